@@ -1,0 +1,25 @@
+"""The product's limits. Everything below them works; anything above gets a refusal."""
+
+from bot.refusal import Refusal
+
+COMBATANTS = 60
+NAME = 64
+TRAITS = 30
+WEAPONS = 10
+CONDITIONS = 12
+ATTACKS = 20
+NUMBER = 9_999
+STAT_LINE = 4_000
+CHARACTERS_A_PLAYER = 50
+CHARACTERS_A_TABLE = 300
+BESTIARY = 500
+IMPORT_BYTES = 1 << 20
+UNDO_STEPS = 30
+HISTORY_STEPS = 5_000
+
+
+def within(what: str, number: int, low: int = -NUMBER, high: int = NUMBER) -> int:
+    """Return `number`, or refuse it by name with the range that is allowed."""
+    if not low <= number <= high:
+        raise Refusal(f"{what} must be from {low:,} to {high:,}. Try again within that limit.")
+    return number

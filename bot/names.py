@@ -1,0 +1,142 @@
+"""The one place where names are cleaned and matched."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Protocol, TypeVar
+
+from rapidfuzz import fuzz
+
+from bot import limits
+from bot.refusal import Choice, Refusal, Unclear
+
+# Emoji and several scripts need these; every other format character can hide or reorder text.
+_JOINERS = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
+_IGNORED = re.compile(
+    "[\\s\\-_'\"`´‘’‚‛“”„ʼ′‐-―−\u0300-\u036f\u200c\u200d\ufe00-\ufe0f]+",
+)
+# Letters whose accent Unicode does not take apart.
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_CLOSE_ENOUGH = 70
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+N = TypeVar("N", bound=Named)
+
+
+def one_line(text: str) -> str:
+    """Drop control and invisible characters, and put what is left on one line."""
+    if not text.isascii() or not text.isprintable():
+        text = unicodedata.normalize("NFC", "".join(map(_printable, text)))
+    return " ".join(text.split())
+
+
+def _printable(char: str) -> str:
+    if char.isspace() or char in _BLANKS:
+        return " "
+    hidden = unicodedata.category(char) in {"Cc", "Cf", "Cs"} and not _JOINERS.match(char)
+    return "" if hidden else char
+
+
+def clean(text: str, what: str = "A name") -> str:
+    """A name fit to store, or a refusal that says why it is not."""
+    name = one_line(text)
+    if len(name) > limits.NAME:
+        raise Refusal(f"{what} can have at most {limits.NAME} characters. Shorten it.")
+    if not any(unicodedata.category(char)[0] in "LNSP" for char in key(name)):
+        raise Refusal(f"{what} needs at least one visible letter, digit or symbol. Type one.")
+    return name
+
+
+def key(text: str) -> str:
+    """What is left of a name once case, accents, spacing, hyphens and quotes are set aside."""
+    return _key(text[: 4 * limits.NAME])
+
+
+@lru_cache(maxsize=4096)
+def _key(text: str) -> str:
+    # Twice, because taking a character apart can yield a capital, and a quote a bare accent.
+    plain = unicodedata.normalize("NFKD", one_line(text).casefold()).casefold()
+    return _IGNORED.sub("", plain).translate(_PLAIN)
+
+
+def quoted(text: str) -> str:
+    """What someone typed, short enough to repeat in a refusal."""
+    shown = one_line(text[: 4 * limits.NAME])
+    return f"“{shown[: limits.NAME]}{'…' * (len(shown) > limits.NAME)}”"
+
+
+def matches(text: str, things: Sequence[N]) -> list[N]:
+    """The things called exactly `text`, else those whose names start with it."""
+    wanted = key(text)
+    exact = [thing for thing in things if key(thing.name) == wanted]
+    if exact or not wanted:
+        return exact
+    return [thing for thing in things if _starts(key(thing.name), wanted)]
+
+
+def _starts(name: str, prefix: str) -> bool:
+    # "Goblin 1" is no way of saying "Goblin 12".
+    splits_a_number = prefix[-1].isdigit() and name[len(prefix) :][:1].isdigit()
+    return name.startswith(prefix) and not splits_a_number
+
+
+def similar(text: str, things: Sequence[N]) -> list[N]:
+    """The things that `text` may have meant, likeliest first. With no text, all of them."""
+    wanted = key(text)
+
+    def likeness(thing: N) -> float:
+        name = key(thing.name)
+        if wanted in name:
+            return 101 + name.startswith(wanted) + (name == wanted)
+        return fuzz.ratio(wanted, name)
+
+    scored = [(likeness(thing), thing) for thing in things]
+    return [thing for score, thing in sorted(scored, key=lambda s: -s[0]) if score >= _CLOSE_ENOUGH]
+
+
+def by_name(thing: Named) -> Choice:
+    return Choice(thing.name, thing.name)
+
+
+def find(
+    text: str,
+    things: Sequence[N],
+    *,
+    what: str,
+    field: str = "",
+    choice: Callable[[N], Choice] = by_name,
+) -> N:
+    """The one thing that `text` names. It never guesses.
+
+    An ambiguous or misspelt name is `Unclear` if there is a `field` for a picker to fill, and
+    otherwise a refusal that holds the suggestions.
+    """
+    found = matches(text, things)
+    if len(found) == 1:
+        return found[0]
+    near = found or similar(text, things)
+    cause = f"{quoted(text)} fits more than one {what}." if found else _unknown(text, what)
+    if near and field:
+        raise Unclear(f"{cause} Which do you mean?", field, map(choice, near))
+    if near:
+        raise Refusal(f"{cause} Did you mean {listed(near, 'or')}?")
+    raise Refusal(f"{cause} Choose from {listed(things, 'or')}." if things else cause)
+
+
+def _unknown(text: str, what: str) -> str:
+    return f"There is no {what} called {quoted(text)}."
+
+
+def listed(things: Sequence[Named], last: str = "and", most: int = 8) -> str:
+    """Names as a phrase: "A, B and C"."""
+    words = [thing.name for thing in things[:most]]
+    if len(things) > most:
+        words.append(f"{len(things) - most} more")
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

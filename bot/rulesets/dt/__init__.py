@@ -1,0 +1,38 @@
+"""Double Trouble: Fantasy Adventure, by Jeff Moore."""
+
+from collections.abc import Mapping
+
+from bot.rulesets.dt import rolls, sheet, statline
+from bot.rulesets.dt.sheet import SKILLS, DtSheet
+from bot.rulesets.protocol import Options
+from bot.rulesets.sheet import Severity
+
+
+class DoubleTrouble:
+    name = "dt"
+    title = "Double Trouble"
+    credit = "Double Trouble: Fantasy Adventure is by Jeff Moore."
+    options: Mapping[str, tuple[str, ...]] = {}
+    unarmed = sheet.UNARMED
+
+    read = staticmethod(statline.read)
+    write = staticmethod(statline.write)
+    check_grip = staticmethod(sheet.check_grip)
+    threat = staticmethod(rolls.threat)
+    attack = staticmethod(rolls.attack)
+    dodge = staticmethod(rolls.dodge)
+    strike = staticmethod(rolls.strike)
+    check = staticmethod(rolls.check)
+    instinct = staticmethod(rolls.instinct)
+
+    def wound(self, victim: rolls.Dt, damage: int, fells: bool, options: Options) -> None:
+        """Damage always costs HP."""
+
+    def skills(self, sheet: DtSheet) -> list[str]:
+        return list(SKILLS.values())
+
+    def skill(self, text: str) -> str:
+        return SKILLS[rolls.skill_code(text)]
+
+    def penalty(self, severity: Severity) -> str:
+        return {"mild": "no effect", "moderate": "Hindered", "severe": "Hindered twice"}[severity]

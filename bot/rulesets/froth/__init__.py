@@ -1,0 +1,40 @@
+"""F.R.O.T.H. (Fantasy Rules of the House), by @tatooka."""
+
+from collections.abc import Mapping
+
+from bot.rulesets.froth import rolls, sheet, statline
+from bot.rulesets.froth.sheet import FrothSheet
+from bot.rulesets.sheet import Severity
+
+
+class Froth:
+    name = "froth"
+    title = "FROTH"
+    credit = "F.R.O.T.H. (Fantasy Rules of the House) is by @tatooka."
+    options: Mapping[str, tuple[str, ...]] = {
+        "dice": ("d20", "3d6"),
+        "double_criticals": ("off", "on"),
+        "backlash": ("critical", "always"),
+        "wound_choice": ("always", "felling", "never"),
+    }
+    unarmed = sheet.UNARMED
+
+    read = staticmethod(statline.read)
+    write = staticmethod(statline.write)
+    check_grip = staticmethod(sheet.check_grip)
+    threat = staticmethod(rolls.threat)
+    attack = staticmethod(rolls.attack)
+    dodge = staticmethod(rolls.dodge)
+    strike = staticmethod(rolls.strike)
+    check = staticmethod(rolls.check)
+    instinct = staticmethod(rolls.instinct)
+    wound = staticmethod(rolls.wound)
+
+    def skills(self, sheet: FrothSheet) -> list[str]:
+        return [trait.name for trait in sheet.traits]
+
+    def skill(self, text: str) -> str:
+        return text
+
+    def penalty(self, severity: Severity) -> str:
+        return str(rolls.PENALTIES[severity])

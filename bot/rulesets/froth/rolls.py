@@ -1,0 +1,172 @@
+"""FROTH's dice: d20 + Level + modifiers, against a Difficulty."""
+
+from collections.abc import Sequence
+
+from bot import names
+from bot.dice import Dice
+from bot.rulesets.froth.sheet import FrothSheet, FrothWeapon
+from bot.rulesets.protocol import Fighter, Grade, Options, Roll, Situation, Threat
+from bot.rulesets.sheet import SEVERITIES, Severity, Use
+
+Froth = Fighter[FrothSheet]
+Modifiers = list[tuple[int, str]]
+
+PENALTIES: dict[Severity, int] = {"mild": -1, "moderate": -3, "severe": -5}
+EDGE = {"helped": 3, "hindered": -3}
+FULL_DEFENSE = 3
+# A check that nobody gave a Difficulty meets no opposing Level.
+BASE_DIFFICULTY = 10
+
+
+def attack(
+    attacker: Froth,
+    weapon: FrothWeapon,
+    target: Froth,
+    situation: Situation,
+    options: Options,
+    dice: Dice,
+) -> Roll:
+    mine = _modifiers(attacker, "attack", weapon) + _situational(situation)
+    return _attack(mine, weapon, target, options, dice)
+
+
+def strike(
+    attacker: Froth,
+    weapon: FrothWeapon,
+    target: Froth,
+    situation: Situation,
+    options: Options,
+    dice: Dice,
+) -> Roll:
+    # One nameless total, because an enemy's stat line is secret.
+    total = _sum(_modifiers(attacker, "attack", weapon) + _situational(situation))
+    return _attack([(total, "")], weapon, target, options, dice)
+
+
+def _attack(
+    modifiers: Modifiers, weapon: FrothWeapon, target: Froth, options: Options, dice: Dice
+) -> Roll:
+    grade, effect, working = _roll(modifiers, _difficulty(target, "defense"), options, dice)
+    if grade.succeeded:
+        return _damaging(grade, effect, weapon, working)
+    draws_counter = grade is Grade.CRITICAL_FAILURE or options["backlash"] == "always"
+    return Roll(grade, grade.capitalize(), working, backlash=effect if draws_counter else 0)
+
+
+def dodge(
+    target: Froth,
+    attacker: Froth,
+    weapon: FrothWeapon,
+    situation: Situation,
+    options: Options,
+    dice: Dice,
+) -> Roll:
+    mine = _modifiers(target, "defense") + _situational(situation)
+    grade, effect, working = _roll(mine, _difficulty(attacker, "attack", weapon), options, dice)
+    if grade.succeeded or grade is Grade.STALEMATE:
+        return Roll(grade, grade.capitalize(), working)
+    return _damaging(grade, effect, weapon, working)
+
+
+def _damaging(grade: Grade, effect: int, weapon: FrothWeapon, working: str) -> Roll:
+    """Damage is the weapon's Base DMG + the Effect."""
+    working += f" · Effect {effect} + Base DMG {weapon.damage}"
+    return Roll(grade, grade.capitalize(), working, damage=weapon.damage + effect)
+
+
+def check(
+    roller: Froth,
+    skill: str,
+    difficulty: int | None,
+    situation: Situation,
+    options: Options,
+    dice: Dice,
+) -> Roll:
+    """A skill is a trait. Someone who lacks it rolls without."""
+    mine = _modifiers(roller, "all") + _situational(situation)
+    found = names.matches(skill, roller.sheet.traits)
+    if len(found) == 1 and (found[0].bonus, found[0].name) not in mine:
+        mine.append((found[0].bonus, found[0].name))
+    against = BASE_DIFFICULTY if difficulty is None else difficulty
+    grade, effect, working = _roll(mine, against, options, dice)
+    return Roll(grade, grade.capitalize(), f"{working} · Effect {effect}")
+
+
+def instinct(
+    roller: Froth, difficulty: int, situation: Situation, options: Options, dice: Dice
+) -> Roll:
+    mine = _modifiers(roller, "instinct") + _situational(situation)
+    grade, _, working = _roll(mine, difficulty, options, dice)
+    return Roll(grade, grade.capitalize(), working)
+
+
+def threat(attacker: Froth, weapon: FrothWeapon) -> Threat:
+    return Threat(_difficulty(attacker, "attack", weapon), weapon.damage)
+
+
+def wound(victim: Froth, damage: int, fells: bool, options: Options) -> Severity | None:
+    """Mild for 5 or less, Moderate for 6 to 10, Severe above; or the next free one up."""
+    asks = options["wound_choice"]
+    if asks == "never" or (asks == "felling" and not fells):
+        return None
+    least = 0 if damage <= 5 else 1 if damage <= 10 else 2
+    taken = {condition.severity for condition in victim.conditions}
+    return next((severity for severity in SEVERITIES[least:] if severity not in taken), None)
+
+
+def _roll(
+    modifiers: Modifiers, difficulty: int, options: Options, dice: Dice
+) -> tuple[Grade, int, str]:
+    """Return the grade, the Effect and the working."""
+    if options["dice"] == "3d6":
+        faces, fumble, crit = [dice.roll(6) for _ in range(3)], 5, 16
+    else:
+        faces, fumble, crit = [dice.roll(20)], 1, 20
+    natural = sum(faces)
+    total = natural + _sum(modifiers)
+    terms = "".join(f" {bonus:+} {name}".rstrip() for bonus, name in modifiers if bonus)
+    working = f"{options['dice']} ({', '.join(map(str, faces))}){terms} = {total} vs {difficulty}"
+
+    margin = total - difficulty
+    if fumble < natural < crit:
+        grade = Grade.SUCCESS if margin > 0 else Grade.FAILURE if margin else Grade.STALEMATE
+        return grade, abs(margin), working
+    if natural >= crit:
+        grade, effect = Grade.CRITICAL_SUCCESS, max(margin, 1)
+    else:
+        grade, effect = Grade.CRITICAL_FAILURE, max(-margin, 1)
+    if options["double_criticals"] == "on":
+        return grade, 2 * effect, f"{working} · {grade}, doubled"
+    return grade, effect, f"{working} · {grade}"
+
+
+def _difficulty(opponent: Froth, use: Use, weapon: FrothWeapon | None = None) -> int:
+    return BASE_DIFFICULTY + _sum(_modifiers(opponent, use, weapon))
+
+
+def _modifiers(fighter: Froth, use: Use, weapon: FrothWeapon | None = None) -> Modifiers:
+    found = [(fighter.sheet.level, "Level")]
+    if weapon:
+        found.append((weapon.bonus, weapon.name))
+    found += [(t.bonus, t.name) for t in fighter.sheet.traits if t.use in (use, "all")]
+    found += [
+        (PENALTIES[c.severity], c.name) for c in fighter.conditions if c.applies in (use, "all")
+    ]
+    return found
+
+
+def _situational(situation: Situation) -> Modifiers:
+    found = [(trait.bonus, trait.name) for trait in situation.traits]
+    if situation.modifier:
+        found.append((situation.modifier, "modifier"))
+    if situation.edge:
+        found.append((EDGE[situation.edge], situation.edge.capitalize()))
+    if situation.full_defense:
+        found.append((FULL_DEFENSE, "Full Defense"))
+    if situation.courage:
+        found.append((situation.courage, "courage"))
+    return found
+
+
+def _sum(modifiers: Sequence[tuple[int, str]]) -> int:
+    return sum([bonus for bonus, _ in modifiers])
