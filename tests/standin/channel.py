@@ -1,0 +1,97 @@
+"""A text channel and the messages in it."""
+
+import asyncio
+
+from tests.standin.errors import Error, Rejected
+from tests.standin.message import Message
+from tests.standin.people import BOT, Permission
+
+
+class Channel:
+    def __init__(self, id, guild, history):
+        self.id = id
+        self.guild = guild
+        self.bot_permissions = BOT.permissions
+        self._history = history
+        self._messages = {}
+        self._newest_forgotten = 0
+        self._changed = asyncio.Event()
+
+    @property
+    def messages(self):
+        """Every message, oldest first, ephemeral or not."""
+        return list(self._messages.values())
+
+    @property
+    def public(self):
+        return self.seen_by(None)
+
+    @property
+    def pins(self):
+        return [message for message in self._messages.values() if message.pinned]
+
+    def seen_by(self, user):
+        return [m for m in self._messages.values() if m.only_for in (None, user)]
+
+    async def wait_for(self, predicate, timeout=10):
+        """The newest message that matches, as soon as there is one."""
+        try:
+            async with asyncio.timeout(timeout):
+                while not (found := next(filter(predicate, reversed(self.messages)), None)):
+                    self._changed.clear()
+                    await self._changed.wait()
+        except TimeoutError:
+            raise TimeoutError(f"No message matched. The last were {self.messages[-5:]}") from None
+        return found
+
+    def require(self, permission):
+        """Turn down a request of the bot's unless it has `permission` here."""
+        if not self.bot_permissions & Permission.VIEW_CHANNEL:
+            raise Rejected(Error.MISSING_ACCESS)
+        if not self.bot_permissions & permission:
+            raise Rejected(Error.MISSING_PERMISSIONS)
+
+    def find(self, message_id):
+        if message := self._messages.get(message_id):
+            return message
+        # Forgetting is our economy. It mustn't look to the bot like a deletion.
+        if message_id <= self._newest_forgotten:
+            return Message(self, id=message_id, content="(forgotten)")
+        raise Rejected(Error.UNKNOWN_MESSAGE)
+
+    def post(self, body, only_for=None):
+        message = Message(self, only_for)
+        message.write(body)
+        return self.add(message)
+
+    def add(self, message):
+        self._messages[message.id] = message
+        if self._history is not None and len(self._messages) > self._history:
+            oldest = next(m for m in self._messages.values() if not m.pinned)
+            self._newest_forgotten = max(self._newest_forgotten, oldest.id)
+            del self._messages[oldest.id]
+        self._changed.set()
+        return message
+
+    def edit(self, message, body):
+        message.write(body)
+        message.edits += 1
+        self._changed.set()
+        return message
+
+    def pin(self, message, pinned=True):
+        message.pinned = pinned
+        self._changed.set()
+
+    def delete(self, message):
+        self._messages.pop(message.id, None)
+
+    def payload(self):
+        return {
+            "id": str(self.id),
+            "type": 0,
+            "guild_id": str(self.guild.id),
+            "name": "table",
+            "position": 0,
+            "permission_overwrites": [],
+        }
