@@ -1,0 +1,36 @@
+"""The built-in enemies and ready-made characters, kept as data files beside each ruleset."""
+
+import tomllib
+from functools import cache
+from importlib import resources
+
+from msgspec import Struct
+
+from bot.rulesets import RULESETS, AnySheet
+
+
+class Entry(Struct, frozen=True):
+    """A sheet with a name. Players may see the note, so it holds no numbers."""
+
+    name: str
+    sheet: AnySheet
+    note: str = ""
+
+
+@cache
+def enemies(ruleset: str) -> tuple[Entry, ...]:
+    return _load(ruleset, "enemies", enemy=True)
+
+
+@cache
+def ready_mades(ruleset: str) -> tuple[Entry, ...]:
+    return _load(ruleset, "characters", enemy=False)
+
+
+def _load(ruleset: str, kind: str, *, enemy: bool) -> tuple[Entry, ...]:
+    rules = RULESETS[ruleset]
+    file = resources.files("bot.rulesets") / ruleset / f"{kind}.toml"
+    return tuple(
+        Entry(row["name"], rules.read(row["stats"], enemy=enemy).sheet, row["note"])
+        for row in tomllib.loads(file.read_text(encoding="utf-8"))[kind]
+    )
