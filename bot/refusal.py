@@ -1,4 +1,4 @@
-"""The two ways to say no. Both are shown privately, and neither changes anything."""
+"""The ways to say no. Each is shown privately, and none changes anything."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -21,3 +21,10 @@ class Unclear(Refusal):
         super().__init__(question)
         self.field = field
         self.choices = list(choices)
+
+
+class Unconfirmed(Unclear):
+    """The request would destroy something, so its `confirmed` field waits for a button."""
+
+    def __init__(self, question: str, button: str) -> None:
+        super().__init__(question, "confirmed", [Choice("true", button)])

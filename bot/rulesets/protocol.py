@@ -61,6 +61,9 @@ class Threat(NamedTuple):
 
     difficulty: int | None
     damage: int
+    # What the attack does to the dodge, in a game with no Difficulty to put it in.
+    pressure: int = 0
+    edge: Edge | None = None
 
 
 class Reading(NamedTuple, Generic[S_co]):
@@ -103,7 +106,7 @@ class Ruleset(Protocol[S, W]):
     def skill(self, text: str) -> str:
         """The game's name for a typed skill, or a refusal if it has no such skill."""
 
-    def threat(self, attacker: Fighter[S], weapon: W) -> Threat: ...
+    def threat(self, attacker: Fighter[S], weapon: W, situation: Situation) -> Threat: ...
 
     def attack(
         self,
@@ -117,15 +120,9 @@ class Ruleset(Protocol[S, W]):
         """A character attacks."""
 
     def dodge(
-        self,
-        target: Fighter[S],
-        attacker: Fighter[S],
-        weapon: W,
-        situation: Situation,
-        options: Options,
-        dice: Dice,
+        self, target: Fighter[S], threat: Threat, situation: Situation, options: Options, dice: Dice
     ) -> Roll:
-        """A character dodges. `situation` is theirs."""
+        """A character dodges. It takes nothing from the enemy but what is public."""
 
     def strike(
         self,

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from bot import names
 from bot.dice import Dice
 from bot.refusal import Unclear
 from bot.rulesets.dt.sheet import SKILLS, TOP_RANK, DtSheet, DtWeapon
-from bot.rulesets.protocol import Fighter, Grade, Options, Roll, Situation, Threat
+from bot.rulesets.protocol import Edge, Fighter, Grade, Options, Roll, Situation, Threat
 from bot.rulesets.sheet import Severity, Use
 
 Dt = Fighter[DtSheet]
@@ -20,6 +22,7 @@ LABELS = {
     Grade.FAILURE: "Failure",
     Grade.CRITICAL_FAILURE: "Trouble!",
 }
+OPPOSITE: dict[Edge, Edge] = {"helped": "hindered", "hindered": "helped"}
 HINDRANCES: dict[Severity, int] = {"mild": 0, "moderate": -1, "severe": -2}
 
 
@@ -59,20 +62,20 @@ def _counter_damage(enemy: DtSheet, situation: Situation) -> int:
     return next(reaching, 0)
 
 
-def dodge(
-    target: Dt, attacker: Dt, weapon: DtWeapon, situation: Situation, options: Options, dice: Dice
-) -> Roll:
-    grade, face, working = _roll(target, "DGE", "defense", [], situation, dice)
+def dodge(target: Dt, threat: Threat, situation: Situation, options: Options, dice: Dice) -> Roll:
+    sources = [(1 if threat.edge == "helped" else -1, "the attack")] if threat.edge else []
+    situation = replace(situation, modifier=situation.modifier - threat.pressure)
+    grade, face, working = _roll(target, "DGE", "defense", sources, situation, dice)
     match grade:
         case Grade.FAILURE:
-            damage, shown = weapon.damage, ""
+            damage, shown = threat.damage, ""
         case Grade.CRITICAL_FAILURE:
-            damage, shown = weapon.damage + face, f" + {face} for Trouble!"
+            damage, shown = threat.damage + face, f" + {face} for Trouble!"
         case Grade.PARTIAL_SUCCESS:
-            damage, shown = max(weapon.damage // 2, 1), ", halved"
+            damage, shown = max(threat.damage // 2, 1), ", halved"
         case _:
             return Roll(grade, LABELS[grade], working)
-    return Roll(grade, LABELS[grade], f"{working} · damage {weapon.damage}{shown}", damage=damage)
+    return Roll(grade, LABELS[grade], f"{working} · damage {threat.damage}{shown}", damage=damage)
 
 
 def strike(
@@ -107,8 +110,10 @@ def _by_difficulty(difficulty: int) -> Sources:
     return [((difficulty <= 13) - (difficulty >= 17), f"Difficulty {difficulty}")]
 
 
-def threat(attacker: Dt, weapon: DtWeapon) -> Threat:
-    return Threat(None, weapon.damage)
+def threat(attacker: Dt, weapon: DtWeapon, situation: Situation) -> Threat:
+    """Enemies never roll, so what would help their attack Hinders the dodge, and the reverse."""
+    edge = situation.edge and OPPOSITE[situation.edge]
+    return Threat(None, weapon.damage, situation.modifier, edge)
 
 
 class _Skill(NamedTuple):

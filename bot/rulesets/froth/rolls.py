@@ -48,30 +48,25 @@ def _attack(
 ) -> Roll:
     grade, effect, working = _roll(modifiers, _difficulty(target, "defense"), options, dice)
     if grade.succeeded:
-        return _damaging(grade, effect, weapon, working)
+        return _damaging(grade, effect, weapon.damage, working)
     draws_counter = grade is Grade.CRITICAL_FAILURE or options["backlash"] == "always"
     return Roll(grade, grade.capitalize(), working, backlash=effect if draws_counter else 0)
 
 
 def dodge(
-    target: Froth,
-    attacker: Froth,
-    weapon: FrothWeapon,
-    situation: Situation,
-    options: Options,
-    dice: Dice,
+    target: Froth, threat: Threat, situation: Situation, options: Options, dice: Dice
 ) -> Roll:
     mine = _modifiers(target, "defense") + _situational(situation)
-    grade, effect, working = _roll(mine, _difficulty(attacker, "attack", weapon), options, dice)
+    grade, effect, working = _roll(mine, threat.difficulty or 0, options, dice)
     if grade.succeeded or grade is Grade.STALEMATE:
         return Roll(grade, grade.capitalize(), working)
-    return _damaging(grade, effect, weapon, working)
+    return _damaging(grade, effect, threat.damage, working)
 
 
-def _damaging(grade: Grade, effect: int, weapon: FrothWeapon, working: str) -> Roll:
+def _damaging(grade: Grade, effect: int, base: int, working: str) -> Roll:
     """Damage is the weapon's Base DMG + the Effect."""
-    working += f" · Effect {effect} + Base DMG {weapon.damage}"
-    return Roll(grade, grade.capitalize(), working, damage=weapon.damage + effect)
+    working += f" · Effect {effect} + Base DMG {base}"
+    return Roll(grade, grade.capitalize(), working, damage=base + effect)
 
 
 def check(
@@ -100,8 +95,9 @@ def instinct(
     return Roll(grade, grade.capitalize(), working)
 
 
-def threat(attacker: Froth, weapon: FrothWeapon) -> Threat:
-    return Threat(_difficulty(attacker, "attack", weapon), weapon.damage)
+def threat(attacker: Froth, weapon: FrothWeapon, situation: Situation) -> Threat:
+    difficulty = _difficulty(attacker, "attack", weapon) + _sum(_situational(situation))
+    return Threat(difficulty, weapon.damage)
 
 
 def wound(victim: Froth, damage: int, fells: bool, options: Options) -> Severity | None:

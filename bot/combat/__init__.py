@@ -1,0 +1,1 @@
+"""The scene: one pure resolver for commands, buttons, timers and the simulator."""

@@ -1,0 +1,333 @@
+"""Everything that can be done at a table.
+
+A field that names someone holds what was typed, or an id from a picker. Left empty, it defaults
+to the obvious.
+"""
+
+from typing import ClassVar, Literal
+
+from bot.combat.terms import Behavior, Habit, Side, WoundHabit
+from bot.request import Request
+from bot.rulesets.catalog import Entry
+from bot.rulesets.protocol import Edge, Range
+from bot.rulesets.sheet import Severity, Use
+
+
+class Action(Request, frozen=True, kw_only=True):
+    # The prompt whose button this came from.
+    prompt: str = ""
+
+    @property
+    def veiled(self) -> bool:
+        """Whether its options can hold a secret. Anyone can read those behind a public reply."""
+        return False
+
+
+class GmAction(Action, frozen=True):
+    gm_only: ClassVar[bool] = True
+
+
+class Rolling(Action, frozen=True, kw_only=True):
+    actor: str = ""
+    traits: str = ""
+    modifier: int = 0
+    edge: Edge | None = None
+
+
+# Blows
+
+
+class Attack(Rolling, frozen=True, kw_only=True):
+    target: str = ""
+    weapon: str = ""
+    nonlethal: bool = False
+    # From the GM's panel: offer the enemy's weapons, if it has several.
+    choose: bool = False
+
+
+class AllAttack(GmAction, frozen=True):
+    pass
+
+
+class Dodge(Rolling, frozen=True, kw_only=True):
+    attacker: str = ""
+
+
+class DontDodge(Action, frozen=True):
+    pass
+
+
+class FullDefense(Action, frozen=True, kw_only=True):
+    actor: str = ""
+
+
+class Pass(Action, frozen=True, kw_only=True):
+    actor: str = ""
+
+
+class CounterAttack(Action, frozen=True):
+    pass
+
+
+class AnswerWound(Action, frozen=True, kw_only=True):
+    take: Literal["hp", "condition"]
+
+
+class PickTraits(Action, frozen=True, kw_only=True):
+    traits: str = ""
+
+
+# HP, Conditions and the cup
+
+
+class ChangeHp(Action, frozen=True, kw_only=True):
+    target: str
+    amount: int
+    nonlethal: bool = False
+    blow: bool = False
+
+
+class AddCondition(Action, frozen=True, kw_only=True):
+    target: str
+    name: str
+    severity: Severity = "mild"
+    applies: Use = "all"
+    rounds: int | None = None
+
+
+class RemoveCondition(Action, frozen=True, kw_only=True):
+    target: str = ""
+    name: str = ""
+
+
+class ClearFear(GmAction, frozen=True):
+    pass
+
+
+class CheckVitals(Action, frozen=True, kw_only=True):
+    target: str = ""
+    actor: str = ""
+
+
+class CheckAll(GmAction, frozen=True):
+    pass
+
+
+class Announce(GmAction, frozen=True):
+    pass
+
+
+class Peek(GmAction, frozen=True, kw_only=True):
+    target: str = ""
+
+
+class MarkSurvivor(GmAction, frozen=True, kw_only=True):
+    severity: Severity | Literal["none"] | None = None
+
+
+class Revive(GmAction, frozen=True, kw_only=True):
+    target: str = ""
+    hp: int = 1
+
+
+class Rest(GmAction, frozen=True, kw_only=True):
+    hours: int = 8
+    properly: bool = False
+    target: str = ""
+
+
+# Checks
+
+
+class Check(Rolling, frozen=True, kw_only=True):
+    """An Instinct Check if `instinct`, else any other roll."""
+
+    instinct: bool = False
+    skill: str = ""
+    difficulty: int | None = None
+    target: str = ""
+    secret: bool = False
+
+    @property
+    def veiled(self) -> bool:
+        return self.secret
+
+
+class AnswerCall(Action, frozen=True):
+    pass
+
+
+class Behave(Action, frozen=True, kw_only=True):
+    behavior: Behavior
+
+
+class RollDice(Action, frozen=True, kw_only=True):
+    dice: str
+    secret: bool = False
+
+
+# The fight
+
+
+class Start(Action, frozen=True, kw_only=True):
+    ruleset: str | None = None
+    first: Side = "enemies"
+    enemies: str = ""
+
+    @property
+    def veiled(self) -> bool:
+        return bool(self.enemies)
+
+
+class Begin(GmAction, frozen=True):
+    pass
+
+
+class Next(GmAction, frozen=True, kw_only=True):
+    # The turn that the GM was looking at.
+    moment: str = ""
+
+
+class GiveDefaults(GmAction, frozen=True):
+    """Next, without ending the turn."""
+
+
+class End(GmAction, frozen=True):
+    pass
+
+
+class EndScene(GmAction, frozen=True):
+    pass
+
+
+class AddEnemy(GmAction, frozen=True, kw_only=True):
+    name: str = ""
+    count: int = 1
+    stats: str = ""
+    hidden: bool = False
+    range: Range | None = None
+
+    @property
+    def veiled(self) -> bool:
+        return True
+
+
+class EditEnemy(GmAction, frozen=True, kw_only=True):
+    target: str = ""
+    name: str = ""
+    stats: str = ""
+    hidden: bool | None = None
+
+    @property
+    def veiled(self) -> bool:
+        return True
+
+
+class Remove(GmAction, frozen=True, kw_only=True):
+    target: str
+
+
+class Reveal(GmAction, frozen=True, kw_only=True):
+    target: str = ""
+
+    @property
+    def veiled(self) -> bool:
+        return True
+
+
+class SetRange(GmAction, frozen=True, kw_only=True):
+    target: str = ""
+    range: Range | Literal["none"] | None = None
+
+
+# Characters
+
+
+class Roster(Action, frozen=True):
+    """An action that needs to know of the caller's characters at the server's other tables."""
+
+
+class CreateCharacter(Roster, frozen=True, kw_only=True):
+    name: str = ""
+    stats: str = ""
+    ruleset: str | None = None
+
+    @property
+    def veiled(self) -> bool:
+        return bool(self.stats)
+
+
+class ImportCharacters(Roster, frozen=True, kw_only=True):
+    entries: tuple[Entry, ...]
+    confirmed: bool = False
+
+
+class EditCharacter(Roster, frozen=True, kw_only=True):
+    character: str = ""
+    name: str = ""
+    stats: str = ""
+
+    @property
+    def veiled(self) -> bool:
+        return bool(self.stats)
+
+
+class DeleteCharacter(Roster, frozen=True, kw_only=True):
+    character: str = ""
+    confirmed: bool = False
+
+
+class Join(Roster, frozen=True, kw_only=True):
+    character: str = ""
+
+
+class Leave(Action, frozen=True, kw_only=True):
+    character: str = ""
+
+
+class Wield(Action, frozen=True, kw_only=True):
+    actor: str = ""
+    weapon: str = ""
+    offhand: str = ""
+    two_handed: bool = False
+
+
+class SetAuto(Action, frozen=True, kw_only=True):
+    target: str = ""
+    dodge: Habit | None = None
+    wound: WoundHabit | None = None
+    counter: Habit | None = None
+    away: bool | None = None
+
+
+# The table
+
+
+class Claim(Action, frozen=True):
+    pass
+
+
+class Handover(GmAction, frozen=True, kw_only=True):
+    user: int
+    co_gm: bool = False
+
+
+class SetOptions(GmAction, frozen=True, kw_only=True):
+    options: dict[str, str]
+
+
+class Seat(GmAction, frozen=True, kw_only=True):
+    target: str = ""
+    position: int = 1
+
+
+class Undo(GmAction, frozen=True, kw_only=True):
+    revision: int
+
+
+class Tick(Action, frozen=True):
+    """A clock is due."""
+
+
+class AbandonCups(Action, frozen=True):
+    """The host has lost the key that sealed them."""

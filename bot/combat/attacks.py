@@ -1,0 +1,244 @@
+"""A character's action: attacking, and the counter that a bad attack draws."""
+
+from msgspec.structs import replace
+
+from bot.combat import cards, cast, enemies, harm, odds, turns, volleys
+from bot.combat.actions import Attack, CounterAttack, Pass, PickTraits, Wield
+from bot.combat.events import Attacked, Backlash
+from bot.combat.prompts import Counter, Question, Turn
+from bot.combat.scene import Scene
+from bot.combat.table import Combatant, Table
+from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets.protocol import Situation
+from bot.rulesets.sheet import Grip, Weapon
+
+
+def attack(scene: Scene, action: Attack) -> None:
+    fight = scene.begun_fight()
+    if scene.is_gm and not action.actor and fight.phase == "gm" and _aims_at_party(scene, action):
+        ready = [foe for foe in scene.table.foes if foe.attacks_left] or scene.table.foes
+        none = "No enemy is standing in sight. Name one as the actor, or use /combat add."
+        attacker = cast.obvious(ready, "Who attacks?", "actor", none)
+    else:
+        attacker = cast.actor(scene, action.actor)
+    if not attacker.standing:
+        raise Refusal(f"{attacker.name} is down, and can't attack. See /combat status.")
+    if attacker.is_enemy:
+        return volleys.enemy_attack(scene, attacker, action)
+
+    if not scene.is_gm:
+        # Before any picker: nobody should choose a target only to hear it isn't their turn.
+        scene.allow(turns.obstacle(scene.table, attacker))
+    for target in _targets(scene, attacker, action):
+        if attacker.standing:
+            _attack(scene, attacker, target, action)
+    return None
+
+
+def _aims_at_party(scene: Scene, action: Attack) -> bool:
+    return not action.target or not any(t.is_enemy for t in cast.several(scene, action.target))
+
+
+def targets_on_offer(table: Table, pc: Combatant) -> list[Combatant]:
+    allies = [ally for ally in table.party if ally.standing and ally is not pc]
+    if pc.behavior == "fawn":
+        return allies
+    return table.foes + allies if pc.behavior == "fight" else table.foes
+
+
+def aims(table: Table, pc: Combatant, weapon: Weapon, situation: Situation) -> list[Choice]:
+    """The targets on offer, each with the chance to hit."""
+    choices = []
+    for target in targets_on_offer(table, pc):
+        chance = odds.of_attack(table, pc, weapon, target, situation).success
+        state = target.health if target.is_enemy else "ally"
+        choices.append(Choice(target.id, target.name, f"{chance:.0%} to hit · {state}"))
+    return choices
+
+
+def _default_target(scene: Scene, pc: Combatant, action: Attack) -> Combatant:
+    on_offer = targets_on_offer(scene.table, pc)
+    if not on_offer:
+        raise Refusal(f"There is nobody for {pc.name} to attack. /pass spends the turn.")
+    if pc.behavior == "fight" and not scene.prompt:
+        return _at_random(scene, on_offer)
+    # Turning on a friend is never the obvious thing.
+    if len(on_offer) == 1 and pc.behavior != "fawn":
+        return on_offer[0]
+    situation = cast.situation(pc, action, scene.table.prompt(Turn, pc))
+    choices = aims(scene.table, pc, draw(scene, pc, action.weapon), situation)
+    raise Unclear(f"Whom does {pc.name} attack?", "target", choices)
+
+
+def _targets(scene: Scene, pc: Combatant, action: Attack) -> list[Combatant]:
+    if not action.target:
+        return [_default_target(scene, pc, action)]
+    targets = cast.several(scene, action.target, lambda c: c.standing and c is not pc)
+    if len(targets) > max(pc.attacks_left, 1) and not scene.is_gm:
+        raise Refusal(
+            f"That is {len(targets)} targets, and {pc.name} has attacks for {pc.attacks_left}. "
+            "Name fewer, or ask the GM to roll it."
+        )
+    return targets
+
+
+def _at_random(scene: Scene, among: list[Combatant]) -> Combatant:
+    return among[scene.world.dice.roll(len(among)) - 1] if len(among) > 1 else among[0]
+
+
+def _attack(scene: Scene, pc: Combatant, target: Combatant, action: Attack) -> None:
+    if target is pc:
+        raise Refusal(f"{pc.name} can't attack themselves. Pick another target, or use /hp.")
+    if target.status == "defeated":
+        raise Refusal(f"{target.name} is already defeated. Pick another target.")
+    harm.require_living(cast.taking_part(scene, target))
+    weapon = draw(scene, pc, action.weapon)
+
+    obstacle = turns.obstacle(scene.table, pc)
+    if pc.behavior == "fawn" and target.is_enemy:
+        obstacle = obstacle or f"{pc.name} is Fawning, and won't attack an enemy. Try /pass."
+    extra = scene.allow(obstacle)
+    turn = None if extra else scene.table.prompt(Turn, pc)
+    situation = cast.situation(pc, action, turn)
+    if turn:
+        _spend_attack(scene, pc, turn)
+    if target.hidden:
+        enemies.reveal(scene, [target])
+    _roll(scene, pc, weapon, target, situation, extra=extra, nonlethal=action.nonlethal)
+
+
+def _spend_attack(scene: Scene, pc: Combatant, turn: Turn) -> None:
+    pc.attacks_made += 1
+    # Once spent it stays spent, whatever they take in hand next.
+    pc.acted = not pc.attacks_left
+    scene.renew(turn)
+    scene.card = cards.of(turn, scene.table)
+
+
+def draw(scene: Scene, pc: Combatant, text: str) -> Weapon:
+    """The weapon for this attack. One that isn't in hand is drawn, and stays drawn."""
+    if not text:
+        return pc.next_weapon
+    weapon = cast.weapon(scene, pc, text)
+    if weapon not in pc.sheet.in_hand and weapon != scene.table.rules.unarmed:
+        _take_in_hand(scene, pc, [weapon], "single")
+    return weapon
+
+
+def _roll(
+    scene: Scene,
+    pc: Combatant,
+    weapon: Weapon,
+    target: Combatant,
+    situation: Situation,
+    *,
+    counter: bool = False,
+    extra: bool = False,
+    nonlethal: bool = False,
+) -> None:
+    table = scene.table
+    situation = replace(situation, range=target.range)
+    roll = table.rules.attack(pc, weapon, target, situation, table.settings, scene.dice)
+    reaches = target.range != "far" or any(w.ranged for w in target.sheet.weapons)
+    if roll.backlash and not (target.is_enemy and reaches):
+        # Kept off the record too: it is a number from the enemy's stat line.
+        roll = replace(roll, backlash=0)
+    event = Attacked(pc.who, target.who, roll, weapon.name, counter, extra, nonlethal)
+    scene.emit(event, user=pc.owner)
+    pc.dealt += roll.damage
+    harm.land(scene, target, roll.damage, nonlethal)
+    if roll.backlash:
+        scene.emit(Backlash(target.who, pc.who, roll.backlash))
+        harm.land(scene, pc, roll.backlash)
+
+
+def counter_attack(scene: Scene, action: CounterAttack) -> None:
+    prompt = scene.answering(Counter)
+    cast.character(scene, "")
+    settle_counter(scene, prompt, strike=True)
+
+
+def settle_counter(scene: Scene, prompt: Counter, *, strike: bool) -> None:
+    pc, enemy = scene.table[prompt.who], scene.table[prompt.enemy]
+    weapon = volleys.counter_weapon(pc, enemy)
+    scene.close(prompt)
+    if strike and weapon:
+        _roll(scene, pc, weapon, enemy, Situation(prompt.traits), counter=True)
+    else:
+        scene.note("counter passed", pc)
+
+
+def pass_(scene: Scene, action: Pass) -> None:
+    """Let a counter go, or spend the turn on something else."""
+    scene.begun_fight()
+    pc = cast.character(scene, action.actor)
+    counter = scene.table.question(pc)
+    if isinstance(counter, Counter) and not isinstance(scene.prompt, Turn):
+        scene.card = cards.of(counter, scene.table)
+        return settle_counter(scene, counter, strike=False)
+    obstacle = turns.obstacle(scene.table, pc)
+    if obstacle is None and must_attack(scene.table, pc) and not scene.is_gm:
+        obstacle = f"{pc.name} is lashing out (Fight), and has to attack. Use /attack."
+    if scene.allow(obstacle):
+        return scene.note("passes", pc, extra=True)
+    return _pass_turn(scene, pc)
+
+
+def must_attack(table: Table, pc: Combatant) -> bool:
+    return pc.behavior == "fight" and pc.untouched and bool(targets_on_offer(table, pc))
+
+
+def _pass_turn(scene: Scene, pc: Combatant) -> None:
+    pc.acted = True
+    scene.drop(Turn, pc)
+    scene.card = cards.turn(scene.table, pc.id)
+    scene.note("passes", pc)
+
+
+def default_turn(scene: Scene, turn: Turn) -> None:
+    """Pass; or under Fight, lash out at random."""
+    pc = scene.table[turn.who]
+    if not must_attack(scene.table, pc):
+        return _pass_turn(scene, pc)
+    target = _at_random(scene, targets_on_offer(scene.table, pc))
+    _spend_attack(scene, pc, turn)
+    pc.acted = True
+    scene.close(turn)
+    return _roll(scene, pc, pc.sheet.weapons[0], target, Situation(turn.traits))
+
+
+def pick_traits(scene: Scene, action: PickTraits) -> None:
+    question, pc = scene.answering(Question), cast.character(scene, "")
+    question.traits = cast.traits(pc, action.traits)
+    scene.note("readies", pc, ", ".join(trait.name for trait in question.traits) or "no trait")
+
+
+def wield(scene: Scene, action: Wield) -> None:
+    pc = cast.character(scene, action.actor)
+    if not pc.standing:
+        raise Refusal(f"{pc.name} is down, and can't change weapons. Heal them first.")
+    if not (action.weapon or action.offhand or action.two_handed):
+        raise Unclear("Wield what?", "weapon", cast.indexed(cast.arms(scene, pc)))
+    if action.offhand and action.two_handed:
+        raise Refusal("A weapon in two hands leaves none for an offhand. Choose one or the other.")
+    hands = [cast.weapon(scene, pc, action.weapon) if action.weapon else pc.sheet.weapons[0]]
+    if action.offhand:
+        hands.append(cast.weapon(scene, pc, action.offhand, "offhand"))
+    grip: Grip = "dual" if action.offhand else "two-handed" if action.two_handed else "single"
+    _take_in_hand(scene, pc, hands, grip)
+    held = " and ".join(weapon.name for weapon in hands)
+    scene.note("wields", pc, held + " in two hands" * action.two_handed)
+
+
+def _take_in_hand(scene: Scene, pc: Combatant, hands: list[Weapon], grip: Grip) -> None:
+    rules = scene.table.rules
+    rules.check_grip(hands, grip)
+    stowed = cast.arms(scene, pc)
+    for weapon in hands:
+        if weapon not in stowed:
+            raise Refusal(
+                f"{pc.name} has only one {weapon.name}. Add another with /character edit."
+            )
+        stowed.remove(weapon)
+    weapons = (*hands, *(weapon for weapon in stowed if weapon != rules.unarmed))
+    pc.sheet = replace(pc.sheet, weapons=weapons, grip=grip)

@@ -1,0 +1,204 @@
+"""Who and what an action means: typed names, picked ids, and the obvious default.
+
+Every search starts from what the caller may see, so a hidden enemy's name gets a player the
+same answer as a name that doesn't exist.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from bot import limits, names
+from bot.combat.actions import Rolling
+from bot.combat.prompts import Question
+from bot.combat.scene import Scene
+from bot.combat.table import Combatant
+from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets.protocol import Situation
+from bot.rulesets.sheet import Trait, Weapon
+
+N = TypeVar("N", bound=names.Named)
+
+GROUPS = ("party", "enemies")
+
+
+class Elsewhere(Exception):
+    """The character meant is at another table, where the action has to go."""
+
+    def __init__(self, character: Combatant) -> None:
+        self.character = character
+
+
+def choice(combatant: Combatant) -> Choice:
+    state = "hidden" if combatant.hidden else "" if combatant.standing else combatant.status
+    return Choice(combatant.id, combatant.name, state)
+
+
+def visible(scene: Scene) -> list[Combatant]:
+    enemies = [e for e in scene.table.enemies if scene.is_gm or not e.hidden]
+    return scene.table.characters + enemies
+
+
+def one(
+    text: str, among: Sequence[Combatant], field: str = "target", what: str = "combatant here"
+) -> Combatant:
+    for combatant in among:
+        if combatant.id == text:
+            return combatant
+    return names.find(text, among, what=what, field=field, choice=choice)
+
+
+def obvious(among: Sequence[Combatant], question: str, field: str, otherwise: str) -> Combatant:
+    """The only one there is, else a picker, else a refusal."""
+    if not among:
+        raise Refusal(otherwise)
+    if len(among) > 1:
+        raise Unclear(question, field, map(choice, among))
+    return among[0]
+
+
+def several(
+    scene: Scene, text: str, fits: Callable[[Combatant], bool] = lambda c: c.standing
+) -> list[Combatant]:
+    """Names with commas between, `party` or `enemies`. A group holds only those that fit."""
+    among = visible(scene)
+    parts = _parts(text, among)
+    found: dict[str, Combatant] = {}
+    for part in parts:
+        if names.key(part) in GROUPS:
+            group = scene.table.party if names.key(part) == "party" else scene.table.enemies
+            found |= {c.id: c for c in group if fits(c) and not c.hidden}
+        else:
+            # A picker could fill in only one of several names.
+            combatant = one(part, among, "target" if len(parts) == 1 else "")
+            found[combatant.id] = combatant
+    if not found:
+        raise Refusal(f"There is nobody in {names.quoted(text)} for that. Name someone.")
+    return list(found.values())
+
+
+def each(text: str, among: Sequence[Combatant], what: str) -> list[Combatant]:
+    """Names with commas between, from a pool of the caller's choosing."""
+    parts = _parts(text, among)
+    found = [one(part, among, "target" if len(parts) == 1 else "", what) for part in parts]
+    return list({combatant.id: combatant for combatant in found}.values())
+
+
+def _parts(text: str, things: Sequence[names.Named]) -> list[str]:
+    """Split a list of names, unless the whole is one name."""
+    if not re.search(r"[,;&]| and ", text, re.IGNORECASE) or names.matches(text, things):
+        return [text]
+    parts = []
+    for part in filter(str.strip, re.split(r"[,;]", text)[: limits.COMBATANTS]):
+        whole = names.matches(part, things)
+        parts += [part] if whole else re.split(r"(?:^| )(?:and|&) ", part, flags=re.IGNORECASE)
+    return [part for part in parts if part.strip()] or [text]
+
+
+def control(scene: Scene, combatant: Combatant) -> Combatant:
+    if not scene.is_gm and combatant.owner != scene.caller.user:
+        raise Refusal(
+            f"{combatant.name} isn't yours to play. Use your own character's card, "
+            "or /combat status to see what waits on you."
+        )
+    return combatant
+
+
+def taking_part(scene: Scene, combatant: Combatant) -> Combatant:
+    if not combatant.is_enemy and not any(combatant is pc for pc in scene.table.party):
+        raise Refusal(f"{combatant.name} is on the bench. Their player can seat them with /join.")
+    return combatant
+
+
+def actor(
+    scene: Scene,
+    text: str,
+    likely: Callable[[Combatant], bool] | None = None,
+    field: str = "actor",
+) -> Combatant:
+    """Who acts: the one named, the one whose card it is, or the caller's likeliest character."""
+    if isinstance(scene.prompt, Question):
+        text = scene.prompt.who
+    if text:
+        return taking_part(scene, control(scene, one(text, visible(scene), field)))
+    turn = scene.table.fight.turn if scene.table.fight else []
+    mine = [pc for pc in scene.table.party if scene.is_gm or pc.owner == scene.caller.user]
+    likeliest = [pc for pc in mine if (likely(pc) if likely else pc.id in turn and pc.can_act)]
+    nobody = "Nobody is seated here." if scene.is_gm else "You have no character seated here."
+    return obvious(likeliest or mine, "For whom?", field, f"{nobody} /join takes a seat.")
+
+
+def character(
+    scene: Scene,
+    text: str,
+    likely: Callable[[Combatant], bool] | None = None,
+    field: str = "actor",
+) -> Combatant:
+    """An actor who is no enemy."""
+    found = actor(scene, text, likely, field)
+    if found.is_enemy:
+        raise Refusal(f"{found.name} is an enemy, and only characters do that. Name a character.")
+    return found
+
+
+def own_character(scene: Scene, text: str) -> Combatant:
+    """A character of the caller's anywhere in the server, or for the GM, any at this table."""
+    mine = [c for c in scene.table.characters if c.owner == scene.caller.user]
+    if text:
+        among = [*scene.table.characters, *scene.world.elsewhere]
+        own = [c for c in among if c.owner == scene.caller.user]
+        # Another player's namesake must not come between someone and their own character.
+        exact = [c for c in own if names.key(c.name) == names.key(text)]
+        found = exact[0] if len(exact) == 1 else one(text, among, "character", "character")
+    else:
+        among = mine or list(scene.world.elsewhere)
+        among = scene.table.characters if scene.is_gm and not among else among
+        none = "You have no character in this server. Make one with /character create."
+        found = obvious(among, "Which character?", "character", none)
+    if scene.table.get(found.id) is None:
+        raise Elsewhere(found)
+    return control(scene, found)
+
+
+def indexed(things: Sequence[N]) -> list[Choice]:
+    return [Choice(f"#{index}", thing.name) for index, thing in enumerate(things)]
+
+
+def part_of(text: str, things: Sequence[N], what: str, field: str = "") -> N:
+    """One of a sheet's weapons, traits or Conditions, by its name or by a picker's index."""
+    for value, thing in zip(indexed(things), things, strict=True):
+        if value.value == text:
+            return thing
+    distinct = list({names.key(thing.name): thing for thing in reversed(things)}.values())[::-1]
+    return names.find(text, distinct, what=what, field=field)
+
+
+def arms(scene: Scene, combatant: Combatant) -> list[Weapon]:
+    """Their weapons. A character always has their fists."""
+    carried: list[Weapon] = list(combatant.sheet.weapons)
+    fists = scene.table.rules.unarmed
+    return carried if combatant.is_enemy or fists in carried else [*carried, fists]
+
+
+def weapon(scene: Scene, combatant: Combatant, text: str, field: str = "weapon") -> Weapon:
+    return part_of(text, arms(scene, combatant), f"weapon of {combatant.name}'s", field)
+
+
+def situational(combatant: Combatant) -> list[Trait]:
+    return [trait for trait in combatant.sheet.traits if trait.use == "picked"]
+
+
+def traits(combatant: Combatant, text: str) -> tuple[Trait, ...]:
+    """The situational traits named. Naming one that applies by itself adds nothing."""
+    if not text.strip():
+        return ()
+    known = combatant.sheet.traits
+    found = [part_of(part, known, f"trait of {combatant.name}'s") for part in _parts(text, known)]
+    return tuple(dict.fromkeys(trait for trait in found if trait.use == "picked"))
+
+
+def situation(combatant: Combatant, action: Rolling, question: Question | None) -> Situation:
+    """What the roller typed, with the traits already picked on their card."""
+    picked = traits(combatant, action.traits) + (question.traits if question else ())
+    modifier = limits.within("The modifier", action.modifier)
+    return Situation(tuple(dict.fromkeys(picked)), modifier, action.edge)

@@ -1,0 +1,130 @@
+"""Conditions: gaining them, losing them, and how long they last."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bot import limits, names
+from bot.combat import cast
+from bot.combat.actions import AddCondition, ClearFear, RemoveCondition
+from bot.combat.events import ConditionGained
+from bot.combat.scene import Scene
+from bot.combat.table import Combatant
+from bot.refusal import Refusal, Unclear
+from bot.rulesets.sheet import Condition
+
+
+def has_room(combatant: Combatant) -> bool:
+    return combatant.sheet.takes_conditions and len(combatant.conditions) < limits.CONDITIONS
+
+
+def gain(scene: Scene, holder: Combatant, condition: Condition, in_place_of: int = 0) -> None:
+    """The same Condition never counts twice: gaining it again replaces it."""
+    holder.conditions = (*_without(holder, condition.name), condition)
+    penalty = scene.table.rules.penalty(condition.severity)
+    scene.emit(ConditionGained(holder.who, condition, penalty, in_place_of), secret=holder.hidden)
+
+
+def lose(scene: Scene, holder: Combatant, condition: Condition) -> None:
+    holder.conditions = _without(holder, condition.name)
+    scene.note("condition ends", holder, condition.name)
+
+
+def _without(holder: Combatant, name: str) -> tuple[Condition, ...]:
+    return tuple(c for c in holder.conditions if names.key(c.name) != names.key(name))
+
+
+def require_room(holder: Combatant, name: str) -> None:
+    if not holder.sheet.takes_conditions:
+        raise Refusal(f"{holder.name} is a minion, and takes no Conditions. Use /hp instead.")
+    if len(_without(holder, name)) >= limits.CONDITIONS:
+        raise Refusal(
+            f"{holder.name} is at the limit of {limits.CONDITIONS} Conditions. Remove one first."
+        )
+
+
+def add(scene: Scene, action: AddCondition) -> None:
+    name = names.clean(action.name, "A Condition's name")
+    rounds = None if action.rounds is None else limits.within("Rounds", action.rounds, 1)
+    for holder in cast.several(scene, action.target, lambda c: c.standing and has_room(c)):
+        require_room(cast.control(scene, holder), name)
+        for held in holder.conditions:
+            if held.fear and names.key(held.name) == names.key(name):
+                scene.require_gm()
+        gain(scene, holder, Condition(name, action.severity, action.applies, rounds))
+
+
+class _Held(NamedTuple):
+    """A Condition, or with none, a behavior."""
+
+    name: str
+    condition: Condition | None = None
+
+
+def remove(scene: Scene, action: RemoveCondition) -> None:
+    if action.target:
+        holders = cast.several(scene, action.target, lambda c: bool(_held(c)))
+    else:
+        mine = [c for c in cast.visible(scene) if scene.is_gm or c.owner == scene.caller.user]
+        none = "There is no Condition here for you to remove. /combat status shows who has what."
+        holders = [cast.obvious([c for c in mine if _held(c)], "From whom?", "target", none)]
+    on_offer = list({names.key(h.name): h for holder in holders for h in _held(holder)}.values())
+    if not on_offer:
+        raise Refusal(f"{names.listed(holders)} has no Condition. /combat status shows who does.")
+    if not action.name and len(on_offer) > 1:
+        raise Unclear("Remove which?", "name", map(names.by_name, on_offer))
+    wanted = names.find(action.name or on_offer[0].name, on_offer, what="Condition", field="name")
+    for holder in holders:
+        for held in _held(holder):
+            if names.key(held.name) == names.key(wanted.name):
+                _lift(scene, cast.control(scene, holder), held.condition)
+
+
+def _held(holder: Combatant) -> list[_Held]:
+    behavior = [_Held(holder.behavior.capitalize())] if holder.behavior else []
+    return [_Held(condition.name, condition) for condition in holder.conditions] + behavior
+
+
+def _lift(scene: Scene, holder: Combatant, condition: Condition | None) -> None:
+    if condition is None or condition.fear:
+        scene.require_gm()
+    if condition:
+        lose(scene, holder, condition)
+    else:
+        end_behavior(scene, holder)
+
+
+def end_behavior(scene: Scene, pc: Combatant) -> None:
+    if pc.behavior:
+        scene.note("behavior ends", pc, pc.behavior.capitalize())
+    pc.behavior, pc.behavior_ticking = None, False
+
+
+def afraid(pc: Combatant) -> bool:
+    return any(condition.fear for condition in pc.conditions)
+
+
+def clear_fear(scene: Scene, action: ClearFear) -> None:
+    for pc in scene.table.characters:
+        for condition in pc.conditions:
+            if condition.fear:
+                lose(scene, pc, condition)
+
+
+def start_ticking(owner: Combatant) -> None:
+    """Their turn begins. What they gain from now on is not worn down by it."""
+    owner.behavior_ticking = owner.behavior is not None
+    owner.conditions = tuple(replace(c, ticking=True) if c.rounds else c for c in owner.conditions)
+
+
+def tick(scene: Scene, owner: Combatant) -> None:
+    """Their turn ends."""
+    if owner.behavior_ticking:
+        end_behavior(scene, owner)
+    for condition in owner.conditions:
+        if condition.ticking and condition.rounds == 1:
+            lose(scene, owner, condition)
+    owner.conditions = tuple(
+        replace(c, rounds=c.rounds - 1, ticking=False) if c.ticking and c.rounds else c
+        for c in owner.conditions
+    )

@@ -1,0 +1,160 @@
+"""Bringing enemies on, changing them, hiding and revealing them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from bot import limits, names
+from bot.combat import cast, sheets
+from bot.combat.actions import AddEnemy, EditEnemy, Reveal, SetRange
+from bot.combat.events import EnemiesAdded, Noted
+from bot.combat.scene import Scene
+from bot.combat.table import Combatant, Table
+from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets import catalog, warband
+from bot.rulesets.protocol import Range
+
+
+def known(table: Table, bestiary: Sequence[catalog.Entry]) -> list[catalog.Entry]:
+    """The enemies to choose from. The GM's own come first, and hide built-in namesakes."""
+    own = [entry for entry in bestiary if entry.sheet.ruleset == table.ruleset]
+    taken = {names.key(entry.name) for entry in own}
+    return own + [e for e in catalog.enemies(table.ruleset) if names.key(e.name) not in taken]
+
+
+def add_enemy(scene: Scene, action: AddEnemy) -> None:
+    scene.fight()
+    count = limits.within("The count", action.count, 1, limits.COMBATANTS)
+    entries = known(scene.table, scene.world.bestiary)
+    if action.stats:
+        name = sheets.name(action.name)
+        entry = catalog.Entry(name, sheets.read(scene, name, action.stats, enemy=True))
+    elif action.name:
+        entry = warband.lookup(action.name, entries, field="name")
+    else:
+        raise Unclear("Add which enemy?", "name", (Choice(e.name, e.name, e.note) for e in entries))
+    bring_on(scene, entry, count, action.hidden, action.range)
+
+
+def muster(scene: Scene, text: str) -> None:
+    for entry, count in warband.muster(text, known(scene.table, scene.world.bestiary)):
+        bring_on(scene, entry, count)
+
+
+def bring_on(
+    scene: Scene, entry: catalog.Entry, count: int, hidden: bool = False, at: Range | None = None
+) -> None:
+    require_room(scene.table, count)
+    newcomers = [
+        Combatant(
+            id=scene.world.mint(),
+            name=entry.name,
+            kind=entry.name,
+            sheet=entry.sheet,
+            hp=entry.sheet.max_hp,
+            hidden=hidden,
+            range=at,
+        )
+        for _ in range(count)
+    ]
+    for enemy in newcomers:
+        if hidden:
+            enemy.name = _working_name(scene.table, enemy.kind, alone=count == 1)
+        scene.fight().enemies.append(enemy)
+    if not hidden:
+        _number(scene, newcomers)
+    scene.table.secretive = True
+    scene.emit(EnemiesAdded(tuple(enemy.name for enemy in newcomers), hidden), secret=hidden)
+
+
+def require_room(table: Table, count: int) -> None:
+    if sum(c.seated for c in table.characters) + len(table.enemies) + count > limits.COMBATANTS:
+        raise Refusal(
+            f"A fight holds at most {limits.COMBATANTS} combatants. "
+            "The GM can make room with /combat remove."
+        )
+
+
+def _working_name(table: Table, kind: str, *, alone: bool) -> str:
+    """What the GM calls a hidden enemy. It takes no number from those in sight."""
+    taken = {names.key(c.name) for c in table.characters + table.enemies}
+    numbered = (f"{kind} (hidden {n})" for n in range(1, limits.CHARACTERS_A_TABLE * 2))
+    return next(name for name in ([kind] * alone + [*numbered]) if names.key(name) not in taken)
+
+
+def _number(scene: Scene, newcomers: Iterable[Combatant]) -> None:
+    """Give enemies their public names: `Goblin` alone, `Goblin 1` and `Goblin 2` in company."""
+    kinds: dict[str, list[Combatant]] = {}
+    for enemy in newcomers:
+        if enemy.kind:
+            kinds.setdefault(enemy.kind, []).append(enemy)
+    for kind, group in kinds.items():
+        named = [c for c in scene.table.characters + scene.table.enemies if not c.kind]
+        keys = [names.key(c.name) for c in named]
+        pattern = re.compile(re.escape(names.key(kind)) + r"([0-9]*)")
+        numbers = [int(match[1] or 1) for key in keys if (match := pattern.fullmatch(key))]
+        if names.key(f"{kind} 1") not in keys:
+            for elder in named:
+                if elder.is_enemy and elder.name == kind and not elder.hidden:
+                    elder.name = f"{kind} 1"
+        for number, enemy in enumerate(group, start=max(numbers, default=0) + 1):
+            enemy.name = f"{kind} {number}" if numbers or len(group) > 1 else kind
+            enemy.kind = ""
+
+
+def reveal(scene: Scene, hidden: Sequence[Combatant]) -> None:
+    _number(scene, hidden)
+    for enemy in hidden:
+        enemy.hidden = False
+        scene.note("appears", enemy)
+
+
+def reveal_enemies(scene: Scene, action: Reveal) -> None:
+    hidden = [enemy for enemy in scene.fight().enemies if enemy.hidden]
+    if not hidden:
+        raise Refusal("No enemy is hidden. /combat add with hidden: True brings one on unseen.")
+    if names.key(action.target) in ("enemies", "all"):
+        return reveal(scene, hidden)
+    if action.target:
+        return reveal(scene, cast.each(action.target, hidden, "hidden enemy"))
+    if len(hidden) > 1:
+        choices = [Choice("enemies", "All of them"), *map(cast.choice, hidden)]
+        raise Unclear("Reveal whom?", "target", choices)
+    return reveal(scene, hidden)
+
+
+def enemy(scene: Scene, text: str) -> Combatant:
+    among = scene.fight().enemies
+    if text:
+        return cast.one(text, among, what="enemy")
+    return cast.obvious(among, "Which enemy?", "target", "There is no enemy yet. Use /combat add.")
+
+
+def edit_enemy(scene: Scene, action: EditEnemy) -> None:
+    edited = enemy(scene, action.target)
+    if action.stats:
+        sheets.refit(edited, sheets.read(scene, edited.name, action.stats, enemy=True))
+        scene.emit(Noted("edited", edited.who), secret=True)
+    if action.name and action.name != edited.name:
+        old, edited.name = edited.name, sheets.free_name(scene, action.name, edited)
+        edited.kind = edited.kind and edited.name
+        scene.note("renamed", edited, old)
+    if action.hidden is False and edited.hidden:
+        reveal(scene, [edited])
+    elif action.hidden and not edited.hidden:
+        scene.note("hides", edited)
+        edited.hidden = True
+    if not scene.entries:
+        raise Refusal(f"That changes nothing about {edited.name}. Give a name, stats or hidden.")
+
+
+def set_range(scene: Scene, action: SetRange) -> None:
+    scene.fight()
+    targets = cast.several(scene, action.target) if action.target else [enemy(scene, "")]
+    if action.range is None:
+        choices = [Choice("near", "Near"), Choice("far", "Far"), Choice("none", "Unmarked")]
+        raise Unclear(f"How far off is {names.listed(targets)}?", "range", choices)
+    for target in targets:
+        if not target.is_enemy:
+            raise Refusal(f"{target.name} is a character. Range is marked on enemies; name one.")
+        target.range = None if action.range == "none" else action.range
+        scene.note("range", target, target.range or "neither near nor far")

@@ -1,0 +1,316 @@
+"""What happened. Events are stored as JSON, so their names and fields are a released format.
+
+A public event holds nothing secret: an enemy's numbers and a hidden Difficulty never enter one.
+"""
+
+from typing import ClassVar, Literal
+
+from msgspec import Struct
+
+from bot.combat.terms import Auto, Behavior, Status, Who
+from bot.rulesets.protocol import Grade, Roll
+from bot.rulesets.sheet import Condition
+
+
+class Event(Struct, frozen=True, omit_defaults=True, tag=True):
+    # Whether a step that holds this event is one that /undo takes back.
+    undoable: ClassVar[bool] = True
+
+
+Note = Literal[
+    "appears",
+    "behavior ends",
+    "benched",
+    "condition ends",
+    "counter passed",
+    "defeated",
+    "defends",
+    "deleted",
+    "departs",
+    "edited",
+    "flees",
+    "frozen",
+    "hides",
+    "kneels",
+    "knocked out",
+    "no condition",
+    "passes",
+    "range",
+    "readies",
+    "removed",
+    "renamed",
+    "revived",
+    "struck",
+    "vitals read",
+    "wakes",
+    "wields",
+]
+
+
+class Noted(Event, frozen=True):
+    """Something simple about one combatant."""
+
+    note: Note
+    who: Who
+    detail: str = ""
+    extra: bool = False
+
+
+class FightOpened(Event, frozen=True):
+    ruleset: str
+
+
+class RoundBegan(Event, frozen=True):
+    round: int
+
+
+class Tally(Struct, frozen=True):
+    who: Who
+    dealt: int
+    taken: int
+    fell: bool
+    status: Status
+
+
+class FightEnded(Event, frozen=True):
+    rounds: int
+    party: tuple[Tally, ...]
+    defeated: int
+    standing: int
+
+
+class SceneEnded(Event, frozen=True):
+    pass
+
+
+class TurnMoved(Event, frozen=True):
+    """The GM moved things on."""
+
+
+class EnemiesAdded(Event, frozen=True):
+    names: tuple[str, ...]
+    hidden: bool = False
+
+
+class Arrived(Event, frozen=True):
+    who: Who
+    hp: int
+    max_hp: int
+    status: Status
+    conditions: tuple[Condition, ...]
+    seated: bool
+    new: bool = False
+
+
+class Reseated(Event, frozen=True):
+    order: tuple[Who, ...]
+
+
+class Threatened(Event, frozen=True):
+    attacker: Who
+    targets: tuple[Who, ...]
+    extra: bool = False
+
+
+class Attacked(Event, frozen=True):
+    attacker: Who
+    target: Who
+    roll: Roll
+    # Left empty for an enemy, whose weapons are part of its stat line.
+    weapon: str = ""
+    counter: bool = False
+    extra: bool = False
+    nonlethal: bool = False
+
+
+class Dodged(Event, frozen=True):
+    who: Who
+    attacker: Who
+    roll: Roll
+    extra: bool = False
+
+
+class Backlash(Event, frozen=True):
+    enemy: Who
+    who: Who
+    damage: int
+
+
+class HpChanged(Event, frozen=True):
+    """An enemy's `hp` and `max_hp` are None. `by` is set when someone ruled it, not the dice."""
+
+    who: Who
+    amount: int
+    hp: int | None
+    max_hp: int | None
+    by: Who | None = None
+
+
+class Soaked(Event, frozen=True):
+    who: Who
+    amount: int
+    left: int
+
+
+class ConditionGained(Event, frozen=True):
+    who: Who
+    condition: Condition
+    penalty: str
+    in_place_of: int = 0
+
+
+class Fell(Event, frozen=True):
+    who: Who
+    hp: int
+    chance: int
+    fingerprint: str
+
+
+class CupLifted(Event, frozen=True):
+    who: Who
+    by: Who | None
+    die: int
+    hp: int
+    bonus: int
+    alive: bool
+    proof: str
+    fingerprint: str
+    extra: bool = False
+
+
+class CupAbandoned(Event, frozen=True):
+    """The die can never be opened: its key was lost, or its player was forgotten."""
+
+    undoable = False
+
+    who: Who | None
+    fingerprint: str
+
+
+class Called(Event, frozen=True):
+    """`skill` is None for an Instinct Check; `difficulty` is None if unset or secret."""
+
+    targets: tuple[Who, ...]
+    skill: str | None
+    difficulty: int | None
+
+
+class Checked(Event, frozen=True):
+    """`working` is empty where it would give a secret Difficulty away."""
+
+    who: Who
+    skill: str | None
+    grade: Grade
+    working: str = ""
+
+
+class BehaviorBegan(Event, frozen=True):
+    who: Who
+    behavior: Behavior
+
+
+class Rested(Event, frozen=True):
+    hours: int
+    properly: bool
+
+
+class AutoSet(Event, frozen=True):
+    who: Who
+    auto: Auto
+
+
+class OptionsSet(Event, frozen=True):
+    changes: dict[str, str]
+
+
+class TimedOut(Event, frozen=True):
+    user: int
+
+
+class Nudged(Event, frozen=True):
+    undoable = False
+
+    user: int
+    # When defaults will be given, if there are any to give.
+    deadline: float | None
+
+
+class Rolled(Event, frozen=True):
+    undoable = False
+
+    user: int
+    total: int
+    working: str
+
+
+class GmChanged(Event, frozen=True):
+    undoable = False
+
+    user: int
+    how: Literal["claims", "takes over", "joins", "leaves"]
+
+
+class Forgotten(Event, frozen=True):
+    """Someone had their data erased."""
+
+    undoable = False
+
+    characters: int
+    was_gm: bool
+
+
+class Undone(Event, frozen=True):
+    """`events` are the public ones of the step that was taken back."""
+
+    undoable = False
+
+    events: tuple["AnyEvent", ...]
+
+
+class Peeked(Event, frozen=True):
+    """Whispered to the GM, and never stored."""
+
+    who: Who
+    die: int
+    hp: int
+    bonus: int
+    alive: bool
+
+
+class SheetRead(Event, frozen=True):
+    """Whispered to whoever typed a stat line, and never stored."""
+
+    name: str
+    parts: tuple[tuple[str, str], ...]
+    line: str
+    max_hp: int
+
+
+AnyEvent = (
+    (Noted | FightOpened | RoundBegan | FightEnded | SceneEnded | TurnMoved | EnemiesAdded)
+    | (Arrived | Reseated | Threatened | Attacked | Dodged | Backlash | HpChanged | Soaked)
+    | (ConditionGained | Fell | CupLifted | Called | Checked | BehaviorBegan | Rested | AutoSet)
+    | (OptionsSet | TimedOut | Nudged | Rolled | GmChanged | Undone)
+    | (CupAbandoned | Forgotten | Peeked | SheetRead)
+)
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    """An event, with what was fixed when it happened: its audience, its card and its dice."""
+
+    event: AnyEvent
+    card: str = ""
+    # A secret is for the GMs, and for `user` if there is one.
+    secret: bool = False
+    # Whose dice these are. The enemies' have no user.
+    user: int | None = None
+    # Sides and face.
+    dice: tuple[tuple[int, int], ...] = ()
+
+
+class Step(Struct):
+    """One action and all that followed from it."""
+
+    revision: int
+    entries: list[Entry]
+    undone: bool = False

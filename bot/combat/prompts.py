@@ -1,0 +1,107 @@
+"""Prompts: everything on the table that has buttons. They are state, never an `await`."""
+
+from typing import ClassVar, Literal
+
+from msgspec import Struct
+
+from bot.rulesets.protocol import Edge, Situation
+from bot.rulesets.sheet import Trait
+
+
+class Prompt(Struct, kw_only=True, omit_defaults=True, tag=True):
+    """A button names its prompt's id. Once the id is gone, the button is refused."""
+
+    id: str = ""
+    who: str = ""
+
+
+class Lobby(Prompt):
+    """The fight is gathering."""
+
+
+class GmTurn(Prompt):
+    """The enemies act."""
+
+
+class Standstill(Prompt):
+    """One side is all down."""
+
+
+class Fear(Prompt):
+    """A scene has ended with someone still Troubled or Stressed."""
+
+
+class Vigil(Prompt):
+    """A die is under the cup."""
+
+
+class Survivor(Prompt):
+    """The GM may give a survivor a Condition."""
+
+
+class Question(Prompt, kw_only=True):
+    """Asked about one character, who meets the most urgent first. Each has a default answer."""
+
+    urgency: ClassVar[int]
+
+    # Situational traits picked on the card, for the roll to come.
+    traits: tuple[Trait, ...] = ()
+
+
+class Wound(Question, kw_only=True):
+    urgency = 5
+
+    damage: int
+    nonlethal: bool = False
+
+
+class Counter(Question, kw_only=True):
+    urgency = 4
+
+    enemy: str
+
+
+class BehaviorChoice(Question, kw_only=True):
+    urgency = 3
+
+    gm_picks: bool = False
+
+
+class Call(Question, kw_only=True):
+    """The GM calls for a roll. With no skill, it is an Instinct Check."""
+
+    urgency = 2
+
+    skill: str | None = None
+    difficulty: int | None = None
+    secret: bool = False
+    modifier: int = 0
+    edge: Edge | None = None
+
+
+class Incoming(Struct, kw_only=True, omit_defaults=True):
+    """One enemy attack. It is settled, in turn, once it has an answer."""
+
+    id: str
+    attacker: str
+    weapon: int = 0
+    nonlethal: bool = False
+    situation: Situation = Situation()
+    answer: Literal["dodge", "take"] | None = None
+
+
+class Volley(Question, kw_only=True):
+    """All the attacks that wait on one character."""
+
+    urgency = 1
+
+    attacks: list[Incoming]
+
+
+class Turn(Question):
+    urgency = 0
+
+
+AnyPrompt = (Lobby | GmTurn | Standstill | Fear | Vigil | Survivor) | (
+    Wound | Counter | BehaviorChoice | Call | Volley | Turn
+)

@@ -1,0 +1,41 @@
+"""The words that the table, its events and its views share."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Status = Literal["standing", "uncertain", "unconscious", "dead", "defeated"]
+Behavior = Literal["fight", "flight", "freeze", "fawn"]
+Phase = Literal["lobby", "gm", "players"]
+Side = Literal["enemies", "players"]
+Habit = Literal["ask", "always", "never"]
+WoundHabit = Literal["ask", "hp", "condition"]
+
+BEHAVIORS: tuple[Behavior, ...] = ("fight", "flight", "freeze", "fawn")
+
+
+class Who(Struct, frozen=True, omit_defaults=True):
+    """A combatant as an event remembers them. An enemy has no user."""
+
+    name: str
+    user: int | None = None
+
+
+class Auto(Struct, frozen=True, omit_defaults=True):
+    """A character's standing answers."""
+
+    dodge: Habit = "ask"
+    wound: WoundHabit = "ask"
+    counter: Habit = "ask"
+    away: bool = False
+
+
+class Caller(Struct, frozen=True):
+    """Who is asking. `manager` is Discord's Manage Channels."""
+
+    user: int
+    manager: bool = False
+
+
+# Timers and housekeeping: no GM, and no player.
+NOBODY = Caller(0)

@@ -1,0 +1,138 @@
+"""Whose turn it is, and how it moves.
+
+There is no index into the seats. Each character knows whether their turn is done, and the next
+turn is the first seat's that isn't. So nobody's coming or going can skip or repeat a turn.
+"""
+
+from bot import names
+from bot.combat import cards, conditions
+from bot.combat.events import RoundBegan
+from bot.combat.prompts import BehaviorChoice, GmTurn, Standstill, Turn
+from bot.combat.scene import Scene
+from bot.combat.table import Combatant, Fight, Table
+
+
+def at_standstill(table: Table) -> bool:
+    """One side is all down. A hidden enemy keeps its side up."""
+    return not (any(e.standing for e in table.enemies) and any(c.standing for c in table.party))
+
+
+def running(table: Table) -> bool:
+    """Whether turns are being taken."""
+    return table.fight is not None and table.fight.phase != "lobby" and not at_standstill(table)
+
+
+def obstacle(table: Table, pc: Combatant) -> str | None:
+    """Why this character can't use their action now, if they can't."""
+    if table.fight is None or not running(table):
+        return "One side is down, so the turns have stopped. The GM can end the fight."
+    if pc.id not in table.fight.turn:
+        current = names.listed([table[who] for who in table.fight.turn]) or "the GM"
+        return f"It is {current}'s turn, not {pc.name}'s. You will be pinged when it comes."
+    if question := table.question(pc):
+        if isinstance(question, BehaviorChoice) and question.gm_picks:
+            return f"The GM is choosing how {pc.name} reacts. Wait for that."
+        return f"{pc.name} has a prompt to answer first. /combat status shows it again."
+    if pc.behavior in ("flight", "freeze"):
+        return f"{pc.name} loses this turn to {pc.behavior.capitalize()}. Wait for the next."
+    if not pc.can_act:
+        return f"{pc.name} has used this round's action. Wait for the next round."
+    return None
+
+
+def whole_action_obstacle(table: Table, pc: Combatant) -> str | None:
+    begun = None if pc.untouched else f"{pc.name} has begun to attack. Attack again, or /pass."
+    return obstacle(table, pc) or begun
+
+
+def advance(scene: Scene) -> bool:
+    """Make one move that needs nobody's say, and return whether there was one."""
+    table, fight = scene.table, scene.table.fight
+    if fight is None or fight.phase == "lobby":
+        return False
+    if at_standstill(table):
+        scene.drop((Turn, GmTurn))
+        if not table.prompt(Standstill):
+            scene.ask(Standstill())
+        return False
+    if standstill := table.prompt(Standstill):
+        scene.close(standstill)
+    return _advance_gm(scene, fight) if fight.phase == "gm" else _advance_players(scene, fight)
+
+
+def _advance_gm(scene: Scene, fight: Fight) -> bool:
+    foes = scene.table.foes
+    if foes and not any(foe.attacks_left for foe in foes) and not scene.table.questions():
+        end_gm_turn(scene, fight)
+        return True
+    if not scene.table.prompt(GmTurn):
+        scene.ask(GmTurn())
+    return False
+
+
+def _advance_players(scene: Scene, fight: Fight) -> bool:
+    table, party = scene.table, scene.table.party
+    current = [pc for pc in party if pc.id in fight.turn]
+    upcoming = [pc for pc in party if not pc.turn_done and pc.id not in fight.turn]
+    free = table.options.get("turn_order") == "free"
+
+    changed = False
+    for pc in current:
+        prompt = table.prompt(Turn, pc)
+        if pc.can_act and not prompt:
+            scene.ask(Turn(who=pc.id))
+            changed = True
+        elif prompt and not pc.can_act:
+            scene.close(prompt)
+    if not (free and upcoming) and (any(pc.can_act for pc in current) or table.questions()):
+        return changed
+
+    if not free or not upcoming:
+        for pc in current:
+            _end_turn(scene, pc)
+        fight.turn = []
+    if not upcoming:
+        new_round(scene, fight)
+        return True
+    for pc in upcoming if free else upcoming[:1]:
+        fight.turn.append(pc.id)
+        conditions.start_ticking(pc)
+    fight.moment = scene.world.mint()
+    return True
+
+
+def _end_turn(scene: Scene, pc: Combatant) -> None:
+    scene.card = cards.turn(scene.table, pc.id)
+    if pc.standing and pc.untouched and pc.behavior in ("flight", "freeze"):
+        scene.note("flees" if pc.behavior == "flight" else "frozen", pc)
+    pc.acted = pc.turn_done = True
+    conditions.tick(scene, pc)
+
+
+def new_round(scene: Scene, fight: Fight, *, gm_turn: bool = True) -> None:
+    fight.round += 1
+    fight.phase, fight.turn, fight.moment = "gm" if gm_turn else "players", [], scene.world.mint()
+    scene.table.silent = []
+    # The benched too, or stepping out for a moment would buy a second action.
+    for combatant in scene.table.characters + fight.enemies:
+        refresh(combatant)
+    if gm_turn:
+        for enemy in fight.enemies:
+            conditions.start_ticking(enemy)
+    scene.card = cards.turn(scene.table)
+    scene.emit(RoundBegan(fight.round))
+
+
+def refresh(combatant: Combatant) -> None:
+    combatant.attacks_made = 0
+    combatant.acted = combatant.turn_done = combatant.dodged = False
+
+
+def end_gm_turn(scene: Scene, fight: Fight) -> None:
+    scene.drop(GmTurn)
+    scene.card = cards.turn(scene.table)
+    for enemy in fight.enemies:
+        conditions.tick(scene, enemy)
+    for pc in scene.table.characters:
+        pc.full_defense = False
+    fight.phase, fight.moment = "players", scene.world.mint()
