@@ -22,12 +22,14 @@ HEADING = re.compile(
     re.IGNORECASE,
 )
 
+_LONGEST_PART = 4 * limits.NAME
 _PLAIN = str.maketrans(
     {"`": "", "*": "", "_": " ", "—": " - ", "＋": "+", "，": ",", "；": ";", "：": ":"}
     | dict.fromkeys("−–‐‑‒－", "-")
     | dict.fromkeys("“”„", '"')
 )
 _FENCE = re.compile(r"```(?:te?xt|md|markdown)$", re.MULTILINE)
+_ALL_QUOTED = re.compile('["“]([^"“”]*)["”]')
 _PART = re.compile(
     r'(?:"(?P<name>[^"]*)")?'
     r"(?P<rest>(?:\([^()]*\)|\[[^\[\]]*\]|(?<=\d),(?=\d{3}\b)|(?! / )[^;,|•·])*)"
@@ -101,6 +103,8 @@ class Vocabulary:
         self._signed_stat = re.compile(rf"(?:{labels}):? ?\+ ?\d+", re.IGNORECASE)
 
     def split(self, text: str) -> Iterator[Part]:
+        if quoted := _ALL_QUOTED.fullmatch(text.strip()):
+            text = quoted[1]
         for line in _FENCE.sub("", text).splitlines():
             yield from self._split_line(plain(line))
 
@@ -124,6 +128,8 @@ class Vocabulary:
             at, heading = cut.end(), heading if cut["end"] == "," else ""
 
     def _fill(self, part: Part, text: str) -> None:
+        if len(text) > _LONGEST_PART:
+            raise Refusal("It is too long for one part. Put semicolons between the parts.")
         if not part.literal and self._signed_stat.fullmatch(text):
             raise Refusal("A stat takes no plus sign. Drop it, or put a trait's bonus in brackets.")
         tokens = [self._read_token(found) for found in self._token.finditer(text)]
@@ -177,7 +183,9 @@ def _name_span(tokens: list[_Token], text: str) -> tuple[int, int]:
         # "Defense +1" is named by its keyword.
         words = [at for at, token in enumerate(tokens) if token.kind == "keyword"][:1]
     if not words:
-        return 0, 0
+        # So is "melee expert", whose grade stands for the bonus.
+        graded = "grade" in terms and bool(terms & {"reach", "use"})
+        return 0, len(tokens) if graded else 0
     first, last = words[0], words[-1] + 1
     while first and tokens[first - 1].kind == "keyword":
         first -= 1

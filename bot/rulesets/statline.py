@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Generic, TypeVar, cast
 
 from bot import limits, names
@@ -119,7 +120,8 @@ class Grammar(Generic[Item]):
                 f"A stat line can have at most {limits.STAT_LINE:,} characters. Shorten it."
             )
         try:
-            return self._read([*self.vocabulary.split(line)] or [*self.vocabulary.split(default)])
+            parts = list(islice(self.vocabulary.split(line), _MOST_PARTS + 1))
+            return self._read(parts or list(self.vocabulary.split(default)))
         except Unreadable as refusal:
             if self.foreign.search(refusal.typed):
                 refusal.args = (f"{refusal} {self.hint}",)
@@ -163,7 +165,7 @@ class Grammar(Generic[Item]):
         loose, before = parts[at], [part for part in parts[:at] if part.name or part.terms]
         if loose.terms <= {"use", "bonus", "grade"}:
             return before[-1] if before and before[-1].name else None
-        if "damage" in loose.numbers and before and not self._reads(before[-1]):
+        if "damage" in loose.numbers and before and not self._stands_alone(before[-1]):
             return before[-1] if before[-1].name else None
         for part in [*reversed(before), *parts[at + 1 :]]:
             if "damage" in part.numbers:
@@ -173,10 +175,12 @@ class Grammar(Generic[Item]):
                 return part
         return None
 
-    def _reads(self, part: Part) -> Item | None:
-        with suppress(Refusal):
-            return self.item(part)
-        return None
+    def _stands_alone(self, part: Part) -> bool:
+        try:
+            self.item(part)
+        except Refusal:
+            return False
+        return True
 
     def spell(self, item: Item, *tails: str) -> str:
         """The item's name and the first of `tails` that reads back as it. The last always must."""

@@ -23,7 +23,7 @@ from bot.rulesets.dt.sheet import (
 )
 from bot.rulesets.parts import Number, Part, Vocabulary
 from bot.rulesets.protocol import Reading
-from bot.rulesets.sheet import Trait
+from bot.rulesets.sheet import SEVERITIES, Trait
 
 Item = DtWeapon | Armor | Trait
 
@@ -130,7 +130,7 @@ def _item(part: Part) -> Item:
         weight = cast(Weight, part.keywords.get("weight", armor.weight))
         return Armor(armor.name, part.numbers.get("AC", armor.cushion), weight)
     if part.name and "bonus" in part.numbers:
-        return statline.trait(part, part.numbers["bonus"])
+        return statline.trait(part, part.numbers["bonus"], "all" if "grade" in part.terms else None)
     examples = "a weapon like “Claws ST 4”, armor like “Scales AC 2” or a trait like “Sly (+1)”."
     raise statline.unknown(part, [*WEAPONS, *ARMORS], examples)
 
@@ -174,10 +174,11 @@ def _grammar(*, enemy: bool) -> statline.Grammar[Item]:
         # Known only so as to be refused, and not taken for a name that ends in "Base".
         "Base DMG": Number("base ?(?:dmg|damage)"),
     }
-    keywords = {
+    keywords: dict[str, dict[str, str]] = {
         "skill": skills,
         **statline.KEYWORDS,
         "weight": {weight: weight for weight in ("light", "medium", "heavy")},
+        "grade": {severity: severity for severity in SEVERITIES},
         "versatile": {"versatile": "versatile|v"},
     }
     if enemy:

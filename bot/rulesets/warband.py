@@ -1,0 +1,146 @@
+"""Reads a list of enemies as a GM would say it: `2 wolves and an ork`."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+
+from bot import limits, names
+from bot.refusal import Refusal
+from bot.rulesets.catalog import Entry
+
+_NUMBER_WORDS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty"
+)
+_COUNTS = (
+    {word: count for count, word in enumerate(_NUMBER_WORDS.split())}
+    | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
+    | {"a": 1, "an": 1, "the": 1, "a pair of": 2, "half a dozen": 6, "a dozen": 12}
+)
+_COUNT_WORD = "|".join(sorted(_COUNTS, key=len, reverse=True))
+_COUNTED = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(?P<count>[-−]?\d+)(?:x| ?[×*]| x ) ?(?P<name>.+)",
+        r"[x×]?(?P<count>[-−]?\d++) ?(?P<name>.+)",
+        rf"(?P<count>(?a:{_COUNT_WORD})) (?P<name>.+)",
+        r"(?P<name>.+)[x×*] ?(?P<count>[-−]?\d+)\)?",
+        r"(?P<name>.+)\((?P<count>[-−]?\d+)\)",
+    )
+]
+_SEPARATOR = re.compile(r"([,;|&+][,;|&+ ]*|(?<!\S)(?:and|plus)(?!\S))", re.IGNORECASE)
+# The longest name, in the plural and with a count.
+_LONGEST = limits.NAME + 24
+
+# Each plural ending, and what the singular may end in.
+_ENDINGS = {
+    "s": [""],
+    "es": ["", "is", "s"],
+    "ies": ["y"],
+    "ves": ["f", "fe"],
+    "men": ["man"],
+    "ice": ["ouse"],
+    "eese": ["oose"],
+    "eet": ["oot"],
+    "eeth": ["ooth"],
+    "oxen": ["ox"],
+    "children": ["child"],
+    "people": ["person"],
+    "i": ["us"],
+    "ae": ["a"],
+    "im": [""],
+}
+
+
+def muster(text: str, entries: Sequence[Entry]) -> list[tuple[Entry, int]]:
+    """Each kind of enemy that `text` lists, in order, and how many of it."""
+    if len(text) > limits.STAT_LINE:
+        raise Refusal(f"A list of enemies can have at most {limits.STAT_LINE:,} characters.")
+    known = {names.key(entry.name): entry for entry in entries}
+    band: dict[Entry, int] = {}
+    for phrase in _phrases(text, known):
+        entry, count = _exactly(phrase, known) or _loosely(phrase.rstrip(".!"), entries)
+        limits.within(f"The count in {names.quoted(phrase)}", count, 1, limits.COMBATANTS)
+        band[entry] = band.get(entry, 0) + count
+        if sum(band.values()) > limits.COMBATANTS:
+            raise Refusal(f"A fight holds at most {limits.COMBATANTS} combatants. List fewer.")
+    return list(band.items())
+
+
+def lookup(text: str, entries: Sequence[Entry], *, field: str = "") -> Entry:
+    """The enemy that `text` names, in the singular or the plural."""
+    if entry := _named(text, {names.key(entry.name): entry for entry in entries}):
+        return entry
+    return names.find(_whole_words(text, entries), entries, what="enemy", field=field)
+
+
+def _phrases(text: str, known: Mapping[str, Entry]) -> Iterator[str]:
+    """Split at commas and "and", except inside a name such as "Salt and Pepper"."""
+    # Separators are at the odd places.
+    pieces = _SEPARATOR.split(names.one_line(";".join(text.splitlines())))
+    start = 0
+    while start < len(pieces):
+        end = start
+        for at in range(start + 2, len(pieces), 2):
+            joined = "".join(pieces[start : at + 1]).strip()
+            if len(joined) > _LONGEST:
+                break
+            if _exactly(joined, known):
+                end = at
+        if phrase := "".join(pieces[start : end + 1]).strip():
+            yield phrase
+        start = end + 2
+
+
+def _exactly(phrase: str, known: Mapping[str, Entry]) -> tuple[Entry, int] | None:
+    """The whole phrase is tried first, since "3 Headed Dog" may be a name."""
+    for name, count in [(phrase, 1), *_counted(phrase)]:
+        if entry := _named(name, known):
+            return entry, count
+    return None
+
+
+def _loosely(phrase: str, entries: Sequence[Entry]) -> tuple[Entry, int]:
+    name, count = next(_counted(phrase), (phrase, 1))
+    return lookup(name, entries), count
+
+
+def _counted(phrase: str) -> Iterator[tuple[str, int]]:
+    """Each way to take a phrase as a name and a count."""
+    for pattern in _COUNTED:
+        if found := pattern.fullmatch(phrase):
+            count = found["count"].casefold().replace("−", "-")
+            yield found["name"].strip(" ("), _COUNTS[count] if count in _COUNTS else int(count)
+
+
+def _named(text: str, known: Mapping[str, Entry]) -> Entry | None:
+    if exact := known.get(names.key(text)):
+        return exact
+    keys = {names.key(singular) for singular in _singulars(text)} & known.keys()
+    return known[keys.pop()] if len(keys) == 1 else None
+
+
+def _whole_words(text: str, entries: Sequence[Entry]) -> str:
+    """The form of `text` that is whole words of a name, if any.
+
+    So "trolls" finds Troll Nemesis, but "bees" is no Bear and "giants" no Giant Spider.
+    """
+    spelt = [[names.key(word) for word in entry.name.split()] for entry in entries]
+    starts = {start for words in spelt for start in accumulate(words)}
+    for form in (text, *_singulars(text)):
+        wanted = names.key(form)
+        # A later word can only lead to suggestions, as long as it starts no name.
+        later = any(wanted in words for words in spelt) and not names.matches(form, entries)
+        if wanted in starts or later:
+            return form
+    return text
+
+
+def _singulars(text: str) -> Iterator[str]:
+    """What `text` may be the plural of. Any word can carry it, as in "men-at-arms"."""
+    text = text[:_LONGEST].lower()
+    for word in re.finditer(r"[^\W\d]+", text):
+        for plural, singulars in _ENDINGS.items():
+            if word[0].endswith(plural):
+                stem, rest = text[: word.end() - len(plural)], text[word.end() :]
+                yield from (stem + singular + rest for singular in singulars)

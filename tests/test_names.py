@@ -1,0 +1,92 @@
+"""Cleaning and matching names."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot import names
+from bot.refusal import Refusal, Unclear
+
+
+class Thing(NamedTuple):
+    name: str
+
+
+CAST = ["Daniel", "Dan", "Éowyn", "K'thra", "Young Black Dragon", "Goblin 12", "Bjørn", "Ork 1"]
+THINGS = [Thing(name) for name in [*CAST, "Ork 2"]]
+
+
+def find(text, field=""):
+    return names.find(text, THINGS, what="target", field=field).name
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("dan", "Dan"),
+        ("dani", "Daniel"),
+        ("young black dragon ", "Young Black Dragon"),
+        ("young-blackdragon", "Young Black Dragon"),
+        ("eowyn", "Éowyn"),
+        ("ÉOWYN", "Éowyn"),
+        ("E\u0301owyn", "Éowyn"),
+        ("K’thra", "K'thra"),
+        ("bjorn", "Bjørn"),
+        ("ＤＡＮ", "Dan"),
+    ],
+)
+def test_case_accents_spacing_and_quotes_dont_matter(typed, found):
+    assert find(typed) == found
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("Danial", "Did you mean Daniel"),
+        ("ork", "Ork 1 or Ork 2"),
+        ("Goblin 1", "Did you mean Goblin 12"),
+        ("zzz", "Choose from"),
+    ],
+)
+def test_a_doubtful_name_gets_a_suggestion_and_never_a_guess(typed, said):
+    with pytest.raises(Refusal, match=said):
+        find(typed)
+
+
+def test_a_doubtful_name_gets_a_picker_when_there_is_a_field_to_fill():
+    with pytest.raises(Unclear) as caught:
+        find("ork", field="target")
+    assert [choice.value for choice in caught.value.choices] == ["Ork 1", "Ork 2"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("  Sir\nRobin\x00 ", "Sir Robin"),
+        ("\u202eevil\u200b", "evil"),
+        ("👩\u200d🚀", "👩\u200d🚀"),
+        ("`@everyone", "`@everyone"),
+    ],
+)
+def test_a_name_is_stored_on_one_line_with_nothing_hidden(typed, stored):
+    assert names.clean(typed) == stored
+
+
+@pytest.mark.parametrize("typed", ["", "   ", "\u200b\u200d", "\u3164\u2800", "\u0301", "x" * 65])
+def test_an_invisible_or_overlong_name_is_refused(typed):
+    with pytest.raises(Refusal, match=r"visible|64 characters"):
+        names.clean(typed)
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.text(st.characters(), max_size=70))
+def test_a_clean_name_stays_as_it_is_and_is_found_as_typed(typed):
+    name = None
+    with suppress(Refusal):
+        name = names.clean(typed)
+    if name:
+        assert names.clean(name) == name
+        assert names.matches(typed, [Thing(name)])
