@@ -1,0 +1,76 @@
+"""Sealing a die: encrypted under a key outside the database, with a public fingerprint."""
+
+import hashlib
+import hmac
+import os
+import secrets
+import tempfile
+from base64 import b64decode, b64encode
+from contextlib import suppress
+from pathlib import Path
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from bot.settings import CannotStart, Settings
+
+KEY_FILE = "seal.key"
+SHORTEST_KEY = 16
+_NONCE = 12
+_SALT = 16
+
+
+class Seal:
+    def __init__(self, key: str) -> None:
+        self._cipher = AESGCM(_derive(key, "dice"))
+        # Tells one key from another without giving either away.
+        self.mark = _derive(key, "mark").hex()
+
+    def seal(self, die: int) -> tuple[str, str]:
+        nonce, salt = secrets.token_bytes(_NONCE), secrets.token_bytes(_SALT)
+        # One byte for any die, so that the length doesn't tell 9 from 10.
+        sealed = nonce + self._cipher.encrypt(nonce, bytes([die]) + salt, None)
+        return b64encode(sealed).decode(), hashlib.sha256(_proof(die, salt).encode()).hexdigest()
+
+    def open(self, sealed: str) -> tuple[int, str] | None:
+        raw = b64decode(sealed)
+        try:
+            plain = self._cipher.decrypt(raw[:_NONCE], raw[_NONCE:], None)
+        except InvalidTag:
+            return None
+        return plain[0], _proof(plain[0], plain[1:])
+
+
+def _proof(die: int, salt: bytes) -> str:
+    return f"{die}:{salt.hex()}"
+
+
+def _derive(key: str, purpose: str) -> bytes:
+    return hmac.digest(key.encode(), purpose.encode(), "sha256")
+
+
+def find_key(settings: Settings) -> str | None:
+    file = settings.deathcup_data_dir / KEY_FILE
+    if settings.deathcup_seal_key:
+        key, source = settings.deathcup_seal_key.get_secret_value().strip(), "DEATHCUP_SEAL_KEY"
+    elif file.exists():
+        key, source = file.read_text(errors="replace").strip(), str(file)
+    else:
+        return None
+    if len(key) < SHORTEST_KEY:
+        raise CannotStart(
+            f"The seal key in {source} is too short. Use {SHORTEST_KEY} random characters or more."
+        )
+    return key
+
+
+def make_key(folder: Path) -> str:
+    """Write a new key file, mode 0600. If another process gets there first, its key stands."""
+    file = folder / KEY_FILE
+    with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
+        draft.write(secrets.token_urlsafe(32) + "\n")
+        draft.flush()
+        os.fsync(draft.fileno())
+        with suppress(FileExistsError):
+            os.link(draft.name, file)
+    return file.read_text().strip()

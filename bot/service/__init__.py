@@ -1,0 +1,1 @@
+"""One table at a time: load, resolve, commit."""

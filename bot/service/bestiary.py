@@ -1,0 +1,56 @@
+"""An author's own enemies, which follow them from server to server."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from bot import limits, names
+from bot.refusal import Refusal, Unconfirmed
+from bot.rulesets.catalog import Entry
+from bot.store.database import Conflict
+from bot.store.store import Store
+
+_decode = msgspec.json.Decoder(list[Entry]).decode
+
+
+def _key(entry: Entry) -> tuple[str, str]:
+    return entry.sheet.ruleset, names.key(entry.name)
+
+
+class Bestiary:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def entries(self, author: int) -> list[Entry]:
+        return (await self._load(author))[0]
+
+    async def save(self, author: int, new: Sequence[Entry], *, confirmed: bool) -> None:
+        """All of them or none, and it asks before it replaces any."""
+        entries, revision = await self._load(author)
+        held = {_key(entry): entry for entry in entries}
+        replaced = [entry for entry in new if _key(entry) in held]
+        if replaced and not confirmed:
+            raise Unconfirmed(
+                f"This replaces {names.listed(replaced)} in your bestiary.", "Replace"
+            )
+        held |= {_key(entry): entry for entry in new}
+        if len(held) > limits.BESTIARY:
+            raise Refusal(
+                f"A bestiary holds {limits.BESTIARY} entries, and that would make {len(held)}. "
+                "Make room with /bestiary delete."
+            )
+        await self._write(author, list(held.values()), revision)
+
+    async def delete(self, author: int, entry: Entry) -> None:
+        entries, revision = await self._load(author)
+        await self._write(author, [e for e in entries if _key(e) != _key(entry)], revision)
+
+    async def _load(self, author: int) -> tuple[list[Entry], int]:
+        found = await self._store.bestiary(author)
+        return (_decode(found[0]), found[1]) if found else ([], 0)
+
+    async def _write(self, author: int, entries: list[Entry], read_at: int) -> None:
+        try:
+            await self._store.save_bestiary(author, msgspec.json.encode(entries), read_at)
+        except Conflict:
+            raise Refusal("Your bestiary changed at that very moment. Try again.") from None

@@ -1,0 +1,78 @@
+"""Erasing a person, a server, and the servers that the bot has left."""
+
+from collections.abc import AsyncIterator, Callable
+
+from bot.combat import erasure, resolver
+from bot.combat.events import CupAbandoned, Entry
+from bot.combat.scene import Scene
+from bot.combat.table import Table
+from bot.combat.terms import NOBODY
+from bot.combat.view import PUBLIC, view
+from bot.service.shelf import decode_table, encode
+from bot.service.tables import Call, Outcome, Tables, change
+from bot.store.store import Place
+
+DAY = 86_400
+KEPT_AFTER_LEAVING = 30 * DAY
+DRAFTS_KEPT_FOR = 7 * DAY
+
+
+async def forget_user(tables: Tables, call: Call) -> AsyncIterator[Outcome]:
+    """Their bestiary, and all of theirs in this server."""
+    await tables.store.erase_author(call.caller.user)
+    for channel in await tables.store.channels(call.place.guild):
+        async with tables.shelf.holding(channel):
+            outcome = await _forget_at(tables, call.at(channel))
+        if outcome:
+            yield outcome
+
+
+async def _forget_at(tables: Tables, call: Call) -> Outcome | None:
+    user, channel = call.caller.user, call.place.channel
+    before = await tables.shelf.state(channel)
+    scrubbed = {}
+    for step in await tables.shelf.history(channel):
+        kept = [entry for entry in step.entries if not erasure.mentions(entry, user)]
+        if len(kept) < len(step.entries):
+            scrubbed[step.revision] = encode(kept)
+    scene = Scene(decode_table(before), NOBODY, tables.world(call))
+    erasure.forget(scene, user)
+    if not (scrubbed or scene.entries):
+        return None
+    resolver.conclude(scene).table.undo = []
+    try:
+        await tables.store.rewrite(change(call.place, scene, before), scrubbed)
+    finally:
+        tables.shelf.drop(channel)
+    return Outcome.of(call.place, scene)
+
+
+async def forget_server(tables: Tables, guild: int) -> AsyncIterator[Outcome]:
+    """Each outcome is an empty table, with word of the cups that are now abandoned."""
+    for channel in await tables.store.channels(guild):
+        async with tables.shelf.holding(channel):
+            cups = (await tables.shelf.table(channel)).cups
+            await tables.store.erase_table(channel)
+            tables.shelf.drop(channel)
+        entries = [Entry(CupAbandoned(None, cup.fingerprint)) for cup in cups]
+        yield Outcome(Place(guild, channel), view(Table()), PUBLIC, entries)
+
+
+async def sweep(
+    tables: Tables, now: float, ours: Callable[[int], bool], member: Callable[[int], bool]
+) -> list[int]:
+    """Note which servers the bot is out of, erase those long left, and return their channels."""
+    store = tables.store
+    guilds = [(guild, left_at) for guild, left_at in await store.guilds() if ours(guild)]
+    # A server in which any table has been played since counts as only just left.
+    gone = {guild for guild, left_at in guilds if left_at is None and not member(guild)}
+    back = {guild for guild, left_at in guilds if left_at is not None and member(guild)}
+    long_gone = {g for g, left_at in guilds if left_at and now - left_at >= KEPT_AFTER_LEAVING}
+    await store.mark_left(gone, now)
+    await store.mark_left(back, None)
+    await store.drop_drafts(before=now - DRAFTS_KEPT_FOR)
+    return [
+        outcome.place.channel
+        for guild in long_gone - gone - back
+        async for outcome in forget_server(tables, guild)
+    ]

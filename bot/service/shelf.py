@@ -1,0 +1,62 @@
+"""Tables as last committed, with the busiest kept in memory, and a lock for each."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from weakref import WeakValueDictionary
+
+import msgspec
+
+from bot.combat.events import Entry, Step
+from bot.combat.table import Table
+from bot.store.store import Store
+
+CACHE_BYTES = 8 << 20
+
+encode = msgspec.json.Encoder().encode
+decode_table = msgspec.json.Decoder(Table).decode
+decode_entries = msgspec.json.Decoder(list[Entry]).decode
+
+BLANK = encode(Table())
+
+
+class Shelf:
+    """A server belongs to one process, so the cache is right. If it isn't, the commit fails."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._cache: OrderedDict[int, bytes] = OrderedDict()
+        self._size = 0
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def holding(self, *channels: int) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            # Always in the same order, so that two moves can't wait on each other.
+            for channel in sorted(set(channels)):
+                await stack.enter_async_context(self._locks.setdefault(channel, asyncio.Lock()))
+            yield
+
+    async def state(self, channel: int) -> bytes:
+        """Only a commit fills the cache: a slow read must not put back an older state."""
+        return self._cache.get(channel) or await self._store.state(channel) or BLANK
+
+    async def table(self, channel: int) -> Table:
+        """A copy that is the caller's to change."""
+        return decode_table(await self.state(channel))
+
+    async def history(self, channel: int, after: int = 0) -> list[Step]:
+        rows = await self._store.history(channel, after)
+        undone = {row.undoes for row in rows}
+        return [Step(r.revision, decode_entries(r.entries), r.revision in undone) for r in rows]
+
+    def keep(self, channel: int, state: bytes) -> None:
+        self.drop(channel)
+        self._cache[channel] = state
+        self._size += len(state)
+        while self._size > CACHE_BYTES:
+            self.drop(next(iter(self._cache)))
+
+    def drop(self, channel: int) -> None:
+        self._size -= len(self._cache.pop(channel, b""))

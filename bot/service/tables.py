@@ -1,0 +1,231 @@
+"""Running actions: each is committed, exactly once, before anyone hears of it."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import msgspec
+
+from bot import names
+from bot.combat import actions, characters, resolver
+from bot.combat.cast import Elsewhere
+from bot.combat.events import AnyEvent, Entry, Step
+from bot.combat.scene import Scene, Sealer, World
+from bot.combat.table import Combatant, Table
+from bot.combat.terms import Caller
+from bot.combat.view import View, Viewer, view, viewer
+from bot.dice import Dice
+from bot.refusal import Refusal
+from bot.rulesets import catalog
+from bot.service.bestiary import Bestiary
+from bot.service.shelf import Shelf, decode_entries, decode_table, encode
+from bot.store.database import Conflict
+from bot.store.journal import Change
+from bot.store.store import Place, Store
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """Who asks, where and when. A `receipt` takes effect only once."""
+
+    place: Place
+    caller: Caller
+    now: float
+    receipt: int | None = None
+
+    def at(self, channel: int) -> "Call":
+        return replace(self, place=Place(self.place.guild, channel))
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What an action did at one table. `view` is the public one, whoever asked."""
+
+    place: Place
+    view: View
+    caller: Viewer
+    entries: Sequence[Entry] = ()
+    whispers: Sequence[AnyEvent] = ()
+    due: float | None = None
+
+    @classmethod
+    def of(cls, place: Place, scene: Scene) -> "Outcome":
+        table = scene.table
+        caller = viewer(table, scene.caller.user)
+        return cls(place, view(table), caller, scene.entries, scene.whispers, table.due)
+
+
+class Tables:
+    def __init__(self, store: Store, dice: Dice, sealer: Sealer) -> None:
+        self.store = store
+        self.shelf = Shelf(store)
+        self.bestiary = Bestiary(store)
+        self._dice = dice
+        self._sealer = sealer
+
+    async def look(self, call: Call, *, roster: bool = False, bestiary: bool = False) -> Scene:
+        """The table as the caller finds it. Nothing done to this scene is kept."""
+        world = self.world(call)
+        if roster:
+            world.elsewhere = [pc for _, pc in await self.elsewhere(call)]
+        if bestiary:
+            world.bestiary = await self.bestiary.entries(call.caller.user)
+        return Scene(await self.shelf.table(call.place.channel), call.caller, world)
+
+    def world(self, call: Call) -> World:
+        return World(self._dice, self._sealer, lambda: secrets.token_hex(5), call.now)
+
+    async def elsewhere(self, call: Call) -> list[tuple[int, Combatant]]:
+        """The caller's characters at the server's other tables, each with its channel."""
+        guild, here = call.place
+        return [
+            (channel, pc)
+            for channel in await self.store.channels(guild, call.caller.user)
+            if channel != here
+            for pc in (await self.shelf.table(channel)).characters
+            if pc.owner == call.caller.user
+        ]
+
+    async def last_step(self, channel: int, revision: int) -> tuple[Step, Table] | None:
+        if (found := await self.store.undo_step(channel, revision)) is None:
+            return None
+        return Step(revision, decode_entries(found[0])), decode_table(found[1])
+
+    async def act(self, call: Call, action: actions.Action) -> list[Outcome]:
+        """Resolve and commit. There is an outcome for each table that was touched."""
+        here, world = call.place.channel, self.world(call)
+        roster = await self.elsewhere(call) if isinstance(action, actions.Roster) else []
+        world.elsewhere = [pc for _, pc in roster]
+        if isinstance(action, actions.Start | actions.AddEnemy):
+            world.bestiary = await self.bestiary.entries(call.caller.user)
+        if isinstance(action, actions.Undo):
+            world.last_step = await self.last_step(here, action.revision)
+
+        plan = {here: action} | _imports_elsewhere(action, roster)
+
+        def play(scenes: dict[int, Scene]) -> None:
+            for channel, its_action in plan.items():
+                resolver.apply(scenes[channel], its_action)
+
+        try:
+            return await self.run(call, list(plan), world, play)
+        except Elsewhere as away:
+            home = next(channel for channel, pc in roster if pc is away.character)
+            if isinstance(action, actions.Join):
+                return await self.move(call, home, away.character.id)
+            there = msgspec.structs.replace(action, character=away.character.id)
+            return await self.act(call.at(home), there)
+
+    async def move(self, call: Call, home: int, character: str | None = None) -> list[Outcome]:
+        """Bring one character here from `home`; or, as a rescue, all of them."""
+        here = call.place.channel
+
+        def play(scenes: dict[int, Scene]) -> None:
+            origin, destination = scenes[home], scenes[here]
+            movers = [pc for pc in origin.table.characters if character in (None, pc.id)]
+            if not movers:
+                raise Refusal("They have just left that table. See /character list.")
+            for pc in movers:
+                characters.move(origin, destination, pc, rescued=character is None)
+
+        return await self.run(call, [here, home], self.world(call), play)
+
+    async def run(
+        self,
+        call: Call,
+        channels: list[int],
+        world: World,
+        play: Callable[[dict[int, Scene]], None],
+    ) -> list[Outcome]:
+        async with self.shelf.holding(*channels):
+            try:
+                return await self._attempt(call, channels, world, play)
+            except Conflict:
+                if call.receipt and await self.store.has_receipt(call.receipt):
+                    raise Refusal("That has been done already. /combat status shows it.") from None
+            # Another process wrote this table. Go again from what it wrote.
+            try:
+                return await self._attempt(call, channels, world, play)
+            except Conflict:
+                raise Refusal("The table changed at that very moment. Try again.") from None
+
+    async def _attempt(
+        self,
+        call: Call,
+        channels: list[int],
+        world: World,
+        play: Callable[[dict[int, Scene]], None],
+    ) -> list[Outcome]:
+        before = {channel: await self.shelf.state(channel) for channel in channels}
+        scenes = {c: Scene(decode_table(state), call.caller, world) for c, state in before.items()}
+        players = {channel: _players(scene.table) for channel, scene in scenes.items()}
+        clocks = {channel: scene.table.due for channel, scene in scenes.items()}
+        play(scenes)
+
+        changes: list[Change] = []
+        for channel, scene in scenes.items():
+            resolver.conclude(scene)
+            if len(channels) > 1:
+                # Undoing one side alone would lose a character, or make two.
+                scene.table.undo = []
+            if scene.entries or scene.table.due != clocks[channel]:
+                step = change(call.at(channel).place, scene, before[channel], players[channel])
+                undoes = world.last_step[0].revision if world.last_step else None
+                changes.append(
+                    replace(step, receipt=None if changes else call.receipt, undoes=undoes)
+                )
+        # Drawn up first: an action that can't be shown must not be kept.
+        outcomes = [Outcome.of(call.at(channel).place, scene) for channel, scene in scenes.items()]
+        await self._commit(changes)
+        return outcomes
+
+    async def _commit(self, changes: list[Change]) -> None:
+        try:
+            if changes:
+                await self.store.journal.commit(changes)
+        except BaseException:
+            # Whether it went in is for the database to say.
+            for failed in changes:
+                self.shelf.drop(failed.channel)
+            raise
+        for done in changes:
+            self.shelf.keep(done.channel, done.state)
+
+
+def change(
+    place: Place, scene: Scene, before: bytes, players: frozenset[int] | None = None
+) -> Change:
+    table = scene.table
+    return Change(
+        guild=place.guild,
+        channel=place.channel,
+        revision=table.revision,
+        state=encode(table),
+        entries=encode(scene.entries),
+        snapshot=before if table.revision in table.undo else None,
+        due=table.due,
+        sealed=bool(table.cups),
+        oldest_undo=min(table.undo, default=None),
+        players=None if _players(table) == players else _players(table),
+    )
+
+
+def _players(table: Table) -> frozenset[int]:
+    return frozenset(pc.owner for pc in table.characters if pc.owner)
+
+
+def _imports_elsewhere(
+    action: actions.Action, roster: list[tuple[int, Combatant]]
+) -> dict[int, actions.Action]:
+    """An import replaces a character's sheet at whichever table they are."""
+    if not isinstance(action, actions.ImportCharacters):
+        return {}
+    homes = {names.key(pc.name): channel for channel, pc in roster}
+    shares: dict[int, list[catalog.Entry]] = {}
+    for entry in action.entries:
+        if home := homes.get(names.key(entry.name)):
+            shares.setdefault(home, []).append(entry)
+    return {
+        home: actions.ImportCharacters(entries=tuple(entries), confirmed=action.confirmed)
+        for home, entries in shares.items()
+    }

@@ -1,0 +1,130 @@
+"""The hot path: committing steps. Those that arrive during one commit share the next."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import delete, insert, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot import limits
+from bot.store.database import Conflict, Database
+from bot.store.schema import boards, players, steps, tables
+
+# Old snapshots and steps are cleared out once in this many revisions.
+TRIM_EVERY = 32
+
+_REACH = 4 * TRIM_EVERY
+_ADD_STEP = insert(steps)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Change:
+    """One table moving on by one revision."""
+
+    guild: int
+    channel: int
+    revision: int
+    state: bytes
+    entries: bytes
+    receipt: int | None = None
+    snapshot: bytes | None = None
+    undoes: int | None = None
+    due: float | None = None
+    sealed: bool = False
+    # The oldest revision whose snapshot is still needed, if any is.
+    oldest_undo: int | None = None
+    # Given only when they have changed.
+    players: frozenset[int] | None = None
+
+
+@dataclass(slots=True)
+class _Write:
+    """What has to be committed all together or not at all."""
+
+    changes: Sequence[Change] = ()
+    boards: dict[int, bytes] = field(default_factory=dict)
+    done: bool = False
+    error: Exception | None = None
+
+
+class Journal:
+    """A commit costs a disk flush however little is in it, so waiting writes go in one."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._waiting: list[_Write] = []
+        self._turn = asyncio.Lock()
+
+    async def commit(self, changes: Sequence[Change]) -> None:
+        """Raises `Conflict` if a revision or a receipt has been written already."""
+        await self._write(_Write(changes))
+
+    async def save_board(self, channel: int, board: bytes) -> None:
+        await self._write(_Write(boards={channel: board}))
+
+    async def _write(self, write: _Write) -> None:
+        self._waiting.append(write)
+        async with self._turn:
+            if not write.done:
+                batch, self._waiting = self._waiting, []
+                # Others' writes ride on this one, so it must finish even if its caller is gone.
+                await asyncio.shield(self._flush(batch))
+        if write.error:
+            raise write.error
+
+    async def _flush(self, batch: list[_Write]) -> None:
+        failure = None
+        try:
+            async with self._database.writing() as connection:
+                await record(self._database, connection, [c for w in batch for c in w.changes])
+                latest = {channel: board for w in batch for channel, board in w.boards.items()}
+                if rows := [{"channel": c, "board": board} for c, board in latest.items()]:
+                    await connection.execute(self._database.upsert(boards), rows)
+        except Exception as error:
+            failure = error
+        for write in batch:
+            if isinstance(failure, Conflict) and len(batch) > 1:
+                await self._flush([write])
+            else:
+                write.done, write.error = True, failure
+
+
+async def record(
+    database: Database, connection: AsyncConnection, changes: Sequence[Change]
+) -> None:
+    """Write steps and the states they lead to: two statements, however many there are."""
+    if not changes:
+        return
+    step_rows = [{c.name: getattr(change, c.name) for c in steps.columns} for change in changes]
+    # A table that is being played in has not been left.
+    table_rows = [
+        {c.name: getattr(change, c.name, None) for c in tables.columns} for change in changes
+    ]
+    await connection.execute(_ADD_STEP, step_rows)
+    await connection.execute(database.upsert(tables), table_rows)
+    for change in changes:
+        if change.players is not None:
+            await _index_players(connection, change, change.players)
+        if change.revision % TRIM_EVERY == 0:
+            await _trim(connection, change)
+
+
+async def _index_players(
+    connection: AsyncConnection, change: Change, users: frozenset[int]
+) -> None:
+    await connection.execute(delete(players).where(players.c.channel == change.channel))
+    if rows := [{"channel": change.channel, "guild": change.guild, "player": u} for u in users]:
+        await connection.execute(insert(players), rows)
+
+
+async def _trim(connection: AsyncConnection, change: Change) -> None:
+    here = steps.c.channel == change.channel
+    # Only the recent steps, so that the cost doesn't grow with the history.
+    oldest_undo = change.oldest_undo or change.revision
+    spent = steps.c.revision.between(oldest_undo - _REACH, oldest_undo - 1)
+    await connection.execute(
+        update(steps).where(here, spent, steps.c.snapshot.is_not(None)).values(snapshot=None)
+    )
+    if (horizon := change.revision - limits.HISTORY_STEPS) > 0:
+        await connection.execute(delete(steps).where(here, steps.c.revision <= horizon))

@@ -1,0 +1,89 @@
+"""The database's tables. `migrations/` has to agree, and a test holds it to that."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+
+metadata = MetaData()
+
+tables = Table(
+    "tables",
+    metadata,
+    Column("channel", BigInteger, primary_key=True, autoincrement=False),
+    Column("guild", BigInteger, nullable=False, index=True),
+    Column("revision", Integer, nullable=False),
+    Column("state", LargeBinary, nullable=False),
+    # Copied out of the state, so that start-up needn't read every table.
+    Column("due", Double),
+    Column("sealed", Boolean, nullable=False),
+    # When the bot was first seen to be out of the server.
+    Column("left_at", Double),
+)
+
+steps = Table(
+    "steps",
+    metadata,
+    # The key is the revision check: of two writers who read one revision, one gets the next.
+    Column("channel", BigInteger, primary_key=True),
+    Column("revision", Integer, primary_key=True),
+    # The interaction's id, so that none takes effect twice.
+    Column("receipt", BigInteger, unique=True),
+    Column("entries", LargeBinary, nullable=False),
+    # The table before this step, for as long as it can be undone.
+    Column("snapshot", LargeBinary),
+    Column("undoes", Integer),
+)
+
+# Who has characters at which table.
+players = Table(
+    "players",
+    metadata,
+    Column("channel", BigInteger, primary_key=True),
+    Column("player", BigInteger, primary_key=True),
+    Column("guild", BigInteger, nullable=False),
+    Index("ix_players_guild_player", "guild", "player"),
+)
+
+# Which message shows which card. Undo never touches it.
+boards = Table(
+    "boards",
+    metadata,
+    Column("channel", BigInteger, primary_key=True, autoincrement=False),
+    Column("board", LargeBinary, nullable=False),
+)
+
+# Requests that wait on a private picker or confirmation.
+drafts = Table(
+    "drafts",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("channel", BigInteger, nullable=False),
+    Column("author", BigInteger, nullable=False, index=True),
+    Column("made_at", Double, nullable=False),
+    Column("draft", LargeBinary, nullable=False),
+)
+
+bestiary = Table(
+    "bestiary",
+    metadata,
+    Column("author", BigInteger, primary_key=True, autoincrement=False),
+    # The whole bestiary: it is small, and always read and written as one.
+    Column("entries", LargeBinary, nullable=False),
+    Column("revision", Integer, nullable=False),
+)
+
+facts = Table(
+    "facts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)

@@ -1,0 +1,1 @@
+"""The Alembic revisions, which `bot.store.database` applies at start-up."""
