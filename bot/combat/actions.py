@@ -325,6 +325,10 @@ class Undo(GmAction, frozen=True, kw_only=True):
     revision: int
 
 
+class Look(Action, frozen=True):
+    """Nothing at all. Its outcome shows the table as it is, in order with the others."""
+
+
 class Tick(Action, frozen=True):
     """A clock is due."""
 

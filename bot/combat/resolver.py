@@ -16,6 +16,7 @@ from bot.combat import (
     enemies,
     fights,
     gm,
+    hands,
     harm,
     settling,
     undo,
@@ -32,7 +33,7 @@ RULES: dict[type[a.Action], Callable[[Scene, Any], None]] = {
     a.CounterAttack: attacks.counter_attack,
     a.Pass: attacks.pass_,
     a.PickTraits: attacks.pick_traits,
-    a.Wield: attacks.wield,
+    a.Wield: hands.wield,
     a.AllAttack: volleys.all_attack,
     a.Dodge: volleys.dodge,
     a.DontDodge: volleys.dont_dodge,
@@ -77,6 +78,7 @@ RULES: dict[type[a.Action], Callable[[Scene, Any], None]] = {
     a.SetOptions: gm.set_options,
     a.Seat: gm.seat,
     a.Undo: undo.undo,
+    a.Look: lambda scene, action: None,
     a.Tick: clocks.tick,
 }
 
@@ -106,8 +108,9 @@ def apply(scene: Scene, action: a.Action) -> None:
         scene.card = cards.of(scene.prompt, table)
     elif isinstance(action, a.AddEnemy) and table.prompt(Lobby):
         scene.card = cards.about(Lobby)
-    clocks.heard_from(table, scene.caller.user)
     RULES[type(action)](scene, action)
+    if scene.entries:
+        clocks.heard_from(table, scene.caller.user)
 
 
 def conclude(scene: Scene) -> Scene:

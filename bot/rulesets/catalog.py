@@ -15,6 +15,8 @@ class Entry(Struct, frozen=True):
     name: str
     sheet: AnySheet
     note: str = ""
+    # How hard a built-in enemy is for a new party, as `benchmarks.challenge` measures it.
+    challenge: str = ""
 
 
 @cache
@@ -31,6 +33,11 @@ def _load(ruleset: str, kind: str, *, enemy: bool) -> tuple[Entry, ...]:
     rules = RULESETS[ruleset]
     file = resources.files("bot.rulesets") / ruleset / f"{kind}.toml"
     return tuple(
-        Entry(row["name"], rules.read(row["stats"], enemy=enemy).sheet, row["note"])
+        Entry(
+            row["name"],
+            rules.read(row["stats"], enemy=enemy).sheet,
+            row["note"],
+            row.get("challenge", ""),
+        )
         for row in tomllib.loads(file.read_text(encoding="utf-8"))[kind]
     )

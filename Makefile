@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run demo test lint crashes
+
+run: .venv/with-postgres
+	$(BIN)/deathcup
+
+demo: .venv/with-demo
+	$(BIN)/deathcup demo $(ARGS)
+
+test: .venv/with-dev
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: .venv/with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+crashes: .venv/with-dev
+	KILL_ROUNDS=100 $(BIN)/pytest tests/process/test_kills.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/with-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[$*]'
+	touch $@

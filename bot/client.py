@@ -1,0 +1,111 @@
+"""The bot: `create_bot` wires the layers together."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+import discord
+import yarl
+from discord import app_commands
+from discord.ext import commands
+
+from bot.combat.actions import AbandonCups
+from bot.delivery.desk import Desk
+from bot.delivery.publisher import Publisher
+from bot.dice import Dice, RandomDice
+from bot.service import startup
+from bot.service.tables import Tables
+from bot.settings import Settings
+from bot.store.database import Database
+from bot.store.store import Store
+from cogs import COGS
+from cogs.privacy import Sweeper
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+    pin_messages=True,
+)
+DRAIN_SECONDS = 20
+
+
+class Deathcup(commands.AutoShardedBot):
+    desk: Desk
+
+    def __init__(self, settings: Settings, dice: Dice) -> None:
+        sharding = settings.model_dump(include={"shard_count", "shard_ids"})
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            max_messages=None,
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            **sharding,
+        )
+        self._settings = settings
+        self._dice = dice
+        self._database = Database(settings.database)
+
+    def serves(self, guild: int) -> bool:
+        """Whether a server is on this process's shards."""
+        shards, count = self._settings.shard_ids, self._settings.shard_count or 1
+        return shards is None or (guild >> 22) % count in shards
+
+    async def setup_hook(self) -> None:
+        seal, lost = await startup.prepare(self._settings, self._database)
+        store = Store(self._database)
+        tables = Tables(store, self._dice, seal)
+        publisher = Publisher(self, tables)
+        self.desk = Desk(tables, publisher)
+        for cog in (*(kind() for kind in COGS), Sweeper(self)):
+            await self.add_cog(cog, override=True)
+        if 0 in (self._settings.shard_ids or [0]):
+            await self._sync_commands()
+        for place in lost:
+            if self.serves(place.guild):
+                await publisher.act(place, AbandonCups())
+        for place, due in (await store.deadlines()).items():
+            if self.serves(place.guild):
+                publisher.set_alarm(place, due)
+
+    async def _sync_commands(self) -> None:
+        try:
+            await self.tree.sync()
+        except discord.HTTPException as error:
+            log.warning("The commands could not be synced, so the last ones stand: %s", error)
+        invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+        log.info("Invite the bot with %s", invite)
+
+    async def close(self) -> None:
+        """Finish what is under way first."""
+        if hasattr(self, "desk"):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.desk.drain(), DRAIN_SECONDS)
+        await super().close()
+        await self.close_database()
+
+    async def close_database(self) -> None:
+        """For a host that never calls `close`, as SimCord doesn't."""
+        await self._database.close()
+
+
+def create_bot(settings: Settings | None = None, dice: Dice | None = None) -> Deathcup:
+    """The bot, ready to start.
+
+    `settings` default to the environment. Every game die comes from `dice`, which is any object
+    with `roll(sides) -> int`; the default draws on the operating system's randomness.
+    """
+    settings = settings or Settings()
+    # discord.py has no setting for either, and falls back on both after a reconnect.
+    if settings.discord_api_url:
+        discord.http.Route.BASE = settings.discord_api_url.rstrip("/")
+    if settings.discord_gateway_url:
+        discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.discord_gateway_url)
+    return Deathcup(settings, RandomDice() if dice is None else dice)

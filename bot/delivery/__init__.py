@@ -1,0 +1,1 @@
+"""Between Discord and the service: one route for commands, buttons and timers."""

@@ -1,0 +1,156 @@
+"""One channel's messages: the reply first, and every other edit afterwards, coalesced."""
+
+import asyncio
+import logging
+
+import discord
+import msgspec
+
+from bot.combat import events
+from bot.combat.view import View
+from bot.delivery import wire
+from bot.delivery.layout import Board, Layout, Send
+from bot.delivery.reply import FAULTS, Reply
+from bot.delivery.tracker import Tracker
+from bot.render import story
+from bot.render.card import Card, Tone, plain
+from bot.service.tables import Outcome
+from bot.store.database import Unavailable
+from bot.store.store import Store
+
+log = logging.getLogger(__name__)
+
+_UNSEEN = "That is done and saved, but Discord refused my message. /combat status shows it."
+
+
+class Channel:
+    def __init__(self, channel: discord.PartialMessageable, store: Store) -> None:
+        self._channel = channel
+        self._store = store
+        self._board: Board | None = None
+        self._saved = b"{}"
+        # Outcomes are told in the order they were committed.
+        self._telling = asyncio.Lock()
+        self._edits: dict[int, Card] = {}
+        self._editing: int | None = None
+        self._view: View | None = None
+        self._gm: Reply | None = None
+        self.tracker = Tracker(channel)
+        self.tidying: asyncio.Task[None] | None = None
+
+    @property
+    def idle(self) -> bool:
+        return not self._telling.locked() and self.tidying is None
+
+    async def tell(self, outcome: Outcome, reply: Reply | None, *, veiled: bool = False) -> None:
+        """If `veiled`, the reply is private, and nothing public is tied to the command."""
+        async with self._telling:
+            board = self._board = self._board or await self._load()
+            if any(isinstance(entry.event, events.Forgotten) for entry in outcome.entries):
+                for post in board.posts.values():
+                    post.told = []
+            if reply:
+                self.tracker.note_permissions(reply)
+                self._gm = reply if outcome.caller.gm else self._gm
+            on_card = reply and any(p.message == reply.clicked for p in board.posts.values())
+            can_edit = reply is None or reply.permissions.view_channel
+            layout = Layout(board, outcome, bool(reply and not on_card), can_edit)
+            try:
+                await self._deliver(layout, reply, veiled or any(map(_unveils, outcome.entries)))
+            finally:
+                self._edits |= layout.edits if can_edit else {}
+                self._view = outcome.view
+                self.tidying = self.tidying or asyncio.create_task(self._tidy(board))
+
+    async def _deliver(self, layout: Layout, reply: Reply | None, veiled: bool) -> None:
+        if reply:
+            await self._open(layout, reply, veiled)
+        sent = [await self._send(layout.board, send, reply, veiled) for send in layout.sends]
+        if reply and not all(sent):
+            await reply.private(plain(_UNSEEN, Tone.HARM))
+        elif reply and not reply.answered:
+            await reply.private(plain("Done."))
+
+    async def _open(self, layout: Layout, reply: Reply, veiled: bool) -> None:
+        """Answer with what only the caller may see, or else with the card they clicked."""
+        asides = story.asides(
+            layout.outcome.entries, layout.outcome.whispers, layout.outcome.caller
+        )
+        if asides or veiled or reply.in_dialog:
+            for card in asides or [plain("Done.")]:
+                await reply.private(card)
+        elif reply.clicked in layout.edits:
+            clicked = reply.clicked
+            self._edits.pop(clicked, None)
+            overtaken = self._editing == clicked
+            # An older edit that is still on its way would land on top, so then it is made again.
+            if await reply.update(layout.edits[clicked]) and not overtaken:
+                del layout.edits[clicked]
+
+    async def _send(self, board: Board, send: Send, reply: Reply | None, veiled: bool) -> bool:
+        if veiled and self.tracker.may_post:
+            message = await self._post(send.card) or (reply and await reply.public(send.card))
+        else:
+            message = (reply and await reply.public(send.card)) or await self._post(send.card)
+        if message and send.post:
+            send.post.message = message
+            board.posts[send.key] = send.post
+        return bool(message)
+
+    async def _post(self, card: Card) -> int | None:
+        try:
+            return (await self._channel.send(**wire.message(card))).id
+        except FAULTS as fault:
+            log.warning("Discord refused a card in channel %s: %s", self._channel.id, fault)
+            return None
+
+    async def _tidy(self, board: Board) -> None:
+        """Runs while anything is out of date. Whatever changes meanwhile is drawn once."""
+        try:
+            while self._view:
+                await self._save(board)
+                while self._edits:
+                    await self._edit(board, next(iter(self._edits)))
+                view, self._view = self._view, None
+                await self.tracker.draw(board, view)
+                gm, self._gm = self._gm, None
+                if gm and self.tracker.trouble and not board.warned:
+                    board.warned = True
+                    await gm.private(plain(self.tracker.trouble, Tone.ASKING))
+                await self._save(board)
+        except Exception:
+            log.exception("Tidying channel %s failed", self._channel.id)
+        finally:
+            self.tidying = None
+
+    async def _edit(self, board: Board, message: int) -> None:
+        card, self._editing = self._edits.pop(message), message
+        try:
+            await self._channel.get_partial_message(message).edit(**wire.edit(card))
+        except FAULTS as fault:
+            log.warning("Discord refused an edit in channel %s: %s", self._channel.id, fault)
+            # Off the board, its prompt is posted anew with the next outcome.
+            board.posts = {k: post for k, post in board.posts.items() if post.message != message}
+        finally:
+            self._editing = None
+
+    async def _load(self) -> Board:
+        try:
+            self._saved = await self._store.board(self._channel.id) or self._saved
+        except Unavailable as error:
+            log.warning("The board of channel %s can't be read: %s", self._channel.id, error)
+        return msgspec.json.decode(self._saved, type=Board)
+
+    async def _save(self, board: Board) -> None:
+        """A board that is lost costs a card posted twice, and nothing of the game."""
+        try:
+            if (encoded := msgspec.json.encode(board)) != self._saved:
+                await self._store.journal.save_board(self._channel.id, encoded)
+                self._saved = encoded
+        except Unavailable as error:
+            log.warning("The board of channel %s can't be saved: %s", self._channel.id, error)
+
+
+def _unveils(entry: events.Entry) -> bool:
+    """Whether the command behind this may have named something hidden."""
+    return entry.secret or (isinstance(entry.event, events.Noted) and entry.event.note == "appears")

@@ -1,0 +1,134 @@
+"""Which messages an outcome calls for: the new ones, and the edits to those already up."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+from msgspec import Struct
+
+from bot.combat import asks, events
+from bot.combat.view import readable
+from bot.render import prompts, story, text
+from bot.render.card import Card
+from bot.render.story import Passage
+from bot.service.tables import Outcome
+
+
+class Post(Struct, omit_defaults=True):
+    """A message that still has buttons, and what has been told on it."""
+
+    message: int = 0
+    prompt: str = ""
+    heading: str = ""
+    told: list[Passage] = []
+    # A checksum of the card as last drawn, to spare edits that change nothing.
+    drawn: int = 0
+
+
+class Board(Struct, omit_defaults=True):
+    """What is up in a channel. It is stored as JSON, so its fields are a released format."""
+
+    posts: dict[str, Post] = {}
+    tracker: int | None = None
+    # Whether the GM has been told that the tracker can't be posted or pinned.
+    warned: bool = False
+
+
+@dataclass
+class Send:
+    card: Card
+    # Set if it has buttons: to go on the board once the message's id is known.
+    key: str = ""
+    post: Post | None = None
+
+
+@dataclass
+class Layout:
+    """Works out the messages for one outcome, and brings the board up to date with the edits."""
+
+    board: Board
+    outcome: Outcome
+    # Whether someone typed a command or used a private picker, and so expects a new message.
+    wants_reply: bool
+    can_edit: bool = True
+    sends: list[Send] = field(default_factory=list)
+    edits: dict[int, Card] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        asking = {ask.card: ask for ask in self.outcome.view.asks}
+        told: dict[str, list[Passage]] = {}
+        minor: list[Passage] = []
+        for entry in readable(self.outcome.entries):
+            passage = story.tell(entry.event)
+            # What belongs to no card that is up, or going up, is told in one message.
+            key = entry.card if entry.card in asking or entry.card in self.board.posts else ""
+            (minor if passage.minor else told.setdefault(key, [])).append(passage)
+
+        lead = next(iter(told), None) if self.wants_reply else None
+        for key in {**told, **asking, **self.board.posts}:
+            self._lay(key, told.get(key, []), asking.get(key), leads=key == lead)
+        if self.wants_reply and not self.sends:
+            self._send("", minor, None)
+
+    def _lay(self, key: str, new: list[Passage], ask: asks.Ask | None, *, leads: bool) -> None:
+        post = self.board.posts.get(key)
+        if post is None:
+            return self._send(key, new, ask)
+        renewed = ask is not None and ask.id != post.prompt
+        if leads and not renewed:
+            self._send("", new, None)
+            new = []
+        # An edit pings nobody, so a new question for someone else is a new message.
+        moves = renewed and (leads or not self.can_edit or bool(self._pinged(ask)))
+        if moves or len(text.pages((p.text for p in post.told + new), prompts.STORY_ROOM)) > 1:
+            self._edit(key, post, None)
+            return self._send(key, new, ask)
+        post.told = post.told + new
+        return self._edit(key, post, ask)
+
+    def _edit(self, key: str, post: Post, ask: asks.Ask | None) -> None:
+        asked = prompts.ask(self.outcome.view, ask) if ask else None
+        card = prompts.card(post.heading, post.told, asked)
+        if ask is None:
+            del self.board.posts[key]
+        else:
+            post.prompt = ask.id
+        if post.drawn != (drawn := _checksum(card)):
+            post.drawn, self.edits[post.message] = drawn, card
+
+    def _send(self, key: str, told: list[Passage], ask: asks.Ask | None) -> None:
+        *earlier, last = _paged(told)
+        for page in earlier if ask or not last else [*earlier, last]:
+            self.sends.append(Send(prompts.card("", page, None, () if key else self._nudged())))
+        if ask:
+            asked = prompts.ask(self.outcome.view, ask)
+            card = prompts.card(asked.heading, last, asked)
+            post = Post(0, ask.id, asked.heading, last, _checksum(card))
+            # Whoever acted last may be up next, and that is still news to them.
+            ping = ask.awaited[:1] if isinstance(ask, asks.TurnAsk) else self._pinged(ask)
+            self.sends.append(Send(msgspec.structs.replace(card, ping=ping), key, post))
+
+    def _pinged(self, ask: asks.Ask | None) -> Sequence[int]:
+        return () if ask is None or self.outcome.caller.user in ask.awaited else ask.awaited[:1]
+
+    def _nudged(self) -> list[int]:
+        return [e.event.user for e in self.outcome.entries if isinstance(e.event, events.Nudged)]
+
+
+def _paged(told: Sequence[Passage]) -> list[list[Passage]]:
+    pages: list[list[Passage]] = [[]]
+    used = 0
+    for passage in told:
+        for piece in text.pages(passage.text.split("\n"), prompts.STORY_ROOM):
+            said = "\n".join(piece)
+            used += text.length(said) + 2
+            if used > prompts.STORY_ROOM:
+                pages.append([])
+                used = text.length(said) + 2
+            pages[-1].append(msgspec.structs.replace(passage, text=said))
+    return pages
+
+
+def _checksum(card: Card) -> int:
+    return zlib.crc32(msgspec.json.encode(card))

@@ -1,0 +1,1 @@
+"""Views and events to cards and files. Nothing here sees a table, or changes anything."""

@@ -1,0 +1,113 @@
+"""A card: one message's text, controls and files, in no library's terms."""
+
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.queries import Paged
+from bot.refusal import Choice
+from bot.render import text
+from bot.request import Form, Request
+
+ROOM = 4_000
+MENU = 25
+
+Style = Literal["primary", "secondary", "success", "danger"]
+
+
+class Tone(IntEnum):
+    """The color of a card's edge. It only ever repeats what the words say."""
+
+    PLAIN = 0x99AAB5
+    ASKING = 0xE0A030
+    GOOD = 0x3BA55C
+    HARM = 0xD83C3E
+    CUP = 0x7A3FB0
+
+
+class Button(Struct, frozen=True):
+    id: str
+    label: str
+    style: Style = "secondary"
+
+
+class Menu(Struct, frozen=True):
+    id: str
+    placeholder: str
+    choices: Sequence[Choice]
+    # None if one is to be picked. Otherwise any number may be, and these are.
+    picked: Sequence[str] | None = None
+
+
+Row = Sequence[Button] | Menu
+
+
+class File(Struct, frozen=True):
+    name: str
+    data: bytes
+
+
+class Card(Struct, frozen=True):
+    text: str
+    tone: Tone = Tone.PLAIN
+    rows: Sequence[Row] = ()
+    # Who is notified, if this is a new message.
+    ping: Sequence[int] = ()
+    files: Sequence[File] = ()
+
+
+class Field(Struct, frozen=True):
+    name: str
+    label: str
+    value: str
+    hint: str
+    most: int
+    required: bool
+
+
+class Modal(Struct, frozen=True):
+    id: str
+    title: str
+    fields: Sequence[Field]
+
+
+def button(label: str, request: Request, style: Style = "secondary") -> Button:
+    return Button(Form.of(request).to_id(), text.clip(label, 80), style)
+
+
+def menu(
+    placeholder: str,
+    request: Request,
+    into: str,
+    choices: Iterable[Choice],
+    picked: Sequence[str] | None = None,
+) -> Menu:
+    """A select whose pick fills in the request's field `into`."""
+    shown = [Choice(c.value, text.clip(c.label, 100), text.clip(c.detail, 100)) for c in choices]
+    return Menu(Form.of(request, into).to_id(), text.clip(placeholder, 150), shown[:MENU], picked)
+
+
+def plain(message: str, tone: Tone = Tone.PLAIN) -> Card:
+    """A card of plain text, such as a refusal."""
+    return Card(text.clip(text.escape(message), ROOM), tone)
+
+
+def paged(heading: str, lines: Iterable[str], request: Paged, tone: Tone = Tone.PLAIN) -> Card:
+    """One page of a list that may be too long for a card."""
+    pages = text.pages(lines, ROOM - text.length(heading) - 30)
+    page = min(max(request.page, 0), len(pages) - 1)
+    if len(pages) > 1:
+        heading += f" · page {page + 1} of {len(pages)}"
+    return Card("\n".join([heading, *pages[page]]), tone, turners(request, page, len(pages)))
+
+
+def turners(request: Paged, page: int, pages: int) -> list[Row]:
+    buttons = [
+        button(label, replace(request, page=to))
+        for label, to in (("Previous page", page - 1), ("Next page", page + 1))
+        if 0 <= to < pages
+    ]
+    return [buttons] if buttons else []

@@ -1,0 +1,81 @@
+"""Odds, simulations and dice statistics, as text bars."""
+
+from collections.abc import Sequence
+
+from bot.combat import dicestats, simulate
+from bot.combat.forecast import Forecast
+from bot.queries import Paged
+from bot.render import text
+from bot.render.card import ROOM, Card, paged
+from bot.render.text import count, escape, mention
+
+_VERDICTS: dict[dicestats.Verdict, str] = {
+    "too few": "too few to judge",
+    "ordinary": "as fair dice fall",
+    "high": "unusually high",
+    "low": "unusually low",
+}
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.1f}".removesuffix(".0") + "%"
+
+
+def _bar(share: float) -> str:
+    return f"`{text.bar(share)}` {_percent(share)}"
+
+
+def odds(forecast: Forecast) -> Card:
+    roller, against, chances = escape(forecast.roller), escape(forecast.against), forecast.odds
+    success, mean = _percent(chances.success), f"{float(chances.mean_damage):.2f}"
+    heading, summary = {
+        "attack": (f"{roller} attacks {against}", f"**{success}** to hit · mean damage **{mean}**"),
+        "dodge": (f"{roller} dodges {against}", f"Mean damage taken **{mean}**, before armor"),
+        "instinct": (f"{roller}'s Instinct Check at {against}", ""),
+    }[forecast.roll]
+    lines = [f"{_bar(float(outcome.chance))} {outcome.label}" for outcome in chances.outcomes]
+    return Card("\n".join(filter(None, [f"🎯 **{heading}**", *lines, summary])))
+
+
+def simulation(report: simulate.Report, asked_for: int) -> Card:
+    def chance(hits: int) -> str:
+        return f"{_bar(hits / report.fights)} ±{100 * simulate.margin(hits, report.fights):.1f}"
+
+    low, usual, high = report.rounds
+    cut_short = " (all there was time for)" * (report.fights < asked_for)
+    undecided = report.fights - report.wins - report.wipes
+    risks = [
+        f"**{escape(name)}**\n{chance(falls)} falls\n{chance(deaths)} dies"
+        for name, falls, deaths in sorted(report.risks, key=lambda risk: -risk[2])
+    ]
+    top = [
+        f"🧪 **{count(report.fights, 'simulated fight')}**{cut_short}",
+        f"{chance(report.wins)} the party wins",
+        f"{chance(report.with_a_death)} at least one death",
+        f"{chance(report.wipes)} a wipe",
+        *[f"{chance(undecided)} undecided after {simulate.MOST_ROUNDS} rounds"] * (undecided > 0),
+        f"Usually {count(usual, 'round')} (four in five take {low} to {high})",
+    ]
+    foot = f"Margins are 95% intervals. {simulate.POLICY}"
+    return Card("\n\n".join(["\n".join(top), text.fit(risks, ROOM - 1_000), foot]))
+
+
+def dice_stats(tallies: Sequence[dicestats.Tally], request: Paged) -> Card:
+    lines = []
+    for tally in sorted(tallies, key=lambda t: (t.user or 0, t.sides)):
+        total, sides = tally.faces.total(), tally.sides
+        lines += [
+            "",
+            f"{mention(tally.user) if tally.user else 'The enemies'} · {count(total, f'd{sides}')}"
+            f" · **{_VERDICTS[tally.verdict]}**",
+            f"Mean {tally.mean:.1f}, against {(sides + 1) / 2:g} expected",
+            f"Ones: {tally.faces[1]} · {sides}s: {tally.faces[sides]} · "
+            f"{total / sides:.1f} of each expected",
+        ]
+    foot = (
+        f"A verdict takes {dicestats.ENOUGH} dice. Fair dice get an unusual one at about one table "
+        f"in {1 / dicestats.FALSE_ALARMS:.0f}. Sealed and secret dice are left out. "
+        "Where dice run from 0 to 5, a 0 is counted as the 6 it is rolled as."
+    )
+    lines += ["", foot] if lines else ["No public die has been rolled here yet."]
+    return paged("🎲 **How this table's dice have fallen**", lines, request)

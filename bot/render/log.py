@@ -1,0 +1,105 @@
+"""A fight as two files: a story to read, and the same as data."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from bot.combat import events
+from bot.combat.events import Step
+from bot.combat.view import Figure, View, Viewer, readable
+from bot.render import figures, story
+from bot.render.card import Card, File
+from bot.render.text import count, escape
+from bot.rulesets import RULESETS
+
+VERSION = 1
+# Of Discord's 10 MiB for a message's files.
+_BYTES = 8 << 20
+
+
+def log(view: View, steps: Sequence[Step], audience: Viewer, *, whole: bool) -> Card:
+    """`whole` is whether the steps reach back to the start of the fight."""
+    seen = [Step(0, readable(step.entries, audience), step.undone) for step in steps]
+    seen = [step for step in seen if step.entries]
+    while True:
+        files = [
+            File("fight.md", "\n".join(_markdown(view, seen, whole)).encode()),
+            File("fight.json", msgspec.json.format(msgspec.json.encode(_data(view, seen, whole)))),
+        ]
+        if sum(len(file.data) for file in files) <= _BYTES or not seen:
+            break
+        seen, whole = seen[len(seen) // 4 + 1 :], False
+    warning = " **This copy holds the GM's secrets.**" * audience.gm
+    return Card(f"📜 The story so far: {count(view.round, 'round')}.{warning}", files=files)
+
+
+def _markdown(view: View, steps: Sequence[Step], whole: bool) -> Iterator[str]:
+    yield f"# A fight by the rules of {RULESETS[view.ruleset].title}\n"
+    if not whole:
+        yield "*The earliest steps are no longer kept.*\n"
+    for step in steps:
+        for entry in step.entries:
+            if isinstance(entry.event, events.RoundBegan) and not step.undone:
+                yield f"\n## Round {entry.event.round}\n"
+                continue
+            marks = "*(taken back)* " * step.undone + "*(secret)* " * entry.secret
+            lines = _outside_discord(story.tell(entry.event).text, view).splitlines()
+            if isinstance(entry.event, events.Fell):
+                lines.append(f"The sealed die's fingerprint: `{entry.event.fingerprint}`")
+            yield f"- {marks}" + "  \n  ".join(filter(None, lines))
+    yield "\n## Where things stand\n"
+    for pc in _characters(view):
+        yield f"- {figures.character(pc, fighting=False)}"
+        if pc.die:
+            yield f"  - under the cup: `{pc.die.fingerprint}`"
+    yield from (f"- {figures.enemy(enemy)}" for enemy in view.enemies)
+
+
+def _outside_discord(line: str, view: View) -> str:
+    """Mentions and timestamps mean nothing in a file. Typed ones are escaped, and so stay."""
+
+    def person(match: re.Match[str]) -> str:
+        user = int(match[1])
+        played = [escape(pc.name) for pc in view.party + view.bench if pc.owner == user]
+        return "the GM" if user in view.gms else f"{played[0]}'s player" if played else "someone"
+
+    return re.sub(r"<t:\d+:R>", "soon", re.sub(r"<@(\d+)>", person, line))
+
+
+def _characters(view: View) -> list[Figure]:
+    return view.party + [pc for pc in view.bench if pc.status != "standing"]
+
+
+def _data(view: View, steps: Sequence[Step], whole: bool) -> dict[str, Any]:
+    return {
+        "version": VERSION,
+        "ruleset": view.ruleset,
+        "round": view.round,
+        "complete": whole,
+        "combatants": [_combatant(figure) for figure in _characters(view) + view.enemies],
+        "events": [
+            msgspec.to_builtins(entry.event)
+            | {"dice": [{"sides": sides, "face": face} for sides, face in entry.dice]}
+            | {"secret": entry.secret, "undone": step.undone}
+            for step in steps
+            for entry in step.entries
+        ],
+    }
+
+
+def _combatant(figure: Figure) -> dict[str, Any]:
+    conditions = [
+        {"name": c.name, "severity": c.severity, "applies": c.applies, "rounds": c.rounds}
+        for c in figure.conditions
+    ]
+    data: dict[str, Any] = {"name": figure.name, "status": figure.status, "conditions": conditions}
+    data["side"] = "party" if figure.owner else "enemies"
+    if figure.vitals:
+        data |= {"hp": figure.vitals.hp, "max_hp": figure.vitals.max_hp}
+    if figure.die:
+        data["fingerprint"] = figure.die.fingerprint
+    if figure.hidden:
+        data["hidden"] = True
+    return data

@@ -1,0 +1,246 @@
+"""Prompts as cards: what is asked, of whom, and the controls that answer it."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from bot.combat import actions as a
+from bot.combat import asks
+from bot.combat.terms import BEHAVIORS
+from bot.combat.view import Figure, View
+from bot.refusal import Choice
+from bot.render import figures, story, text
+from bot.render.card import MENU, Card, Row, Tone, button, menu
+from bot.render.story import Passage
+from bot.render.text import count, escape, joined, mention
+from bot.rulesets import RULESETS
+from bot.rulesets.protocol import Threat
+
+# What a card has room for, beside its heading and its question.
+STORY_ROOM = 2_000
+
+
+class Asked(Struct, frozen=True):
+    # This stays on the card once it has been answered.
+    heading: str
+    question: str
+    rows: Sequence[Row]
+    tone: Tone = Tone.ASKING
+
+
+def card(
+    heading: str, told: Sequence[Passage], asked: Asked | None, ping: Sequence[int] = ()
+) -> Card:
+    """A card is its heading, what has happened on it so far, and the question still open."""
+    top = "\n".join(filter(None, [heading, story.write(told)]))
+    if asked is None:
+        tone = next((p.tone for p in reversed(told) if p.tone is not Tone.PLAIN), Tone.PLAIN)
+        return Card(top or "Settled.", tone, ping=ping)
+    gap = "\n\n" if told else "\n"
+    return Card(gap.join(filter(None, [top, asked.question])), asked.tone, asked.rows, ping)
+
+
+def ask(view: View, asking: asks.Ask) -> Asked:
+    match asking:
+        case asks.LobbyAsk():
+            return _lobby(view, asking)
+        case asks.GmTurnAsk():
+            return _gm_turn(view, asking)
+        case asks.StandstillAsk():
+            return _standstill(view, asking)
+        case asks.FearAsk():
+            clear = button("Clear fear", a.ClearFear(prompt=asking.id), "primary")
+            return Asked("", "Troubled and Stressed stay until the GM clears them.", [[clear]])
+    pc = view[asking.who]
+    name = escape(pc.name)
+    match asking:
+        case asks.TurnAsk():
+            return _turn(view, pc, asking)
+        case asks.VolleyAsk():
+            return _volley(pc, asking)
+        case asks.WoundAsk():
+            return _wound(pc, asking)
+        case asks.CounterAsk():
+            counter = button("Counter", a.CounterAttack(prompt=asking.id), "danger")
+            rows = [[counter, button("Pass", a.Pass(prompt=asking.id))], *_traits(asking)]
+            return Asked("", f"**An opening!** {name} may counter {escape(asking.enemy)}.", rows)
+        case asks.CallAsk():
+            at = f" at Difficulty {asking.difficulty}" * (asking.difficulty is not None)
+            rows = [[button("Roll", a.AnswerCall(prompt=asking.id), "primary")], *_traits(asking)]
+            return Asked("", f"🎲 **{name}, roll {story.roll_name(asking.skill)}{at}**", rows)
+        case asks.BehaviorAsk():
+            return _behavior(name, asking)
+        case asks.VigilAsk():
+            return _vigil(pc, asking)
+    mark = button("Give Condition (GM)", a.MarkSurvivor(prompt=asking.id))
+    return Asked("", f"{name} wakes once healed above 0 HP with `/hp`.", [[mark]], Tone.CUP)
+
+
+def _sides(view: View) -> str:
+    """The state in two lines, so that nobody has to go looking for the tracker."""
+    party = text.fit([figures.brief(pc) for pc in view.party], 500, " · ")
+    foes = [figures.brief(enemy) for enemy in view.enemies if enemy.status == "standing"]
+    enemies = text.fit(foes, 500, " · ")
+    return f"**Party** {party or 'nobody yet'}\n**Enemies** {enemies or 'none in sight'}"
+
+
+def _lobby(view: View, asking: asks.LobbyAsk) -> Asked:
+    gms = ", ".join(map(mention, view.gms[:3])) or "nobody"
+    buttons = [
+        button("Join", a.Join(), "primary"),
+        button("Add enemy", a.AddEnemy()),
+        button("Begin", a.Begin(prompt=asking.id), "success"),
+    ]
+    heading = f"⚔️ **A fight is brewing** · {RULESETS[view.ruleset].title} · GM {gms}"
+    return Asked(
+        heading,
+        f"{_sides(view)}\n\nPlayers press **Join**, then the GM presses **Begin**.",
+        [buttons],
+    )
+
+
+def _gm_turn(view: View, asking: asks.GmTurnAsk) -> Asked:
+    pick = a.Attack(prompt=asking.id, choose=True)
+    buttons = [button("Next", a.Next(prompt=asking.id)), button("Add enemy", a.AddEnemy())]
+    buttons.append(button("End fight", a.End(prompt=asking.id)))
+    rows: list[Row] = [buttons]
+    if asking.attackers:
+        buttons.insert(0, button("All attack", a.AllAttack(prompt=asking.id), "danger"))
+        rows.append(menu("Or pick one attacker", pick, "actor", asking.attackers))
+        hint = "GM: the enemies attack."
+    elif asking.awaited:
+        hint = "GM: press **Next** when you are ready."
+    else:
+        hint = "Waiting for answers. **Next** gives the default ones."
+    if len(asking.attackers) > MENU:
+        buttons.append(button("More attackers", pick))
+    return Asked(f"👹 **Round {view.round} · the GM's turn**", f"{_sides(view)}\n\n{hint}", rows)
+
+
+def _standstill(view: View, asking: asks.StandstillAsk) -> Asked:
+    buttons = [button("End fight", a.End(prompt=asking.id), "primary")]
+    unchecked = any(pc.die and not pc.die.checked for pc in view.party)
+    if asking.wipe and unchecked:
+        buttons.append(button("Check all", a.CheckAll(prompt=asking.id), "danger"))
+    if not asking.wipe:
+        buttons.append(button("Add enemy", a.AddEnemy()))
+    heading = "**No character is standing**" if asking.wipe else "🏆 **No enemy is standing**"
+    return Asked(heading, _sides(view), [buttons], Tone.HARM if asking.wipe else Tone.GOOD)
+
+
+def _turn(view: View, pc: Figure, asking: asks.TurnAsk) -> Asked:
+    rows: list[Row] = []
+    attack = a.Attack(prompt=asking.id)
+    if asking.targets:
+        rows.append(
+            menu(f"Attack with {asking.in_hand}: pick a target", attack, "target", asking.targets)
+        )
+    if len(asking.weapons) > 1:
+        rows.append(menu("Change weapon", a.Wield(prompt=asking.id), "weapon", asking.weapons))
+    offers = [
+        (len(asking.targets) > MENU, button("More targets", attack)),
+        (asking.can_defend, button("Full Defense", a.FullDefense(prompt=asking.id))),
+        (asking.can_check, button("Check vitals", a.CheckVitals(prompt=asking.id), "primary")),
+        (asking.can_pass, button("Pass", a.Pass(prompt=asking.id))),
+    ]
+    rows += _traits(asking)
+    if buttons := [control for offered, control in offers if offered]:
+        rows.append(buttons)
+    left = f"{count(asking.attacks_left, 'attack')} left" * (asking.attacks_left > 1)
+    notes = text.fit([*filter(None, [left, *figures.state(pc)])], 400, " · ")
+    heading = f"⚔️ **Round {view.round} · {escape(pc.name)}'s turn**"
+    return Asked(
+        heading, "\n".join(filter(None, [_sides(view), notes and f"**You** {notes}"])), rows
+    )
+
+
+def _traits(asking: asks.Ask) -> list[Row]:
+    if not asking.traits:
+        return []
+    request = a.PickTraits(prompt=asking.id)
+    return [menu("Traits that apply here", request, "traits", asking.traits, asking.picked)]
+
+
+def _threat(threat: Threat) -> str:
+    if threat.difficulty is None:
+        return joined(f"damage {threat.damage}", threat.edge and f"dodge {threat.edge}")
+    return f"Difficulty {threat.difficulty} · Base DMG {threat.damage}"
+
+
+def _volley(pc: Figure, asking: asks.VolleyAsk) -> Asked:
+    lines = [
+        f"**{escape(name)}** attacks · {_threat(threat)}" for _, name, threat in asking.attacks
+    ]
+    dodge, several = a.Dodge(prompt=asking.id), len(asking.attacks) > 1
+    buttons = [button("Don't dodge", a.DontDodge(prompt=asking.id))]
+    rows: list[Row] = []
+    if asking.can_defend:
+        cost = "dodge all" if pc.full_defense else "costs your action"
+        buttons.insert(0, button(f"Full Defense ({cost})", a.FullDefense(prompt=asking.id)))
+    if asking.can_dodge:
+        worst = f" {asking.attacks[0][1]}" * several
+        buttons.insert(0, button(f"Dodge{worst}", dodge, "primary"))
+        if several:
+            choices = [Choice(id_, name, _threat(threat)) for id_, name, threat in asking.attacks]
+            rows.append(menu("Or choose which to dodge", dodge, "attacker", choices))
+        rows += _traits(asking)
+    dodges = {None: "dodges freely", 0: "no free dodge left"}.get(pc.dodges, "one free dodge")
+    question = f"{text.fit(lines, 1_200)}\n{figures.hp(pc)} HP · {dodges}"
+    return Asked(f"🗡️ **Attacks on {escape(pc.name)}**", question, [buttons, *rows])
+
+
+def _wound(pc: Figure, asking: asks.WoundAsk) -> Asked:
+    left = (pc.vitals.hp if pc.vitals else 0) - asking.damage
+    if asking.survival is not None:
+        cost = f"falls at {left} HP, with a **{asking.survival}%** chance to survive"
+    else:
+        cost = f"down to {left} HP" + ", and unconscious" * (left <= 0)
+    severity = asking.severity.capitalize()
+    question = (
+        f"🩸 **{escape(pc.name)} is wounded for {asking.damage}.** Choose:\n"
+        f"Lose HP: {cost}\nTake Condition: {severity}, {asking.penalty} on every roll"
+    )
+    buttons = [
+        button(f"Lose HP ({asking.damage})", a.AnswerWound(prompt=asking.id, take="hp"), "danger"),
+        button(
+            f"Take Condition ({severity})",
+            a.AnswerWound(prompt=asking.id, take="condition"),
+            "primary",
+        ),
+    ]
+    return Asked("", question, [buttons])
+
+
+def _behavior(name: str, asking: asks.BehaviorAsk) -> Asked:
+    lines = [f"**{'GM, how' if asking.gm_picks else 'How'} does {name} react?**"]
+    lines += [f"{behavior.capitalize()}: {story.BEHAVIORS[behavior]}" for behavior in BEHAVIORS]
+    buttons = [button(b.capitalize(), a.Behave(prompt=asking.id, behavior=b)) for b in BEHAVIORS]
+    return Asked("", "\n".join(lines), [buttons])
+
+
+def _vigil(pc: Figure, asking: asks.VigilAsk) -> Asked:
+    assert pc.die and pc.vitals
+    heading = (
+        f"💀 **{escape(pc.name)} is down. Alive or dead? Nobody knows.**\n"
+        f"A d20 is sealed under the cup. Its fingerprint:\n`{pc.die.fingerprint}`"
+    )
+    bar = text.bar(pc.die.chance / 100)
+    chance = f"\n`{bar}` **{pc.die.chance}%** chance of survival at {pc.vitals.hp} HP"
+    if pc.die.checked:
+        buttons = [
+            button("Read (GM)", a.Peek(prompt=asking.id, target=pc.id)),
+            button("Announce", a.Announce(prompt=asking.id), "danger"),
+        ]
+        return Asked(
+            heading,
+            f"{chance}\nThe vitals are checked. The GM announces them.",
+            [buttons],
+            Tone.CUP,
+        )
+    check = button("Check vitals", a.CheckVitals(prompt=asking.id, target=pc.id), "danger")
+    return Asked(
+        heading,
+        f"{chance}\nA standing ally can lift the cup. In a fight, that is their action.",
+        [[check]],
+        Tone.CUP,
+    )

@@ -1,0 +1,321 @@
+"""Events in words: the outcome first, and the working under it."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from bot.combat import events as e
+from bot.combat.terms import Who
+from bot.combat.view import Viewer, readable
+from bot.render import text
+from bot.render.card import ROOM, Card, Tone
+from bot.render.text import count, escape, joined, mention
+from bot.rulesets import RULESETS
+from bot.rulesets.protocol import Grade
+from bot.rulesets.sheet import Condition
+
+
+class Passage(Struct, frozen=True, omit_defaults=True):
+    text: str
+    tone: Tone = Tone.PLAIN
+    # An outcome opens a paragraph, and what follows from it joins that paragraph.
+    opens: bool = False
+    # Told by a prompt's card already, so told again only where there is no such card.
+    minor: bool = False
+
+
+NOTES: dict[e.Note, str] = {
+    "appears": "👁️ **{who} appears**",
+    "behavior ends": "{who} is past {detail}",
+    "benched": "{who} leaves their seat",
+    "condition ends": "{who} is no longer under {detail}",
+    "counter passed": "{who} lets the counter go",
+    "defeated": "☠️ **{who} is defeated**",
+    "defends": "🛡️ **{who} goes on Full Defense**",
+    "deleted": "{who} is deleted",
+    "departs": "{who} moves to another table",
+    "edited": "📝 {who}'s sheet is changed\n{detail}",
+    "flees": "🏃 {who} spends the turn fleeing",
+    "frozen": "🥶 {who} is frozen, and loses the turn",
+    "hides": "{who} slips out of sight",
+    "kneels": "{who} kneels to check vitals",
+    "knocked out": "💤 **{who} is knocked unconscious**",
+    "no condition": "{who} comes through without a Condition",
+    "passes": "{who} passes",
+    "range": "{who} is {detail}",
+    "readies": "{who} will roll with {detail}",
+    "removed": "{who} is out of the fight",
+    "renamed": "{detail} is now called {who}",
+    "revived": "✨ **The GM revives {who}** ({detail} HP)",
+    "struck": "**{who} is struck for {detail}**",
+    "vitals read": "**{who}'s vitals are checked.** Only the GM knows",
+    "wakes": "✨ **{who} is back on their feet**",
+    "wields": "{who} wields {detail}",
+}
+BEHAVIORS = {
+    "fight": "lashes out at friend or foe, and must attack",
+    "flight": "runs for it: no action and no counter, but may dodge",
+    "freeze": "is in shock: no action and no dodge",
+    "fawn": "yields to the enemy, and won't attack one",
+}
+_FEAR = {
+    Grade.CRITICAL_SUCCESS: "stands firm, with +1 on later Instinct Checks this scene",
+    Grade.FAILURE: "fails the Instinct Check",
+    Grade.CRITICAL_FAILURE: "fails the Instinct Check badly",
+}
+_GM = {
+    "claims": "is this table's GM",
+    "takes over": "takes over as this table's GM",
+    "joins": "joins as co-GM",
+    "leaves": "is no longer GM",
+}
+_EXTRA = " (GM's extra)"
+
+
+def write(passages: Iterable[Passage]) -> str:
+    return "".join("\n" * (1 + p.opens) + p.text for p in passages).lstrip("\n")
+
+
+def asides(
+    entries: Iterable[e.Entry], whispers: Iterable[e.AnyEvent], caller: Viewer
+) -> list[Card]:
+    """What the caller alone is shown of their own action."""
+    secrets = [entry.event for entry in readable(entries, caller) if entry.secret]
+    passages = [tell(event) for event in whispers]
+    passages += [Passage(f"🔒 {tell(event).text}", Tone.CUP, opens=True) for event in secrets]
+    if not passages:
+        return []
+    pages = text.pages(write(passages).split("\n"), ROOM)
+    return [Card("\n".join(page), passages[0].tone) for page in pages]
+
+
+def tell(event: e.AnyEvent) -> Passage:
+    match event:
+        case e.Noted(note, who, detail, extra):
+            said = NOTES[note].format(who=_name(who), detail=escape(detail)).strip()
+            return Passage(said + _EXTRA * extra)
+        case e.Attacked():
+            return _attacked(event)
+        case e.Dodged():
+            return _dodged(event)
+        case e.Threatened(attacker, targets, extra):
+            said = f"**{_name(attacker)} attacks {_names(targets)}**" + _EXTRA * extra
+            return Passage(said, minor=not extra)
+        case e.Backlash(enemy, who, damage):
+            return Passage(f"↩️ **{_name(enemy)} counters {_name(who)} for {damage}**", Tone.HARM)
+        case e.Soaked(who, amount, left):
+            return Passage(f"{_name(who)}'s armor soaks {amount} ({left} AC left)")
+        case e.HpChanged():
+            return _hp(event)
+        case e.ConditionGained(who, gained, penalty, in_place_of):
+            instead = f" in place of {in_place_of} HP" * bool(in_place_of)
+            return Passage(f"{_name(who)} gains {condition(gained, penalty)}{instead}")
+        case e.Fell(who, hp, chance):
+            return Passage(f"💀 **{_name(who)} falls** at {hp} HP ({chance}% to live)", Tone.HARM)
+        case e.CupLifted():
+            return _lifted(event)
+        case e.CupAbandoned(who, fingerprint):
+            return _abandoned(who, fingerprint)
+        case e.Peeked(who, die, hp, bonus, alive):
+            said = f"**Under the cup, {_name(who)} is {'alive' if alive else 'dead'}**"
+            return Passage(f"{said}\n{_verdict(die, hp, bonus)}\nOnly you see this.", Tone.CUP)
+        case e.Called(targets, skill, difficulty):
+            at = f" at Difficulty {difficulty}" * (difficulty is not None)
+            return Passage(
+                f"The GM calls for {roll_name(skill)}{at}: {_names(targets)}", minor=True
+            )
+        case e.Checked():
+            return _checked(event)
+        case e.BehaviorBegan(who, behavior):
+            return Passage(f"**{behavior.capitalize()}:** {_name(who)} {BEHAVIORS[behavior]}")
+        case e.Rolled(user, total, working):
+            return Passage(f"🎲 {mention(user)} rolls **{total}**\n{working}", opens=True)
+        case e.FightEnded():
+            return _recap(event)
+        case e.Arrived():
+            return _arrived(event)
+        case e.Undone(undone):
+            return _undone(undone)
+        case e.SheetRead(name, parts, line, max_hp):
+            rows = [f"{escape(typed)} → {escape(meant)}" for typed, meant in parts]
+            read = text.fit(rows, 3_000) or text.clip(f"No stats given, so: {escape(line)}", 3_000)
+            return Passage(f"**{escape(name)}** · {max_hp} HP\n{read}", Tone.GOOD, opens=True)
+    return _about_the_table(event)
+
+
+def _about_the_table(event: e.AnyEvent) -> Passage:
+    match event:
+        case e.FightOpened(ruleset):
+            return Passage(f"A fight opens, by the rules of {RULESETS[ruleset].title}", minor=True)
+        case e.RoundBegan(number):
+            return Passage(f"**Round {number}**", minor=True)
+        case e.EnemiesAdded(names, hidden):
+            return Passage(f"{'Hidden' if hidden else 'Enter'}: {_listed(names)}")
+        case e.SceneEnded():
+            return Passage("**The scene ends.** Armor is whole again, and behaviors are over")
+        case e.TurnMoved():
+            return Passage("⏭️ The GM moves things on")
+        case e.Reseated(order):
+            return Passage(f"Seat order: {_names(order)}")
+        case e.Rested(hours, properly):
+            return Passage(f"🏕️ **{count(hours, 'hour')} of {'proper ' * properly}rest**", Tone.GOOD)
+        case e.AutoSet(who, auto):
+            habits = f"dodge {auto.dodge} · wound {auto.wound} · counter {auto.counter}"
+            return Passage(f"{_name(who)} is {'away' if auto.away else 'here'} · {habits}")
+        case e.OptionsSet(changes):
+            return Passage(
+                "⚙️ The GM sets " + ", ".join(f"`{k}` to {v}" for k, v in changes.items())
+            )
+        case e.Nudged(user, deadline):
+            then = f" Default answers are given {text.moment(deadline)}." if deadline else ""
+            return Passage(f"⏳ {mention(user)}, the table is waiting for you.{then}", Tone.ASKING)
+        case e.TimedOut(user):
+            return Passage(f"⌛ Time is up for {mention(user)}: default answers this round")
+        case e.GmChanged(user, how):
+            return Passage(f"{mention(user)} {_GM[how]}")
+        case e.Forgotten(characters, was_gm):
+            gone = f" {count(characters, 'character')} left the table." * bool(characters)
+            return Passage(f"{'A GM' if was_gm else 'A player'} had their data erased.{gone}")
+    raise TypeError(f"No words for {type(event).__name__}")
+
+
+def _name(who: Who) -> str:
+    return escape(who.name)
+
+
+def _names(people: Iterable[Who]) -> str:
+    return _listed(who.name for who in people)
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(map(escape, names))
+
+
+def roll_name(skill: str | None) -> str:
+    return (
+        "an Instinct Check"
+        if skill is None
+        else escape(f"a check of {skill}" if skill else "a check")
+    )
+
+
+def condition(held: Condition, penalty: str = "") -> str:
+    notes = [held.severity.capitalize(), penalty]
+    notes.append(held.applies if held.applies != "all" else "")
+    notes.append(count(held.rounds, "round") if held.rounds else "")
+    return f"{escape(held.name)} ({', '.join(filter(None, notes))})"
+
+
+def _attacked(event: e.Attacked) -> Passage:
+    attacker, target, roll = _name(event.attacker), _name(event.target), event.roll
+    if roll.grade.succeeded:
+        outcome = f"{attacker} hits {target} for {roll.damage}"
+    elif roll.grade is Grade.STALEMATE:
+        outcome = f"{attacker} and {target} reach a stalemate"
+    else:
+        outcome = f"{attacker} misses {target}"
+    notes = joined(
+        "counter attack" * event.counter, escape(event.weapon), "nonlethal" * event.nonlethal
+    )
+    harm = Tone.HARM if event.target.user else Tone.GOOD
+    return Passage(
+        f"**{outcome}**{f' ({notes})' * bool(notes)}{_EXTRA * event.extra}\n{escape(roll.working)}",
+        harm if roll.damage else Tone.PLAIN,
+        opens=True,
+    )
+
+
+def _dodged(event: e.Dodged) -> Passage:
+    who, attacker, roll = _name(event.who), _name(event.attacker), event.roll
+    if roll.grade is Grade.STALEMATE:
+        outcome = f"{who} holds {attacker} to a stalemate"
+    elif not roll.damage:
+        outcome = f"{who} dodges {attacker}"
+    else:
+        tried = "half dodges" if roll.grade.succeeded else "fails to dodge"
+        outcome = f"{who} {tried}: {attacker} hits for {roll.damage}"
+    said = f"**{outcome}**{_EXTRA * event.extra}\n{escape(roll.working)}"
+    return Passage(said, Tone.HARM if roll.damage else Tone.GOOD, opens=True)
+
+
+def _hp(event: e.HpChanged) -> Passage:
+    change = f"{'loses' if event.amount < 0 else 'regains'} {abs(event.amount)} HP"
+    now = f" → {event.hp}/{event.max_hp}" * (event.hp is not None)
+    by = f" (by {mention(event.by.user)})" if event.by and event.by.user else ""
+    tone = Tone.HARM if event.amount < 0 else Tone.GOOD
+    return Passage(f"{_name(event.who)} {change}{now}{by}", tone)
+
+
+def _verdict(die: int, hp: int, bonus: int) -> str:
+    level = f" {bonus:+} Level" * bool(bonus)
+    return f"d20 ({die}) {hp:+} HP{level} = {die + hp + bonus} · 11 or more lives"
+
+
+def _lifted(event: e.CupLifted) -> Passage:
+    who = _name(event.who)
+    outcome = f"❤️ **{who} is alive**, but unconscious" if event.alive else f"⚰️ **{who} is dead**"
+    lines = [
+        outcome,
+        f"{_name(event.by) if event.by else 'The GM'} lifts the cup{_EXTRA * event.extra}",
+        _verdict(event.die, event.hp, event.bonus),
+        "",
+        f"Proof that the die never changed: `printf %s '{event.proof}' | sha256sum`",
+        f"gives its fingerprint, `{event.fingerprint}`",
+    ]
+    return Passage("\n".join(lines), Tone.CUP, opens=True)
+
+
+def _abandoned(who: Who | None, fingerprint: str) -> Passage:
+    said = f"**A cup is abandoned.** Its die, `{fingerprint}`, is never opened or rerolled."
+    if who:
+        said += (
+            f"\nThe host lost the key that sealed it. {_name(who)} lies unconscious, and the GM "
+            "decides: `/hp` heals them, or with deadly damage seals a new die."
+        )
+    return Passage(said, Tone.CUP, opens=True)
+
+
+def _checked(event: e.Checked) -> Passage:
+    if event.skill is None:
+        outcome = f"{_name(event.who)} {_FEAR.get(event.grade, 'keeps their composure')}"
+    else:
+        outcome = f"{_name(event.who)}, {escape(event.skill or 'check')}: {event.grade}"
+    failed = event.grade in (Grade.FAILURE, Grade.CRITICAL_FAILURE)
+    working = escape(event.working) or "The Difficulty is the GM's secret."
+    return Passage(f"**{outcome}**\n{working}", Tone.HARM if failed else Tone.GOOD, opens=True)
+
+
+def _arrived(event: e.Arrived) -> Passage:
+    how = "takes a seat" if event.seated else "waits on the bench"
+    state = [event.status] * (event.status != "standing") + [*map(condition, event.conditions)]
+    player = f" ({mention(event.who.user)})" if event.who.user else ""
+    return Passage(
+        joined(f"**{_name(event.who)}**{player} {how}", f"{event.hp}/{event.max_hp} HP", *state)
+    )
+
+
+def _recap(event: e.FightEnded) -> Passage:
+    fates = {"uncertain": "💀 still under the cup", "standing": ""}
+    lines = [f"🏁 **The fight is over** after {count(event.rounds, 'round')}"]
+    standing = f", {event.standing} still standing" * bool(event.standing)
+    lines.append(f"{count(event.defeated, 'enemy', 'enemies')} defeated{standing}")
+    for pc in event.party:
+        tally = f"**{_name(pc.who)}** dealt {pc.dealt}, took {pc.taken}"
+        lines.append(joined(tally, "fell" * pc.fell, fates.get(pc.status, pc.status)))
+    return Passage("\n".join([*lines, "`/combat log` keeps the story."]), opens=True)
+
+
+def _undone(events: tuple[e.AnyEvent, ...]) -> Passage:
+    lines = ["↩️ **The GM takes back the last step**", *summary(events)]
+    for event in events:
+        if isinstance(event, e.Fell):
+            lines.append(f"{_name(event.who)}'s die is discarded unseen.")
+        elif isinstance(event, e.CupLifted):
+            lines.append(f"The same die goes back under {_name(event.who)}'s cup.")
+    return Passage("\n".join(lines), opens=True)
+
+
+def summary(events: Iterable[e.AnyEvent]) -> list[str]:
+    """The first line of each, as a quotation."""
+    firsts = ["> " + tell(event).text.partition("\n")[0] for event in events]
+    return [text.fit(firsts, 1_500) or "> something behind the screen"]

@@ -1,0 +1,90 @@
+"""The one place where people's text is escaped, and the measures that keep text within limits."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+# Markup, mentions, links and emoji codes; and what would start a list at the head of a line.
+_MARKUP = re.compile(
+    r"[\\*_~`|<>\[\]#@]|:(?=\S)|(?<=\.gg)/|^[-+](?= )|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )", re.M
+)
+
+
+def escape(text: str) -> str:
+    """Text that Discord shows exactly as it was typed."""
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def mention(user: int) -> str:
+    return f"<@{user}>"
+
+
+def moment(timestamp: float) -> str:
+    """Each reader sees it as "in 5 minutes"."""
+    return f"<t:{int(timestamp)}:R>"
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, the strictest way in which Discord may count."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
+def clip(text: str, most: int) -> str:
+    if length(text) <= most:
+        return text
+    return _head(text, most - 1) + "…"
+
+
+def _head(text: str, most: int) -> str:
+    """Never ending in half a character, or in a backslash that would escape what follows."""
+    return (
+        text.encode("utf-16-le", "replace")[: 2 * most].decode("utf-16-le", "ignore").rstrip("\\")
+    )
+
+
+def fit(lines: Sequence[str], most: int, separator: str = "\n") -> str:
+    """As many as there is room for, and a count of the rest."""
+    used = 0
+    for shown, line in enumerate(lines):
+        used += length(line) + len(separator)
+        if used > most:
+            kept = lines[:shown] or [clip(line, most)]
+            rest = len(lines) - len(kept)
+            return separator.join([*kept, *[f"…and {rest} more"] * bool(rest)])
+    return separator.join(lines)
+
+
+def pages(lines: Iterable[str], most: int) -> list[list[str]]:
+    """All of the lines, in pages that each fit. There is always at least one page."""
+    result: list[list[str]] = [[]]
+    used = 0
+    for line in lines:
+        for piece in _pieces(line, most - 2):
+            used += length(piece) + 2
+            if used > most:
+                result.append([])
+                used = length(piece) + 2
+            result[-1].append(piece)
+    return result
+
+
+def _pieces(line: str, most: int) -> Iterator[str]:
+    while length(line) > most:
+        head = _head(line, most)
+        head = head.rpartition(" ")[0] or head or line[: most // 2]
+        yield head
+        line = line[len(head) :].lstrip(" ")
+    yield line
+
+
+def bar(share: float, width: int = 10) -> str:
+    """Empty only at nothing, and full only at everything."""
+    filled = min(max(round(share * width), int(share > 0)), width - (share < 1))
+    return "█" * filled + "░" * (width - filled)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def joined(*parts: str | None) -> str:
+    return " · ".join(filter(None, parts))

@@ -1,0 +1,99 @@
+"""The state of the table: the public tracker, and the GM's screen."""
+
+from collections.abc import Sequence
+
+from bot.combat import actions, asks
+from bot.combat.events import Entry
+from bot.combat.view import View
+from bot.queries import Paged, TrackerPage
+from bot.render import figures, story, text
+from bot.render.card import ROOM, Card, Tone, button, paged
+from bot.render.text import escape, joined, mention
+from bot.rulesets import RULESETS
+
+_WAITS: dict[type[asks.Ask], str] = {
+    asks.TurnAsk: "to act",
+    asks.GmTurnAsk: "to act",
+    asks.VolleyAsk: "to answer attacks",
+    asks.WoundAsk: "to take a wound",
+    asks.CounterAsk: "to counter",
+    asks.CallAsk: "to roll",
+    asks.BehaviorAsk: "to choose a behavior",
+}
+
+
+def pinned(view: View) -> Card:
+    """What doesn't fit is a button away."""
+    heading = _heading(view)
+    pages = text.pages(_lines(view), ROOM - text.length(heading) - 30)
+    buttons = [button("Join", actions.Join())] * (view.phase is not None)
+    buttons += [button("Show the rest", TrackerPage(page=1))] * (len(pages) > 1)
+    return Card("\n".join([heading, *pages[0]]), rows=[buttons] if buttons else ())
+
+
+def page(view: View, request: Paged, latest: Sequence[Entry] = ()) -> Card:
+    told = [story.tell(entry.event).text for entry in latest]
+    recent = ["", "**Last step**", text.fit(told, 1_500)] if told else []
+    return paged(_heading(view), _lines(view) + recent, request)
+
+
+def _heading(view: View) -> str:
+    title = RULESETS[view.ruleset].title
+    if view.phase is None:
+        return f"📋 **No fight is running** · {title}"
+    if view.phase == "lobby":
+        return f"📋 **The fight is gathering** · {title}"
+    acting = [escape(pc.name) for pc in view.party if pc.has_turn]
+    if any(isinstance(ask, asks.StandstillAsk) for ask in view.asks):
+        whose = "one side is down"
+    elif view.phase == "gm":
+        whose = "the GM's turn"
+    else:
+        whose = f"{acting[0]}'s turn" if len(acting) == 1 else "the players' turn"
+    return f"📋 **Round {view.round} · {whose}** · {title}"
+
+
+def _lines(view: View) -> list[str]:
+    lines = [text.fit(waits, 700)] if (waits := _waits(view)) else []
+    fighting = view.phase in ("gm", "players")
+    lines += ["", "__Party__", *(figures.character(pc, fighting=fighting) for pc in view.party)]
+    lines += ["Nobody is seated. `/join` takes a seat."] * (not view.party)
+    lines += [figures.character(pc, fighting=False) + " · benched" for pc in view.bench if pc.die]
+    if view.enemies and view.phase:
+        lines += ["", "__Enemies__", *map(figures.enemy, view.enemies)]
+    return lines
+
+
+def _waits(view: View) -> list[str]:
+    waits = []
+    for ask in view.asks:
+        if ask.awaited and type(ask) in _WAITS:
+            user, deadline = ask.awaited[0], view.deadlines.get(ask.awaited[0])
+            who = f" ({escape(view[ask.who].name)})" if ask.who else ""
+            due = text.moment(deadline) if deadline and ask.who else ""
+            waits.append(joined(f"⏳ Waiting for {mention(user)}{who} {_WAITS[type(ask)]}", due))
+    return waits
+
+
+def screen(view: View, secrets: Sequence[Entry], request: Paged) -> Card:
+    """Every exact number, from the GM's view. The sealed die is in no view."""
+    lines = (
+        [] if view.difficulty is None else [f"Instinct Difficulty this scene: {view.difficulty}"]
+    )
+    sections = {
+        "Enemies": view.enemies if view.phase else [],
+        "Party": view.party,
+        "Bench": view.bench,
+    }
+    for title, members in sections.items():
+        lines += ["", f"__{title}__"] * bool(members)
+        for figure in members:
+            assert figure.vitals
+            sheet = figure.vitals.sheet
+            line = (
+                figures.character(figure, fighting=False) if figure.owner else figures.enemy(figure)
+            )
+            lines.append(f"{line}\n> {escape(RULESETS[sheet.ruleset].write(sheet))}")
+    if secrets:
+        lines += ["", "__Latest secrets__", *(story.tell(entry.event).text for entry in secrets)]
+    return paged("🔒 **The GM's screen** · only you see this", lines, request, Tone.CUP)

@@ -1,0 +1,27 @@
+"""Slash commands. Each declares its options and hands a typed request to the desk."""
+
+from cogs.bestiary import BestiaryCommands
+from cogs.character import CharacterCommands
+from cogs.clicks import Clicks
+from cogs.combat import CombatCommands
+from cogs.condition import ConditionCommands
+from cogs.gm import GmCommands
+from cogs.play import PlayCommands
+from cogs.privacy import PrivacyCommands
+from cogs.reference import ReferenceCommands
+from cogs.rolls import RollCommands
+from cogs.seats import SeatCommands
+
+COGS = (
+    PlayCommands,
+    RollCommands,
+    SeatCommands,
+    CombatCommands,
+    ConditionCommands,
+    CharacterCommands,
+    BestiaryCommands,
+    GmCommands,
+    ReferenceCommands,
+    PrivacyCommands,
+    Clicks,
+)

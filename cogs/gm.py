@@ -1,0 +1,195 @@
+"""/gm"""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot import names, queries
+from bot.combat import actions, options, simulate
+from bot.combat.view import view, viewer
+from bot.delivery.desk import Visit, answers
+from bot.refusal import Choice, Refusal, Unclear
+from bot.render import chances, guide, tracker
+from bot.render.card import Card
+from bot.service.simulations import FIGHTS
+from cogs import suggest
+from cogs.common import RULESET_CHOICES, TARGETS, Interaction, serve
+
+SECRETS_ON_SCREEN = 5
+
+_OPTION_CHOICES = {
+    name: [app_commands.Choice(name=value, value=value) for value in values]
+    for name, values in options.CHOICES.items()
+}
+
+
+class GmCommands(commands.GroupCog, group_name="gm", description="The GM's tools"):
+    @app_commands.command(description="Become this table's GM")
+    async def claim(self, interaction: Interaction) -> None:
+        await serve(interaction, actions.Claim())
+
+    @app_commands.command(description="Hand the table to another GM, or add a co-GM")
+    @app_commands.describe(user="The new GM", co_gm="Stay on as GM beside them")
+    async def handover(
+        self, interaction: Interaction, user: discord.User, co_gm: bool = False
+    ) -> None:
+        async def to_a_person(visit: Visit) -> actions.Handover:
+            if user.bot:
+                raise Refusal("A bot can't run a table. Name a person.")
+            return actions.Handover(user=user.id, co_gm=co_gm)
+
+        await serve(interaction, to_a_person)
+
+    @app_commands.command(description="Look under the cup. Only you see it")
+    @app_commands.describe(target="Default: the only one fallen")
+    @app_commands.autocomplete(target=suggest.fallen)
+    async def peek(self, interaction: Interaction, target: str = "") -> None:
+        await serve(interaction, actions.Peek(target=target))
+
+    @app_commands.command(description="Every exact number at the table. Only you see it")
+    async def screen(self, interaction: Interaction) -> None:
+        await serve(interaction, queries.Screen())
+
+    @app_commands.command(name="options", description="Show this table's options, or set them")
+    @app_commands.describe(
+        ruleset="The game this table plays",
+        turn_order="Whether characters act in seat order",
+        free_dodges="Free dodges a round",
+        less_deadly="Add Level to the roll under the cup",
+        vitals="Whether a check of vitals is announced at once, or read by the GM first",
+        dice="froth: what is rolled",
+        double_criticals="froth: double a critical's Effect",
+        backlash="froth: which failed attacks draw a counter",
+        wound_choice="froth: when a Condition is offered in place of HP",
+        timer="How long a prompt waits: 10m, 2h, 1d, or off",
+    )
+    @app_commands.choices(ruleset=RULESET_CHOICES, **_OPTION_CHOICES)
+    async def set_options(
+        self,
+        interaction: Interaction,
+        ruleset: str | None = None,
+        turn_order: str | None = None,
+        free_dodges: str | None = None,
+        less_deadly: str | None = None,
+        vitals: str | None = None,
+        dice: str | None = None,
+        double_criticals: str | None = None,
+        backlash: str | None = None,
+        wound_choice: str | None = None,
+        timer: str | None = None,
+    ) -> None:
+        given = dict(iter(interaction.namespace))
+        await serve(
+            interaction, actions.SetOptions(options=given) if given else queries.ShowOptions()
+        )
+
+    @app_commands.command(description="Reveal hidden enemies")
+    @app_commands.describe(target="A name, several with commas between, or enemies for all")
+    @app_commands.autocomplete(target=suggest.hidden)
+    async def reveal(self, interaction: Interaction, target: str = "") -> None:
+        await serve(interaction, actions.Reveal(target=target))
+
+    @app_commands.command(name="range", description="Mark an enemy near or far")
+    @app_commands.describe(target=TARGETS, range="none takes the mark off")
+    @app_commands.autocomplete(target=suggest.enemies)
+    async def set_range(
+        self,
+        interaction: Interaction,
+        target: str = "",
+        range: Literal["near", "far", "none"] | None = None,
+    ) -> None:
+        await serve(interaction, actions.SetRange(target=target, range=range))
+
+    @app_commands.command(description="Change the seat order")
+    @app_commands.describe(
+        target="A character, or several in their new order", position="Default: 1"
+    )
+    @app_commands.autocomplete(target=suggest.party)
+    async def seat(self, interaction: Interaction, target: str = "", position: int = 1) -> None:
+        await serve(interaction, actions.Seat(target=target, position=position))
+
+    @app_commands.command(description="Rest: 1 HP an hour, or 2 when resting properly")
+    @app_commands.describe(
+        hours="Default: 8", properly="With a bed and a meal", target="Default: the party"
+    )
+    @app_commands.autocomplete(target=suggest.party)
+    async def rest(
+        self, interaction: Interaction, hours: int = 8, properly: bool = False, target: str = ""
+    ) -> None:
+        await serve(interaction, actions.Rest(hours=hours, properly=properly, target=target))
+
+    @app_commands.command(description="End the scene: armor refills and behaviors end")
+    async def scene(self, interaction: Interaction) -> None:
+        await serve(interaction, actions.EndScene())
+
+    @app_commands.command(description="Bring a dead character back")
+    @app_commands.describe(target="Default: the only one dead", hp="Default: 1")
+    @app_commands.autocomplete(target=suggest.dead)
+    async def revive(self, interaction: Interaction, target: str = "", hp: int = 1) -> None:
+        await serve(interaction, actions.Revive(target=target, hp=hp))
+
+    @app_commands.command(
+        name="simulate", description="Play an encounter 1,000 times, to see how deadly it is"
+    )
+    @app_commands.describe(enemies="Such as: 3 goblins, ork. Default: the present enemies")
+    async def test_encounter(self, interaction: Interaction, enemies: str = "") -> None:
+        await serve(interaction, queries.Simulate(enemies=enemies))
+
+    @app_commands.command(
+        description="Bring here the characters of a deleted channel. Needs Manage Channels"
+    )
+    async def rescue(self, interaction: Interaction) -> None:
+        await serve(interaction, queries.Rescue())
+
+
+@answers(queries.Screen)
+async def screen(visit: Visit, request: queries.Screen) -> Card:
+    scene = await visit.look()
+    recent = await visit.desk.tables.shelf.history(
+        visit.call.place.channel, scene.table.revision - 50
+    )
+    secrets = [e for step in recent if not step.undone for e in step.entries if e.secret]
+    gm_view = view(scene.table, viewer(scene.table, scene.caller.user))
+    return tracker.screen(gm_view, secrets[-SECRETS_ON_SCREEN:], request)
+
+
+@answers(queries.ShowOptions)
+async def show_options(visit: Visit, request: queries.ShowOptions) -> Card:
+    return guide.table_options((await visit.view())[0])
+
+
+@answers(queries.Simulate)
+async def run_simulation(visit: Visit, request: queries.Simulate) -> Card:
+    staged = simulate.encounter(await visit.look(bestiary=True), request.enemies)
+    return chances.simulation(
+        await visit.desk.simulations.run(visit.call.caller.user, staged), FIGHTS
+    )
+
+
+@answers(queries.Rescue)
+async def rescue(visit: Visit, request: queries.Rescue) -> None:
+    if not visit.call.caller.manager:
+        raise Refusal("Only a member with Manage Channels can do that. Ask one.")
+    tables, (guild, here) = visit.desk.tables, visit.call.place
+    stranded = {}
+    for channel in await tables.store.channels(guild):
+        if channel != here and request.channel in (None, channel):
+            left = (await tables.shelf.table(channel)).characters
+            if left and await _is_deleted(visit.interaction.client, channel):
+                stranded[channel] = Choice(str(channel), names.listed(left))
+    if not stranded:
+        raise Refusal("No deleted channel holds characters. Players move their own with /join.")
+    if len(stranded) > 1:
+        raise Unclear("Which table's characters?", "channel", stranded.values())
+    arrival, _ = await tables.move(visit.call, next(iter(stranded)))
+    await visit.publish([arrival])
+
+
+async def _is_deleted(client: discord.Client, channel: int) -> bool:
+    """An archived thread isn't cached either, so only Discord's word counts."""
+    try:
+        return not (client.get_channel(channel) or await client.fetch_channel(channel))
+    except discord.HTTPException as error:
+        return isinstance(error, discord.NotFound)

@@ -1,0 +1,149 @@
+"""Autocomplete. Command checks don't run for it, so it starts from what the caller may see."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from discord import app_commands
+
+from bot import names
+from bot.combat import cast
+from bot.combat import enemies as enemy_rules
+from bot.combat.cast import Elsewhere
+from bot.combat.scene import Scene
+from bot.combat.view import Figure, View, view, viewer
+from bot.delivery.desk import call_of
+from bot.delivery.reply import PATIENCE
+from bot.refusal import Refusal
+from bot.render import guide, text
+from bot.render.card import MENU
+from bot.rulesets import catalog
+from bot.store.database import Unavailable
+from cogs.common import Interaction
+
+Suggestions = list[app_commands.Choice[str]]
+Autocomplete = Callable[[Interaction, str], Coroutine[Any, Any, Suggestions]]
+
+
+class Typing(NamedTuple):
+    """Someone halfway through a command."""
+
+    scene: Scene
+    view: View
+    options: dict[str, Any]
+
+    def typed(self, *options: str) -> str:
+        return next((str(self.options[name]) for name in options if self.options.get(name)), "")
+
+    @property
+    def everyone(self) -> list[Figure]:
+        return [*(self.view.enemies if self.view.phase else []), *self.view.party]
+
+
+class _Name(NamedTuple):
+    name: str
+
+
+def _suggesting(
+    source: Callable[[Typing], Iterable[str]],
+    *,
+    several: bool = False,
+    roster: bool = False,
+    bestiary: bool = False,
+) -> Autocomplete:
+    async def autocomplete(interaction: Interaction, current: str) -> Suggestions:
+        try:
+            async with asyncio.timeout(PATIENCE):
+                tables = interaction.client.desk.tables
+                scene = await tables.look(call_of(interaction), roster=roster, bestiary=bestiary)
+            seen = view(scene.table, viewer(scene.table, scene.caller.user))
+            offered = dict.fromkeys(source(Typing(scene, seen, dict(iter(interaction.namespace)))))
+        except (Refusal, Elsewhere, Unavailable, TimeoutError):
+            return []
+        return _matching(current, [*map(_Name, offered)], several)
+
+    return autocomplete
+
+
+def _matching(current: str, offered: Sequence[_Name], several: bool) -> Suggestions:
+    done, comma, typing = current.rpartition(",") if several else ("", "", current)
+    lead = f"{names.one_line(done)}, " if comma else ""
+    choices = []
+    for (name,) in names.similar(typing, offered):
+        # Cut short, a name still works as a prefix. A list cut short would not.
+        value = lead + name if lead else text.clip(name, 100).removesuffix("…")
+        if text.length(value) <= 100:
+            choices.append(app_commands.Choice(name=value, value=value))
+    return choices[:MENU]
+
+
+def _names(things: Iterable[names.Named]) -> list[str]:
+    return [thing.name for thing in things]
+
+
+def _targets(t: Typing) -> list[str]:
+    living = [f for f in t.everyone if f.status not in ("defeated", "dead")]
+    return [*_names(living), *cast.GROUPS]
+
+
+def _actors(t: Typing) -> list[str]:
+    return _names(f for f in t.everyone if t.scene.is_gm or f.owner == t.scene.caller.user)
+
+
+def _own_characters(t: Typing) -> list[str]:
+    here = [*t.view.party, *t.view.bench]
+    mine = [f for f in here if t.scene.is_gm or f.owner == t.scene.caller.user]
+    return _names([*mine, *t.scene.world.elsewhere])
+
+
+def _joiners(t: Typing) -> list[str]:
+    benched = [f for f in t.view.bench if f.owner == t.scene.caller.user]
+    return _names([*benched, *t.scene.world.elsewhere, *catalog.ready_mades(t.view.ruleset)])
+
+
+def _weapons(t: Typing) -> list[str]:
+    return _names(cast.arms(t.scene, cast.actor(t.scene, t.typed("actor", "character"))))
+
+
+def _traits(t: Typing) -> list[str]:
+    return _names(cast.situational(cast.actor(t.scene, t.typed("actor"))))
+
+
+def _skills(t: Typing) -> Iterable[str]:
+    for pc in t.view.party:
+        if pc.vitals and (t.scene.is_gm or pc.owner == t.scene.caller.user):
+            yield from t.scene.table.rules.skills(pc.vitals.sheet)
+
+
+def _conditions(t: Typing) -> Iterable[str]:
+    for figure in names.matches(t.typed("target"), t.everyone) or t.everyone:
+        yield from _names(figure.conditions)
+        yield from [figure.behavior.capitalize()] if figure.behavior else []
+
+
+def _with_status(status: str) -> Callable[[Typing], list[str]]:
+    return lambda t: _names(f for f in t.view.party + t.view.bench if f.status == status)
+
+
+targets = _suggesting(_targets, several=True)
+combatants = _suggesting(lambda t: [*_names(t.everyone), *cast.GROUPS], several=True)
+party = _suggesting(lambda t: _names(t.view.party), several=True)
+characters = _suggesting(
+    lambda t: _names([*t.view.party, *t.view.bench, *t.scene.world.elsewhere]), roster=True
+)
+enemies = _suggesting(lambda t: _names(f for f in t.everyone if not f.owner), several=True)
+hidden = _suggesting(lambda t: _names(f for f in t.everyone if f.hidden), several=True)
+fallen = _suggesting(_with_status("uncertain"))
+dead = _suggesting(_with_status("dead"))
+actors = _suggesting(_actors)
+own_characters = _suggesting(_own_characters, roster=True)
+joiners = _suggesting(_joiners, roster=True)
+weapons = _suggesting(_weapons)
+traits = _suggesting(_traits, several=True)
+skills = _suggesting(_skills)
+conditions = _suggesting(_conditions)
+topics = _suggesting(lambda t: _names(guide.topics(t.view.ruleset)))
+own_enemies = _suggesting(lambda t: _names(t.scene.world.bestiary), bestiary=True)
+known_enemies = _suggesting(
+    lambda t: _names(enemy_rules.known(t.scene.table, t.scene.world.bestiary)), bestiary=True
+)
