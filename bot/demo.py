@@ -13,8 +13,8 @@ from bot.rulesets import catalog
 from bot.serving import quiet_logging, stop_signal
 from bot.settings import CannotStart, Settings
 
-WELCOME = """**Try this first.** You are the GM: press **All attack**.
-Then switch the viewer to Ann or Ben, to dodge and strike back.
+WELCOME = """**Try this first.** You are the GM: press **All attack**, below.
+Then set **Viewing as** to Ann or Ben, to dodge and strike back.
 In a hurry to see the cup? As the GM, run `/hp` with a target of `{name}` and an amount of `-14`.
 `/help` always says what comes next. If a card looks behind, press Refresh."""
 
@@ -47,8 +47,9 @@ async def _serve(folder: Path, ruleset: str, port: int | None, browser: bool) ->
 async def _set_the_table(
     env: simcord.Env, ruleset: str
 ) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+    env.backend.bot_user.name = "Deathcup"
     guild = env.create_guild("Deathcup demo")
-    channel = guild.create_text_channel("the-table")
+    channel = guild.create_text_channel("the-table", topic="A simulated Discord")
     manager = guild.create_role(
         "Host", permissions=discord.Permissions(manage_channels=True, manage_guild=True)
     )
@@ -59,6 +60,6 @@ async def _set_the_table(
     await gm.slash(channel, "combat start", ruleset=ruleset, enemies="2 goblins, ork")
     for player, hero in zip(players, heroes, strict=False):
         await player.slash(channel, "join", character=hero.name)
-    await gm.slash(channel, "combat begin")
     await guild.create_webhook(channel, "Demo guide").send(WELCOME.format(name=heroes[0].name))
+    await gm.slash(channel, "combat begin")
     return channel, [gm, *players]

@@ -78,7 +78,7 @@ async def save(visit: Visit, request: queries.SaveEnemy) -> Card | Modal:
     name = sheets.name(request.name)
     entry = Entry(name, sheets.read(scene, name, request.stats, enemy=True, ruleset=ruleset))
     await visit.desk.tables.bestiary.save(scene.caller.user, [entry], confirmed=request.confirmed)
-    return Card(f"Saved to your bestiary: {story.tell(scene.whispers[0]).text}", Tone.GOOD)
+    return Card(f"Saved to your bestiary: {story.tell(scene.whispers[0], {}).text}", Tone.GOOD)
 
 
 def _is(entry: Entry, name: str, ruleset: str) -> bool:

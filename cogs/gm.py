@@ -38,7 +38,9 @@ class GmCommands(commands.GroupCog, group_name="gm", description="The GM's tools
         async def to_a_person(visit: Visit) -> actions.Handover:
             if user.bot:
                 raise Refusal("A bot can't run a table. Name a person.")
-            return actions.Handover(user=user.id, co_gm=co_gm)
+            return actions.Handover(
+                user=user.id, name=names.one_line(user.display_name), co_gm=co_gm
+            )
 
         await serve(interaction, to_a_person)
 

@@ -95,13 +95,15 @@ async def show_odds(visit: Visit, request: AskOdds) -> Card:
 @answers(queries.DiceStats)
 async def show_dice_stats(visit: Visit, request: queries.DiceStats) -> Card:
     steps = await visit.desk.tables.shelf.history(visit.call.place.channel)
-    return chances.dice_stats(dicestats.tally(steps), request)
+    view, _ = await visit.view()
+    return chances.dice_stats(dicestats.tally(steps), view.people, request)
 
 
 @answers(queries.ShowUndo)
 async def show_undo(visit: Visit, request: queries.ShowUndo) -> Card:
-    revision = undo.last_revision((await visit.look()).table)
+    table = (await visit.look()).table
+    revision = undo.last_revision(table)
     last = await visit.desk.tables.last_step(visit.call.place.channel, revision)
     if last is None:
         raise Refusal("That step is too old to take back. Set things right with /hp or /condition.")
-    return dialogs.undo(last[0])
+    return dialogs.undo(last[0], table.people)

@@ -309,6 +309,7 @@ class Claim(Action, frozen=True):
 
 class Handover(GmAction, frozen=True, kw_only=True):
     user: int
+    name: str = ""
     co_gm: bool = False
 
 

@@ -12,12 +12,13 @@ from bot.combat.scene import Scene
 def forget(scene: Scene, user: int) -> None:
     table = scene.table
     theirs = [pc for pc in table.characters if pc.owner == user]
-    if theirs or user in table.gms:
+    if theirs or user in table.gms or user in table.people:
         scene.emit(Forgotten(len(theirs), was_gm=user in table.gms))
     for pc in theirs:
         if pc.cup:
             scene.emit(CupAbandoned(None, pc.cup.fingerprint))
         characters.take_away(scene, pc)
+    table.people.pop(user, None)
     table.gms = [gm for gm in table.gms if gm != user]
     table.silent = [other for other in table.silent if other != user]
 

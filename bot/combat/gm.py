@@ -42,6 +42,7 @@ def handover(scene: Scene, action: Handover) -> None:
         raise Refusal(f"A table has at most {MOST_GMS} GMs. One can step down with /gm handover.")
     if action.user not in gms:
         gms.append(action.user)
+        scene.table.meet(action.user, action.name)
         scene.emit(GmChanged(action.user, "joins" if action.co_gm else "takes over"))
     if not action.co_gm:
         gms.remove(scene.caller.user)
@@ -65,10 +66,14 @@ def set_options(scene: Scene, action: SetOptions) -> None:
     scene.emit(OptionsSet(shown))
 
 
-def change_ruleset(scene: Scene, ruleset: str) -> None:
-    table = scene.table
+def require_ruleset(ruleset: str) -> None:
     if ruleset not in RULESETS:
         raise Refusal(f"I don't know that ruleset. Choose {' or '.join(RULESETS)}.")
+
+
+def change_ruleset(scene: Scene, ruleset: str) -> None:
+    table = scene.table
+    require_ruleset(ruleset)
     if ruleset == table.ruleset:
         return
     if table.fight:

@@ -117,6 +117,7 @@ def conclude(scene: Scene) -> Scene:
     """Let the consequences play out, and count the step."""
     table = scene.table
     settling.settle(scene)
+    table.meet(scene.caller.user, scene.caller.name)
     table.revision += 1
     if any(entry.event.undoable for entry in scene.entries):
         table.undo = [*table.undo, table.revision][-limits.UNDO_STEPS :]

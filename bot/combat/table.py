@@ -13,6 +13,8 @@ from bot.rulesets.sheet import Condition, Weapon
 
 P = TypeVar("P", bound=Prompt)
 
+ONLOOKERS = 30
+
 
 class Cup(Struct, omit_defaults=True):
     """A sealed d20. Only the holder of the key can open `sealed`."""
@@ -133,6 +135,8 @@ class Clock(Struct, omit_defaults=True):
 
     due: float
     nudged: bool = False
+    # Nudged about something that has no default answer, so nothing more falls due.
+    stopped: bool = False
 
 
 class Table(Struct, kw_only=True, omit_defaults=True):
@@ -154,6 +158,8 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     # Undo restores nothing from here on.
     revision: int = 0
     gms: list[int] = []
+    # What people were called when they last acted.
+    people: dict[int, str] = {}
     # Whether the table has ever held something for the GM's eyes alone.
     secretive: bool = False
     clocks: dict[int, Clock] = {}
@@ -170,8 +176,11 @@ class Table(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def party(self) -> list[Combatant]:
-        """The characters who take part. A seat kept for another ruleset doesn't count yet."""
-        return [c for c in self.characters if c.seated and c.sheet.ruleset == self.ruleset]
+        return [pc for pc in self.characters if self.plays(pc)]
+
+    def plays(self, pc: Combatant) -> bool:
+        """Whether a character takes part. A seat kept for another ruleset doesn't count yet."""
+        return pc.seated and pc.sheet.ruleset == self.ruleset
 
     @property
     def enemies(self) -> list[Combatant]:
@@ -188,7 +197,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def due(self) -> float | None:
-        return min((clock.due for clock in self.clocks.values()), default=None)
+        return min((c.due for c in self.clocks.values() if not c.stopped), default=None)
 
     def get(self, combatant_id: str) -> Combatant | None:
         for combatant in self.characters + self.enemies:
@@ -230,6 +239,15 @@ class Table(Struct, kw_only=True, omit_defaults=True):
             return self.gms
         owner = self[prompt.who].owner if isinstance(prompt, Question) else None
         return [owner] if owner else []
+
+    def meet(self, user: int, name: str) -> None:
+        """Remember a person's name. Of the onlookers, only the latest few are remembered."""
+        if not name or self.people.get(user) == name:
+            return
+        taking_part = {*self.gms, *(c.owner for c in self.characters)}
+        for onlooker in [other for other in self.people if other not in taking_part][:-ONLOOKERS]:
+            del self.people[onlooker]
+        self.people[user] = name
 
     def has_free_dodge(self, pc: Combatant) -> bool:
         unlimited = pc.full_defense or self.options.get("free_dodges") == "unlimited"

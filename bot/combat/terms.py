@@ -35,6 +35,7 @@ class Caller(Struct, frozen=True):
 
     user: int
     manager: bool = False
+    name: str = ""
 
 
 # Timers and housekeeping: no GM, and no player.

@@ -26,6 +26,7 @@ def undo(scene: Scene, action: Undo) -> None:
         before,
         revision=now.revision,
         gms=now.gms,
+        people=now.people,
         secretive=now.secretive,
         clocks={},
         undo=now.undo[:-1],

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bot.combat import asks, cup, options
+from bot.combat import asks, clocks, cup, options
 from bot.combat.events import Entry
 from bot.combat.table import Combatant, Table
 from bot.combat.terms import Auto, Behavior, Phase, Status
@@ -61,6 +61,7 @@ class View(Struct, kw_only=True):
     ruleset: str
     options: dict[str, str]
     gms: list[int]
+    people: dict[int, str]
     # None between fights, when `round` and `enemies` are the last fight's.
     phase: Phase | None
     round: int
@@ -85,12 +86,13 @@ def view(table: Table, audience: Viewer = PUBLIC) -> View:
     seated = {pc.id for pc in party}
     enemies = [e for e in (fight.enemies if fight else []) if audience.gm or not e.hidden]
     shown_options = (*options.SCENE_OPTIONS, *table.rules.options)
-    settings, half = table.settings, (table.timer or 0) / 2
+    settings = table.settings
     return View(
         ruleset=table.ruleset,
         options={name: settings[name] for name in shown_options}
         | {"timer": options.write_timer(table.timer)},
         gms=list(table.gms),
+        people=dict(table.people),
         phase=table.fight.phase if table.fight else None,
         round=fight.round if fight else 0,
         moment=fight.moment if fight else "",
@@ -99,7 +101,7 @@ def view(table: Table, audience: Viewer = PUBLIC) -> View:
         enemies=[figure(table, enemy, audience) for enemy in enemies],
         asks=asks.asks(table),
         difficulty=table.difficulty if audience.gm or not table.difficulty_secret else None,
-        deadlines={user: c.due + half * (not c.nudged) for user, c in table.clocks.items()},
+        deadlines=clocks.deadlines(table),
     )
 
 

@@ -73,8 +73,9 @@ class Channel:
 
     async def _open(self, layout: Layout, reply: Reply, veiled: bool) -> None:
         """Answer with what only the caller may see, or else with the card they clicked."""
+        outcome = layout.outcome
         asides = story.asides(
-            layout.outcome.entries, layout.outcome.whispers, layout.outcome.caller
+            outcome.entries, outcome.whispers, outcome.caller, outcome.view.people
         )
         if asides or veiled or reply.in_dialog:
             for card in asides or [plain("Done.")]:

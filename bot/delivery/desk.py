@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import discord
 import msgspec
 
+from bot import names
 from bot.combat.actions import Action
 from bot.combat.characters import NoCharacter
 from bot.combat.scene import Scene
@@ -61,7 +62,8 @@ def answers(kind: type[R]) -> Callable[[Answer[R]], Answer[R]]:
 def call_of(interaction: discord.Interaction) -> Call:
     if interaction.guild_id is None or interaction.channel_id is None:
         raise Refusal(_NOT_A_TABLE)
-    caller = Caller(interaction.user.id, interaction.permissions.manage_channels)
+    name = names.one_line(interaction.user.display_name)
+    caller = Caller(interaction.user.id, interaction.permissions.manage_channels, name)
     return Call(Place(interaction.guild_id, interaction.channel_id), caller, now(), interaction.id)
 
 
@@ -156,7 +158,7 @@ class Visit:
         if first.place == self.call.place:
             mine = publish(first, self.reply, veiled=veiled)
         else:
-            asides = story.asides(first.entries, first.whispers, first.caller)
+            asides = story.asides(first.entries, first.whispers, first.caller, first.view.people)
             others = outcomes
             mine = self.reply.private(
                 next(iter(asides), Card(f"Done, in <#{first.place.channel}>."))

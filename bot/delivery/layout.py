@@ -60,7 +60,7 @@ class Layout:
         told: dict[str, list[Passage]] = {}
         minor: list[Passage] = []
         for entry in readable(self.outcome.entries):
-            passage = story.tell(entry.event)
+            passage = story.tell(entry.event, self.outcome.view.people)
             # What belongs to no card that is up, or going up, is told in one message.
             key = entry.card if entry.card in asking or entry.card in self.board.posts else ""
             (minor if passage.minor else told.setdefault(key, [])).append(passage)
@@ -100,7 +100,7 @@ class Layout:
     def _send(self, key: str, told: list[Passage], ask: asks.Ask | None) -> None:
         *earlier, last = _paged(told)
         for page in earlier if ask or not last else [*earlier, last]:
-            self.sends.append(Send(prompts.card("", page, None, () if key else self._nudged())))
+            self.sends.append(Send(prompts.card("", page, None, () if key else self._summoned())))
         if ask:
             asked = prompts.ask(self.outcome.view, ask)
             card = prompts.card(asked.heading, last, asked)
@@ -112,8 +112,14 @@ class Layout:
     def _pinged(self, ask: asks.Ask | None) -> Sequence[int]:
         return () if ask is None or self.outcome.caller.user in ask.awaited else ask.awaited[:1]
 
-    def _nudged(self) -> list[int]:
-        return [e.event.user for e in self.outcome.entries if isinstance(e.event, events.Nudged)]
+    def _summoned(self) -> list[int]:
+        """Those who are nudged, or made GM by someone else."""
+        return [
+            event.user
+            for event in (entry.event for entry in self.outcome.entries)
+            if isinstance(event, events.Nudged | events.GmChanged)
+            and event.user != self.outcome.caller.user
+        ]
 
 
 def _paged(told: Sequence[Passage]) -> list[list[Passage]]:

@@ -7,7 +7,6 @@ from typing import Any
 import discord
 
 from bot.render.card import Card, Menu, Modal
-from bot.render.text import mention
 from bot.request import Form, Request
 
 _NOBODY = discord.AllowedMentions.none()
@@ -18,7 +17,7 @@ def message(card: Card) -> dict[str, Any]:
     sent: dict[str, Any] = {"embed": _embed(card), "allowed_mentions": _NOBODY}
     if card.ping:
         users = [discord.Object(user) for user in card.ping]
-        sent["content"] = " ".join(map(mention, card.ping))
+        sent["content"] = " ".join(f"<@{user}>" for user in card.ping)
         sent["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
     if card.rows:
         sent["view"] = _view(card)

@@ -7,7 +7,7 @@ from bot.combat.forecast import Forecast
 from bot.queries import Paged
 from bot.render import text
 from bot.render.card import ROOM, Card, paged
-from bot.render.text import count, escape, mention
+from bot.render.text import People, count, escape, person
 
 _VERDICTS: dict[dicestats.Verdict, str] = {
     "too few": "too few to judge",
@@ -60,13 +60,13 @@ def simulation(report: simulate.Report, asked_for: int) -> Card:
     return Card("\n\n".join(["\n".join(top), text.fit(risks, ROOM - 1_000), foot]))
 
 
-def dice_stats(tallies: Sequence[dicestats.Tally], request: Paged) -> Card:
+def dice_stats(tallies: Sequence[dicestats.Tally], people: People, request: Paged) -> Card:
     lines = []
     for tally in sorted(tallies, key=lambda t: (t.user or 0, t.sides)):
         total, sides = tally.faces.total(), tally.sides
         lines += [
             "",
-            f"{mention(tally.user) if tally.user else 'The enemies'} · {count(total, f'd{sides}')}"
+            f"{person(tally.user, people) if tally.user else 'The enemies'} · {count(total, f'd{sides}')}"
             f" · **{_VERDICTS[tally.verdict]}**",
             f"Mean {tally.mean:.1f}, against {(sides + 1) / 2:g} expected",
             f"Ones: {tally.faces[1]} · {sides}s: {tally.faces[sides]} · "

@@ -60,8 +60,8 @@ def sheet_form(request: Request, title: str) -> Modal:
     return Modal(form.to_id(), text.clip(title, 45), fields)
 
 
-def undo(step: Step) -> Card:
-    lines = story.summary(entry.event for entry in step.entries if entry.event.undoable)
+def undo(step: Step, people: text.People) -> Card:
+    lines = story.summary((entry.event for entry in step.entries if entry.event.undoable), people)
     buttons = [
         button("Undo", actions.Undo(revision=step.revision), "danger"),
         button("Cancel", Dismiss()),

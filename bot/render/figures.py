@@ -20,6 +20,8 @@ def hp(figure: Figure) -> str:
 
 
 def brief(figure: Figure) -> str:
+    if figure.vitals is None and figure.health == "unhurt":
+        return escape(figure.name)
     shown = hp(figure) if figure.status == "standing" else _DOWN[figure.status]
     return f"{escape(figure.name)} ({shown})"
 

@@ -12,7 +12,7 @@ from bot import names
 from bot.combat import asks, options
 from bot.combat.view import View, Viewer
 from bot.render.card import Card
-from bot.render.text import mention
+from bot.render.text import person
 from bot.rulesets import RULESETS
 
 FIRST_FIGHT = """**A first fight**
@@ -52,12 +52,14 @@ def _next_step(view: View, reader: Viewer) -> str:
     if not seated and not reader.gm:
         return "you have no seat. `/join` offers ready-made characters, or makes your own."
     if view.phase is None:
-        return f"you are seated, and {mention(view.gms[0])} opens the next fight."
+        return f"you are seated, and {person(view.gms[0], view.people)} opens the next fight."
     if view.phase == "lobby":
         return "press **Begin** once all have joined." if reader.gm else "wait for the GM to begin."
     if any(isinstance(ask, asks.StandstillAsk) for ask in view.asks):
         return "one side is down, and the GM can press **End fight**."
-    waited = ", ".join(dict.fromkeys(mention(ask.awaited[0]) for ask in view.asks if ask.awaited))
+    waited = ", ".join(
+        dict.fromkeys(person(ask.awaited[0], view.people) for ask in view.asks if ask.awaited)
+    )
     hurry = " `/combat next` moves on without them." if reader.gm else " You will be pinged."
     return f"round {view.round} is waiting for {waited or 'a GM (`/gm claim`)'}.{hurry}"
 
@@ -67,7 +69,7 @@ def table_options(view: View) -> Card:
     for name, value in view.options.items():
         others = [other for other in options.CHOICES.get(name, ()) if other != value]
         lines.append(f"`{name}` **{value}**" + f" (or {', '.join(others)})" * bool(others))
-    lines.append(f"GM: {', '.join(map(mention, view.gms)) or 'nobody yet'}")
+    lines.append(f"GM: {', '.join(person(gm, view.people) for gm in view.gms) or 'nobody yet'}")
     return Card(
         "\n".join([*lines, "The GM sets these with `/gm options`; `/rules` explains them."])
     )

@@ -11,12 +11,13 @@ from bot.combat.events import Step
 from bot.combat.view import Figure, View, Viewer, readable
 from bot.render import figures, story
 from bot.render.card import Card, File
-from bot.render.text import count, escape
+from bot.render.text import count
 from bot.rulesets import RULESETS
 
 VERSION = 1
 # Of Discord's 10 MiB for a message's files.
 _BYTES = 8 << 20
+_TIMESTAMP = re.compile(r"<t:\d+:R>")
 
 
 def log(view: View, steps: Sequence[Step], audience: Viewer, *, whole: bool) -> Card:
@@ -45,7 +46,7 @@ def _markdown(view: View, steps: Sequence[Step], whole: bool) -> Iterator[str]:
                 yield f"\n## Round {entry.event.round}\n"
                 continue
             marks = "*(taken back)* " * step.undone + "*(secret)* " * entry.secret
-            lines = _outside_discord(story.tell(entry.event).text, view).splitlines()
+            lines = _TIMESTAMP.sub("soon", story.tell(entry.event, view.people).text).splitlines()
             if isinstance(entry.event, events.Fell):
                 lines.append(f"The sealed die's fingerprint: `{entry.event.fingerprint}`")
             yield f"- {marks}" + "  \n  ".join(filter(None, lines))
@@ -55,17 +56,6 @@ def _markdown(view: View, steps: Sequence[Step], whole: bool) -> Iterator[str]:
         if pc.die:
             yield f"  - under the cup: `{pc.die.fingerprint}`"
     yield from (f"- {figures.enemy(enemy)}" for enemy in view.enemies)
-
-
-def _outside_discord(line: str, view: View) -> str:
-    """Mentions and timestamps mean nothing in a file. Typed ones are escaped, and so stay."""
-
-    def person(match: re.Match[str]) -> str:
-        user = int(match[1])
-        played = [escape(pc.name) for pc in view.party + view.bench if pc.owner == user]
-        return "the GM" if user in view.gms else f"{played[0]}'s player" if played else "someone"
-
-    return re.sub(r"<t:\d+:R>", "soon", re.sub(r"<@(\d+)>", person, line))
 
 
 def _characters(view: View) -> list[Figure]:

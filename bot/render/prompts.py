@@ -12,7 +12,7 @@ from bot.refusal import Choice
 from bot.render import figures, story, text
 from bot.render.card import MENU, Card, Row, Tone, button, menu
 from bot.render.story import Passage
-from bot.render.text import count, escape, joined, mention
+from bot.render.text import count, escape, joined
 from bot.rulesets import RULESETS
 from bot.rulesets.protocol import Threat
 
@@ -78,14 +78,14 @@ def ask(view: View, asking: asks.Ask) -> Asked:
 
 def _sides(view: View) -> str:
     """The state in two lines, so that nobody has to go looking for the tracker."""
-    party = text.fit([figures.brief(pc) for pc in view.party], 500, " · ")
+    party = text.fit([figures.brief(pc) for pc in view.party], 500, ", ")
     foes = [figures.brief(enemy) for enemy in view.enemies if enemy.status == "standing"]
-    enemies = text.fit(foes, 500, " · ")
-    return f"**Party** {party or 'nobody yet'}\n**Enemies** {enemies or 'none in sight'}"
+    enemies = text.fit(foes, 500, ", ")
+    return f"**Party:** {party or 'nobody yet'}\n**Enemies:** {enemies or 'none in sight'}"
 
 
 def _lobby(view: View, asking: asks.LobbyAsk) -> Asked:
-    gms = ", ".join(map(mention, view.gms[:3])) or "nobody"
+    gms = ", ".join(text.person(gm, view.people) for gm in view.gms[:3]) or "nobody"
     buttons = [
         button("Join", a.Join(), "primary"),
         button("Add enemy", a.AddEnemy()),
@@ -107,7 +107,7 @@ def _gm_turn(view: View, asking: asks.GmTurnAsk) -> Asked:
     if asking.attackers:
         buttons.insert(0, button("All attack", a.AllAttack(prompt=asking.id), "danger"))
         rows.append(menu("Or pick one attacker", pick, "actor", asking.attackers))
-        hint = "GM: the enemies attack."
+        hint = "GM: **All attack** spreads their attacks over the party."
     elif asking.awaited:
         hint = "GM: press **Next** when you are ready."
     else:
@@ -150,7 +150,7 @@ def _turn(view: View, pc: Figure, asking: asks.TurnAsk) -> Asked:
     notes = text.fit([*filter(None, [left, *figures.state(pc)])], 400, " · ")
     heading = f"⚔️ **Round {view.round} · {escape(pc.name)}'s turn**"
     return Asked(
-        heading, "\n".join(filter(None, [_sides(view), notes and f"**You** {notes}"])), rows
+        heading, "\n".join(filter(None, [_sides(view), notes and f"**You:** {notes}"])), rows
     )
 
 
@@ -175,8 +175,7 @@ def _volley(pc: Figure, asking: asks.VolleyAsk) -> Asked:
     buttons = [button("Don't dodge", a.DontDodge(prompt=asking.id))]
     rows: list[Row] = []
     if asking.can_defend:
-        cost = "dodge all" if pc.full_defense else "costs your action"
-        buttons.insert(0, button(f"Full Defense ({cost})", a.FullDefense(prompt=asking.id)))
+        buttons.insert(0, button("Full Defense", a.FullDefense(prompt=asking.id)))
     if asking.can_dodge:
         worst = f" {asking.attacks[0][1]}" * several
         buttons.insert(0, button(f"Dodge{worst}", dodge, "primary"))
@@ -186,6 +185,9 @@ def _volley(pc: Figure, asking: asks.VolleyAsk) -> Asked:
         rows += _traits(asking)
     dodges = {None: "dodges freely", 0: "no free dodge left"}.get(pc.dodges, "one free dodge")
     question = f"{text.fit(lines, 1_200)}\n{figures.hp(pc)} HP · {dodges}"
+    if asking.can_defend:
+        cost = "" if pc.full_defense else ", and costs this round's action"
+        question += f"\nFull Defense dodges everything{cost}."
     return Asked(f"🗡️ **Attacks on {escape(pc.name)}**", question, [buttons, *rows])
 
 

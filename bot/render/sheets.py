@@ -6,7 +6,7 @@ from bot.combat.view import Figure
 from bot.queries import Paged
 from bot.render import figures, text
 from bot.render.card import ROOM, Card, paged
-from bot.render.text import escape, joined, mention
+from bot.render.text import escape, joined
 from bot.rulesets import RULESETS, AnySheet
 from bot.rulesets.catalog import Entry
 
@@ -18,7 +18,7 @@ def _stats(sheet: AnySheet, *, enemy: bool) -> list[str]:
 
 
 def character(pc: Figure, request: Paged) -> Card:
-    assert pc.vitals and pc.owner
+    assert pc.vitals
     sheet = pc.vitals.sheet
     in_hand = " and ".join(weapon.name for weapon in sheet.in_hand)
     lines = [
@@ -27,7 +27,7 @@ def character(pc: Figure, request: Paged) -> Card:
         "",
         *_stats(sheet, enemy=False),
     ]
-    return paged(f"{mention(pc.owner)}'s {RULESETS[sheet.ruleset].title} character", lines, request)
+    return paged(f"📝 **A {RULESETS[sheet.ruleset].title} character**", lines, request)
 
 
 def roster(characters: Sequence[tuple[int, Figure]], request: Paged) -> Card:

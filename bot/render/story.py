@@ -9,7 +9,7 @@ from bot.combat.terms import Who
 from bot.combat.view import Viewer, readable
 from bot.render import text
 from bot.render.card import ROOM, Card, Tone
-from bot.render.text import count, escape, joined, mention
+from bot.render.text import People, count, escape, joined, person
 from bot.rulesets import RULESETS
 from bot.rulesets.protocol import Grade
 from bot.rulesets.sheet import Condition
@@ -77,19 +77,21 @@ def write(passages: Iterable[Passage]) -> str:
 
 
 def asides(
-    entries: Iterable[e.Entry], whispers: Iterable[e.AnyEvent], caller: Viewer
+    entries: Iterable[e.Entry], whispers: Iterable[e.AnyEvent], caller: Viewer, people: People
 ) -> list[Card]:
     """What the caller alone is shown of their own action."""
     secrets = [entry.event for entry in readable(entries, caller) if entry.secret]
-    passages = [tell(event) for event in whispers]
-    passages += [Passage(f"🔒 {tell(event).text}", Tone.CUP, opens=True) for event in secrets]
+    passages = [tell(event, people) for event in whispers]
+    passages += [
+        Passage(f"🔒 {tell(event, people).text}", Tone.CUP, opens=True) for event in secrets
+    ]
     if not passages:
         return []
     pages = text.pages(write(passages).split("\n"), ROOM)
     return [Card("\n".join(page), passages[0].tone) for page in pages]
 
 
-def tell(event: e.AnyEvent) -> Passage:
+def tell(event: e.AnyEvent, people: People) -> Passage:
     match event:
         case e.Noted(note, who, detail, extra):
             said = NOTES[note].format(who=_name(who), detail=escape(detail)).strip()
@@ -106,7 +108,7 @@ def tell(event: e.AnyEvent) -> Passage:
         case e.Soaked(who, amount, left):
             return Passage(f"{_name(who)}'s armor soaks {amount} ({left} AC left)")
         case e.HpChanged():
-            return _hp(event)
+            return _hp(event, people)
         case e.ConditionGained(who, gained, penalty, in_place_of):
             instead = f" in place of {in_place_of} HP" * bool(in_place_of)
             return Passage(f"{_name(who)} gains {condition(gained, penalty)}{instead}")
@@ -129,28 +131,28 @@ def tell(event: e.AnyEvent) -> Passage:
         case e.BehaviorBegan(who, behavior):
             return Passage(f"**{behavior.capitalize()}:** {_name(who)} {BEHAVIORS[behavior]}")
         case e.Rolled(user, total, working):
-            return Passage(f"🎲 {mention(user)} rolls **{total}**\n{working}", opens=True)
+            return Passage(f"🎲 {person(user, people)} rolls **{total}**\n{working}", opens=True)
         case e.FightEnded():
             return _recap(event)
         case e.Arrived():
-            return _arrived(event)
+            return _arrived(event, people)
         case e.Undone(undone):
-            return _undone(undone)
+            return _undone(undone, people)
         case e.SheetRead(name, parts, line, max_hp):
             rows = [f"{escape(typed)} → {escape(meant)}" for typed, meant in parts]
             read = text.fit(rows, 3_000) or text.clip(f"No stats given, so: {escape(line)}", 3_000)
             return Passage(f"**{escape(name)}** · {max_hp} HP\n{read}", Tone.GOOD, opens=True)
-    return _about_the_table(event)
+    return _about_the_table(event, people)
 
 
-def _about_the_table(event: e.AnyEvent) -> Passage:
+def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
     match event:
         case e.FightOpened(ruleset):
             return Passage(f"A fight opens, by the rules of {RULESETS[ruleset].title}", minor=True)
         case e.RoundBegan(number):
             return Passage(f"**Round {number}**", minor=True)
         case e.EnemiesAdded(names, hidden):
-            return Passage(f"{'Hidden' if hidden else 'Enter'}: {_listed(names)}")
+            return Passage(f"{'Lying hidden' if hidden else 'Joining the enemy'}: {_listed(names)}")
         case e.SceneEnded():
             return Passage("**The scene ends.** Armor is whole again, and behaviors are over")
         case e.TurnMoved():
@@ -168,11 +170,13 @@ def _about_the_table(event: e.AnyEvent) -> Passage:
             )
         case e.Nudged(user, deadline):
             then = f" Default answers are given {text.moment(deadline)}." if deadline else ""
-            return Passage(f"⏳ {mention(user)}, the table is waiting for you.{then}", Tone.ASKING)
+            return Passage(
+                f"⏳ {person(user, people)}, the table is waiting for you.{then}", Tone.ASKING
+            )
         case e.TimedOut(user):
-            return Passage(f"⌛ Time is up for {mention(user)}: default answers this round")
+            return Passage(f"⌛ Time is up for {person(user, people)}: default answers this round")
         case e.GmChanged(user, how):
-            return Passage(f"{mention(user)} {_GM[how]}")
+            return Passage(f"{person(user, people)} {_GM[how]}")
         case e.Forgotten(characters, was_gm):
             gone = f" {count(characters, 'character')} left the table." * bool(characters)
             return Passage(f"{'A GM' if was_gm else 'A player'} had their data erased.{gone}")
@@ -238,10 +242,10 @@ def _dodged(event: e.Dodged) -> Passage:
     return Passage(said, Tone.HARM if roll.damage else Tone.GOOD, opens=True)
 
 
-def _hp(event: e.HpChanged) -> Passage:
+def _hp(event: e.HpChanged, people: People) -> Passage:
     change = f"{'loses' if event.amount < 0 else 'regains'} {abs(event.amount)} HP"
     now = f" → {event.hp}/{event.max_hp}" * (event.hp is not None)
-    by = f" (by {mention(event.by.user)})" if event.by and event.by.user else ""
+    by = f" (by {person(event.by.user, people)})" if event.by and event.by.user else ""
     tone = Tone.HARM if event.amount < 0 else Tone.GOOD
     return Passage(f"{_name(event.who)} {change}{now}{by}", tone)
 
@@ -285,10 +289,10 @@ def _checked(event: e.Checked) -> Passage:
     return Passage(f"**{outcome}**\n{working}", Tone.HARM if failed else Tone.GOOD, opens=True)
 
 
-def _arrived(event: e.Arrived) -> Passage:
+def _arrived(event: e.Arrived, people: People) -> Passage:
     how = "takes a seat" if event.seated else "waits on the bench"
     state = [event.status] * (event.status != "standing") + [*map(condition, event.conditions)]
-    player = f" ({mention(event.who.user)})" if event.who.user else ""
+    player = f" ({person(event.who.user, people)})" if event.who.user else ""
     return Passage(
         joined(f"**{_name(event.who)}**{player} {how}", f"{event.hp}/{event.max_hp} HP", *state)
     )
@@ -305,8 +309,8 @@ def _recap(event: e.FightEnded) -> Passage:
     return Passage("\n".join([*lines, "`/combat log` keeps the story."]), opens=True)
 
 
-def _undone(events: tuple[e.AnyEvent, ...]) -> Passage:
-    lines = ["↩️ **The GM takes back the last step**", *summary(events)]
+def _undone(events: tuple[e.AnyEvent, ...], people: People) -> Passage:
+    lines = ["↩️ **The GM takes back the last step**", *summary(events, people)]
     for event in events:
         if isinstance(event, e.Fell):
             lines.append(f"{_name(event.who)}'s die is discarded unseen.")
@@ -315,7 +319,7 @@ def _undone(events: tuple[e.AnyEvent, ...]) -> Passage:
     return Passage("\n".join(lines), opens=True)
 
 
-def summary(events: Iterable[e.AnyEvent]) -> list[str]:
+def summary(events: Iterable[e.AnyEvent], people: People) -> list[str]:
     """The first line of each, as a quotation."""
-    firsts = ["> " + tell(event).text.partition("\n")[0] for event in events]
+    firsts = ["> " + tell(event, people).text.partition("\n")[0] for event in events]
     return [text.fit(firsts, 1_500) or "> something behind the screen"]

@@ -1,7 +1,9 @@
 """The one place where people's text is escaped, and the measures that keep text within limits."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+People = Mapping[int, str]
 
 # Markup, mentions, links and emoji codes; and what would start a list at the head of a line.
 _MARKUP = re.compile(
@@ -14,8 +16,9 @@ def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", text)
 
 
-def mention(user: int) -> str:
-    return f"<@{user}>"
+def person(user: int | None, people: People) -> str:
+    """By name: in an embed, a mention shows as a bare number to anyone who hasn't it cached."""
+    return escape(people.get(user or 0, "someone"))
 
 
 def moment(timestamp: float) -> str:

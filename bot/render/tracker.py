@@ -8,7 +8,7 @@ from bot.combat.view import View
 from bot.queries import Paged, TrackerPage
 from bot.render import figures, story, text
 from bot.render.card import ROOM, Card, Tone, button, paged
-from bot.render.text import escape, joined, mention
+from bot.render.text import escape, joined, person
 from bot.rulesets import RULESETS
 
 _WAITS: dict[type[asks.Ask], str] = {
@@ -32,7 +32,7 @@ def pinned(view: View) -> Card:
 
 
 def page(view: View, request: Paged, latest: Sequence[Entry] = ()) -> Card:
-    told = [story.tell(entry.event).text for entry in latest]
+    told = [story.tell(entry.event, view.people).text for entry in latest]
     recent = ["", "**Last step**", text.fit(told, 1_500)] if told else []
     return paged(_heading(view), _lines(view) + recent, request)
 
@@ -71,7 +71,9 @@ def _waits(view: View) -> list[str]:
             user, deadline = ask.awaited[0], view.deadlines.get(ask.awaited[0])
             who = f" ({escape(view[ask.who].name)})" if ask.who else ""
             due = text.moment(deadline) if deadline and ask.who else ""
-            waits.append(joined(f"⏳ Waiting for {mention(user)}{who} {_WAITS[type(ask)]}", due))
+            waits.append(
+                joined(f"⏳ Waiting for {person(user, view.people)}{who} {_WAITS[type(ask)]}", due)
+            )
     return waits
 
 
@@ -95,5 +97,9 @@ def screen(view: View, secrets: Sequence[Entry], request: Paged) -> Card:
             )
             lines.append(f"{line}\n> {escape(RULESETS[sheet.ruleset].write(sheet))}")
     if secrets:
-        lines += ["", "__Latest secrets__", *(story.tell(entry.event).text for entry in secrets)]
+        lines += [
+            "",
+            "__Latest secrets__",
+            *(story.tell(entry.event, view.people).text for entry in secrets),
+        ]
     return paged("🔒 **The GM's screen** · only you see this", lines, request, Tone.CUP)
