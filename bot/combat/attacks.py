@@ -2,15 +2,15 @@
 
 from msgspec.structs import replace
 
-from bot.combat import cards, cast, enemies, harm, odds, turns, volleys
-from bot.combat.actions import Attack, CounterAttack, Pass, PickTraits, Wield
+from bot.combat import cards, cast, enemies, hands, harm, odds, turns, volleys
+from bot.combat.actions import Attack, CounterAttack, Pass, PickTraits
 from bot.combat.events import Attacked, Backlash
 from bot.combat.prompts import Counter, Question, Turn
 from bot.combat.scene import Scene
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Situation
-from bot.rulesets.sheet import Grip, Weapon
+from bot.rulesets.sheet import Weapon
 
 
 def attack(scene: Scene, action: Attack) -> None:
@@ -29,10 +29,27 @@ def attack(scene: Scene, action: Attack) -> None:
     if not scene.is_gm:
         # Before any picker: nobody should choose a target only to hear it isn't their turn.
         scene.allow(turns.obstacle(scene.table, attacker))
-    for target in _targets(scene, attacker, action):
-        if attacker.standing:
-            _attack(scene, attacker, target, action)
-    return None
+    return _attack_each(scene, attacker, action)
+
+
+def _attack_each(scene: Scene, pc: Combatant, action: Attack) -> None:
+    """Nothing is refused once a die has fallen, or a refusal would take back a bad roll."""
+    table = scene.table
+    weapon = hands.draw(scene, pc, action.weapon)
+    situation = cast.situation(pc, action, None)
+    first, *others = _targets(scene, pc, weapon, action)
+    began_as_extra = scene.allow(_obstacle(table, pc, weapon, first))
+    if not began_as_extra:
+        situation = cast.situation(pc, action, table.prompt(Turn, pc))
+    _attack(scene, pc, weapon, first, situation, began_as_extra, action.nonlethal)
+    for target in others:
+        weapon = weapon if weapon not in pc.sheet.in_hand else pc.next_weapon
+        extra = _obstacle(table, pc, weapon, target) is not None
+        # The GM may go past the end of an action, but not past a prompt in the middle of one.
+        goes_on = scene.gives_extras and (began_as_extra or not pc.attacks_left)
+        if not pc.standing or (extra and not goes_on):
+            break
+        _attack(scene, pc, weapon, target, situation, extra, action.nonlethal)
 
 
 def _aims_at_party(scene: Scene, action: Attack) -> bool:
@@ -56,29 +73,36 @@ def aims(table: Table, pc: Combatant, weapon: Weapon, situation: Situation) -> l
     return choices
 
 
-def _default_target(scene: Scene, pc: Combatant, action: Attack) -> Combatant:
+def _default_target(scene: Scene, pc: Combatant, weapon: Weapon, action: Attack) -> Combatant:
     on_offer = targets_on_offer(scene.table, pc)
     if not on_offer:
         raise Refusal(f"There is nobody for {pc.name} to attack. /pass spends the turn.")
     if pc.behavior == "fight" and not scene.prompt:
+        scene.allow(_obstacle(scene.table, pc, weapon, on_offer[0]))
         return _at_random(scene, on_offer)
     # Turning on a friend is never the obvious thing.
     if len(on_offer) == 1 and pc.behavior != "fawn":
         return on_offer[0]
     situation = cast.situation(pc, action, scene.table.prompt(Turn, pc))
-    choices = aims(scene.table, pc, draw(scene, pc, action.weapon), situation)
+    choices = aims(scene.table, pc, weapon, situation)
     raise Unclear(f"Whom does {pc.name} attack?", "target", choices)
 
 
-def _targets(scene: Scene, pc: Combatant, action: Attack) -> list[Combatant]:
+def _targets(scene: Scene, pc: Combatant, weapon: Weapon, action: Attack) -> list[Combatant]:
     if not action.target:
-        return [_default_target(scene, pc, action)]
+        return [_default_target(scene, pc, weapon, action)]
     targets = cast.several(scene, action.target, lambda c: c.standing and c is not pc)
     if len(targets) > max(pc.attacks_left, 1) and not scene.is_gm:
         raise Refusal(
             f"That is {len(targets)} targets, and {pc.name} has attacks for {pc.attacks_left}. "
             "Name fewer, or ask the GM to roll it."
         )
+    for target in targets:
+        if target is pc:
+            raise Refusal(f"{pc.name} can't attack themselves. Pick another target, or use /hp.")
+        if target.status == "defeated":
+            raise Refusal(f"{target.name} is already defeated. Pick another target.")
+        harm.require_living(cast.taking_part(scene, target))
     return targets
 
 
@@ -86,25 +110,30 @@ def _at_random(scene: Scene, among: list[Combatant]) -> Combatant:
     return among[scene.world.dice.roll(len(among)) - 1] if len(among) > 1 else among[0]
 
 
-def _attack(scene: Scene, pc: Combatant, target: Combatant, action: Attack) -> None:
-    if target is pc:
-        raise Refusal(f"{pc.name} can't attack themselves. Pick another target, or use /hp.")
-    if target.status == "defeated":
-        raise Refusal(f"{target.name} is already defeated. Pick another target.")
-    harm.require_living(cast.taking_part(scene, target))
-    weapon = draw(scene, pc, action.weapon)
-
-    obstacle = turns.obstacle(scene.table, pc)
+def _obstacle(table: Table, pc: Combatant, weapon: Weapon, target: Combatant) -> str | None:
+    if obstacle := turns.obstacle(table, pc):
+        return obstacle
     if pc.behavior == "fawn" and target.is_enemy:
-        obstacle = obstacle or f"{pc.name} is Fawning, and won't attack an enemy. Try /pass."
-    extra = scene.allow(obstacle)
-    turn = None if extra else scene.table.prompt(Turn, pc)
-    situation = cast.situation(pc, action, turn)
-    if turn:
+        return f"{pc.name} is Fawning, and won't attack an enemy. Try /pass."
+    if weapon in pc.sheet.in_hand and weapon != pc.next_weapon:
+        return f"{pc.name}'s hands take turns. Attack with the {pc.next_weapon.name} now."
+    return None
+
+
+def _attack(
+    scene: Scene,
+    pc: Combatant,
+    weapon: Weapon,
+    target: Combatant,
+    situation: Situation,
+    extra: bool,
+    nonlethal: bool,
+) -> None:
+    if not extra and (turn := scene.table.prompt(Turn, pc)):
         _spend_attack(scene, pc, turn)
     if target.hidden:
         enemies.reveal(scene, [target])
-    _roll(scene, pc, weapon, target, situation, extra=extra, nonlethal=action.nonlethal)
+    _roll(scene, pc, weapon, target, situation, extra=extra, nonlethal=nonlethal)
 
 
 def _spend_attack(scene: Scene, pc: Combatant, turn: Turn) -> None:
@@ -113,16 +142,6 @@ def _spend_attack(scene: Scene, pc: Combatant, turn: Turn) -> None:
     pc.acted = not pc.attacks_left
     scene.renew(turn)
     scene.card = cards.of(turn, scene.table)
-
-
-def draw(scene: Scene, pc: Combatant, text: str) -> Weapon:
-    """The weapon for this attack. One that isn't in hand is drawn, and stays drawn."""
-    if not text:
-        return pc.next_weapon
-    weapon = cast.weapon(scene, pc, text)
-    if weapon not in pc.sheet.in_hand and weapon != scene.table.rules.unarmed:
-        _take_in_hand(scene, pc, [weapon], "single")
-    return weapon
 
 
 def _roll(
@@ -211,34 +230,3 @@ def pick_traits(scene: Scene, action: PickTraits) -> None:
     question, pc = scene.answering(Question), cast.character(scene, "")
     question.traits = cast.traits(pc, action.traits)
     scene.note("readies", pc, ", ".join(trait.name for trait in question.traits) or "no trait")
-
-
-def wield(scene: Scene, action: Wield) -> None:
-    pc = cast.character(scene, action.actor)
-    if not pc.standing:
-        raise Refusal(f"{pc.name} is down, and can't change weapons. Heal them first.")
-    if not (action.weapon or action.offhand or action.two_handed):
-        raise Unclear("Wield what?", "weapon", cast.indexed(cast.arms(scene, pc)))
-    if action.offhand and action.two_handed:
-        raise Refusal("A weapon in two hands leaves none for an offhand. Choose one or the other.")
-    hands = [cast.weapon(scene, pc, action.weapon) if action.weapon else pc.sheet.weapons[0]]
-    if action.offhand:
-        hands.append(cast.weapon(scene, pc, action.offhand, "offhand"))
-    grip: Grip = "dual" if action.offhand else "two-handed" if action.two_handed else "single"
-    _take_in_hand(scene, pc, hands, grip)
-    held = " and ".join(weapon.name for weapon in hands)
-    scene.note("wields", pc, held + " in two hands" * action.two_handed)
-
-
-def _take_in_hand(scene: Scene, pc: Combatant, hands: list[Weapon], grip: Grip) -> None:
-    rules = scene.table.rules
-    rules.check_grip(hands, grip)
-    stowed = cast.arms(scene, pc)
-    for weapon in hands:
-        if weapon not in stowed:
-            raise Refusal(
-                f"{pc.name} has only one {weapon.name}. Add another with /character edit."
-            )
-        stowed.remove(weapon)
-    weapons = (*hands, *(weapon for weapon in stowed if weapon != rules.unarmed))
-    pc.sheet = replace(pc.sheet, weapons=weapons, grip=grip)

@@ -105,7 +105,7 @@ def control(scene: Scene, combatant: Combatant) -> Combatant:
 
 
 def taking_part(scene: Scene, combatant: Combatant) -> Combatant:
-    if not combatant.is_enemy and not any(combatant is pc for pc in scene.table.party):
+    if not combatant.is_enemy and not scene.table.plays(combatant):
         raise Refusal(f"{combatant.name} is on the bench. Their player can seat them with /join.")
     return combatant
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot import limits, names
-from bot.combat import cards, cast, enemies, harm, sheets, turns
+from bot.combat import cards, cast, enemies, gm, harm, sheets, turns
 from bot.combat.actions import (
     CreateCharacter,
     DeleteCharacter,
@@ -17,7 +17,7 @@ from bot.combat.actions import (
 from bot.combat.events import Arrived, AutoSet
 from bot.combat.prompts import Lobby, Prompt, Question, Vigil, Wound
 from bot.combat.scene import Scene
-from bot.combat.table import Combatant
+from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
 from bot.rulesets import RULESETS, AnySheet, catalog
 
@@ -27,13 +27,18 @@ class NoCharacter(Unclear):
 
 
 def create(scene: Scene, action: CreateCharacter) -> None:
-    table = scene.table
-    if action.ruleset and not (table.gms or table.characters):
-        # With nobody else here yet, the first character sets the game.
-        table.ruleset = action.ruleset
+    if action.ruleset:
+        gm.require_ruleset(action.ruleset)
+        _set_game(scene.table, action.ruleset)
     name = sheets.free_name(scene, action.name)
     sheet = sheets.read(scene, name, action.stats, enemy=False, ruleset=action.ruleset or "")
     _enrol(scene, name, sheet, seated=True)
+
+
+def _set_game(table: Table, ruleset: str) -> None:
+    """With nobody else here yet, the first character sets the game."""
+    if not (table.gms or table.characters or table.fight):
+        table.ruleset = ruleset
 
 
 def _mine(scene: Scene) -> list[Combatant]:
@@ -77,7 +82,7 @@ def _announce_arrival(scene: Scene, pc: Combatant, *, seated: bool, new: bool = 
         pc.seated = True
     if scene.table.prompt(Lobby):
         scene.card = cards.about(Lobby)
-    plays = pc.seated and pc.sheet.ruleset == scene.table.ruleset
+    plays = scene.table.plays(pc)
     scene.emit(Arrived(pc.who, pc.hp, pc.sheet.max_hp, pc.status, pc.conditions, plays, new))
 
 
@@ -205,9 +210,7 @@ def _require_fitting(scene: Scene, pc: Combatant) -> None:
 
 def move(origin: Scene, destination: Scene, pc: Combatant, *, rescued: bool = False) -> None:
     """Take a character to another table. A rescue, from a deleted channel, brings any of them."""
-    table = destination.table
-    if not (table.gms or table.characters):
-        table.ruleset = pc.sheet.ruleset
+    _set_game(destination.table, pc.sheet.ruleset)
     if rescued:
         pc.name = _unused(destination, pc.name)
     else:
@@ -258,6 +261,11 @@ def _bench(scene: Scene, pc: Combatant) -> None:
     while wound := scene.table.prompt(Wound, pc):
         harm.settle_wound(scene, wound)
     scene.drop(Question, pc)
+    # A turn with nothing left in it is over. One that is still to be taken waits for their return.
+    if scene.table.fight and pc.id in scene.table.fight.turn and not pc.can_act:
+        card = scene.card
+        turns.end_turn(scene, pc)
+        scene.card = card
     _give_up_turn(scene, pc)
     pc.seated = False
 

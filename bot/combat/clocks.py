@@ -16,8 +16,13 @@ def wind(scene: Scene) -> None:
     if table.timer is None:
         return
     fresh = scene.world.now + table.timer / 2
+    kept = {
+        user: clock
+        for user, clock in table.clocks.items()
+        if not (clock.stopped and _has_default(table, user))
+    }
     table.clocks = {
-        user: table.clocks.get(user) or Clock(fresh)
+        user: kept.get(user) or Clock(fresh)
         for prompt in _open(table)
         for user in table.awaited(prompt)
         if user not in table.silent
@@ -32,6 +37,20 @@ def _open(table: Table) -> list[Prompt]:
     return [*questions, *turns]
 
 
+def _has_default(table: Table, user: int) -> bool:
+    return any(user in table.awaited(p) for p in _open(table) if not isinstance(p, GmTurn))
+
+
+def deadlines(table: Table) -> dict[int, float]:
+    """When each awaited person will be answered for."""
+    half = (table.timer or 0) / 2
+    return {
+        user: clock.due if clock.nudged else clock.due + half
+        for user, clock in table.clocks.items()
+        if _has_default(table, user)
+    }
+
+
 def heard_from(table: Table, user: int) -> None:
     if user in table.silent:
         table.silent.remove(user)
@@ -39,16 +58,18 @@ def heard_from(table: Table, user: int) -> None:
 
 def tick(scene: Scene, action: Tick) -> None:
     table, now = scene.table, scene.world.now
-    for user, clock in table.clocks.items():
-        if clock.due > now or table.timer is None:
+    for user, clock in list(table.clocks.items()):
+        if clock.stopped or clock.due > now or table.timer is None:
             continue
-        asked = [prompt for prompt in _open(table) if user in table.awaited(prompt)]
-        has_default = not all(isinstance(prompt, GmTurn) for prompt in asked)
-        if not clock.nudged:
+        if not _has_default(table, user):
+            clock.stopped = True
+            scene.emit(Nudged(user, None))
+        elif not clock.nudged:
             # From now rather than from when it was due: the bot may have been down.
             clock.due, clock.nudged = now + table.timer / 2, True
-            scene.emit(Nudged(user, clock.due if has_default else None))
-            continue
-        table.silent.append(user)
-        if has_default:
+            scene.emit(Nudged(user, clock.due))
+        else:
+            # Spent: a new round may await them again before this step is over.
+            del table.clocks[user]
+            table.silent.append(user)
             scene.emit(TimedOut(user))

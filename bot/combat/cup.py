@@ -159,4 +159,4 @@ def abandon(scene: Scene, action: AbandonCups) -> None:
             scene.emit(CupAbandoned(pc.who, pc.cup.fingerprint))
             pc.status, pc.cup = "unconscious", None
             scene.drop(Vigil, pc)
-    scene.table.undo = []
+            scene.table.undo = []

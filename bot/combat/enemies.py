@@ -99,9 +99,20 @@ def _number(scene: Scene, newcomers: Iterable[Combatant]) -> None:
         for number, enemy in enumerate(group, start=max(numbers, default=0) + 1):
             enemy.name = f"{kind} {number}" if numbers or len(group) > 1 else kind
             enemy.kind = ""
+    taken = {names.key(c.name) for c in scene.table.enemies if not c.kind}
+    for enemy in scene.table.enemies:
+        if enemy.kind and names.key(enemy.name) in taken:
+            enemy.name = _working_name(scene.table, enemy.kind, alone=False)
 
 
 def reveal(scene: Scene, hidden: Sequence[Combatant]) -> None:
+    in_sight = {
+        names.key(c.name) for c in scene.table.characters + scene.table.enemies if not c.hidden
+    }
+    for enemy in hidden:
+        # One that has been seen before keeps its name, unless that was taken while it hid.
+        if not enemy.kind and names.key(enemy.name) in in_sight:
+            enemy.kind = enemy.name
     _number(scene, hidden)
     for enemy in hidden:
         enemy.hidden = False
@@ -134,15 +145,16 @@ def edit_enemy(scene: Scene, action: EditEnemy) -> None:
     if action.stats:
         sheets.refit(edited, sheets.read(scene, edited.name, action.stats, enemy=True))
         scene.emit(Noted("edited", edited.who), secret=True)
+    # Hidden first and revealed last, so that a name given in between stays secret.
+    if action.hidden and not edited.hidden:
+        scene.note("hides", edited)
+        edited.hidden = True
     if action.name and action.name != edited.name:
         old, edited.name = edited.name, sheets.free_name(scene, action.name, edited)
-        edited.kind = edited.kind and edited.name
+        edited.kind = edited.name if edited.hidden else ""
         scene.note("renamed", edited, old)
     if action.hidden is False and edited.hidden:
         reveal(scene, [edited])
-    elif action.hidden and not edited.hidden:
-        scene.note("hides", edited)
-        edited.hidden = True
     if not scene.entries:
         raise Refusal(f"That changes nothing about {edited.name}. Give a name, stats or hidden.")
 

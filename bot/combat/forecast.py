@@ -2,8 +2,10 @@
 
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from bot import limits
-from bot.combat import attacks, cast, checks, odds, volleys
+from bot.combat import cast, checks, hands, odds, volleys
 from bot.combat.actions import Rolling
 from bot.combat.prompts import Call, Turn, Volley
 from bot.combat.scene import Scene
@@ -38,7 +40,9 @@ def forecast(scene: Scene, ask: AskOdds) -> Forecast:
     if ask.roll == "instinct" or (not ask.roll and (called or ask.difficulty is not None)):
         return _instinct(scene, pc, ask)
     target = _opponent(scene, ask.target)
-    weapon = attacks.draw(scene, pc, ask.weapon)
+    # A copy, because asking must not change what is in their hand.
+    pc = replace(pc)
+    weapon = hands.draw(scene, pc, ask.weapon)
     situation = cast.situation(pc, ask, table.prompt(Turn, pc))
     chances = odds.of_attack(table, pc, weapon, target, situation)
     return Forecast("attack", pc.name, f"{target.name} with {weapon.name}", chances)

@@ -113,19 +113,20 @@ def change_hp(scene: Scene, action: ChangeHp) -> None:
             "An amount of 0 changes nothing. Use a positive one to heal, negative to hurt."
         )
     healing = amount > 0
-    for target in cast.several(
-        scene, action.target, _healable if healing else lambda c: c.standing
-    ):
+    targets = cast.several(scene, action.target, _healable if healing else lambda c: c.standing)
+    for target in targets:
         if not healing or target.is_enemy:
             cast.control(scene, target)
         if healing:
             _require_healable(target)
+        else:
+            require_living(cast.taking_part(scene, target) if action.blow else target)
+    for target in targets:
+        if healing:
             heal(scene, target, amount, scene.speaker)
-            continue
-        require_living(target)
-        if action.blow:
+        elif action.blow:
             scene.note("struck", target, str(-amount))
-            land(scene, cast.taking_part(scene, target), -amount, action.nonlethal)
+            land(scene, target, -amount, action.nonlethal)
         else:
             lose_hp(scene, target, -amount, action.nonlethal, scene.speaker)
 

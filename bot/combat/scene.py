@@ -74,6 +74,11 @@ class Scene:
         return self.caller.user in self.table.gms
 
     @property
+    def gives_extras(self) -> bool:
+        """A prompt's button never gives an extra: a second click must not act twice."""
+        return self.is_gm and not self.prompt
+
+    @property
     def speaker(self) -> Who:
         return Who("the GM" if self.is_gm else "a player", self.caller.user)
 
@@ -96,11 +101,8 @@ class Scene:
             raise Refusal("Only this table's GM can do that. Ask them.")
 
     def allow(self, obstacle: str | None) -> bool:
-        """Refuse a player what the rules forbid just now. Return whether it is the GM's extra.
-
-        A prompt's button never gives an extra: a second click must not act twice.
-        """
-        if obstacle and (self.prompt or not self.is_gm):
+        """Refuse a player what the rules forbid just now. Return whether it is the GM's extra."""
+        if obstacle and not self.gives_extras:
             raise Refusal(obstacle)
         return obstacle is not None
 

@@ -75,7 +75,7 @@ def encounter(scene: Scene, warband: str = "") -> Table:
 
 
 def _fresh(c: Combatant) -> Combatant:
-    auto = Auto(counter="always")
+    auto = Auto(dodge="always", counter="always")
     return replace(c, hidden=False, behavior=None, fell=False, full_defense=False, auto=auto)
 
 

@@ -14,7 +14,10 @@ from bot.combat.table import Combatant, Fight, Table
 
 def at_standstill(table: Table) -> bool:
     """One side is all down. A hidden enemy keeps its side up."""
-    return not (any(e.standing for e in table.enemies) and any(c.standing for c in table.party))
+    return not (
+        any(enemy.standing for enemy in table.enemies)
+        and any(pc.standing and table.plays(pc) for pc in table.characters)
+    )
 
 
 def running(table: Table) -> bool:
@@ -89,7 +92,7 @@ def _advance_players(scene: Scene, fight: Fight) -> bool:
 
     if not free or not upcoming:
         for pc in current:
-            _end_turn(scene, pc)
+            end_turn(scene, pc)
         fight.turn = []
     if not upcoming:
         new_round(scene, fight)
@@ -101,7 +104,7 @@ def _advance_players(scene: Scene, fight: Fight) -> bool:
     return True
 
 
-def _end_turn(scene: Scene, pc: Combatant) -> None:
+def end_turn(scene: Scene, pc: Combatant) -> None:
     scene.card = cards.turn(scene.table, pc.id)
     if pc.standing and pc.untouched and pc.behavior in ("flight", "freeze"):
         scene.note("flees" if pc.behavior == "flight" else "frozen", pc)

@@ -150,7 +150,9 @@ def full_defense(scene: Scene, action: FullDefense) -> None:
         raise Refusal(f"{pc.name} is down, and can't defend. Heal them first.")
     if pc.full_defense and not volley:
         raise Refusal(f"{pc.name} is already in Full Defense. Wait for the next attack.")
-    if not pc.full_defense:
+    if pc.full_defense:
+        _open_volley(scene, pc)
+    else:
         obstacle = None
         if not pc.composed:
             obstacle = f"{pc.name} is too shaken for Full Defense. Wait until that passes."
