@@ -1,6 +1,6 @@
 """Closed-loop load: each table acts again as soon as its last action is answered.
 
-    python -m benchmarks.load floor baseline --tables 50 --seconds 20
+    python -m benchmarks.load floor baseline deathcup --tables 50 --seconds 20
 
 Databases go in the temporary folder. If that is in memory commits cost nothing, so set TMPDIR.
 """
@@ -12,7 +12,7 @@ import math
 import time
 from dataclasses import dataclass
 
-from benchmarks.players import Player, ReferencePlayer
+from benchmarks.players import FightPlayer, Player, ReferencePlayer
 from tests.standin import BotProcess, NoAnswer, StandIn
 
 WARM_UP_SECONDS = 1
@@ -28,6 +28,7 @@ class Subject:
 SUBJECTS = {
     "floor": Subject(("benchmarks.reference_bots", "floor"), ReferencePlayer),
     "baseline": Subject(("benchmarks.reference_bots", "baseline"), ReferencePlayer),
+    "deathcup": Subject(("bot",), FightPlayer),
 }
 
 

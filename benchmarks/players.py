@@ -1,5 +1,6 @@
 """The people at one table, as the load driver sees them."""
 
+import random
 from typing import Protocol
 
 from tests.standin import Channel, Interaction, StandIn, User
@@ -26,3 +27,52 @@ class ReferencePlayer:
 
     async def act(self):
         return self._discord.slash(self._user, self._channel, "act")
+
+
+class FightPlayer:
+    """A GM and four players who fight six enemies by pressing buttons, for as long as asked.
+
+    Everyone has so much HP that the fight never ends. Every action is a real move in the game:
+    a refusal stops the benchmark.
+    """
+
+    HERO = (
+        "Level 1; HP 9999; Swordmaster (+1) attack; long sword (+1); dagger; chainmail (+1) defense"
+    )
+    ENEMY = "Level 1; HP 9999; short sword (+1); chainmail (+1) defense"
+    BUTTONS = ("Lose HP", "Counter", "Dodge", "Don't dodge", "All attack")
+
+    def __init__(self, discord, channel):
+        self._discord, self.channel = discord, channel
+        self.gm, self._players = User("GM"), [User(name) for name in ("Ann", "Ben", "Cat", "Dev")]
+        self._last = None
+
+    async def set_up(self):
+        slash = self._discord.slash
+        await slash(self.gm, self.channel, "combat start")
+        for player in self._players:
+            await slash(player, self.channel, "character create", name=player.name, stats=self.HERO)
+        await slash(self.gm, self.channel, "combat add", name="Goblin", count=6, stats=self.ENEMY)
+        self._last = slash(self.gm, self.channel, "combat begin")
+        await self._last
+
+    async def act(self):
+        if self._last.reply and self._last.reply.only_for:
+            raise RuntimeError(f"{self._last} was refused: {self._last.reply}")
+        card = await self.channel.wait_for(self._move)
+        pinged = (user for user in (self.gm, *self._players) if str(user.id) in card.content)
+        user, move = next(pinged, self._last.user), self._move(card)
+        if isinstance(move, str):
+            self._last = self._discord.click(user, card, move)
+        else:
+            self._last = self._discord.select(user, card, move)
+        return self._last
+
+    def _move(self, message):
+        """The label to press or the target to pick, if this card is waiting for either."""
+        for control in message.controls:
+            if control.get("label", "").startswith(self.BUTTONS):
+                return control["label"]
+            if control.get("placeholder", "").startswith("Attack with"):
+                return [random.choice(control["options"])["value"]]
+        return None
