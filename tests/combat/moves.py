@@ -1,0 +1,162 @@
+"""Random moves for a table. Each is a user and an action, and `pick` is a `random.Random`."""
+
+import msgspec
+
+from bot.combat import actions as a
+from bot.combat import options, prompts
+from bot.combat.resolver import RULES
+from bot.combat.terms import BEHAVIORS
+from bot.rulesets import catalog
+from bot.rulesets.sheet import SEVERITIES
+from tests.combat.game import ANN, BOB, GM, MANAGER, STRANGER
+
+# Only ever brought on hidden.
+LURKER = "Lurker"
+SECRET_DIFFICULTY = 7654
+# Parts of an enemy's stat line, a lurker's HP, a secret Difficulty, and the stored die.
+SECRET_MARKS = ("Occult", "8765", str(SECRET_DIFFICULTY), "sealed-")
+
+HEROES = {
+    "froth": [
+        "Level 1; long sword; bow; Sly (+3)",
+        "Level 2; HP 5; short sword; dagger; dual wield",
+        "Level 0; HP 3; bow; 2 attacks",
+        "Level 4 minion",
+    ],
+    "dt": [
+        "MWP 6, DGE 4; long sword; sling; leather; Sly (+3)",
+        "HP 4; MWP 9; short sword; dagger; dual wield",
+        "HP 3; RWP 20; crossbow; plate; 2 attacks",
+    ],
+}
+FOES = {
+    "froth": [
+        "Level 3; Occult blade (+1) Base DMG 3; Occult ward (+1) defense",
+        "Level 1 minion; Occult dart Base DMG 1 ranged; Occult fang Base DMG 2; 2 attacks",
+        "Level 1; HP 8765; Occult fang Base DMG 2",
+    ],
+    "dt": [
+        "HP 9; Occult blade damage 4; Occult ward AC 2",
+        "HP 2; Occult dart damage 1 ranged; Occult fang damage 3; no weapon; 2 attacks",
+        "HP 8765; Occult fang damage 2",
+    ],
+}
+BUTTONS = {
+    prompts.Lobby: [a.Begin, a.Join, a.AddEnemy],
+    prompts.GmTurn: [a.AllAttack, a.AllAttack, a.AllAttack, a.Attack, a.Next],
+    prompts.Standstill: [a.End, a.CheckAll],
+    prompts.Fear: [a.ClearFear],
+    prompts.Vigil: [a.CheckVitals, a.Announce],
+    prompts.Survivor: [a.MarkSurvivor],
+    prompts.Wound: [a.AnswerWound],
+    prompts.Counter: [a.CounterAttack, a.CounterAttack, a.Pass],
+    prompts.BehaviorChoice: [a.Behave],
+    prompts.Call: [a.AnswerCall, a.PickTraits],
+    prompts.Volley: [a.Dodge, a.Dodge, a.Dodge, a.DontDodge, a.FullDefense],
+    prompts.Turn: [*[a.Attack] * 5, a.Pass, a.FullDefense, a.CheckVitals, a.Wield, a.PickTraits],
+}
+
+
+def opening(pick, table):
+    chosen = {name: pick.choice(values) for name, values in options.CHOICES.items()}
+    yield GM, a.SetOptions(options=chosen | {"timer": pick.choice(["off", "10m", "10m"])})
+    for name, user in (("Ann", ANN), ("Bob", BOB), ("Dan", pick.choice([ANN, GM]))):
+        yield user, a.CreateCharacter(name=name, stats=pick.choice(HEROES[table.ruleset]))
+    yield GM, a.Start(first=pick.choice(["enemies", "players"]))
+    yield GM, a.AddEnemy(name="Orc", count=2, stats=pick.choice(FOES[table.ruleset]))
+    if pick.random() < 0.5:
+        yield GM, a.AddEnemy(name=LURKER, stats=FOES[table.ruleset][-1], hidden=True)
+    yield GM, a.Begin()
+
+
+def button(pick, table):
+    """A button that is really there, mostly pressed by the right person."""
+    if not table.prompts:
+        return stirring(pick, table)
+    prompt = pick.choice(table.prompts + table.questions() * 3)
+    action = filled(pick, table, pick.choice(BUTTONS[type(prompt)]), optional=0)
+    user = pick.choice([*table.awaited(prompt) * 4, *table.gms * 2, BOB])
+    return user, msgspec.structs.replace(action, prompt=prompt.id)
+
+
+def stirring(pick, table):
+    """What a GM does to keep a game from dying out."""
+    gm, down = table.gms[0], [pc for pc in table.party if not pc.standing]
+    if not table.fight:
+        return gm, a.Start(enemies="2 goblins")
+    if down and pick.random() < 0.7:
+        pc = pick.choice(down)
+        remedies = {"uncertain": a.CheckVitals(target=pc.id), "dead": a.Revive(target=pc.id, hp=5)}
+        return gm, remedies.get(pc.status, a.ChangeHp(target=pc.id, amount=20))
+    if len(table.party) < 2:
+        return pick.choice([ANN, BOB]), a.Join()
+    stats = pick.choice(FOES[table.ruleset])
+    return gm, pick.choice(
+        [
+            a.AddEnemy(name=LURKER, stats=stats, hidden=True, count=pick.choice([1, 2])),
+            a.AddEnemy(name="Orc", stats=stats, range=pick.choice([None, "near", "far"])),
+            a.ChangeHp(target=pick.choice(table.enemies or table.party).id, amount=-3),
+            a.SetRange(target=pick.choice(table.enemies or table.party).id, range="far"),
+            a.Check(instinct=True, difficulty=15),
+            a.Check(instinct=True, difficulty=SECRET_DIFFICULTY, secret=True),
+        ]
+    )
+
+
+def anything(pick, table):
+    user = pick.choice([*table.gms * 5, GM, ANN, ANN, BOB, STRANGER, MANAGER])
+    kind = pick.choice([*RULES, *[a.Attack] * 6, a.ChangeHp, a.AddCondition, a.EditEnemy, a.Join])
+    return user, filled(pick, table, kind)
+
+
+def filled(pick, table, kind, optional=0.35):
+    """An action with its required fields, and some of the others, filled in at random."""
+    enemy = kind in (a.AddEnemy, a.EditEnemy)
+    everyone = table.characters + table.enemies
+    typed = [c.name for c in everyone] + ["party", "enemies", "Orc", LURKER, "nobody", " "]
+    someone = [*typed, *(c.id for c in everyone), ", ".join(pick.sample(typed, 2))]
+    weapons = ["dagger", "short sword", "bow", "unarmed", "#0", "#1", "#9"]
+    settings = {**options.CHOICES, "timer": ["off", "10m", "x"], "ruleset": ["froth", "dt"]}
+    option = pick.choice(list(settings))
+    values = {
+        **dict.fromkeys(["target", "actor", "attacker", "character"], someone),
+        **dict.fromkeys(["nonlethal", "choose", "blow", "properly", "instinct"], (True, False)),
+        **dict.fromkeys(["secret", "hidden", "confirmed", "two_handed"], (True, False)),
+        **dict.fromkeys(["away", "co_gm"], (True, False)),
+        **dict.fromkeys(["count", "rounds", "hours", "hp", "position"], (1, 1, 2, 3, 0, 10**6)),
+        **dict.fromkeys(["weapon", "offhand"], weapons),
+        **dict.fromkeys(["dodge", "counter"], ("ask", "always", "never")),
+        "prompt": ["spent", *(prompt.id for prompt in table.prompts)],
+        "name": ["Ann", "Eve", "Orc", "Orc 2", "goblin", "Troubled", "Freeze", "party", "\0"],
+        "stats": [*(FOES if enemy else HEROES)[table.ruleset], "???"],
+        "traits": ["sly", "#0", "nothing"],
+        "modifier": [-3, 5, 10**6],
+        "edge": ["helped", "hindered"],
+        "take": ["hp", "condition"],
+        "amount": [-30, -6, -1, 0, 4, 30],
+        "severity": SEVERITIES,
+        "applies": ["all", "attack", "defense", "instinct"],
+        "skill": ["stealth", "sly", "?"],
+        "difficulty": [5, 15, 20, 10**6],
+        "behavior": BEHAVIORS,
+        "dice": ["2d6+1", "d"],
+        "ruleset": ["froth", "dt", "chess"],
+        "first": ["enemies", "players"],
+        "enemies": ["3 goblins", "ork, wolf", "99 rats", "nothing"],
+        "moment": [table.fight.moment if table.fight else "", "past"],
+        "range": ["near", "far"],
+        "entries": [(entry,) for entry in catalog.ready_mades(pick.choice(["froth", "dt"]))],
+        "wound": ["ask", "hp", "condition"],
+        "user": [GM, GM, ANN, STRANGER],
+        "options": [{option: value} for value in settings[option]],
+        "revision": [0, *table.undo[-1:] * 4],
+        "roll": ["attack", "dodge", "instinct"],
+    }
+    chances = {"prompt": optional / 4, "target": optional * 2}
+    return kind(
+        **{
+            field.name: pick.choice(values[field.name])
+            for field in msgspec.structs.fields(kind)
+            if field.required or pick.random() < chances.get(field.name, optional)
+        }
+    )

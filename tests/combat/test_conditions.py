@@ -1,0 +1,61 @@
+import pytest
+
+from bot.combat import actions as a
+from tests.combat.game import ANN, BOB, GM, ambush, fight, party
+
+
+def lasts(game, name):
+    """The turns that begin while `name` still has a Condition, counting the present one."""
+    turns = []
+    while game[name].conditions:
+        turns.append("+".join(game.up))
+        game.next()
+    return turns
+
+
+def test_a_one_round_condition_from_anothers_turn_lasts_through_the_victims_next():
+    game = fight().next().afflict("Ann", "Dazed", rounds=1)
+    assert lasts(game, "Ann") == ["Bob", "GM", "Ann"]
+
+
+def test_the_turn_in_which_a_condition_is_gained_does_not_count():
+    assert lasts(fight().afflict("Ann", "Dazed", rounds=1), "Ann") == ["Ann", "Bob", "GM", "Ann"]
+
+
+def test_a_longer_condition_ticks_once_a_round():
+    assert lasts(ambush().afflict("Ann", "Dazed", rounds=2), "Ann").count("Ann") == 2
+
+
+def test_an_enemys_condition_ticks_with_the_gms_turn():
+    assert lasts(ambush().afflict("Orc", "Dazed", rounds=1), "Orc") == ["GM", "Ann", "Bob", "GM"]
+
+
+@pytest.mark.parametrize(
+    "action", [a.FullDefense(actor="Ann"), a.ChangeHp(target="Ann", amount=-11, nonlethal=True)]
+)
+def test_a_turn_given_up_or_skipped_still_counts(action):
+    assert lasts(ambush().afflict("Ann", "Dazed", rounds=1).do(GM, action), "Ann") == ["GM"]
+
+
+def test_in_free_order_conditions_tick_at_the_rounds_end():
+    game = ambush(turn_order="free").afflict("Ann", "Dazed", rounds=1).next().do(ANN, a.Pass())
+    assert game.conditions("Ann")
+    assert not game.do(BOB, a.Pass()).conditions("Ann")
+
+
+def test_the_same_condition_is_replaced_and_not_doubled():
+    game = party().afflict("Ann", "Dazed").afflict("Ann", "dazed", "severe")
+    assert game.conditions("Ann") == {"dazed": "severe"}
+
+
+def test_removal_defaults_to_the_only_condition_and_otherwise_asks():
+    game = party().afflict("party", "Wet").afflict("Ann", "Cold")
+    assert game.refuses(GM, a.RemoveCondition()).field == "target"
+    assert game.refuses(ANN, a.RemoveCondition()).field == "name"
+    assert not game.do(BOB, a.RemoveCondition()).conditions("Bob")
+
+
+def test_a_player_changes_only_their_own_conditions():
+    game = party().afflict("Ann", "Wet")
+    game.refuses(BOB, a.AddCondition(target="Ann", name="Cold"), "isn't yours")
+    game.refuses(BOB, a.RemoveCondition(target="Ann"), "isn't yours")

@@ -1,0 +1,216 @@
+"""Random play, legal and not, by everyone. DEATHCUP_GAMES sets how many games each ruleset gets."""
+
+import os
+import random
+from collections import Counter
+
+import msgspec
+import pytest
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    rule,
+    run_state_machine_as_test,
+)
+
+from bot.combat import actions as a
+from bot.combat import asks, prompts, turns
+from bot.combat import events as e
+from bot.combat.cast import Elsewhere
+from bot.combat.forecast import AskOdds, forecast
+from bot.combat.resolver import RULES
+from bot.combat.terms import NOBODY
+from bot.combat.view import readable
+from bot.names import key
+from bot.refusal import Refusal, Unclear
+from bot.request import Form
+from tests.combat import moves
+from tests.combat.game import ANN, BOB, GM, Game, essence
+
+GAMES = int(os.environ.get("DEATHCUP_GAMES", "30"))
+SEEDS = st.integers(0, 2**32)
+
+
+class Swingy:
+    """Dice that favor their extremes, where the rarer rules are."""
+
+    def __init__(self, seed):
+        self.random, self.count = random.Random(seed), 0
+
+    def roll(self, sides):
+        self.count += 1
+        return self.random.choice([1, sides, *self.random.choices(range(1, sides + 1), k=4)])
+
+    def add(self):
+        pass
+
+    assert_spent = add
+
+
+class Play(RuleBasedStateMachine):
+    """Each rule draws one seed and makes a few moves from it, which keeps long games cheap."""
+
+    def __init__(self, ruleset, reached):
+        super().__init__()
+        self.game, self.reached = Game(ruleset), reached
+        self.plays = 0
+
+    @initialize(seed=SEEDS)
+    def open_a_fight(self, seed):
+        self.game.dice = Swingy(seed)
+        for user, action in moves.opening(random.Random(seed), self.game.table):
+            self.game.do(user, action)
+
+    @rule(seed=SEEDS)
+    def press_buttons(self, seed):
+        self.play(moves.button, seed, 6)
+        self.play(moves.anything, seed, 2)
+
+    @rule(seed=SEEDS)
+    def keep_the_game_alive(self, seed):
+        self.play(moves.stirring, seed, 2)
+        self.play(moves.button, seed, 4)
+        self.play(moves.anything, seed, 2)
+
+    @rule(seed=SEEDS)
+    def try_anything(self, seed):
+        self.play(moves.anything, seed, 8)
+
+    @rule(seconds=st.sampled_from([10, 300, 600, 5000]))
+    def let_time_pass(self, seconds):
+        for _ in ("nudge", "deadline"):
+            self.game.now += seconds
+            self.attempt(NOBODY, a.Tick(), random.Random(seconds))
+            assert (self.game.table.due or float("inf")) > self.game.now
+
+    @rule(seed=SEEDS)
+    def ask_the_odds(self, seed):
+        pick = random.Random(seed)
+        scene = self.game.scene(pick.choice([GM, ANN, BOB]))
+        try:
+            odds = forecast(scene, moves.filled(pick, scene.table, AskOdds)).odds
+            assert sum(outcome.chance for outcome in odds.outcomes) == 1
+        except Refusal:
+            pass
+        assert scene.table == self.game.table
+
+    @rule()
+    def the_fight_can_go_on(self):
+        """The GM's Next alone reaches the next round, or a standstill that can be ended."""
+        game, table = self.game, self.game.table
+        if not turns.running(table):
+            return
+        for _ in range(len(table.party) + 2):
+            game.do(table.gms[0], a.Next())
+            self.check_table()
+            if game.round > table.fight.round or not turns.running(game.table):
+                return
+        pytest.fail("the round never ended")
+
+    def play(self, move, seed, times):
+        # Hypothesis favors a few seeds, which must not mean the same few moves.
+        self.plays += 1
+        pick = random.Random(f"{seed} {self.plays} {self.game.table.revision}")
+        for _ in range(times):
+            self.attempt(*move(pick, self.game.table), pick)
+
+    def attempt(self, user, action, pick):
+        game = self.game
+        before, stored, rolled = game.table, game.stored, game.dice.count
+        self.reached["tried", type(action)] += 1
+        try:
+            scene = game.resolve(user, action)
+        except (Refusal, Elsewhere) as refusal:
+            assert game.stored == stored
+            assert game.dice.count == rolled, "a refusal took back a roll"
+            if getattr(user, "user", user) not in before.gms:
+                self.check_secrets(before, [str(refusal), getattr(refusal, "choices", [])], action)
+            if isinstance(refusal, Unclear) and refusal.choices and pick.random() < 0.8:
+                picked = {refusal.field: pick.choice(refusal.choices).value}
+                self.attempt(user, Form.of(action).request(**picked), pick)
+            return
+        if not scene.entries:
+            assert msgspec.structs.replace(scene.table, revision=before.revision) == before, action
+            return
+        self.reached.update(type(entry.event) for entry in scene.entries)
+        self.reached.update(type(prompt) for prompt in scene.table.prompts)
+        self.check_table()
+        self.check_entries(before, scene)
+        if scene.table.revision not in scene.table.undo:
+            assert isinstance(action, a.Undo) or self.same_game(before)
+        elif pick.random() < 0.15:
+            game.do(game.table.gms[0], a.Undo(revision=scene.table.revision))
+            assert essence(game.table) == essence(before)
+            assert game.table.gms == scene.table.gms
+            self.check_table()
+
+    def same_game(self, before):
+        """Speaking up ends a silence, and that is nothing to undo."""
+        return essence(self.game.table) | {"silent": []} == essence(before) | {"silent": []}
+
+    def check_table(self):
+        table, seen = self.game.table, self.game.view()
+        for pc in table.characters:
+            assert pc.standing == (pc.hp > 0) and pc.hp <= pc.sheet.max_hp
+            assert (
+                (pc.status == "uncertain") == bool(pc.cup) == bool(table.prompt(prompts.Vigil, pc))
+            )
+            assert (pc.standing and pc.seated) or not table.prompt(prompts.Question, pc)
+        assert len({prompt.id for prompt in table.prompts}) == len(table.prompts)
+        in_sight = [key(figure.name) for figure in seen.party + seen.bench + seen.enemies]
+        assert not table.fight or len(set(in_sight)) == len(in_sight)
+        if turns.running(table):
+            assert any(ask.awaited for ask in seen.asks), "the fight waits for nobody"
+        elif table.fight:
+            assert any(isinstance(ask, asks.LobbyAsk | asks.StandstillAsk) for ask in seen.asks)
+        assert all(enemy.vitals is None for enemy in seen.enemies)
+        self.check_secrets(table, seen)
+        gms_view = self.game.view(table.gms[0])
+        assert b"sealed-" not in msgspec.json.encode(gms_view)
+
+    def check_entries(self, before, scene):
+        told = readable(scene.entries)
+        # An undone reveal is retold, and an enemy may be named as it appears or hides.
+        if not any(isinstance(entry.event, e.Undone) for entry in told):
+            self.check_secrets(before, told, after=scene.table)
+        for entry in scene.entries:
+            assert not isinstance(entry.event, e.Peeked | e.SheetRead)
+            assert not (isinstance(entry.event, e.Fell) and entry.dice)
+
+    def check_secrets(self, table, shown, typed=None, after=None):
+        """Secrets are planted as marks that nothing public has any other reason to hold."""
+        text = msgspec.json.encode(shown).decode()
+        marks = [*moves.SECRET_MARKS]
+        fights = [t.fight or t.last_fight for t in (table, after or table)]
+        foes = [enemy for fight in fights if fight for enemy in fight.enemies]
+        if all(enemy.hidden for enemy in foes if moves.LURKER in enemy.name):
+            marks.append(moves.LURKER)
+        marks += [f'"{f.id}"' for f in foes if all(o.hidden for o in foes if o.id == f.id)]
+        for mark in marks:
+            assert mark not in text or mark.strip('"') in repr(typed), (mark, text)
+
+
+@pytest.mark.parametrize("ruleset", ["froth", "dt"])
+def test_random_play_keeps_every_promise(ruleset):
+    reached = Counter()
+    run_state_machine_as_test(
+        lambda: Play(ruleset, reached),
+        settings=settings(
+            max_examples=GAMES,
+            stateful_step_count=50,
+            derandomize=True,
+            deadline=None,
+            # Seeds do not shrink, and trying takes minutes.
+            phases=[Phase.generate],
+            suppress_health_check=list(HealthCheck),
+        ),
+    )
+    expected = [
+        *(("tried", kind) for kind in RULES),
+        *(e.Fell, e.CupLifted, e.Backlash, e.Dodged, e.BehaviorBegan, e.TimedOut, e.Undone),
+        *(e.FightEnded, prompts.Counter, prompts.Survivor, prompts.Standstill),
+        prompts.Wound if ruleset == "froth" else e.Soaked,
+    ]
+    assert [kind for kind in expected if reached[kind] < 3] == []
