@@ -83,7 +83,7 @@ async def drive(bot, players, *, seconds=math.inf, actions=math.inf):
 
 
 def row(name, result):
-    return _columns(
+    return columns(
         name,
         f"{result.rate:,.0f}",
         f"{result.percentile(50) * 1000:,.1f}",
@@ -94,7 +94,7 @@ def row(name, result):
     )
 
 
-def _columns(name, *figures):
+def columns(name, *figures):
     return f"{name:<10}" + "".join(f"{figure:>12}" for figure in figures)
 
 
@@ -108,7 +108,7 @@ async def main():
     options = parser.parse_args()
     limit = {"actions": options.actions} if options.actions else {"seconds": options.seconds}
 
-    print(_columns(*HEADINGS))
+    print(columns(*HEADINGS))
     for name in options.bots:
         async with seated(SUBJECTS[name], options.tables) as (bot, players):
             print(row(name, await drive(bot, players, **limit)), flush=True)

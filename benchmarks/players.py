@@ -68,6 +68,9 @@ class FightPlayer:
             self._last = self._discord.select(user, card, move)
         return self._last
 
+    def simulate(self):
+        return self._discord.slash(self.gm, self.channel, "gm simulate")
+
     def _move(self, message):
         """The label to press or the target to pick, if this card is waiting for either."""
         for control in message.controls:
