@@ -73,4 +73,15 @@ def make_key(folder: Path) -> str:
         os.fsync(draft.fileno())
         with suppress(FileExistsError):
             os.link(draft.name, file)
+    _flush(folder)
     return file.read_text().strip()
+
+
+def _flush(folder: Path) -> None:
+    """Or a power cut could take the key's name and leave the dice sealed under it."""
+    with suppress(OSError):  # Windows can't open a folder.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

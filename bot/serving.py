@@ -12,6 +12,7 @@ import discord
 from bot import health
 from bot.client import Deathcup, create_bot
 from bot.settings import CannotStart, Settings
+from bot.store.database import Unavailable
 
 _GET_A_TOKEN = "https://discord.com/developers/applications (your application, Bot, Reset Token)"
 
@@ -34,6 +35,10 @@ def run(settings: Settings) -> None:
         cause = " ".join(str(error).split())[:200]
         raise CannotStart(
             f"Discord can't be reached ({cause}). Check the network, and retry."
+        ) from None
+    except Unavailable as error:
+        raise CannotStart(
+            f"The database failed at start-up ({error}). Check it, and retry."
         ) from None
     except discord.ConnectionClosed as error:
         raise CannotStart(

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Annotated, Self
+from urllib.parse import quote
 
 from pydantic import SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -41,4 +42,4 @@ class Settings(BaseSettings):
     def database(self) -> str:
         if self.database_url:
             return self.database_url.get_secret_value()
-        return f"sqlite:///{self.deathcup_data_dir / 'deathcup.db'}"
+        return f"sqlite:///{quote(str(self.deathcup_data_dir / 'deathcup.db'))}"

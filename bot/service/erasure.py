@@ -25,6 +25,7 @@ async def forget_user(tables: Tables, call: Call) -> AsyncIterator[Outcome]:
             outcome = await _forget_at(tables, call.at(channel))
         if outcome:
             yield outcome
+    await tables.store.shred()
 
 
 async def _forget_at(tables: Tables, call: Call) -> Outcome | None:
@@ -56,6 +57,7 @@ async def forget_server(tables: Tables, guild: int) -> AsyncIterator[Outcome]:
             tables.shelf.drop(channel)
         entries = [Entry(CupAbandoned(None, cup.fingerprint)) for cup in cups]
         yield Outcome(Place(guild, channel), view(Table()), PUBLIC, entries)
+    await tables.store.shred()
 
 
 async def sweep(
@@ -71,6 +73,7 @@ async def sweep(
     await store.mark_left(gone, now)
     await store.mark_left(back, None)
     await store.drop_drafts(before=now - DRAFTS_KEPT_FOR)
+    await store.drop_stray_boards()
     return [
         outcome.place.channel
         for guild in long_gone - gone - back

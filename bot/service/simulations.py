@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from bot.combat.simulate import Report
 from bot.combat.table import Table
 from bot.refusal import Refusal
-from bot.service.simulation_worker import run
+from bot.service.simulation_worker import end_with_parent, run
 
 FIGHTS = 1_000
 SECONDS = 15
@@ -24,7 +24,7 @@ class Simulations:
             raise Refusal(f"The simulator is busy. Try again in {SECONDS} seconds.")
         self._running.add(user)
         # A pool for each run: no process idles between runs, or stays broken after a crash.
-        pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+        pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), end_with_parent)
         try:
             job = (staged, FIGHTS, secrets.randbits(64), SECONDS)
             return await asyncio.get_running_loop().run_in_executor(pool, run, *job)

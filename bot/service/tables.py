@@ -205,7 +205,7 @@ def change(
         snapshot=before if table.revision in table.undo else None,
         due=table.due,
         sealed=bool(table.cups),
-        oldest_undo=min(table.undo, default=None),
+        undoable=table.undo,
         players=None if _players(table) == players else _players(table),
     )
 

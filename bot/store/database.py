@@ -49,11 +49,14 @@ class Database:
         self.is_sqlite = parsed.get_backend_name() == "sqlite"
         # With IMMEDIATE, the driver takes the write lock at the first write, and none to read.
         sqlite_options = {"connect_args": {"isolation_level": "IMMEDIATE"}, "max_overflow": 0}
-        server_options = {"connect_args": {"timeout": 10, "command_timeout": 30}}
+        # asyncpg reads the URL itself: only then does it know libpq's options, such as sslmode.
+        dsn = parsed.set(drivername="postgresql").render_as_string(hide_password=False)
+        server_options = {"connect_args": {"dsn": dsn, "timeout": 10, "command_timeout": 30}}
+        address = parsed if self.is_sqlite else URL.create(parsed.drivername)
         options: dict[str, Any] = sqlite_options if self.is_sqlite else server_options
         try:
             # Parameters hold tables' secrets, and must stay out of logged errors.
-            self.engine = create_async_engine(parsed, hide_parameters=True, **options)
+            self.engine = create_async_engine(address, hide_parameters=True, **options)
         except ImportError:
             raise CannotStart("PostgreSQL needs the extra: pip install '.[postgres]'.") from None
         if self.is_sqlite:
@@ -77,17 +80,25 @@ class Database:
         async with self._writer, _translated(), self.engine.begin() as connection:
             yield connection
 
-    def upsert(self, table: Table) -> Executable:
-        return _upsert(table, self.is_sqlite)
+    def upsert(self, table: Table, sparing: str = "") -> Executable:
+        """A row that is there already keeps its value in the column `sparing`."""
+        return _upsert(table, sparing, self.is_sqlite)
+
+    async def shred(self) -> None:
+        """Empty SQLite's write-ahead log, which still holds what has just been deleted."""
+        if self.is_sqlite:
+            async with self.writing() as connection:
+                await connection.execute(text("PRAGMA wal_checkpoint(TRUNCATE)"))
 
     async def close(self) -> None:
         await self.engine.dispose()
 
 
 @cache
-def _upsert(table: Table, is_sqlite: bool) -> Executable:
+def _upsert(table: Table, sparing: str, is_sqlite: bool) -> Executable:
     insert = sqlite.insert(table) if is_sqlite else postgresql.insert(table)
     rest = {c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key}
+    rest.pop(sparing, None)
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=rest)
 
 

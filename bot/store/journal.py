@@ -14,7 +14,6 @@ from bot.store.schema import boards, players, steps, tables
 # Old snapshots and steps are cleared out once in this many revisions.
 TRIM_EVERY = 32
 
-_REACH = 4 * TRIM_EVERY
 _ADD_STEP = insert(steps)
 
 
@@ -32,8 +31,8 @@ class Change:
     undoes: int | None = None
     due: float | None = None
     sealed: bool = False
-    # The oldest revision whose snapshot is still needed, if any is.
-    oldest_undo: int | None = None
+    # The revisions whose snapshots are still needed.
+    undoable: Sequence[int] = ()
     # Given only when they have changed.
     players: frozenset[int] | None = None
 
@@ -65,13 +64,16 @@ class Journal:
 
     async def _write(self, write: _Write) -> None:
         self._waiting.append(write)
+        # Others' writes may ride on this one, so it keeps its turn even if its caller is gone.
+        await asyncio.shield(self._take_turn(write))
+        if write.error:
+            raise write.error
+
+    async def _take_turn(self, write: _Write) -> None:
         async with self._turn:
             if not write.done:
                 batch, self._waiting = self._waiting, []
-                # Others' writes ride on this one, so it must finish even if its caller is gone.
-                await asyncio.shield(self._flush(batch))
-        if write.error:
-            raise write.error
+                await self._flush(batch)
 
     async def _flush(self, batch: list[_Write]) -> None:
         failure = None
@@ -93,21 +95,25 @@ class Journal:
 async def record(
     database: Database, connection: AsyncConnection, changes: Sequence[Change]
 ) -> None:
-    """Write steps and the states they lead to: two statements, however many there are."""
+    """Write steps and the states they lead to: a few statements, however many there are."""
     if not changes:
         return
     step_rows = [{c.name: getattr(change, c.name) for c in steps.columns} for change in changes]
-    # A table that is being played in has not been left.
-    table_rows = [
-        {c.name: getattr(change, c.name, None) for c in tables.columns} for change in changes
-    ]
     await connection.execute(_ADD_STEP, step_rows)
-    await connection.execute(database.upsert(tables), table_rows)
+    # A table that someone plays in has not been left. A timer that runs on there proves nothing.
+    if played := [_table_row(change) for change in changes if change.receipt]:
+        await connection.execute(database.upsert(tables), played)
+    if unasked := [_table_row(change) for change in changes if not change.receipt]:
+        await connection.execute(database.upsert(tables, sparing="left_at"), unasked)
     for change in changes:
         if change.players is not None:
             await _index_players(connection, change, change.players)
         if change.revision % TRIM_EVERY == 0:
             await _trim(connection, change)
+
+
+def _table_row(change: Change) -> dict[str, object]:
+    return {column.name: getattr(change, column.name, None) for column in tables.columns}
 
 
 async def _index_players(
@@ -120,11 +126,7 @@ async def _index_players(
 
 async def _trim(connection: AsyncConnection, change: Change) -> None:
     here = steps.c.channel == change.channel
-    # Only the recent steps, so that the cost doesn't grow with the history.
-    oldest_undo = change.oldest_undo or change.revision
-    spent = steps.c.revision.between(oldest_undo - _REACH, oldest_undo - 1)
-    await connection.execute(
-        update(steps).where(here, spent, steps.c.snapshot.is_not(None)).values(snapshot=None)
-    )
+    spent = steps.c.snapshot.is_not(None) & steps.c.revision.not_in(change.undoable)
+    await connection.execute(update(steps).where(here, spent).values(snapshot=None))
     if (horizon := change.revision - limits.HISTORY_STEPS) > 0:
         await connection.execute(delete(steps).where(here, steps.c.revision <= horizon))

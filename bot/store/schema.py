@@ -11,9 +11,12 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    text,
 )
 
 metadata = MetaData()
+
+_HAS_SNAPSHOT = text("snapshot IS NOT NULL")
 
 tables = Table(
     "tables",
@@ -41,6 +44,10 @@ steps = Table(
     # The table before this step, for as long as it can be undone.
     Column("snapshot", LargeBinary),
     Column("undoes", Integer),
+    # So that clearing out snapshots costs the same however long the history is.
+    Index(
+        "ix_steps_snapshots", "channel", sqlite_where=_HAS_SNAPSHOT, postgresql_where=_HAS_SNAPSHOT
+    ),
 )
 
 # Who has characters at which table.

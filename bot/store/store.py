@@ -102,6 +102,14 @@ class Store:
     async def erase_author(self, author: int) -> None:
         await self._write(*(delete(t).where(t.c.author == author) for t in (bestiary, drafts)))
 
+    async def shred(self) -> None:
+        """Leave nothing of what was erased in the database's files."""
+        await self._database.shred()
+
+    async def drop_stray_boards(self) -> None:
+        """Telling a channel that its table is erased leaves it an empty board."""
+        await self._write(delete(boards).where(boards.c.channel.not_in(select(tables.c.channel))))
+
     async def guilds(self) -> list[tuple[int, float | None]]:
         """Each server, and when the bot left it."""
         rows = await self._read(select(tables.c.guild, tables.c.left_at).distinct())

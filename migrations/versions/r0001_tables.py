@@ -27,6 +27,10 @@ def upgrade() -> None:
         sa.Column("snapshot", sa.LargeBinary),
         sa.Column("undoes", sa.Integer),
     )
+    kept = sa.text("snapshot IS NOT NULL")
+    op.create_index(
+        "ix_steps_snapshots", "steps", ["channel"], sqlite_where=kept, postgresql_where=kept
+    )
     op.create_table(
         "players",
         sa.Column("channel", sa.BigInteger, primary_key=True),
