@@ -77,14 +77,14 @@ class BotProcess:
 
     async def start(self, timeout=60):
         """Launch it, and wait until each of its shards has identified."""
-        await self._launch()
+        await self.launch()
         shards = [int(n) for n in re.findall(r"\d+", str(self.settings.get("SHARD_IDS")))]
         ready = self._discord.gateway.identified(shards, self._earlier_sessions)
         await self._while_running(ready, timeout)
 
     async def run(self, timeout=60):
         """Launch it, wait for it to end by itself, and return its exit code."""
-        await self._launch()
+        await self.launch()
         return await self.wait(timeout)
 
     async def logged(self, text, timeout=10):
@@ -114,7 +114,8 @@ class BotProcess:
         finally:
             await self.kill()
 
-    async def _launch(self):
+    async def launch(self):
+        """Start it, and wait for nothing."""
         if self.running:
             raise RuntimeError("The bot is already running.")
         self._earlier_sessions = list(self._discord.gateway.sessions.values())

@@ -75,6 +75,10 @@ class StandIn:
             channel.bot_permissions = 0
         self.gateway.dispatch(guild, "GUILD_DELETE", {"id": str(guild.id)})
 
+    def outage(self, guild):
+        """A server goes dark, with the bot still in it."""
+        self.gateway.dispatch(guild, "GUILD_DELETE", {"id": str(guild.id), "unavailable": True})
+
     def add_channel(self, guild=None, id=None):
         """A new channel, by default in a server of its own."""
         guild = guild or self.add_guild()

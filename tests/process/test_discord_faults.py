@@ -1,0 +1,71 @@
+"""Discord refuses, stalls or hangs up. The action stands, once, and the table hears of it."""
+
+import pytest
+
+from bot.combat import events
+from tests.process.group import FULL_HP, done
+from tests.process.host import until
+from tests.standin import Permission
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+def fail_response(discord, interaction, status, **how):
+    return discord.faults.add("POST", f"/interactions/{interaction.id}/*", status, **how)
+
+
+@pytest.mark.parametrize(
+    ("status", "code"), [(403, 50013), (404, 10062), (429, 0), (500, 0)], ids=lambda n: str(n)
+)
+async def test_a_card_gets_through_a_failed_response(discord, bot, group, status, code):
+    fault = fail_response(discord, group.hurt(7), status, code=code)
+    await group.told("loses 7 HP")
+    await done(group.hurt(1))
+    assert fault.hits == 1
+    assert sum("loses 7 HP" in message.text for message in group.channel.public) == 1
+    assert (await bot.table(group.channel)).party[0].hp == FULL_HP - 8
+
+
+async def test_a_secret_whose_response_fails_is_not_posted_instead(discord, bot, group):
+    fail_response(discord, group.as_gm("roll", dice="d6+8765", secret=True), 404, code=10062)
+    await done(group.hurt())
+    assert len(await bot.events(group.channel, events.Rolled)) == 1
+    assert not any("8765" in message.text for message in group.channel.public)
+
+
+async def test_a_card_that_gets_through_no_way_is_reported_and_comes_back(discord, group):
+    start = group.as_gm("combat start", enemies="rat")
+    discord.faults.add("POST", f"/channels/{group.channel.id}/messages", 403)
+    discord.faults.add("POST", f"/webhooks/*/{start.token}", 403)
+    await group.channel.wait_for(lambda m: "done and saved" in m.text and m.only_for is group.gm)
+    await done(group.as_ann("combat status"))
+    await group.card("Begin")
+
+
+async def test_a_fight_runs_on_replies_where_the_bot_may_not_post(discord, group):
+    group.channel.bot_permissions = Permission.EMBED_LINKS
+    await group.fight()
+    await group.card("All attack")
+    await group.channel.wait_for(lambda m: "can't post the tracker" in m.text)
+    # Enough 403s get a host banned, so it doesn't even try.
+    assert not [error for error in discord.rejected if str(group.channel.id) in error.request]
+
+
+@pytest.mark.parametrize("status", [403, 404, 429, 502, 503])
+async def test_the_tracker_catches_up_after_a_failed_edit(discord, group, status):
+    await group.fight()
+    tracker = await group.channel.wait_for(lambda m: m.pinned and "Round 1" in m.text)
+    fault = discord.faults.add("PATCH", f"/channels/*/messages/{tracker.id}", status)
+    await done(group.hurt(7))
+    await group.channel.wait_for(lambda m: m.pinned and f"{FULL_HP - 7}/{FULL_HP}" in m.text)
+    assert fault.hits == 1
+
+
+async def test_what_is_sent_while_the_gateway_is_down_takes_effect_once(discord, bot, group):
+    session = discord.gateway.sessions[0]
+    discord.gateway.drop()
+    group.hurt(7)
+    await until(lambda: session.resumes)
+    await group.told("loses 7 HP")
+    await done(group.hurt(1))
+    assert (await bot.table(group.channel)).party[0].hp == FULL_HP - 8

@@ -1,0 +1,156 @@
+"""Opening, migrating and failing."""
+
+import asyncio
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import event, inspect, make_url, text
+
+from bot.settings import CannotStart, Settings
+from bot.store import database as database_module
+from bot.store.backup import backup
+from bot.store.database import Database, Unavailable
+from bot.store.schema import metadata
+from tests.store.databases import SERVER, needs_postgres, on_server
+
+on_sqlite = pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+on_postgres = pytest.mark.parametrize(
+    "url", [pytest.param("postgresql", marks=needs_postgres)], indirect=True
+)
+
+
+@on_sqlite
+async def test_sqlite_flushes_a_write_ahead_log_at_every_commit(database):
+    for pragma, value in {"journal_mode": "wal", "synchronous": 2, "secure_delete": 1}.items():
+        assert await database.read(text(f"PRAGMA {pragma}")) == [(value,)]
+
+
+async def test_the_models_and_the_migrations_agree(database):
+    def differences(connection):
+        # Alembic doesn't compare primary keys, and the revision check is one.
+        for table in metadata.sorted_tables:
+            key = inspect(connection).get_pk_constraint(table.name)["constrained_columns"]
+            assert key == [column.name for column in table.primary_key]
+        return compare_metadata(MigrationContext.configure(connection), metadata)
+
+    async with database.engine.connect() as connection:
+        assert await connection.run_sync(differences) == []
+
+
+async def test_migrating_again_keeps_what_is_there(site):
+    await site.seat()
+    before = await site.dump()
+    await site.database.migrate()
+    assert await site.dump() == before
+
+
+async def test_a_migration_that_fails_leaves_nothing_behind(url, monkeypatch):
+    upgrade = database_module._upgrade
+
+    def interrupted(connection):
+        upgrade(connection)
+        raise RuntimeError
+
+    monkeypatch.setattr(database_module, "_upgrade", interrupted)
+    database = Database(url)
+    with pytest.raises(RuntimeError):
+        await database.migrate()
+    async with database.engine.connect() as connection:
+        assert await connection.run_sync(lambda c: inspect(c).get_table_names()) == []
+    await database.close()
+
+
+@on_postgres
+async def test_several_can_migrate_at_once(url):
+    databases = [Database(url) for _ in range(4)]
+    await asyncio.gather(*(database.migrate() for database in databases))
+    assert len(await databases[0].read(text("SELECT * FROM alembic_version"))) == 1
+    await asyncio.gather(*(database.close() for database in databases))
+
+
+async def test_a_newer_database_is_refused(database):
+    async with database.writing() as connection:
+        await connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(CannotStart, match="newer release"):
+        await database.migrate()
+
+
+@on_sqlite
+async def test_a_full_database_keeps_what_it_has_and_works_again_with_room(site):
+    def no_room(connection, record):
+        connection.cursor().execute("PRAGMA max_page_count=1")
+
+    await site.seat()
+    await site.database.close()
+    event.listen(site.database.engine.sync_engine, "connect", no_room)
+    kept = 0
+    with pytest.raises(Unavailable, match="full"):
+        for _ in range(500):
+            await site.hurt()
+            kept += 1
+    event.remove(site.database.engine.sync_engine, "connect", no_room)
+    await site.database.close()
+    await site.hurt()
+    assert (await site.table()).party[0].hp == 900 - kept - 1
+
+
+@on_postgres
+async def test_play_goes_on_after_postgres_drops_its_connections(site, url):
+    await site.seat()
+    await on_server(
+        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
+        f"WHERE datname = '{make_url(url).database}'"
+    )
+    with pytest.raises(Unavailable):
+        await site.hurt(7)
+    await site.hurt()
+    assert (await site.table()).party[0].hp == 899
+
+
+@on_postgres
+async def test_a_url_may_hold_libpqs_options(url):
+    options = {"sslmode": "prefer", "application_name": "a test"}
+    given = make_url(url).set(drivername="postgres").update_query_dict(options)
+    database = Database(given.render_as_string(hide_password=False))
+    assert await database.read(text("SHOW application_name")) == [("a test",)]
+    await database.close()
+
+
+@needs_postgres
+async def test_a_missing_postgres_database_is_unavailable():
+    missing = make_url(SERVER).set(database="deathcup_test_missing")
+    with pytest.raises(Unavailable, match="does not exist"):
+        await Database(missing.render_as_string(hide_password=False)).migrate()
+
+
+@pytest.mark.parametrize("given", ["nonsense", "mysql://localhost/deathcup"])
+def test_other_urls_are_refused(given):
+    with pytest.raises(CannotStart, match="DATABASE_URL"):
+        Database(given)
+
+
+async def test_the_data_folder_may_have_any_name(tmp_path):
+    folder = tmp_path / "dice? 100%25 #1"
+    folder.mkdir()
+    url = Settings(_env_file=None, deathcup_data_dir=folder, database_url=None).database
+    database = Database(url)
+    await database.migrate()
+    await database.close()
+    assert (folder / "deathcup.db").exists()
+    backup(url, folder / "copy")
+
+
+async def test_a_backup_replaces_no_file(database, url, tmp_path):
+    (tmp_path / "backup").write_text("earlier")
+    with pytest.raises(CannotStart, match="already exists"):
+        backup(url, tmp_path / "backup")
+    with pytest.raises(CannotStart, match="failed"):
+        backup(url, tmp_path / "no such folder" / "backup")
+    assert (tmp_path / "backup").read_text() == "earlier"
+
+
+def test_a_backup_of_no_database_makes_no_file(tmp_path):
+    with pytest.raises(CannotStart, match="no database"):
+        backup(f"sqlite:///{tmp_path}/missing.db", tmp_path / "backup")
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,77 @@
+"""Commits share a transaction, and still succeed or fail one by one."""
+
+import asyncio
+
+import pytest
+from sqlalchemy import event
+
+from bot.store.database import Conflict
+from bot.store.journal import Change
+
+
+def step(channel, revision=1, receipt=None, state=b"new"):
+    return Change(
+        guild=1, channel=channel, revision=revision, state=state, entries=b"[]", receipt=receipt
+    )
+
+
+async def together(store, *commits):
+    """The outcome of each. One more goes first, so that these all wait and share a batch."""
+    writes = [store.journal.save_board(99, b"{}"), *map(store.journal.commit, commits)]
+    endings = await asyncio.gather(*writes, return_exceptions=True)
+    return [ending and type(ending) for ending in endings[1:]]
+
+
+async def test_waiting_commits_share_one_transaction(database, store):
+    commits = []
+    event.listen(database.engine.sync_engine, "commit", commits.append)
+    assert await together(store, *([step(channel)] for channel in range(20))) == [None] * 20
+    assert len(commits) <= 2
+    assert await store.channels(1) == list(range(20))
+
+
+async def test_a_stale_revision_fails_alone(store):
+    await store.journal.commit([step(2, state=b"old")])
+    assert await together(store, [step(1)], [step(2)], [step(3)]) == [None, Conflict, None]
+    assert [await store.state(channel) for channel in (1, 2, 3)] == [b"new", b"old", b"new"]
+
+
+async def test_of_two_with_one_revision_the_first_wins(store):
+    assert await together(store, [step(1, state=b"first")], [step(1)]) == [None, Conflict]
+    assert await store.state(1) == b"first"
+
+
+async def test_a_receipt_counts_once_at_whatever_table(store):
+    await store.journal.commit([step(1, receipt=7)])
+    again, fresh, twin = step(1, 2, receipt=7), step(2, receipt=8), step(3, receipt=8)
+    assert await together(store, [again], [fresh], [twin]) == [Conflict, None, Conflict]
+    assert await store.channels(1) == [1, 2]
+    assert len(await store.history(1)) == 1
+
+
+async def test_a_commit_over_two_tables_is_all_or_nothing(store):
+    await store.journal.commit([step(2, state=b"old")])
+    assert await together(store, [step(1), step(2)], [step(3)]) == [Conflict, None]
+    assert await store.state(1) is None
+    assert await store.history(1) == []
+
+
+async def test_a_rider_learns_its_fate_though_the_first_caller_is_cancelled(database, store):
+    await store.journal.commit([step(2)])
+    began = []
+    first, *writes = [
+        asyncio.create_task(store.journal.commit([step(channel)])) for channel in (9, 1, 2, 3)
+    ]
+
+    def cancel_as_their_batch_begins(connection):
+        began.append(connection)
+        if len(began) == 2:
+            writes[0].cancel()
+
+    event.listen(database.engine.sync_engine, "begin", cancel_as_their_batch_begins)
+    await first
+    with pytest.raises(Conflict):
+        await writes[1]
+    await writes[2]
+    assert writes[0].cancelled()
+    assert await store.state(3) == b"new"
