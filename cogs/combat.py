@@ -6,6 +6,7 @@ from discord.ext import commands
 from bot import queries
 from bot.combat import actions, enemies
 from bot.combat.asks import Ask
+from bot.combat.events import Entry
 from bot.combat.terms import Side
 from bot.combat.view import Viewer, readable, view, viewer
 from bot.delivery.desk import Visit, answers
@@ -116,8 +117,7 @@ async def status(visit: Visit, request: queries.Status) -> None:
     tables, publisher, place = visit.desk.tables, visit.desk.publisher, visit.call.place
     table = (await visit.look()).table
     public, caller = view(table), viewer(table, visit.call.caller.user)
-    recent = await tables.shelf.history(place.channel, table.revision - 10)
-    latest = next((told for step in reversed(recent) if (told := readable(step.entries))), [])
+    latest = await _last_public_step(visit, table.revision)
     await visit.reply.private(tracker.page(public, queries.TrackerPage(), latest))
     for ask in [ask for ask in public.asks if _is_for(ask, caller)][-MOST_PROMPTS_AGAIN:]:
         asked = prompts.ask(public, ask)
@@ -125,6 +125,16 @@ async def status(visit: Visit, request: queries.Status) -> None:
     # Whatever has gone missing from the channel is put back.
     publisher.channel(place).tracker.doubt()
     await visit.publish(await tables.act(visit.call, actions.Look()))
+
+
+async def _last_public_step(visit: Visit, revision: int) -> list[Entry]:
+    """However far back it is: its absence would betray a run of secret steps."""
+    for since in (revision - 10, 0):
+        steps = await visit.desk.tables.shelf.history(visit.call.place.channel, since)
+        for step in reversed(steps):
+            if told := readable(step.entries):
+                return told
+    return []
 
 
 def _is_for(ask: Ask, caller: Viewer) -> bool:

@@ -38,7 +38,8 @@ def export(entries: Sequence[Entry], name: str, *, enemy: bool) -> Card:
     files = [
         File(f"{name}{number}.json", part) for number, part in zip(numbers, parts, strict=True)
     ]
-    return Card(f"{count(len(entries), 'sheet')}. `import` brings them back.", files=files)
+    command = "/bestiary import" if enemy else "/character import"
+    return Card(f"{count(len(entries), 'sheet')}, in a form that `{command}` reads.", files=files)
 
 
 def _within_the_import_limit(entries: Sequence[Entry], enemy: bool) -> list[bytes]:

@@ -60,20 +60,25 @@ def _suggesting(
             offered = dict.fromkeys(source(Typing(scene, seen, dict(iter(interaction.namespace)))))
         except (Refusal, Elsewhere, Unavailable, TimeoutError):
             return []
-        return _matching(current, [*map(_Name, offered)], several)
+        return _matching(current, [*map(_Name, offered)], several, seen)
 
     return autocomplete
 
 
-def _matching(current: str, offered: Sequence[_Name], several: bool) -> Suggestions:
-    done, comma, typing = current.rpartition(",") if several else ("", "", current)
+def _matching(current: str, offered: Sequence[_Name], several: bool, seen: View) -> Suggestions:
+    # A comma may be part of a name.
+    listing = several and not any(names.key(current) in names.key(name) for (name,) in offered)
+    done, comma, typing = current.rpartition(",") if listing else ("", "", current)
     lead = f"{names.one_line(done)}, " if comma else ""
+    ids = {figure.name: figure.id for figure in (*seen.party, *seen.bench, *seen.enemies)}
     choices = []
     for (name,) in names.similar(typing, offered):
-        # Cut short, a name still works as a prefix. A list cut short would not.
-        value = lead + name if lead else text.clip(name, 100).removesuffix("…")
+        value = lead + name
+        if text.length(value) > 100:
+            # A combatant also goes by its id, and any other name by its start.
+            value = lead + ids.get(name, text.clip(name, 100).removesuffix("…"))
         if text.length(value) <= 100:
-            choices.append(app_commands.Choice(name=value, value=value))
+            choices.append(app_commands.Choice(name=text.label(lead + name, 100), value=value))
     return choices[:MENU]
 
 

@@ -75,7 +75,7 @@ class Modal(Struct, frozen=True):
 
 
 def button(label: str, request: Request, style: Style = "secondary") -> Button:
-    return Button(Form.of(request).to_id(), text.clip(label, 80), style)
+    return Button(Form.of(request).to_id(), text.label(label, 80), style)
 
 
 def menu(
@@ -86,7 +86,7 @@ def menu(
     picked: Sequence[str] | None = None,
 ) -> Menu:
     """A select whose pick fills in the request's field `into`."""
-    shown = [Choice(c.value, text.clip(c.label, 100), text.clip(c.detail, 100)) for c in choices]
+    shown = [Choice(c.value, text.label(c.label, 100), text.clip(c.detail, 100)) for c in choices]
     return Menu(Form.of(request, into).to_id(), text.clip(placeholder, 150), shown[:MENU], picked)
 
 

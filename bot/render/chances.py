@@ -64,10 +64,10 @@ def dice_stats(tallies: Sequence[dicestats.Tally], people: People, request: Page
     lines = []
     for tally in sorted(tallies, key=lambda t: (t.user or 0, t.sides)):
         total, sides = tally.faces.total(), tally.sides
+        roller = person(tally.user, people) if tally.user else "The enemies"
         lines += [
             "",
-            f"{person(tally.user, people) if tally.user else 'The enemies'} · {count(total, f'd{sides}')}"
-            f" · **{_VERDICTS[tally.verdict]}**",
+            f"{roller} · {count(total, f'd{sides}')} · **{_VERDICTS[tally.verdict]}**",
             f"Mean {tally.mean:.1f}, against {(sides + 1) / 2:g} expected",
             f"Ones: {tally.faces[1]} · {sides}s: {tally.faces[sides]} · "
             f"{total / sides:.1f} of each expected",

@@ -52,7 +52,8 @@ def sheet_form(request: Request, title: str) -> Modal:
     """A form for a request's `name` and `stats`, holding what they are now."""
     form = Form.of(request)
     name, stats = form.fields.pop("name", ""), form.fields.pop("stats", "")
-    hint = "As the rulebook prints them. Leave empty for a default."
+    has_default = isinstance(request, actions.CreateCharacter)
+    hint = "As the rulebook prints them." + " Leave empty for a default." * has_default
     fields = [
         Field("name", "Name", name, "", max(limits.NAME, text.length(name)), required=True),
         Field("stats", "Stats", stats, hint, limits.STAT_LINE, required=False),

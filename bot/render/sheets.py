@@ -51,7 +51,7 @@ def enemy(entry: Entry) -> Card:
         *filter(None, [escape(entry.note), entry.challenge]),
         *_stats(entry.sheet, enemy=True),
     ]
-    return Card(text.fit(lines, ROOM - 30))
+    return Card(text.fit(lines, ROOM))
 
 
 def bestiary(own: Sequence[Entry], built_in: Iterable[Entry], request: Paged) -> Card:

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
 
 People = Mapping[int, str]
 
-# Markup, mentions, links and emoji codes; and what would start a list at the head of a line.
-_MARKUP = re.compile(
-    r"[\\*_~`|<>\[\]#@]|:(?=\S)|(?<=\.gg)/|^[-+](?= )|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )", re.M
-)
+# Markup, mentions, links, emoji codes, and the entities that a log's reader would decode.
+_MARKUP = re.compile(r"[\\*_~`|<>\[\]#@]|:(?=\S)|(?<=\.gg)/|&(?=\w+;)")
+# What would start a list at the head of a line, also once the bot's own words follow it.
+_LIST = re.compile(r"^(?:(?=[-+](?: |$))|\d+(?=[.)](?: |$)))", re.M)
 
 
 def escape(text: str) -> str:
     """Text that Discord shows exactly as it was typed."""
-    return _MARKUP.sub(r"\\\g<0>", text)
+    return _LIST.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", text))
 
 
 def person(user: int | None, people: People) -> str:
@@ -37,6 +38,14 @@ def clip(text: str, most: int) -> str:
     return _head(text, most - 1) + "…"
 
 
+def label(text: str, most: int) -> str:
+    """Shortened in the middle, since it is the number at the end that tells enemies apart."""
+    if length(text) <= most:
+        return text
+    tail = text[-(most // 6) :]
+    return clip(text, most - length(tail)) + tail
+
+
 def _head(text: str, most: int) -> str:
     """Never ending in half a character, or in a backslash that would escape what follows."""
     return (
@@ -46,14 +55,14 @@ def _head(text: str, most: int) -> str:
 
 def fit(lines: Sequence[str], most: int, separator: str = "\n") -> str:
     """As many as there is room for, and a count of the rest."""
-    used = 0
-    for shown, line in enumerate(lines):
-        used += length(line) + len(separator)
-        if used > most:
-            kept = lines[:shown] or [clip(line, most)]
-            rest = len(lines) - len(kept)
-            return separator.join([*kept, *[f"…and {rest} more"] * bool(rest)])
-    return separator.join(lines)
+    if length(whole := separator.join(lines)) <= most:
+        return whole
+    if len(lines) == 1:
+        return clip(whole, most)
+    room = most - length(f"{separator}…and {len(lines)} more")
+    ends = accumulate(length(line) + len(separator) for line in lines)
+    kept = lines[: sum(end <= room for end in ends)] or [clip(lines[0], room)]
+    return separator.join([*kept, f"…and {len(lines) - len(kept)} more"])
 
 
 def pages(lines: Iterable[str], most: int) -> list[list[str]]:
