@@ -1,0 +1,66 @@
+"""Free turn order, the timer and standing answers."""
+
+
+async def test_in_free_order_everyone_has_a_turn_card(club, gm, ann, ben):
+    await club.fight()
+    await gm.slash("gm options", turn_order="free")
+    turns = await gm.click("Next")
+    assert turns.having("Nanoc's turn").pings == [ann.id]
+    assert turns.having("Mira's turn").pings == [ben.id]
+    await ben.click("Pass", turns.having("Mira's turn"))
+    assert "Round 2" in (await ann.click("Pass")).public.text
+
+
+async def test_there_is_no_timer_unless_one_is_set(club):
+    await club.fight(first="players")
+    assert not await club.wait(minutes=3 * 24 * 60)
+
+
+async def test_the_timer_nudges_at_half_time_and_then_answers_across_restarts(club, gm, ann, ben):
+    await club.fight(first="players")
+    await gm.slash("gm options", timer="1h")
+    assert not await club.wait(minutes=29)
+    await club.restart()
+    assert (await club.wait(minutes=2)).having("the table is waiting").pings == [ann.id]
+    await club.restart()
+    assert "passes" not in (await club.wait(minutes=25)).text
+    late = await club.wait(minutes=6)
+    assert "Nanoc passes" in late.text and "Time is up for Ann" in late.text
+    assert [card.pings for card in late if card.choices] == [[ben.id]]
+
+
+async def test_a_silent_player_costs_one_deadline_a_round(club, gm):
+    await club.fight(enemies="goblin")
+    await gm.slash("gm options", timer="10m")
+    await gm.slash("attack", target="nanoc")
+    club.dice.add(8)
+    late = await club.wait(minutes=11)
+    assert "Nanoc loses 4 HP" in late.text and "Nanoc passes" in late.text
+    assert "Mira's turn" in club.tracker().text
+
+
+async def test_a_fight_that_everyone_has_left_stops(club, gm):
+    await club.fight(first="players")
+    await gm.slash("gm options", timer="10m")
+    await club.wait(minutes=60)
+    assert "Round 2 · the GM's turn" in club.tracker().text
+    assert not await club.wait(minutes=3 * 24 * 60)
+
+
+async def test_standing_answers_need_no_prompt(club, gm, ann):
+    await club.fight()
+    await ann.slash("auto", dodge="always", wound="hp")
+    assert "dodge always" in (await ann.slash("auto")).aside.text
+    attacked = await gm.slash("attack", actor="goblin 1", target="nanoc", rolls=[8])
+    assert "Nanoc loses 4 HP" in attacked.public.text
+    assert not any(ann.id in card.pings for card in attacked)
+
+
+async def test_a_character_who_is_away_is_passed_by(club, gm, ben):
+    await club.fight(enemies="2 goblins")
+    await gm.slash("auto", target="nanoc", away=True)
+    assert "away" in club.tracker().text
+    assert "Attacks on Nanoc" not in (await gm.click("All attack")).text
+    await ben.click("Dodge", rolls=[15])
+    await ben.click("Don't dodge", rolls=[2])
+    assert "Mira's turn" in club.tracker().text

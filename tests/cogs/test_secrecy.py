@@ -1,0 +1,203 @@
+"""Two games that differ only in a secret must look the same to the players."""
+
+import json
+import logging
+import re
+
+import pytest
+
+from tests.cogs.club import HIT, open_club, refused
+
+RANDOM = re.compile(r"\b[0-9a-f]{64}\b|\b[0-9a-f]{10}\b|\d{17,}")
+NAMES = ("Nanoc", "Goblin 1", "Lurker")
+TARGETED = ("attack", "odds", "checkvitals", "condition remove", "gm peek", "combat edit")
+# One would roll a die, and the other take the player away.
+SKIPPED = ("check", "leave")
+
+
+async def all_a_player_can_find(club, player):
+    """Try every command and every autocomplete, and return what the player's client was sent."""
+    found = []
+    commands = club.commands()
+    for name, command in commands.items():
+        for option in command["options"]:
+            if option.get("autocomplete"):
+                found.append(f"{name} {await player.suggestions(name, option['name'])}")
+    for name in NAMES:
+        found.append(str(await player.suggestions("attack", "weapon", actor=name)))
+        found.append(str(await player.suggestions("condition remove", "name", target=name)))
+        for command in TARGETED:
+            await player.slash(command, target=name)
+        await player.slash("character show", character=name)
+        await player.slash("bestiary show", name=name)
+    await player.slash("hp", target="Nanoc", amount=1)
+    await player.slash("odds", roll="instinct")
+    for name, command in commands.items():
+        if not any(option["required"] for option in command["options"]) and name not in SKIPPED:
+            await player.slash(name)
+    await player.slash("character create", name="Lurker")
+    return RANDOM.sub("…", "\n".join([*found, *(card.whole() for card in player.screen)]))
+
+
+async def twice(tmp_path, play, *variants):
+    seen = []
+    for number, variant in enumerate(variants):
+        async with open_club(tmp_path / str(number)) as club:
+            # It is never Ben's turn, so nothing that he tries rolls a die or lifts a cup.
+            await play(club, variant)
+            seen.append((await all_a_player_can_find(club, club.ben)).splitlines())
+    return seen
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "dice"), [("froth", (9, 10)), ("dt", (1, 20))], ids=["9 or 10", "1 or 20"]
+)
+async def test_the_sealed_die_changes_nothing_that_players_see(tmp_path, ruleset, dice):
+    async def play(club, die):
+        await club.fight(ruleset)
+        await club.fell(die=die)
+        await club.gm.slash("gm peek")
+        await club.gm.slash("hp", target="nanoc", amount=-2)
+        await club.gm.undo()
+
+    one, other = await twice(tmp_path, play, *dice)
+    assert one == other
+
+
+async def test_a_hidden_enemy_changes_nothing_that_players_see(tmp_path):
+    async def play(club, lurking):
+        await club.fight()
+        if lurking:
+            await club.gm.slash("combat add", name="Lurker", stats="Level 3; bow", hidden=True)
+            await club.gm.slash("combat add", name="goblin", hidden=True)
+            await club.gm.slash("condition add", target="lurker", name="Hungry")
+            await club.gm.slash("gm range", target="lurker", range="far")
+            await club.gm.slash("combat edit", target="lurker", stats="Level 4; bow")
+            for _ in range(7):
+                await club.gm.slash("hp", target="lurker", amount=-1)
+
+    one, other = await twice(tmp_path, play, False, True)
+    assert one == other
+
+
+async def test_an_enemys_hp_changes_nothing_that_players_see(tmp_path):
+    async def play(club, hp):
+        await club.fight("dt", first="players")
+        await club.gm.slash("combat add", name="Lurker", stats=f"HP {hp}; damage 3")
+        await club.gm.slash("attack", actor="mira", target="lurker", rolls=HIT["dt"])
+        await club.gm.slash("combat edit", target="lurker", stats=f"HP {hp + 1}; damage 3")
+
+    one, other = await twice(tmp_path, play, 40, 57)
+    assert one == other
+
+
+async def test_a_secret_difficulty_or_roll_changes_nothing_that_players_see(tmp_path):
+    async def play(club, number):
+        await club.fight()
+        await club.gm.slash("instinct", difficulty=number, secret=True, target="nanoc")
+        await club.ann.click("Roll", rolls=[15])
+        await club.gm.slash("instinct", target="nanoc")
+        await club.gm.slash("roll", dice="d20", secret=True, rolls=[number])
+        await club.ann.slash("check", secret=True, rolls=[number])
+
+    one, other = await twice(tmp_path, play, 12, 17)
+    assert one == other
+
+
+async def test_the_die_is_in_neither_the_database_nor_the_log(club, gm, tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    await club.fight()
+    await club.fell(die=13)
+    await gm.slash("gm peek")
+    files = [path for path in tmp_path.iterdir() if path.name.startswith("deathcup.db")]
+    logged = "\n".join(r.getMessage() for r in caplog.records if not r.name.startswith("discord"))
+    kept = b"".join(path.read_bytes() for path in files) + logged.encode()
+    assert b"Nanoc" in kept
+
+    salt = re.search(r"13:([0-9a-f]{32})", (await gm.slash("checkvitals")).text)[1]
+    for trace in (salt.encode(), bytes.fromhex(salt), b"[20,13]", b'"die"', b"d20 (13)"):
+        assert trace not in kept
+
+
+async def test_options_that_can_hold_a_secret_are_never_behind_a_public_reply(club, gm, ann):
+    for person, command, options in [
+        (gm, "combat start", {"enemies": "goblin"}),
+        (ann, "character create", {"name": "Nanoc", "stats": "dagger"}),
+        (ann, "character edit", {"stats": "mace"}),
+        (gm, "combat add", {"name": "Blob", "stats": "HP 77"}),
+        (gm, "combat edit", {"target": "blob", "stats": "HP 78"}),
+        (gm, "combat add", {"name": "wolf", "count": 3, "hidden": True}),
+        (gm, "bestiary save", {"name": "Ooze", "stats": "HP 79"}),
+        (gm, "hp", {"target": "goblin, wolf (hidden 1)", "amount": -1}),
+        (gm, "gm reveal", {"target": "wolf (hidden 3)"}),
+        (gm, "instinct", {"difficulty": 14, "secret": True}),
+        (gm, "check", {"difficulty": 14, "secret": True}),
+    ]:
+        shown = await person.slash(command, **options)
+        assert shown.result.ephemeral, command
+        new = [card for card in shown.public if card.id > shown.result.response.id]
+        assert not any(card.answers_a_command for card in new), command
+    assert not re.search(r"\b7[789]\b|\b14\b|hidden", club.public().text)
+
+
+async def test_a_hidden_enemy_appears_when_it_attacks(club, gm):
+    await club.fight(enemies="2 goblins")
+    await gm.slash("combat add", name="goblin", count=2, hidden=True)
+    assert "Goblin (hidden 2)" in await gm.suggestions("attack", "actor")
+    ambush = await gm.slash("attack", actor="goblin (hidden 2)", target="mira")
+    assert ambush.result.ephemeral and "Goblin 3 appears" in ambush.public.text
+    assert "hidden" not in club.public().text
+
+
+async def test_a_players_secret_roll_is_theirs_and_the_gms(club, gm, ann, ben):
+    await club.fight()
+    assert "83" in (await ann.slash("roll", dice="d100", secret=True, rolls=[83])).aside.text
+    assert "83" in (await gm.slash("gm screen")).aside.text
+    for reader, may_see in ((ann, True), (gm, True), (ben, False)):
+        story = (await reader.slash("combat log")).aside.files["fight.md"].decode()
+        assert ("**83**" in story) == may_see
+
+
+async def test_the_screen_has_every_number_but_the_die(club, gm):
+    await club.fight()
+    await club.fell(die=17)
+    screen = (await gm.slash("gm screen")).aside.text
+    assert "**Goblin 1** · 11/11 HP" in screen and "chainmail" in screen and "17" not in screen
+
+
+async def test_under_vitals_gm_only_the_gm_reads_the_die_until_it_is_announced(club, gm, ann, ben):
+    await club.fight(first="players")
+    await gm.slash("gm options", vitals="gm")
+    await club.fell(die=17)
+    checked = await ben.slash("checkvitals")
+    assert any(card.pings == [gm.id] for card in checked)
+    refused(await ben.click("Read"), "GM")
+    refused(await ann.click("Announce"), "GM")
+    assert "d20 (17)" in (await gm.click("Read")).aside.text
+    log = json.loads((await ben.slash("combat log")).aside.files["fight.json"])
+    assert log["combatants"][0]["status"] == "uncertain"
+    assert not re.search(r"\(17\)|17:|is alive", "".join(card.whole() for card in ben.screen))
+    assert "d20 (17)" in (await gm.click("Announce")).public.text
+
+
+async def test_a_former_gms_buttons_pickers_and_forms_reveal_nothing(club, gm, ann):
+    await club.fight()
+    await gm.slash("gm options", vitals="gm")
+    await gm.slash("combat add", name="x" * 60, stats="HP 77", count=50, hidden=True)
+    await gm.slash("hp", target="party", amount=-11, rolls=[3, 4])
+    await gm.slash("checkvitals", target="nanoc")
+    peek, reveal, screen, undo = [
+        (await gm.slash(command)).aside for command in ("gm peek", "gm reveal", "gm screen", "undo")
+    ]
+    form = await gm.slash("combat edit", target="goblin 1")
+    handed = await gm.slash("gm handover", user=ann.member)
+    assert handed.having("Ann takes over").pings == [ann.id]
+
+    refused(await gm.pick("Nanoc", peek), "Only this table's GM")
+    refused(await gm.click("Next page", reveal), "Only this table's GM")
+    refused(await gm.click("Next page", screen), "Only this table's GM")
+    refused(await gm.click("Undo", undo), "Only this table's GM")
+    refused(await gm.click("Read"), "Only this table's GM")
+    refused(await gm.submit(form, stats="HP 1"), "Only this table's GM")
+    assert not await gm.suggestions("gm reveal", "target")
+    assert b"xxx" not in b"".join((await gm.slash("combat log")).aside.files.values())
