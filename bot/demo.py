@@ -16,7 +16,7 @@ from bot.settings import CannotStart, Settings
 WELCOME = """**Try this first.** You are the GM: press **All attack**, below.
 Then set **Viewing as** to Ann or Ben, to dodge and strike back.
 In a hurry to see the cup? As the GM, run `/hp` with a target of `{name}` and an amount of `-14`.
-`/help` always says what comes next. If a card looks behind, press Refresh."""
+`/help` always says what comes next. New cards appear at the bottom, so scroll down."""
 
 
 def run(ruleset: str, port: int | None, *, browser: bool) -> None:

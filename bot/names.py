@@ -127,7 +127,8 @@ def find(
         raise Unclear(f"{cause} Which do you mean?", field, map(choice, near))
     if near:
         raise Refusal(f"{cause} Did you mean {listed(near, 'or')}?")
-    raise Refusal(f"{cause} Choose from {listed(things, 'or')}." if things else cause)
+    step = f"Choose from {listed(things, 'or')}." if things else "There are none to choose from."
+    raise Refusal(f"{cause} {step}")
 
 
 def _unknown(text: str, what: str) -> str:

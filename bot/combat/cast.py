@@ -11,7 +11,7 @@ from typing import TypeVar
 from bot import limits, names
 from bot.combat.actions import Rolling
 from bot.combat.prompts import Question
-from bot.combat.scene import Scene
+from bot.combat.scene import ID_LENGTH, Scene
 from bot.combat.table import Combatant
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Situation
@@ -20,6 +20,8 @@ from bot.rulesets.sheet import Trait, Weapon
 N = TypeVar("N", bound=names.Named)
 
 GROUPS = ("party", "enemies")
+_ID = re.compile(f"[0-9a-f]{{{ID_LENGTH}}}")
+_YOUR_OWN = "Use your own character's card, or /combat status to see what waits on you."
 
 
 class Elsewhere(Exception):
@@ -45,6 +47,8 @@ def one(
     for combatant in among:
         if combatant.id == text:
             return combatant
+    if _ID.fullmatch(text) and not names.matches(text, among):
+        raise Refusal("Whoever you picked is no longer here. /combat status shows who is.")
     return names.find(text, among, what=what, field=field, choice=choice)
 
 
@@ -95,12 +99,9 @@ def _parts(text: str, things: Sequence[names.Named]) -> list[str]:
     return [part for part in parts if part.strip()] or [text]
 
 
-def control(scene: Scene, combatant: Combatant) -> Combatant:
+def control(scene: Scene, combatant: Combatant, instead: str = _YOUR_OWN) -> Combatant:
     if not scene.is_gm and combatant.owner != scene.caller.user:
-        raise Refusal(
-            f"{combatant.name} isn't yours to play. Use your own character's card, "
-            "or /combat status to see what waits on you."
-        )
+        raise Refusal(f"{combatant.name} isn't yours to play. {instead}")
     return combatant
 
 

@@ -171,7 +171,9 @@ def join(scene: Scene, action: Join) -> None:
         free = [pc for pc in fitting if pc not in table.party and pc.status != "dead"]
         seated = [pc for pc in fitting if pc in table.party and pc.status != "dead"]
         if seated and not free:
-            raise Refusal(f"{names.listed(seated)} is already seated. /character create adds more.")
+            raise Refusal(
+                f"You are already seated, as {names.listed(seated)}. /character create adds more."
+            )
         if not free:
             choices = (Choice(entry.name, entry.name, entry.note) for entry in ready_mades)
             raise NoCharacter(

@@ -13,6 +13,8 @@ from bot.combat.table import Combatant
 from bot.refusal import Refusal, Unclear
 from bot.rulesets.sheet import Condition
 
+_ASK_THE_GM = "Ask the GM to change their Conditions."
+
 
 def has_room(combatant: Combatant) -> bool:
     return combatant.sheet.takes_conditions and len(combatant.conditions) < limits.CONDITIONS
@@ -47,7 +49,7 @@ def add(scene: Scene, action: AddCondition) -> None:
     name = names.clean(action.name, "A Condition's name")
     rounds = None if action.rounds is None else limits.within("Rounds", action.rounds, 1)
     for holder in cast.several(scene, action.target, lambda c: c.standing and has_room(c)):
-        require_room(cast.control(scene, holder), name)
+        require_room(cast.control(scene, holder, _ASK_THE_GM), name)
         for held in holder.conditions:
             if held.fear and names.key(held.name) == names.key(name):
                 scene.require_gm()
@@ -77,7 +79,7 @@ def remove(scene: Scene, action: RemoveCondition) -> None:
     for holder in holders:
         for held in _held(holder):
             if names.key(held.name) == names.key(wanted.name):
-                _lift(scene, cast.control(scene, holder), held.condition)
+                _lift(scene, cast.control(scene, holder, _ASK_THE_GM), held.condition)
 
 
 def _held(holder: Combatant) -> list[_Held]:

@@ -10,7 +10,6 @@ from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.sheet import SEVERITIES, Condition
 
 ALIVE_FROM = 11
-SCAR = "Close call"
 
 
 def survival_chance(hp: int, bonus: int) -> int:
@@ -148,8 +147,9 @@ def mark_survivor(scene: Scene, action: MarkSurvivor) -> None:
     if action.severity == "none":
         scene.note("no condition", pc)
     else:
-        conditions.require_room(pc, SCAR)
-        conditions.gain(scene, pc, Condition(SCAR, action.severity))
+        scar = Condition(f"{action.severity.capitalize()} scar", action.severity)
+        conditions.require_room(pc, scar.name)
+        conditions.gain(scene, pc, scar)
 
 
 def abandon(scene: Scene, action: AbandonCups) -> None:

@@ -116,7 +116,7 @@ def change_hp(scene: Scene, action: ChangeHp) -> None:
     targets = cast.several(scene, action.target, _healable if healing else lambda c: c.standing)
     for target in targets:
         if not healing or target.is_enemy:
-            cast.control(scene, target)
+            cast.control(scene, target, "You can heal any character, or hurt your own. Ask the GM.")
         if healing:
             _require_healable(target)
         else:
@@ -146,7 +146,9 @@ def revive(scene: Scene, action: Revive) -> None:
     if action.target:
         risen = cast.one(action.target, cast.visible(scene))
     else:
-        risen = cast.obvious(dead, "Revive whom?", "target", "Nobody here is known to be dead.")
+        risen = cast.obvious(
+            dead, "Revive whom?", "target", "Nobody here is known to be dead. /hp heals the living."
+        )
     if risen.status != "dead":
         step = "Use /checkvitals first" if risen.cup else "Heal them with /hp"
         raise Refusal(f"{risen.name} isn't known to be dead. {step}.")

@@ -14,6 +14,9 @@ from bot.rulesets import catalog
 
 P = TypeVar("P", bound=Prompt)
 
+# In hex digits.
+ID_LENGTH = 10
+
 
 class Sealer(Protocol):
     def seal(self, die: int) -> tuple[str, str]:

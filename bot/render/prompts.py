@@ -32,6 +32,9 @@ def card(
     heading: str, told: Sequence[Passage], asked: Asked | None, ping: Sequence[int] = ()
 ) -> Card:
     """A card is its heading, what has happened on it so far, and the question still open."""
+    if told and not asked:
+        # Once there is an outcome, that is what should catch the eye.
+        heading = heading.replace("**", "")
     top = "\n".join(filter(None, [heading, story.write(told)]))
     if asked is None:
         tone = next((p.tone for p in reversed(told) if p.tone is not Tone.PLAIN), Tone.PLAIN)
@@ -91,7 +94,7 @@ def _lobby(view: View, asking: asks.LobbyAsk) -> Asked:
         button("Add enemy", a.AddEnemy()),
         button("Begin", a.Begin(prompt=asking.id), "success"),
     ]
-    heading = f"⚔️ **A fight is brewing** · {RULESETS[view.ruleset].title} · GM {gms}"
+    heading = f"⚔️ **A fight is brewing** · {RULESETS[view.ruleset].title} · run by {gms}"
     return Asked(
         heading,
         f"{_sides(view)}\n\nPlayers press **Join**, then the GM presses **Begin**.",
@@ -223,7 +226,7 @@ def _behavior(name: str, asking: asks.BehaviorAsk) -> Asked:
 def _vigil(pc: Figure, asking: asks.VigilAsk) -> Asked:
     assert pc.die and pc.vitals
     heading = (
-        f"💀 **{escape(pc.name)} is down. Alive or dead? Nobody knows.**\n"
+        f"💀 **{escape(pc.name)} is down**\n"
         f"A d20 is sealed under the cup. Its fingerprint:\n`{pc.die.fingerprint}`"
     )
     bar = text.bar(pc.die.chance / 100)
@@ -242,7 +245,8 @@ def _vigil(pc: Figure, asking: asks.VigilAsk) -> Asked:
     check = button("Check vitals", a.CheckVitals(prompt=asking.id, target=pc.id), "danger")
     return Asked(
         heading,
-        f"{chance}\nA standing ally can lift the cup. In a fight, that is their action.",
+        f"{chance}\n**Alive or dead? Nobody knows**, until a standing ally lifts the cup. "
+        "In a fight, that is their action.",
         [[check]],
         Tone.CUP,
     )

@@ -152,7 +152,7 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
         case e.RoundBegan(number):
             return Passage(f"**Round {number}**", minor=True)
         case e.EnemiesAdded(names, hidden):
-            return Passage(f"{'Lying hidden' if hidden else 'Joining the enemy'}: {_listed(names)}")
+            return Passage(f"{'Hidden' if hidden else 'In the fight'}: {_listed(names)}")
         case e.SceneEnded():
             return Passage("**The scene ends.** Armor is whole again, and behaviors are over")
         case e.TurnMoved():
@@ -204,10 +204,12 @@ def roll_name(skill: str | None) -> str:
 
 
 def condition(held: Condition, penalty: str = "") -> str:
-    notes = [held.severity.capitalize(), penalty]
+    severity = held.severity.capitalize()
+    notes = ["" if held.name.startswith(severity) else severity, penalty]
     notes.append(held.applies if held.applies != "all" else "")
     notes.append(count(held.rounds, "round") if held.rounds else "")
-    return f"{escape(held.name)} ({', '.join(filter(None, notes))})"
+    noted = ", ".join(filter(None, notes))
+    return escape(held.name) + f" ({noted})" * bool(noted)
 
 
 def _attacked(event: e.Attacked) -> Passage:

@@ -22,6 +22,6 @@ def end_with_parent() -> None:
 
 def run(staged: Table, fights: int, seed: int, seconds: float) -> Report:
     if hasattr(os, "nice"):
-        os.nice(19)
+        os.nice(10)
     deadline = time.monotonic() + seconds
     return simulate(staged, fights, seed, lambda: time.monotonic() < deadline)

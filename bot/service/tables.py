@@ -10,7 +10,7 @@ from bot import names
 from bot.combat import actions, characters, resolver
 from bot.combat.cast import Elsewhere
 from bot.combat.events import AnyEvent, Entry, Step
-from bot.combat.scene import Scene, Sealer, World
+from bot.combat.scene import ID_LENGTH, Scene, Sealer, World
 from bot.combat.table import Combatant, Table
 from bot.combat.terms import Caller
 from bot.combat.view import View, Viewer, view, viewer
@@ -73,7 +73,7 @@ class Tables:
         return Scene(await self.shelf.table(call.place.channel), call.caller, world)
 
     def world(self, call: Call) -> World:
-        return World(self._dice, self._sealer, lambda: secrets.token_hex(5), call.now)
+        return World(self._dice, self._sealer, lambda: secrets.token_hex(ID_LENGTH // 2), call.now)
 
     async def elsewhere(self, call: Call) -> list[tuple[int, Combatant]]:
         """The caller's characters at the server's other tables, each with its channel."""

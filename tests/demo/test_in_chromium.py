@@ -16,6 +16,7 @@ PLAYERS = {"Fighter": "Ann", "Ranger": "Ben"}
 
 def photograph(page, name):
     if folder := os.getenv("SCREENSHOTS"):
+        page.messages.last.scroll_into_view_if_needed()
         page.page.screenshot(path=Path(folder, f"{name}.png"))
 
 
