@@ -57,8 +57,11 @@ async def seated(subject, tables, **settings):
             yield bot, players
 
 
-async def drive(bot, players, *, seconds=math.inf, actions=math.inf):
-    """Play flat out until either limit is reached, and let the last actions finish."""
+async def drive(bot, players, *, seconds=math.inf, actions=math.inf, pause=0):
+    """Play until either limit is reached, and let the last actions finish.
+
+    Each table waits `pause` seconds after an answer. With none, it plays flat out.
+    """
     latencies, unanswered, rate = [], 0, None
     mib_before, began = bot.resident_mib, time.monotonic()
 
@@ -72,6 +75,8 @@ async def drive(bot, players, *, seconds=math.inf, actions=math.inf):
             except NoAnswer:
                 latencies.append(interaction.age)
                 unanswered += 1
+            if pause:
+                await asyncio.sleep(pause)
         # Taken as the first table stops: waiting for stragglers would understate a slow bot.
         if rate is None:
             rate = (len(latencies) - unanswered) / (time.monotonic() - began)

@@ -1,6 +1,6 @@
 """Every figure in docs/performance.md, each beside what it is compared with, from one run.
 
-python -m benchmarks.report [busy] [alone] [grown] [memory] [simulator]
+python -m benchmarks.report [busy] [alone] [paced] [grown] [memory] [simulator]
 """
 
 import asyncio
@@ -34,11 +34,11 @@ PRAGMA wal_checkpoint(TRUNCATE);
 """
 
 
-async def _beside_the_references(tables):
+async def _beside_the_references(tables, pause=0):
     results = {}
     for name, subject in SUBJECTS.items():
         async with seated(subject, tables) as (bot, players):
-            results[name] = await drive(bot, players, seconds=SECONDS)
+            results[name] = await drive(bot, players, seconds=SECONDS, pause=pause)
         print(row(name, results[name]))
     _compare(results["deathcup"], results["baseline"], "the baseline's")
 
@@ -56,6 +56,11 @@ async def busy():
 async def alone():
     """One table, flat out"""
     await _beside_the_references(1)
+
+
+async def paced():
+    """One table that waits 50 ms after each answer, so that no action overlaps the last's edits"""
+    await _beside_the_references(1, pause=0.05)
 
 
 async def grown():
@@ -104,7 +109,7 @@ async def simulator():
 
 
 async def main():
-    parts = {part.__name__: part for part in (busy, alone, grown, memory, simulator)}
+    parts = {part.__name__: part for part in (busy, alone, paced, grown, memory, simulator)}
     for name in sys.argv[1:] or parts:
         print(f"\n{parts[name].__doc__}\n{columns(*HEADINGS)}")
         await parts[name]()

@@ -109,7 +109,7 @@ class Channel:
         """Runs while anything is out of date. Whatever changes meanwhile is drawn once."""
         try:
             while self._view:
-                await self._save(board)
+                self._note(board)
                 while self._edits:
                     await self._edit(board, next(iter(self._edits)))
                 view, self._view = self._view, None
@@ -118,7 +118,9 @@ class Channel:
                 if gm and self.tracker.trouble and not board.warned:
                     board.warned = True
                     await gm.private(plain(self.tracker.trouble, Tone.ASKING))
-                await self._save(board)
+                self._note(board)
+                if not self._view:
+                    await self._save()
         except Exception:
             log.exception("Tidying channel %s failed", self._channel.id)
         finally:
@@ -142,12 +144,15 @@ class Channel:
             log.warning("The board of channel %s can't be read: %s", self._channel.id, error)
         return msgspec.json.decode(self._saved, type=Board)
 
-    async def _save(self, board: Board) -> None:
+    def _note(self, board: Board) -> None:
+        if (encoded := msgspec.json.encode(board)) != self._saved:
+            self._saved = encoded
+            self._store.journal.note_board(self._channel.id, encoded)
+
+    async def _save(self) -> None:
         """A board that is lost costs a card posted twice, and nothing of the game."""
         try:
-            if (encoded := msgspec.json.encode(board)) != self._saved:
-                await self._store.journal.save_board(self._channel.id, encoded)
-                self._saved = encoded
+            await self._store.journal.save_boards()
         except Unavailable as error:
             log.warning("The board of channel %s can't be saved: %s", self._channel.id, error)
 

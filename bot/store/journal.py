@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from sqlalchemy import delete, insert, update
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -42,7 +42,6 @@ class _Write:
     """What has to be committed all together or not at all."""
 
     changes: Sequence[Change] = ()
-    boards: dict[int, bytes] = field(default_factory=dict)
     done: bool = False
     error: Exception | None = None
 
@@ -53,14 +52,20 @@ class Journal:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._waiting: list[_Write] = []
+        self._boards: dict[int, bytes] = {}
         self._turn = asyncio.Lock()
 
     async def commit(self, changes: Sequence[Change]) -> None:
         """Raises `Conflict` if a revision or a receipt has been written already."""
         await self._write(_Write(changes))
 
-    async def save_board(self, channel: int, board: bytes) -> None:
-        await self._write(_Write(boards={channel: board}))
+    def note_board(self, channel: int, board: bytes) -> None:
+        """It rides along with the next commit, whoever's that is."""
+        self._boards[channel] = board
+
+    async def save_boards(self) -> None:
+        """Commit those that have found no ride."""
+        await self._write(_Write())
 
     async def _write(self, write: _Write) -> None:
         self._waiting.append(write)
@@ -76,15 +81,16 @@ class Journal:
                 await self._flush(batch)
 
     async def _flush(self, batch: list[_Write]) -> None:
-        failure = None
+        changes = [change for write in batch for change in write.changes]
+        noted, self._boards, failure = self._boards, {}, None
         try:
-            async with self._database.writing() as connection:
-                await record(self._database, connection, [c for w in batch for c in w.changes])
-                latest = {channel: board for w in batch for channel, board in w.boards.items()}
-                if rows := [{"channel": c, "board": board} for c, board in latest.items()]:
-                    await connection.execute(self._database.upsert(boards), rows)
+            if changes or noted:
+                async with self._database.writing() as connection:
+                    await record(self._database, connection, changes)
+                    if rows := [{"channel": c, "board": board} for c, board in noted.items()]:
+                        await connection.execute(self._database.upsert(boards), rows)
         except Exception as error:
-            failure = error
+            self._boards, failure = noted | self._boards, error
         for write in batch:
             if isinstance(failure, Conflict) and len(batch) > 1:
                 await self._flush([write])
