@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
 
 from bot import limits
 from bot.refusal import Choice, Refusal, Unclear
@@ -95,7 +96,10 @@ def similar(text: str, things: Sequence[N]) -> list[N]:
         name = key(thing.name)
         if wanted in name:
             return 101 + name.startswith(wanted) + (name == wanted)
-        return fuzz.ratio(wanted, name)
+        # One slip is a large share of a short word: "orc" for Ork, or for Ork 2.
+        words = [name, *(key(word) for word in thing.name.split() if len(word) > 2)]
+        slip = len(wanted) > 1 and any(OSA.distance(wanted, word) <= 1 for word in words)
+        return max(fuzz.ratio(wanted, name), _CLOSE_ENOUGH * slip)
 
     scored = [(likeness(thing), thing) for thing in things]
     return [thing for score, thing in sorted(scored, key=lambda s: -s[0]) if score >= _CLOSE_ENOUGH]

@@ -48,6 +48,9 @@ def test_case_accents_spacing_and_quotes_dont_matter(typed, found):
         ("Danial", "Did you mean Daniel"),
         ("ork", "Ork 1 or Ork 2"),
         ("Goblin 1", "Did you mean Goblin 12"),
+        ("orc", "Did you mean Ork 1 or Ork 2"),
+        ("Don", "Did you mean Dan"),
+        ("Dna", "Did you mean Dan"),
         ("zzz", "Choose from"),
     ],
 )

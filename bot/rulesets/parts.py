@@ -22,6 +22,7 @@ HEADING = re.compile(
     re.IGNORECASE,
 )
 
+_MOST_NAMED = 5
 _LONGEST_PART = 4 * limits.NAME
 _PLAIN = str.maketrans(
     {"`": "", "*": "", "_": " ", "—": " - ", "＋": "+", "，": ",", "；": ";", "：": ":"}
@@ -32,12 +33,56 @@ _FENCE = re.compile(r"```(?:te?xt|md|markdown)$", re.MULTILINE)
 _ALL_QUOTED = re.compile('["“]([^"“”]*)["”]')
 _PART = re.compile(
     r'(?:"(?P<name>[^"]*)")?'
-    r"(?P<rest>(?:\([^()]*\)|\[[^\[\]]*\]|(?<=\d),(?=\d{3}\b)|(?! / )[^;,|•·])*)"
+    r"(?P<rest>(?:\([^()]*\)|\[[^\[\]]*\]|(?<=\d),(?=\d{3}\b)"
+    # A slash parts "HP 12 / 2 attacks", but not "HP 12 / 12".
+    r"|(?<=\d) / (?=\d+(?:\.?$| ?[;|/•·-]|,(?!\d)))|(?! / )[^;,|•·])*)"
     r"(?P<end> / |.|$) ?"
 )
 _NOTHING = re.compile(r"[\s.:=-]*|none|no armou?r", re.IGNORECASE)
 _NUMBER = r"\d++(?:,\d{3})*+(?!\w|[./]\d)"
 _WORD = r"[^\s()\[\],:=+-](?:[^\s()\[\],:=+-]|-(?=[^\W\d]))*"
+_OUT_OF = re.compile(r" ?/ ?| (?:out )?of ", re.IGNORECASE)
+
+_NUMBER_WORDS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty"
+)
+_COUNTS = (
+    {word: count for count, word in enumerate(_NUMBER_WORDS.split())}
+    | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
+    | {"a": 1, "an": 1, "the": 1, "a pair of": 2, "half a dozen": 6, "a dozen": 12}
+)
+_COUNT_WORD = "|".join(sorted(_COUNTS, key=len, reverse=True))
+_COUNTED = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(?P<count>[-−]?\d+)(?:x| ?[×*]| x ) ?(?P<name>.+)",
+        r"[x×]?(?P<count>[-−]?\d++) ?(?P<name>.+)",
+        rf"(?P<count>(?a:{_COUNT_WORD})) (?P<name>.+)",
+        r"(?P<name>.+)[x×*] ?(?P<count>[-−]?\d+)\)?",
+        r"(?P<name>.+)\((?P<count>[-−]?\d+)\)",
+    )
+]
+# Not after a word, where it may end a name: "Chosen One damage 3".
+_SPELT = rf"(?<![^\W\d] )(?a:{_NUMBER_WORDS.replace(' ', '|')}) "
+# Each plural ending, and what the singular may end in.
+_ENDINGS = {
+    "s": [""],
+    "es": ["", "is", "s"],
+    "ies": ["y"],
+    "ves": ["f", "fe"],
+    "men": ["man"],
+    "ice": ["ouse"],
+    "eese": ["oose"],
+    "eet": ["oot"],
+    "eeth": ["ooth"],
+    "oxen": ["ox"],
+    "children": ["child"],
+    "people": ["person"],
+    "i": ["us"],
+    "ae": ["a"],
+    "im": [""],
+}
 
 
 class Number(NamedTuple):
@@ -47,6 +92,8 @@ class Number(NamedTuple):
     low: int = 0
     high: int = limits.NUMBER
     unit: str = ""
+    # Whether it may be given as what is left of it, as in "HP 7/12".
+    pool: bool = False
 
 
 @dataclass
@@ -58,6 +105,9 @@ class Part:
     heading: str = ""
     numbers: dict[str, int] = field(default_factory=dict)
     keywords: dict[str, str] = field(default_factory=dict)
+    count: int = 1
+    # Why it can't be read.
+    problem: str = ""
 
     @property
     def terms(self) -> set[str]:
@@ -65,9 +115,14 @@ class Part:
 
 
 class Unreadable(Refusal):
-    def __init__(self, typed: str, cause: object) -> None:
-        super().__init__(f"Can't read {names.quoted(typed)}. {cause}")
-        self.typed = typed
+    """Each part at fault, as typed, and its cause. A line that causes share is said once."""
+
+    def __init__(self, causes: Mapping[str, str]) -> None:
+        self.causes = causes
+        said = [f"Can't read {names.quoted(typed)}. {cause}" for typed, cause in causes.items()]
+        if len(said) > _MOST_NAMED:
+            said[_MOST_NAMED:] = [f"…and {len(said) - _MOST_NAMED} more."]
+        super().__init__("\n".join(dict.fromkeys("\n".join(said).splitlines())))
 
 
 class _Token(NamedTuple):
@@ -88,11 +143,13 @@ class Vocabulary:
         units = "|".join(number.unit for number in numbers.values() if number.unit)
         # The dash of "Level 1 - 11 HP" is no minus.
         rules = [("number", "bonus", "", rf"(?!- \d+ ?(?:{units})\b)[+-] ?{_NUMBER}")]
-        for term, (label, _, _, unit) in numbers.items():
+        for term, (label, _, _, unit, pool) in numbers.items():
             gap = r" ?(?:[:=)] ?|- |\((?=\d))?"
-            rules.append(("number", term, "", rf"(?:{label}){gap}-?{_NUMBER}"))
+            left = rf"(?:\d++(?:,\d{{3}})*+(?:{_OUT_OF.pattern}))?" * pool
+            rules.append(("number", term, "", rf"(?:{label}){gap}-?{left}{_NUMBER}"))
             if unit:
-                rules.append(("number", term, "", rf"\d++(?:,\d{{3}})*+ ?(?:{unit})\b"))
+                amount = rf"(?:{left}\d++(?:,\d{{3}})*+ ?|{_SPELT})"
+                rules.append(("number", term, "", rf"{amount}(?:{unit})\b"))
         for term, values in keywords.items():
             for value, pattern in values.items():
                 rules.append(("keyword", term, value, rf"(?:{pattern})(?![\w'’]|-[^\W\d])"))
@@ -123,7 +180,7 @@ class Vocabulary:
                 try:
                     self._fill(part, cut["rest"].strip(" ."))
                 except Refusal as cause:
-                    raise Unreadable(typed, cause) from None
+                    part = Part(typed, problem=str(cause))
                 yield part
             at, heading = cut.end(), heading if cut["end"] == "," else ""
 
@@ -144,7 +201,7 @@ class Vocabulary:
             part.name = names.clean(part.name)
         for token in terms:
             if token.kind == "number":
-                _, low, high, _ = self._numbers[token.term]
+                _, low, high, *_ = self._numbers[token.term]
                 what = token.term[0].upper() + token.term[1:]
                 number = limits.within(what, _integer(token.value), low, high)
                 settle(part.numbers, {token.term: number})
@@ -170,7 +227,33 @@ def settle(known: dict[str, V], more: Mapping[str, V]) -> None:
             raise Refusal(f"That gives {term} as both {known[term]} and {value}. Keep one.")
 
 
+def counted(phrase: str) -> Iterator[tuple[str, int]]:
+    """Each way to take a phrase as a name and a count."""
+    for pattern in _COUNTED:
+        if found := pattern.fullmatch(phrase):
+            count = found["count"].casefold().replace("−", "-")
+            yield found["name"].strip(" ("), _COUNTS[count] if count in _COUNTS else int(count)
+
+
+def singulars(text: str) -> Iterator[str]:
+    """What `text` may be the plural of. Any word can carry it, as in "men-at-arms"."""
+    text = text[:_LONGEST_PART].lower()
+    for word in re.finditer(r"[^\W\d]+", text):
+        for plural, singulars in _ENDINGS.items():
+            if word[0].endswith(plural):
+                stem, rest = text[: word.end() - len(plural)], text[word.end() :]
+                yield from (stem + singular + rest for singular in singulars)
+
+
 def _integer(text: str) -> int:
+    """The number in a term, in digits or in words. Of "HP 7/12" it is the maximum."""
+    if not any(map(str.isdecimal, text)):
+        return _COUNTS[text.split()[0].lower()]
+    if len(pool := _OUT_OF.split(text)) == 2:
+        left, most = map(_integer, pool)
+        if left > most:
+            raise Refusal("The first number is above the maximum. Give the maximum alone.")
+        return most
     digits = int("".join(filter(str.isdecimal, text)))
     return -digits if re.search(r"-\d", text) else digits
 

@@ -9,14 +9,14 @@ from typing import Generic, TypeVar, cast
 
 from bot import limits, names
 from bot.refusal import Refusal
-from bot.rulesets.parts import Number, Part, Unreadable, Vocabulary, settle
+from bot.rulesets.parts import Number, Part, Unreadable, Vocabulary, counted, settle, singulars
 from bot.rulesets.sheet import Grip, Sheet, Trait, Use, Weapon
 
 Item = TypeVar("Item", bound=names.Named)
 W = TypeVar("W", bound=Weapon)
 
 NUMBERS = {
-    "HP": Number("(?:max )?(?:hp|hit ?points|health)", low=1, unit="hp|hit ?points"),
+    "HP": Number("(?:max )?(?:hp|hit ?points|health)", low=1, unit="hp|hit ?points", pool=True),
     "Level": Number(r"level|lvl?\.?"),
     "attacks": Number("attacks", 1, limits.ATTACKS, unit="attacks?"),
     "extra attacks": Number("extra attacks?", 0, limits.ATTACKS - 1, unit="extra attacks?"),
@@ -68,6 +68,14 @@ _TELLING_WORDS: dict[Use, re.Pattern[str]] = {
     ),
     "instinct": re.compile(r"\binstincts?\b"),
 }
+# These only choose the advice in a refusal.
+_MORE_WEAPONS = re.compile(
+    r"(?:sword|axe|bow|staff|knife|knives)s?\b|\b(?:halberd|pike|lance|glaive|javelin|trident|flail"
+    r"|maul|morning ?star|scimitar|sab(?:er|re)|cutlass|katana|rapier|scythe|sickle|whip|sling|dart"
+    r"|hatchet|cudgel|pistol|musket|gun|wand|talon|tusk|sting)s?\b"
+)
+_MORE_ARMOR = re.compile(r"\b(?:hide|padded|splint|chain|gambeson|cuirass|hauberk|brigandine)\b")
+_LONGEST_EXAMPLE = 24
 _NEEDS_NO_QUOTES = re.compile(r"[\w '’-]+")
 
 
@@ -119,13 +127,27 @@ class Grammar(Generic[Item]):
             raise Refusal(
                 f"A stat line can have at most {limits.STAT_LINE:,} characters. Shorten it."
             )
-        try:
-            parts = list(islice(self.vocabulary.split(line), _MOST_PARTS + 1))
-            return self._read(parts or list(self.vocabulary.split(default)))
-        except Unreadable as refusal:
-            if self.foreign.search(refusal.typed):
-                refusal.args = (f"{refusal} {self.hint}",)
-            raise
+        parts = list(islice(self._split(line), _MOST_PARTS + 1))
+        return self._read(parts or list(self._split(default)))
+
+    def _split(self, line: str) -> Iterator[Part]:
+        for part in self.vocabulary.split(line):
+            if not part.literal and part.keywords.get("use", "attack") == "attack":
+                with _blaming(part):
+                    self._take_count(part)
+            yield part
+
+    def _take_count(self, part: Part) -> None:
+        """Read "two daggers" as a dagger, twice."""
+        for name, count in counted(part.name):
+            # "The Mace Base DMG 5" is a name.
+            if count == 1 and "damage" in part.numbers:
+                continue
+            for form in (name, *singulars(name)):
+                if names.key(form) in self.weapons:
+                    part.name = form
+                    part.count = limits.within("A count of weapons", count, 1, limits.WEAPONS)
+                    return
 
     def _read(self, parts: list[Part]) -> Stats[Item]:
         if len(parts) > _MOST_PARTS:
@@ -139,14 +161,36 @@ class Grammar(Generic[Item]):
                 with _blaming(part):
                     settle(host.numbers, part.numbers)
                     settle(host.keywords, part.keywords)
-                parts[at] = Part(part.typed)
+                parts[at] = Part(part.typed, problem=part.problem)
         for part, reading in zip(parts, readings, strict=True):
-            if part.name or part.terms or not reading:
+            if not part.problem and (part.name or part.terms or not reading):
                 with _blaming(part):
-                    stats.items.append(self.item(part))
-                reading.append(self.describe(stats.items[-1]))
+                    items = self._items(part)
+                    stats.items += items
+                    reading.append(f"{len(items)} × " * (len(items) > 1) + self.describe(items[0]))
             stats.parts.append((part.typed, ", ".join(reading)))
+        if causes := self._causes(parts):
+            raise Unreadable(causes)
         return stats
+
+    def _items(self, part: Part) -> list[Item]:
+        if part.name and part.numbers.keys() & {"HP", "Level"}:
+            raise Refusal(
+                f"If {names.quoted(part.name)} is the name, give it as the name and not among the "
+                "stats. If not, set it apart with semicolons."
+            )
+        item = self.item(part)
+        return [item] * (part.count if isinstance(item, Weapon) else 1)
+
+    def _causes(self, parts: list[Part]) -> dict[str, str]:
+        causes: dict[str, str] = {}
+        for part in parts:
+            # A loose "ranged" may be fine once the weapon before it is mended.
+            loose = part.keywords and not (part.name or part.numbers)
+            if part.problem and not (loose and causes):
+                hint = f"\n{self.hint}" if self.foreign.search(part.typed) else ""
+                causes[part.typed] = part.problem + hint
+        return causes
 
     def _take_sheet_terms(self, part: Part, stats: Stats[Item]) -> list[str]:
         # "Amulet HP 5" is not the sheet's HP, but "spear in two hands" is its grip.
@@ -187,17 +231,18 @@ class Grammar(Generic[Item]):
         plain = [f"{item.name} {tail}".strip() for tail in tails]
         for text in plain if _NEEDS_NO_QUOTES.fullmatch(item.name) else ():
             with suppress(Refusal):
-                if [self.item(part) for part in self.vocabulary.split(text)] == [item]:
+                if [not p.problem and self._items(p) for p in self._split(text)] == [[item]]:
                     return text
         return f'"{item.name}" {tails[-1]}'
 
 
 @contextmanager
 def _blaming(part: Part) -> Iterator[None]:
+    """Note a refusal against the part and go on, so that one reply can name them all."""
     try:
         yield
     except Refusal as cause:
-        raise Unreadable(part.typed, cause) from None
+        part.problem = part.problem or str(cause)
 
 
 def _said(numbers: Mapping[str, int], keywords: Mapping[str, str], end: str = "") -> list[str]:
@@ -222,12 +267,25 @@ def only(part: Part, what: str, *terms: str) -> None:
         raise Refusal(f"“{shown}” doesn't go with {what}. Remove it, or make it a part of its own.")
 
 
-def unknown(part: Part, known: Iterable[names.Named], examples: str) -> Refusal:
+def unknown(
+    part: Part, known: Sequence[names.Named], *, damage: str, armor: Sequence[str]
+) -> Refusal:
+    """Advice to fit what the part sounds like. `damage` and `armor` are what follows a name."""
+    examples = f"“Claws {damage}”, “Scales {armor[0]}” or “Brave (+1)”"
     if not part.name:
-        return Refusal(f"It belongs to no weapon or trait. Give it a name and a number: {examples}")
-    if near := names.similar(part.name, list(known)):
-        return Refusal(f"Did you mean {names.listed(near[:3], 'or')}? If not, write {examples}")
-    return Refusal(f"It is no stat or item of this game. For one of your own, write {examples}")
+        return Refusal(f"It belongs to no weapon or trait. Give it a name, as in {examples}.")
+    name, _ = next(counted(part.name), (part.name, 1))
+    near = names.similar(name, known)[:3]
+    lead = f"Did you mean {names.listed(near, 'or')}? If not," if near else "It isn't listed, so"
+    words, shown = name.lower(), name if len(name) <= _LONGEST_EXAMPLE else "…"
+    if _TELLING_WORDS["defense"].search(words) or _MORE_ARMOR.search(words):
+        ways = " or ".join(f"“{shown} {tail}”" for tail in armor)
+        return Refusal(f"{lead} say how much it protects, as in {ways}.")
+    if _TELLING_WORDS["attack"].search(words) or _MORE_WEAPONS.search(words):
+        weapons = [thing for thing in known if isinstance(thing, Weapon)]
+        own = f"\nThis game's weapons are {names.listed(weapons, most=len(weapons))}."
+        return Refusal(f"{lead} give its damage, as in “{shown} {damage}”.{own * (not near)}")
+    return Refusal(f"{lead} give it a number, as in {examples}.")
 
 
 def trait(part: Part, bonus: int, use: Use | None = None) -> Trait:

@@ -7,49 +7,11 @@ from itertools import accumulate
 from bot import limits, names
 from bot.refusal import Refusal
 from bot.rulesets.catalog import Entry
+from bot.rulesets.parts import counted, singulars
 
-_NUMBER_WORDS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen twenty"
-)
-_COUNTS = (
-    {word: count for count, word in enumerate(_NUMBER_WORDS.split())}
-    | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
-    | {"a": 1, "an": 1, "the": 1, "a pair of": 2, "half a dozen": 6, "a dozen": 12}
-)
-_COUNT_WORD = "|".join(sorted(_COUNTS, key=len, reverse=True))
-_COUNTED = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        r"(?P<count>[-−]?\d+)(?:x| ?[×*]| x ) ?(?P<name>.+)",
-        r"[x×]?(?P<count>[-−]?\d++) ?(?P<name>.+)",
-        rf"(?P<count>(?a:{_COUNT_WORD})) (?P<name>.+)",
-        r"(?P<name>.+)[x×*] ?(?P<count>[-−]?\d+)\)?",
-        r"(?P<name>.+)\((?P<count>[-−]?\d+)\)",
-    )
-]
 _SEPARATOR = re.compile(r"([,;|&+][,;|&+ ]*|(?<!\S)(?:and|plus)(?!\S))", re.IGNORECASE)
 # The longest name, in the plural and with a count.
 _LONGEST = limits.NAME + 24
-
-# Each plural ending, and what the singular may end in.
-_ENDINGS = {
-    "s": [""],
-    "es": ["", "is", "s"],
-    "ies": ["y"],
-    "ves": ["f", "fe"],
-    "men": ["man"],
-    "ice": ["ouse"],
-    "eese": ["oose"],
-    "eet": ["oot"],
-    "eeth": ["ooth"],
-    "oxen": ["ox"],
-    "children": ["child"],
-    "people": ["person"],
-    "i": ["us"],
-    "ae": ["a"],
-    "im": [""],
-}
 
 
 def muster(text: str, entries: Sequence[Entry]) -> list[tuple[Entry, int]]:
@@ -94,29 +56,21 @@ def _phrases(text: str, known: Mapping[str, Entry]) -> Iterator[str]:
 
 def _exactly(phrase: str, known: Mapping[str, Entry]) -> tuple[Entry, int] | None:
     """The whole phrase is tried first, since "3 Headed Dog" may be a name."""
-    for name, count in [(phrase, 1), *_counted(phrase)]:
+    for name, count in [(phrase, 1), *counted(phrase)]:
         if entry := _named(name, known):
             return entry, count
     return None
 
 
 def _loosely(phrase: str, entries: Sequence[Entry]) -> tuple[Entry, int]:
-    name, count = next(_counted(phrase), (phrase, 1))
+    name, count = next(counted(phrase), (phrase, 1))
     return lookup(name, entries), count
-
-
-def _counted(phrase: str) -> Iterator[tuple[str, int]]:
-    """Each way to take a phrase as a name and a count."""
-    for pattern in _COUNTED:
-        if found := pattern.fullmatch(phrase):
-            count = found["count"].casefold().replace("−", "-")
-            yield found["name"].strip(" ("), _COUNTS[count] if count in _COUNTS else int(count)
 
 
 def _named(text: str, known: Mapping[str, Entry]) -> Entry | None:
     if exact := known.get(names.key(text)):
         return exact
-    keys = {names.key(singular) for singular in _singulars(text)} & known.keys()
+    keys = {names.key(singular) for singular in singulars(text)} & known.keys()
     return known[keys.pop()] if len(keys) == 1 else None
 
 
@@ -127,20 +81,12 @@ def _whole_words(text: str, entries: Sequence[Entry]) -> str:
     """
     spelt = [[names.key(word) for word in entry.name.split()] for entry in entries]
     starts = {start for words in spelt for start in accumulate(words)}
-    for form in (text, *_singulars(text)):
+    for form in (text, *singulars(text)):
         wanted = names.key(form)
         # A later word can only lead to suggestions, as long as it starts no name.
         later = any(wanted in words for words in spelt) and not names.matches(form, entries)
         if wanted in starts or later:
             return form
-    return text
-
-
-def _singulars(text: str) -> Iterator[str]:
-    """What `text` may be the plural of. Any word can carry it, as in "men-at-arms"."""
-    text = text[:_LONGEST].lower()
-    for word in re.finditer(r"[^\W\d]+", text):
-        for plural, singulars in _ENDINGS.items():
-            if word[0].endswith(plural):
-                stem, rest = text[: word.end() - len(plural)], text[word.end() :]
-                yield from (stem + singular + rest for singular in singulars)
+    # "orcs" is too far from Ork for a suggestion, but "orc" is not.
+    misspelt = (form for form in singulars(text) if not names.matches(form, entries))
+    return next((form for form in (text, *misspelt) if names.similar(form, entries)), text)

@@ -120,6 +120,21 @@ def test_no_stats_at_all_give_a_playable_default(blank):
         ("froth", "Level 2; HP 9; dagger", "“Level 2 — HP 9 · dagger”"),
         ("froth", "HP 1200", "HP 1,200"),
         ("froth", "2 attacks", "1 extra attack"),
+        ("froth", "2 attacks", "Two attacks"),
+        ("froth", "2 attacks", "one extra attack"),
+        ("froth", "HP 12", "HP 12/12"),
+        ("froth", "HP 12", "7/12 hp"),
+        ("froth", "HP 12", "HP 0 of 12"),
+        ("froth", "HP 12; 2 attacks", "HP: 7 / 12 / 2 attacks"),
+        ("froth", "dagger; dagger", "two daggers"),
+        ("froth", "dagger; dagger", "dagger (x2)"),
+        ("froth", "dagger +3; dagger +3", "2 masterwork daggers"),
+        ("froth", "long sword", "a long sword"),
+        ("froth", '"two daggers" +1 defense', "two daggers +1 defense"),
+        ("froth", '"Chosen One" damage 3', "Chosen One damage 3"),
+        ("froth", '"The Mace" damage 5', "The Mace damage 5"),
+        ("dt", "dagger; dagger; dual wield", "2 daggers, dual wield"),
+        ("dt", "hand axe; hand axe", "a pair of hand axes"),
         ("froth", "staff; two-handed", "staff (two hands)"),
         ("froth", "sap; Quick (+1) defense; Wary (+1) defense", "sap\nDefense: Quick +1, Wary +1"),
         ("dt", "Stunned (-1) all", "Stunned (Mild, -1)"),
@@ -169,6 +184,16 @@ def test_dual_wielding_needs_a_fit_pair():
         ("froth", "HP -3", "from 1 to 9,999"),
         ("froth", "HP 0", "from 1 to 9,999"),
         ("froth", "Huge +10000", "9,999"),
+        ("froth", "HP 12/7", "maximum alone"),
+        ("froth", "HP 0/0", "from 1 to 9,999"),
+        ("froth", "9999999 daggers", "from 1 to 10"),
+        ("froth", "two dagers", "Did you mean dagger"),
+        ("froth", "shield", "“shield (+1) defense”"),
+        ("dt", "shield", "“shield AC 1” or “shield (+1) defense”"),
+        ("froth", "spear", "“spear Base DMG 2”.\nThis game's weapons are unarmed, dagger"),
+        ("dt", "halberd", "“halberd ST 4”"),
+        ("froth", "Level 2 Ork - HP 12", "If “Ork” is the name"),
+        ("dt", "Ork: HP 12 damage 3", "If “Ork” is the name"),
         ("froth", "HP 2.5", "“HP 2.5”"),
         ("froth", "Claws damage 1d6", "“Claws damage 1d6”"),
         ("froth", "HP 3; HP 4", "both 3 and 4"),
@@ -197,6 +222,17 @@ def test_a_refusal_names_the_cause(ruleset, line, said):
     assert said in refusal(ruleset, line)
 
 
+def test_a_refusal_names_up_to_five_parts_in_order():
+    said = refusal("froth", "spear, ranged; HP 0; dagger; pike; shield; Level 1; Level 2; zzz; qqq")
+    named = [line.split("“")[1].split("”")[0] for line in said.splitlines() if "Can't" in line]
+    assert named == ["spear", "HP 0", "pike", "shield", "Level 2"]
+    assert said.count("This game's weapons") == 1 and said.endswith("…and 2 more.")
+
+
+def test_a_name_that_looks_like_a_count_reads_back():
+    assert_reads_back(read("froth", '"2 daggers" damage 1; "two attacks" +1; "a bow" +1 attack'))
+
+
 def test_a_dt_enemy_has_no_skills():
     assert "never roll" in refusal("dt", "HP 8; MWP 3", enemy=True)
 
@@ -222,7 +258,7 @@ def test_the_fullest_sheet_fits_a_stat_line():
 WORDS = (
     "long sword|dagger|bow|leather|unarmed|no weapon|attack|defense|all|ranged|melee|heavy|KNW|HTH|"
     "Dodge|HP|Level|minion|ST|AC|armor|Base DMG|damage|attacks|dual wield|two-handed|Master|Mild|"
-    "none|V|Éowyn|3|12|+1|-2|(|)|;|,|:|-|.|\"|'|/|#|\n|`|\u0301|\u200d|🐉"
+    "none|V|two|daggers|x2|Éowyn|3|12|+1|-2|(|)|;|,|:|-|.|\"|'|/|#|\n|`|\u0301|\u200d|🐉"
 )
 soup = st.lists(st.sampled_from(WORDS.split("|")), min_size=1, max_size=5).flatmap(
     lambda words: st.sampled_from([" ".join(words), "".join(words)])

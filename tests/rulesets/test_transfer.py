@@ -54,7 +54,13 @@ def test_what_copying_leaves_around_a_file_is_ignored():
 
 
 @pytest.mark.parametrize(
-    "title", ["", "Campaign: Lost Mine\nSaved 2024-05-01\n\n", "# Level 1 foes\n", "Foes\n====\n"]
+    "title",
+    [
+        "",
+        "// Campaign: Lost Mine\nFoes\nSaved 2024-05-01 12:30\n\n",
+        "# Level 1 foes\n",
+        "Foes\n====\n",
+    ],
 )
 @pytest.mark.parametrize(
     "layout",
@@ -112,6 +118,21 @@ def test_names_are_told_from_stats_and_titles(content, found):
     assert [entry.name for entry in load(content)] == found
 
 
+@pytest.mark.parametrize("before", ["", "Foes\n\n", "Foes\n", "Ogre: HP 9\n\n"])
+@pytest.mark.parametrize("after", ["\n\nBat: HP 1", "\nBat: HP 1", "\n\n# Bat\nHP 1", ""])
+@pytest.mark.parametrize(
+    "line", ["Rat: falchoin", "Rat - falchoin", "Rat: zzz", "## Rat: zzz", "Rat\tzzz", "Name: zzz"]
+)
+def test_a_line_shaped_like_an_entry_is_never_taken_for_a_title(before, line, after):
+    said = refusal(before + line + after)
+    assert "Did you mean falchion" in said or "zzz”" in said
+
+
+def test_each_unreadable_part_of_an_entry_has_its_own_line():
+    said = refusal("Ork\nLevel 2; shield\nHP 0")
+    assert [line.split(":")[0] for line in said.splitlines()[1:]] == ["Line 2", "Line 3"]
+
+
 def test_every_problem_is_listed_by_line():
     said = refusal("Rat: HP 0\nBat: HP 2\n\nOrk\nLevel 2\nlong swrod +1 +2\n\nBAT: HP 3")
     assert [line.split(":")[0] for line in said.splitlines()[1:]] == ["Line 1", "Line 6", "Line 8"]
@@ -126,6 +147,8 @@ def test_every_problem_is_listed_by_line():
         ("Rat: HP 1\n\nOgre\n\nBat: HP 1", "Line 3: “Ogre” has no stats"),
         ("Rat: long swrod\nBat: HP 1", "Line 1"),
         ("Rat: long swrod; dagger\n\nBat: HP 1", "Did you mean long sword"),
+        ("Campaign: Lost Mine\n\nBat: HP 1", "// if it is a title"),
+        ("Rat: ???\n\nBat: HP 1", "Line 1"),
         ("Rat - dagger\nBat - HP 1", "Line 1"),
         ("Ork\nLevel 2\nlong swrod\ndagger", "Line 3"),
         ("Goblin\nSmall humanoid\nHP 8", "Line 1"),

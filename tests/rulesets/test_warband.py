@@ -49,6 +49,9 @@ def test_a_list_is_read_as_meant(text, band):
     ("text", "said"),
     [
         ("3 gobblins", "Did you mean Goblin"),
+        ("orc", "Did you mean Ork"),
+        ("3 orcs", "Did you mean Ork"),
+        ("2 wulves", "Did you mean Wolf"),
         ("2 dragons", "Young Dragon or Ancient Dragon"),
         ("giant", "more than one"),
         ("2 bees", "no enemy called “bees”"),

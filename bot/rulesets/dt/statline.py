@@ -1,6 +1,7 @@
 """Double Trouble's stat lines: `MWP 6, Dodge 4; long sword; leather`, or `HP 8; damage 3`."""
 
 import re
+from functools import partial
 from typing import cast
 
 from msgspec.structs import replace
@@ -120,7 +121,7 @@ def _usual_skill(ranged: bool) -> str:
     return "RWP" if ranged else "MWP"
 
 
-def _item(part: Part) -> Item:
+def _item(part: Part, label: str) -> Item:
     weapon, armor = statline.listed(part, _WEAPONS), statline.listed(part, _ARMORS)
     if weapon or "damage" in part.numbers:
         return _weapon(part, weapon or DtWeapon(name=part.name or statline.NAMELESS, damage=0))
@@ -131,8 +132,9 @@ def _item(part: Part) -> Item:
         return Armor(armor.name, part.numbers.get("AC", armor.cushion), weight)
     if part.name and "bonus" in part.numbers:
         return statline.trait(part, part.numbers["bonus"], "all" if "grade" in part.terms else None)
-    examples = "a weapon like “Claws ST 4”, armor like “Scales AC 2” or a trait like “Sly (+1)”."
-    raise statline.unknown(part, [*WEAPONS, *ARMORS], examples)
+    raise statline.unknown(
+        part, [*WEAPONS, *ARMORS], damage=f"{label} 4", armor=["AC 1", "(+1) defense"]
+    )
 
 
 def _weapon(part: Part, base: DtWeapon) -> DtWeapon:
@@ -153,13 +155,15 @@ def _weapon(part: Part, base: DtWeapon) -> DtWeapon:
 
 
 def _grammar(*, enemy: bool) -> statline.Grammar[Item]:
+    label = "damage" if enemy else "ST"
+
     def describe(item: Item) -> str:
         if isinstance(item, Trait):
             return statline.describe_trait(item)
         if isinstance(item, Armor):
             name = f" {item.name}" * (item.name != _NAMELESS_ARMOR)
             return f"armor{name}: AC {item.cushion} {item.weight}"
-        return f"weapon {item.name}: {_tail(item, 'damage' if enemy else 'ST')}"
+        return f"weapon {item.name}: {_tail(item, label)}"
 
     skills = {
         code: f"{name.replace(' ', '[ -]?')}{'?' * name.endswith('s')}|{code}"
@@ -188,7 +192,7 @@ def _grammar(*, enemy: bool) -> statline.Grammar[Item]:
         vocabulary=Vocabulary(numbers, keywords),
         sheet_terms={*SKILLS, "arms"},
         weapons=_WEAPONS,
-        item=_item,
+        item=partial(_item, label=label),
         describe=describe,
         foreign=re.compile(
             r"\b(?:base ?dmg|minion|nemesis|adept|expert|master|mundane|masterwork|legendary"

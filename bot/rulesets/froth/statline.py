@@ -28,10 +28,10 @@ GRADES = (
 )
 # Ruling: the game's sample enemies carry these, but it gives them no Base DMG.
 _SAMPLE_WEAPONS = (FrothWeapon(name="falchion", damage=3), FrothWeapon(name="big club", damage=3))
-_KNOWN = statline.by_key([*WEAPONS, *_SAMPLE_WEAPONS])
+KNOWN = statline.by_key([*WEAPONS, *_SAMPLE_WEAPONS])
 _WEAPONS = {
-    **_KNOWN,
-    **{grade + key: weapon for grade in GRADES for key, weapon in _KNOWN.items()},
+    **KNOWN,
+    **{grade + key: weapon for grade in GRADES for key, weapon in KNOWN.items()},
     names.key("no weapon"): UNARMED,
 }
 _LEADING_GRADE = re.compile(r"\w+ (?!(?:of|at|in|with)\b)(?=\w)", re.IGNORECASE)
@@ -90,8 +90,7 @@ def _item(part: Part) -> FrothWeapon | Trait:
             bonus=bonus or 0,
         )
     if bonus is None or not part.name:
-        examples = "a trait like “Brave (+1)” or a weapon like “Claws Base DMG 2”."
-        raise statline.unknown(part, _KNOWN.values(), examples)
+        raise statline.unknown(part, [*KNOWN.values()], damage="Base DMG 2", armor=["(+1) defense"])
     return statline.trait(part, bonus, "all" if grade in SEVERITIES else None)
 
 

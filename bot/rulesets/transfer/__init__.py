@@ -40,8 +40,7 @@ def read_file(data: bytes, ruleset: str, *, enemy: bool) -> list[Entry]:
         try:
             entries.append(_entry(draft, enemy=enemy))
         except Refusal as cause:
-            place = draft.place_of(cause.typed) if isinstance(cause, Unreadable) else draft.place
-            problems.append(f"{place}: {cause}")
+            problems += [line for line in _placed(cause, draft) if line not in problems]
             continue
         # A bestiary may hold a Goblin for each game.
         identity = (draft.ruleset if enemy else "", names.key(entries[-1].name))
@@ -60,6 +59,17 @@ def _entry(draft: Draft, *, enemy: bool) -> Entry:
         raise Refusal(draft.problem)
     sheet = RULESETS[draft.ruleset].read(draft.stats, enemy=enemy).sheet
     return Entry(names.clean(draft.name), sheet)
+
+
+def _placed(refusal: Refusal, draft: Draft) -> list[str]:
+    """The lines of a refusal, with each fault at its place in the file."""
+    if not isinstance(refusal, Unreadable):
+        return [f"{draft.place}: {refusal}"]
+    faults = (
+        f"{draft.place_of(typed)}: {Unreadable({typed: cause})}"
+        for typed, cause in refusal.causes.items()
+    )
+    return list(dict.fromkeys("\n".join(faults).splitlines()))
 
 
 def _report(problems: list[str]) -> str:

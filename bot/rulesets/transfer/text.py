@@ -14,7 +14,8 @@ from typing import Literal
 from bot import limits, names
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS
-from bot.rulesets.dt.sheet import SKILLS
+from bot.rulesets.dt.sheet import ARMORS, SKILLS, WEAPONS
+from bot.rulesets.froth.statline import KNOWN
 from bot.rulesets.parts import BULLET, HEADING, plain
 from bot.rulesets.statline import NUMBERS
 from bot.rulesets.transfer.draft import Draft
@@ -38,6 +39,9 @@ _AFTER_NAME = [re.compile(p) for p in (r":|\t", r"[|;=]| [-–] |—", r",")]
 _RULE = re.compile(r"[-=_*~`|:#+—–\s]*|```\w+|//.*|[|\s]*name[\s|,;:]+stats?[|\s]*", re.IGNORECASE)
 _MARKED = re.compile(r"#+ .*|\*\*[^*]+\*\*:?|__[^_]+__:?|[^:]+:")
 _NAME_LABEL = re.compile(r"[*_]*name[*_]*:", re.IGNORECASE)
+# The colon of a time or a web address labels nothing.
+_LABELLED = re.compile(r"(?:(?<!\d):|:(?!\d)|[：\t])(?!//)[\s*_]{0,80}[^\s*_]")
+_ITEMS: list[names.Named] = [*WEAPONS, *ARMORS, *KNOWN.values()]
 _WRAPPED = re.compile(r"(\*{1,3}|_{1,2}|`|\")(.+)\1")
 
 
@@ -52,6 +56,8 @@ class _Line:
     after_gap: bool = False
     # Set off as a heading, in bold, or with a colon.
     marked: bool = False
+    # Shaped like "Name: something", so never dropped as a title.
+    labelled: bool = False
     # How many # it starts with.
     rank: int = 0
 
@@ -93,7 +99,9 @@ def _lines(content: str, reads: Reads) -> Iterator[tuple[_Line, str]]:
         rank = len(row) - len(row.lstrip("#"))
         if rank and line.kind == "stats" and not reads(line.text):
             line = _Line(line.place, line.text, "name", _name(line.text))
-        yield replace(line, marked=marked, after_gap=after_gap, rank=rank), following
+        labelled = line.labelled or bool(_LABELLED.search(line.text))
+        line = replace(line, marked=marked, labelled=labelled, after_gap=after_gap, rank=rank)
+        yield line, following
 
 
 def _without_preamble(lines: Iterator[tuple[_Line, str]]) -> Iterator[tuple[_Line, str]]:
@@ -103,7 +111,7 @@ def _without_preamble(lines: Iterator[tuple[_Line, str]]) -> Iterator[tuple[_Lin
         if line.after_gap and line.kind in ("name", "entry"):
             opening.clear()
         opening.append((line, following))
-        if line.kind != "name":
+        if line.kind != "name" or line.labelled:
             break
     yield from opening
     yield from lines
@@ -113,7 +121,8 @@ def _judge(place: str, text: str, reads: Reads) -> _Line:
     if len(text) > 2 * limits.STAT_LINE or HEADING.match(plain(text)):
         return _Line(place, text, "stats", stats=text)
     if label := _NAME_LABEL.match(text):
-        return replace(_judge(place, text[label.end() :].strip("*_ "), reads), marked=True)
+        line = _judge(place, text[label.end() :].strip("*_ "), reads)
+        return replace(line, marked=True, labelled=True)
     stat = _STAT.search(text)
     name, stats, sure = _cut(text, stat.start() if stat else len(text))
     if name and _VITAL.search(stats) and (sure or not reads(text)):
@@ -124,7 +133,16 @@ def _judge(place: str, text: str, reads: Reads) -> _Line:
         return _Line(place, text, "either" if reads(text) else "entry", name, stats)
     if has_stats or (stats and reads(name)):
         return _Line(place, text, "stats", stats=text)
+    if name and _misspelt(stats):
+        return _Line(place, text, "entry", name, stats)
     return _Line(place, text, "either" if reads(text) else "name", _name(text))
+
+
+def _misspelt(stats: str) -> bool:
+    """Whether it is nearly an item of either game. A short word is near too many to tell."""
+    size = len(names.key(stats))
+    near = names.similar(stats, _ITEMS) if size > 4 else []
+    return any(abs(len(names.key(item.name)) - size) <= 1 for item in near)
 
 
 def _cut(text: str, first_stat: int) -> tuple[str, str, bool]:
@@ -180,11 +198,13 @@ def _vitals(text: str) -> set[str]:
 
 def _is_title(head: _Line, following: _Line, begun: bool) -> bool:
     """Whether a line with no stats under it is a title, and not someone who lacks them."""
+    if head.labelled:
+        return False
     if begun:
         # A section's heading stands over one-line entries, or over headings of a lower rank.
         return head.marked and (following.kind == "entry" or 0 < head.rank < following.rank)
     apart = head.marked or following.after_gap or following.marked
-    return apart or (following.kind == "entry" and ":" not in head.text)
+    return apart or following.kind == "entry"
 
 
 def _problem(head: _Line, body: list[_Line], begun: bool) -> tuple[str, str]:
@@ -197,6 +217,7 @@ def _problem(head: _Line, body: list[_Line], begun: bool) -> tuple[str, str]:
         return head.place, f"{shown} is no known stat, nor a name with HP or a Level. Mend it."
     if not head.stats and not body:
         fix = "remove it" if begun else "put a blank line under it if it is a title"
+        fix = "start the line with // if it is a title" if head.labelled else fix
         return head.place, f"{shown} has no stats that can be read. Add some, or {fix}."
     for line in body:
         if line.kind != "either":
