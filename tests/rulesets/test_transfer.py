@@ -149,6 +149,7 @@ def test_every_problem_is_listed_by_line():
         ("Rat: long swrod; dagger\n\nBat: HP 1", "Did you mean long sword"),
         ("Campaign: Lost Mine\n\nBat: HP 1", "// if it is a title"),
         ("Rat: ???\n\nBat: HP 1", "Line 1"),
+        ("Rat\nfalchoin\n\nBat: HP 1", "Line 2: “falchoin”"),
         ("Rat - dagger\nBat - HP 1", "Line 1"),
         ("Ork\nLevel 2\nlong swrod\ndagger", "Line 3"),
         ("Goblin\nSmall humanoid\nHP 8", "Line 1"),

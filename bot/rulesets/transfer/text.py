@@ -111,7 +111,7 @@ def _without_preamble(lines: Iterator[tuple[_Line, str]]) -> Iterator[tuple[_Lin
         if line.after_gap and line.kind in ("name", "entry"):
             opening.clear()
         opening.append((line, following))
-        if line.kind != "name" or line.labelled:
+        if line.kind != "name" or line.labelled or _misspelt(line.text):
             break
     yield from opening
     yield from lines
