@@ -1,0 +1,106 @@
+"""What any release stored, posted or exported still works. The keys here seal nothing real."""
+
+import hashlib
+import json
+import shutil
+
+import msgspec
+import pytest
+
+from bot.combat import actions, events
+from bot.combat.terms import Caller
+from bot.combat.view import view, viewer
+from bot.delivery.layout import Board
+from bot.render.dialogs import Draft
+from bot.render.log import log
+from bot.request import Form
+from bot.rulesets import transfer
+from bot.service import startup
+from bot.service.tables import Call, Tables
+from bot.settings import Settings
+from bot.store.database import Database
+from bot.store.store import Place, Store
+from tests.cogs.club import DODGE
+from tests.dice import Script
+from tests.releases.formats import KEPT, head, shape
+
+DATABASES = sorted(file.parent for file in KEPT.glob("*/*/deathcup.db"))
+
+
+def test_stored_json_changes_only_with_a_new_revision():
+    pinned = json.loads((KEPT / head() / "shape.json").read_text())
+    assert shape() == pinned, "Add a revision, and run: python -m tests.releases.keep"
+    assert KEPT / head() / "froth" in DATABASES
+
+
+class Campaign:
+    def __init__(self, tables, facts):
+        self.tables, self.facts, self.channel = tables, facts, facts["channel"]
+
+    async def act(self, who, action):
+        call = Call(Place(self.facts["guild"], self.channel), Caller(self.facts[who]), now=0)
+        (outcome,) = await self.tables.act(call, action)
+        return [entry.event for entry in outcome.entries]
+
+    async def click(self, who, button):
+        return await self.act(who, Form.from_id(self.facts[button]).request())
+
+    async def table(self):
+        return await self.tables.shelf.table(self.channel)
+
+
+@pytest.fixture(params=DATABASES, ids=lambda kept: f"{kept.parent.name}-{kept.name}")
+async def campaign(request, tmp_path):
+    folder = shutil.copytree(request.param, tmp_path / "data")
+    facts = json.loads((folder / "facts.json").read_text())
+    settings = Settings.model_construct(deathcup_data_dir=folder)
+    database = Database(settings.database)
+    seal, _ = await startup.prepare(settings, database)
+    yield Campaign(Tables(Store(database), Script(*DODGE[facts["ruleset"]]), seal), facts)
+    await database.close()
+
+
+async def test_it_opens_whole(campaign):
+    table, facts = await campaign.table(), campaign.facts
+    nanoc, mira = table.party
+    assert (table.ruleset, table.fight.round, table.timer) == (facts["ruleset"], 2, 86_400)
+    assert (nanoc.status, nanoc.hp, nanoc.cup.bonus) == ("uncertain", -2, 1)
+    assert [(c.name, c.rounds) for c in mira.conditions] == [("Dazed", 3)]
+    assert [enemy.hidden for enemy in table.enemies] == [False, False, False, True]
+    assert [e.name for e in await campaign.tables.bestiary.entries(facts["gm"])] == ["Lurker"]
+
+    board = msgspec.json.decode(await campaign.tables.store.board(campaign.channel), type=Board)
+    assert board.tracker and set(board.posts) == {ask.card for ask in view(table).asks}
+    steps, gm = await campaign.tables.shelf.history(campaign.channel), viewer(table, facts["gm"])
+    story = log(view(table, gm), gm, 0, steps).files[0].data.decode()
+    assert "Nanoc hits Goblin 1" in story and facts["fingerprint"] in story
+
+
+async def test_its_buttons_play_on_and_its_die_is_the_same(campaign):
+    (dodged,) = await campaign.click("ben", "dodge")
+    assert dodged.roll.grade.succeeded
+    (lifted,) = await campaign.click("gm", "check vitals")
+    assert (lifted.die, lifted.alive) == (campaign.facts["die"], True)
+    assert hashlib.sha256(lifted.proof.encode()).hexdigest() == campaign.facts["fingerprint"]
+
+
+async def test_its_picker_still_answers(campaign):
+    pick = Form.from_id(campaign.facts["picker"]).request(choice="1")
+    stored = await campaign.tables.store.draft(pick.draft, campaign.facts["gm"])
+    draft = msgspec.json.decode(stored, type=Draft)
+    await campaign.act("gm", draft.form.request(range=draft.choices[pick.choice].value))
+    assert (await campaign.table()).enemies[2].range == "far"
+
+
+async def test_its_steps_can_be_undone(campaign):
+    for _ in range(2):
+        (undone,) = await campaign.act(
+            "gm", actions.Undo(revision=(await campaign.table()).undo[-1])
+        )
+    assert any(isinstance(event, events.Fell) for event in undone.events)
+    assert (await campaign.table()).party[0].hp == 11
+
+
+async def test_its_export_imports(campaign):
+    (entry,) = transfer.read_file(campaign.facts["export"].encode(), "froth", enemy=False)
+    assert (entry.name, entry.sheet) == ("Nanoc", (await campaign.table()).party[0].sheet)
