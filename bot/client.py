@@ -19,7 +19,7 @@ from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.store import Store
 from cogs import COGS
-from cogs.privacy import Sweeper
+from cogs.sweeper import Sweeper
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +45,8 @@ class Deathcup(commands.AutoShardedBot):
             help_command=None,
             intents=discord.Intents(guilds=True),
             max_messages=None,
+            # A longer wait is an error, and a card is then posted anew rather than edited late.
+            max_ratelimit_timeout=30,
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             **sharding,

@@ -57,7 +57,7 @@ async def _set_the_table(
     players = [guild.add_member(env.create_user(name)) for name in ("Ann", "Ben")]
     heroes = catalog.ready_mades(ruleset)
 
-    await gm.slash(channel, "combat start", ruleset=ruleset, enemies="2 goblins, ork")
+    await gm.slash(channel, "combat start", ruleset=ruleset, enemies="2 goblins")
     for player, hero in zip(players, heroes, strict=False):
         await player.slash(channel, "join", character=hero.name)
     await guild.create_webhook(channel, "Demo guide").send(WELCOME.format(name=heroes[0].name))

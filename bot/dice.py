@@ -58,7 +58,7 @@ def roll_notation(notation: str, dice: Dice) -> tuple[int, str]:
         value, shown = _roll(term, dice) if term.sides else (term.amount, str(term.amount))
         total += -value if term.sign == "-" else value
         working.append(term.sign + shown)
-    return total, " ".join(working).removeprefix("+") + f" · {label}" * bool(label)
+    return total, " ".join(working).removeprefix("+") + (f" · {label}" if label else "")
 
 
 def _roll(term: _Term, dice: Dice) -> tuple[int, str]:
@@ -67,7 +67,7 @@ def _roll(term: _Term, dice: Dice) -> tuple[int, str]:
     for face in dropped:
         faces.remove(face)
     shown = "; dropped ".join(", ".join(map(str, some)) for some in (faces, dropped) if some)
-    keep = f"{term.keep}{term.kept}" * bool(term.keep)
+    keep = f"{term.keep}{term.kept}" if term.keep else ""
     return sum(faces), f"{term.amount}d{term.sides}{keep} ({shown})"
 
 

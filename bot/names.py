@@ -70,7 +70,7 @@ def _key(text: str) -> str:
 def quoted(text: str) -> str:
     """What someone typed, short enough to repeat in a refusal."""
     shown = one_line(text[: 4 * limits.NAME])
-    return f"“{shown[: limits.NAME]}{'…' * (len(shown) > limits.NAME)}”"
+    return f"“{shown[: limits.NAME]}{'…' if len(shown) > limits.NAME else ''}”"
 
 
 def matches(text: str, things: Sequence[N]) -> list[N]:

@@ -74,10 +74,6 @@ class Forget(Request, frozen=True, kw_only=True):
     confirmed: bool = False
 
 
-class Rescue(Request, frozen=True, kw_only=True):
-    channel: int | None = None
-
-
 class NewCharacterForm(Request, frozen=True):
     pass
 
@@ -126,6 +122,7 @@ class ShowEnemy(Request, frozen=True, kw_only=True):
 
 class DeleteEnemy(Request, frozen=True, kw_only=True):
     name: str = ""
+    ruleset: str = ""
     confirmed: bool = False
 
 

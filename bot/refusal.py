@@ -24,7 +24,11 @@ class Unclear(Refusal):
 
 
 class Unconfirmed(Unclear):
-    """The request would destroy something, so its `confirmed` field waits for a button."""
+    """The request would destroy something, so its `confirmed` field waits for a button.
 
-    def __init__(self, question: str, button: str) -> None:
+    `pinned` fields replace what was typed, so that the button destroys what the question named.
+    """
+
+    def __init__(self, question: str, button: str, **pinned: str) -> None:
         super().__init__(question, "confirmed", [Choice("true", button)])
+        self.pinned = pinned

@@ -20,6 +20,7 @@ class Request(Struct, frozen=True, kw_only=True, omit_defaults=True):
     gm_only: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
+        assert cls.__name__ not in _KINDS, f"two requests are called {cls.__name__}"
         _KINDS[cls.__name__] = cls
 
 

@@ -1,6 +1,7 @@
 """Serving Discord until told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import suppress
@@ -79,6 +80,10 @@ async def _serve(settings: Settings, token: str) -> None:
 
 async def _beat(bot: Deathcup, file: Path) -> None:
     await bot.wait_until_ready()
+    # What is loaded by now stays, and each action's garbage is mostly freed by counting. So the
+    # collector, which stops every table while it runs, can look at less and less often.
+    gc.freeze()
+    gc.set_threshold(10_000)
     logging.getLogger(__name__).info("Ready, in %d servers", len(bot.guilds))
     while True:
         if not any(shard.is_closed() for shard in bot.shards.values()):

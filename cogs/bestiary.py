@@ -107,7 +107,7 @@ def _find(text: str, entries: Sequence[Entry], ruleset: str) -> Entry:
         raise Refusal(_EMPTY)
     if not text:
         raise Unclear("Which enemy?", "name", (Choice(e.name, e.name, e.note) for e in distinct))
-    return names.find(text, distinct, what="enemy in your bestiary", field="name")
+    return names.find(text, distinct, what="enemy", field="name")
 
 
 @answers(queries.ShowEnemy)
@@ -115,20 +115,30 @@ async def show(visit: Visit, request: queries.ShowEnemy) -> Card:
     scene = await visit.look(bestiary=True)
     own = list(scene.world.bestiary)
     # A player could otherwise look up whatever they are fighting.
-    built_in = enemies.known(scene.table, own) if scene.is_gm or not scene.table.gms else []
-    return cards.enemy(_find(request.name, built_in + own, scene.table.ruleset))
+    may_read = scene.is_gm or not scene.table.gms
+    built_in = enemies.known(scene.table, own)
+    entry = _find(
+        request.name, built_in + own if may_read or request.name else own, scene.table.ruleset
+    )
+    if not may_read and entry not in own:
+        raise Refusal(
+            "A built-in enemy's stats are for the GM. /bestiary list says how hard it is."
+        )
+    return cards.enemy(entry)
 
 
 @answers(queries.DeleteEnemy)
 async def delete(visit: Visit, request: queries.DeleteEnemy) -> Card:
     scene = await visit.look(bestiary=True)
-    entry = _find(request.name, scene.world.bestiary, scene.table.ruleset)
     if not request.confirmed:
-        raise Unconfirmed(
-            f"Delete {entry.name} ({entry.sheet.ruleset}) from your bestiary?", "Delete"
-        )
-    await visit.desk.tables.bestiary.delete(scene.caller.user, entry)
-    return plain(f"{entry.name} is deleted.")
+        entry = _find(request.name, scene.world.bestiary, scene.table.ruleset)
+        question = f"Delete {entry.name} ({entry.sheet.ruleset}) from your bestiary?"
+        raise Unconfirmed(question, "Delete", name=entry.name, ruleset=entry.sheet.ruleset)
+    for entry in scene.world.bestiary:
+        if _is(entry, request.name, request.ruleset):
+            await visit.desk.tables.bestiary.delete(scene.caller.user, entry)
+            return plain(f"{entry.name} is deleted.")
+    raise Refusal(f"{request.name} is already gone. /bestiary list shows what is left.")
 
 
 @answers(queries.ExportEnemies)

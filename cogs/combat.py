@@ -1,5 +1,7 @@
 """/combat"""
 
+from functools import partial
+
 from discord import app_commands
 from discord.ext import commands
 
@@ -114,17 +116,15 @@ class CombatCommands(commands.GroupCog, group_name="combat", description="Run a 
 
 @answers(queries.Status)
 async def status(visit: Visit, request: queries.Status) -> None:
-    tables, publisher, place = visit.desk.tables, visit.desk.publisher, visit.call.place
     table = (await visit.look()).table
     public, caller = view(table), viewer(table, visit.call.caller.user)
     latest = await _last_public_step(visit, table.revision)
     await visit.reply.private(tracker.page(public, queries.TrackerPage(), latest))
     for ask in [ask for ask in public.asks if _is_for(ask, caller)][-MOST_PROMPTS_AGAIN:]:
         asked = prompts.ask(public, ask)
-        await visit.reply.private(prompts.card(asked.heading, [], asked))
+        await visit.reply.private(prompts.open_card(asked.heading, [], asked))
     # Whatever has gone missing from the channel is put back.
-    publisher.channel(place).tracker.doubt()
-    await visit.publish(await tables.act(visit.call, actions.Look()))
+    await visit.redraw()
 
 
 async def _last_public_step(visit: Visit, revision: int) -> list[Entry]:
@@ -152,10 +152,9 @@ async def fight_log(visit: Visit, request: queries.Log) -> Card:
     fight = table.fight or table.last_fight
     if fight is None:
         raise Refusal("No fight has been fought here yet. Open one with /combat start.")
-    steps = await visit.desk.tables.shelf.history(visit.call.place.channel, fight.since)
     caller = viewer(table, visit.call.caller.user)
-    whole = bool(steps) and steps[0].revision == fight.since + 1
-    return log.log(view(table, caller), steps, caller, whole=whole)
+    write = partial(log.log, view(table, caller), caller, fight.since)
+    return await visit.desk.tables.shelf.study(visit.call.place.channel, fight.since, write)
 
 
 @answers(queries.EditEnemyForm)

@@ -10,11 +10,11 @@ from bot import names, queries
 from bot.combat import actions, options, simulate
 from bot.combat.view import view, viewer
 from bot.delivery.desk import Visit, answers
-from bot.refusal import Choice, Refusal, Unclear
+from bot.refusal import Refusal
 from bot.render import chances, guide, tracker
 from bot.render.card import Card
 from bot.service.simulations import FIGHTS
-from cogs import suggest
+from cogs import rescue, suggest
 from cogs.common import RULESET_CHOICES, TARGETS, Interaction, serve
 
 SECRETS_ON_SCREEN = 5
@@ -143,7 +143,7 @@ class GmCommands(commands.GroupCog, group_name="gm", description="The GM's tools
         description="Bring here the characters of a deleted channel. Needs Manage Channels"
     )
     async def rescue(self, interaction: Interaction) -> None:
-        await serve(interaction, queries.Rescue())
+        await serve(interaction, rescue.Rescue())
 
 
 @answers(queries.Screen)
@@ -168,30 +168,3 @@ async def run_simulation(visit: Visit, request: queries.Simulate) -> Card:
     return chances.simulation(
         await visit.desk.simulations.run(visit.call.caller.user, staged), FIGHTS
     )
-
-
-@answers(queries.Rescue)
-async def rescue(visit: Visit, request: queries.Rescue) -> None:
-    if not visit.call.caller.manager:
-        raise Refusal("Only a member with Manage Channels can do that. Ask one.")
-    tables, (guild, here) = visit.desk.tables, visit.call.place
-    stranded = {}
-    for channel in await tables.store.channels(guild):
-        if channel != here and request.channel in (None, channel):
-            left = (await tables.shelf.table(channel)).characters
-            if left and await _is_deleted(visit.interaction.client, channel):
-                stranded[channel] = Choice(str(channel), names.listed(left))
-    if not stranded:
-        raise Refusal("No deleted channel holds characters. Players move their own with /join.")
-    if len(stranded) > 1:
-        raise Unclear("Which table's characters?", "channel", stranded.values())
-    arrival, _ = await tables.move(visit.call, next(iter(stranded)))
-    await visit.publish([arrival])
-
-
-async def _is_deleted(client: discord.Client, channel: int) -> bool:
-    """An archived thread isn't cached either, so only Discord's word counts."""
-    try:
-        return not (client.get_channel(channel) or await client.fetch_channel(channel))
-    except discord.HTTPException as error:
-        return isinstance(error, discord.NotFound)

@@ -1,25 +1,16 @@
-"""/forget, and erasing the servers that the bot has left."""
+"""/forget"""
 
-import logging
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-import discord
 from discord import app_commands
-from discord.ext import commands, tasks
+from discord.ext import commands
 
 from bot import queries
 from bot.delivery.desk import Visit, answers
-from bot.delivery.publisher import now
 from bot.refusal import Refusal, Unconfirmed
 from bot.render.card import Card, plain
 from bot.service import erasure
-from bot.store.database import Unavailable
 from cogs.common import Interaction, serve
-
-if TYPE_CHECKING:
-    from bot.client import Deathcup
-
-log = logging.getLogger(__name__)
 
 _WARNINGS = {
     "me": "This erases your characters, rolls and place as GM in this server, and your bestiary.",
@@ -47,42 +38,10 @@ async def forget(visit: Visit, request: queries.Forget) -> Card:
     if request.scope == "me":
         outcomes = erasure.forget_user(tables, visit.call)
     else:
+        # Read while they are there: the boards say which cards and pins to take down.
+        for channel in await tables.store.channels(visit.call.place.guild):
+            await publisher.channel(visit.call.at(channel).place).board()
         outcomes = erasure.forget_server(tables, visit.call.place.guild)
     async for outcome in outcomes:
         await publisher.publish(outcome)
     return plain("Erased. Messages that are already in Discord stay until someone deletes them.")
-
-
-class Sweeper(commands.Cog):
-    def __init__(self, bot: "Deathcup") -> None:
-        self._bot = bot
-
-    @commands.Cog.listener()
-    async def on_ready(self) -> None:
-        # Not sooner: until then, the bot seems to be in no server at all.
-        if not self.sweep.is_running():
-            self.sweep.start()
-
-    async def cog_unload(self) -> None:
-        self.sweep.cancel()
-
-    @commands.Cog.listener()
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._bot.desk.tables.store.mark_left([guild.id], now())
-
-    @commands.Cog.listener()
-    async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self._bot.desk.tables.store.mark_left([guild.id], None)
-
-    @tasks.loop(hours=12)
-    async def sweep(self) -> None:
-        bot = self._bot
-        try:
-            erased = await erasure.sweep(
-                bot.desk.tables, now(), bot.serves, lambda g: bool(bot.get_guild(g))
-            )
-        except Unavailable as error:
-            log.warning("The sweep has to wait: %s", error)
-            return
-        for channel in erased:
-            bot.desk.publisher.forget(channel)

@@ -94,9 +94,9 @@ async def show_odds(visit: Visit, request: AskOdds) -> Card:
 
 @answers(queries.DiceStats)
 async def show_dice_stats(visit: Visit, request: queries.DiceStats) -> Card:
-    steps = await visit.desk.tables.shelf.history(visit.call.place.channel)
+    samples = await visit.desk.tables.shelf.study(visit.call.place.channel, 0, dicestats.tally)
     view, _ = await visit.view()
-    return chances.dice_stats(dicestats.tally(steps), view.people, request)
+    return chances.dice_stats(samples, view.people, request)
 
 
 @answers(queries.ShowUndo)

@@ -70,6 +70,8 @@ class RollCommands(commands.Cog):
         await serve(interaction, check)
 
     @app_commands.command(description="Roll plain dice")
-    @app_commands.describe(dice="Such as 2d6+1", secret="Only you and the GM can see it")
+    @app_commands.describe(
+        dice="Such as 2d6+1, 4d6kh3 or d20+3 stealth", secret="Only you and the GM can see it"
+    )
     async def roll(self, interaction: Interaction, dice: str, secret: bool = False) -> None:
         await serve(interaction, actions.RollDice(dice=dice, secret=secret))

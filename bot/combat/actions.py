@@ -19,7 +19,7 @@ class Action(Request, frozen=True, kw_only=True):
 
     @property
     def veiled(self) -> bool:
-        """Whether its options can hold a secret. Anyone can read those behind a public reply."""
+        """Whether its options can hold a secret, whatever comes of it."""
         return False
 
 
@@ -51,6 +51,8 @@ class AllAttack(GmAction, frozen=True):
 
 class Dodge(Rolling, frozen=True, kw_only=True):
     attacker: str = ""
+    # From a button, where they don't all fit on the card: ask which.
+    choose: bool = False
 
 
 class DontDodge(Action, frozen=True):
@@ -75,6 +77,8 @@ class AnswerWound(Action, frozen=True, kw_only=True):
 
 class PickTraits(Action, frozen=True, kw_only=True):
     traits: str = ""
+    # From a button, where they don't all fit on the card: ask for one, and add it to the rest.
+    choose: bool = False
 
 
 # HP, Conditions and the cup

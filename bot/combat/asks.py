@@ -17,6 +17,8 @@ class Ask(Struct, kw_only=True):
     awaited: tuple[int, ...] = ()
     traits: tuple[Choice, ...] = ()
     picked: tuple[str, ...] = ()
+    # The attackers who wait behind this question, and how many other prompts do.
+    behind: tuple[tuple[str, ...], int] = ((), 0)
 
 
 class LobbyAsk(Ask):
@@ -94,6 +96,8 @@ def asks(table: Table) -> list[Ask]:
         ask.awaited = tuple(table.awaited(prompt))
         if isinstance(prompt, prompts.Turn | prompts.Volley | prompts.Counter | prompts.Call):
             _offer_traits(ask, table[prompt.who], prompt)
+        if isinstance(prompt, prompts.Question) and not isinstance(prompt, prompts.Turn):
+            ask.behind = _behind(table, prompt)
         shown.append(ask)
     return shown
 
@@ -102,10 +106,19 @@ def _is_question(prompt: prompts.Prompt) -> bool:
     return isinstance(prompt, prompts.Question)
 
 
+def _behind(table: Table, first: prompts.Question) -> tuple[tuple[str, ...], int]:
+    theirs = [p for p in table.prompts if p.who == first.who and p is not first]
+    attacks = [a for p in theirs if isinstance(p, prompts.Volley) for a in p.attacks]
+    others = [
+        p for p in theirs if _is_question(p) and not isinstance(p, prompts.Volley | prompts.Turn)
+    ]
+    return tuple(table[attack.attacker].name for attack in attacks), len(others)
+
+
 def _offer_traits(ask: Ask, pc: Combatant, question: prompts.Question) -> None:
-    pairs = list(zip(cast.indexed(pc.sheet.traits), pc.sheet.traits, strict=True))
-    ask.traits = tuple(c._replace(detail=f"{t.bonus:+}") for c, t in pairs if t.use == "picked")
-    ask.picked = tuple(c.value for c, trait in pairs if trait in question.traits)
+    offered = dict.fromkeys(cast.situational(pc))
+    ask.traits = tuple(Choice(cast.token(t), t.name, f"{t.bonus:+}") for t in offered)
+    ask.picked = tuple(map(cast.token, question.traits))
 
 
 def _project(table: Table, prompt: prompts.Prompt) -> Ask:
@@ -149,7 +162,7 @@ def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnAsk:
     whole = pc.untouched and pc.composed
     return TurnAsk(
         targets=attacks.aims(table, pc, pc.next_weapon, Situation(turn.traits)),
-        weapons=cast.indexed(pc.sheet.weapons),
+        weapons=cast.on_offer(pc.sheet.weapons),
         in_hand=pc.next_weapon.name,
         attacks_left=pc.attacks_left,
         can_defend=whole,

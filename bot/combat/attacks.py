@@ -14,13 +14,7 @@ from bot.rulesets.sheet import Weapon
 
 
 def attack(scene: Scene, action: Attack) -> None:
-    fight = scene.begun_fight()
-    if scene.is_gm and not action.actor and fight.phase == "gm" and _aims_at_party(scene, action):
-        ready = [foe for foe in scene.table.foes if foe.attacks_left] or scene.table.foes
-        none = "No enemy is standing in sight. Name one as the actor, or use /combat add."
-        attacker = cast.obvious(ready, "Who attacks?", "actor", none)
-    else:
-        attacker = cast.actor(scene, action.actor)
+    attacker = _attacker(scene, action)
     if not attacker.standing:
         raise Refusal(f"{attacker.name} is down, and can't attack. See /combat status.")
     if attacker.is_enemy:
@@ -52,8 +46,23 @@ def _attack_each(scene: Scene, pc: Combatant, action: Attack) -> None:
         _attack(scene, pc, weapon, target, situation, extra, action.nonlethal)
 
 
-def _aims_at_party(scene: Scene, action: Attack) -> bool:
-    return not action.target or not any(t.is_enemy for t in cast.several(scene, action.target))
+def _attacker(scene: Scene, action: Attack) -> Combatant:
+    """By default whoever has the turn. But a GM who aims at a character seldom means an ally."""
+    table, fight = scene.table, scene.begun_fight()
+    if action.actor or not scene.is_gm or isinstance(scene.prompt, Turn):
+        return cast.actor(scene, action.actor)
+    targets = cast.several(scene, action.target) if action.target else []
+    if any(target.is_enemy for target in targets):
+        return cast.actor(scene, "")
+    standing = [enemy for enemy in table.enemies if enemy.standing]
+    if fight.phase == "gm":
+        ready = [foe for foe in table.foes if foe.attacks_left] or table.foes
+        if ready:
+            return cast.obvious(ready, "Who attacks?", "actor", "")
+    allies = [table[who] for who in fight.turn if table[who] not in targets]
+    if standing and (targets or fight.phase == "gm") and not any(c.behavior for c in allies):
+        raise Unclear("Who attacks?", "actor", map(cast.choice, standing + allies))
+    return cast.actor(scene, "")
 
 
 def targets_on_offer(table: Table, pc: Combatant) -> list[Combatant]:
@@ -228,5 +237,8 @@ def default_turn(scene: Scene, turn: Turn) -> None:
 
 def pick_traits(scene: Scene, action: PickTraits) -> None:
     question, pc = scene.answering(Question), cast.character(scene, "")
-    question.traits = cast.traits(pc, action.traits)
+    if action.choose and not action.traits:
+        raise Unclear("Which trait applies?", "traits", cast.on_offer(cast.situational(pc)))
+    kept = question.traits if action.choose else ()
+    question.traits = tuple(dict.fromkeys(kept + cast.traits(pc, action.traits)))
     scene.note("readies", pc, ", ".join(trait.name for trait in question.traits) or "no trait")

@@ -5,23 +5,38 @@ same answer as a name that doesn't exist.
 """
 
 import re
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol, TypeVar
+
+import msgspec
 
 from bot import limits, names
-from bot.combat.actions import Rolling
 from bot.combat.prompts import Question
 from bot.combat.scene import ID_LENGTH, Scene
 from bot.combat.table import Combatant
 from bot.refusal import Choice, Refusal, Unclear
-from bot.rulesets.protocol import Situation
+from bot.rulesets.protocol import Edge, Situation
 from bot.rulesets.sheet import Trait, Weapon
 
-N = TypeVar("N", bound=names.Named)
+N = TypeVar("N", bound=Weapon | Trait)
 
 GROUPS = ("party", "enemies")
 _ID = re.compile(f"[0-9a-f]{{{ID_LENGTH}}}")
 _YOUR_OWN = "Use your own character's card, or /combat status to see what waits on you."
+
+
+class Typed(Protocol):
+    """The options that any roll takes."""
+
+    @property
+    def traits(self) -> str: ...
+
+    @property
+    def modifier(self) -> int: ...
+
+    @property
+    def edge(self) -> Edge | None: ...
 
 
 class Elsewhere(Exception):
@@ -77,7 +92,9 @@ def several(
             combatant = one(part, among, "target" if len(parts) == 1 else "")
             found[combatant.id] = combatant
     if not found:
-        raise Refusal(f"There is nobody in {names.quoted(text)} for that. Name someone.")
+        sealed = any(pc.cup for pc in scene.table.party)
+        step = "Those under the cup wait for /checkvitals." if sealed else "Name someone."
+        raise Refusal(f"There is nobody in {names.quoted(text)} for that. {step}")
     return list(found.values())
 
 
@@ -161,14 +178,19 @@ def own_character(scene: Scene, text: str) -> Combatant:
     return control(scene, found)
 
 
-def indexed(things: Sequence[N]) -> list[Choice]:
-    return [Choice(f"#{index}", thing.name) for index, thing in enumerate(things)]
+def token(thing: Weapon | Trait) -> str:
+    """A picker's value. Unlike an index, it means the same after the sheet is reordered."""
+    return f"#{zlib.crc32(msgspec.json.encode(thing)):x}"
+
+
+def on_offer(things: Iterable[Weapon | Trait]) -> list[Choice]:
+    return [Choice(token(thing), thing.name) for thing in dict.fromkeys(things)]
 
 
 def part_of(text: str, things: Sequence[N], what: str, field: str = "") -> N:
-    """One of a sheet's weapons, traits or Conditions, by its name or by a picker's index."""
-    for value, thing in zip(indexed(things), things, strict=True):
-        if value.value == text:
+    """One of a sheet's weapons or traits, by its name or from a picker."""
+    for thing in things:
+        if token(thing) == text:
             return thing
     distinct = list({names.key(thing.name): thing for thing in reversed(things)}.values())[::-1]
     return names.find(text, distinct, what=what, field=field)
@@ -198,7 +220,7 @@ def traits(combatant: Combatant, text: str) -> tuple[Trait, ...]:
     return tuple(dict.fromkeys(trait for trait in found if trait.use == "picked"))
 
 
-def situation(combatant: Combatant, action: Rolling, question: Question | None) -> Situation:
+def situation(combatant: Combatant, action: Typed, question: Question | None) -> Situation:
     """What the roller typed, with the traits already picked on their card."""
     picked = traits(combatant, action.traits) + (question.traits if question else ())
     modifier = limits.within("The modifier", action.modifier)

@@ -15,7 +15,7 @@ from bot.combat.actions import (
     SetAuto,
 )
 from bot.combat.events import Arrived, AutoSet
-from bot.combat.prompts import Lobby, Prompt, Question, Vigil, Wound
+from bot.combat.prompts import BehaviorChoice, Call, Lobby, Prompt, Question, Vigil, Volley, Wound
 from bot.combat.scene import Scene
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
@@ -149,7 +149,9 @@ def delete(scene: Scene, action: DeleteCharacter) -> None:
     if pc.owner != scene.caller.user:
         raise Refusal(f"Only {pc.name}'s player can delete them. /combat remove benches them.")
     if not action.confirmed:
-        raise Unconfirmed(f"Delete {pc.name}? /character export keeps a copy.", "Delete")
+        raise Unconfirmed(
+            f"Delete {pc.name}? /character export keeps a copy.", "Delete", character=pc.id
+        )
     _bench(scene, pc)
     _require_no_cup(pc)
     scene.note("deleted", pc)
@@ -244,8 +246,7 @@ def leave(scene: Scene, action: Leave) -> None:
     )
     if not action.character and pc.owner != scene.caller.user:
         raise Refusal("You have no character seated here. /combat remove benches someone else's.")
-    _bench(scene, pc)
-    scene.note("benched", pc)
+    _unseat(scene, pc)
 
 
 def remove(scene: Scene, action: Remove) -> None:
@@ -254,8 +255,14 @@ def remove(scene: Scene, action: Remove) -> None:
             scene.fight().enemies.remove(target)
             scene.note("removed", target)
         else:
-            _bench(scene, cast.taking_part(scene, target))
-            scene.note("benched", target)
+            _unseat(scene, cast.taking_part(scene, target))
+
+
+def _unseat(scene: Scene, pc: Combatant) -> None:
+    # Said aloud, since stepping out and back in would otherwise be a quiet way to skip a prompt.
+    skips = any(scene.table.prompt(kind, pc) for kind in (Volley, Call, BehaviorChoice))
+    _bench(scene, pc)
+    scene.note("slips away" if skips else "benched", pc)
 
 
 def _bench(scene: Scene, pc: Combatant) -> None:

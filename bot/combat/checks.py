@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot import limits, names
 from bot.combat import cards, cast, conditions
-from bot.combat.actions import AnswerCall, Behave, Check, RollDice, Rolling
+from bot.combat.actions import AnswerCall, Behave, Check, RollDice
 from bot.combat.events import BehaviorBegan, Called, Checked, Rolled
 from bot.combat.prompts import BehaviorChoice, Call
 from bot.combat.scene import Scene
@@ -104,7 +104,7 @@ def _roll_own(scene: Scene, action: Check) -> None:
     return settle_call(scene, call, situation(pc, action, call))
 
 
-def situation(pc: Combatant, action: Rolling, call: Call | None) -> Situation:
+def situation(pc: Combatant, action: cast.Typed, call: Call | None) -> Situation:
     """What the roller typed, on top of what the GM's call carries. Opposite edges cancel."""
     typed = cast.situation(pc, action, call)
     if call is None:

@@ -1,5 +1,6 @@
 """Conditions: gaining them, losing them, and how long they last."""
 
+import re
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -7,12 +8,14 @@ from msgspec.structs import replace
 from bot import limits, names
 from bot.combat import cast
 from bot.combat.actions import AddCondition, ClearFear, RemoveCondition
-from bot.combat.events import ConditionGained
+from bot.combat.events import ConditionGained, Note
 from bot.combat.scene import Scene
 from bot.combat.table import Combatant
 from bot.refusal import Refusal, Unclear
-from bot.rulesets.sheet import Condition
+from bot.rulesets.sheet import SEVERITIES, Condition, Severity
 
+_BRACKETED = re.compile(r"(.+)\((.+)\)")
+_SEVERITY_WORDS = dict(zip((*SEVERITIES, "-1", "-3", "-5"), SEVERITIES * 2, strict=True))
 _ASK_THE_GM = "Ask the GM to change their Conditions."
 
 
@@ -27,9 +30,11 @@ def gain(scene: Scene, holder: Combatant, condition: Condition, in_place_of: int
     scene.emit(ConditionGained(holder.who, condition, penalty, in_place_of), secret=holder.hidden)
 
 
-def lose(scene: Scene, holder: Combatant, condition: Condition) -> None:
+def lose(
+    scene: Scene, holder: Combatant, condition: Condition, note: Note = "condition ends"
+) -> None:
     holder.conditions = _without(holder, condition.name)
-    scene.note("condition ends", holder, condition.name)
+    scene.note(note, holder, condition.name)
 
 
 def _without(holder: Combatant, name: str) -> tuple[Condition, ...]:
@@ -46,14 +51,30 @@ def require_room(holder: Combatant, name: str) -> None:
 
 
 def add(scene: Scene, action: AddCondition) -> None:
-    name = names.clean(action.name, "A Condition's name")
+    name, severity = _as_printed(names.clean(action.name, "A Condition's name"), action.severity)
     rounds = None if action.rounds is None else limits.within("Rounds", action.rounds, 1)
     for holder in cast.several(scene, action.target, lambda c: c.standing and has_room(c)):
         require_room(cast.control(scene, holder, _ASK_THE_GM), name)
         for held in holder.conditions:
             if held.fear and names.key(held.name) == names.key(name):
                 scene.require_gm()
-        gain(scene, holder, Condition(name, action.severity, action.applies, rounds))
+        gain(scene, holder, Condition(name, severity, action.applies, rounds))
+
+
+def _as_printed(typed: str, severity: Severity) -> tuple[str, Severity]:
+    """Take the severity out of "Stunned (Severe)" or "Stunned (-5)"."""
+    if (match := _BRACKETED.fullmatch(typed)) is None:
+        return typed, severity
+    words = re.findall(r"[a-z]+|[-+]\d+", re.sub(r"\s", "", match[2]).lower().replace("−", "-"))
+    meant = {_SEVERITY_WORDS.get(word) for word in words}
+    if len(meant) == 1 and (printed := meant.pop()):
+        return names.clean(match[1], "A Condition's name"), printed
+    if any(word[0] in "+-" for word in words):
+        raise Refusal(
+            "A Condition is Mild (-1), Moderate (-3) or Severe (-5). "
+            "For any other number, use a roll's modifier, or a trait on the sheet."
+        )
+    return typed, severity
 
 
 class _Held(NamedTuple):
@@ -91,7 +112,7 @@ def _lift(scene: Scene, holder: Combatant, condition: Condition | None) -> None:
     if condition is None or condition.fear:
         scene.require_gm()
     if condition:
-        lose(scene, holder, condition)
+        lose(scene, holder, condition, "condition ends" if scene.is_gm else "condition shed")
     else:
         end_behavior(scene, holder)
 

@@ -1,5 +1,6 @@
 """Uncertain Death: a d20 is sealed at the fall, and nobody knows until the cup is lifted."""
 
+from bot import names
 from bot.combat import cards, cast, conditions, turns
 from bot.combat.actions import AbandonCups, Announce, CheckAll, CheckVitals, MarkSurvivor, Peek
 from bot.combat.events import CupAbandoned, CupLifted, Fell, Peeked
@@ -31,6 +32,8 @@ def fall(scene: Scene, pc: Combatant) -> None:
 
 
 def check_vitals(scene: Scene, action: CheckVitals) -> None:
+    if scene.is_gm and not action.actor and names.key(action.target) == "party":
+        return _check_everyone(scene)
     fallen, cup = _under_the_cup(scene, action.target, "Check whose vitals?")
     secretly = scene.table.settings["vitals"] == "gm"
     if cup.checked and secretly:
@@ -79,9 +82,13 @@ def _check(
 
 def check_all(scene: Scene, action: CheckAll) -> None:
     scene.renew(scene.answering(Standstill))
+    _check_everyone(scene)
+
+
+def _check_everyone(scene: Scene) -> None:
     unchecked = [(pc, pc.cup) for pc in scene.table.party if pc.cup and not pc.cup.checked]
     if not unchecked:
-        raise Refusal("Everyone has been checked. Press End fight when you are ready.")
+        raise Refusal("Everyone has been checked. /combat status shows how they are.")
     for pc, cup in unchecked:
         _check(scene, pc, cup)
 

@@ -17,7 +17,7 @@ FALSE_ALARMS = 0.01
 Verdict = Literal["too few", "ordinary", "high", "low"]
 
 
-class Tally(NamedTuple):
+class Sample(NamedTuple):
     """One person's dice of one size. The enemies' have no user."""
 
     user: int | None
@@ -30,7 +30,7 @@ class Tally(NamedTuple):
         return _mean(self.faces)
 
 
-def tally(steps: Iterable[Step]) -> list[Tally]:
+def tally(steps: Iterable[Step]) -> list[Sample]:
     """Undone rolls count too: leaving out the ones people disliked would skew the rest."""
     rolled: dict[tuple[int | None, int], Counter[int]] = defaultdict(Counter)
     for step in steps:
@@ -42,7 +42,7 @@ def tally(steps: Iterable[Step]) -> list[Tally]:
     judged = max(sum(faces.total() >= ENOUGH for faces in rolled.values()), 1)
     limit = NormalDist().inv_cdf(1 - FALSE_ALARMS / (2 * judged))
     return [
-        Tally(user, sides, faces, _verdict(faces, sides, limit))
+        Sample(user, sides, faces, _verdict(faces, sides, limit))
         for (user, sides), faces in rolled.items()
     ]
 

@@ -78,7 +78,9 @@ def _working_name(table: Table, kind: str, *, alone: bool) -> str:
     """What the GM calls a hidden enemy. It takes no number from those in sight."""
     taken = {names.key(c.name) for c in table.characters + table.enemies}
     numbered = (f"{kind} (hidden {n})" for n in range(1, limits.CHARACTERS_A_TABLE * 2))
-    return next(name for name in ([kind] * alone + [*numbered]) if names.key(name) not in taken)
+    return next(
+        name for name in (([kind] if alone else []) + [*numbered]) if names.key(name) not in taken
+    )
 
 
 def _number(scene: Scene, newcomers: Iterable[Combatant]) -> None:
@@ -114,6 +116,7 @@ def reveal(scene: Scene, hidden: Sequence[Combatant]) -> None:
         if not enemy.kind and names.key(enemy.name) in in_sight:
             enemy.kind = enemy.name
     _number(scene, hidden)
+    scene.veiled = True
     for enemy in hidden:
         enemy.hidden = False
         scene.note("appears", enemy)

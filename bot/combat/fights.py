@@ -47,7 +47,8 @@ def begin(scene: Scene, action: Begin) -> None:
     if fight.phase != "lobby":
         raise Refusal("The fight has already begun. /combat status shows whose turn it is.")
     if not any(pc.standing for pc in scene.table.party):
-        raise Refusal("No character is seated and standing. Players press Join first.")
+        step = "Check their vitals and heal them" if scene.table.party else "Players press Join"
+        raise Refusal(f"No character is seated and standing. {step} first.")
     if not any(enemy.standing for enemy in fight.enemies):
         raise Refusal("There is nothing to fight yet. Press Add enemy, or use /combat add.")
     scene.drop(Lobby)

@@ -6,21 +6,25 @@ from msgspec.structs import replace
 
 from bot import limits
 from bot.combat import cast, checks, hands, odds, volleys
-from bot.combat.actions import Rolling
 from bot.combat.prompts import Call, Turn, Volley
 from bot.combat.scene import Scene
 from bot.combat.table import Combatant
 from bot.refusal import Refusal, Unclear
-from bot.rulesets.protocol import Situation
+from bot.request import Request
+from bot.rulesets.protocol import Edge, Situation
 
 
-class AskOdds(Rolling, frozen=True, kw_only=True):
+class AskOdds(Request, frozen=True, kw_only=True):
     """With no `roll`: the one that the character faces now, else an attack."""
 
     roll: Literal["attack", "dodge", "instinct"] | None = None
     target: str = ""
     weapon: str = ""
     difficulty: int | None = None
+    actor: str = ""
+    traits: str = ""
+    modifier: int = 0
+    edge: Edge | None = None
 
 
 class Forecast(NamedTuple):

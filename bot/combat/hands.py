@@ -28,7 +28,7 @@ def wield(scene: Scene, action: Wield) -> None:
     if not pc.standing:
         raise Refusal(f"{pc.name} is down, and can't change weapons. Heal them first.")
     if not (action.weapon or action.offhand or action.two_handed):
-        raise Unclear("Wield what?", "weapon", cast.indexed(cast.arms(scene, pc)))
+        raise Unclear("Wield what?", "weapon", cast.on_offer(cast.arms(scene, pc)))
     if action.offhand and action.two_handed:
         raise Refusal("A weapon in two hands leaves none for an offhand. Choose one or the other.")
     if action.offhand and pc.attacks_made and pc.attacks_left:
@@ -39,7 +39,7 @@ def wield(scene: Scene, action: Wield) -> None:
     grip: Grip = "dual" if action.offhand else "two-handed" if action.two_handed else "single"
     _take_in_hand(scene, pc, hands, grip)
     held = " and ".join(weapon.name for weapon in hands)
-    scene.note("wields", pc, held + " in two hands" * action.two_handed)
+    scene.note("wields", pc, held + (" in two hands" if action.two_handed else ""))
 
 
 def _take_in_hand(scene: Scene, pc: Combatant, hands: list[Weapon], grip: Grip) -> None:

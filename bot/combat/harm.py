@@ -112,6 +112,8 @@ def change_hp(scene: Scene, action: ChangeHp) -> None:
         raise Refusal(
             "An amount of 0 changes nothing. Use a positive one to heal, negative to hurt."
         )
+    if not scene.is_gm and not any(pc.owner == scene.caller.user for pc in scene.table.characters):
+        raise Refusal("Only the GM and this table's players change HP. /join takes a seat.")
     healing = amount > 0
     targets = cast.several(scene, action.target, _healable if healing else lambda c: c.standing)
     for target in targets:

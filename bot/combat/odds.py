@@ -17,14 +17,14 @@ from bot.rulesets.protocol import Grade, Roll, Situation
 from bot.rulesets.sheet import Condition, Sheet, Weapon
 
 
-class Outcome(NamedTuple):
+class Chance(NamedTuple):
     grade: Grade
     label: str
     chance: Fraction
 
 
 class Odds(NamedTuple):
-    outcomes: list[Outcome]
+    outcomes: list[Chance]
     mean_damage: Fraction
     success: float
 
@@ -62,7 +62,7 @@ def of(roll: Callable[[Dice], Roll]) -> Odds:
     for result, one_in in _every_way(roll):
         chances[result.grade, result.label] += Fraction(1, one_in)
         damage += Fraction(result.damage, one_in)
-    outcomes = [Outcome(*result, chance) for result, chance in chances.items()]
+    outcomes = [Chance(*result, chance) for result, chance in chances.items()]
     outcomes.sort(key=lambda outcome: list(Grade).index(outcome.grade))
     return Odds(outcomes, damage, float(sum(o.chance for o in outcomes if o.grade.succeeded)))
 

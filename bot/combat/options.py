@@ -43,4 +43,4 @@ def write_timer(seconds: int | None) -> str:
         return "off"
     unit = next((unit for unit, size in _UNITS.items() if seconds % size == 0), "minute")
     count = seconds / _UNITS[unit]
-    return f"{count:g} {unit}{'s' * (count != 1)}"
+    return f"{count:g} {unit}{'s' if count != 1 else ''}"

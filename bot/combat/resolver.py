@@ -108,6 +108,7 @@ def apply(scene: Scene, action: a.Action) -> None:
         scene.card = cards.of(scene.prompt, table)
     elif isinstance(action, a.AddEnemy) and table.prompt(Lobby):
         scene.card = cards.about(Lobby)
+    scene.veiled = action.veiled
     RULES[type(action)](scene, action)
     if scene.entries:
         clocks.heard_from(table, scene.caller.user)

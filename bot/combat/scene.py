@@ -67,6 +67,8 @@ class Scene:
         self.entries: list[Entry] = []
         # For the caller alone, and never stored.
         self.whispers: list[AnyEvent] = []
+        # Whether what was typed may name a secret. Anyone can read the options of a public reply.
+        self.veiled = False
         # The prompt whose button was pressed.
         self.prompt: Prompt | None = None
         # The card on which events are told. Empty, they get one of their own.
@@ -116,7 +118,13 @@ class Scene:
         return self.prompt
 
     def emit(self, event: AnyEvent, *, secret: bool = False, user: int | None = None) -> None:
+        if secret and not self.table.gms:
+            # With nobody to keep it for, it must not make the table hard to claim.
+            self.dice.take()
+            self.whispers.append(event)
+            return
         self.table.secretive |= secret
+        self.veiled |= secret
         self.entries.append(Entry(event, self.card, secret, user, self.dice.take()))
 
     def note(self, note: Note, about: Combatant, detail: str = "", extra: bool = False) -> None:

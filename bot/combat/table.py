@@ -5,7 +5,16 @@ from typing import TypeVar
 from msgspec import Struct
 
 from bot.combat.options import DEFAULTS
-from bot.combat.prompts import AnyPrompt, BehaviorChoice, GmTurn, Prompt, Question, Turn
+from bot.combat.prompts import (
+    AnyPrompt,
+    BehaviorChoice,
+    GmTurn,
+    Prompt,
+    Question,
+    Standstill,
+    Turn,
+    Vigil,
+)
 from bot.combat.terms import Auto, Behavior, Phase, Side, Status, Who
 from bot.rulesets import DEFAULT_RULESET, RULESETS, AnySheet, Rules
 from bot.rulesets.protocol import Range
@@ -235,7 +244,11 @@ class Table(Struct, kw_only=True, omit_defaults=True):
             return (
                 self.gms if any(e.attacks_left for e in self.foes) or not self.questions() else []
             )
-        if isinstance(prompt, BehaviorChoice) and prompt.gm_picks:
+        if isinstance(prompt, Standstill) or (
+            isinstance(prompt, BehaviorChoice) and prompt.gm_picks
+        ):
+            return self.gms
+        if isinstance(prompt, Vigil) and (cup := self[prompt.who].cup) and cup.checked:
             return self.gms
         owner = self[prompt.who].owner if isinstance(prompt, Question) else None
         return [owner] if owner else []

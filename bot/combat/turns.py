@@ -31,7 +31,8 @@ def obstacle(table: Table, pc: Combatant) -> str | None:
         return "One side is down, so the turns have stopped. The GM can end the fight."
     if pc.id not in table.fight.turn:
         current = names.listed([table[who] for who in table.fight.turn]) or "the GM"
-        return f"It is {current}'s turn, not {pc.name}'s. You will be pinged when it comes."
+        step = "End being away with /auto." if pc.auto.away else "You will be pinged when it comes."
+        return f"It is {current}'s turn, not {pc.name}'s. {step}"
     if question := table.question(pc):
         if isinstance(question, BehaviorChoice) and question.gm_picks:
             return f"The GM is choosing how {pc.name} reacts. Wait for that."

@@ -2,13 +2,15 @@
 
 from msgspec.structs import replace
 
+from bot import names
 from bot.combat import cards, cast, enemies, harm, turns
 from bot.combat.actions import AllAttack, Attack, Dodge, DontDodge, FullDefense
-from bot.combat.events import Attacked, Dodged, Threatened
+from bot.combat.events import Attacked, Dodged, Noted, Threatened
 from bot.combat.prompts import Counter, GmTurn, Incoming, Turn, Volley
 from bot.combat.scene import Scene
 from bot.combat.table import Combatant, Table
-from bot.refusal import Refusal, Unclear
+from bot.combat.terms import Who
+from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Grade, Situation, Threat
 from bot.rulesets.sheet import Weapon
 
@@ -16,13 +18,16 @@ from bot.rulesets.sheet import Weapon
 def enemy_attack(scene: Scene, enemy: Combatant, action: Attack) -> None:
     if action.choose and not action.weapon and len(enemy.sheet.weapons) > 1:
         question = f"What does {enemy.name} attack with?"
-        raise Unclear(question, "weapon", cast.indexed(enemy.sheet.weapons))
+        raise Unclear(question, "weapon", cast.on_offer(enemy.sheet.weapons))
     if action.target:
         targets = cast.several(scene, action.target)
     else:
-        standing = [pc for pc in scene.table.party if pc.standing]
-        none = "No character is standing. To hit the fallen, name them as the target."
-        targets = [cast.obvious(standing, f"Whom does {enemy.name} attack?", "target", none)]
+        targets = [pc for pc in scene.table.party if pc.standing]
+        if len(targets) > 1:
+            choices = [*map(cast.choice, targets), Choice("party", "The whole party", "one attack")]
+            raise Unclear(f"Whom does {enemy.name} attack?", "target", choices)
+        if not targets:
+            raise Refusal("No character is standing. To hit the fallen, name them as the target.")
     for target in targets:
         if target.is_enemy:
             raise Refusal("Enemies attack only characters. To hurt an enemy, use /hp.")
@@ -33,6 +38,7 @@ def enemy_attack(scene: Scene, enemy: Combatant, action: Attack) -> None:
     if enemy.hidden:
         enemies.reveal(scene, [enemy])
     weapon = cast.weapon(scene, enemy, action.weapon) if action.weapon else default_weapon(enemy)
+    scene.veiled |= bool(action.weapon or action.traits)
     incoming = Incoming(
         id="",
         attacker=enemy.id,
@@ -57,6 +63,9 @@ def all_attack(scene: Scene, action: AllAttack) -> None:
         weapon = enemy.sheet.weapons.index(default_weapon(enemy))
         incoming = Incoming(id="", attacker=enemy.id, weapon=weapon)
         _threaten(scene, enemy, [targets[seat % len(targets)]], incoming)
+    lurking = [enemy for enemy in scene.table.enemies if enemy.hidden and enemy.standing]
+    if lurking:
+        scene.whispers.append(Noted("still hidden", Who(names.listed(lurking))))
 
 
 def default_weapon(enemy: Combatant) -> Weapon:
@@ -108,6 +117,10 @@ def dodge(scene: Scene, action: Dodge) -> None:
     scene.begun_fight()
     pc = cast.character(scene, action.actor, lambda c: bool(scene.table.prompt(Volley, c)))
     volley = _open_volley(scene, pc)
+    if action.choose and not action.attacker:
+        waiting = by_danger(scene.table, volley)
+        choices = (Choice(attack.id, scene.table[attack.attacker].name) for attack in waiting)
+        raise Unclear("Dodge which attack?", "attacker", choices)
     attack = _pick(scene, volley, action.attacker)
     spent = f"{pc.name} has used this round's free dodge. Choose Full Defense, or Don't dodge."
     extra = scene.allow(None if scene.table.has_free_dodge(pc) else spent)

@@ -35,49 +35,49 @@ class Channel:
         self._editing: int | None = None
         self._view: View | None = None
         self._gm: Reply | None = None
-        self.tracker = Tracker(channel)
+        self._tracker = Tracker(channel)
         self.tidying: asyncio.Task[None] | None = None
 
     @property
     def idle(self) -> bool:
         return not self._telling.locked() and self.tidying is None
 
-    async def tell(self, outcome: Outcome, reply: Reply | None, *, veiled: bool = False) -> None:
-        """If `veiled`, the reply is private, and nothing public is tied to the command."""
+    async def tell(self, outcome: Outcome, reply: Reply | None) -> None:
         async with self._telling:
-            board = self._board = self._board or await self._load()
+            board = await self.board()
             if any(isinstance(entry.event, events.Forgotten) for entry in outcome.entries):
                 for post in board.posts.values():
                     post.told = []
             if reply:
-                self.tracker.note_permissions(reply)
+                self._tracker.note_permissions(reply)
                 self._gm = reply if outcome.caller.gm else self._gm
             on_card = reply and any(p.message == reply.clicked for p in board.posts.values())
             can_edit = reply is None or reply.permissions.view_channel
-            layout = Layout(board, outcome, bool(reply and not on_card), can_edit)
+            layout = Layout(board, outcome, bool(reply and not on_card), can_edit).plan()
             try:
-                await self._deliver(layout, reply, veiled or any(map(_unveils, outcome.entries)))
+                await self._deliver(layout, reply)
             finally:
                 self._edits |= layout.edits if can_edit else {}
                 self._view = outcome.view
                 self.tidying = self.tidying or asyncio.create_task(self._tidy(board))
 
-    async def _deliver(self, layout: Layout, reply: Reply | None, veiled: bool) -> None:
+    async def _deliver(self, layout: Layout, reply: Reply | None) -> None:
+        veiled = layout.outcome.veiled
         if reply:
-            await self._open(layout, reply, veiled)
+            await self._open(layout, reply)
         sent = [await self._send(layout.board, send, reply, veiled) for send in layout.sends]
         if reply and not all(sent):
             await reply.private(plain(_UNSEEN, Tone.HARM))
         elif reply and not reply.answered:
             await reply.private(plain("Done."))
 
-    async def _open(self, layout: Layout, reply: Reply, veiled: bool) -> None:
+    async def _open(self, layout: Layout, reply: Reply) -> None:
         """Answer with what only the caller may see, or else with the card they clicked."""
         outcome = layout.outcome
         asides = story.asides(
             outcome.entries, outcome.whispers, outcome.caller, outcome.view.people
         )
-        if asides or veiled or reply.in_dialog:
+        if asides or outcome.veiled or reply.in_dialog:
             for card in asides or [plain("Done.")]:
                 await reply.private(card)
         elif reply.clicked in layout.edits:
@@ -89,7 +89,7 @@ class Channel:
                 del layout.edits[clicked]
 
     async def _send(self, board: Board, send: Send, reply: Reply | None, veiled: bool) -> bool:
-        if veiled and self.tracker.may_post:
+        if veiled and self._tracker.may_post:
             message = await self._post(send.card) or (reply and await reply.public(send.card))
         else:
             message = (reply and await reply.public(send.card)) or await self._post(send.card)
@@ -113,11 +113,11 @@ class Channel:
                 while self._edits:
                     await self._edit(board, next(iter(self._edits)))
                 view, self._view = self._view, None
-                await self.tracker.draw(board, view)
+                await self._tracker.draw(board, view)
                 gm, self._gm = self._gm, None
-                if gm and self.tracker.trouble and not board.warned:
+                if gm and self._tracker.trouble and not board.warned:
                     board.warned = True
-                    await gm.private(plain(self.tracker.trouble, Tone.ASKING))
+                    await gm.private(plain(self._tracker.trouble, Tone.ASKING))
                 self._note(board)
                 if not self._view:
                     await self._save()
@@ -132,17 +132,38 @@ class Channel:
             await self._channel.get_partial_message(message).edit(**wire.edit(card))
         except FAULTS as fault:
             log.warning("Discord refused an edit in channel %s: %s", self._channel.id, fault)
-            # Off the board, its prompt is posted anew with the next outcome.
-            board.posts = {k: post for k, post in board.posts.items() if post.message != message}
+            # What it tells may be told nowhere else, so it is posted anew.
+            lost = isinstance(fault, discord.Forbidden) or (
+                isinstance(fault, discord.NotFound) and not card.rows
+            )
+            anew = None if lost else await self._post(self._edits.pop(message, card))
+            for key, post in list(board.posts.items()):
+                if post.message == message and anew:
+                    post.message = anew
+                elif post.message == message:
+                    del board.posts[key]
         finally:
             self._editing = None
 
-    async def _load(self) -> Board:
-        try:
-            self._saved = await self._store.board(self._channel.id) or self._saved
-        except Unavailable as error:
-            log.warning("The board of channel %s can't be read: %s", self._channel.id, error)
-        return msgspec.json.decode(self._saved, type=Board)
+    async def board(self) -> Board:
+        """If the stored one can't be had, a blank one does: the open cards are posted again."""
+        if self._board is None:
+            stored = Board()
+            try:
+                self._saved = await self._store.board(self._channel.id) or self._saved
+                stored = msgspec.json.decode(self._saved, type=Board)
+            except (Unavailable, msgspec.DecodeError) as error:
+                log.warning("The board of channel %s can't be read: %s", self._channel.id, error)
+            self._board = self._board or stored
+        return self._board
+
+    async def doubt(self, message: int | None = None) -> None:
+        """Have a card, or else the tracker, drawn again with the next outcome, changed or not."""
+        if message is None:
+            self._tracker.doubt()
+        for post in (await self.board()).posts.values():
+            if post.message == message:
+                post.drawn = 0
 
     def _note(self, board: Board) -> None:
         if (encoded := msgspec.json.encode(board)) != self._saved:
@@ -155,8 +176,3 @@ class Channel:
             await self._store.journal.save_boards()
         except Unavailable as error:
             log.warning("The board of channel %s can't be saved: %s", self._channel.id, error)
-
-
-def _unveils(entry: events.Entry) -> bool:
-    """Whether the command behind this may have named something hidden."""
-    return entry.secret or (isinstance(entry.event, events.Noted) and entry.event.note == "appears")

@@ -11,7 +11,7 @@ import discord
 import msgspec
 
 from bot import names
-from bot.combat.actions import Action
+from bot.combat.actions import Action, Look
 from bot.combat.characters import NoCharacter
 from bot.combat.scene import Scene
 from bot.combat.terms import Caller
@@ -128,18 +128,28 @@ class Visit:
 
     async def serve(self, request: Request) -> None:
         try:
-            if isinstance(request, Action) and type(request) not in _ANSWERS:
-                await self.publish(await self.desk.tables.act(self.call, request), request.veiled)
+            if isinstance(request, Action):
+                await self.publish(await self.desk.tables.act(self.call, request))
             else:
                 await self._answer(request)
-        except Unclear as unclear:
-            await self._ask(request, unclear)
         except Refusal as refusal:
-            if self.interaction.type is not discord.InteractionType.modal_submit:
-                raise
+            await self.reply.private(await self._explain(request, refusal))
+            if self.reply.clicked and "values" in (self.interaction.data or {}):
+                # A client keeps showing a pick, and won't send it again, until its card is edited.
+                await self.redraw(self.reply.clicked)
+
+    async def _explain(self, request: Request, refusal: Refusal) -> Card:
+        if isinstance(refusal, Unclear):
+            return await self._picker(request, refusal)
+        if self.interaction.type is discord.InteractionType.modal_submit:
             # What they typed into the form is not lost.
-            draft = await self._keep(Draft(Form.of(request)))
-            await self.reply.private(dialogs.refused_form(str(refusal), draft))
+            return dialogs.refused_form(str(refusal), await self._keep(Draft(Form.of(request))))
+        return plain(str(refusal), Tone.HARM)
+
+    async def redraw(self, message: int | None = None) -> None:
+        """Draw one card again; or the tracker, and whatever has gone missing."""
+        await self.desk.publisher.channel(self.call.place).doubt(message)
+        await self.publish(await self.desk.tables.act(self.call, Look()))
 
     async def _answer(self, request: Request) -> None:
         if request.gm_only:
@@ -150,13 +160,13 @@ class Visit:
         elif answer:
             await self.reply.private(answer)
 
-    async def publish(self, outcomes: list[Outcome], veiled: bool = False) -> None:
+    async def publish(self, outcomes: list[Outcome]) -> None:
         publish, (first, *others) = self.desk.publisher.publish, outcomes
         if first.place == self.call.place and not others:
-            return await publish(first, self.reply, veiled=veiled)
+            return await publish(first, self.reply)
         # Together, so that each takes its place in its channel's order at once.
         if first.place == self.call.place:
-            mine = publish(first, self.reply, veiled=veiled)
+            mine = publish(first, self.reply)
         else:
             asides = story.asides(first.entries, first.whispers, first.caller, first.view.people)
             others = outcomes
@@ -166,15 +176,18 @@ class Visit:
         await asyncio.gather(mine, *map(publish, others))
         return None
 
-    async def _ask(self, request: Request, unclear: Unclear) -> None:
+    async def _picker(self, request: Request, unclear: Unclear) -> Card:
+        form = Form.of(request, unclear.field)
+        if isinstance(unclear, Unconfirmed):
+            form.fields |= unclear.pinned
         draft = Draft(
-            Form.of(request, unclear.field),
+            form,
             str(unclear),
             unclear.choices,
             confirms=isinstance(unclear, Unconfirmed),
             offers_own_character=isinstance(unclear, NoCharacter),
         )
-        await self.reply.private(dialogs.picker(draft, Pick(draft=await self._keep(draft))))
+        return dialogs.picker(draft, Pick(draft=await self._keep(draft)))
 
     async def _keep(self, draft: Draft) -> int:
         call, id_ = self.call, self.interaction.id

@@ -3,9 +3,11 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.combat import asks, events
 from bot.combat.view import readable
@@ -21,6 +23,7 @@ class Post(Struct, omit_defaults=True):
     message: int = 0
     prompt: str = ""
     heading: str = ""
+    foot: str = ""
     told: list[Passage] = []
     # A checksum of the card as last drawn, to spare edits that change nothing.
     drawn: int = 0
@@ -55,7 +58,7 @@ class Layout:
     sends: list[Send] = field(default_factory=list)
     edits: dict[int, Card] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
+    def plan(self) -> Self:
         asking = {ask.card: ask for ask in self.outcome.view.asks}
         told: dict[str, list[Passage]] = {}
         minor: list[Passage] = []
@@ -70,54 +73,62 @@ class Layout:
             self._lay(key, told.get(key, []), asking.get(key), leads=key == lead)
         if self.wants_reply and not self.sends:
             self._send("", minor, None)
+        return self
 
     def _lay(self, key: str, new: list[Passage], ask: asks.Ask | None, *, leads: bool) -> None:
         post = self.board.posts.get(key)
         if post is None:
             return self._send(key, new, ask)
         renewed = ask is not None and ask.id != post.prompt
-        if leads and not renewed:
-            self._send("", new, None)
-            new = []
         # An edit pings nobody, so a new question for someone else is a new message.
         moves = renewed and (leads or not self.can_edit or bool(self._pinged(ask)))
-        if moves or len(text.pages((p.text for p in post.told + new), prompts.STORY_ROOM)) > 1:
-            self._edit(key, post, None)
+        full = len(text.pages((p.text for p in post.told + new), prompts.STORY_ROOM)) > 1
+        if moves or full or (leads and ask is None):
+            self._close(key, post, "*Continued below.*")
             return self._send(key, new, ask)
-        post.told = post.told + new
-        return self._edit(key, post, ask)
-
-    def _edit(self, key: str, post: Post, ask: asks.Ask | None) -> None:
-        asked = prompts.ask(self.outcome.view, ask) if ask else None
-        card = prompts.card(post.heading, post.told, asked)
-        if ask is None:
-            del self.board.posts[key]
+        if leads:
+            self._send("", new, None)
         else:
-            post.prompt = ask.id
+            post.told = post.told + new
+        if ask is None:
+            return self._close(key, post)
+        post.prompt = ask.id
+        asked = prompts.ask(self.outcome.view, ask)
+        return self._redraw(post, prompts.open_card(post.heading, post.told, asked))
+
+    def _close(self, key: str, post: Post, epitaph: str = "") -> None:
+        del self.board.posts[key]
+        if any(isinstance(entry.event, events.Undone) for entry in self.outcome.entries):
+            epitaph = "↩️ *A step was taken back: see below.*"
+        foot = "\n".join(filter(None, [post.foot, epitaph]))
+        self._redraw(post, prompts.closed_card(post.heading, post.told, foot))
+
+    def _redraw(self, post: Post, card: Card) -> None:
         if post.drawn != (drawn := _checksum(card)):
             post.drawn, self.edits[post.message] = drawn, card
 
     def _send(self, key: str, told: list[Passage], ask: asks.Ask | None) -> None:
         *earlier, last = _paged(told)
         for page in earlier if ask or not last else [*earlier, last]:
-            self.sends.append(Send(prompts.card("", page, None, () if key else self._summoned())))
+            card = prompts.closed_card("", page)
+            self.sends.append(Send(replace(card, ping=() if key else self._summoned())))
         if ask:
             asked = prompts.ask(self.outcome.view, ask)
-            card = prompts.card(asked.heading, last, asked)
-            post = Post(0, ask.id, asked.heading, last, _checksum(card))
+            card = prompts.open_card(asked.heading, last, asked)
+            post = Post(0, ask.id, asked.heading, asked.foot, last, _checksum(card))
             # Whoever acted last may be up next, and that is still news to them.
             ping = ask.awaited[:1] if isinstance(ask, asks.TurnAsk) else self._pinged(ask)
-            self.sends.append(Send(msgspec.structs.replace(card, ping=ping), key, post))
+            self.sends.append(Send(replace(card, ping=ping), key, post))
 
     def _pinged(self, ask: asks.Ask | None) -> Sequence[int]:
         return () if ask is None or self.outcome.caller.user in ask.awaited else ask.awaited[:1]
 
     def _summoned(self) -> list[int]:
-        """Those who are nudged, or made GM by someone else."""
+        """Those who are nudged, timed out, or made GM by someone else."""
         return [
             event.user
             for event in (entry.event for entry in self.outcome.entries)
-            if isinstance(event, events.Nudged | events.GmChanged)
+            if isinstance(event, events.Nudged | events.TimedOut | events.GmChanged)
             and event.user != self.outcome.caller.user
         ]
 
@@ -132,7 +143,7 @@ def _paged(told: Sequence[Passage]) -> list[list[Passage]]:
             if used > prompts.STORY_ROOM:
                 pages.append([])
                 used = text.length(said) + 2
-            pages[-1].append(msgspec.structs.replace(passage, text=said))
+            pages[-1].append(replace(passage, text=said))
     return pages
 
 

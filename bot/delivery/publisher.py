@@ -46,11 +46,9 @@ class Publisher:
     def forget(self, channel: int) -> None:
         self._channels.pop(channel, None)
 
-    async def publish(
-        self, outcome: Outcome, reply: Reply | None = None, *, veiled: bool = False
-    ) -> None:
+    async def publish(self, outcome: Outcome, reply: Reply | None = None) -> None:
         self.set_alarm(outcome.place, outcome.due)
-        await self.channel(outcome.place).tell(outcome, reply, veiled=veiled)
+        await self.channel(outcome.place).tell(outcome, reply)
 
     async def act(self, place: Place, action: Action, at: float = 0) -> None:
         """An action that nobody asked for."""

@@ -14,8 +14,9 @@ log = logging.getLogger(__name__)
 
 # Discord allows 3 seconds, the trip there and back included.
 PATIENCE = 1.8
-FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
+FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError, discord.RateLimited)
 _ACKNOWLEDGED_ALREADY = 40060
+_MESSAGE_REFUSED = (400, 403, 413)
 
 
 class Reply:
@@ -78,8 +79,12 @@ class Reply:
         try:
             return await response
         except FAULTS as fault:
-            # Delivered twice, it can still be followed up. Otherwise its token is no use.
-            self._expired = getattr(fault, "code", 0) != _ACKNOWLEDGED_ALREADY
+            if getattr(fault, "code", 0) == _ACKNOWLEDGED_ALREADY:
+                pass  # Delivered twice. It can still be followed up.
+            elif getattr(fault, "status", 0) in _MESSAGE_REFUSED:
+                self._acknowledged = False  # Such as by AutoMod. Another message may pass.
+            else:
+                self._expired = True
             log.warning("Discord refused a response: %s", fault)
             return None
 
@@ -135,7 +140,7 @@ class Reply:
         return self.answered
 
     async def _follow_up(self, card: Card, *, ephemeral: bool) -> int | None:
-        if self._expired:
+        if self._expired or not self._acknowledged:
             return None
         try:
             followup = self._interaction.followup

@@ -84,7 +84,11 @@ class Tracker:
         self.doubt()
         if board.tracker:
             message, board.tracker = self._channel.get_partial_message(board.tracker), None
-            with suppress(*FAULTS):
+            try:
                 await message.edit(**wire.edit(tracker.pinned(view)))
                 if self._may_pin:
                     await message.unpin()
+            except FAULTS:
+                # It must not stay pinned, least of all out of date.
+                with suppress(*FAULTS):
+                    await message.delete()

@@ -6,10 +6,17 @@ from typing import Any
 
 import discord
 
-from bot.render.card import Card, Menu, Modal
+from bot.render.card import Card, Menu, Modal, Tone
 from bot.request import Form, Request
 
 _NOBODY = discord.AllowedMentions.none()
+COLORS = {
+    Tone.PLAIN: 0x99AAB5,
+    Tone.ASKING: 0xE0A030,
+    Tone.GOOD: 0x3BA55C,
+    Tone.HARM: 0xD83C3E,
+    Tone.CUP: 0x7A3FB0,
+}
 
 
 def message(card: Card) -> dict[str, Any]:
@@ -36,7 +43,7 @@ def edit(card: Card) -> dict[str, Any]:
 
 
 def _embed(card: Card) -> discord.Embed:
-    return discord.Embed(description=card.text, colour=int(card.tone))
+    return discord.Embed(description=card.text, colour=COLORS[card.tone])
 
 
 def _files(card: Card) -> list[discord.File]:

@@ -1,7 +1,7 @@
 """A card: one message's text, controls and files, in no library's terms."""
 
 from collections.abc import Iterable, Sequence
-from enum import IntEnum
+from enum import StrEnum, auto
 from typing import Literal
 
 from msgspec import Struct
@@ -18,14 +18,14 @@ MENU = 25
 Style = Literal["primary", "secondary", "success", "danger"]
 
 
-class Tone(IntEnum):
+class Tone(StrEnum):
     """The color of a card's edge. It only ever repeats what the words say."""
 
-    PLAIN = 0x99AAB5
-    ASKING = 0xE0A030
-    GOOD = 0x3BA55C
-    HARM = 0xD83C3E
-    CUP = 0x7A3FB0
+    PLAIN = auto()
+    ASKING = auto()
+    GOOD = auto()
+    HARM = auto()
+    CUP = auto()
 
 
 class Button(Struct, frozen=True):

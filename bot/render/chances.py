@@ -30,7 +30,7 @@ def odds(forecast: Forecast) -> Card:
     success, mean = _percent(chances.success), f"{float(chances.mean_damage):.2f}"
     heading, summary = {
         "attack": (f"{roller} attacks {against}", f"**{success}** to hit · mean damage **{mean}**"),
-        "dodge": (f"{roller} dodges {against}", f"Mean damage taken **{mean}**, before armor"),
+        "dodge": (f"{roller} dodges {against}", f"Mean damage taken **{mean}**, before any AC"),
         "instinct": (f"{roller}'s Instinct Check at {against}", ""),
     }[forecast.roll]
     lines = [f"{_bar(float(outcome.chance))} {outcome.label}" for outcome in chances.outcomes]
@@ -42,7 +42,7 @@ def simulation(report: simulate.Report, asked_for: int) -> Card:
         return f"{_bar(hits / report.fights)} ±{100 * simulate.margin(hits, report.fights):.1f}"
 
     low, usual, high = report.rounds
-    cut_short = " (all there was time for)" * (report.fights < asked_for)
+    cut_short = " (all there was time for)" if report.fights < asked_for else ""
     undecided = report.fights - report.wins - report.wipes
     risks = [
         f"**{escape(name)}**\n{chance(falls)} falls\n{chance(deaths)} dies"
@@ -53,14 +53,15 @@ def simulation(report: simulate.Report, asked_for: int) -> Card:
         f"{chance(report.wins)} the party wins",
         f"{chance(report.with_a_death)} at least one death",
         f"{chance(report.wipes)} a wipe",
-        *[f"{chance(undecided)} undecided after {simulate.MOST_ROUNDS} rounds"] * (undecided > 0),
         f"Usually {count(usual, 'round')} (four in five take {low} to {high})",
     ]
+    if undecided > 0:
+        top.append(f"{chance(undecided)} undecided after {simulate.MOST_ROUNDS} rounds")
     foot = f"Margins are 95% intervals. {simulate.POLICY}"
     return Card("\n\n".join(["\n".join(top), text.fit(risks, ROOM - 1_000), foot]))
 
 
-def dice_stats(tallies: Sequence[dicestats.Tally], people: People, request: Paged) -> Card:
+def dice_stats(tallies: Sequence[dicestats.Sample], people: People, request: Paged) -> Card:
     lines = []
     for tally in sorted(tallies, key=lambda t: (t.user or 0, t.sides)):
         total, sides = tally.faces.total(), tally.sides

@@ -35,7 +35,7 @@ def picker(draft: Draft, request: Pick) -> Card:
         pages = -(-len(draft.choices) // MENU)
         page = min(max(request.page, 0), pages - 1)
         numbered = [choice._replace(value=str(n)) for n, choice in enumerate(draft.choices)]
-        label = "Pick one" + f" (page {page + 1} of {pages})" * (pages > 1)
+        label = "Pick one" + (f" (page {page + 1} of {pages})" if pages > 1 else "")
         rows = [menu(label, Pick(draft=request.draft), "choice", numbered[page * MENU :][:MENU])]
         rows += turners(request, page, pages)
     if draft.offers_own_character:
@@ -53,7 +53,7 @@ def sheet_form(request: Request, title: str) -> Modal:
     form = Form.of(request)
     name, stats = form.fields.pop("name", ""), form.fields.pop("stats", "")
     has_default = isinstance(request, actions.CreateCharacter)
-    hint = "As the rulebook prints them." + " Leave empty for a default." * has_default
+    hint = "As the rulebook prints them." + (" Leave empty for a default." if has_default else "")
     fields = [
         Field("name", "Name", name, "", max(limits.NAME, text.length(name)), required=True),
         Field("stats", "Stats", stats, hint, limits.STAT_LINE, required=False),

@@ -35,8 +35,8 @@ def state(figure: Figure) -> list[str]:
         )
     if figure.vitals and figure.vitals.sheet.cushion:
         notes.append(f"AC {figure.vitals.cushion}/{figure.vitals.sheet.cushion}")
-    notes += ["hidden"] * figure.hidden + [figure.range or ""]
-    notes += ["Full Defense"] * figure.full_defense + ["away"] * figure.auto.away
+    marks = {"hidden": figure.hidden, "Full Defense": figure.full_defense, "away": figure.auto.away}
+    notes += [mark for mark, applies in marks.items() if applies] + [figure.range or ""]
     notes.append(figure.behavior.capitalize() if figure.behavior else "")
     notes.append(f"courage +{figure.courage}" if figure.courage else "")
     return [*filter(None, notes), *map(story.condition, figure.conditions)]
@@ -45,7 +45,7 @@ def state(figure: Figure) -> list[str]:
 def character(pc: Figure, *, fighting: bool) -> str:
     share = max(pc.vitals.hp, 0) / pc.vitals.max_hp if pc.vitals else 0
     dodges = {None: "dodges freely", 0: "no dodge left"}.get(pc.dodges, "1 dodge")
-    name = f"{'▶️ ' * pc.has_turn}**{escape(pc.name)}**"
+    name = f"{'▶️ ' if pc.has_turn else ''}**{escape(pc.name)}**"
     shown = dodges if fighting and pc.status == "standing" else ""
     return joined(f"{name} `{text.bar(share, 8)}` {hp(pc)}", shown, *state(pc))
 
@@ -53,4 +53,4 @@ def character(pc: Figure, *, fighting: bool) -> str:
 def enemy(foe: Figure) -> str:
     name = escape(foe.name)
     marked = f"~~{name}~~" if foe.status == "defeated" else f"**{name}**"
-    return joined(marked, hp(foe) + " HP" * bool(foe.vitals), *state(foe))
+    return joined(marked, hp(foe) + (" HP" if foe.vitals else ""), *state(foe))

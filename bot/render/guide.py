@@ -36,7 +36,7 @@ class Topic(Struct, frozen=True):
 
 
 def help_(view: View, reader: Viewer) -> Card:
-    more = _MORE + f"\n{_MORE_FOR_GM}" * reader.gm
+    more = _MORE + (f"\n{_MORE_FOR_GM}" if reader.gm else "")
     credit = f"Unofficial. {RULESETS[view.ruleset].credit}"
     return Card("\n\n".join([f"👉 **Now:** {_next_step(view, reader)}", FIRST_FIGHT, more, credit]))
 
@@ -68,7 +68,7 @@ def table_options(view: View) -> Card:
     lines = [f"⚙️ **This table plays {RULESETS[view.ruleset].title}** (`ruleset` {view.ruleset})"]
     for name, value in view.options.items():
         others = [other for other in options.CHOICES.get(name, ()) if other != value]
-        lines.append(f"`{name}` **{value}**" + f" (or {', '.join(others)})" * bool(others))
+        lines.append(f"`{name}` **{value}**" + (f" (or {', '.join(others)})" if others else ""))
     lines.append(f"GM: {', '.join(person(gm, view.people) for gm in view.gms) or 'nobody yet'}")
     return Card(
         "\n".join([*lines, "The GM sets these with `/gm options`; `/rules` explains them."])

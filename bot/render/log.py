@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from bot.combat import events
-from bot.combat.events import Step
+from bot.combat.events import Entry, Step
 from bot.combat.view import Figure, View, Viewer, readable
 from bot.render import figures, story
 from bot.render.card import Card, File
@@ -20,8 +20,9 @@ _BYTES = 8 << 20
 _TIMESTAMP = re.compile(r"<t:\d+:R>")
 
 
-def log(view: View, steps: Sequence[Step], audience: Viewer, *, whole: bool) -> Card:
-    """`whole` is whether the steps reach back to the start of the fight."""
+def log(view: View, audience: Viewer, since: int, steps: Sequence[Step]) -> Card:
+    """`since` is the table's revision when the fight opened."""
+    whole = bool(steps) and steps[0].revision == since + 1
     seen = [Step(0, readable(step.entries, audience), step.undone) for step in steps]
     seen = [step for step in seen if step.entries]
     while True:
@@ -32,7 +33,7 @@ def log(view: View, steps: Sequence[Step], audience: Viewer, *, whole: bool) -> 
         if sum(len(file.data) for file in files) <= _BYTES or not seen:
             break
         seen, whole = seen[len(seen) // 4 + 1 :], False
-    warning = " **This copy holds the GM's secrets.**" * audience.gm
+    warning = " **This copy holds the GM's secrets.**" if audience.gm else ""
     return Card(f"📜 The story so far: {count(view.round, 'round')}.{warning}", files=files)
 
 
@@ -45,8 +46,10 @@ def _markdown(view: View, steps: Sequence[Step], whole: bool) -> Iterator[str]:
             if isinstance(entry.event, events.RoundBegan) and not step.undone:
                 yield f"\n## Round {entry.event.round}\n"
                 continue
-            marks = "*(taken back)* " * step.undone + "*(secret)* " * entry.secret
-            lines = _TIMESTAMP.sub("soon", story.tell(entry.event, view.people).text).splitlines()
+            marks = ("*(taken back)* " if step.undone else "") + (
+                "*(secret)* " if entry.secret else ""
+            )
+            lines = _words(view, entry).splitlines()
             if isinstance(entry.event, events.Fell):
                 lines.append(f"The sealed die's fingerprint: `{entry.event.fingerprint}`")
             yield f"- {marks}" + "  \n  ".join(filter(None, lines))
@@ -56,6 +59,10 @@ def _markdown(view: View, steps: Sequence[Step], whole: bool) -> Iterator[str]:
         if pc.die:
             yield f"  - under the cup: `{pc.die.fingerprint}`"
     yield from (f"- {figures.enemy(enemy)}" for enemy in view.enemies)
+
+
+def _words(view: View, entry: Entry) -> str:
+    return _TIMESTAMP.sub("soon", story.tell(entry.event, view.people).text)
 
 
 def _characters(view: View) -> list[Figure]:
@@ -69,14 +76,26 @@ def _data(view: View, steps: Sequence[Step], whole: bool) -> dict[str, Any]:
         "round": view.round,
         "complete": whole,
         "combatants": [_combatant(figure) for figure in _characters(view) + view.enemies],
-        "events": [
-            msgspec.to_builtins(entry.event)
-            | {"dice": [{"sides": sides, "face": face} for sides, face in entry.dice]}
-            | {"secret": entry.secret, "undone": step.undone}
-            for step in steps
-            for entry in step.entries
-        ],
+        "events": [_event(view, entry, step.undone) for step in steps for entry in step.entries],
     }
+
+
+def _event(view: View, entry: Entry, undone: bool) -> dict[str, Any]:
+    event = entry.event
+    data: dict[str, Any] = {
+        "type": type(event).__name__,
+        "text": _words(view, entry),
+        "dice": [{"sides": sides, "face": face} for sides, face in entry.dice],
+        "secret": entry.secret,
+        "undone": undone,
+    }
+    if isinstance(event, events.Attacked | events.Dodged):
+        data |= {"grade": event.roll.grade, "damage": event.roll.damage}
+    if isinstance(event, events.Fell | events.CupLifted | events.CupAbandoned):
+        data["fingerprint"] = event.fingerprint
+    if isinstance(event, events.CupLifted):
+        data |= {"die": event.die, "proof": event.proof, "alive": event.alive}
+    return data
 
 
 def _combatant(figure: Figure) -> dict[str, Any]:

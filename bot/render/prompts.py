@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.combat import actions as a
 from bot.combat import asks
@@ -21,29 +22,40 @@ STORY_ROOM = 2_000
 
 
 class Asked(Struct, frozen=True):
-    # This stays on the card once it has been answered.
+    # The heading and the foot stay on the card once it has been answered.
     heading: str
     question: str
     rows: Sequence[Row]
     tone: Tone = Tone.ASKING
+    foot: str = ""
 
 
-def card(
-    heading: str, told: Sequence[Passage], asked: Asked | None, ping: Sequence[int] = ()
-) -> Card:
-    """A card is its heading, what has happened on it so far, and the question still open."""
-    if told and not asked:
-        # Once there is an outcome, that is what should catch the eye.
-        heading = heading.replace("**", "")
+def open_card(heading: str, told: Sequence[Passage], asked: Asked) -> Card:
+    """A heading, what has happened on this card so far, and the question still open."""
     top = "\n".join(filter(None, [heading, story.write(told)]))
-    if asked is None:
-        tone = next((p.tone for p in reversed(told) if p.tone is not Tone.PLAIN), Tone.PLAIN)
-        return Card(top or "Settled.", tone, ping=ping)
-    gap = "\n\n" if told else "\n"
-    return Card(gap.join(filter(None, [top, asked.question])), asked.tone, asked.rows, ping)
+    said = ("\n\n" if told else "\n").join(filter(None, [top, asked.question]))
+    return Card("\n\n".join(filter(None, [said, asked.foot])), asked.tone, asked.rows)
+
+
+def closed_card(heading: str, told: Sequence[Passage], foot: str = "") -> Card:
+    # Once there is an outcome, that is what should catch the eye.
+    heading = heading.replace("**", "") if told else heading
+    tone = next((p.tone for p in reversed(told) if p.tone is not Tone.PLAIN), Tone.PLAIN)
+    said = "\n".join(filter(None, [heading, story.write(told), foot]))
+    return Card(said or "*No longer waiting.*", tone)
 
 
 def ask(view: View, asking: asks.Ask) -> Asked:
+    asked, (attackers, others) = _ask(view, asking), asking.behind
+    coming = [f"{escape(name)}'s attack" for name in attackers]
+    coming += [count(others, "more prompt")] if others else []
+    if coming:
+        still = f"\nStill to come: {text.fit(coming, 250, ', ')}"
+        return replace(asked, question=asked.question + still)
+    return asked
+
+
+def _ask(view: View, asking: asks.Ask) -> Asked:
     match asking:
         case asks.LobbyAsk():
             return _lobby(view, asking)
@@ -68,7 +80,7 @@ def ask(view: View, asking: asks.Ask) -> Asked:
             rows = [[counter, button("Pass", a.Pass(prompt=asking.id))], *_traits(asking)]
             return Asked("", f"**An opening!** {name} may counter {escape(asking.enemy)}.", rows)
         case asks.CallAsk():
-            at = f" at Difficulty {asking.difficulty}" * (asking.difficulty is not None)
+            at = f" at Difficulty {asking.difficulty}" if asking.difficulty is not None else ""
             rows = [[button("Roll", a.AnswerCall(prompt=asking.id), "primary")], *_traits(asking)]
             return Asked("", f"🎲 **{name}, roll {story.roll_name(asking.skill)}{at}**", rows)
         case asks.BehaviorAsk():
@@ -115,6 +127,8 @@ def _gm_turn(view: View, asking: asks.GmTurnAsk) -> Asked:
         hint = "GM: press **Next** when you are ready."
     else:
         hint = "Waiting for answers. **Next** gives the default ones."
+    if all(enemy.status == "defeated" for enemy in view.enemies):
+        buttons.insert(0, button("Reveal", a.Reveal(prompt=asking.id), "primary"))
     if len(asking.attackers) > MENU:
         buttons.append(button("More attackers", pick))
     return Asked(f"👹 **Round {view.round} · the GM's turn**", f"{_sides(view)}\n\n{hint}", rows)
@@ -135,9 +149,7 @@ def _turn(view: View, pc: Figure, asking: asks.TurnAsk) -> Asked:
     rows: list[Row] = []
     attack = a.Attack(prompt=asking.id)
     if asking.targets:
-        rows.append(
-            menu(f"Attack with {asking.in_hand}: pick a target", attack, "target", asking.targets)
-        )
+        rows.append(menu(f"Attack with {asking.in_hand}", attack, "target", asking.targets))
     if len(asking.weapons) > 1:
         rows.append(menu("Change weapon", a.Wield(prompt=asking.id), "weapon", asking.weapons))
     offers = [
@@ -149,7 +161,8 @@ def _turn(view: View, pc: Figure, asking: asks.TurnAsk) -> Asked:
     rows += _traits(asking)
     if buttons := [control for offered, control in offers if offered]:
         rows.append(buttons)
-    left = f"{count(asking.attacks_left, 'attack')} left" * (asking.attacks_left > 1)
+    left = f"{count(asking.attacks_left, 'attack')} left" if asking.attacks_left > 1 else ""
+    left = left if asking.targets else "nobody to attack just now"
     notes = text.fit([*filter(None, [left, *figures.state(pc)])], 400, " · ")
     heading = f"⚔️ **Round {view.round} · {escape(pc.name)}'s turn**"
     return Asked(
@@ -161,7 +174,12 @@ def _traits(asking: asks.Ask) -> list[Row]:
     if not asking.traits:
         return []
     request = a.PickTraits(prompt=asking.id)
-    return [menu("Traits that apply here", request, "traits", asking.traits, asking.picked)]
+    rows: list[Row] = [
+        menu("Traits that apply here", request, "traits", asking.traits, asking.picked)
+    ]
+    if len(asking.traits) > MENU:
+        rows.append([button("More traits", replace(request, choose=True))])
+    return rows
 
 
 def _threat(threat: Threat) -> str:
@@ -180,17 +198,19 @@ def _volley(pc: Figure, asking: asks.VolleyAsk) -> Asked:
     if asking.can_defend:
         buttons.insert(0, button("Full Defense", a.FullDefense(prompt=asking.id)))
     if asking.can_dodge:
-        worst = f" {asking.attacks[0][1]}" * several
+        worst = f" {asking.attacks[0][1]}" if several else ""
         buttons.insert(0, button(f"Dodge{worst}", dodge, "primary"))
         if several:
             choices = [Choice(id_, name, _threat(threat)) for id_, name, threat in asking.attacks]
             rows.append(menu("Or choose which to dodge", dodge, "attacker", choices))
+        if len(asking.attacks) > MENU:
+            buttons.append(button("More attacks", replace(dodge, choose=True)))
         rows += _traits(asking)
     dodges = {None: "dodges freely", 0: "no free dodge left"}.get(pc.dodges, "one free dodge")
     question = f"{text.fit(lines, 1_200)}\n{figures.hp(pc)} HP · {dodges}"
     if asking.can_defend:
         cost = "" if pc.full_defense else ", and costs this round's action"
-        question += f"\nFull Defense dodges everything{cost}."
+        question += f"\nFull Defense rolls to dodge every attack{cost}."
     return Asked(f"🗡️ **Attacks on {escape(pc.name)}**", question, [buttons, *rows])
 
 
@@ -199,7 +219,7 @@ def _wound(pc: Figure, asking: asks.WoundAsk) -> Asked:
     if asking.survival is not None:
         cost = f"falls at {left} HP, with a **{asking.survival}%** chance to survive"
     else:
-        cost = f"down to {left} HP" + ", and unconscious" * (left <= 0)
+        cost = f"down to {left} HP" + (", and unconscious" if left <= 0 else "")
     severity = asking.severity.capitalize()
     question = (
         f"🩸 **{escape(pc.name)} is wounded for {asking.damage}.** Choose:\n"
@@ -225,28 +245,20 @@ def _behavior(name: str, asking: asks.BehaviorAsk) -> Asked:
 
 def _vigil(pc: Figure, asking: asks.VigilAsk) -> Asked:
     assert pc.die and pc.vitals
-    heading = (
-        f"💀 **{escape(pc.name)} is down**\n"
-        f"A d20 is sealed under the cup. Its fingerprint:\n`{pc.die.fingerprint}`"
-    )
     bar = text.bar(pc.die.chance / 100)
-    chance = f"\n`{bar}` **{pc.die.chance}%** chance of survival at {pc.vitals.hp} HP"
+    chance = f"`{bar}` **{pc.die.chance}%** chance of survival at {pc.vitals.hp} HP"
     if pc.die.checked:
+        state = "The vitals are checked. The GM announces them."
         buttons = [
             button("Read (GM)", a.Peek(prompt=asking.id, target=pc.id)),
             button("Announce", a.Announce(prompt=asking.id), "danger"),
         ]
-        return Asked(
-            heading,
-            f"{chance}\nThe vitals are checked. The GM announces them.",
-            [buttons],
-            Tone.CUP,
+    else:
+        state = (
+            "**Alive or dead? Nobody knows**, until a standing ally lifts the cup. "
+            "In a fight, that is their action."
         )
-    check = button("Check vitals", a.CheckVitals(prompt=asking.id, target=pc.id), "danger")
-    return Asked(
-        heading,
-        f"{chance}\n**Alive or dead? Nobody knows**, until a standing ally lifts the cup. "
-        "In a fight, that is their action.",
-        [[check]],
-        Tone.CUP,
-    )
+        buttons = [button("Check vitals", a.CheckVitals(prompt=asking.id, target=pc.id), "danger")]
+    foot = f"A d20 is sealed under the cup. Its fingerprint:\n`{pc.die.fingerprint}`"
+    heading = f"💀 **{escape(pc.name)} is down**"
+    return Asked(heading, f"{chance}\n{state}", [buttons], Tone.CUP, foot)

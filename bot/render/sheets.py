@@ -23,7 +23,7 @@ def character(pc: Figure, request: Paged) -> Card:
     in_hand = " and ".join(weapon.name for weapon in sheet.in_hand)
     lines = [
         figures.character(pc, fighting=False),
-        f"In hand: {escape(in_hand)}" + " (two hands)" * (sheet.grip == "two-handed"),
+        f"In hand: {escape(in_hand)}" + (" (two hands)" if sheet.grip == "two-handed" else ""),
         "",
         *_stats(sheet, enemy=False),
     ]

@@ -29,6 +29,7 @@ NOTES: dict[e.Note, str] = {
     "behavior ends": "{who} is past {detail}",
     "benched": "{who} leaves their seat",
     "condition ends": "{who} is no longer under {detail}",
+    "condition shed": "{who}'s player removes {detail}",
     "counter passed": "{who} lets the counter go",
     "defeated": "☠️ **{who} is defeated**",
     "defends": "🛡️ **{who} goes on Full Defense**",
@@ -47,6 +48,8 @@ NOTES: dict[e.Note, str] = {
     "removed": "{who} is out of the fight",
     "renamed": "{detail} is now called {who}",
     "revived": "✨ **The GM revives {who}** ({detail} HP)",
+    "slips away": "{who} leaves their seat, and the prompts that waited on them are dropped",
+    "still hidden": "🔒 Still hidden: {who}. `/attack` with an `actor` springs them at any time.",
     "struck": "**{who} is struck for {detail}**",
     "vitals read": "**{who}'s vitals are checked.** Only the GM knows",
     "wakes": "✨ **{who} is back on their feet**",
@@ -69,7 +72,7 @@ _GM = {
     "joins": "joins as co-GM",
     "leaves": "is no longer GM",
 }
-_EXTRA = " (GM's extra)"
+_DEFAULTS = "default answers apply, your turn's too, until you act or the round ends"
 
 
 def write(passages: Iterable[Passage]) -> str:
@@ -95,13 +98,13 @@ def tell(event: e.AnyEvent, people: People) -> Passage:
     match event:
         case e.Noted(note, who, detail, extra):
             said = NOTES[note].format(who=_name(who), detail=escape(detail)).strip()
-            return Passage(said + _EXTRA * extra)
+            return Passage(said + _extra(extra))
         case e.Attacked():
             return _attacked(event)
         case e.Dodged():
             return _dodged(event)
         case e.Threatened(attacker, targets, extra):
-            said = f"**{_name(attacker)} attacks {_names(targets)}**" + _EXTRA * extra
+            said = f"**{_name(attacker)} attacks {_names(targets)}**" + _extra(extra)
             return Passage(said, minor=not extra)
         case e.Backlash(enemy, who, damage):
             return Passage(f"↩️ **{_name(enemy)} counters {_name(who)} for {damage}**", Tone.HARM)
@@ -110,7 +113,7 @@ def tell(event: e.AnyEvent, people: People) -> Passage:
         case e.HpChanged():
             return _hp(event, people)
         case e.ConditionGained(who, gained, penalty, in_place_of):
-            instead = f" in place of {in_place_of} HP" * bool(in_place_of)
+            instead = f" in place of {in_place_of} HP" if in_place_of else ""
             return Passage(f"{_name(who)} gains {condition(gained, penalty)}{instead}")
         case e.Fell(who, hp, chance):
             return Passage(f"💀 **{_name(who)} falls** at {hp} HP ({chance}% to live)", Tone.HARM)
@@ -122,7 +125,7 @@ def tell(event: e.AnyEvent, people: People) -> Passage:
             said = f"**Under the cup, {_name(who)} is {'alive' if alive else 'dead'}**"
             return Passage(f"{said}\n{_verdict(die, hp, bonus)}\nOnly you see this.", Tone.CUP)
         case e.Called(targets, skill, difficulty):
-            at = f" at Difficulty {difficulty}" * (difficulty is not None)
+            at = f" at Difficulty {difficulty}" if difficulty is not None else ""
             return Passage(
                 f"The GM calls for {roll_name(skill)}{at}: {_names(targets)}", minor=True
             )
@@ -131,7 +134,9 @@ def tell(event: e.AnyEvent, people: People) -> Passage:
         case e.BehaviorBegan(who, behavior):
             return Passage(f"**{behavior.capitalize()}:** {_name(who)} {BEHAVIORS[behavior]}")
         case e.Rolled(user, total, working):
-            return Passage(f"🎲 {person(user, people)} rolls **{total}**\n{working}", opens=True)
+            return Passage(
+                f"🎲 {person(user, people)} rolls **{total}**\n{escape(working)}", opens=True
+            )
         case e.FightEnded():
             return _recap(event)
         case e.Arrived():
@@ -154,33 +159,41 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
         case e.EnemiesAdded(names, hidden):
             return Passage(f"{'Hidden' if hidden else 'In the fight'}: {_listed(names)}")
         case e.SceneEnded():
-            return Passage("**The scene ends.** Armor is whole again, and behaviors are over")
+            return Passage("**The scene ends.** Behaviors are over, and any AC refills")
         case e.TurnMoved():
             return Passage("⏭️ The GM moves things on")
         case e.Reseated(order):
             return Passage(f"Seat order: {_names(order)}")
         case e.Rested(hours, properly):
-            return Passage(f"🏕️ **{count(hours, 'hour')} of {'proper ' * properly}rest**", Tone.GOOD)
+            return Passage(
+                f"🏕️ **{count(hours, 'hour')} of {'proper ' if properly else ''}rest**", Tone.GOOD
+            )
         case e.AutoSet(who, auto):
-            habits = f"dodge {auto.dodge} · wound {auto.wound} · counter {auto.counter}"
-            return Passage(f"{_name(who)} is {'away' if auto.away else 'here'} · {habits}")
+            habits = f"Dodge: {auto.dodge} · Wound: {auto.wound} · Counter: {auto.counter}"
+            return Passage(
+                f"{_name(who)} is {'away' if auto.away else 'here'}. Standing answers\n{habits}"
+            )
         case e.OptionsSet(changes):
             return Passage(
                 "⚙️ The GM sets " + ", ".join(f"`{k}` to {v}" for k, v in changes.items())
             )
         case e.Nudged(user, deadline):
-            then = f" Default answers are given {text.moment(deadline)}." if deadline else ""
+            then = f" Otherwise, {text.moment(deadline)}, {_DEFAULTS}." if deadline else ""
             return Passage(
                 f"⏳ {person(user, people)}, the table is waiting for you.{then}", Tone.ASKING
             )
         case e.TimedOut(user):
-            return Passage(f"⌛ Time is up for {person(user, people)}: default answers this round")
+            return Passage(f"⌛ Time is up for {person(user, people)}: {_DEFAULTS}")
         case e.GmChanged(user, how):
             return Passage(f"{person(user, people)} {_GM[how]}")
         case e.Forgotten(characters, was_gm):
-            gone = f" {count(characters, 'character')} left the table." * bool(characters)
+            gone = f" {count(characters, 'character')} left the table." if characters else ""
             return Passage(f"{'A GM' if was_gm else 'A player'} had their data erased.{gone}")
     raise TypeError(f"No words for {type(event).__name__}")
+
+
+def _extra(extra: bool) -> str:
+    return " (GM's extra)" if extra else ""
 
 
 def _name(who: Who) -> str:
@@ -209,7 +222,7 @@ def condition(held: Condition, penalty: str = "") -> str:
     notes.append(held.applies if held.applies != "all" else "")
     notes.append(count(held.rounds, "round") if held.rounds else "")
     noted = ", ".join(filter(None, notes))
-    return escape(held.name) + f" ({noted})" * bool(noted)
+    return escape(held.name) + (f" ({noted})" if noted else "")
 
 
 def _attacked(event: e.Attacked) -> Passage:
@@ -221,11 +234,14 @@ def _attacked(event: e.Attacked) -> Passage:
     else:
         outcome = f"{attacker} misses {target}"
     notes = joined(
-        "counter attack" * event.counter, escape(event.weapon), "nonlethal" * event.nonlethal
+        "counter attack" if event.counter else "",
+        escape(event.weapon),
+        "nonlethal" if event.nonlethal else "",
     )
     harm = Tone.HARM if event.target.user else Tone.GOOD
+    noted = (f" ({notes})" if notes else "") + _extra(event.extra)
     return Passage(
-        f"**{outcome}**{f' ({notes})' * bool(notes)}{_EXTRA * event.extra}\n{escape(roll.working)}",
+        f"**{outcome}**{noted}\n{escape(roll.working)}",
         harm if roll.damage else Tone.PLAIN,
         opens=True,
     )
@@ -240,20 +256,20 @@ def _dodged(event: e.Dodged) -> Passage:
     else:
         tried = "half dodges" if roll.grade.succeeded else "fails to dodge"
         outcome = f"{who} {tried}: {attacker} hits for {roll.damage}"
-    said = f"**{outcome}**{_EXTRA * event.extra}\n{escape(roll.working)}"
+    said = f"**{outcome}**{_extra(event.extra)}\n{escape(roll.working)}"
     return Passage(said, Tone.HARM if roll.damage else Tone.GOOD, opens=True)
 
 
 def _hp(event: e.HpChanged, people: People) -> Passage:
     change = f"{'loses' if event.amount < 0 else 'regains'} {abs(event.amount)} HP"
-    now = f" → {event.hp}/{event.max_hp}" * (event.hp is not None)
+    now = f" → {event.hp}/{event.max_hp}" if event.hp is not None else ""
     by = f" (by {person(event.by.user, people)})" if event.by and event.by.user else ""
     tone = Tone.HARM if event.amount < 0 else Tone.GOOD
     return Passage(f"{_name(event.who)} {change}{now}{by}", tone)
 
 
 def _verdict(die: int, hp: int, bonus: int) -> str:
-    level = f" {bonus:+} Level" * bool(bonus)
+    level = f" {bonus:+} Level" if bonus else ""
     return f"d20 ({die}) {hp:+} HP{level} = {die + hp + bonus} · 11 or more lives"
 
 
@@ -262,7 +278,7 @@ def _lifted(event: e.CupLifted) -> Passage:
     outcome = f"❤️ **{who} is alive**, but unconscious" if event.alive else f"⚰️ **{who} is dead**"
     lines = [
         outcome,
-        f"{_name(event.by) if event.by else 'The GM'} lifts the cup{_EXTRA * event.extra}",
+        f"{_name(event.by) if event.by else 'The GM'} lifts the cup{_extra(event.extra)}",
         _verdict(event.die, event.hp, event.bonus),
         "",
         f"Proof that the die never changed: `printf %s '{event.proof}' | sha256sum`",
@@ -293,7 +309,9 @@ def _checked(event: e.Checked) -> Passage:
 
 def _arrived(event: e.Arrived, people: People) -> Passage:
     how = "takes a seat" if event.seated else "waits on the bench"
-    state = [event.status] * (event.status != "standing") + [*map(condition, event.conditions)]
+    state = ([event.status] if event.status != "standing" else []) + [
+        *map(condition, event.conditions)
+    ]
     player = f" ({person(event.who.user, people)})" if event.who.user else ""
     return Passage(
         joined(f"**{_name(event.who)}**{player} {how}", f"{event.hp}/{event.max_hp} HP", *state)
@@ -303,11 +321,11 @@ def _arrived(event: e.Arrived, people: People) -> Passage:
 def _recap(event: e.FightEnded) -> Passage:
     fates = {"uncertain": "💀 still under the cup", "standing": ""}
     lines = [f"🏁 **The fight is over** after {count(event.rounds, 'round')}"]
-    standing = f", {event.standing} still standing" * bool(event.standing)
+    standing = f", {event.standing} still standing" if event.standing else ""
     lines.append(f"{count(event.defeated, 'enemy', 'enemies')} defeated{standing}")
     for pc in event.party:
         tally = f"**{_name(pc.who)}** dealt {pc.dealt}, took {pc.taken}"
-        lines.append(joined(tally, "fell" * pc.fell, fates.get(pc.status, pc.status)))
+        lines.append(joined(tally, "fell" if pc.fell else "", fates.get(pc.status, pc.status)))
     return Passage("\n".join([*lines, "`/combat log` keeps the story."]), opens=True)
 
 
@@ -315,7 +333,7 @@ def _undone(events: tuple[e.AnyEvent, ...], people: People) -> Passage:
     lines = ["↩️ **The GM takes back the last step**", *summary(events, people)]
     for event in events:
         if isinstance(event, e.Fell):
-            lines.append(f"{_name(event.who)}'s die is discarded unseen.")
+            lines.append(f"{_name(event.who)}'s die is discarded unseen by any player.")
         elif isinstance(event, e.CupLifted):
             lines.append(f"The same die goes back under {_name(event.who)}'s cup.")
     return Passage("\n".join(lines), opens=True)

@@ -17,6 +17,8 @@ _WAITS: dict[type[asks.Ask], str] = {
     asks.VolleyAsk: "to answer attacks",
     asks.WoundAsk: "to take a wound",
     asks.CounterAsk: "to counter",
+    asks.StandstillAsk: "to end the fight",
+    asks.VigilAsk: "to announce vitals",
     asks.CallAsk: "to roll",
     asks.BehaviorAsk: "to choose a behavior",
 }
@@ -26,8 +28,9 @@ def pinned(view: View) -> Card:
     """What doesn't fit is a button away."""
     heading = _heading(view)
     pages = text.pages(_lines(view), ROOM - text.length(heading) - 30)
-    buttons = [button("Join", actions.Join())] * (view.phase is not None)
-    buttons += [button("Show the rest", TrackerPage(page=1))] * (len(pages) > 1)
+    buttons = [button("Join", actions.Join())] if view.phase is not None else []
+    if len(pages) > 1:
+        buttons.append(button("Show the rest", TrackerPage(page=1)))
     return Card("\n".join([heading, *pages[0]]), rows=[buttons] if buttons else ())
 
 
@@ -57,7 +60,8 @@ def _lines(view: View) -> list[str]:
     lines = [text.fit(waits, 700)] if (waits := _waits(view)) else []
     fighting = view.phase in ("gm", "players")
     lines += ["", "__Party__", *(figures.character(pc, fighting=fighting) for pc in view.party)]
-    lines += ["Nobody is seated. `/join` takes a seat."] * (not view.party)
+    if not view.party:
+        lines.append("Nobody is seated. `/join` takes a seat.")
     lines += [figures.character(pc, fighting=False) + " · benched" for pc in view.bench if pc.die]
     if view.enemies and view.phase:
         lines += ["", "__Enemies__", *map(figures.enemy, view.enemies)]
@@ -70,7 +74,7 @@ def _waits(view: View) -> list[str]:
         if ask.awaited and type(ask) in _WAITS:
             user, deadline = ask.awaited[0], view.deadlines.get(ask.awaited[0])
             who = f" ({escape(view[ask.who].name)})" if ask.who else ""
-            due = text.moment(deadline) if deadline and ask.who else ""
+            due = text.moment(deadline) if deadline and ask.who and not view[ask.who].die else ""
             waits.append(
                 joined(f"⏳ Waiting for {person(user, view.people)}{who} {_WAITS[type(ask)]}", due)
             )
@@ -88,14 +92,14 @@ def screen(view: View, secrets: Sequence[Entry], request: Paged) -> Card:
         "Bench": view.bench,
     }
     for title, members in sections.items():
-        lines += ["", f"__{title}__"] * bool(members)
+        lines += ["", f"__{title}__"] if members else []
         for figure in members:
             assert figure.vitals
             sheet = figure.vitals.sheet
             line = (
                 figures.character(figure, fighting=False) if figure.owner else figures.enemy(figure)
             )
-            lines.append(f"{line}\n> {escape(RULESETS[sheet.ruleset].write(sheet))}")
+            lines.append(f"{line}\n↳ {escape(RULESETS[sheet.ruleset].write(sheet))}")
     if secrets:
         lines += [
             "",

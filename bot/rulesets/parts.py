@@ -196,7 +196,7 @@ class Vocabulary:
             raise Refusal("Give a name and then its numbers, with a semicolon before the next.")
         if name:
             part.name = text[name[0].start : name[-1].end].replace('"', "'")
-            part.name += ")" * (part.name.rfind("(") > part.name.rfind(")"))
+            part.name += ")" if part.name.rfind("(") > part.name.rfind(")") else ""
         if name or part.literal:
             part.name = names.clean(part.name)
         for token in terms:

@@ -167,7 +167,9 @@ class Grammar(Generic[Item]):
                 with _blaming(part):
                     items = self._items(part)
                     stats.items += items
-                    reading.append(f"{len(items)} × " * (len(items) > 1) + self.describe(items[0]))
+                    reading.append(
+                        (f"{len(items)} × " if len(items) > 1 else "") + self.describe(items[0])
+                    )
             stats.parts.append((part.typed, ", ".join(reading)))
         if causes := self._causes(parts):
             raise Unreadable(causes)
@@ -205,7 +207,11 @@ class Grammar(Generic[Item]):
         return _said(numbers, keywords)
 
     def _host(self, parts: list[Part], at: int) -> Part | None:
-        """What a part with no name is about, as in "Firebolt, ST 6, ranged"."""
+        """The part that a part with no name is about, if any.
+
+        In "Brave, +3, instinct" and "Firebolt, ST 6" it is the one just before. In "HP 8, ranged,
+        damage 3" and "long sword, leather, ST 9" it is the nearest weapon.
+        """
         loose, before = parts[at], [part for part in parts[:at] if part.name or part.terms]
         if loose.terms <= {"use", "bonus", "grade"}:
             return before[-1] if before and before[-1].name else None
@@ -326,4 +332,4 @@ def _at_most(limit: int, what: str, things: Sequence[names.Named]) -> None:
 def handling(sheet: Sheet) -> list[str]:
     """The parts that say how a sheet's weapons are used."""
     grip = [_GRIPS[sheet.grip]] if sheet.grip in _GRIPS else []
-    return grip + [f"{sheet.attacks} attacks"] * (sheet.attacks != 1)
+    return grip + ([f"{sheet.attacks} attacks"] if sheet.attacks != 1 else [])

@@ -60,6 +60,15 @@ async def forget_server(tables: Tables, guild: int) -> AsyncIterator[Outcome]:
     await tables.store.shred()
 
 
+async def clear_away(tables: Tables, channel: int) -> None:
+    """Erase a deleted channel's table, unless characters wait there to be rescued."""
+    async with tables.shelf.holding(channel):
+        table = await tables.shelf.table(channel)
+        if table.revision and not table.characters:
+            await tables.store.erase_table(channel)
+            tables.shelf.drop(channel)
+
+
 async def sweep(
     tables: Tables, now: float, ours: Callable[[int], bool], member: Callable[[int], bool]
 ) -> list[int]:

@@ -2,15 +2,18 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 import msgspec
 
 from bot.combat.events import Entry, Step
 from bot.combat.table import Table
-from bot.store.store import Store
+from bot.store.store import StepRow, Store
+
+T = TypeVar("T")
 
 CACHE_BYTES = 8 << 20
 
@@ -28,6 +31,7 @@ class Shelf:
         self._store = store
         self._cache: OrderedDict[int, bytes] = OrderedDict()
         self._size = 0
+        self._studying = asyncio.Lock()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     @asynccontextmanager
@@ -47,9 +51,13 @@ class Shelf:
         return decode_table(await self.state(channel))
 
     async def history(self, channel: int, after: int = 0) -> list[Step]:
-        rows = await self._store.history(channel, after)
-        undone = {row.undoes for row in rows}
-        return [Step(r.revision, decode_entries(r.entries), r.revision in undone) for r in rows]
+        return _steps(await self._store.history(channel, after))
+
+    async def study(self, channel: int, after: int, work: Callable[[list[Step]], T]) -> T:
+        """Work through a long history in a thread, one at a time, so that tables play on."""
+        async with self._studying:
+            rows = await self._store.history(channel, after)
+            return await asyncio.to_thread(lambda: work(_steps(rows)))
 
     def keep(self, channel: int, state: bytes) -> None:
         self.drop(channel)
@@ -60,3 +68,8 @@ class Shelf:
 
     def drop(self, channel: int) -> None:
         self._size -= len(self._cache.pop(channel, b""))
+
+
+def _steps(rows: list[StepRow]) -> list[Step]:
+    undone = {row.undoes for row in rows}
+    return [Step(row.revision, decode_entries(row.entries), row.revision in undone) for row in rows]

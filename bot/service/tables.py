@@ -47,12 +47,16 @@ class Outcome:
     entries: Sequence[Entry] = ()
     whispers: Sequence[AnyEvent] = ()
     due: float | None = None
+    # The reply has to be private, and nothing public may be tied to the command.
+    veiled: bool = False
 
     @classmethod
     def of(cls, place: Place, scene: Scene) -> "Outcome":
         table = scene.table
         caller = viewer(table, scene.caller.user)
-        return cls(place, view(table), caller, scene.entries, scene.whispers, table.due)
+        return cls(
+            place, view(table), caller, scene.entries, scene.whispers, table.due, scene.veiled
+        )
 
 
 class Tables:

@@ -50,7 +50,7 @@ async def test_a_fight_that_everyone_has_left_stops(club, gm):
 async def test_standing_answers_need_no_prompt(club, gm, ann):
     await club.fight()
     await ann.slash("auto", dodge="always", wound="hp")
-    assert "dodge always" in (await ann.slash("auto")).aside.text
+    assert "Dodge: always" in (await ann.slash("auto")).aside.text
     attacked = await gm.slash("attack", actor="goblin 1", target="nanoc", rolls=[8])
     assert "Nanoc loses 4 HP" in attacked.public.text
     assert not any(ann.id in card.pings for card in attacked)

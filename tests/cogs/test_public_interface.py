@@ -10,10 +10,12 @@ import discord
 from discord.ext import commands
 from msgspec import inspect
 
+from bot.combat import actions
 from bot.request import Request
 from cogs import COGS
 
 PINNED = Path(__file__).with_name("public_interface.txt")
+NEVER_POSTED = {actions.Tick, actions.AbandonCups, actions.Look, actions.GiveDefaults}
 
 
 def command_facts():
@@ -35,13 +37,15 @@ def command_facts():
 def request_facts(base=Request):
     """A request is written in a button's id, or in the stored draft that a button names."""
     for kind in base.__subclasses__():
+        yield from request_facts(kind)
+        if kind.__subclasses__() or kind in NEVER_POSTED:
+            continue
         yield f"request {kind.__name__}"
         for field in inspect.type_info(kind).fields:
             name = f"request {kind.__name__} {field.name}"
             yield f"{name}: {'required' if field.required else 'optional'}"
             for option in getattr(field.type, "types", [field.type]):
                 yield from (f"{name} = {value}" for value in getattr(option, "values", ()))
-        yield from request_facts(kind)
 
 
 def offered():

@@ -63,7 +63,7 @@ async def test_a_character_moves_with_their_wounds_once_the_fight_is_over(club, 
 
 async def test_a_manager_rescues_the_characters_of_a_deleted_channel(club, ann):
     await club.fight()
-    posted = (await club.fell(die=17)).having("is down").text.splitlines()[2]
+    posted = (await club.fell(die=17)).having("is down").text.splitlines()[-1]
     refuge = club.guild.create_text_channel("refuge")
     mod = club.person("Mod", manage_channels=True).at(refuge)
     refused(await mod.slash("gm rescue"), "No deleted channel")
@@ -127,7 +127,7 @@ async def test_a_bestiary_is_its_authors_alone_and_comes_first(club, gm, ann):
 
     assert "Zorn" not in (await ann.slash("bestiary list")).aside.text
     assert "Zorn" not in await ann.suggestions("bestiary show", "name")
-    refused(await ann.slash("bestiary show", name="zorn"), "/bestiary save")
+    refused(await ann.slash("bestiary show", name="zorn"), "no enemy")
     await gm.click("Delete", (await gm.slash("bestiary delete", name="zorn")).aside)
     assert "Zorn" not in (await gm.slash("bestiary list")).aside.text
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.combat import actions as a
-from bot.combat import asks, prompts
+from bot.combat import asks, cast, prompts
 from bot.combat.events import Attacked, Backlash
 from bot.refusal import Unclear
 from tests.combat.game import ANN, EVEN, GM, ZERO, ambush, fight, party
@@ -78,7 +78,8 @@ def test_several_targets_take_an_attack_each():
 
 def test_a_picked_weapon_serves_for_every_target():
     game = fight(hero="Level 1; long sword; bow; 2 attacks", count=2)
-    game.attack("Ann", EVEN, EVEN, target="enemies", weapon="#1")
+    bow = cast.token(game.table.party[0].sheet.weapons[1])
+    game.attack("Ann", EVEN, EVEN, target="enemies", weapon=bow)
     assert weapons_used(game) == ["bow", "bow"]
 
 

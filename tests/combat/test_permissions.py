@@ -66,11 +66,13 @@ def test_manage_channels_takes_a_table_over():
     assert (game.table.gms, game.one(GmChanged).how) == ([MANAGER.user], "takes over")
 
 
-@pytest.mark.parametrize(
-    "secret", [a.ChangeHp(target="Ann", amount=-11), a.RollDice(dice="d20", secret=True)]
-)
-def test_a_table_with_secrets_and_no_gm_takes_manage_channels(secret):
-    game = Game(gm=None).seat("Ann").do(ANN, secret, 5)
+def test_a_secret_roll_with_no_gm_is_not_kept_and_locks_nothing():
+    game = Game(gm=None).do(ANN, a.RollDice(dice="d20", secret=True), 5)
+    assert game.do(BOB, a.Claim()).table.gms == [BOB]
+
+
+def test_a_table_with_secrets_and_no_gm_takes_manage_channels():
+    game = Game(gm=None).seat("Ann").do(ANN, a.ChangeHp(target="Ann", amount=-11), 5)
     for action in (a.Claim(), a.Start()):
         game.refuses(BOB, action, "Manage Channels")
     assert game.do(MANAGER, a.Claim()).table.gms == [MANAGER.user]

@@ -3,6 +3,7 @@
 import hashlib
 import re
 
+from bot.delivery.wire import COLORS
 from bot.render.card import Tone
 from tests.standin import User
 
@@ -67,7 +68,8 @@ def digest(proof):
 
 
 def is_refusal(message):
-    return bool(message.only_for and message.embeds) and message.embeds[0]["color"] == Tone.HARM
+    red = bool(message.embeds) and message.embeds[0]["color"] == COLORS[Tone.HARM]
+    return red and message.only_for is not None
 
 
 async def done(interaction):

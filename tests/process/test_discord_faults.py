@@ -69,3 +69,10 @@ async def test_what_is_sent_while_the_gateway_is_down_takes_effect_once(discord,
     await group.told("loses 7 HP")
     await done(group.hurt(1))
     assert (await bot.table(group.channel)).party[0].hp == FULL_HP - 8
+
+
+async def test_a_card_that_automod_blocks_is_reported(discord, group):
+    hurt = group.hurt(7)
+    fail_response(discord, hurt, 400, code=200000)
+    discord.faults.add("POST", f"/channels/{group.channel.id}/messages", 400, code=200000)
+    assert "done and saved" in (await hurt).text

@@ -10,6 +10,7 @@ from bot.rulesets.sheet import Grip, Sheet, Weapon
 
 Weight = Literal["light", "medium", "heavy"]
 
+# Ranks are stored in this order, so a new skill goes last, with a migration.
 SKILLS = {
     "ATH": "Athletics",
     "AWR": "Awareness",

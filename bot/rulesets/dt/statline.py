@@ -76,7 +76,7 @@ def _worn(armors: list[Armor]) -> Armor | None:
 
 def write(sheet: DtSheet) -> str:
     grammar = _CHARACTER if sheet.ranks else _ENEMY
-    parts = [f"Level {sheet.level}"] * (sheet.level != 1)
+    parts = [f"Level {sheet.level}"] if sheet.level != 1 else []
     # A character's is left out when it is the usual, so that it follows an edit of the ranks.
     if not sheet.ranks or sheet.max_hp != hit_points(sheet.ranks):
         parts.append(f"HP {sheet.max_hp}")
@@ -87,7 +87,7 @@ def write(sheet: DtSheet) -> str:
         parts += _write_attacks(sheet.weapons)
     parts += statline.handling(sheet)
     if armor := sheet.armor:
-        tail = f"AC {armor.cushion}" + f" {armor.weight}" * (armor.weight != "light")
+        tail = f"AC {armor.cushion}" + (f" {armor.weight}" if armor.weight != "light" else "")
         parts.append(tail if armor.name == _NAMELESS_ARMOR else grammar.spell(armor, "", tail))
     parts += [grammar.spell(trait, statline.trait_tail(trait)) for trait in sheet.traits]
     return "; ".join(parts)
@@ -102,7 +102,7 @@ def _write_attacks(weapons: tuple[DtWeapon, ...]) -> list[str]:
         shown = replace(weapon, skill=_usual_skill(weapon.ranged)) if bare else weapon
         tail = _tail(shown, "damage")
         parts.append(tail if weapon.name == statline.NAMELESS else _ENEMY.spell(shown, tail))
-    return parts + ["no weapon"] * bare
+    return parts + (["no weapon"] if bare else [])
 
 
 def _tail(weapon: DtWeapon, label: str) -> str:
@@ -110,9 +110,9 @@ def _tail(weapon: DtWeapon, label: str) -> str:
     words = [
         f"{label} {weapon.damage}",
         weapon.skill * (weapon.skill != _usual_skill(weapon.ranged)),
-        "ranged" if weapon.ranged else "melee" * (weapon.skill == "RWP"),
+        "ranged" if weapon.ranged else ("melee" if weapon.skill == "RWP" else ""),
         weapon.weight * (weapon.weight != "medium"),
-        "versatile" * weapon.versatile,
+        "versatile" if weapon.versatile else "",
     ]
     return " ".join(filter(None, words))
 
@@ -161,12 +161,12 @@ def _grammar(*, enemy: bool) -> statline.Grammar[Item]:
         if isinstance(item, Trait):
             return statline.describe_trait(item)
         if isinstance(item, Armor):
-            name = f" {item.name}" * (item.name != _NAMELESS_ARMOR)
+            name = f" {item.name}" if item.name != _NAMELESS_ARMOR else ""
             return f"armor{name}: AC {item.cushion} {item.weight}"
         return f"weapon {item.name}: {_tail(item, label)}"
 
     skills = {
-        code: f"{name.replace(' ', '[ -]?')}{'?' * name.endswith('s')}|{code}"
+        code: f"{name.replace(' ', '[ -]?')}{'?' if name.endswith('s') else ''}|{code}"
         for code, name in SKILLS.items()
     }
     numbers = {

@@ -68,7 +68,7 @@ def write(sheet: FrothSheet) -> str:
 def _write_weapon(weapon: FrothWeapon) -> str:
     bonus = f"({weapon.bonus:+}) " if weapon.bonus else ""
     return _GRAMMAR.spell(
-        weapon, bonus, f"{bonus}Base DMG {weapon.damage}{' ranged' * weapon.ranged}"
+        weapon, bonus, f"{bonus}Base DMG {weapon.damage}{' ranged' if weapon.ranged else ''}"
     )
 
 
@@ -113,7 +113,7 @@ def _describe(item: FrothWeapon | Trait) -> str:
     if isinstance(item, Trait):
         return statline.describe_trait(item)
     bonus = f", {item.bonus:+} to hit" if item.bonus else ""
-    return f"{'ranged ' * item.ranged}weapon {item.name}: Base DMG {item.damage}{bonus}"
+    return f"{'ranged ' if item.ranged else ''}weapon {item.name}: Base DMG {item.damage}{bonus}"
 
 
 _GRAMMAR: statline.Grammar[FrothWeapon | Trait] = statline.Grammar(
