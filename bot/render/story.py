@@ -281,8 +281,8 @@ def _lifted(event: e.CupLifted) -> Passage:
         f"{_name(event.by) if event.by else 'The GM'} lifts the cup{_extra(event.extra)}",
         _verdict(event.die, event.hp, event.bonus),
         "",
-        f"Proof that the die never changed: `printf %s '{event.proof}' | sha256sum`",
-        f"gives its fingerprint, `{event.fingerprint}`",
+        f"Proof that the die never changed:\n`printf %s '{event.proof}' | sha256sum`",
+        f"gives its fingerprint:\n`{event.fingerprint}`",
     ]
     return Passage("\n".join(lines), Tone.CUP, opens=True)
 
