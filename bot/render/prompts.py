@@ -238,7 +238,9 @@ def _wound(pc: Figure, asking: asks.WoundAsk) -> Asked:
 
 def _behavior(name: str, asking: asks.BehaviorAsk) -> Asked:
     lines = [f"**{'GM, how' if asking.gm_picks else 'How'} does {name} react?**"]
-    lines += [f"**{behavior.capitalize()}** · {story.BEHAVIORS[behavior]}" for behavior in BEHAVIORS]
+    lines += [
+        f"**{behavior.capitalize()}** · {story.BEHAVIORS[behavior]}" for behavior in BEHAVIORS
+    ]
     buttons = [button(b.capitalize(), a.Behave(prompt=asking.id, behavior=b)) for b in BEHAVIORS]
     return Asked("", "\n".join(lines), [buttons])
 
