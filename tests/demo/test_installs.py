@@ -25,7 +25,8 @@ def from_a_wheel(folder):
 
 
 def from_git(folder):
-    return f"git+{PROJECT.as_uri()}"
+    # Older pips refuse a named requirement whose URL has no host.
+    return f"git+{PROJECT.as_uri()}".replace("file://", "file://localhost", 1)
 
 
 @pytest.mark.parametrize("source", [from_a_wheel, from_git])

@@ -1,6 +1,7 @@
 """A database that is slow, locked or full."""
 
 import asyncio
+import re
 import resource
 
 import pytest
@@ -37,7 +38,8 @@ async def test_all_are_acknowledged_in_a_stall_and_no_placeholder_is_public(disc
     await group.card("Don't dodge")
     public = "\n".join(message.text for message in group.channel.public + fallen.channel.public)
     for secret in ("Lurker", "4321", "8765", "Under the cup"):
-        assert secret not in public
+        # As a word: any four digits can turn up inside an id or a fingerprint.
+        assert not re.search(rf"\b{secret}\b", public)
 
 
 async def assert_told_and_whole(bot, group, reply):

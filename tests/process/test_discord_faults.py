@@ -30,7 +30,7 @@ async def test_a_secret_whose_response_fails_is_not_posted_instead(discord, bot,
     fail_response(discord, group.as_gm("roll", dice="d6+8765", secret=True), 404, code=10062)
     await done(group.hurt())
     assert len(await bot.events(group.channel, events.Rolled)) == 1
-    assert not any("8765" in message.text for message in group.channel.public)
+    assert not any("+8765" in message.text for message in group.channel.public)
 
 
 async def test_a_card_that_gets_through_no_way_is_reported_and_comes_back(discord, group):
