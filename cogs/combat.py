@@ -4,6 +4,7 @@ from functools import partial
 
 from discord import app_commands
 from discord.ext import commands
+from msgspec.structs import replace
 
 from bot import queries
 from bot.combat import actions, enemies
@@ -153,7 +154,8 @@ async def fight_log(visit: Visit, request: queries.Log) -> Card:
     if fight is None:
         raise Refusal("No fight has been fought here yet. Open one with /combat start.")
     caller = viewer(table, visit.call.caller.user)
-    write = partial(log.log, view(table, caller), caller, fight.since)
+    as_fought = replace(view(table, caller), ruleset=fight.ruleset)
+    write = partial(log.log, as_fought, caller, fight.since)
     return await visit.desk.tables.shelf.study(visit.call.place.channel, fight.since, write)
 
 

@@ -118,8 +118,8 @@ class Scene:
         return self.prompt
 
     def emit(self, event: AnyEvent, *, secret: bool = False, user: int | None = None) -> None:
-        if secret and not self.table.gms:
-            # With nobody to keep it for, it must not make the table hard to claim.
+        if secret and user == self.caller.user and not self.table.gms:
+            # The caller's own, with no GM to keep it for: it must not make the table hard to claim.
             self.dice.take()
             self.whispers.append(event)
             return

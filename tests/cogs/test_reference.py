@@ -119,3 +119,12 @@ async def test_the_log_tells_the_whole_story_and_outlasts_the_fight(club, gm, an
     assert goblin["status"] == "defeated" and not {"hp", "max_hp"} & set(goblin)
     gms = json.loads((await gm.slash("combat log")).aside.files["fight.json"])
     assert gms["combatants"][2]["hp"] == 5
+
+
+async def test_the_log_names_the_ruleset_that_the_fight_was_fought_by(club, gm):
+    await club.fight("froth")
+    await gm.slash("combat end")
+    await gm.slash("gm options", ruleset="dt")
+    files = (await gm.slash("combat log")).aside.files
+    assert json.loads(files["fight.json"])["ruleset"] == "froth"
+    assert files["fight.md"].startswith(b"# A fight by the rules of FROTH")

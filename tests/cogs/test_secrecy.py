@@ -201,3 +201,12 @@ async def test_a_former_gms_buttons_pickers_and_forms_reveal_nothing(club, gm, a
     refused(await gm.submit(form, stats="HP 1"), "Only this table's GM")
     assert not await gm.suggestions("gm reveal", "target")
     assert b"xxx" not in b"".join((await gm.slash("combat log")).aside.files.values())
+
+
+async def test_the_gms_secrets_stay_secret_once_the_gm_is_erased(club, gm, ann):
+    await club.fight()
+    await gm.slash("instinct", difficulty=23, target="nanoc", secret=True)
+    await gm.click("Erase", (await gm.slash("forget")).aside)
+    rolled = await ann.click("Roll", rolls=[10])
+    assert "Nanoc fails the Instinct Check" in rolled.public.text
+    assert "vs 23" not in ann.screen.text
