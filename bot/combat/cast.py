@@ -52,8 +52,8 @@ def choice(combatant: Combatant) -> Choice:
 
 
 def visible(scene: Scene) -> list[Combatant]:
-    enemies = [e for e in scene.table.enemies if scene.is_gm or not e.hidden]
-    return scene.table.characters + enemies
+    table = scene.table
+    return table.characters + table.enemies if scene.is_gm else table.in_sight
 
 
 def one(

@@ -62,10 +62,10 @@ def _enrol(scene: Scene, name: str, sheet: AnySheet, *, seated: bool) -> None:
     pc = Combatant(
         id=scene.world.mint(), name=name, sheet=sheet, hp=sheet.max_hp, owner=scene.caller.user
     )
-    _admit(scene, pc, seated=seated, new=True)
+    _admit(scene, pc, seated=seated)
 
 
-def _admit(scene: Scene, pc: Combatant, *, seated: bool, new: bool = False) -> None:
+def _admit(scene: Scene, pc: Combatant, *, seated: bool) -> None:
     if len(scene.table.characters) >= limits.CHARACTERS_A_TABLE:
         raise Refusal(
             f"A table holds {limits.CHARACTERS_A_TABLE} characters. "
@@ -73,17 +73,17 @@ def _admit(scene: Scene, pc: Combatant, *, seated: bool, new: bool = False) -> N
         )
     pc.seated = False
     scene.table.characters.append(pc)
-    _announce_arrival(scene, pc, seated=seated, new=new)
+    _announce_arrival(scene, pc, seated=seated)
 
 
-def _announce_arrival(scene: Scene, pc: Combatant, *, seated: bool, new: bool = False) -> None:
+def _announce_arrival(scene: Scene, pc: Combatant, *, seated: bool) -> None:
     if seated:
         enemies.require_room(scene.table, 1)
         pc.seated = True
     if scene.table.prompt(Lobby):
         scene.card = cards.about(Lobby)
     plays = scene.table.plays(pc)
-    scene.emit(Arrived(pc.who, pc.hp, pc.sheet.max_hp, pc.status, pc.conditions, plays, new))
+    scene.emit(Arrived(pc.who, pc.hp, pc.sheet.max_hp, pc.status, pc.conditions, plays))
 
 
 def import_characters(scene: Scene, action: ImportCharacters) -> None:
@@ -196,10 +196,7 @@ def join(scene: Scene, action: Join) -> None:
 
 
 def _unused(scene: Scene, name: str) -> str:
-    in_sight = [e for e in scene.table.enemies if not e.hidden]
-    taken = {
-        names.key(c.name) for c in (*scene.table.characters, *scene.world.elsewhere, *in_sight)
-    }
+    taken = {names.key(c.name) for c in (*scene.table.in_sight, *scene.world.elsewhere)}
     candidates = (f"{name} {n}" if n > 1 else name for n in range(1, len(taken) + 2))
     return next(candidate for candidate in candidates if names.key(candidate) not in taken)
 

@@ -13,9 +13,13 @@ from bot.rulesets.sheet import SEVERITIES, Condition
 ALIVE_FROM = 11
 
 
+def _lives(die: int, hp: int, bonus: int) -> bool:
+    return die + hp + bonus >= ALIVE_FROM
+
+
 def survival_chance(hp: int, bonus: int) -> int:
     """In percent."""
-    return 5 * sum(die + hp + bonus >= ALIVE_FROM for die in range(1, 21))
+    return 5 * sum(_lives(die, hp, bonus) for die in range(1, 21))
 
 
 def bonus(table: Table, pc: Combatant) -> int:
@@ -102,7 +106,7 @@ def _lift(
     scene: Scene, pc: Combatant, cup: Cup, by: Combatant | None = None, extra: bool = False
 ) -> None:
     die, proof = _open(scene, cup)
-    alive = die + pc.hp + cup.bonus >= ALIVE_FROM
+    alive = _lives(die, pc.hp, cup.bonus)
     pc.status, pc.cup = "unconscious" if alive else "dead", None
     scene.drop(Vigil, pc)
     if alive and pc.sheet.takes_conditions:
@@ -120,7 +124,7 @@ def peek(scene: Scene, action: Peek) -> None:
 
 def _whisper(scene: Scene, pc: Combatant, cup: Cup) -> None:
     die, _ = _open(scene, cup)
-    alive = die + pc.hp + cup.bonus >= ALIVE_FROM
+    alive = _lives(die, pc.hp, cup.bonus)
     scene.whispers.append(Peeked(pc.who, die, pc.hp, cup.bonus, alive))
 
 

@@ -77,10 +77,10 @@ def require_room(table: Table, count: int) -> None:
 def _working_name(table: Table, kind: str, *, alone: bool) -> str:
     """What the GM calls a hidden enemy. It takes no number from those in sight."""
     taken = {names.key(c.name) for c in table.characters + table.enemies}
+    if alone and names.key(kind) not in taken:
+        return kind
     numbered = (f"{kind} (hidden {n})" for n in range(1, limits.CHARACTERS_A_TABLE * 2))
-    return next(
-        name for name in (([kind] if alone else []) + [*numbered]) if names.key(name) not in taken
-    )
+    return next(name for name in numbered if names.key(name) not in taken)
 
 
 def _number(scene: Scene, newcomers: Iterable[Combatant]) -> None:
@@ -108,9 +108,7 @@ def _number(scene: Scene, newcomers: Iterable[Combatant]) -> None:
 
 
 def reveal(scene: Scene, hidden: Sequence[Combatant]) -> None:
-    in_sight = {
-        names.key(c.name) for c in scene.table.characters + scene.table.enemies if not c.hidden
-    }
+    in_sight = {names.key(c.name) for c in scene.table.in_sight}
     for enemy in hidden:
         # One that has been seen before keeps its name, unless that was taken while it hid.
         if not enemy.kind and names.key(enemy.name) in in_sight:

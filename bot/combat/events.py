@@ -102,7 +102,6 @@ class Arrived(Event, frozen=True):
     status: Status
     conditions: tuple[Condition, ...]
     seated: bool
-    new: bool = False
 
 
 class Reseated(Event, frozen=True):

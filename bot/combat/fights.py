@@ -86,7 +86,7 @@ def end(scene: Scene, action: End) -> None:
     party = tuple(
         Tally(pc.who, pc.dealt, pc.taken, pc.fell, pc.status)
         for pc in table.characters
-        if pc in table.party or pc.dealt or pc.taken
+        if table.plays(pc) or pc.dealt or pc.taken
     )
     defeated = sum(not enemy.standing and not enemy.hidden for enemy in fight.enemies)
     scene.emit(FightEnded(fight.round, party, defeated, len(table.foes)))

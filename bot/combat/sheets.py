@@ -21,8 +21,7 @@ def name(text: str) -> str:
 def free_name(scene: Scene, text: str, renamed: Combatant | None = None) -> str:
     """A name that nobody in sight has. Refusing a hidden enemy's would give it away."""
     wanted = name(text)
-    others = scene.table.characters + [e for e in scene.table.enemies if not e.hidden]
-    for other in others:
+    for other in scene.table.in_sight:
         if other is not renamed and names.key(other.name) == names.key(wanted):
             raise Refusal(f"There is already a {other.name} at this table. Pick another name.")
     return wanted

@@ -201,6 +201,11 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         return [e for e in self.enemies if e.standing and not e.hidden]
 
     @property
+    def in_sight(self) -> list[Combatant]:
+        """Everyone that players know of."""
+        return self.characters + [e for e in self.enemies if not e.hidden]
+
+    @property
     def cups(self) -> list[Cup]:
         return [c.cup for c in self.characters if c.cup]
 
@@ -262,9 +267,12 @@ class Table(Struct, kw_only=True, omit_defaults=True):
             del self.people[onlooker]
         self.people[user] = name
 
+    def dodges_without_limit(self, pc: Combatant) -> bool:
+        return pc.full_defense or self.options.get("free_dodges") == "unlimited"
+
     def has_free_dodge(self, pc: Combatant) -> bool:
-        unlimited = pc.full_defense or self.options.get("free_dodges") == "unlimited"
-        return pc.standing and pc.behavior != "freeze" and (unlimited or not pc.dodged)
+        one_left = not pc.dodged or self.dodges_without_limit(pc)
+        return pc.standing and pc.behavior != "freeze" and one_left
 
     def can_defend(self, pc: Combatant) -> bool:
         return pc.standing and pc.composed and (pc.untouched or pc.full_defense)

@@ -65,7 +65,6 @@ class View(Struct, kw_only=True):
     # None between fights, when `round` and `enemies` are the last fight's.
     phase: Phase | None
     round: int
-    moment: str
     party: list[Figure]
     bench: list[Figure]
     enemies: list[Figure]
@@ -95,7 +94,6 @@ def view(table: Table, audience: Viewer = PUBLIC) -> View:
         people=dict(table.people),
         phase=table.fight.phase if table.fight else None,
         round=fight.round if fight else 0,
-        moment=fight.moment if fight else "",
         party=[figure(table, pc, audience) for pc in party],
         bench=[figure(table, pc, audience) for pc in table.characters if pc.id not in seated],
         enemies=[figure(table, enemy, audience) for enemy in enemies],
@@ -107,7 +105,6 @@ def view(table: Table, audience: Viewer = PUBLIC) -> View:
 
 def figure(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> Figure:
     exact = audience.gm or not c.is_enemy
-    unlimited = c.full_defense or table.options.get("free_dodges") == "unlimited"
     can_dodge = not c.is_enemy and table.has_free_dodge(c)
     die = None
     if c.cup:
@@ -127,7 +124,7 @@ def figure(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> Figure:
         auto=c.auto,
         die=die,
         has_turn=table.fight is not None and c.id in table.fight.turn and c.can_act,
-        dodges=None if can_dodge and unlimited else int(can_dodge),
+        dodges=None if can_dodge and table.dodges_without_limit(c) else int(can_dodge),
         full_defense=c.full_defense,
     )
 

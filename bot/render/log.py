@@ -46,9 +46,8 @@ def _markdown(view: View, steps: Sequence[Step], whole: bool) -> Iterator[str]:
             if isinstance(entry.event, events.RoundBegan) and not step.undone:
                 yield f"\n## Round {entry.event.round}\n"
                 continue
-            marks = ("*(taken back)* " if step.undone else "") + (
-                "*(secret)* " if entry.secret else ""
-            )
+            marks = "*(taken back)* " if step.undone else ""
+            marks += "*(secret)* " if entry.secret else ""
             lines = _words(view, entry).splitlines()
             if isinstance(entry.event, events.Fell):
                 lines.append(f"The sealed die's fingerprint: `{entry.event.fingerprint}`")

@@ -309,9 +309,7 @@ def _checked(event: e.Checked) -> Passage:
 
 def _arrived(event: e.Arrived, people: People) -> Passage:
     how = "takes a seat" if event.seated else "waits on the bench"
-    state = ([event.status] if event.status != "standing" else []) + [
-        *map(condition, event.conditions)
-    ]
+    state = ["" if event.status == "standing" else event.status, *map(condition, event.conditions)]
     player = f" ({person(event.who.user, people)})" if event.who.user else ""
     return Passage(
         joined(f"**{_name(event.who)}**{player} {how}", f"{event.hp}/{event.max_hp} HP", *state)

@@ -199,7 +199,7 @@ class Tables:
 def change(
     place: Place, scene: Scene, before: bytes, players: frozenset[int] | None = None
 ) -> Change:
-    table = scene.table
+    table, players_now = scene.table, _players(scene.table)
     return Change(
         guild=place.guild,
         channel=place.channel,
@@ -210,7 +210,7 @@ def change(
         due=table.due,
         sealed=bool(table.cups),
         undoable=table.undo,
-        players=None if _players(table) == players else _players(table),
+        players=None if players_now == players else players_now,
     )
 
 

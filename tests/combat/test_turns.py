@@ -68,7 +68,7 @@ def test_reseating_in_mid_round_gives_nobody_a_second_turn():
 
 def test_next_for_a_turn_that_has_already_moved_is_refused():
     game = fight()
-    seen = game.view().moment
+    seen = game.table.fight.moment
     game.attack("Ann", EVEN).refuses(GM, a.Next(moment=seen), "moved on")
 
 
