@@ -10,121 +10,121 @@ class Paged(Request, frozen=True, kw_only=True):
     page: int = 0
 
 
-class Pick(Paged, frozen=True, kw_only=True):
+class Pick(Paged, frozen=True, kw_only=True, tag="Pick"):
     """A choice from a private picker; with none, another page of it."""
 
     draft: int
     choice: int | None = None
 
 
-class Reopen(Request, frozen=True, kw_only=True):
+class Reopen(Request, frozen=True, kw_only=True, tag="Reopen"):
     """A refused form again, as it was filled in."""
 
     draft: int
 
 
-class Dismiss(Request, frozen=True):
+class Dismiss(Request, frozen=True, tag="Dismiss"):
     pass
 
 
-class Status(Request, frozen=True):
+class Status(Request, frozen=True, tag="Status"):
     pass
 
 
-class TrackerPage(Paged, frozen=True):
+class TrackerPage(Paged, frozen=True, tag="TrackerPage"):
     pass
 
 
-class Screen(Paged, frozen=True):
+class Screen(Paged, frozen=True, tag="Screen"):
     gm_only: ClassVar[bool] = True
 
 
-class Log(Request, frozen=True):
+class Log(Request, frozen=True, tag="Log"):
     pass
 
 
-class ShowUndo(Request, frozen=True):
+class ShowUndo(Request, frozen=True, tag="ShowUndo"):
     gm_only: ClassVar[bool] = True
 
 
-class ShowOptions(Request, frozen=True):
+class ShowOptions(Request, frozen=True, tag="ShowOptions"):
     pass
 
 
-class Simulate(Request, frozen=True, kw_only=True):
+class Simulate(Request, frozen=True, kw_only=True, tag="Simulate"):
     gm_only: ClassVar[bool] = True
 
     enemies: str = ""
 
 
-class DiceStats(Paged, frozen=True):
+class DiceStats(Paged, frozen=True, tag="DiceStats"):
     pass
 
 
-class Help(Request, frozen=True):
+class Help(Request, frozen=True, tag="Help"):
     pass
 
 
-class ShowRule(Request, frozen=True, kw_only=True):
+class ShowRule(Request, frozen=True, kw_only=True, tag="ShowRule"):
     topic: str = ""
 
 
-class Forget(Request, frozen=True, kw_only=True):
+class Forget(Request, frozen=True, kw_only=True, tag="Forget"):
     scope: Literal["me", "server"] = "me"
     confirmed: bool = False
 
 
-class NewCharacterForm(Request, frozen=True):
+class NewCharacterForm(Request, frozen=True, tag="NewCharacterForm"):
     pass
 
 
-class EditCharacterForm(Request, frozen=True, kw_only=True):
+class EditCharacterForm(Request, frozen=True, kw_only=True, tag="EditCharacterForm"):
     character: str = ""
 
 
-class EditEnemyForm(Request, frozen=True, kw_only=True):
+class EditEnemyForm(Request, frozen=True, kw_only=True, tag="EditEnemyForm"):
     gm_only: ClassVar[bool] = True
 
     target: str = ""
 
 
-class ShowCharacter(Paged, frozen=True, kw_only=True):
+class ShowCharacter(Paged, frozen=True, kw_only=True, tag="ShowCharacter"):
     character: str = ""
 
 
-class ListCharacters(Paged, frozen=True):
+class ListCharacters(Paged, frozen=True, tag="ListCharacters"):
     pass
 
 
-class ExportCharacters(Request, frozen=True, kw_only=True):
+class ExportCharacters(Request, frozen=True, kw_only=True, tag="ExportCharacters"):
     character: str = ""
 
 
-class SaveEnemy(Request, frozen=True, kw_only=True):
+class SaveEnemy(Request, frozen=True, kw_only=True, tag="SaveEnemy"):
     name: str = ""
     stats: str = ""
     ruleset: str | None = None
     confirmed: bool = False
 
 
-class ImportEnemies(Request, frozen=True, kw_only=True):
+class ImportEnemies(Request, frozen=True, kw_only=True, tag="ImportEnemies"):
     entries: tuple[Entry, ...]
     confirmed: bool = False
 
 
-class ListEnemies(Paged, frozen=True):
+class ListEnemies(Paged, frozen=True, tag="ListEnemies"):
     pass
 
 
-class ShowEnemy(Request, frozen=True, kw_only=True):
+class ShowEnemy(Request, frozen=True, kw_only=True, tag="ShowEnemy"):
     name: str = ""
 
 
-class DeleteEnemy(Request, frozen=True, kw_only=True):
+class DeleteEnemy(Request, frozen=True, kw_only=True, tag="DeleteEnemy"):
     name: str = ""
     ruleset: str = ""
     confirmed: bool = False
 
 
-class ExportEnemies(Request, frozen=True):
+class ExportEnemies(Request, frozen=True, tag="ExportEnemies"):
     pass

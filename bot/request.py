@@ -1,9 +1,10 @@
 """Requests: what a command, a button or a form asks for, as a typed value.
 
-A button's id is its request written out, so it works after any restart. That makes the class and
-field names of every request a public interface: buttons already posted hold them.
+A button's id is its request written out, so it works after any restart. That makes each request's
+`tag` and field names a public interface: buttons already posted hold them.
 """
 
+from functools import cache
 from typing import Any, ClassVar
 from urllib.parse import parse_qsl, urlencode
 
@@ -13,19 +14,29 @@ from msgspec import Struct
 from bot.refusal import Refusal
 
 _PREFIX = "dc:"
-_KINDS: dict[str, type["Request"]] = {}
+_TAG_FIELD = "_tag"
+_KINDS: list[type["Request"]] = []
 
 
-class Request(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Request(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field=_TAG_FIELD):
     gm_only: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
-        assert cls.__name__ not in _KINDS, f"two requests are called {cls.__name__}"
-        _KINDS[cls.__name__] = cls
+        _KINDS.append(cls)
+
+
+def tag(kind: type[Struct]) -> str:
+    """The name under which a type is stored and posted, whatever it is called in Python."""
+    return str(kind.__struct_config__.tag)
+
+
+@cache
+def _kind(name: str) -> type[Request]:
+    return {tag(kind): kind for kind in _KINDS}[name]
 
 
 class Form(Struct):
-    """A request that is not typed yet, and the field that a pick fills in."""
+    """A request as loose fields, and the field `into` which a picked value goes."""
 
     kind: str
     fields: dict[str, Any]
@@ -33,7 +44,8 @@ class Form(Struct):
 
     @classmethod
     def of(cls, request: Request, into: str = "") -> "Form":
-        return cls(type(request).__name__, msgspec.to_builtins(request), into)
+        fields = msgspec.to_builtins(request)
+        return cls(fields.pop(_TAG_FIELD), fields, into)
 
     @classmethod
     def from_id(cls, custom_id: str) -> "Form":
@@ -45,9 +57,10 @@ class Form(Struct):
         fields = self.fields | ({"_": self.into} if self.into else {})
         return f"{_PREFIX}{self.kind}?{urlencode(fields)}"
 
-    def request(self, **filled: str) -> Request:
+    def request(self, **filled: object) -> Request:
+        """The typed request, with `filled` on top of the fields. Refuses what doesn't fit it."""
         try:
-            return msgspec.convert(self.fields | filled, _KINDS[self.kind], strict=False)
+            return msgspec.convert(self.fields | filled, _kind(self.kind), strict=False)
         except (KeyError, msgspec.ValidationError):
             raise Refusal("That no longer works. /combat status brings fresh buttons.") from None
 

@@ -9,7 +9,7 @@ from bot.request import Request
 from bot.service import erasure
 
 
-class Rescue(Request, frozen=True, kw_only=True):
+class Rescue(Request, frozen=True, kw_only=True, tag="Rescue"):
     channel: int | None = None
 
 

@@ -37,7 +37,7 @@ class Rolling(Action, frozen=True, kw_only=True):
 # Blows
 
 
-class Attack(Rolling, frozen=True, kw_only=True):
+class Attack(Rolling, frozen=True, kw_only=True, tag="Attack"):
     target: str = ""
     weapon: str = ""
     nonlethal: bool = False
@@ -45,37 +45,37 @@ class Attack(Rolling, frozen=True, kw_only=True):
     choose: bool = False
 
 
-class AllAttack(GmAction, frozen=True):
+class AllAttack(GmAction, frozen=True, tag="AllAttack"):
     pass
 
 
-class Dodge(Rolling, frozen=True, kw_only=True):
+class Dodge(Rolling, frozen=True, kw_only=True, tag="Dodge"):
     attacker: str = ""
     # From a button, where they don't all fit on the card: ask which.
     choose: bool = False
 
 
-class DontDodge(Action, frozen=True):
+class DontDodge(Action, frozen=True, tag="DontDodge"):
     pass
 
 
-class FullDefense(Action, frozen=True, kw_only=True):
+class FullDefense(Action, frozen=True, kw_only=True, tag="FullDefense"):
     actor: str = ""
 
 
-class Pass(Action, frozen=True, kw_only=True):
+class Pass(Action, frozen=True, kw_only=True, tag="Pass"):
     actor: str = ""
 
 
-class CounterAttack(Action, frozen=True):
+class CounterAttack(Action, frozen=True, tag="CounterAttack"):
     pass
 
 
-class AnswerWound(Action, frozen=True, kw_only=True):
+class AnswerWound(Action, frozen=True, kw_only=True, tag="AnswerWound"):
     take: Literal["hp", "condition"]
 
 
-class PickTraits(Action, frozen=True, kw_only=True):
+class PickTraits(Action, frozen=True, kw_only=True, tag="PickTraits"):
     traits: str = ""
     # From a button, where they don't all fit on the card: ask for one, and add it to the rest.
     choose: bool = False
@@ -84,14 +84,14 @@ class PickTraits(Action, frozen=True, kw_only=True):
 # HP, Conditions and the cup
 
 
-class ChangeHp(Action, frozen=True, kw_only=True):
+class ChangeHp(Action, frozen=True, kw_only=True, tag="ChangeHp"):
     target: str
     amount: int
     nonlethal: bool = False
     blow: bool = False
 
 
-class AddCondition(Action, frozen=True, kw_only=True):
+class AddCondition(Action, frozen=True, kw_only=True, tag="AddCondition"):
     target: str
     name: str
     severity: Severity = "mild"
@@ -99,42 +99,42 @@ class AddCondition(Action, frozen=True, kw_only=True):
     rounds: int | None = None
 
 
-class RemoveCondition(Action, frozen=True, kw_only=True):
+class RemoveCondition(Action, frozen=True, kw_only=True, tag="RemoveCondition"):
     target: str = ""
     name: str = ""
 
 
-class ClearFear(GmAction, frozen=True):
+class ClearFear(GmAction, frozen=True, tag="ClearFear"):
     pass
 
 
-class CheckVitals(Action, frozen=True, kw_only=True):
+class CheckVitals(Action, frozen=True, kw_only=True, tag="CheckVitals"):
     target: str = ""
     actor: str = ""
 
 
-class CheckAll(GmAction, frozen=True):
+class CheckAll(GmAction, frozen=True, tag="CheckAll"):
     pass
 
 
-class Announce(GmAction, frozen=True):
+class Announce(GmAction, frozen=True, tag="Announce"):
     pass
 
 
-class Peek(GmAction, frozen=True, kw_only=True):
+class Peek(GmAction, frozen=True, kw_only=True, tag="Peek"):
     target: str = ""
 
 
-class MarkSurvivor(GmAction, frozen=True, kw_only=True):
+class MarkSurvivor(GmAction, frozen=True, kw_only=True, tag="MarkSurvivor"):
     severity: Severity | Literal["none"] | None = None
 
 
-class Revive(GmAction, frozen=True, kw_only=True):
+class Revive(GmAction, frozen=True, kw_only=True, tag="Revive"):
     target: str = ""
     hp: int = 1
 
 
-class Rest(GmAction, frozen=True, kw_only=True):
+class Rest(GmAction, frozen=True, kw_only=True, tag="Rest"):
     hours: int = 8
     properly: bool = False
     target: str = ""
@@ -143,7 +143,7 @@ class Rest(GmAction, frozen=True, kw_only=True):
 # Checks
 
 
-class Check(Rolling, frozen=True, kw_only=True):
+class Check(Rolling, frozen=True, kw_only=True, tag="Check"):
     """An Instinct Check if `instinct`, else any other roll."""
 
     instinct: bool = False
@@ -157,15 +157,15 @@ class Check(Rolling, frozen=True, kw_only=True):
         return self.secret
 
 
-class AnswerCall(Action, frozen=True):
+class AnswerCall(Action, frozen=True, tag="AnswerCall"):
     pass
 
 
-class Behave(Action, frozen=True, kw_only=True):
+class Behave(Action, frozen=True, kw_only=True, tag="Behave"):
     behavior: Behavior
 
 
-class RollDice(Action, frozen=True, kw_only=True):
+class RollDice(Action, frozen=True, kw_only=True, tag="RollDice"):
     dice: str
     secret: bool = False
 
@@ -173,7 +173,7 @@ class RollDice(Action, frozen=True, kw_only=True):
 # The fight
 
 
-class Start(Action, frozen=True, kw_only=True):
+class Start(Action, frozen=True, kw_only=True, tag="Start"):
     ruleset: str | None = None
     first: Side = "enemies"
     enemies: str = ""
@@ -183,28 +183,28 @@ class Start(Action, frozen=True, kw_only=True):
         return bool(self.enemies)
 
 
-class Begin(GmAction, frozen=True):
+class Begin(GmAction, frozen=True, tag="Begin"):
     pass
 
 
-class Next(GmAction, frozen=True, kw_only=True):
+class Next(GmAction, frozen=True, kw_only=True, tag="Next"):
     # The turn that the GM was looking at.
     moment: str = ""
 
 
-class GiveDefaults(GmAction, frozen=True):
+class GiveDefaults(GmAction, frozen=True, tag="GiveDefaults"):
     """Next, without ending the turn."""
 
 
-class End(GmAction, frozen=True):
+class End(GmAction, frozen=True, tag="End"):
     pass
 
 
-class EndScene(GmAction, frozen=True):
+class EndScene(GmAction, frozen=True, tag="EndScene"):
     pass
 
 
-class AddEnemy(GmAction, frozen=True, kw_only=True):
+class AddEnemy(GmAction, frozen=True, kw_only=True, tag="AddEnemy"):
     name: str = ""
     count: int = 1
     stats: str = ""
@@ -216,7 +216,7 @@ class AddEnemy(GmAction, frozen=True, kw_only=True):
         return True
 
 
-class EditEnemy(GmAction, frozen=True, kw_only=True):
+class EditEnemy(GmAction, frozen=True, kw_only=True, tag="EditEnemy"):
     target: str = ""
     name: str = ""
     stats: str = ""
@@ -227,11 +227,11 @@ class EditEnemy(GmAction, frozen=True, kw_only=True):
         return True
 
 
-class Remove(GmAction, frozen=True, kw_only=True):
+class Remove(GmAction, frozen=True, kw_only=True, tag="Remove"):
     target: str
 
 
-class Reveal(GmAction, frozen=True, kw_only=True):
+class Reveal(GmAction, frozen=True, kw_only=True, tag="Reveal"):
     target: str = ""
 
     @property
@@ -239,7 +239,7 @@ class Reveal(GmAction, frozen=True, kw_only=True):
         return True
 
 
-class SetRange(GmAction, frozen=True, kw_only=True):
+class SetRange(GmAction, frozen=True, kw_only=True, tag="SetRange"):
     target: str = ""
     range: Range | Literal["none"] | None = None
 
@@ -251,7 +251,7 @@ class Roster(Action, frozen=True):
     """An action that needs to know of the caller's characters at the server's other tables."""
 
 
-class CreateCharacter(Roster, frozen=True, kw_only=True):
+class CreateCharacter(Roster, frozen=True, kw_only=True, tag="CreateCharacter"):
     name: str = ""
     stats: str = ""
     ruleset: str | None = None
@@ -261,12 +261,12 @@ class CreateCharacter(Roster, frozen=True, kw_only=True):
         return bool(self.stats)
 
 
-class ImportCharacters(Roster, frozen=True, kw_only=True):
+class ImportCharacters(Roster, frozen=True, kw_only=True, tag="ImportCharacters"):
     entries: tuple[Entry, ...]
     confirmed: bool = False
 
 
-class EditCharacter(Roster, frozen=True, kw_only=True):
+class EditCharacter(Roster, frozen=True, kw_only=True, tag="EditCharacter"):
     character: str = ""
     name: str = ""
     stats: str = ""
@@ -276,27 +276,27 @@ class EditCharacter(Roster, frozen=True, kw_only=True):
         return bool(self.stats)
 
 
-class DeleteCharacter(Roster, frozen=True, kw_only=True):
+class DeleteCharacter(Roster, frozen=True, kw_only=True, tag="DeleteCharacter"):
     character: str = ""
     confirmed: bool = False
 
 
-class Join(Roster, frozen=True, kw_only=True):
+class Join(Roster, frozen=True, kw_only=True, tag="Join"):
     character: str = ""
 
 
-class Leave(Action, frozen=True, kw_only=True):
+class Leave(Action, frozen=True, kw_only=True, tag="Leave"):
     character: str = ""
 
 
-class Wield(Action, frozen=True, kw_only=True):
+class Wield(Action, frozen=True, kw_only=True, tag="Wield"):
     actor: str = ""
     weapon: str = ""
     offhand: str = ""
     two_handed: bool = False
 
 
-class SetAuto(Action, frozen=True, kw_only=True):
+class SetAuto(Action, frozen=True, kw_only=True, tag="SetAuto"):
     target: str = ""
     dodge: Habit | None = None
     wound: WoundHabit | None = None
@@ -307,36 +307,36 @@ class SetAuto(Action, frozen=True, kw_only=True):
 # The table
 
 
-class Claim(Action, frozen=True):
+class Claim(Action, frozen=True, tag="Claim"):
     pass
 
 
-class Handover(GmAction, frozen=True, kw_only=True):
+class Handover(GmAction, frozen=True, kw_only=True, tag="Handover"):
     user: int
     name: str = ""
     co_gm: bool = False
 
 
-class SetOptions(GmAction, frozen=True, kw_only=True):
+class SetOptions(GmAction, frozen=True, kw_only=True, tag="SetOptions"):
     options: dict[str, str]
 
 
-class Seat(GmAction, frozen=True, kw_only=True):
+class Seat(GmAction, frozen=True, kw_only=True, tag="Seat"):
     target: str = ""
     position: int = 1
 
 
-class Undo(GmAction, frozen=True, kw_only=True):
+class Undo(GmAction, frozen=True, kw_only=True, tag="Undo"):
     revision: int
 
 
-class Look(Action, frozen=True):
+class Look(Action, frozen=True, tag="Look"):
     """Nothing at all. Its outcome shows the table as it is, in order with the others."""
 
 
-class Tick(Action, frozen=True):
+class Tick(Action, frozen=True, tag="Tick"):
     """A clock is due."""
 
 
-class AbandonCups(Action, frozen=True):
+class AbandonCups(Action, frozen=True, tag="AbandonCups"):
     """The host has lost the key that sealed them."""

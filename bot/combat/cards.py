@@ -2,6 +2,7 @@
 
 from bot.combat.prompts import GmTurn, Prompt, Question, Turn
 from bot.combat.table import Table
+from bot.request import tag
 
 
 def of(prompt: Prompt, table: Table) -> str:
@@ -13,7 +14,7 @@ def of(prompt: Prompt, table: Table) -> str:
 
 
 def about(kind: type[Prompt], combatant_id: str = "") -> str:
-    return f"{kind.__name__}:{combatant_id}"
+    return f"{tag(kind)}:{combatant_id}"
 
 
 def turn(table: Table, combatant_id: str = "") -> str:
@@ -22,4 +23,4 @@ def turn(table: Table, combatant_id: str = "") -> str:
 
 def questions(combatant_id: str) -> str:
     """The attacks on one character, their answers and their wounds are all one card."""
-    return about(Question, combatant_id)
+    return f"Question:{combatant_id}"

@@ -50,7 +50,7 @@ Note = Literal[
 ]
 
 
-class Noted(Event, frozen=True):
+class Noted(Event, frozen=True, tag="Noted"):
     """Something simple about one combatant."""
 
     note: Note
@@ -59,11 +59,11 @@ class Noted(Event, frozen=True):
     extra: bool = False
 
 
-class FightOpened(Event, frozen=True):
+class FightOpened(Event, frozen=True, tag="FightOpened"):
     ruleset: str
 
 
-class RoundBegan(Event, frozen=True):
+class RoundBegan(Event, frozen=True, tag="RoundBegan"):
     round: int
 
 
@@ -75,27 +75,27 @@ class Tally(Struct, frozen=True):
     status: Status
 
 
-class FightEnded(Event, frozen=True):
+class FightEnded(Event, frozen=True, tag="FightEnded"):
     rounds: int
     party: tuple[Tally, ...]
     defeated: int
     standing: int
 
 
-class SceneEnded(Event, frozen=True):
+class SceneEnded(Event, frozen=True, tag="SceneEnded"):
     pass
 
 
-class TurnMoved(Event, frozen=True):
+class TurnMoved(Event, frozen=True, tag="TurnMoved"):
     """The GM moved things on."""
 
 
-class EnemiesAdded(Event, frozen=True):
+class EnemiesAdded(Event, frozen=True, tag="EnemiesAdded"):
     names: tuple[str, ...]
     hidden: bool = False
 
 
-class Arrived(Event, frozen=True):
+class Arrived(Event, frozen=True, tag="Arrived"):
     who: Who
     hp: int
     max_hp: int
@@ -104,17 +104,17 @@ class Arrived(Event, frozen=True):
     seated: bool
 
 
-class Reseated(Event, frozen=True):
+class Reseated(Event, frozen=True, tag="Reseated"):
     order: tuple[Who, ...]
 
 
-class Threatened(Event, frozen=True):
+class Threatened(Event, frozen=True, tag="Threatened"):
     attacker: Who
     targets: tuple[Who, ...]
     extra: bool = False
 
 
-class Attacked(Event, frozen=True):
+class Attacked(Event, frozen=True, tag="Attacked"):
     attacker: Who
     target: Who
     roll: Roll
@@ -125,20 +125,20 @@ class Attacked(Event, frozen=True):
     nonlethal: bool = False
 
 
-class Dodged(Event, frozen=True):
+class Dodged(Event, frozen=True, tag="Dodged"):
     who: Who
     attacker: Who
     roll: Roll
     extra: bool = False
 
 
-class Backlash(Event, frozen=True):
+class Backlash(Event, frozen=True, tag="Backlash"):
     enemy: Who
     who: Who
     damage: int
 
 
-class HpChanged(Event, frozen=True):
+class HpChanged(Event, frozen=True, tag="HpChanged"):
     """An enemy's `hp` and `max_hp` are None. `by` is set when someone ruled it, not the dice."""
 
     who: Who
@@ -148,27 +148,27 @@ class HpChanged(Event, frozen=True):
     by: Who | None = None
 
 
-class Soaked(Event, frozen=True):
+class Soaked(Event, frozen=True, tag="Soaked"):
     who: Who
     amount: int
     left: int
 
 
-class ConditionGained(Event, frozen=True):
+class ConditionGained(Event, frozen=True, tag="ConditionGained"):
     who: Who
     condition: Condition
     penalty: str
     in_place_of: int = 0
 
 
-class Fell(Event, frozen=True):
+class Fell(Event, frozen=True, tag="Fell"):
     who: Who
     hp: int
     chance: int
     fingerprint: str
 
 
-class CupLifted(Event, frozen=True):
+class CupLifted(Event, frozen=True, tag="CupLifted"):
     who: Who
     by: Who | None
     die: int
@@ -180,7 +180,7 @@ class CupLifted(Event, frozen=True):
     extra: bool = False
 
 
-class CupAbandoned(Event, frozen=True):
+class CupAbandoned(Event, frozen=True, tag="CupAbandoned"):
     """The die can never be opened: its key was lost, or its player was forgotten."""
 
     undoable = False
@@ -189,7 +189,7 @@ class CupAbandoned(Event, frozen=True):
     fingerprint: str
 
 
-class Called(Event, frozen=True):
+class Called(Event, frozen=True, tag="Called"):
     """`skill` is None for an Instinct Check; `difficulty` is None if unset or secret."""
 
     targets: tuple[Who, ...]
@@ -197,7 +197,7 @@ class Called(Event, frozen=True):
     difficulty: int | None
 
 
-class Checked(Event, frozen=True):
+class Checked(Event, frozen=True, tag="Checked"):
     """`working` is empty where it would give a secret Difficulty away."""
 
     who: Who
@@ -206,30 +206,30 @@ class Checked(Event, frozen=True):
     working: str = ""
 
 
-class BehaviorBegan(Event, frozen=True):
+class BehaviorBegan(Event, frozen=True, tag="BehaviorBegan"):
     who: Who
     behavior: Behavior
 
 
-class Rested(Event, frozen=True):
+class Rested(Event, frozen=True, tag="Rested"):
     hours: int
     properly: bool
 
 
-class AutoSet(Event, frozen=True):
+class AutoSet(Event, frozen=True, tag="AutoSet"):
     who: Who
     auto: Auto
 
 
-class OptionsSet(Event, frozen=True):
+class OptionsSet(Event, frozen=True, tag="OptionsSet"):
     changes: dict[str, str]
 
 
-class TimedOut(Event, frozen=True):
+class TimedOut(Event, frozen=True, tag="TimedOut"):
     user: int
 
 
-class Nudged(Event, frozen=True):
+class Nudged(Event, frozen=True, tag="Nudged"):
     undoable = False
 
     user: int
@@ -237,7 +237,7 @@ class Nudged(Event, frozen=True):
     deadline: float | None
 
 
-class Rolled(Event, frozen=True):
+class Rolled(Event, frozen=True, tag="Rolled"):
     undoable = False
 
     user: int
@@ -245,14 +245,14 @@ class Rolled(Event, frozen=True):
     working: str
 
 
-class GmChanged(Event, frozen=True):
+class GmChanged(Event, frozen=True, tag="GmChanged"):
     undoable = False
 
     user: int
     how: Literal["claims", "takes over", "joins", "leaves"]
 
 
-class Forgotten(Event, frozen=True):
+class Forgotten(Event, frozen=True, tag="Forgotten"):
     """Someone had their data erased."""
 
     undoable = False
@@ -261,7 +261,7 @@ class Forgotten(Event, frozen=True):
     was_gm: bool
 
 
-class Undone(Event, frozen=True):
+class Undone(Event, frozen=True, tag="Undone"):
     """`events` are the public ones of the step that was taken back."""
 
     undoable = False
@@ -269,7 +269,7 @@ class Undone(Event, frozen=True):
     events: tuple["AnyEvent", ...]
 
 
-class Peeked(Event, frozen=True):
+class Peeked(Event, frozen=True, tag="Peeked"):
     """Whispered to the GM, and never stored."""
 
     who: Who
@@ -279,7 +279,7 @@ class Peeked(Event, frozen=True):
     alive: bool
 
 
-class SheetRead(Event, frozen=True):
+class SheetRead(Event, frozen=True, tag="SheetRead"):
     """Whispered to whoever typed a stat line, and never stored."""
 
     name: str

@@ -14,7 +14,7 @@ from bot.request import Request
 from bot.rulesets.protocol import Edge, Situation
 
 
-class AskOdds(Request, frozen=True, kw_only=True):
+class AskOdds(Request, frozen=True, kw_only=True, tag="AskOdds"):
     """With no `roll`: the one that the character faces now, else an attack."""
 
     roll: Literal["attack", "dodge", "instinct"] | None = None

@@ -15,27 +15,27 @@ class Prompt(Struct, kw_only=True, omit_defaults=True, tag=True):
     who: str = ""
 
 
-class Lobby(Prompt):
+class Lobby(Prompt, tag="Lobby"):
     """The fight is gathering."""
 
 
-class GmTurn(Prompt):
+class GmTurn(Prompt, tag="GmTurn"):
     """The enemies act."""
 
 
-class Standstill(Prompt):
+class Standstill(Prompt, tag="Standstill"):
     """One side is all down."""
 
 
-class Fear(Prompt):
+class Fear(Prompt, tag="Fear"):
     """A scene has ended with someone still Troubled or Stressed."""
 
 
-class Vigil(Prompt):
+class Vigil(Prompt, tag="Vigil"):
     """A die is under the cup."""
 
 
-class Survivor(Prompt):
+class Survivor(Prompt, tag="Survivor"):
     """The GM may give a survivor a Condition."""
 
 
@@ -48,26 +48,26 @@ class Question(Prompt, kw_only=True):
     traits: tuple[Trait, ...] = ()
 
 
-class Wound(Question, kw_only=True):
+class Wound(Question, kw_only=True, tag="Wound"):
     urgency = 5
 
     damage: int
     nonlethal: bool = False
 
 
-class Counter(Question, kw_only=True):
+class Counter(Question, kw_only=True, tag="Counter"):
     urgency = 4
 
     enemy: str
 
 
-class BehaviorChoice(Question, kw_only=True):
+class BehaviorChoice(Question, kw_only=True, tag="BehaviorChoice"):
     urgency = 3
 
     gm_picks: bool = False
 
 
-class Call(Question, kw_only=True):
+class Call(Question, kw_only=True, tag="Call"):
     """The GM calls for a roll. With no skill, it is an Instinct Check."""
 
     urgency = 2
@@ -90,7 +90,7 @@ class Incoming(Struct, kw_only=True, omit_defaults=True):
     answer: Literal["dodge", "take"] | None = None
 
 
-class Volley(Question, kw_only=True):
+class Volley(Question, kw_only=True, tag="Volley"):
     """All the attacks that wait on one character."""
 
     urgency = 1
@@ -98,7 +98,7 @@ class Volley(Question, kw_only=True):
     attacks: list[Incoming]
 
 
-class Turn(Question):
+class Turn(Question, tag="Turn"):
     urgency = 0
 
 

@@ -12,6 +12,7 @@ from bot.combat.view import Figure, View, Viewer, readable
 from bot.render import figures, story
 from bot.render.card import Card, File
 from bot.render.text import count
+from bot.request import tag
 from bot.rulesets import RULESETS
 
 VERSION = 1
@@ -82,7 +83,7 @@ def _data(view: View, steps: Sequence[Step], whole: bool) -> dict[str, Any]:
 def _event(view: View, entry: Entry, undone: bool) -> dict[str, Any]:
     event = entry.event
     data: dict[str, Any] = {
-        "type": type(event).__name__,
+        "type": tag(type(event)),
         "text": _words(view, entry),
         "dice": [{"sides": sides, "face": face} for sides, face in entry.dice],
         "secret": entry.secret,

@@ -11,7 +11,7 @@ from discord.ext import commands
 from msgspec import inspect
 
 from bot.combat import actions
-from bot.request import Request
+from bot.request import Request, tag
 from cogs import COGS
 
 PINNED = Path(__file__).with_name("public_interface.txt")
@@ -40,9 +40,9 @@ def request_facts(base=Request):
         yield from request_facts(kind)
         if kind.__subclasses__() or kind in NEVER_POSTED:
             continue
-        yield f"request {kind.__name__}"
+        yield f"request {tag(kind)}"
         for field in inspect.type_info(kind).fields:
-            name = f"request {kind.__name__} {field.name}"
+            name = f"request {tag(kind)} {field.name}"
             yield f"{name}: {'required' if field.required else 'optional'}"
             for option in getattr(field.type, "types", [field.type]):
                 yield from (f"{name} = {value}" for value in getattr(option, "values", ()))

@@ -1,0 +1,25 @@
+"""Renaming a Python class must change nothing that is stored or posted."""
+
+import inspect
+import re
+
+import pytest
+
+import cogs  # noqa: F401 - defines the last of the requests
+from bot.combat.events import Event
+from bot.combat.prompts import Prompt
+from bot.request import Request, tag
+from bot.rulesets.sheet import Sheet
+
+
+def leaves(base):
+    ours = [kind for kind in base.__subclasses__() if not kind.__module__.startswith("tests")]
+    return [leaf for kind in ours for leaf in leaves(kind)] or [base]
+
+
+@pytest.mark.parametrize("base", [Event, Prompt, Request, Sheet])
+def test_every_kind_spells_out_a_tag_of_its_own(base):
+    kinds = leaves(base)
+    assert len({tag(kind) for kind in kinds}) == len(kinds) > 1
+    for kind in kinds:
+        assert re.search(rf'\btag="{tag(kind)}"', inspect.getsource(kind)), kind
