@@ -10,9 +10,9 @@ from bisect import bisect_left
 from pathlib import Path
 
 import bot.rulesets
-from bot.combat.simulate import simulate
+from bot.analysis.simulate import simulate
 from bot.combat.table import Combatant, Fight, Table
-from bot.combat.terms import Auto
+from bot.combat.types import Auto
 from bot.rulesets import RULESETS, catalog
 
 FIGHTS = 500

@@ -11,7 +11,7 @@ from contextlib import closing
 
 from benchmarks.challenge import staged
 from benchmarks.load import HEADINGS, SUBJECTS, columns, drive, row, seated
-from bot.combat.simulate import simulate
+from bot.analysis.simulate import simulate
 from bot.rulesets import RULESETS, catalog
 
 SECONDS = 20

@@ -10,16 +10,16 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.combat.actions import AbandonCups
-from bot.delivery.desk import Desk
 from bot.delivery.publisher import Publisher
 from bot.dice import Dice, RandomDice
+from bot.handlers.dispatcher import Dispatcher, DispatchingClient
 from bot.service import startup
 from bot.service.tables import Tables
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.store import Store
 from cogs import COGS
-from cogs.sweeper import Sweeper
+from cogs.listeners import Sweeper
 
 log = logging.getLogger(__name__)
 
@@ -35,9 +35,7 @@ PERMISSIONS = discord.Permissions(
 DRAIN_SECONDS = 20
 
 
-class Deathcup(commands.AutoShardedBot):
-    desk: Desk
-
+class Deathcup(DispatchingClient):
     def __init__(self, settings: Settings, dice: Dice) -> None:
         sharding = settings.model_dump(include={"shard_count", "shard_ids"})
         super().__init__(
@@ -55,17 +53,12 @@ class Deathcup(commands.AutoShardedBot):
         self._dice = dice
         self._database = Database(settings.database)
 
-    def serves(self, guild: int) -> bool:
-        """Whether a server is on this process's shards."""
-        shards, count = self._settings.shard_ids, self._settings.shard_count or 1
-        return shards is None or (guild >> 22) % count in shards
-
     async def setup_hook(self) -> None:
         seal, lost = await startup.prepare(self._settings, self._database)
         store = Store(self._database)
         tables = Tables(store, self._dice, seal)
         publisher = Publisher(self, tables)
-        self.desk = Desk(tables, publisher)
+        self.dispatcher = Dispatcher(tables, publisher)
         for cog in (*(kind() for kind in COGS), Sweeper(self)):
             await self.add_cog(cog, override=True)
         if 0 in (self._settings.shard_ids or [0]):
@@ -87,9 +80,9 @@ class Deathcup(commands.AutoShardedBot):
 
     async def close(self) -> None:
         """Finish what is under way first."""
-        if hasattr(self, "desk"):
+        if hasattr(self, "dispatcher"):
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.desk.drain(), DRAIN_SECONDS)
+                await asyncio.wait_for(self.dispatcher.drain(), DRAIN_SECONDS)
         await super().close()
         await self.close_database()
 

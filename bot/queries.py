@@ -128,3 +128,7 @@ class DeleteEnemy(Request, frozen=True, kw_only=True, tag="DeleteEnemy"):
 
 class ExportEnemies(Request, frozen=True, tag="ExportEnemies"):
     pass
+
+
+class Rescue(Request, frozen=True, kw_only=True, tag="Rescue"):
+    channel: int | None = None

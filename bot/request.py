@@ -35,7 +35,7 @@ def _kind(name: str) -> type[Request]:
     return {tag(kind): kind for kind in _KINDS}[name]
 
 
-class Form(Struct):
+class RawRequest(Struct):
     """A request as loose fields, and the field `into` which a picked value goes."""
 
     kind: str
@@ -43,12 +43,12 @@ class Form(Struct):
     into: str = ""
 
     @classmethod
-    def of(cls, request: Request, into: str = "") -> "Form":
+    def of(cls, request: Request, into: str = "") -> "RawRequest":
         fields = msgspec.to_builtins(request)
         return cls(fields.pop(_TAG_FIELD), fields, into)
 
     @classmethod
-    def from_id(cls, custom_id: str) -> "Form":
+    def from_id(cls, custom_id: str) -> "RawRequest":
         kind, _, query = custom_id.removeprefix(_PREFIX).partition("?")
         fields = dict(parse_qsl(query))
         return cls(kind, fields, fields.pop("_", ""))

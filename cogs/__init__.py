@@ -1,11 +1,11 @@
-"""Slash commands. Each declares its options and hands a typed request to the desk."""
+"""Slash commands. Each declares its options and hands a typed request to the dispatcher."""
 
 from cogs.bestiary import BestiaryCommands
 from cogs.character import CharacterCommands
-from cogs.clicks import Clicks
 from cogs.combat import CombatCommands
 from cogs.condition import ConditionCommands
 from cogs.gm import GmCommands
+from cogs.listeners import Clicks
 from cogs.play import PlayCommands
 from cogs.privacy import PrivacyCommands
 from cogs.reference import ReferenceCommands

@@ -1,21 +1,15 @@
 """/character"""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot import queries
-from bot.combat import actions, cast, characters
-from bot.combat.table import Combatant
-from bot.combat.view import figure
-from bot.delivery.desk import Visit, answers
-from bot.refusal import Refusal
-from bot.render import dialogs, sheets
-from bot.render.card import Card, Modal
-from bot.rulesets import RULESETS
-from bot.rulesets.catalog import Entry
-from cogs import files, suggest
-from cogs.common import ACTOR, RULESET_CHOICES, STATS, Interaction, serve
+from bot.combat import actions
+from bot.handlers import characters, suggest
+from cogs.common import ACTOR, FILE, FILE_RULESET, RULESET_CHOICES, STATS, Interaction, serve
 
 _WHICH = "Default: your only character"
 
@@ -84,84 +78,15 @@ class CharacterCommands(commands.GroupCog, group_name="character", description="
         await serve(interaction, actions.DeleteCharacter(character=character))
 
     @app_commands.command(name="import", description="Import characters from a file")
-    @app_commands.describe(file=files.FILE, ruleset=files.FILE_RULESET)
+    @app_commands.describe(file=FILE, ruleset=FILE_RULESET)
     @app_commands.choices(ruleset=RULESET_CHOICES)
     async def import_(
         self, interaction: Interaction, file: discord.Attachment, ruleset: str | None = None
     ) -> None:
-        async def read(visit: Visit) -> actions.ImportCharacters:
-            return actions.ImportCharacters(
-                entries=await files.read(visit, file, ruleset, enemy=False)
-            )
-
-        await serve(interaction, read)
+        await serve(interaction, partial(characters.read_import, file, ruleset))
 
     @app_commands.command(description="Export your characters' sheets as a file")
     @app_commands.describe(character="Default: all of yours in this server")
     @app_commands.autocomplete(character=suggest.own_characters)
     async def export(self, interaction: Interaction, character: str = "") -> None:
         await serve(interaction, queries.ExportCharacters(character=character))
-
-
-async def _mine(visit: Visit) -> list[tuple[int, Combatant]]:
-    """The caller's characters in this server, each with its channel."""
-    here, user = visit.call.place.channel, visit.call.caller.user
-    mine = [(here, pc) for pc in (await visit.look()).table.characters if pc.owner == user]
-    return mine + await visit.desk.tables.elsewhere(visit.call)
-
-
-async def _readable(visit: Visit, text: str) -> Combatant:
-    """One of the caller's own, or anyone's at this table: a character's sheet is no secret."""
-    scene = await visit.look(roster=True)
-    if text:
-        among = [*scene.table.characters, *scene.world.elsewhere]
-        return cast.one(text, among, "character", "character")
-    try:
-        return cast.own_character(scene, text)
-    except cast.Elsewhere as away:
-        return away.character
-
-
-@answers(queries.ShowCharacter)
-async def show(visit: Visit, request: queries.ShowCharacter) -> Card:
-    pc = await _readable(visit, request.character)
-    again = queries.ShowCharacter(character=pc.id, page=request.page)
-    return sheets.character(figure((await visit.look()).table, pc), again)
-
-
-@answers(queries.ListCharacters)
-async def list_characters(visit: Visit, request: queries.ListCharacters) -> Card:
-    table = (await visit.look()).table
-    return sheets.roster(
-        [(channel, figure(table, pc)) for channel, pc in await _mine(visit)], request
-    )
-
-
-@answers(queries.ExportCharacters)
-async def export(visit: Visit, request: queries.ExportCharacters) -> Card:
-    if request.character:
-        chosen = [await _readable(visit, request.character)]
-    elif not (chosen := [pc for _, pc in await _mine(visit)]):
-        raise Refusal("You have no character in this server. Make one with /character create.")
-    return files.export([Entry(pc.name, pc.sheet) for pc in chosen], "characters", enemy=False)
-
-
-@answers(queries.NewCharacterForm)
-async def new_form(visit: Visit, request: queries.NewCharacterForm) -> Modal:
-    rules = (await visit.look()).table.rules
-    example = rules.write(rules.read("", enemy=False).sheet)
-    return dialogs.sheet_form(
-        actions.CreateCharacter(stats=example), f"New {rules.title} character"
-    )
-
-
-@answers(queries.EditCharacterForm)
-async def edit_form(visit: Visit, request: queries.EditCharacterForm) -> Modal:
-    try:
-        pc = characters.editable(await visit.look(roster=True), request.character)
-    except cast.Elsewhere as away:
-        pc = away.character
-    stats = RULESETS[pc.sheet.ruleset].write(pc.sheet)
-    return dialogs.sheet_form(
-        actions.EditCharacter(character=pc.id, name=pc.name, stats=stats), "Edit character"
-    )

@@ -1,26 +1,14 @@
 """/combat"""
 
-from functools import partial
-
 from discord import app_commands
 from discord.ext import commands
-from msgspec.structs import replace
 
 from bot import queries
-from bot.combat import actions, enemies
-from bot.combat.asks import Ask
-from bot.combat.events import Entry
-from bot.combat.terms import Side
-from bot.combat.view import Viewer, readable, view, viewer
-from bot.delivery.desk import Visit, answers
-from bot.refusal import Refusal
-from bot.render import dialogs, log, prompts, tracker
-from bot.render.card import Card, Modal
+from bot.combat import actions
+from bot.combat.types import Side
+from bot.handlers import fight, suggest
 from bot.rulesets.protocol import Range
-from cogs import suggest
 from cogs.common import RULESET_CHOICES, STATS, TARGETS, Interaction, serve
-
-MOST_PROMPTS_AGAIN = 4
 
 
 class CombatCommands(commands.GroupCog, group_name="combat", description="Run a fight"):
@@ -95,12 +83,7 @@ class CombatCommands(commands.GroupCog, group_name="combat", description="Run a 
 
     @app_commands.command(description="GM: move on, giving open prompts their default answers")
     async def next(self, interaction: Interaction) -> None:
-        async def from_this_turn(visit: Visit) -> actions.Next:
-            # If an answer that is already on its way moves the turn, this must not move it again.
-            fight = (await visit.look()).table.fight
-            return actions.Next(moment=fight.moment if fight else "")
-
-        await serve(interaction, from_this_turn)
+        await serve(interaction, fight.next_from_this_turn)
 
     @app_commands.command(description="GM: end the fight, with a recap")
     async def end(self, interaction: Interaction) -> None:
@@ -113,57 +96,3 @@ class CombatCommands(commands.GroupCog, group_name="combat", description="Run a 
     @app_commands.command(description="Get the fight as files: a story to read, and JSON")
     async def log(self, interaction: Interaction) -> None:
         await serve(interaction, queries.Log())
-
-
-@answers(queries.Status)
-async def status(visit: Visit, request: queries.Status) -> None:
-    table = (await visit.look()).table
-    public, caller = view(table), viewer(table, visit.call.caller.user)
-    latest = await _last_public_step(visit, table.revision)
-    await visit.reply.private(tracker.page(public, queries.TrackerPage(), latest))
-    for ask in [ask for ask in public.asks if _is_for(ask, caller)][-MOST_PROMPTS_AGAIN:]:
-        asked = prompts.ask(public, ask)
-        await visit.reply.private(prompts.open_card(asked.heading, [], asked))
-    # Whatever has gone missing from the channel is put back.
-    await visit.redraw()
-
-
-async def _last_public_step(visit: Visit, revision: int) -> list[Entry]:
-    """However far back it is: its absence would betray a run of secret steps."""
-    for since in (revision - 10, 0):
-        steps = await visit.desk.tables.shelf.history(visit.call.place.channel, since)
-        for step in reversed(steps):
-            if told := readable(step.entries):
-                return told
-    return []
-
-
-def _is_for(ask: Ask, caller: Viewer) -> bool:
-    return caller.user in ask.awaited or (caller.gm and not ask.who)
-
-
-@answers(queries.TrackerPage)
-async def tracker_page(visit: Visit, request: queries.TrackerPage) -> Card:
-    return tracker.page(view((await visit.look()).table), request)
-
-
-@answers(queries.Log)
-async def fight_log(visit: Visit, request: queries.Log) -> Card:
-    table = (await visit.look()).table
-    fight = table.fight or table.last_fight
-    if fight is None:
-        raise Refusal("No fight has been fought here yet. Open one with /combat start.")
-    caller = viewer(table, visit.call.caller.user)
-    as_fought = replace(view(table, caller), ruleset=fight.ruleset)
-    write = partial(log.log, as_fought, caller, fight.since)
-    return await visit.desk.tables.shelf.study(visit.call.place.channel, fight.since, write)
-
-
-@answers(queries.EditEnemyForm)
-async def edit_enemy_form(visit: Visit, request: queries.EditEnemyForm) -> Modal:
-    scene = await visit.look()
-    enemy = enemies.enemy(scene, request.target)
-    stats = scene.table.rules.write(enemy.sheet)
-    return dialogs.sheet_form(
-        actions.EditEnemy(target=enemy.id, name=enemy.name, stats=stats), "Edit enemy"
-    )

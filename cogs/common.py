@@ -1,23 +1,19 @@
-"""What the cogs share: the way to the desk, and options that mean the same everywhere."""
+"""What the cogs share: the way to the dispatcher, and options that mean the same everywhere."""
 
 from collections.abc import Awaitable
-from typing import TYPE_CHECKING
 
-import discord
 from discord import app_commands
 
-from bot.delivery.desk import Prepare
+from bot.handlers.dispatcher import Interaction as Interaction
+from bot.handlers.dispatcher import Prepare
 from bot.request import Request
 from bot.rulesets import RULESETS
-
-if TYPE_CHECKING:
-    from bot.client import Deathcup  # noqa: F401 - named in the alias below
-
-Interaction = discord.Interaction["Deathcup"]
 
 ACTOR = "Who acts. Default: your character; for the GM, whoever has the turn"
 TARGETS = "A name, several with commas between, party or enemies"
 STATS = "A stat line, as the rulebook prints it"
+FILE = "A Deathcup export, or a text file of names and stat lines"
+FILE_RULESET = "The game that a text file is for. Default: this table's"
 SITUATION = {
     "traits": "Situational traits that apply, with commas between",
     "modifier": "A one-off number (froth: on the roll; dt: on the rank)",
@@ -27,4 +23,4 @@ RULESET_CHOICES = [app_commands.Choice(name=name, value=name) for name in RULESE
 
 
 def serve(interaction: Interaction, request: Request | Prepare) -> Awaitable[None]:
-    return interaction.client.desk.serve(interaction, request)
+    return interaction.client.dispatcher.serve(interaction, request)

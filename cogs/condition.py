@@ -6,8 +6,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.combat import actions
+from bot.handlers import suggest
 from bot.rulesets.sheet import Severity
-from cogs import suggest
 from cogs.common import TARGETS, Interaction, serve
 
 

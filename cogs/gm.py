@@ -1,23 +1,16 @@
 """/gm"""
 
+from functools import partial
 from typing import Literal
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot import names, queries
-from bot.combat import actions, options, simulate
-from bot.combat.view import view, viewer
-from bot.delivery.desk import Visit, answers
-from bot.refusal import Refusal
-from bot.render import chances, guide, tracker
-from bot.render.card import Card
-from bot.service.simulations import FIGHTS
-from cogs import rescue, suggest
+from bot import queries
+from bot.combat import actions, options
+from bot.handlers import gm, suggest
 from cogs.common import RULESET_CHOICES, TARGETS, Interaction, serve
-
-SECRETS_ON_SCREEN = 5
 
 _OPTION_CHOICES = {
     name: [app_commands.Choice(name=value, value=value) for value in values]
@@ -35,14 +28,7 @@ class GmCommands(commands.GroupCog, group_name="gm", description="The GM's tools
     async def handover(
         self, interaction: Interaction, user: discord.User, co_gm: bool = False
     ) -> None:
-        async def to_a_person(visit: Visit) -> actions.Handover:
-            if user.bot:
-                raise Refusal("A bot can't run a table. Name a person.")
-            return actions.Handover(
-                user=user.id, name=names.one_line(user.display_name), co_gm=co_gm
-            )
-
-        await serve(interaction, to_a_person)
+        await serve(interaction, partial(gm.handover_to, user, co_gm))
 
     @app_commands.command(description="Look under the cup. Only you see it")
     @app_commands.describe(target="Default: the only one fallen")
@@ -143,28 +129,4 @@ class GmCommands(commands.GroupCog, group_name="gm", description="The GM's tools
         description="Bring here the characters of a deleted channel. Needs Manage Channels"
     )
     async def rescue(self, interaction: Interaction) -> None:
-        await serve(interaction, rescue.Rescue())
-
-
-@answers(queries.Screen)
-async def screen(visit: Visit, request: queries.Screen) -> Card:
-    scene = await visit.look()
-    recent = await visit.desk.tables.shelf.history(
-        visit.call.place.channel, scene.table.revision - 50
-    )
-    secrets = [e for step in recent if not step.undone for e in step.entries if e.secret]
-    gm_view = view(scene.table, viewer(scene.table, scene.caller.user))
-    return tracker.screen(gm_view, secrets[-SECRETS_ON_SCREEN:], request)
-
-
-@answers(queries.ShowOptions)
-async def show_options(visit: Visit, request: queries.ShowOptions) -> Card:
-    return guide.table_options((await visit.view())[0])
-
-
-@answers(queries.Simulate)
-async def run_simulation(visit: Visit, request: queries.Simulate) -> Card:
-    staged = simulate.encounter(await visit.look(bestiary=True), request.enemies)
-    return chances.simulation(
-        await visit.desk.simulations.run(visit.call.caller.user, staged), FIGHTS
-    )
+        await serve(interaction, queries.Rescue())

@@ -4,8 +4,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.combat import actions
+from bot.handlers import suggest
 from bot.rulesets.protocol import Edge
-from cogs import suggest
 from cogs.common import ACTOR, SITUATION, TARGETS, Interaction, serve
 
 

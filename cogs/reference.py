@@ -5,15 +5,10 @@ from typing import Literal
 from discord import app_commands
 from discord.ext import commands
 
-from bot import names, queries
-from bot.combat import dicestats, undo
-from bot.combat.forecast import AskOdds, forecast
-from bot.delivery.desk import Visit, answers
-from bot.refusal import Refusal, Unclear
-from bot.render import chances, dialogs, guide
-from bot.render.card import Card
+from bot import queries
+from bot.analysis.forecast import AskOdds
+from bot.handlers import suggest
 from bot.rulesets.protocol import Edge
-from cogs import suggest
 from cogs.common import ACTOR, SITUATION, Interaction, serve
 
 
@@ -71,39 +66,3 @@ class ReferenceCommands(commands.Cog):
     @app_commands.command(description="GM: see the last step, and take it back")
     async def undo(self, interaction: Interaction) -> None:
         await serve(interaction, queries.ShowUndo())
-
-
-@answers(queries.Help)
-async def show_help(visit: Visit, request: queries.Help) -> Card:
-    return guide.help_(*await visit.view())
-
-
-@answers(queries.ShowRule)
-async def show_rule(visit: Visit, request: queries.ShowRule) -> Card:
-    view, _ = await visit.view()
-    topics = guide.topics(view.ruleset)
-    if not request.topic:
-        raise Unclear("Which rule?", "topic", map(names.by_name, topics))
-    return guide.rule(view, guide.topic(request.topic, topics))
-
-
-@answers(AskOdds)
-async def show_odds(visit: Visit, request: AskOdds) -> Card:
-    return chances.odds(forecast(await visit.look(), request))
-
-
-@answers(queries.DiceStats)
-async def show_dice_stats(visit: Visit, request: queries.DiceStats) -> Card:
-    samples = await visit.desk.tables.shelf.study(visit.call.place.channel, 0, dicestats.tally)
-    view, _ = await visit.view()
-    return chances.dice_stats(samples, view.people, request)
-
-
-@answers(queries.ShowUndo)
-async def show_undo(visit: Visit, request: queries.ShowUndo) -> Card:
-    table = (await visit.look()).table
-    revision = undo.last_revision(table)
-    last = await visit.desk.tables.last_step(visit.call.place.channel, revision)
-    if last is None:
-        raise Refusal("That step is too old to take back. Set things right with /hp or /condition.")
-    return dialogs.undo(last[0], table.people)

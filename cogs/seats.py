@@ -4,8 +4,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.combat import actions
-from bot.combat.terms import Habit, WoundHabit
-from cogs import suggest
+from bot.combat.types import Habit, WoundHabit
+from bot.handlers import suggest
 from cogs.common import Interaction, serve
 
 

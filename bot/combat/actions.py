@@ -6,7 +6,7 @@ to the obvious.
 
 from typing import ClassVar, Literal
 
-from bot.combat.terms import Behavior, Habit, Side, WoundHabit
+from bot.combat.types import Behavior, Habit, Side, WoundHabit
 from bot.request import Request
 from bot.rulesets.catalog import Entry
 from bot.rulesets.protocol import Edge, Range
@@ -18,7 +18,7 @@ class Action(Request, frozen=True, kw_only=True):
     prompt: str = ""
 
     @property
-    def veiled(self) -> bool:
+    def private_reply(self) -> bool:
         """Whether its options can hold a secret, whatever comes of it."""
         return False
 
@@ -153,7 +153,7 @@ class Check(Rolling, frozen=True, kw_only=True, tag="Check"):
     secret: bool = False
 
     @property
-    def veiled(self) -> bool:
+    def private_reply(self) -> bool:
         return self.secret
 
 
@@ -179,7 +179,7 @@ class Start(Action, frozen=True, kw_only=True, tag="Start"):
     enemies: str = ""
 
     @property
-    def veiled(self) -> bool:
+    def private_reply(self) -> bool:
         return bool(self.enemies)
 
 
@@ -212,7 +212,7 @@ class AddEnemy(GmAction, frozen=True, kw_only=True, tag="AddEnemy"):
     range: Range | None = None
 
     @property
-    def veiled(self) -> bool:
+    def private_reply(self) -> bool:
         return True
 
 
@@ -223,7 +223,7 @@ class EditEnemy(GmAction, frozen=True, kw_only=True, tag="EditEnemy"):
     hidden: bool | None = None
 
     @property
-    def veiled(self) -> bool:
+    def private_reply(self) -> bool:
         return True
 
 
@@ -235,7 +235,7 @@ class Reveal(GmAction, frozen=True, kw_only=True, tag="Reveal"):
     target: str = ""
 
     @property
-    def veiled(self) -> bool:
+    def private_reply(self) -> bool:
         return True
 
 
@@ -247,41 +247,41 @@ class SetRange(GmAction, frozen=True, kw_only=True, tag="SetRange"):
 # Characters
 
 
-class Roster(Action, frozen=True):
+class NeedsRoster(Action, frozen=True):
     """An action that needs to know of the caller's characters at the server's other tables."""
 
 
-class CreateCharacter(Roster, frozen=True, kw_only=True, tag="CreateCharacter"):
+class CreateCharacter(NeedsRoster, frozen=True, kw_only=True, tag="CreateCharacter"):
     name: str = ""
     stats: str = ""
     ruleset: str | None = None
 
     @property
-    def veiled(self) -> bool:
+    def private_reply(self) -> bool:
         return bool(self.stats)
 
 
-class ImportCharacters(Roster, frozen=True, kw_only=True, tag="ImportCharacters"):
+class ImportCharacters(NeedsRoster, frozen=True, kw_only=True, tag="ImportCharacters"):
     entries: tuple[Entry, ...]
     confirmed: bool = False
 
 
-class EditCharacter(Roster, frozen=True, kw_only=True, tag="EditCharacter"):
+class EditCharacter(NeedsRoster, frozen=True, kw_only=True, tag="EditCharacter"):
     character: str = ""
     name: str = ""
     stats: str = ""
 
     @property
-    def veiled(self) -> bool:
+    def private_reply(self) -> bool:
         return bool(self.stats)
 
 
-class DeleteCharacter(Roster, frozen=True, kw_only=True, tag="DeleteCharacter"):
+class DeleteCharacter(NeedsRoster, frozen=True, kw_only=True, tag="DeleteCharacter"):
     character: str = ""
     confirmed: bool = False
 
 
-class Join(Roster, frozen=True, kw_only=True, tag="Join"):
+class Join(NeedsRoster, frozen=True, kw_only=True, tag="Join"):
     character: str = ""
 
 

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 
 from msgspec import Struct
 
-from bot.combat.terms import Auto, Behavior, Status, Who
+from bot.combat.types import Auto, Behavior, Status, Who
 from bot.rulesets.protocol import Grade, Roll
 from bot.rulesets.sheet import Condition
 
@@ -297,7 +297,7 @@ AnyEvent = (
 )
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class Record(Struct, frozen=True, omit_defaults=True):
     """An event, with what was fixed when it happened: its audience, its card and its dice."""
 
     event: AnyEvent
@@ -314,5 +314,5 @@ class Step(Struct):
     """One action and all that followed from it."""
 
     revision: int
-    entries: list[Entry]
+    records: list[Record]
     undone: bool = False

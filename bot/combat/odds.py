@@ -29,7 +29,7 @@ class Odds(NamedTuple):
     success: float
 
 
-class _Loaded:
+class _FixedDice:
     """Dice that show the given faces and then 1s, noting the size of each die asked for."""
 
     def __init__(self, faces: list[int]) -> None:
@@ -47,7 +47,7 @@ def _every_way(roll: Callable[[Dice], Roll]) -> Iterator[tuple[Roll, int]]:
     """Each result, and one in how many it is. The faces count up like an odometer."""
     faces: list[int] = []
     while True:
-        dice = _Loaded(faces)
+        dice = _FixedDice(faces)
         yield roll(dice), prod(dice.sides)
         while faces and faces[-1] == dice.sides[len(faces) - 1]:
             faces.pop()
@@ -67,7 +67,7 @@ def of(roll: Callable[[Dice], Roll]) -> Odds:
     return Odds(outcomes, damage, float(sum(o.chance for o in outcomes if o.grade.succeeded)))
 
 
-class _Stance(Struct, frozen=True):
+class _FighterKey(Struct, frozen=True):
     """As much of a fighter as a roll depends on, in a form that can key a cache."""
 
     sheet: Sheet
@@ -78,9 +78,9 @@ def of_attack(
     table: Table, pc: Combatant, weapon: Weapon, target: Combatant, situation: Situation
 ) -> Odds:
     return _of_attack(
-        _Stance(pc.sheet, pc.conditions),
+        _FighterKey(pc.sheet, pc.conditions),
         weapon,
-        _Stance(target.sheet, target.conditions),
+        _FighterKey(target.sheet, target.conditions),
         replace(situation, range=target.range),
         tuple(table.settings.items()),
     )
@@ -89,9 +89,9 @@ def of_attack(
 # Every turn card shows these for each target, and they seldom change within a fight.
 @lru_cache(maxsize=1024)
 def _of_attack(
-    attacker: _Stance,
+    attacker: _FighterKey,
     weapon: Weapon,
-    target: _Stance,
+    target: _FighterKey,
     situation: Situation,
     options: tuple[tuple[str, str], ...],
 ) -> Odds:

@@ -23,15 +23,15 @@ class GmTurn(Prompt, tag="GmTurn"):
     """The enemies act."""
 
 
-class Standstill(Prompt, tag="Standstill"):
+class OneSideDown(Prompt, tag="Standstill"):
     """One side is all down."""
 
 
-class Fear(Prompt, tag="Fear"):
+class FearRemains(Prompt, tag="Fear"):
     """A scene has ended with someone still Troubled or Stressed."""
 
 
-class Vigil(Prompt, tag="Vigil"):
+class UnderTheCup(Prompt, tag="Vigil"):
     """A die is under the cup."""
 
 
@@ -67,7 +67,7 @@ class BehaviorChoice(Question, kw_only=True, tag="BehaviorChoice"):
     gm_picks: bool = False
 
 
-class Call(Question, kw_only=True, tag="Call"):
+class CalledCheck(Question, kw_only=True, tag="Call"):
     """The GM calls for a roll. With no skill, it is an Instinct Check."""
 
     urgency = 2
@@ -79,7 +79,7 @@ class Call(Question, kw_only=True, tag="Call"):
     edge: Edge | None = None
 
 
-class Incoming(Struct, kw_only=True, omit_defaults=True):
+class IncomingAttack(Struct, kw_only=True, omit_defaults=True):
     """One enemy attack. It is settled, in turn, once it has an answer."""
 
     id: str
@@ -90,18 +90,18 @@ class Incoming(Struct, kw_only=True, omit_defaults=True):
     answer: Literal["dodge", "take"] | None = None
 
 
-class Volley(Question, kw_only=True, tag="Volley"):
+class DodgeChoice(Question, kw_only=True, tag="Volley"):
     """All the attacks that wait on one character."""
 
     urgency = 1
 
-    attacks: list[Incoming]
+    attacks: list[IncomingAttack]
 
 
 class Turn(Question, tag="Turn"):
     urgency = 0
 
 
-AnyPrompt = (Lobby | GmTurn | Standstill | Fear | Vigil | Survivor) | (
-    Wound | Counter | BehaviorChoice | Call | Volley | Turn
+AnyPrompt = (Lobby | GmTurn | OneSideDown | FearRemains | UnderTheCup | Survivor) | (
+    Wound | Counter | BehaviorChoice | CalledCheck | DodgeChoice | Turn
 )

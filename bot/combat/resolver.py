@@ -5,39 +5,25 @@ from typing import Any
 
 from bot import limits
 from bot.combat import actions as a
-from bot.combat import (
-    attacks,
-    cards,
-    characters,
-    checks,
-    clocks,
-    conditions,
-    cup,
-    enemies,
-    fights,
-    gm,
-    hands,
-    harm,
-    settling,
-    undo,
-    volleys,
-)
+from bot.combat import card_keys
+from bot.combat.context import ActionContext, World
+from bot.combat.management import characters, enemies, fights, gm, timer, undo
 from bot.combat.prompts import Lobby
-from bot.combat.scene import Scene, World
+from bot.combat.rules import advance, attacks, checks, conditions, cup, defense, harm, wielding
 from bot.combat.table import Table
-from bot.combat.terms import Caller
+from bot.combat.types import Caller
 from bot.refusal import Refusal
 
-RULES: dict[type[a.Action], Callable[[Scene, Any], None]] = {
+RULES: dict[type[a.Action], Callable[[ActionContext, Any], None]] = {
     a.Attack: attacks.attack,
     a.CounterAttack: attacks.counter_attack,
     a.Pass: attacks.pass_,
     a.PickTraits: attacks.pick_traits,
-    a.Wield: hands.wield,
-    a.AllAttack: volleys.all_attack,
-    a.Dodge: volleys.dodge,
-    a.DontDodge: volleys.dont_dodge,
-    a.FullDefense: volleys.full_defense,
+    a.Wield: wielding.wield,
+    a.AllAttack: defense.all_attack,
+    a.Dodge: defense.dodge,
+    a.DontDodge: defense.dont_dodge,
+    a.FullDefense: defense.full_defense,
     a.AnswerWound: harm.answer_wound,
     a.ChangeHp: harm.change_hp,
     a.Rest: harm.rest,
@@ -78,50 +64,50 @@ RULES: dict[type[a.Action], Callable[[Scene, Any], None]] = {
     a.SetOptions: gm.set_options,
     a.Seat: gm.seat,
     a.Undo: undo.undo,
-    a.Look: lambda scene, action: None,
-    a.Tick: clocks.tick,
+    a.Look: lambda ctx, action: None,
+    a.Tick: timer.tick,
 }
 
 
-def resolve(table: Table, action: a.Action, caller: Caller, world: World) -> Scene:
+def resolve(table: Table, action: a.Action, caller: Caller, world: World) -> ActionContext:
     """Apply an action and all that follows from it, or raise a `Refusal`.
 
     `table` is changed in place, and is to be thrown away after a refusal. The scene returned
     holds the new table and what happened.
     """
-    scene = Scene(table, caller, world)
-    apply(scene, action)
-    return conclude(scene)
+    ctx = ActionContext(table, caller, world)
+    apply(ctx, action)
+    return conclude(ctx)
 
 
-def apply(scene: Scene, action: a.Action) -> None:
-    table = scene.table
+def apply(ctx: ActionContext, action: a.Action) -> None:
+    table = ctx.table
     if action.gm_only:
-        scene.require_gm()
+        ctx.require_gm()
     if action.prompt:
-        scene.prompt = next((p for p in table.prompts if p.id == action.prompt), None)
-        if scene.prompt is None:
+        ctx.prompt = next((p for p in table.prompts if p.id == action.prompt), None)
+        if ctx.prompt is None:
             raise Refusal(
                 "That has already been answered, or the game has moved on. "
                 "/combat status shows what is waiting."
             )
-        scene.card = cards.of(scene.prompt, table)
+        ctx.card = card_keys.of(ctx.prompt, table)
     elif isinstance(action, a.AddEnemy) and table.prompt(Lobby):
-        scene.card = cards.about(Lobby)
-    scene.veiled = action.veiled
-    RULES[type(action)](scene, action)
-    if scene.entries:
-        clocks.heard_from(table, scene.caller.user)
+        ctx.card = card_keys.about(Lobby)
+    ctx.private_reply = action.private_reply
+    RULES[type(action)](ctx, action)
+    if ctx.records:
+        timer.heard_from(table, ctx.caller.user)
 
 
-def conclude(scene: Scene) -> Scene:
+def conclude(ctx: ActionContext) -> ActionContext:
     """Let the consequences play out, and count the step."""
-    table = scene.table
-    settling.settle(scene)
-    table.meet(scene.caller.user, scene.caller.name)
+    table = ctx.table
+    advance.play_on(ctx)
+    table.meet(ctx.caller.user, ctx.caller.name)
     table.revision += 1
-    if any(entry.event.undoable for entry in scene.entries):
+    if any(record.event.undoable for record in ctx.records):
         table.undo = [*table.undo, table.revision][-limits.UNDO_STEPS :]
-        table.clocks.pop(scene.caller.user, None)
-    clocks.wind(scene)
-    return scene
+        table.clocks.pop(ctx.caller.user, None)
+    timer.update_clocks(ctx)
+    return ctx

@@ -9,13 +9,13 @@ from bot.combat.prompts import (
     AnyPrompt,
     BehaviorChoice,
     GmTurn,
+    OneSideDown,
     Prompt,
     Question,
-    Standstill,
     Turn,
-    Vigil,
+    UnderTheCup,
 )
-from bot.combat.terms import Auto, Behavior, Phase, Side, Status, Who
+from bot.combat.types import Auto, Behavior, Phase, Side, Status, Who
 from bot.rulesets import DEFAULT_RULESET, RULESETS, AnySheet, Rules
 from bot.rulesets.protocol import Range
 from bot.rulesets.sheet import Condition, Weapon
@@ -249,11 +249,11 @@ class Table(Struct, kw_only=True, omit_defaults=True):
             return (
                 self.gms if any(e.attacks_left for e in self.foes) or not self.questions() else []
             )
-        if isinstance(prompt, Standstill) or (
+        if isinstance(prompt, OneSideDown) or (
             isinstance(prompt, BehaviorChoice) and prompt.gm_picks
         ):
             return self.gms
-        if isinstance(prompt, Vigil) and (cup := self[prompt.who].cup) and cup.checked:
+        if isinstance(prompt, UnderTheCup) and (cup := self[prompt.who].cup) and cup.checked:
             return self.gms
         owner = self[prompt.who].owner if isinstance(prompt, Question) else None
         return [owner] if owner else []

@@ -7,9 +7,9 @@ import discord
 import msgspec
 
 from bot.combat import events
-from bot.combat.view import View
-from bot.delivery import wire
-from bot.delivery.layout import Board, Layout, Send
+from bot.combat.views.table_view import View
+from bot.delivery import discord_format
+from bot.delivery.layout import Layout, PostedMessages, Send
 from bot.delivery.reply import FAULTS, Reply
 from bot.delivery.tracker import Tracker
 from bot.render import story
@@ -27,7 +27,7 @@ class Channel:
     def __init__(self, channel: discord.PartialMessageable, store: Store) -> None:
         self._channel = channel
         self._store = store
-        self._board: Board | None = None
+        self._board: PostedMessages | None = None
         self._saved = b"{}"
         # Outcomes are told in the order they were committed.
         self._telling = asyncio.Lock()
@@ -36,16 +36,16 @@ class Channel:
         self._view: View | None = None
         self._gm: Reply | None = None
         self._tracker = Tracker(channel)
-        self.tidying: asyncio.Task[None] | None = None
+        self.catching_up: asyncio.Task[None] | None = None
 
     @property
     def idle(self) -> bool:
-        return not self._telling.locked() and self.tidying is None
+        return not self._telling.locked() and self.catching_up is None
 
     async def tell(self, outcome: Outcome, reply: Reply | None) -> None:
         async with self._telling:
             board = await self.board()
-            if any(isinstance(entry.event, events.Forgotten) for entry in outcome.entries):
+            if any(isinstance(record.event, events.Forgotten) for record in outcome.records):
                 for post in board.posts.values():
                     post.told = []
             if reply:
@@ -59,13 +59,13 @@ class Channel:
             finally:
                 self._edits |= layout.edits if can_edit else {}
                 self._view = outcome.view
-                self.tidying = self.tidying or asyncio.create_task(self._tidy(board))
+                self.catching_up = self.catching_up or asyncio.create_task(self._catch_up(board))
 
     async def _deliver(self, layout: Layout, reply: Reply | None) -> None:
-        veiled = layout.outcome.veiled
+        private_reply = layout.outcome.private_reply
         if reply:
             await self._open(layout, reply)
-        sent = [await self._send(layout.board, send, reply, veiled) for send in layout.sends]
+        sent = [await self._send(layout.board, send, reply, private_reply) for send in layout.sends]
         if reply and not all(sent):
             await reply.private(plain(_UNSEEN, Tone.HARM))
         elif reply and not reply.answered:
@@ -74,11 +74,11 @@ class Channel:
     async def _open(self, layout: Layout, reply: Reply) -> None:
         """Answer with what only the caller may see, or else with the card they clicked."""
         outcome = layout.outcome
-        asides = story.asides(
-            outcome.entries, outcome.whispers, outcome.caller, outcome.view.people
+        cards = story.private_cards(
+            outcome.records, outcome.private_events, outcome.caller, outcome.view.people
         )
-        if asides or outcome.veiled or reply.in_dialog:
-            for card in asides or [plain("Done.")]:
+        if cards or outcome.private_reply or reply.in_dialog:
+            for card in cards or [plain("Done.")]:
                 await reply.private(card)
         elif reply.clicked in layout.edits:
             clicked = reply.clicked
@@ -88,8 +88,10 @@ class Channel:
             if await reply.update(layout.edits[clicked]) and not overtaken:
                 del layout.edits[clicked]
 
-    async def _send(self, board: Board, send: Send, reply: Reply | None, veiled: bool) -> bool:
-        if veiled and self._tracker.may_post:
+    async def _send(
+        self, board: PostedMessages, send: Send, reply: Reply | None, private_reply: bool
+    ) -> bool:
+        if private_reply and self._tracker.may_post:
             message = await self._post(send.card) or (reply and await reply.public(send.card))
         else:
             message = (reply and await reply.public(send.card)) or await self._post(send.card)
@@ -100,12 +102,12 @@ class Channel:
 
     async def _post(self, card: Card) -> int | None:
         try:
-            return (await self._channel.send(**wire.message(card))).id
+            return (await self._channel.send(**discord_format.message(card))).id
         except FAULTS as fault:
             log.warning("Discord refused a card in channel %s: %s", self._channel.id, fault)
             return None
 
-    async def _tidy(self, board: Board) -> None:
+    async def _catch_up(self, board: PostedMessages) -> None:
         """Runs while anything is out of date. Whatever changes meanwhile is drawn once."""
         try:
             while self._view:
@@ -124,12 +126,12 @@ class Channel:
         except Exception:
             log.exception("Tidying channel %s failed", self._channel.id)
         finally:
-            self.tidying = None
+            self.catching_up = None
 
-    async def _edit(self, board: Board, message: int) -> None:
+    async def _edit(self, board: PostedMessages, message: int) -> None:
         card, self._editing = self._edits.pop(message), message
         try:
-            await self._channel.get_partial_message(message).edit(**wire.edit(card))
+            await self._channel.get_partial_message(message).edit(**discord_format.edit(card))
         except FAULTS as fault:
             log.warning("Discord refused an edit in channel %s: %s", self._channel.id, fault)
             # What it tells may be told nowhere else, so it is posted anew.
@@ -145,27 +147,27 @@ class Channel:
         finally:
             self._editing = None
 
-    async def board(self) -> Board:
+    async def board(self) -> PostedMessages:
         """If the stored one can't be had, a blank one does: the open cards are posted again."""
         if self._board is None:
-            stored = Board()
+            stored = PostedMessages()
             try:
                 self._saved = await self._store.board(self._channel.id) or self._saved
-                stored = msgspec.json.decode(self._saved, type=Board)
+                stored = msgspec.json.decode(self._saved, type=PostedMessages)
             except (Unavailable, msgspec.DecodeError) as error:
                 log.warning("The board of channel %s can't be read: %s", self._channel.id, error)
             self._board = self._board or stored
         return self._board
 
-    async def doubt(self, message: int | None = None) -> None:
+    async def invalidate(self, message: int | None = None) -> None:
         """Have a card, or else the tracker, drawn again with the next outcome, changed or not."""
         if message is None:
-            self._tracker.doubt()
+            self._tracker.invalidate()
         for post in (await self.board()).posts.values():
             if post.message == message:
                 post.drawn = 0
 
-    def _note(self, board: Board) -> None:
+    def _note(self, board: PostedMessages) -> None:
         if (encoded := msgspec.json.encode(board)) != self._saved:
             self._saved = encoded
             self._store.journal.note_board(self._channel.id, encoded)

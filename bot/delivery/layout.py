@@ -9,15 +9,16 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.combat import asks, events
-from bot.combat.view import readable
+from bot.combat import events
+from bot.combat.views import prompt_views
+from bot.combat.views.table_view import readable
 from bot.render import prompts, story, text
 from bot.render.card import Card
 from bot.render.story import Passage
 from bot.service.tables import Outcome
 
 
-class Post(Struct, omit_defaults=True):
+class PostedCard(Struct, omit_defaults=True):
     """A message that still has buttons, and what has been told on it."""
 
     message: int = 0
@@ -29,10 +30,10 @@ class Post(Struct, omit_defaults=True):
     drawn: int = 0
 
 
-class Board(Struct, omit_defaults=True):
+class PostedMessages(Struct, omit_defaults=True):
     """What is up in a channel. It is stored as JSON, so its fields are a released format."""
 
-    posts: dict[str, Post] = {}
+    posts: dict[str, PostedCard] = {}
     tracker: int | None = None
     # Whether the GM has been told that the tracker can't be posted or pinned.
     warned: bool = False
@@ -43,14 +44,14 @@ class Send:
     card: Card
     # Set if it has buttons: to go on the board once the message's id is known.
     key: str = ""
-    post: Post | None = None
+    post: PostedCard | None = None
 
 
 @dataclass
 class Layout:
     """Works out the messages for one outcome, and brings the board up to date with the edits."""
 
-    board: Board
+    board: PostedMessages
     outcome: Outcome
     # Whether someone typed a command or used a private picker, and so expects a new message.
     wants_reply: bool
@@ -59,13 +60,13 @@ class Layout:
     edits: dict[int, Card] = field(default_factory=dict)
 
     def plan(self) -> Self:
-        asking = {ask.card: ask for ask in self.outcome.view.asks}
+        asking = {ask.card: ask for ask in self.outcome.view.prompts}
         told: dict[str, list[Passage]] = {}
         minor: list[Passage] = []
-        for entry in readable(self.outcome.entries):
-            passage = story.tell(entry.event, self.outcome.view.people)
+        for record in readable(self.outcome.records):
+            passage = story.tell(record.event, self.outcome.view.people)
             # What belongs to no card that is up, or going up, is told in one message.
-            key = entry.card if entry.card in asking or entry.card in self.board.posts else ""
+            key = record.card if record.card in asking or record.card in self.board.posts else ""
             (minor if passage.minor else told.setdefault(key, [])).append(passage)
 
         lead = next(iter(told), None) if self.wants_reply else None
@@ -75,7 +76,9 @@ class Layout:
             self._send("", minor, None)
         return self
 
-    def _lay(self, key: str, new: list[Passage], ask: asks.Ask | None, *, leads: bool) -> None:
+    def _lay(
+        self, key: str, new: list[Passage], ask: prompt_views.PromptView | None, *, leads: bool
+    ) -> None:
         post = self.board.posts.get(key)
         if post is None:
             return self._send(key, new, ask)
@@ -93,41 +96,41 @@ class Layout:
         if ask is None:
             return self._close(key, post)
         post.prompt = ask.id
-        asked = prompts.ask(self.outcome.view, ask)
+        asked = prompts.draw(self.outcome.view, ask)
         return self._redraw(post, prompts.open_card(post.heading, post.told, asked))
 
-    def _close(self, key: str, post: Post, epitaph: str = "") -> None:
+    def _close(self, key: str, post: PostedCard, note: str = "") -> None:
         del self.board.posts[key]
-        if any(isinstance(entry.event, events.Undone) for entry in self.outcome.entries):
-            epitaph = "↩️ *A step was taken back: see below.*"
-        foot = "\n".join(filter(None, [post.foot, epitaph]))
+        if any(isinstance(record.event, events.Undone) for record in self.outcome.records):
+            note = "↩️ *A step was taken back: see below.*"
+        foot = "\n".join(filter(None, [post.foot, note]))
         self._redraw(post, prompts.closed_card(post.heading, post.told, foot))
 
-    def _redraw(self, post: Post, card: Card) -> None:
+    def _redraw(self, post: PostedCard, card: Card) -> None:
         if post.drawn != (drawn := _checksum(card)):
             post.drawn, self.edits[post.message] = drawn, card
 
-    def _send(self, key: str, told: list[Passage], ask: asks.Ask | None) -> None:
+    def _send(self, key: str, told: list[Passage], ask: prompt_views.PromptView | None) -> None:
         *earlier, last = _paged(told)
         for page in earlier if ask or not last else [*earlier, last]:
             card = prompts.closed_card("", page)
             self.sends.append(Send(replace(card, ping=() if key else self._summoned())))
         if ask:
-            asked = prompts.ask(self.outcome.view, ask)
+            asked = prompts.draw(self.outcome.view, ask)
             card = prompts.open_card(asked.heading, last, asked)
-            post = Post(0, ask.id, asked.heading, asked.foot, last, _checksum(card))
+            post = PostedCard(0, ask.id, asked.heading, asked.foot, last, _checksum(card))
             # Whoever acted last may be up next, and that is still news to them.
-            ping = ask.awaited[:1] if isinstance(ask, asks.TurnAsk) else self._pinged(ask)
+            ping = ask.awaited[:1] if isinstance(ask, prompt_views.TurnView) else self._pinged(ask)
             self.sends.append(Send(replace(card, ping=ping), key, post))
 
-    def _pinged(self, ask: asks.Ask | None) -> Sequence[int]:
+    def _pinged(self, ask: prompt_views.PromptView | None) -> Sequence[int]:
         return () if ask is None or self.outcome.caller.user in ask.awaited else ask.awaited[:1]
 
     def _summoned(self) -> list[int]:
         """Those who are nudged, timed out, or made GM by someone else."""
         return [
             event.user
-            for event in (entry.event for entry in self.outcome.entries)
+            for event in (record.event for record in self.outcome.records)
             if isinstance(event, events.Nudged | events.TimedOut | events.GmChanged)
             and event.user != self.outcome.caller.user
         ]

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import discord
 
 from bot.combat.actions import Action, Tick
-from bot.combat.terms import NOBODY
+from bot.combat.types import NOBODY
 from bot.delivery.channel import Channel
 from bot.delivery.reply import Reply
 from bot.refusal import Refusal
@@ -84,7 +84,10 @@ class Publisher:
 
     async def drain(self) -> None:
         """Finish what is under way. Deadlines are stored, so the alarms can simply stop."""
-        while busy := [*self._ringing, *(c.tidying for c in self._channels.values() if c.tidying)]:
+        while busy := [
+            *self._ringing,
+            *(c.catching_up for c in self._channels.values() if c.catching_up),
+        ]:
             await asyncio.wait(busy)
         for place in list(self._alarms):
             self.set_alarm(place, None)

@@ -7,7 +7,7 @@ from collections.abc import Awaitable
 import aiohttp
 import discord
 
-from bot.delivery import wire
+from bot.delivery import discord_format
 from bot.render.card import Card, Modal, plain
 
 log = logging.getLogger(__name__)
@@ -92,7 +92,9 @@ class Reply:
         if self.in_dialog and not self.answered and await self.update(card):
             return
         if await self._may_respond():
-            sent = self._interaction.response.send_message(**wire.message(card), ephemeral=True)
+            sent = self._interaction.response.send_message(
+                **discord_format.message(card), ephemeral=True
+            )
             self.answered = await self._acknowledge(sent) is not None
             if self.answered:
                 return
@@ -105,7 +107,7 @@ class Reply:
     async def public(self, card: Card) -> int | None:
         """Return the new message's id, or None if it couldn't be sent this way."""
         if await self._may_respond():
-            sent = self._interaction.response.send_message(**wire.message(card))
+            sent = self._interaction.response.send_message(**discord_format.message(card))
             if response := await self._acknowledge(sent):
                 self.answered = True
                 return response.message_id
@@ -117,7 +119,7 @@ class Reply:
         """Change the message that was clicked."""
         if await self._may_respond():
             response = await self._acknowledge(
-                self._interaction.response.edit_message(**wire.edit(card))
+                self._interaction.response.edit_message(**discord_format.edit(card))
             )
             self.answered = response is not None
             return self.answered
@@ -125,7 +127,9 @@ class Reply:
 
     async def form(self, modal: Modal) -> None:
         if await self._may_respond():
-            await self._acknowledge(self._interaction.response.send_modal(wire.modal(modal)))
+            await self._acknowledge(
+                self._interaction.response.send_modal(discord_format.modal(modal))
+            )
             self.answered = True
         else:
             await self.private(plain("I was too slow to open the form. Try once more."))
@@ -133,7 +137,7 @@ class Reply:
     async def _edit_original(self, card: Card) -> bool:
         try:
             if not self._expired:
-                await self._interaction.edit_original_response(**wire.edit(card))
+                await self._interaction.edit_original_response(**discord_format.edit(card))
                 self.answered = True
         except FAULTS as fault:
             log.warning("Discord refused an edit of a reply: %s", fault)
@@ -144,7 +148,9 @@ class Reply:
             return None
         try:
             followup = self._interaction.followup
-            sent = await followup.send(**wire.message(card), ephemeral=ephemeral, wait=True)
+            sent = await followup.send(
+                **discord_format.message(card), ephemeral=ephemeral, wait=True
+            )
         except FAULTS as fault:
             log.warning("Discord refused a follow-up: %s", fault)
             return None

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import discord
 
-from bot.combat.view import View
-from bot.delivery import wire
-from bot.delivery.layout import Board
+from bot.combat.views.table_view import View
+from bot.delivery import discord_format
+from bot.delivery.layout import PostedMessages
 from bot.delivery.reply import FAULTS, Reply
 from bot.render import tracker
 from bot.render.card import Card
@@ -42,11 +42,11 @@ class Tracker:
         self.may_post = can.view_channel and sends and can.embed_links
         self._may_pin = can.pin_messages
 
-    def doubt(self) -> None:
+    def invalidate(self) -> None:
         """Take nothing for granted at the next drawing."""
         self._drawn, self._forbidden = None, False
 
-    async def draw(self, board: Board, view: View) -> None:
+    async def draw(self, board: PostedMessages, view: View) -> None:
         if view.phase is None:
             return await self._retire(board, view)
         card = tracker.pinned(view)
@@ -56,7 +56,7 @@ class Tracker:
         if board.tracker:
             old = self._channel.get_partial_message(board.tracker)
             try:
-                await old.edit(**wire.edit(card))
+                await old.edit(**discord_format.edit(card))
                 return None
             except FAULTS as fault:
                 # Deleted, too old to edit, or refused: a new one beats a stale one.
@@ -66,12 +66,12 @@ class Tracker:
                         await old.delete()
         return await self._post(board, card)
 
-    async def _post(self, board: Board, card: Card) -> None:
+    async def _post(self, board: PostedMessages, card: Card) -> None:
         self.trouble = CANT_POST
         if self._forbidden or not self.may_post:
             return
         try:
-            message = await self._channel.send(**wire.message(card))
+            message = await self._channel.send(**discord_format.message(card))
             board.tracker, self.trouble = message.id, CANT_PIN
             if self._may_pin:
                 await message.pin()
@@ -80,12 +80,12 @@ class Tracker:
             self._forbidden = board.tracker is None and isinstance(fault, discord.Forbidden)
             log.warning("Discord refused the tracker in channel %s: %s", self._channel.id, fault)
 
-    async def _retire(self, board: Board, view: View) -> None:
-        self.doubt()
+    async def _retire(self, board: PostedMessages, view: View) -> None:
+        self.invalidate()
         if board.tracker:
             message, board.tracker = self._channel.get_partial_message(board.tracker), None
             try:
-                await message.edit(**wire.edit(tracker.pinned(view)))
+                await message.edit(**discord_format.edit(tracker.pinned(view)))
                 if self._may_pin:
                     await message.unpin()
             except FAULTS:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bot.queries import Paged
 from bot.refusal import Choice
 from bot.render import text
-from bot.request import Form, Request
+from bot.request import RawRequest, Request
 
 ROOM = 4_000
 MENU = 25
@@ -75,7 +75,7 @@ class Modal(Struct, frozen=True):
 
 
 def button(label: str, request: Request, style: Style = "secondary") -> Button:
-    return Button(Form.of(request).to_id(), text.label(label, 80), style)
+    return Button(RawRequest.of(request).to_id(), text.label(label, 80), style)
 
 
 def menu(
@@ -87,7 +87,9 @@ def menu(
 ) -> Menu:
     """A select whose pick fills in the request's field `into`."""
     shown = [Choice(c.value, text.label(c.label, 100), text.clip(c.detail, 100)) for c in choices]
-    return Menu(Form.of(request, into).to_id(), text.clip(placeholder, 150), shown[:MENU], picked)
+    return Menu(
+        RawRequest.of(request, into).to_id(), text.clip(placeholder, 150), shown[:MENU], picked
+    )
 
 
 def plain(message: str, tone: Tone = Tone.PLAIN) -> Card:
@@ -101,10 +103,10 @@ def paged(heading: str, lines: Iterable[str], request: Paged, tone: Tone = Tone.
     page = min(max(request.page, 0), len(pages) - 1)
     if len(pages) > 1:
         heading += f" · page {page + 1} of {len(pages)}"
-    return Card("\n".join([heading, *pages[page]]), tone, turners(request, page, len(pages)))
+    return Card("\n".join([heading, *pages[page]]), tone, page_buttons(request, page, len(pages)))
 
 
-def turners(request: Paged, page: int, pages: int) -> list[Row]:
+def page_buttons(request: Paged, page: int, pages: int) -> list[Row]:
     buttons = [
         button(label, replace(request, page=to))
         for label, to in (("Previous page", page - 1), ("Next page", page + 1))

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.combat import dicestats, simulate
-from bot.combat.forecast import Forecast
+from bot.analysis import dicestats, simulate
+from bot.analysis.forecast import Forecast
 from bot.queries import Paged
 from bot.render import text
 from bot.render.card import ROOM, Card, paged

@@ -10,14 +10,14 @@ from bot.combat.events import Step
 from bot.queries import Dismiss, NewCharacterForm, Pick, Reopen
 from bot.refusal import Choice
 from bot.render import story, text
-from bot.render.card import MENU, Card, Field, Modal, Row, Tone, button, menu, plain, turners
-from bot.request import Form, Request
+from bot.render.card import MENU, Card, Field, Modal, Row, Tone, button, menu, page_buttons, plain
+from bot.request import RawRequest, Request
 
 
 class Draft(Struct, frozen=True, omit_defaults=True):
     """A request that waits for one more answer. It is stored, since an id has no room for it."""
 
-    form: Form
+    form: RawRequest
     question: str = ""
     choices: Sequence[Choice] = ()
     # Its choices may name what only a GM may see.
@@ -37,7 +37,7 @@ def picker(draft: Draft, request: Pick) -> Card:
         numbered = [choice._replace(value=str(n)) for n, choice in enumerate(draft.choices)]
         label = "Pick one" + (f" (page {page + 1} of {pages})" if pages > 1 else "")
         rows = [menu(label, Pick(draft=request.draft), "choice", numbered[page * MENU :][:MENU])]
-        rows += turners(request, page, pages)
+        rows += page_buttons(request, page, pages)
     if draft.offers_own_character:
         rows.append([button("Make my own", NewCharacterForm(), "primary")])
     return Card(plain(draft.question).text, Tone.ASKING, rows)
@@ -50,7 +50,7 @@ def refused_form(cause: str, draft: int) -> Card:
 
 def sheet_form(request: Request, title: str) -> Modal:
     """A form for a request's `name` and `stats`, holding what they are now."""
-    form = Form.of(request)
+    form = RawRequest.of(request)
     name, stats = form.fields.pop("name", ""), form.fields.pop("stats", "")
     has_default = isinstance(request, actions.CreateCharacter)
     hint = "As the rulebook prints them." + (" Leave empty for a default." if has_default else "")
@@ -62,7 +62,9 @@ def sheet_form(request: Request, title: str) -> Modal:
 
 
 def undo(step: Step, people: text.People) -> Card:
-    lines = story.summary((entry.event for entry in step.entries if entry.event.undoable), people)
+    lines = story.summary(
+        (record.event for record in step.records if record.event.undoable), people
+    )
     buttons = [
         button("Undo", actions.Undo(revision=step.revision), "danger"),
         button("Cancel", Dismiss()),

@@ -9,8 +9,9 @@ import msgspec
 from msgspec import Struct
 
 from bot import names
-from bot.combat import asks, options
-from bot.combat.view import View, Viewer
+from bot.combat import options
+from bot.combat.views import prompt_views
+from bot.combat.views.table_view import View, Viewer
 from bot.render.card import Card
 from bot.render.text import person
 from bot.rulesets import RULESETS
@@ -43,7 +44,7 @@ def help_(view: View, reader: Viewer) -> Card:
 
 def _next_step(view: View, reader: Viewer) -> str:
     seated = any(pc.owner == reader.user for pc in view.party)
-    if any(reader.user in ask.awaited for ask in view.asks):
+    if any(reader.user in ask.awaited for ask in view.prompts):
         return "the table is waiting for you. `/combat status` brings your buttons back."
     if view.phase is None and any(pc.die for pc in view.party):
         return "someone is still under the cup. `/checkvitals` lifts it."
@@ -55,10 +56,10 @@ def _next_step(view: View, reader: Viewer) -> str:
         return f"you are seated, and {person(view.gms[0], view.people)} opens the next fight."
     if view.phase == "lobby":
         return "press **Begin** once all have joined." if reader.gm else "wait for the GM to begin."
-    if any(isinstance(ask, asks.StandstillAsk) for ask in view.asks):
+    if any(isinstance(ask, prompt_views.OneSideDownView) for ask in view.prompts):
         return "one side is down, and the GM can press **End fight**."
     waited = ", ".join(
-        dict.fromkeys(person(ask.awaited[0], view.people) for ask in view.asks if ask.awaited)
+        dict.fromkeys(person(ask.awaited[0], view.people) for ask in view.prompts if ask.awaited)
     )
     hurry = " `/combat next` moves on without them." if reader.gm else " You will be pinged."
     return f"round {view.round} is waiting for {waited or 'a GM (`/gm claim`)'}.{hurry}"
@@ -77,7 +78,7 @@ def table_options(view: View) -> Card:
 
 @cache
 def topics(ruleset: str) -> list[Topic]:
-    files = (resources.files("bot.rulesets") / ruleset, resources.files("bot.combat"))
+    files = (resources.files("bot.rulesets") / ruleset, resources.files("bot.combat.rules"))
     texts = [(folder / "topics.toml").read_text(encoding="utf-8") for folder in files]
     rows = [row for text in texts for row in tomllib.loads(text)["topic"]]
     return msgspec.convert(rows, list[Topic])

@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 
 from bot.combat import events
-from bot.combat.events import Entry, Step
-from bot.combat.view import Figure, View, Viewer, readable
-from bot.render import figures, story
+from bot.combat.events import Record, Step
+from bot.combat.views.table_view import CombatantView, View, Viewer, readable
+from bot.render import combatants, story
 from bot.render.card import Card, File
 from bot.render.text import count
 from bot.request import tag
@@ -24,8 +24,8 @@ _TIMESTAMP = re.compile(r"<t:\d+:R>")
 def log(view: View, audience: Viewer, since: int, steps: Sequence[Step]) -> Card:
     """`since` is the table's revision when the fight opened."""
     whole = bool(steps) and steps[0].revision == since + 1
-    seen = [Step(0, readable(step.entries, audience), step.undone) for step in steps]
-    seen = [step for step in seen if step.entries]
+    seen = [Step(0, readable(step.records, audience), step.undone) for step in steps]
+    seen = [step for step in seen if step.records]
     while True:
         files = [
             File("fight.md", "\n".join(_markdown(view, seen, whole)).encode()),
@@ -43,29 +43,29 @@ def _markdown(view: View, steps: Sequence[Step], whole: bool) -> Iterator[str]:
     if not whole:
         yield "*The earliest steps are no longer kept.*\n"
     for step in steps:
-        for entry in step.entries:
-            if isinstance(entry.event, events.RoundBegan) and not step.undone:
-                yield f"\n## Round {entry.event.round}\n"
+        for record in step.records:
+            if isinstance(record.event, events.RoundBegan) and not step.undone:
+                yield f"\n## Round {record.event.round}\n"
                 continue
             marks = "*(taken back)* " if step.undone else ""
-            marks += "*(secret)* " if entry.secret else ""
-            lines = _words(view, entry).splitlines()
-            if isinstance(entry.event, events.Fell):
-                lines.append(f"The sealed die's fingerprint: `{entry.event.fingerprint}`")
+            marks += "*(secret)* " if record.secret else ""
+            lines = _words(view, record).splitlines()
+            if isinstance(record.event, events.Fell):
+                lines.append(f"The sealed die's fingerprint: `{record.event.fingerprint}`")
             yield f"- {marks}" + "  \n  ".join(filter(None, lines))
     yield "\n## Where things stand\n"
     for pc in _characters(view):
-        yield f"- {figures.character(pc, fighting=False)}"
+        yield f"- {combatants.character(pc, fighting=False)}"
         if pc.die:
             yield f"  - under the cup: `{pc.die.fingerprint}`"
-    yield from (f"- {figures.enemy(enemy)}" for enemy in view.enemies)
+    yield from (f"- {combatants.enemy(enemy)}" for enemy in view.enemies)
 
 
-def _words(view: View, entry: Entry) -> str:
-    return _TIMESTAMP.sub("soon", story.tell(entry.event, view.people).text)
+def _words(view: View, record: Record) -> str:
+    return _TIMESTAMP.sub("soon", story.tell(record.event, view.people).text)
 
 
-def _characters(view: View) -> list[Figure]:
+def _characters(view: View) -> list[CombatantView]:
     return view.party + [pc for pc in view.bench if pc.status != "standing"]
 
 
@@ -76,17 +76,17 @@ def _data(view: View, steps: Sequence[Step], whole: bool) -> dict[str, Any]:
         "round": view.round,
         "complete": whole,
         "combatants": [_combatant(figure) for figure in _characters(view) + view.enemies],
-        "events": [_event(view, entry, step.undone) for step in steps for entry in step.entries],
+        "events": [_event(view, record, step.undone) for step in steps for record in step.records],
     }
 
 
-def _event(view: View, entry: Entry, undone: bool) -> dict[str, Any]:
-    event = entry.event
+def _event(view: View, record: Record, undone: bool) -> dict[str, Any]:
+    event = record.event
     data: dict[str, Any] = {
         "type": tag(type(event)),
-        "text": _words(view, entry),
-        "dice": [{"sides": sides, "face": face} for sides, face in entry.dice],
-        "secret": entry.secret,
+        "text": _words(view, record),
+        "dice": [{"sides": sides, "face": face} for sides, face in record.dice],
+        "secret": record.secret,
         "undone": undone,
     }
     if isinstance(event, events.Attacked | events.Dodged):
@@ -98,7 +98,7 @@ def _event(view: View, entry: Entry, undone: bool) -> dict[str, Any]:
     return data
 
 
-def _combatant(figure: Figure) -> dict[str, Any]:
+def _combatant(figure: CombatantView) -> dict[str, Any]:
     conditions = [
         {"name": c.name, "severity": c.severity, "applies": c.applies, "rounds": c.rounds}
         for c in figure.conditions

@@ -6,11 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.combat import actions as a
-from bot.combat import asks
-from bot.combat.terms import BEHAVIORS
-from bot.combat.view import Figure, View
+from bot.combat.types import BEHAVIORS
+from bot.combat.views import prompt_views
+from bot.combat.views.table_view import CombatantView, View
 from bot.refusal import Choice
-from bot.render import figures, story, text
+from bot.render import combatants, story, text
 from bot.render.card import MENU, Card, Row, Tone, button, menu
 from bot.render.story import Passage
 from bot.render.text import count, escape, joined
@@ -21,7 +21,7 @@ from bot.rulesets.protocol import Threat
 STORY_ROOM = 2_000
 
 
-class Asked(Struct, frozen=True):
+class PromptCard(Struct, frozen=True):
     # The heading and the foot stay on the card once it has been answered.
     heading: str
     question: str
@@ -30,7 +30,7 @@ class Asked(Struct, frozen=True):
     foot: str = ""
 
 
-def open_card(heading: str, told: Sequence[Passage], asked: Asked) -> Card:
+def open_card(heading: str, told: Sequence[Passage], asked: PromptCard) -> Card:
     """A heading, what has happened on this card so far, and the question still open."""
     top = "\n".join(filter(None, [heading, story.write(told)]))
     said = ("\n\n" if told else "\n").join(filter(None, [top, asked.question]))
@@ -45,8 +45,8 @@ def closed_card(heading: str, told: Sequence[Passage], foot: str = "") -> Card:
     return Card(said or "*No longer waiting.*", tone)
 
 
-def ask(view: View, asking: asks.Ask) -> Asked:
-    asked, (attackers, others) = _ask(view, asking), asking.behind
+def draw(view: View, asking: prompt_views.PromptView) -> PromptCard:
+    asked, (attackers, others) = _draw(view, asking), asking.behind
     coming = [f"{escape(name)}'s attack" for name in attackers]
     coming += [count(others, "more prompt")] if others else []
     if coming:
@@ -55,51 +55,53 @@ def ask(view: View, asking: asks.Ask) -> Asked:
     return asked
 
 
-def _ask(view: View, asking: asks.Ask) -> Asked:
+def _draw(view: View, asking: prompt_views.PromptView) -> PromptCard:
     match asking:
-        case asks.LobbyAsk():
+        case prompt_views.LobbyView():
             return _lobby(view, asking)
-        case asks.GmTurnAsk():
+        case prompt_views.GmTurnView():
             return _gm_turn(view, asking)
-        case asks.StandstillAsk():
-            return _standstill(view, asking)
-        case asks.FearAsk():
+        case prompt_views.OneSideDownView():
+            return _one_side_down(view, asking)
+        case prompt_views.FearRemainsView():
             clear = button("Clear fear", a.ClearFear(prompt=asking.id), "primary")
-            return Asked("", "Troubled and Stressed stay until the GM clears them.", [[clear]])
+            return PromptCard("", "Troubled and Stressed stay until the GM clears them.", [[clear]])
     pc = view[asking.who]
     name = escape(pc.name)
     match asking:
-        case asks.TurnAsk():
+        case prompt_views.TurnView():
             return _turn(view, pc, asking)
-        case asks.VolleyAsk():
-            return _volley(pc, asking)
-        case asks.WoundAsk():
+        case prompt_views.DodgeChoiceView():
+            return _dodge_choice(pc, asking)
+        case prompt_views.WoundView():
             return _wound(pc, asking)
-        case asks.CounterAsk():
+        case prompt_views.CounterView():
             counter = button("Counter", a.CounterAttack(prompt=asking.id), "danger")
             rows = [[counter, button("Pass", a.Pass(prompt=asking.id))], *_traits(asking)]
-            return Asked("", f"**An opening!** {name} may counter {escape(asking.enemy)}.", rows)
-        case asks.CallAsk():
+            return PromptCard(
+                "", f"**An opening!** {name} may counter {escape(asking.enemy)}.", rows
+            )
+        case prompt_views.CalledCheckView():
             at = f" at Difficulty {asking.difficulty}" if asking.difficulty is not None else ""
             rows = [[button("Roll", a.AnswerCall(prompt=asking.id), "primary")], *_traits(asking)]
-            return Asked("", f"🎲 **{name}, roll {story.roll_name(asking.skill)}{at}**", rows)
-        case asks.BehaviorAsk():
+            return PromptCard("", f"🎲 **{name}, roll {story.roll_name(asking.skill)}{at}**", rows)
+        case prompt_views.BehaviorChoiceView():
             return _behavior(name, asking)
-        case asks.VigilAsk():
-            return _vigil(pc, asking)
+        case prompt_views.UnderTheCupView():
+            return _under_the_cup(pc, asking)
     mark = button("Give Condition (GM)", a.MarkSurvivor(prompt=asking.id))
-    return Asked("", f"{name} wakes once healed above 0 HP with `/hp`.", [[mark]], Tone.CUP)
+    return PromptCard("", f"{name} wakes once healed above 0 HP with `/hp`.", [[mark]], Tone.CUP)
 
 
 def _sides(view: View) -> str:
     """The state in two lines, so that nobody has to go looking for the tracker."""
-    party = text.fit([figures.brief(pc) for pc in view.party], 500, ", ")
-    foes = [figures.brief(enemy) for enemy in view.enemies if enemy.status == "standing"]
+    party = text.fit([combatants.brief(pc) for pc in view.party], 500, ", ")
+    foes = [combatants.brief(enemy) for enemy in view.enemies if enemy.status == "standing"]
     enemies = text.fit(foes, 500, ", ")
     return f"**Party:** {party or 'nobody yet'}\n**Enemies:** {enemies or 'none in sight'}"
 
 
-def _lobby(view: View, asking: asks.LobbyAsk) -> Asked:
+def _lobby(view: View, asking: prompt_views.LobbyView) -> PromptCard:
     gms = ", ".join(text.person(gm, view.people) for gm in view.gms[:3]) or "nobody"
     buttons = [
         button("Join", a.Join(), "primary"),
@@ -107,14 +109,14 @@ def _lobby(view: View, asking: asks.LobbyAsk) -> Asked:
         button("Begin", a.Begin(prompt=asking.id), "success"),
     ]
     heading = f"⚔️ **A fight is brewing** · {RULESETS[view.ruleset].title} · run by {gms}"
-    return Asked(
+    return PromptCard(
         heading,
         f"{_sides(view)}\n\nPlayers press **Join**, then the GM presses **Begin**.",
         [buttons],
     )
 
 
-def _gm_turn(view: View, asking: asks.GmTurnAsk) -> Asked:
+def _gm_turn(view: View, asking: prompt_views.GmTurnView) -> PromptCard:
     pick = a.Attack(prompt=asking.id, choose=True)
     buttons = [button("Next", a.Next(prompt=asking.id)), button("Add enemy", a.AddEnemy())]
     buttons.append(button("End fight", a.End(prompt=asking.id)))
@@ -131,10 +133,12 @@ def _gm_turn(view: View, asking: asks.GmTurnAsk) -> Asked:
         buttons.insert(0, button("Reveal", a.Reveal(prompt=asking.id), "primary"))
     if len(asking.attackers) > MENU:
         buttons.append(button("More attackers", pick))
-    return Asked(f"👹 **Round {view.round} · the GM's turn**", f"{_sides(view)}\n\n{hint}", rows)
+    return PromptCard(
+        f"👹 **Round {view.round} · the GM's turn**", f"{_sides(view)}\n\n{hint}", rows
+    )
 
 
-def _standstill(view: View, asking: asks.StandstillAsk) -> Asked:
+def _one_side_down(view: View, asking: prompt_views.OneSideDownView) -> PromptCard:
     buttons = [button("End fight", a.End(prompt=asking.id), "primary")]
     unchecked = any(pc.die and not pc.die.checked for pc in view.party)
     if asking.wipe and unchecked:
@@ -142,10 +146,10 @@ def _standstill(view: View, asking: asks.StandstillAsk) -> Asked:
     if not asking.wipe:
         buttons.append(button("Add enemy", a.AddEnemy()))
     heading = "**No character is standing**" if asking.wipe else "🏆 **No enemy is standing**"
-    return Asked(heading, _sides(view), [buttons], Tone.HARM if asking.wipe else Tone.GOOD)
+    return PromptCard(heading, _sides(view), [buttons], Tone.HARM if asking.wipe else Tone.GOOD)
 
 
-def _turn(view: View, pc: Figure, asking: asks.TurnAsk) -> Asked:
+def _turn(view: View, pc: CombatantView, asking: prompt_views.TurnView) -> PromptCard:
     rows: list[Row] = []
     attack = a.Attack(prompt=asking.id)
     if asking.targets:
@@ -163,14 +167,14 @@ def _turn(view: View, pc: Figure, asking: asks.TurnAsk) -> Asked:
         rows.append(buttons)
     left = f"{count(asking.attacks_left, 'attack')} left" if asking.attacks_left > 1 else ""
     left = left if asking.targets else "nobody to attack just now"
-    notes = text.fit([*filter(None, [left, *figures.state(pc)])], 400, " · ")
+    notes = text.fit([*filter(None, [left, *combatants.state(pc)])], 400, " · ")
     heading = f"⚔️ **Round {view.round} · {escape(pc.name)}'s turn**"
-    return Asked(
+    return PromptCard(
         heading, "\n".join(filter(None, [_sides(view), notes and f"**You:** {notes}"])), rows
     )
 
 
-def _traits(asking: asks.Ask) -> list[Row]:
+def _traits(asking: prompt_views.PromptView) -> list[Row]:
     if not asking.traits:
         return []
     request = a.PickTraits(prompt=asking.id)
@@ -188,7 +192,7 @@ def _threat(threat: Threat) -> str:
     return f"Difficulty {threat.difficulty} · Base DMG {threat.damage}"
 
 
-def _volley(pc: Figure, asking: asks.VolleyAsk) -> Asked:
+def _dodge_choice(pc: CombatantView, asking: prompt_views.DodgeChoiceView) -> PromptCard:
     lines = [
         f"**{escape(name)}** attacks · {_threat(threat)}" for _, name, threat in asking.attacks
     ]
@@ -207,14 +211,14 @@ def _volley(pc: Figure, asking: asks.VolleyAsk) -> Asked:
             buttons.append(button("More attacks", replace(dodge, choose=True)))
         rows += _traits(asking)
     dodges = {None: "dodges freely", 0: "no free dodge left"}.get(pc.dodges, "one free dodge")
-    question = f"{text.fit(lines, 1_200)}\n{figures.hp(pc)} HP · {dodges}"
+    question = f"{text.fit(lines, 1_200)}\n{combatants.hp(pc)} HP · {dodges}"
     if asking.can_defend:
         cost = "" if pc.full_defense else ", and costs this round's action"
         question += f"\nFull Defense rolls to dodge every attack{cost}."
-    return Asked(f"🗡️ **Attacks on {escape(pc.name)}**", question, [buttons, *rows])
+    return PromptCard(f"🗡️ **Attacks on {escape(pc.name)}**", question, [buttons, *rows])
 
 
-def _wound(pc: Figure, asking: asks.WoundAsk) -> Asked:
+def _wound(pc: CombatantView, asking: prompt_views.WoundView) -> PromptCard:
     left = (pc.vitals.hp if pc.vitals else 0) - asking.damage
     if asking.survival is not None:
         cost = f"falls at {left} HP, with a **{asking.survival}%** chance to survive"
@@ -233,19 +237,19 @@ def _wound(pc: Figure, asking: asks.WoundAsk) -> Asked:
             "primary",
         ),
     ]
-    return Asked("", question, [buttons])
+    return PromptCard("", question, [buttons])
 
 
-def _behavior(name: str, asking: asks.BehaviorAsk) -> Asked:
+def _behavior(name: str, asking: prompt_views.BehaviorChoiceView) -> PromptCard:
     lines = [f"**{'GM, how' if asking.gm_picks else 'How'} does {name} react?**"]
     lines += [
         f"**{behavior.capitalize()}** · {story.BEHAVIORS[behavior]}" for behavior in BEHAVIORS
     ]
     buttons = [button(b.capitalize(), a.Behave(prompt=asking.id, behavior=b)) for b in BEHAVIORS]
-    return Asked("", "\n".join(lines), [buttons])
+    return PromptCard("", "\n".join(lines), [buttons])
 
 
-def _vigil(pc: Figure, asking: asks.VigilAsk) -> Asked:
+def _under_the_cup(pc: CombatantView, asking: prompt_views.UnderTheCupView) -> PromptCard:
     assert pc.die and pc.vitals
     bar = text.bar(pc.die.chance / 100)
     chance = f"`{bar}` **{pc.die.chance}%** chance of survival at {pc.vitals.hp} HP"
@@ -263,4 +267,4 @@ def _vigil(pc: Figure, asking: asks.VigilAsk) -> Asked:
         buttons = [button("Check vitals", a.CheckVitals(prompt=asking.id, target=pc.id), "danger")]
     foot = f"A d20 is sealed under the cup. Its fingerprint:\n`{pc.die.fingerprint}`"
     heading = f"💀 **{escape(pc.name)} is down**"
-    return Asked(heading, f"{chance}\n{state}", [buttons], Tone.CUP, foot)
+    return PromptCard(heading, f"{chance}\n{state}", [buttons], Tone.CUP, foot)

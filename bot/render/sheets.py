@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.combat.view import Figure
+from bot.combat.views.table_view import CombatantView
 from bot.queries import Paged
-from bot.render import figures, text
+from bot.render import combatants, text
 from bot.render.card import ROOM, Card, paged
 from bot.render.text import escape, joined
 from bot.rulesets import RULESETS, AnySheet
@@ -17,12 +17,12 @@ def _stats(sheet: AnySheet, *, enemy: bool) -> list[str]:
     return [f"• {escape(meant)}" for _, meant in rules.read(rules.write(sheet), enemy=enemy).parts]
 
 
-def character(pc: Figure, request: Paged) -> Card:
+def character(pc: CombatantView, request: Paged) -> Card:
     assert pc.vitals
     sheet = pc.vitals.sheet
     in_hand = " and ".join(weapon.name for weapon in sheet.in_hand)
     lines = [
-        figures.character(pc, fighting=False),
+        combatants.character(pc, fighting=False),
         f"In hand: {escape(in_hand)}" + (" (two hands)" if sheet.grip == "two-handed" else ""),
         "",
         *_stats(sheet, enemy=False),
@@ -30,10 +30,10 @@ def character(pc: Figure, request: Paged) -> Card:
     return paged(f"📝 **A {RULESETS[sheet.ruleset].title} character**", lines, request)
 
 
-def roster(characters: Sequence[tuple[int, Figure]], request: Paged) -> Card:
+def roster(characters: Sequence[tuple[int, CombatantView]], request: Paged) -> Card:
     lines = [
         joined(
-            figures.character(pc, fighting=False),
+            combatants.character(pc, fighting=False),
             pc.vitals and pc.vitals.sheet.ruleset,
             f"<#{channel}>",
         )

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from bot.combat import events as e
-from bot.combat.terms import Who
-from bot.combat.view import Viewer, readable
+from bot.combat.types import Who
+from bot.combat.views.table_view import Viewer, readable
 from bot.render import text
 from bot.render.card import ROOM, Card, Tone
 from bot.render.text import People, count, escape, joined, person
@@ -79,12 +79,15 @@ def write(passages: Iterable[Passage]) -> str:
     return "".join("\n" * (1 + p.opens) + p.text for p in passages).lstrip("\n")
 
 
-def asides(
-    entries: Iterable[e.Entry], whispers: Iterable[e.AnyEvent], caller: Viewer, people: People
+def private_cards(
+    records: Iterable[e.Record],
+    private_events: Iterable[e.AnyEvent],
+    caller: Viewer,
+    people: People,
 ) -> list[Card]:
     """What the caller alone is shown of their own action."""
-    secrets = [entry.event for entry in readable(entries, caller) if entry.secret]
-    passages = [tell(event, people) for event in whispers]
+    secrets = [record.event for record in readable(records, caller) if record.secret]
+    passages = [tell(event, people) for event in private_events]
     passages += [
         Passage(f"🔒 {tell(event, people).text}", Tone.CUP, opens=True) for event in secrets
     ]

@@ -2,25 +2,26 @@
 
 from collections.abc import Sequence
 
-from bot.combat import actions, asks
-from bot.combat.events import Entry
-from bot.combat.view import View
+from bot.combat import actions
+from bot.combat.events import Record
+from bot.combat.views import prompt_views
+from bot.combat.views.table_view import View
 from bot.queries import Paged, TrackerPage
-from bot.render import figures, story, text
+from bot.render import combatants, story, text
 from bot.render.card import ROOM, Card, Tone, button, paged
 from bot.render.text import escape, joined, person
 from bot.rulesets import RULESETS
 
-_WAITS: dict[type[asks.Ask], str] = {
-    asks.TurnAsk: "to act",
-    asks.GmTurnAsk: "to act",
-    asks.VolleyAsk: "to answer attacks",
-    asks.WoundAsk: "to take a wound",
-    asks.CounterAsk: "to counter",
-    asks.StandstillAsk: "to end the fight",
-    asks.VigilAsk: "to announce vitals",
-    asks.CallAsk: "to roll",
-    asks.BehaviorAsk: "to choose a behavior",
+_WAITS: dict[type[prompt_views.PromptView], str] = {
+    prompt_views.TurnView: "to act",
+    prompt_views.GmTurnView: "to act",
+    prompt_views.DodgeChoiceView: "to answer attacks",
+    prompt_views.WoundView: "to take a wound",
+    prompt_views.CounterView: "to counter",
+    prompt_views.OneSideDownView: "to end the fight",
+    prompt_views.UnderTheCupView: "to announce vitals",
+    prompt_views.CalledCheckView: "to roll",
+    prompt_views.BehaviorChoiceView: "to choose a behavior",
 }
 
 
@@ -34,8 +35,8 @@ def pinned(view: View) -> Card:
     return Card("\n".join([heading, *pages[0]]), rows=[buttons] if buttons else ())
 
 
-def page(view: View, request: Paged, latest: Sequence[Entry] = ()) -> Card:
-    told = [story.tell(entry.event, view.people).text for entry in latest]
+def page(view: View, request: Paged, latest: Sequence[Record] = ()) -> Card:
+    told = [story.tell(record.event, view.people).text for record in latest]
     recent = ["", "**Last step**", text.fit(told, 1_500)] if told else []
     return paged(_heading(view), _lines(view) + recent, request)
 
@@ -47,7 +48,7 @@ def _heading(view: View) -> str:
     if view.phase == "lobby":
         return f"📋 **The fight is gathering** · {title}"
     acting = [escape(pc.name) for pc in view.party if pc.has_turn]
-    if any(isinstance(ask, asks.StandstillAsk) for ask in view.asks):
+    if any(isinstance(ask, prompt_views.OneSideDownView) for ask in view.prompts):
         whose = "one side is down"
     elif view.phase == "gm":
         whose = "the GM's turn"
@@ -59,18 +60,20 @@ def _heading(view: View) -> str:
 def _lines(view: View) -> list[str]:
     lines = [text.fit(waits, 700)] if (waits := _waits(view)) else []
     fighting = view.phase in ("gm", "players")
-    lines += ["", "__Party__", *(figures.character(pc, fighting=fighting) for pc in view.party)]
+    lines += ["", "__Party__", *(combatants.character(pc, fighting=fighting) for pc in view.party)]
     if not view.party:
         lines.append("Nobody is seated. `/join` takes a seat.")
-    lines += [figures.character(pc, fighting=False) + " · benched" for pc in view.bench if pc.die]
+    lines += [
+        combatants.character(pc, fighting=False) + " · benched" for pc in view.bench if pc.die
+    ]
     if view.enemies and view.phase:
-        lines += ["", "__Enemies__", *map(figures.enemy, view.enemies)]
+        lines += ["", "__Enemies__", *map(combatants.enemy, view.enemies)]
     return lines
 
 
 def _waits(view: View) -> list[str]:
     waits = []
-    for ask in view.asks:
+    for ask in view.prompts:
         if ask.awaited and type(ask) in _WAITS:
             user, deadline = ask.awaited[0], view.deadlines.get(ask.awaited[0])
             who = f" ({escape(view[ask.who].name)})" if ask.who else ""
@@ -81,7 +84,7 @@ def _waits(view: View) -> list[str]:
     return waits
 
 
-def screen(view: View, secrets: Sequence[Entry], request: Paged) -> Card:
+def screen(view: View, secrets: Sequence[Record], request: Paged) -> Card:
     """Every exact number, from the GM's view. The sealed die is in no view."""
     lines = (
         [] if view.difficulty is None else [f"Instinct Difficulty this scene: {view.difficulty}"]
@@ -97,13 +100,15 @@ def screen(view: View, secrets: Sequence[Entry], request: Paged) -> Card:
             assert figure.vitals
             sheet = figure.vitals.sheet
             line = (
-                figures.character(figure, fighting=False) if figure.owner else figures.enemy(figure)
+                combatants.character(figure, fighting=False)
+                if figure.owner
+                else combatants.enemy(figure)
             )
             lines.append(f"{line}\n↳ {escape(RULESETS[sheet.ruleset].write(sheet))}")
     if secrets:
         lines += [
             "",
             "__Latest secrets__",
-            *(story.tell(entry.event, view.people).text for entry in secrets),
+            *(story.tell(record.event, view.people).text for record in secrets),
         ]
     return paged("🔒 **The GM's screen** · only you see this", lines, request, Tone.CUP)

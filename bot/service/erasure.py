@@ -2,13 +2,14 @@
 
 from collections.abc import AsyncIterator, Callable
 
-from bot.combat import erasure, resolver
-from bot.combat.events import CupAbandoned, Entry
-from bot.combat.scene import Scene
+from bot.combat import resolver
+from bot.combat.context import ActionContext
+from bot.combat.events import CupAbandoned, Record
+from bot.combat.management import erasure
 from bot.combat.table import Table
-from bot.combat.terms import NOBODY
-from bot.combat.view import PUBLIC, view
-from bot.service.shelf import decode_table, encode
+from bot.combat.types import NOBODY
+from bot.combat.views.table_view import PUBLIC, view
+from bot.service.cache import decode_table, encode
 from bot.service.tables import Call, Outcome, Tables, change
 from bot.store.store import Place
 
@@ -21,7 +22,7 @@ async def forget_user(tables: Tables, call: Call) -> AsyncIterator[Outcome]:
     """Their bestiary, and all of theirs in this server."""
     await tables.store.erase_author(call.caller.user)
     for channel in await tables.store.channels(call.place.guild):
-        async with tables.shelf.holding(channel):
+        async with tables.cache.holding(channel):
             outcome = await _forget_at(tables, call.at(channel))
         if outcome:
             yield outcome
@@ -30,43 +31,43 @@ async def forget_user(tables: Tables, call: Call) -> AsyncIterator[Outcome]:
 
 async def _forget_at(tables: Tables, call: Call) -> Outcome | None:
     user, channel = call.caller.user, call.place.channel
-    before = await tables.shelf.state(channel)
+    before = await tables.cache.state(channel)
     scrubbed = {}
-    for step in await tables.shelf.history(channel):
-        kept = [entry for entry in step.entries if not erasure.mentions(entry, user)]
-        if len(kept) < len(step.entries):
+    for step in await tables.cache.history(channel):
+        kept = [record for record in step.records if not erasure.mentions(record, user)]
+        if len(kept) < len(step.records):
             scrubbed[step.revision] = encode(kept)
-    scene = Scene(decode_table(before), NOBODY, tables.world(call))
-    erasure.forget(scene, user)
-    if not (scrubbed or scene.entries):
+    ctx = ActionContext(decode_table(before), NOBODY, tables.world(call))
+    erasure.forget(ctx, user)
+    if not (scrubbed or ctx.records):
         return None
-    resolver.conclude(scene).table.undo = []
+    resolver.conclude(ctx).table.undo = []
     try:
-        await tables.store.rewrite(change(call.place, scene, before), scrubbed)
+        await tables.store.rewrite(change(call.place, ctx, before), scrubbed)
     finally:
-        tables.shelf.drop(channel)
-    return Outcome.of(call.place, scene)
+        tables.cache.drop(channel)
+    return Outcome.of(call.place, ctx)
 
 
 async def forget_server(tables: Tables, guild: int) -> AsyncIterator[Outcome]:
     """Each outcome is an empty table, with word of the cups that are now abandoned."""
     for channel in await tables.store.channels(guild):
-        async with tables.shelf.holding(channel):
-            cups = (await tables.shelf.table(channel)).cups
+        async with tables.cache.holding(channel):
+            cups = (await tables.cache.table(channel)).cups
             await tables.store.erase_table(channel)
-            tables.shelf.drop(channel)
-        entries = [Entry(CupAbandoned(None, cup.fingerprint)) for cup in cups]
-        yield Outcome(Place(guild, channel), view(Table()), PUBLIC, entries)
+            tables.cache.drop(channel)
+        records = [Record(CupAbandoned(None, cup.fingerprint)) for cup in cups]
+        yield Outcome(Place(guild, channel), view(Table()), PUBLIC, records)
     await tables.store.shred()
 
 
-async def clear_away(tables: Tables, channel: int) -> None:
+async def erase_if_empty(tables: Tables, channel: int) -> None:
     """Erase a deleted channel's table, unless characters wait there to be rescued."""
-    async with tables.shelf.holding(channel):
-        table = await tables.shelf.table(channel)
+    async with tables.cache.holding(channel):
+        table = await tables.cache.table(channel)
         if table.revision and not table.characters:
             await tables.store.erase_table(channel)
-            tables.shelf.drop(channel)
+            tables.cache.drop(channel)
 
 
 async def sweep(

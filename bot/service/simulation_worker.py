@@ -5,7 +5,7 @@ import os
 import threading
 import time
 
-from bot.combat.simulate import Report, simulate
+from bot.analysis.simulate import Report, simulate
 from bot.combat.table import Table
 
 

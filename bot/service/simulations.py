@@ -5,7 +5,7 @@ import multiprocessing
 import secrets
 from concurrent.futures import ProcessPoolExecutor
 
-from bot.combat.simulate import Report
+from bot.analysis.simulate import Report
 from bot.combat.table import Table
 from bot.refusal import Refusal
 from bot.service.simulation_worker import end_with_parent, run

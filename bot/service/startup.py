@@ -3,7 +3,7 @@
 import tempfile
 
 from bot import seal
-from bot.service.shelf import decode_table
+from bot.service.cache import decode_table
 from bot.settings import CannotStart, Settings
 from bot.store.database import Database, Unavailable
 from bot.store.store import Place, Store

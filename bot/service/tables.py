@@ -7,18 +7,19 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from bot import names
-from bot.combat import actions, characters, resolver
-from bot.combat.cast import Elsewhere
-from bot.combat.events import AnyEvent, Entry, Step
-from bot.combat.scene import ID_LENGTH, Scene, Sealer, World
+from bot.combat import actions, resolver
+from bot.combat.context import ID_LENGTH, ActionContext, Sealer, World
+from bot.combat.events import AnyEvent, Record, Step
+from bot.combat.lookup import Elsewhere
+from bot.combat.management import characters
 from bot.combat.table import Combatant, Table
-from bot.combat.terms import Caller
-from bot.combat.view import View, Viewer, view, viewer
+from bot.combat.types import Caller
+from bot.combat.views.table_view import View, Viewer, view, viewer
 from bot.dice import Dice
 from bot.refusal import Refusal
 from bot.rulesets import catalog
 from bot.service.bestiary import Bestiary
-from bot.service.shelf import Shelf, decode_entries, decode_table, encode
+from bot.service.cache import TableCache, decode_records, decode_table, encode
 from bot.store.database import Conflict
 from bot.store.journal import Change
 from bot.store.store import Place, Store
@@ -44,37 +45,45 @@ class Outcome:
     place: Place
     view: View
     caller: Viewer
-    entries: Sequence[Entry] = ()
-    whispers: Sequence[AnyEvent] = ()
+    records: Sequence[Record] = ()
+    private_events: Sequence[AnyEvent] = ()
     due: float | None = None
     # The reply has to be private, and nothing public may be tied to the command.
-    veiled: bool = False
+    private_reply: bool = False
 
     @classmethod
-    def of(cls, place: Place, scene: Scene) -> "Outcome":
-        table = scene.table
-        caller = viewer(table, scene.caller.user)
+    def of(cls, place: Place, ctx: ActionContext) -> "Outcome":
+        table = ctx.table
+        caller = viewer(table, ctx.caller.user)
         return cls(
-            place, view(table), caller, scene.entries, scene.whispers, table.due, scene.veiled
+            place,
+            view(table),
+            caller,
+            ctx.records,
+            ctx.private_events,
+            table.due,
+            ctx.private_reply,
         )
 
 
 class Tables:
     def __init__(self, store: Store, dice: Dice, sealer: Sealer) -> None:
         self.store = store
-        self.shelf = Shelf(store)
+        self.cache = TableCache(store)
         self.bestiary = Bestiary(store)
         self._dice = dice
         self._sealer = sealer
 
-    async def look(self, call: Call, *, roster: bool = False, bestiary: bool = False) -> Scene:
+    async def look(
+        self, call: Call, *, roster: bool = False, bestiary: bool = False
+    ) -> ActionContext:
         """The table as the caller finds it. Nothing done to this scene is kept."""
         world = self.world(call)
         if roster:
             world.elsewhere = [pc for _, pc in await self.elsewhere(call)]
         if bestiary:
             world.bestiary = await self.bestiary.entries(call.caller.user)
-        return Scene(await self.shelf.table(call.place.channel), call.caller, world)
+        return ActionContext(await self.cache.table(call.place.channel), call.caller, world)
 
     def world(self, call: Call) -> World:
         return World(self._dice, self._sealer, lambda: secrets.token_hex(ID_LENGTH // 2), call.now)
@@ -86,19 +95,19 @@ class Tables:
             (channel, pc)
             for channel in await self.store.channels(guild, call.caller.user)
             if channel != here
-            for pc in (await self.shelf.table(channel)).characters
+            for pc in (await self.cache.table(channel)).characters
             if pc.owner == call.caller.user
         ]
 
     async def last_step(self, channel: int, revision: int) -> tuple[Step, Table] | None:
         if (found := await self.store.undo_step(channel, revision)) is None:
             return None
-        return Step(revision, decode_entries(found[0])), decode_table(found[1])
+        return Step(revision, decode_records(found[0])), decode_table(found[1])
 
     async def act(self, call: Call, action: actions.Action) -> list[Outcome]:
         """Resolve and commit. There is an outcome for each table that was touched."""
         here, world = call.place.channel, self.world(call)
-        roster = await self.elsewhere(call) if isinstance(action, actions.Roster) else []
+        roster = await self.elsewhere(call) if isinstance(action, actions.NeedsRoster) else []
         world.elsewhere = [pc for _, pc in roster]
         if isinstance(action, actions.Start | actions.AddEnemy):
             world.bestiary = await self.bestiary.entries(call.caller.user)
@@ -107,9 +116,9 @@ class Tables:
 
         plan = {here: action} | _imports_elsewhere(action, roster)
 
-        def play(scenes: dict[int, Scene]) -> None:
+        def play(contexts: dict[int, ActionContext]) -> None:
             for channel, its_action in plan.items():
-                resolver.apply(scenes[channel], its_action)
+                resolver.apply(contexts[channel], its_action)
 
         try:
             return await self.run(call, list(plan), world, play)
@@ -124,8 +133,8 @@ class Tables:
         """Bring one character here from `home`; or, as a rescue, all of them."""
         here = call.place.channel
 
-        def play(scenes: dict[int, Scene]) -> None:
-            origin, destination = scenes[home], scenes[here]
+        def play(contexts: dict[int, ActionContext]) -> None:
+            origin, destination = contexts[home], contexts[here]
             movers = [pc for pc in origin.table.characters if character in (None, pc.id)]
             if not movers:
                 raise Refusal("They have just left that table. See /character list.")
@@ -139,9 +148,9 @@ class Tables:
         call: Call,
         channels: list[int],
         world: World,
-        play: Callable[[dict[int, Scene]], None],
+        play: Callable[[dict[int, ActionContext]], None],
     ) -> list[Outcome]:
-        async with self.shelf.holding(*channels):
+        async with self.cache.holding(*channels):
             try:
                 return await self._attempt(call, channels, world, play)
             except Conflict:
@@ -158,28 +167,30 @@ class Tables:
         call: Call,
         channels: list[int],
         world: World,
-        play: Callable[[dict[int, Scene]], None],
+        play: Callable[[dict[int, ActionContext]], None],
     ) -> list[Outcome]:
-        before = {channel: await self.shelf.state(channel) for channel in channels}
-        scenes = {c: Scene(decode_table(state), call.caller, world) for c, state in before.items()}
-        players = {channel: _players(scene.table) for channel, scene in scenes.items()}
-        clocks = {channel: scene.table.due for channel, scene in scenes.items()}
-        play(scenes)
+        before = {channel: await self.cache.state(channel) for channel in channels}
+        contexts = {
+            c: ActionContext(decode_table(state), call.caller, world) for c, state in before.items()
+        }
+        players = {channel: _players(ctx.table) for channel, ctx in contexts.items()}
+        clocks = {channel: ctx.table.due for channel, ctx in contexts.items()}
+        play(contexts)
 
         changes: list[Change] = []
-        for channel, scene in scenes.items():
-            resolver.conclude(scene)
+        for channel, ctx in contexts.items():
+            resolver.conclude(ctx)
             if len(channels) > 1:
                 # Undoing one side alone would lose a character, or make two.
-                scene.table.undo = []
-            if scene.entries or scene.table.due != clocks[channel]:
-                step = change(call.at(channel).place, scene, before[channel], players[channel])
+                ctx.table.undo = []
+            if ctx.records or ctx.table.due != clocks[channel]:
+                step = change(call.at(channel).place, ctx, before[channel], players[channel])
                 undoes = world.last_step[0].revision if world.last_step else None
                 changes.append(
                     replace(step, receipt=None if changes else call.receipt, undoes=undoes)
                 )
         # Drawn up first: an action that can't be shown must not be kept.
-        outcomes = [Outcome.of(call.at(channel).place, scene) for channel, scene in scenes.items()]
+        outcomes = [Outcome.of(call.at(channel).place, ctx) for channel, ctx in contexts.items()]
         await self._commit(changes)
         return outcomes
 
@@ -190,22 +201,22 @@ class Tables:
         except BaseException:
             # Whether it went in is for the database to say.
             for failed in changes:
-                self.shelf.drop(failed.channel)
+                self.cache.drop(failed.channel)
             raise
         for done in changes:
-            self.shelf.keep(done.channel, done.state)
+            self.cache.keep(done.channel, done.state)
 
 
 def change(
-    place: Place, scene: Scene, before: bytes, players: frozenset[int] | None = None
+    place: Place, ctx: ActionContext, before: bytes, players: frozenset[int] | None = None
 ) -> Change:
-    table, players_now = scene.table, _players(scene.table)
+    table, players_now = ctx.table, _players(ctx.table)
     return Change(
         guild=place.guild,
         channel=place.channel,
         revision=table.revision,
         state=encode(table),
-        entries=encode(scene.entries),
+        entries=encode(ctx.records),
         snapshot=before if table.revision in table.undo else None,
         due=table.due,
         sealed=bool(table.cups),

@@ -8,7 +8,7 @@ from tests.cogs.club import open_club
 def patient_bot(monkeypatch):
     """A busy machine must not turn a reply into a late one."""
     monkeypatch.setattr("bot.delivery.reply.PATIENCE", 600)
-    monkeypatch.setattr("cogs.suggest.PATIENCE", 600)
+    monkeypatch.setattr("bot.handlers.suggest.PATIENCE", 600)
 
 
 @pytest.fixture(autouse=True)

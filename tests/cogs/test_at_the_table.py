@@ -151,12 +151,12 @@ async def test_a_deleted_channel_with_no_characters_leaves_nothing(club, gm):
     await gm.slash("combat start")
     club.env.backend.delete_channel(club.channel.id)
     await club.env.settle()
-    assert await club.env.bot.desk.tables.store.channels(club.guild.id) == []
+    assert await club.env.bot.dispatcher.tables.store.channels(club.guild.id) == []
 
 
 async def test_an_unreadable_board_costs_only_a_repost(club, gm):
     await club.fight()
-    journal = club.env.bot.desk.tables.store.journal
+    journal = club.env.bot.dispatcher.tables.store.journal
     journal.note_board(club.channel.id, b'{"posts": 7}')
     await journal.save_boards()
     await club.restart()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.delivery import wire
+from bot.delivery import discord_format
 from bot.refusal import Refusal
 from tests.cogs.club import refused
 
@@ -39,7 +39,7 @@ async def test_a_spent_button_is_refused(club, gm, ann):
 @pytest.mark.parametrize("custom_id", ["dc:Retired?", "dc:Behave?behavior=dance", "dc:"])
 def test_a_button_that_means_nothing_now_is_refused(custom_id):
     with pytest.raises(Refusal, match="/combat status"):
-        wire.request({"custom_id": custom_id})
+        discord_format.request({"custom_id": custom_id})
 
 
 async def test_with_no_fight_running(gm, ann):

@@ -22,15 +22,15 @@ async def test_a_fight_by_slash_commands_outlives_two_restarts(club, gm, ann, be
     await club.restart()
     failure, hp, chance = {"froth": ([8], -2, 40), "dt": ([4, 5], 0, 50)}[ruleset]
     fall = await ann.slash("dodge", rolls=[*failure, 17])
-    vigil = fall.having("Nanoc is down")
-    assert f"{chance}%" in vigil.text and vigil.buttons == ["Check vitals"]
+    under_cup = fall.having("Nanoc is down")
+    assert f"{chance}%" in under_cup.text and under_cup.buttons == ["Check vitals"]
     await gm.slash("combat next")
 
     await club.restart()
     assert "d20 (17)" in (await gm.slash("gm peek")).aside.text
     reveal = await ben.slash("checkvitals")
     assert f"= {17 + hp}" in reveal.having("Nanoc is alive").text
-    assert_proves(reveal, fingerprint(vigil), 17)
+    assert_proves(reveal, fingerprint(under_cup), 17)
 
     await gm.slash("combat next")
     assert (
@@ -92,10 +92,10 @@ async def test_old_buttons_pickers_and_forms_work_after_a_restart(club, gm, ann,
     assert "Fighter" in (await ann.pick("Fighter", picker)).public.text
     assert "Mira" in (await ben.submit(form, name="Mira")).public.text
     await gm.click("Begin")
-    volley = (await gm.click("All attack")).having("Attacks on")
+    choice = (await gm.click("All attack")).having("Attacks on")
     await club.restart()
-    answered = await gm.click("Dodge", volley, rolls=[15])
-    assert answered.having("dodges Goblin").id == volley.id
+    answered = await gm.click("Dodge", choice, rolls=[15])
+    assert answered.having("dodges Goblin").id == choice.id
     assert "Fighter's turn" in club.tracker().text
 
 

@@ -7,12 +7,12 @@ import pytest
 
 from bot.combat import actions as a
 from bot.combat import prompts
+from bot.combat.context import ActionContext, World
 from bot.combat.events import Noted, Step
 from bot.combat.resolver import resolve
-from bot.combat.scene import Scene, World
 from bot.combat.table import Table
-from bot.combat.terms import NOBODY, Caller
-from bot.combat.view import PUBLIC, readable, view, viewer
+from bot.combat.types import NOBODY, Caller
+from bot.combat.views.table_view import PUBLIC, readable, view, viewer
 from bot.refusal import Refusal
 from tests.dice import Script
 
@@ -72,30 +72,30 @@ class Game:
         (found,) = [c for c in table.characters + table.enemies if c.name == name]
         return found
 
-    def scene(self, user):
+    def context(self, user):
         table, last_step = self.table, None
         if table.undo:
             step, before = self.snapshots[table.undo[-1]]
             last_step = step, decode(before)
-        mint = self._ids.__next__
+        new_id = self._ids.__next__
         world = World(
-            self.dice, self.sealer, mint, self.now, self.bestiary, self.elsewhere, last_step
+            self.dice, self.sealer, new_id, self.now, self.bestiary, self.elsewhere, last_step
         )
-        return Scene(table, user if isinstance(user, Caller) else Caller(user), world)
+        return ActionContext(table, user if isinstance(user, Caller) else Caller(user), world)
 
     def resolve(self, user, action):
-        start = self.scene(user)
-        self.last = scene = resolve(start.table, action, start.caller, start.world)
-        self.commit(scene)
-        return scene
+        start = self.context(user)
+        self.last = ctx = resolve(start.table, action, start.caller, start.world)
+        self.commit(ctx)
+        return ctx
 
-    def commit(self, scene):
+    def commit(self, ctx):
         """A step in which nothing happened is not stored."""
-        if scene.entries:
-            step = Step(scene.table.revision, scene.entries)
+        if ctx.records:
+            step = Step(ctx.table.revision, ctx.records)
             self.steps.append(msgspec.json.decode(msgspec.json.encode(step), type=Step))
             self.snapshots[step.revision] = self.steps[-1], self.stored
-            self.stored = msgspec.json.encode(scene.table)
+            self.stored = msgspec.json.encode(ctx.table)
 
     def do(self, user, action, *faces):
         self.dice.add(*faces)
@@ -112,7 +112,7 @@ class Game:
 
     def told(self, kind):
         """The last action's public events of one kind."""
-        return [e.event for e in readable(self.last.entries) if isinstance(e.event, kind)]
+        return [e.event for e in readable(self.last.records) if isinstance(e.event, kind)]
 
     def one(self, kind):
         (event,) = self.told(kind)
@@ -125,7 +125,7 @@ class Game:
         return view(self.table, viewer(self.table, user) if user else PUBLIC)
 
     def ask(self, kind):
-        (found,) = [ask for ask in self.view().asks if isinstance(ask, kind)]
+        (found,) = [ask for ask in self.view().prompts if isinstance(ask, kind)]
         return found
 
     def prompt(self, kind, name=None):
@@ -182,10 +182,10 @@ class Game:
         return self.do(by or (self[name].owner if name else GM), action, *faces)
 
     def dodge(self, name, *faces, **how):
-        return self.press(prompts.Volley, name, a.Dodge(**how), *faces)
+        return self.press(prompts.DodgeChoice, name, a.Dodge(**how), *faces)
 
     def take(self, name, *faces):
-        return self.press(prompts.Volley, name, a.DontDodge(), *faces)
+        return self.press(prompts.DodgeChoice, name, a.DontDodge(), *faces)
 
     def wound(self, name, take, *faces):
         return self.press(prompts.Wound, name, a.AnswerWound(take=take), *faces)
@@ -194,7 +194,7 @@ class Game:
         return self.do(GM, a.Check(instinct=True, difficulty=difficulty, target=name, **how))
 
     def roll(self, name, *faces):
-        return self.press(prompts.Call, name, a.AnswerCall(), *faces)
+        return self.press(prompts.CalledCheck, name, a.AnswerCall(), *faces)
 
     def scare(self, name, behavior):
         """Fail a FROTH Instinct Check, and leave the behavior without the Condition."""
@@ -211,7 +211,7 @@ class Game:
         self.dice.add(*faces)
         while (due := self.table.due) is not None and due <= until:
             self.now = max(self.now, due)
-            assert self.resolve(NOBODY, a.Tick()).entries, "a due clock would tick for ever"
+            assert self.resolve(NOBODY, a.Tick()).records, "a due clock would tick for ever"
         self.now = until
         self.dice.assert_spent()
         return self

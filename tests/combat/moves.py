@@ -5,7 +5,7 @@ import msgspec
 from bot.combat import actions as a
 from bot.combat import options, prompts
 from bot.combat.resolver import RULES
-from bot.combat.terms import BEHAVIORS
+from bot.combat.types import BEHAVIORS
 from bot.rulesets import catalog
 from bot.rulesets.sheet import SEVERITIES
 from tests.combat.game import ANN, BOB, GM, MANAGER, STRANGER
@@ -44,15 +44,15 @@ FOES = {
 BUTTONS = {
     prompts.Lobby: [a.Begin, a.Join, a.AddEnemy],
     prompts.GmTurn: [a.AllAttack, a.AllAttack, a.AllAttack, a.Attack, a.Next],
-    prompts.Standstill: [a.End, a.CheckAll],
-    prompts.Fear: [a.ClearFear],
-    prompts.Vigil: [a.CheckVitals, a.Announce],
+    prompts.OneSideDown: [a.End, a.CheckAll],
+    prompts.FearRemains: [a.ClearFear],
+    prompts.UnderTheCup: [a.CheckVitals, a.Announce],
     prompts.Survivor: [a.MarkSurvivor],
     prompts.Wound: [a.AnswerWound],
     prompts.Counter: [a.CounterAttack, a.CounterAttack, a.Pass],
     prompts.BehaviorChoice: [a.Behave],
-    prompts.Call: [a.AnswerCall, a.PickTraits],
-    prompts.Volley: [a.Dodge, a.Dodge, a.Dodge, a.DontDodge, a.FullDefense],
+    prompts.CalledCheck: [a.AnswerCall, a.PickTraits],
+    prompts.DodgeChoice: [a.Dodge, a.Dodge, a.Dodge, a.DontDodge, a.FullDefense],
     prompts.Turn: [*[a.Attack] * 5, a.Pass, a.FullDefense, a.CheckVitals, a.Wield, a.PickTraits],
 }
 

@@ -32,7 +32,7 @@ def test_a_player_acts_only_for_their_own():
 
 def test_a_prompt_is_answered_by_its_player_or_the_gm_and_only_once():
     game = ambush(foe="Level 1; 2 attacks").threaten("Ann").threaten("Ann")
-    click = a.Dodge(prompt=game.prompt(prompts.Volley).id)
+    click = a.Dodge(prompt=game.prompt(prompts.DodgeChoice).id)
     game.refuses(BOB, click, "isn't yours")
     game.do(GM, click, EVEN).refuses(GM, click, "already been answered")
 

@@ -15,17 +15,19 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from bot.analysis.forecast import AskOdds, forecast
 from bot.combat import actions as a
-from bot.combat import asks, prompts, turns
 from bot.combat import events as e
-from bot.combat.cast import Elsewhere
-from bot.combat.forecast import AskOdds, forecast
+from bot.combat import prompts
+from bot.combat.lookup import Elsewhere
 from bot.combat.resolver import RULES
-from bot.combat.terms import NOBODY
-from bot.combat.view import readable
+from bot.combat.rules import turns
+from bot.combat.types import NOBODY
+from bot.combat.views import prompt_views
+from bot.combat.views.table_view import readable
 from bot.names import key
 from bot.refusal import Refusal, Unclear
-from bot.request import Form
+from bot.request import RawRequest
 from tests.combat import moves
 from tests.combat.game import ANN, BOB, GM, Game, essence
 
@@ -88,13 +90,13 @@ class Play(RuleBasedStateMachine):
     @rule(seed=SEEDS)
     def ask_the_odds(self, seed):
         pick = random.Random(seed)
-        scene = self.game.scene(pick.choice([GM, ANN, BOB]))
+        ctx = self.game.context(pick.choice([GM, ANN, BOB]))
         try:
-            odds = forecast(scene, moves.filled(pick, scene.table, AskOdds)).odds
+            odds = forecast(ctx, moves.filled(pick, ctx.table, AskOdds)).odds
             assert sum(outcome.chance for outcome in odds.outcomes) == 1
         except Refusal:
             pass
-        assert scene.table == self.game.table
+        assert ctx.table == self.game.table
 
     @rule()
     def the_fight_can_go_on(self):
@@ -121,7 +123,7 @@ class Play(RuleBasedStateMachine):
         before, stored, rolled = game.table, game.stored, game.dice.count
         self.reached["tried", type(action)] += 1
         try:
-            scene = game.resolve(user, action)
+            ctx = game.resolve(user, action)
         except (Refusal, Elsewhere) as refusal:
             assert game.stored == stored
             assert game.dice.count == rolled, "a refusal took back a roll"
@@ -129,21 +131,21 @@ class Play(RuleBasedStateMachine):
                 self.check_secrets(before, [str(refusal), getattr(refusal, "choices", [])], action)
             if isinstance(refusal, Unclear) and refusal.choices and pick.random() < 0.8:
                 picked = {refusal.field: pick.choice(refusal.choices).value}
-                self.attempt(user, Form.of(action).request(**picked), pick)
+                self.attempt(user, RawRequest.of(action).request(**picked), pick)
             return
-        if not scene.entries:
-            assert msgspec.structs.replace(scene.table, revision=before.revision) == before, action
+        if not ctx.records:
+            assert msgspec.structs.replace(ctx.table, revision=before.revision) == before, action
             return
-        self.reached.update(type(entry.event) for entry in scene.entries)
-        self.reached.update(type(prompt) for prompt in scene.table.prompts)
+        self.reached.update(type(entry.event) for entry in ctx.records)
+        self.reached.update(type(prompt) for prompt in ctx.table.prompts)
         self.check_table()
-        self.check_entries(before, scene)
-        if scene.table.revision not in scene.table.undo:
+        self.check_entries(before, ctx)
+        if ctx.table.revision not in ctx.table.undo:
             assert isinstance(action, a.Undo) or self.same_game(before)
         elif pick.random() < 0.15:
-            game.do(game.table.gms[0], a.Undo(revision=scene.table.revision))
+            game.do(game.table.gms[0], a.Undo(revision=ctx.table.revision))
             assert essence(game.table) == essence(before)
-            assert game.table.gms == scene.table.gms
+            assert game.table.gms == ctx.table.gms
             self.check_table()
 
     def same_game(self, before):
@@ -155,27 +157,32 @@ class Play(RuleBasedStateMachine):
         for pc in table.characters:
             assert pc.standing == (pc.hp > 0) and pc.hp <= pc.sheet.max_hp
             assert (
-                (pc.status == "uncertain") == bool(pc.cup) == bool(table.prompt(prompts.Vigil, pc))
+                (pc.status == "uncertain")
+                == bool(pc.cup)
+                == bool(table.prompt(prompts.UnderTheCup, pc))
             )
             assert (pc.standing and pc.seated) or not table.prompt(prompts.Question, pc)
         assert len({prompt.id for prompt in table.prompts}) == len(table.prompts)
         in_sight = [key(figure.name) for figure in seen.party + seen.bench + seen.enemies]
         assert not table.fight or len(set(in_sight)) == len(in_sight)
         if turns.running(table):
-            assert any(ask.awaited for ask in seen.asks), "the fight waits for nobody"
+            assert any(ask.awaited for ask in seen.prompts), "the fight waits for nobody"
         elif table.fight:
-            assert any(isinstance(ask, asks.LobbyAsk | asks.StandstillAsk) for ask in seen.asks)
+            assert any(
+                isinstance(ask, prompt_views.LobbyView | prompt_views.OneSideDownView)
+                for ask in seen.prompts
+            )
         assert all(enemy.vitals is None for enemy in seen.enemies)
         self.check_secrets(table, seen)
         gms_view = self.game.view(table.gms[0])
         assert b"sealed-" not in msgspec.json.encode(gms_view)
 
-    def check_entries(self, before, scene):
-        told = readable(scene.entries)
+    def check_entries(self, before, ctx):
+        told = readable(ctx.records)
         # An undone reveal is retold, and an enemy may be named as it appears or hides.
         if not any(isinstance(entry.event, e.Undone) for entry in told):
-            self.check_secrets(before, told, after=scene.table)
-        for entry in scene.entries:
+            self.check_secrets(before, told, after=ctx.table)
+        for entry in ctx.records:
             assert not isinstance(entry.event, e.Peeked | e.SheetRead)
             assert not (isinstance(entry.event, e.Fell) and entry.dice)
 
@@ -210,7 +217,7 @@ def test_random_play_keeps_every_promise(ruleset):
     expected = [
         *(("tried", kind) for kind in RULES),
         *(e.Fell, e.CupLifted, e.Backlash, e.Dodged, e.BehaviorBegan, e.TimedOut, e.Undone),
-        *(e.FightEnded, prompts.Counter, prompts.Survivor, prompts.Standstill),
+        *(e.FightEnded, prompts.Counter, prompts.Survivor, prompts.OneSideDown),
         prompts.Wound if ruleset == "froth" else e.Soaked,
     ]
     assert [kind for kind in expected if reached[kind] < 3] == []

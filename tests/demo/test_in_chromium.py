@@ -71,8 +71,8 @@ def test_one_typed_command_runs_a_fight_to_a_fall_and_a_reveal():
         fingerprint = re.findall(r"\b[0-9a-f]{64}\b", page.text)[-1]
 
         page.become("GM")
-        vigil = page.messages.filter(has_text=fingerprint)
-        page.press("Check vitals", vigil)
+        under_cup = page.messages.filter(has_text=fingerprint)
+        page.press("Check vitals", under_cup)
         photograph(page, "reveal")
         proof = re.search(r"\d+:[0-9a-f]{32}", page.text)[0]
         assert hashlib.sha256(proof.encode()).hexdigest() == fingerprint

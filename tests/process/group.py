@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-from bot.delivery.wire import COLORS
+from bot.delivery.discord_format import COLORS
 from bot.render.card import Tone
 from tests.standin import User
 

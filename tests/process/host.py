@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, closing
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from bot.service.shelf import Shelf
+from bot.service.cache import TableCache
 from tests.standin import BotProcess
 from tests.standin.process import ROOT
 from tests.store.databases import SERVER, opened
@@ -40,12 +40,12 @@ class Deathcup(BotProcess):
 
     async def table(self, channel):
         async with opened(self.database) as store:
-            return await Shelf(store).table(channel.id)
+            return await TableCache(store).table(channel.id)
 
     async def events(self, channel, kind):
         async with opened(self.database) as store:
-            steps = await Shelf(store).history(channel.id)
-        return [e.event for step in steps for e in step.entries if isinstance(e.event, kind)]
+            steps = await TableCache(store).history(channel.id)
+        return [e.event for step in steps for e in step.records if isinstance(e.event, kind)]
 
     @asynccontextmanager
     async def stalled(self):

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.combat import events
-from bot.delivery.desk import AT_ONCE
+from bot.handlers.dispatcher import AT_ONCE
 from tests.process.group import FULL_HP, Group, done, is_refusal, taken_in
 from tests.process.host import until
 
@@ -54,10 +54,10 @@ async def test_two_picks_on_one_picker(discord, bot, group):
 async def test_next_racing_an_answer(discord, bot, group, by, order):
     await group.fight()
     await done(discord.click(group.gm, await group.card("All attack"), "All attack"))
-    volley, panel = await group.card("Don't dodge"), await group.card("Next")
+    choice, panel = await group.card("Don't dodge"), await group.card("Next")
 
     def answer():
-        return discord.click(group.ann, volley, "Don't dodge")
+        return discord.click(group.ann, choice, "Don't dodge")
 
     def move_on():
         if by == "command":

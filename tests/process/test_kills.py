@@ -9,7 +9,7 @@ import pytest
 
 from bot.combat import events
 from bot.seal import Seal
-from bot.service.shelf import Shelf
+from bot.service.cache import TableCache
 from tests.process.group import FULL_HP, Group, digest, done, is_refusal, proofs
 from tests.process.host import Deathcup, until
 from tests.standin import StandIn, User
@@ -62,8 +62,8 @@ class Crowd(Group):
 
     async def audit(self, store, tally):
         await self._audit_receipts(store, tally)
-        await self._audit_fight(Shelf(store), tally)
-        homes = [inn.id for inn in self.inns if (await Shelf(store).table(inn.id)).characters]
+        await self._audit_fight(TableCache(store), tally)
+        homes = [inn.id for inn in self.inns if (await TableCache(store).table(inn.id)).characters]
         assert len(homes) == 1, "a move lost a character, or made two"
         assert await store.channels(self.channel.guild.id, self.bob.id) == homes
 
@@ -77,13 +77,13 @@ class Crowd(Group):
                 tally["answered" if kept else "refused"] += 1
         self.sent.clear()
 
-    async def _audit_fight(self, shelf, tally):
+    async def _audit_fight(self, cache, tally):
         """The state is what its steps say, no more and no less."""
-        table = await shelf.table(self.channel.id)
-        steps = await shelf.history(self.channel.id, self.checked)
+        table = await cache.table(self.channel.id)
+        steps = await cache.history(self.channel.id, self.checked)
         assert [s.revision for s in steps] == list(range(self.checked + 1, table.revision + 1))
         self.checked = table.revision
-        for event in (entry.event for step in steps for entry in step.entries):
+        for event in (entry.event for step in steps for entry in step.records):
             self._replay(event, tally)
         assert {pc.name: pc.hp for pc in table.characters} == self.hp
         assert self.hp["Left"] == self.hp["Right"]

@@ -1,5 +1,6 @@
 """The shape of all the JSON that is stored, and the defaults that are left out of it."""
 
+import json
 from pathlib import Path
 
 import msgspec
@@ -8,7 +9,7 @@ from alembic.script import ScriptDirectory
 import migrations
 from bot.combat import events, options
 from bot.combat.table import Table
-from bot.delivery.layout import Board
+from bot.delivery.layout import PostedMessages
 from bot.render.dialogs import Draft
 from bot.rulesets import catalog
 from bot.rulesets.dt.sheet import SKILLS
@@ -21,7 +22,7 @@ def head():
 
 
 def shape():
-    stored = (Table, events.Entry, Board, Draft, catalog.Entry)
+    stored = (Table, events.Record, PostedMessages, Draft, catalog.Entry)
     _, types = msgspec.json.schema_components(stored)
     described = {"types": types, "option defaults": options.DEFAULTS, "skills": list(SKILLS)}
     return _without_prose(msgspec.json.decode(msgspec.json.encode(described)))
@@ -31,3 +32,21 @@ def _without_prose(node):
     if isinstance(node, dict):
         return {k: _without_prose(v) for k, v in node.items() if k not in ("title", "description")}
     return [*map(_without_prose, node)] if isinstance(node, list) else node
+
+
+def without_names(described):
+    """A shape with no Python name in it. A tagged type goes by its tag, and any other is inlined."""
+    types = described["types"]
+
+    def inline(node):
+        if isinstance(node, dict):
+            return {key: inline(value) for key, value in node.items()}
+        if isinstance(node, list):
+            return [*map(inline, node)]
+        if isinstance(node, str) and node.startswith("#/$defs/"):
+            target = types[node.removeprefix("#/$defs/")]
+            return target.get("properties", {}).get("type") or inline(target)
+        return node
+
+    spelt = sorted(json.dumps(inline(kind), sort_keys=True) for kind in types.values())
+    return described | {"types": spelt}

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-import cogs  # noqa: F401 - defines the last of the requests
+import bot.handlers.routes  # noqa: F401 - defines the last of the requests
 from bot.combat.events import Event
 from bot.combat.prompts import Prompt
 from bot.request import Request, tag

@@ -7,7 +7,7 @@ import pytest
 from msgspec import inspect
 
 from bot.combat import events
-from bot.combat.terms import Who
+from bot.combat.types import Who
 from bot.render import story
 from tests.render.markdown import read
 

@@ -21,9 +21,9 @@ def test_ready_mades_are_new_characters(ruleset):
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
-@pytest.mark.parametrize("shelf", [enemies, ready_mades])
-def test_entries_have_distinct_names_and_short_notes(shelf, ruleset):
-    entries = shelf(ruleset)
+@pytest.mark.parametrize("entries_of", [enemies, ready_mades])
+def test_entries_have_distinct_names_and_short_notes(entries_of, ruleset):
+    entries = entries_of(ruleset)
     assert len({names.key(entry.name) for entry in entries}) == len(entries)
     assert all(0 < len(entry.note) <= 50 for entry in entries)
 

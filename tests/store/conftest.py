@@ -1,30 +1,3 @@
-import pytest
+from tests.service.conftest import database, site, store, url
 
-from bot.store.database import Database
-from bot.store.store import Store
-from tests.store.databases import KINDS, fresh
-from tests.store.playing import Site
-
-
-@pytest.fixture(params=KINDS)
-async def url(request, tmp_path):
-    async with fresh(request.param, tmp_path) as url:
-        yield url
-
-
-@pytest.fixture
-async def database(url):
-    database = Database(url)
-    await database.migrate()
-    yield database
-    await database.close()
-
-
-@pytest.fixture
-def store(database):
-    return Store(database)
-
-
-@pytest.fixture
-def site(database):
-    return Site(database)
+__all__ = ["database", "site", "store", "url"]

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from bot import names
 from bot.refusal import Refusal
-from bot.rulesets import statline
 from bot.rulesets.dt.sheet import (
     ARMORS,
     SKILLS,
@@ -22,9 +21,10 @@ from bot.rulesets.dt.sheet import (
     check_grip,
     hit_points,
 )
-from bot.rulesets.parts import Number, Part, Vocabulary
 from bot.rulesets.protocol import Reading
 from bot.rulesets.sheet import SEVERITIES, Trait
+from bot.rulesets.statlines import grammar
+from bot.rulesets.statlines.tokenizer import Number, Part, Vocabulary
 
 Item = DtWeapon | Armor | Trait
 
@@ -32,10 +32,10 @@ DEFAULT_CHARACTER = "MWP 6, DGE 4, WLP 3, ATH 2, AWR 2; long sword; leather"
 ENEMY_HP = 6
 DEFAULT_ENEMY = f"HP {ENEMY_HP}; damage 2"
 
-_WEAPONS = {**statline.by_key(WEAPONS), names.key("no weapon"): UNARMED}
+_WEAPONS = {**grammar.by_key(WEAPONS), names.key("no weapon"): UNARMED}
 _ARMORS = {
     key + suffix: armor
-    for key, armor in statline.by_key(ARMORS).items()
+    for key, armor in grammar.by_key(ARMORS).items()
     for suffix in ("", "armor", "armour", "mail")
 }
 _NAMELESS_ARMOR = "armor"
@@ -52,7 +52,7 @@ def read(line: str, *, enemy: bool) -> Reading[DtSheet]:
     carried = [item for item in stats.items if isinstance(item, DtWeapon)]
     if "arms" in stats.keywords:
         carried = [replace(weapon, skill="HTH") for weapon in carried]
-    weapons = statline.arsenal(carried, UNARMED)
+    weapons = grammar.weapon_list(carried, UNARMED)
     check_grip(weapons, stats.grip)
     sheet = DtSheet(
         max_hp=stats.numbers.get("HP", ENEMY_HP if enemy else hit_points(ranks)),
@@ -75,21 +75,21 @@ def _worn(armors: list[Armor]) -> Armor | None:
 
 
 def write(sheet: DtSheet) -> str:
-    grammar = _CHARACTER if sheet.ranks else _ENEMY
+    reader = _CHARACTER if sheet.ranks else _ENEMY
     parts = [f"Level {sheet.level}"] if sheet.level != 1 else []
     # A character's is left out when it is the usual, so that it follows an edit of the ranks.
     if not sheet.ranks or sheet.max_hp != hit_points(sheet.ranks):
         parts.append(f"HP {sheet.max_hp}")
     if sheet.ranks:
         parts.append(", ".join(f"{code} {sheet.rank(code)}" for code in SKILLS))
-        parts += [grammar.spell(weapon, "", _tail(weapon, "ST")) for weapon in sheet.weapons]
+        parts += [reader.spell(weapon, "", _tail(weapon, "ST")) for weapon in sheet.weapons]
     else:
         parts += _write_attacks(sheet.weapons)
-    parts += statline.handling(sheet)
+    parts += grammar.handling(sheet)
     if armor := sheet.armor:
         tail = f"AC {armor.cushion}" + (f" {armor.weight}" if armor.weight != "light" else "")
-        parts.append(tail if armor.name == _NAMELESS_ARMOR else grammar.spell(armor, "", tail))
-    parts += [grammar.spell(trait, statline.trait_tail(trait)) for trait in sheet.traits]
+        parts.append(tail if armor.name == _NAMELESS_ARMOR else reader.spell(armor, "", tail))
+    parts += [reader.spell(trait, grammar.trait_tail(trait)) for trait in sheet.traits]
     return "; ".join(parts)
 
 
@@ -101,7 +101,7 @@ def _write_attacks(weapons: tuple[DtWeapon, ...]) -> list[str]:
     for weapon in weapons:
         shown = replace(weapon, skill=_usual_skill(weapon.ranged)) if bare else weapon
         tail = _tail(shown, "damage")
-        parts.append(tail if weapon.name == statline.NAMELESS else _ENEMY.spell(shown, tail))
+        parts.append(tail if weapon.name == grammar.NAMELESS else _ENEMY.spell(shown, tail))
     return parts + (["no weapon"] if bare else [])
 
 
@@ -122,25 +122,23 @@ def _usual_skill(ranged: bool) -> str:
 
 
 def _item(part: Part, label: str) -> Item:
-    weapon, armor = statline.listed(part, _WEAPONS), statline.listed(part, _ARMORS)
+    weapon, armor = grammar.listed(part, _WEAPONS), grammar.listed(part, _ARMORS)
     if weapon or "damage" in part.numbers:
-        return _weapon(part, weapon or DtWeapon(name=part.name or statline.NAMELESS, damage=0))
+        return _weapon(part, weapon or DtWeapon(name=part.name or grammar.NAMELESS, damage=0))
     if armor or "AC" in part.numbers:
-        statline.only(part, "armor", "AC", "weight")
+        grammar.only(part, "armor", "AC", "weight")
         armor = armor or Armor(part.name or _NAMELESS_ARMOR, 0)
         weight = cast(Weight, part.keywords.get("weight", armor.weight))
         return Armor(armor.name, part.numbers.get("AC", armor.cushion), weight)
     if part.name and "bonus" in part.numbers:
-        return statline.trait(part, part.numbers["bonus"], "all" if "grade" in part.terms else None)
-    raise statline.unknown(
+        return grammar.trait(part, part.numbers["bonus"], "all" if "grade" in part.terms else None)
+    raise grammar.unknown(
         part, [*WEAPONS, *ARMORS], damage=f"{label} 4", armor=["AC 1", "(+1) defense"]
     )
 
 
 def _weapon(part: Part, base: DtWeapon) -> DtWeapon:
-    statline.only(
-        part, "a weapon", "damage", "skill", "reach", "weight", "versatile", "arms", "use"
-    )
+    grammar.only(part, "a weapon", "damage", "skill", "reach", "weight", "versatile", "arms", "use")
     skill = "HTH" if "arms" in part.keywords else part.keywords.get("skill")
     reach = part.keywords.get("reach")
     ranged = reach == "ranged" if reach else base.ranged or skill == "RWP"
@@ -154,12 +152,12 @@ def _weapon(part: Part, base: DtWeapon) -> DtWeapon:
     )
 
 
-def _grammar(*, enemy: bool) -> statline.Grammar[Item]:
+def _grammar(*, enemy: bool) -> grammar.Grammar[Item]:
     label = "damage" if enemy else "ST"
 
     def describe(item: Item) -> str:
         if isinstance(item, Trait):
-            return statline.describe_trait(item)
+            return grammar.describe_trait(item)
         if isinstance(item, Armor):
             name = f" {item.name}" if item.name != _NAMELESS_ARMOR else ""
             return f"armor{name}: AC {item.cushion} {item.weight}"
@@ -170,7 +168,7 @@ def _grammar(*, enemy: bool) -> statline.Grammar[Item]:
         for code, name in SKILLS.items()
     }
     numbers = {
-        **statline.NUMBERS,
+        **grammar.NUMBERS,
         **{code: Number(pattern, high=TOP_RANK) for code, pattern in skills.items()},
         "MWP": Number(skills["MWP"] + "|melee", high=TOP_RANK),
         "damage": Number("st|dmg|damage", unit="dmg|damage"),
@@ -180,7 +178,7 @@ def _grammar(*, enemy: bool) -> statline.Grammar[Item]:
     }
     keywords: dict[str, dict[str, str]] = {
         "skill": skills,
-        **statline.KEYWORDS,
+        **grammar.KEYWORDS,
         "weight": {weight: weight for weight in ("light", "medium", "heavy")},
         "grade": {severity: severity for severity in SEVERITIES},
         "versatile": {"versatile": "versatile|v"},
@@ -188,7 +186,7 @@ def _grammar(*, enemy: bool) -> statline.Grammar[Item]:
     if enemy:
         # For a character, bare hands are one weapon among others.
         keywords["arms"] = {"no weapon": "unarmed|no weapons?"}
-    return statline.Grammar(
+    return grammar.Grammar(
         vocabulary=Vocabulary(numbers, keywords),
         sheet_terms={*SKILLS, "arms"},
         weapons=_WEAPONS,

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Literal, cast
 
 from bot import names
-from bot.rulesets import statline
 from bot.rulesets.froth.sheet import (
     UNARMED,
     WEAPONS,
@@ -14,9 +13,10 @@ from bot.rulesets.froth.sheet import (
     check_grip,
     hit_points,
 )
-from bot.rulesets.parts import Number, Part, Vocabulary
 from bot.rulesets.protocol import Reading
 from bot.rulesets.sheet import SEVERITIES, Trait
+from bot.rulesets.statlines import grammar
+from bot.rulesets.statlines.tokenizer import Number, Part, Vocabulary
 
 DEFAULT_CHARACTER = "Level 1; short sword"
 DEFAULT_ENEMY = "Level 1"
@@ -28,7 +28,7 @@ GRADES = (
 )
 # Ruling: the game's sample enemies carry these, but it gives them no Base DMG.
 _SAMPLE_WEAPONS = (FrothWeapon(name="falchion", damage=3), FrothWeapon(name="big club", damage=3))
-KNOWN = statline.by_key([*WEAPONS, *_SAMPLE_WEAPONS])
+KNOWN = grammar.by_key([*WEAPONS, *_SAMPLE_WEAPONS])
 _WEAPONS = {
     **KNOWN,
     **{grade + key: weapon for grade in GRADES for key, weapon in KNOWN.items()},
@@ -40,7 +40,7 @@ _LEADING_GRADE = re.compile(r"\w+ (?!(?:of|at|in|with)\b)(?=\w)", re.IGNORECASE)
 def read(line: str, *, enemy: bool) -> Reading[FrothSheet]:
     stats = _GRAMMAR.read(line, DEFAULT_ENEMY if enemy else DEFAULT_CHARACTER)
     tier = cast(Literal["minion", "nemesis"] | None, stats.keywords.get("tier"))
-    weapons = statline.arsenal((w for w in stats.items if isinstance(w, FrothWeapon)), UNARMED)
+    weapons = grammar.weapon_list((w for w in stats.items if isinstance(w, FrothWeapon)), UNARMED)
     check_grip(weapons, stats.grip)
     sheet = FrothSheet(
         max_hp=stats.numbers.get("HP", hit_points(stats.level, tier)),
@@ -60,8 +60,8 @@ def write(sheet: FrothSheet) -> str:
     if sheet.max_hp != hit_points(sheet.level, sheet.tier):
         parts.append(f"HP {sheet.max_hp}")
     parts += map(_write_weapon, sheet.weapons)
-    parts += statline.handling(sheet)
-    parts += [_GRAMMAR.spell(trait, statline.trait_tail(trait)) for trait in sheet.traits]
+    parts += grammar.handling(sheet)
+    parts += [_GRAMMAR.spell(trait, grammar.trait_tail(trait)) for trait in sheet.traits]
     return "; ".join(parts)
 
 
@@ -73,15 +73,15 @@ def _write_weapon(weapon: FrothWeapon) -> str:
 
 
 def _item(part: Part) -> FrothWeapon | Trait:
-    known = statline.listed(part, _WEAPONS)
+    known = grammar.listed(part, _WEAPONS)
     grade = _grade(part)
     bonus = part.numbers.get("bonus", GRADES.get(grade))
     if bonus == GRADES.get(grade):
         part = _without_grade(part, grade)
     # "staff (+1) defense" is a way with a staff, and no weapon.
     if "damage" in part.numbers or (known and part.keywords.get("use", "attack") == "attack"):
-        statline.only(part, "a weapon", "damage", "bonus", "grade", "reach", "use")
-        base = known or FrothWeapon(name=part.name or statline.NAMELESS, damage=0)
+        grammar.only(part, "a weapon", "damage", "bonus", "grade", "reach", "use")
+        base = known or FrothWeapon(name=part.name or grammar.NAMELESS, damage=0)
         reach = part.keywords.get("reach")
         return FrothWeapon(
             name=base.name,
@@ -90,8 +90,8 @@ def _item(part: Part) -> FrothWeapon | Trait:
             bonus=bonus or 0,
         )
     if bonus is None or not part.name:
-        raise statline.unknown(part, [*KNOWN.values()], damage="Base DMG 2", armor=["(+1) defense"])
-    return statline.trait(part, bonus, "all" if grade in SEVERITIES else None)
+        raise grammar.unknown(part, [*KNOWN.values()], damage="Base DMG 2", armor=["(+1) defense"])
+    return grammar.trait(part, bonus, "all" if grade in SEVERITIES else None)
 
 
 def _grade(part: Part) -> str:
@@ -111,21 +111,21 @@ def _without_grade(part: Part, grade: str) -> Part:
 
 def _describe(item: FrothWeapon | Trait) -> str:
     if isinstance(item, Trait):
-        return statline.describe_trait(item)
+        return grammar.describe_trait(item)
     bonus = f", {item.bonus:+} to hit" if item.bonus else ""
     return f"{'ranged ' if item.ranged else ''}weapon {item.name}: Base DMG {item.damage}{bonus}"
 
 
-_GRAMMAR: statline.Grammar[FrothWeapon | Trait] = statline.Grammar(
+_GRAMMAR: grammar.Grammar[FrothWeapon | Trait] = grammar.Grammar(
     vocabulary=Vocabulary(
         {
-            **statline.NUMBERS,
+            **grammar.NUMBERS,
             "damage": Number("(?:base ?)?(?:dmg|damage)", unit="(?:base ?)?(?:dmg|damage)"),
             # Known only so as to be refused, and not taken for the end of a name.
             "ST": Number("st"),
         },
         {
-            **statline.KEYWORDS,
+            **grammar.KEYWORDS,
             "tier": {"minion": "minion", "nemesis": "nemesis"},
             "grade": {grade: grade for grade in GRADES},
         },

@@ -1,0 +1,1 @@
+"""Questions about play that change nothing: odds, simulations and dice statistics."""

@@ -1,0 +1,89 @@
+"""The odds of the roll that a character is about to make."""
+
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from bot import limits
+from bot.combat import lookup, odds
+from bot.combat.context import ActionContext
+from bot.combat.prompts import CalledCheck, DodgeChoice, Turn
+from bot.combat.rules import checks, defense, wielding
+from bot.combat.table import Combatant
+from bot.refusal import Refusal, Unclear
+from bot.request import Request
+from bot.rulesets.protocol import Edge, Situation
+
+
+class AskOdds(Request, frozen=True, kw_only=True, tag="AskOdds"):
+    """With no `roll`: the one that the character faces now, else an attack."""
+
+    roll: Literal["attack", "dodge", "instinct"] | None = None
+    target: str = ""
+    weapon: str = ""
+    difficulty: int | None = None
+    actor: str = ""
+    traits: str = ""
+    modifier: int = 0
+    edge: Edge | None = None
+
+
+class Forecast(NamedTuple):
+    roll: str
+    roller: str
+    against: str
+    odds: odds.Odds
+
+
+def forecast(ctx: ActionContext, ask: AskOdds) -> Forecast:
+    """The odds of a roll, from nothing that is hidden from the caller."""
+    table, pc = ctx.table, lookup.character(ctx, ask.actor)
+    facing = table.question(pc)
+    if ask.roll == "dodge" or (not ask.roll and isinstance(facing, DodgeChoice)):
+        return _dodge(ctx, pc, ask)
+    called = isinstance(facing, CalledCheck) and facing.skill is None
+    if ask.roll == "instinct" or (not ask.roll and (called or ask.difficulty is not None)):
+        return _instinct(ctx, pc, ask)
+    target = _opponent(ctx, ask.target)
+    # A copy, because asking must not change what is in their hand.
+    pc = replace(pc)
+    weapon = wielding.draw(ctx, pc, ask.weapon)
+    situation = lookup.situation(pc, ask, table.prompt(Turn, pc))
+    chances = odds.of_attack(table, pc, weapon, target, situation)
+    return Forecast("attack", pc.name, f"{target.name} with {weapon.name}", chances)
+
+
+def _opponent(ctx: ActionContext, text: str) -> Combatant:
+    if text:
+        return lookup.taking_part(ctx, lookup.one(text, lookup.visible(ctx)))
+    none = "No enemy is in sight. Name a target, or ask for the odds of an Instinct Check."
+    return lookup.obvious(ctx.table.foes, "Against whom?", "target", none)
+
+
+def _dodge(ctx: ActionContext, pc: Combatant, ask: AskOdds) -> Forecast:
+    table, choice = ctx.table, ctx.table.prompt(DodgeChoice, pc)
+    waiting = defense.by_danger(table, choice) if choice else []
+    enemy = table[waiting[0].attacker] if waiting and not ask.target else _opponent(ctx, ask.target)
+    if not enemy.is_enemy:
+        raise Refusal("An ally's attack can't be dodged. Name an enemy as the target.")
+    threats = [defense.threat(table, attack) for attack in waiting if attack.attacker == enemy.id]
+    threat = next(
+        iter(threats), table.rules.threat(enemy, defense.default_weapon(enemy), Situation())
+    )
+    situation = defense.dodging(pc, lookup.situation(pc, ask, choice))
+    chances = odds.of(lambda dice: table.rules.dodge(pc, threat, situation, table.settings, dice))
+    return Forecast("dodge", pc.name, enemy.name, chances)
+
+
+def _instinct(ctx: ActionContext, pc: Combatant, ask: AskOdds) -> Forecast:
+    table = ctx.table
+    call = checks.open_call(table, pc, None)
+    secret = call.secret if call else table.difficulty_secret
+    known = None if secret and not ctx.is_gm else call.difficulty if call else table.difficulty
+    difficulty = known if ask.difficulty is None else ask.difficulty
+    if difficulty is None:
+        raise Unclear("At what Difficulty?", "difficulty", checks.DIFFICULTIES)
+    limits.within("The Difficulty", difficulty)
+    situation = checks.situation(pc, ask, call if known is not None else None)
+    chances = odds.of(lambda dice: checks.instinct_roll(table, pc, difficulty, situation, dice))
+    return Forecast("instinct", pc.name, f"Difficulty {difficulty}", chances)

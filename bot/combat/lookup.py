@@ -1,0 +1,229 @@
+"""Who and what an action means: typed names, picked ids, and the obvious default.
+
+Every search starts from what the caller may see, so a hidden enemy's name gets a player the
+same answer as a name that doesn't exist.
+"""
+
+import re
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol, TypeVar
+
+import msgspec
+
+from bot import limits, names
+from bot.combat.context import ID_LENGTH, ActionContext
+from bot.combat.prompts import Question
+from bot.combat.table import Combatant
+from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets.protocol import Edge, Situation
+from bot.rulesets.sheet import Trait, Weapon
+
+N = TypeVar("N", bound=Weapon | Trait)
+
+GROUPS = ("party", "enemies")
+_ID = re.compile(f"[0-9a-f]{{{ID_LENGTH}}}")
+_YOUR_OWN = "Use your own character's card, or /combat status to see what waits on you."
+
+
+class RollOptions(Protocol):
+    """The options that any roll takes."""
+
+    @property
+    def traits(self) -> str: ...
+
+    @property
+    def modifier(self) -> int: ...
+
+    @property
+    def edge(self) -> Edge | None: ...
+
+
+class Elsewhere(Exception):
+    """The character meant is at another table, where the action has to go."""
+
+    def __init__(self, character: Combatant) -> None:
+        self.character = character
+
+
+def choice(combatant: Combatant) -> Choice:
+    state = "hidden" if combatant.hidden else "" if combatant.standing else combatant.status
+    return Choice(combatant.id, combatant.name, state)
+
+
+def visible(ctx: ActionContext) -> list[Combatant]:
+    table = ctx.table
+    return table.characters + table.enemies if ctx.is_gm else table.in_sight
+
+
+def one(
+    text: str, among: Sequence[Combatant], field: str = "target", what: str = "combatant here"
+) -> Combatant:
+    for combatant in among:
+        if combatant.id == text:
+            return combatant
+    if _ID.fullmatch(text) and not names.matches(text, among):
+        raise Refusal("Whoever you picked is no longer here. /combat status shows who is.")
+    return names.find(text, among, what=what, field=field, choice=choice)
+
+
+def obvious(among: Sequence[Combatant], question: str, field: str, otherwise: str) -> Combatant:
+    """The only one there is, else a picker, else a refusal."""
+    if not among:
+        raise Refusal(otherwise)
+    if len(among) > 1:
+        raise Unclear(question, field, map(choice, among))
+    return among[0]
+
+
+def several(
+    ctx: ActionContext, text: str, fits: Callable[[Combatant], bool] = lambda c: c.standing
+) -> list[Combatant]:
+    """Names with commas between, `party` or `enemies`. A group holds only those that fit."""
+    among = visible(ctx)
+    parts = _parts(text, among)
+    found: dict[str, Combatant] = {}
+    for part in parts:
+        if names.key(part) in GROUPS:
+            group = ctx.table.party if names.key(part) == "party" else ctx.table.enemies
+            found |= {c.id: c for c in group if fits(c) and not c.hidden}
+        else:
+            # A picker could fill in only one of several names.
+            combatant = one(part, among, "target" if len(parts) == 1 else "")
+            found[combatant.id] = combatant
+    if not found:
+        sealed = any(pc.cup for pc in ctx.table.party)
+        step = "Those under the cup wait for /checkvitals." if sealed else "Name someone."
+        raise Refusal(f"There is nobody in {names.quoted(text)} for that. {step}")
+    return list(found.values())
+
+
+def each(text: str, among: Sequence[Combatant], what: str) -> list[Combatant]:
+    """Names with commas between, from a pool of the caller's choosing."""
+    parts = _parts(text, among)
+    found = [one(part, among, "target" if len(parts) == 1 else "", what) for part in parts]
+    return list({combatant.id: combatant for combatant in found}.values())
+
+
+def _parts(text: str, things: Sequence[names.Named]) -> list[str]:
+    """Split a list of names, unless the whole is one name."""
+    if not re.search(r"[,;&]| and ", text, re.IGNORECASE) or names.matches(text, things):
+        return [text]
+    parts = []
+    for part in filter(str.strip, re.split(r"[,;]", text)[: limits.COMBATANTS]):
+        whole = names.matches(part, things)
+        parts += [part] if whole else re.split(r"(?:^| )(?:and|&) ", part, flags=re.IGNORECASE)
+    return [part for part in parts if part.strip()] or [text]
+
+
+def require_control(
+    ctx: ActionContext, combatant: Combatant, instead: str = _YOUR_OWN
+) -> Combatant:
+    if not ctx.is_gm and combatant.owner != ctx.caller.user:
+        raise Refusal(f"{combatant.name} isn't yours to play. {instead}")
+    return combatant
+
+
+def taking_part(ctx: ActionContext, combatant: Combatant) -> Combatant:
+    if not combatant.is_enemy and not ctx.table.plays(combatant):
+        raise Refusal(f"{combatant.name} is on the bench. Their player can seat them with /join.")
+    return combatant
+
+
+def actor(
+    ctx: ActionContext,
+    text: str,
+    likely: Callable[[Combatant], bool] | None = None,
+    field: str = "actor",
+) -> Combatant:
+    """Who acts: the one named, the one whose card it is, or the caller's likeliest character."""
+    if isinstance(ctx.prompt, Question):
+        text = ctx.prompt.who
+    if text:
+        return taking_part(ctx, require_control(ctx, one(text, visible(ctx), field)))
+    turn = ctx.table.fight.turn if ctx.table.fight else []
+    mine = [pc for pc in ctx.table.party if ctx.is_gm or pc.owner == ctx.caller.user]
+    likeliest = [pc for pc in mine if (likely(pc) if likely else pc.id in turn and pc.can_act)]
+    nobody = "Nobody is seated here." if ctx.is_gm else "You have no character seated here."
+    return obvious(likeliest or mine, "For whom?", field, f"{nobody} /join takes a seat.")
+
+
+def character(
+    ctx: ActionContext,
+    text: str,
+    likely: Callable[[Combatant], bool] | None = None,
+    field: str = "actor",
+) -> Combatant:
+    """An actor who is no enemy."""
+    found = actor(ctx, text, likely, field)
+    if found.is_enemy:
+        raise Refusal(f"{found.name} is an enemy, and only characters do that. Name a character.")
+    return found
+
+
+def own_character(ctx: ActionContext, text: str) -> Combatant:
+    """A character of the caller's anywhere in the server, or for the GM, any at this table."""
+    mine = [c for c in ctx.table.characters if c.owner == ctx.caller.user]
+    if text:
+        among = [*ctx.table.characters, *ctx.world.elsewhere]
+        own = [c for c in among if c.owner == ctx.caller.user]
+        # Another player's namesake must not come between someone and their own character.
+        exact = [c for c in own if names.key(c.name) == names.key(text)]
+        found = exact[0] if len(exact) == 1 else one(text, among, "character", "character")
+    else:
+        among = mine or list(ctx.world.elsewhere)
+        among = ctx.table.characters if ctx.is_gm and not among else among
+        none = "You have no character in this server. Make one with /character create."
+        found = obvious(among, "Which character?", "character", none)
+    if ctx.table.get(found.id) is None:
+        raise Elsewhere(found)
+    return require_control(ctx, found)
+
+
+def token(thing: Weapon | Trait) -> str:
+    """A picker's value. Unlike an index, it means the same after the sheet is reordered."""
+    return f"#{zlib.crc32(msgspec.json.encode(thing)):x}"
+
+
+def choices(things: Iterable[Weapon | Trait]) -> list[Choice]:
+    return [Choice(token(thing), thing.name) for thing in dict.fromkeys(things)]
+
+
+def part_of(text: str, things: Sequence[N], what: str, field: str = "") -> N:
+    """One of a sheet's weapons or traits, by its name or from a picker."""
+    for thing in things:
+        if token(thing) == text:
+            return thing
+    distinct = list({names.key(thing.name): thing for thing in reversed(things)}.values())[::-1]
+    return names.find(text, distinct, what=what, field=field)
+
+
+def weapons(ctx: ActionContext, combatant: Combatant) -> list[Weapon]:
+    """Their weapons. A character always has their fists."""
+    carried: list[Weapon] = list(combatant.sheet.weapons)
+    fists = ctx.table.rules.unarmed
+    return carried if combatant.is_enemy or fists in carried else [*carried, fists]
+
+
+def weapon(ctx: ActionContext, combatant: Combatant, text: str, field: str = "weapon") -> Weapon:
+    return part_of(text, weapons(ctx, combatant), f"weapon of {combatant.name}'s", field)
+
+
+def situational(combatant: Combatant) -> list[Trait]:
+    return [trait for trait in combatant.sheet.traits if trait.use == "picked"]
+
+
+def traits(combatant: Combatant, text: str) -> tuple[Trait, ...]:
+    """The situational traits named. Naming one that applies by itself adds nothing."""
+    if not text.strip():
+        return ()
+    known = combatant.sheet.traits
+    found = [part_of(part, known, f"trait of {combatant.name}'s") for part in _parts(text, known)]
+    return tuple(dict.fromkeys(trait for trait in found if trait.use == "picked"))
+
+
+def situation(combatant: Combatant, action: RollOptions, question: Question | None) -> Situation:
+    """What the roller typed, with the traits already picked on their card."""
+    picked = traits(combatant, action.traits) + (question.traits if question else ())
+    modifier = limits.within("The modifier", action.modifier)
+    return Situation(tuple(dict.fromkeys(picked)), modifier, action.edge)

@@ -1,0 +1,1 @@
+"""Running a table: its fights, characters, enemies, GMs, timer and undo."""

@@ -1,0 +1,303 @@
+"""Characters coming and going: creating, importing, editing, seating and moving them."""
+
+from msgspec.structs import replace
+
+from bot import limits, names
+from bot.combat import card_keys, lookup
+from bot.combat.actions import (
+    CreateCharacter,
+    DeleteCharacter,
+    EditCharacter,
+    ImportCharacters,
+    Join,
+    Leave,
+    Remove,
+    SetAuto,
+)
+from bot.combat.context import ActionContext
+from bot.combat.events import Arrived, AutoSet
+from bot.combat.management import enemies, gm, sheets
+from bot.combat.prompts import (
+    BehaviorChoice,
+    CalledCheck,
+    DodgeChoice,
+    Lobby,
+    Prompt,
+    Question,
+    UnderTheCup,
+    Wound,
+)
+from bot.combat.rules import harm, turns
+from bot.combat.table import Combatant, Table
+from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
+from bot.rulesets import RULESETS, AnySheet, catalog
+
+
+class NoCharacter(Unclear):
+    """The choices are ready-made characters. The person may rather make their own."""
+
+
+def create(ctx: ActionContext, action: CreateCharacter) -> None:
+    if action.ruleset:
+        gm.require_ruleset(action.ruleset)
+        _set_game(ctx.table, action.ruleset)
+    name = sheets.free_name(ctx, action.name)
+    sheet = sheets.read(ctx, name, action.stats, enemy=False, ruleset=action.ruleset or "")
+    _enrol(ctx, name, sheet, seated=True)
+
+
+def _set_game(table: Table, ruleset: str) -> None:
+    """With nobody else here yet, the first character sets the game."""
+    if not (table.gms or table.characters or table.fight):
+        table.ruleset = ruleset
+
+
+def _mine(ctx: ActionContext) -> list[Combatant]:
+    here = [c for c in ctx.table.characters if c.owner == ctx.caller.user]
+    return [*here, *ctx.world.elsewhere]
+
+
+def _require_own_name_free(ctx: ActionContext, name: str) -> None:
+    for other in ctx.world.elsewhere:
+        if names.key(other.name) == names.key(name):
+            raise Refusal(f"You have a {other.name} at another table. /join brings them here.")
+
+
+def _enrol(ctx: ActionContext, name: str, sheet: AnySheet, *, seated: bool) -> None:
+    _require_own_name_free(ctx, name)
+    if len(_mine(ctx)) >= limits.CHARACTERS_A_PLAYER:
+        raise Refusal(
+            f"A player can have {limits.CHARACTERS_A_PLAYER} characters in a server. "
+            "Make room with /character delete."
+        )
+    pc = Combatant(
+        id=ctx.world.new_id(), name=name, sheet=sheet, hp=sheet.max_hp, owner=ctx.caller.user
+    )
+    _admit(ctx, pc, seated=seated)
+
+
+def _admit(ctx: ActionContext, pc: Combatant, *, seated: bool) -> None:
+    if len(ctx.table.characters) >= limits.CHARACTERS_A_TABLE:
+        raise Refusal(
+            f"A table holds {limits.CHARACTERS_A_TABLE} characters. "
+            "Make room with /character delete, or use another channel."
+        )
+    pc.seated = False
+    ctx.table.characters.append(pc)
+    _announce_arrival(ctx, pc, seated=seated)
+
+
+def _announce_arrival(ctx: ActionContext, pc: Combatant, *, seated: bool) -> None:
+    if seated:
+        enemies.require_room(ctx.table, 1)
+        pc.seated = True
+    if ctx.table.prompt(Lobby):
+        ctx.card = card_keys.about(Lobby)
+    plays = ctx.table.plays(pc)
+    ctx.emit(Arrived(pc.who, pc.hp, pc.sheet.max_hp, pc.status, pc.conditions, plays))
+
+
+def import_characters(ctx: ActionContext, action: ImportCharacters) -> None:
+    mine = {names.key(pc.name): pc for pc in _mine(ctx)}
+    replaced = [mine[key] for entry in action.entries if (key := names.key(entry.name)) in mine]
+    if replaced and not action.confirmed:
+        question = f"This replaces your sheet for {names.listed(replaced)}. Wounds are kept."
+        raise Unconfirmed(question, "Replace")
+    for entry in action.entries:
+        pc = mine.get(names.key(entry.name))
+        if pc is None:
+            name = sheets.free_name(ctx, entry.name)
+            _enrol(ctx, name, entry.sheet, seated=len(action.entries) == 1)
+        elif ctx.table.get(pc.id):
+            _refit(ctx, pc, entry.sheet)
+
+
+def _require_editable(ctx: ActionContext, pc: Combatant) -> None:
+    _require_no_cup(pc)
+    if not pc.standing and not ctx.is_gm:
+        raise Refusal(f"{pc.name} is {pc.status}, so only the GM can edit them. Ask the GM.")
+
+
+def _require_no_cup(pc: Combatant) -> None:
+    if pc.cup:
+        raise Refusal(f"{pc.name} is under the cup, and stays as they are until /checkvitals.")
+
+
+def editable(ctx: ActionContext, text: str) -> Combatant:
+    pc = lookup.own_character(ctx, text)
+    _require_editable(ctx, pc)
+    return pc
+
+
+def _refit(ctx: ActionContext, pc: Combatant, sheet: AnySheet) -> None:
+    _require_editable(ctx, pc)
+    if sheet.ruleset != pc.sheet.ruleset:
+        raise Refusal(
+            f"{pc.name} is a {RULESETS[pc.sheet.ruleset].title} character, and that sheet is not. "
+            "Use another name, or /character delete the old one."
+        )
+    sheets.change_sheet(pc, sheet)
+    ctx.note("edited", pc, RULESETS[sheet.ruleset].write(sheet))
+
+
+def edit(ctx: ActionContext, action: EditCharacter) -> None:
+    pc = editable(ctx, action.character)
+    if action.name and names.one_line(action.name) != pc.name:
+        old, pc.name = pc.name, sheets.free_name(ctx, action.name, pc)
+        _require_own_name_free(ctx, pc.name)
+        ctx.note("renamed", pc, old)
+    if action.stats:
+        sheet = sheets.read(ctx, pc.name, action.stats, enemy=False, ruleset=pc.sheet.ruleset)
+        if sheet != pc.sheet:
+            _refit(ctx, pc, sheet)
+    elif not ctx.records:
+        raise Refusal(f"That changes nothing about {pc.name}. Give a new name or stat line.")
+
+
+def delete(ctx: ActionContext, action: DeleteCharacter) -> None:
+    pc = lookup.own_character(ctx, action.character)
+    _require_no_cup(pc)
+    if pc.owner != ctx.caller.user:
+        raise Refusal(f"Only {pc.name}'s player can delete them. /combat remove benches them.")
+    if not action.confirmed:
+        raise Unconfirmed(
+            f"Delete {pc.name}? /character export keeps a copy.", "Delete", character=pc.id
+        )
+    _bench(ctx, pc)
+    _require_no_cup(pc)
+    ctx.note("deleted", pc)
+    take_away(ctx, pc)
+
+
+def take_away(ctx: ActionContext, pc: Combatant) -> None:
+    ctx.drop(Prompt, pc)
+    _give_up_turn(ctx, pc)
+    ctx.table.characters.remove(pc)
+
+
+def join(ctx: ActionContext, action: Join) -> None:
+    table, mine = ctx.table, _mine(ctx)
+    ready_mades = catalog.ready_mades(table.ruleset)
+    fitting = [pc for pc in mine if pc.sheet.ruleset == table.ruleset]
+    text = action.character
+    if not text:
+        free = [pc for pc in fitting if pc not in table.party and pc.status != "dead"]
+        seated = [pc for pc in fitting if pc in table.party and pc.status != "dead"]
+        if seated and not free:
+            raise Refusal(
+                f"You are already seated, as {names.listed(seated)}. /character create adds more."
+            )
+        if not free:
+            choices = (Choice(entry.name, entry.name, entry.note) for entry in ready_mades)
+            raise NoCharacter(
+                "Pick a ready-made character, or make your own.", "character", choices
+            )
+        if seated:
+            raise Unclear("Seat another character?", "character", map(lookup.choice, free))
+        text = lookup.obvious(free, "Join as whom?", "character", "").id
+    living = [pc for pc in fitting if pc.status != "dead"]
+    if not names.matches(text, living) and len(found := names.matches(text, ready_mades)) == 1:
+        return _enrol(ctx, _unused(ctx, found[0].name), found[0].sheet, seated=True)
+
+    pc = lookup.own_character(ctx, text)
+    _require_fitting(ctx, pc)
+    if pc.seated:
+        raise Refusal(f"{pc.name} is already seated. /combat status shows the table.")
+    return _announce_arrival(ctx, pc, seated=True)
+
+
+def _unused(ctx: ActionContext, name: str) -> str:
+    taken = {names.key(c.name) for c in (*ctx.table.in_sight, *ctx.world.elsewhere)}
+    candidates = (f"{name} {n}" if n > 1 else name for n in range(1, len(taken) + 2))
+    return next(candidate for candidate in candidates if names.key(candidate) not in taken)
+
+
+def _require_fitting(ctx: ActionContext, pc: Combatant) -> None:
+    if pc.sheet.ruleset != ctx.table.ruleset:
+        raise Refusal(
+            f"{pc.name} is a {RULESETS[pc.sheet.ruleset].title} character, and this table plays "
+            f"{ctx.table.rules.title}. /join offers others, or the GM can change /gm options."
+        )
+
+
+def move(
+    origin: ActionContext, destination: ActionContext, pc: Combatant, *, rescued: bool = False
+) -> None:
+    """Take a character to another table. A rescue, from a deleted channel, brings any of them."""
+    _set_game(destination.table, pc.sheet.ruleset)
+    if rescued:
+        pc.name = _unused(destination, pc.name)
+    else:
+        _require_fitting(destination, pc)
+        sheets.free_name(destination, pc.name)
+        if origin.table.fight and pc in origin.table.party:
+            raise Refusal(
+                f"{pc.name} is in a fight at another table. /leave there, or wait for its end. "
+                "If that channel is gone, someone with Manage Channels can use /gm rescue."
+            )
+        _bench(origin, pc)
+        if not pc.standing:
+            raise Refusal(
+                f"{pc.name} is down at another table, and can't be moved until they stand."
+            )
+    origin.note("departs", pc)
+    take_away(origin, pc)
+    turns.refresh(pc)
+    pc.full_defense = pc.fell = False
+    pc.dealt = pc.taken = 0
+    if pc.cup:
+        destination.ask(UnderTheCup(who=pc.id))
+    _admit(destination, pc, seated=pc.seated or not rescued)
+
+
+def leave(ctx: ActionContext, action: Leave) -> None:
+    pc = lookup.character(ctx, action.character, lambda c: c.owner == ctx.caller.user, "character")
+    if not action.character and pc.owner != ctx.caller.user:
+        raise Refusal("You have no character seated here. /combat remove benches someone else's.")
+    _unseat(ctx, pc)
+
+
+def remove(ctx: ActionContext, action: Remove) -> None:
+    for target in lookup.several(ctx, action.target, lambda c: True):
+        if target.is_enemy:
+            ctx.fight().enemies.remove(target)
+            ctx.note("removed", target)
+        else:
+            _unseat(ctx, lookup.taking_part(ctx, target))
+
+
+def _unseat(ctx: ActionContext, pc: Combatant) -> None:
+    # Said aloud, since stepping out and back in would otherwise be a quiet way to skip a prompt.
+    skips = any(ctx.table.prompt(kind, pc) for kind in (DodgeChoice, CalledCheck, BehaviorChoice))
+    _bench(ctx, pc)
+    ctx.note("slips away" if skips else "benched", pc)
+
+
+def _bench(ctx: ActionContext, pc: Combatant) -> None:
+    """Wounds already rolled are settled by their default. Other prompts are dropped."""
+    while wound := ctx.table.prompt(Wound, pc):
+        harm.settle_wound(ctx, wound)
+    ctx.drop(Question, pc)
+    # A turn with nothing left in it is over. One that is still to be taken waits for their return.
+    if ctx.table.fight and pc.id in ctx.table.fight.turn and not pc.can_act:
+        card = ctx.card
+        turns.end_turn(ctx, pc)
+        ctx.card = card
+    _give_up_turn(ctx, pc)
+    pc.seated = False
+
+
+def _give_up_turn(ctx: ActionContext, pc: Combatant) -> None:
+    if (fight := ctx.table.fight) and pc.id in fight.turn:
+        fight.turn.remove(pc.id)
+
+
+def set_auto(ctx: ActionContext, action: SetAuto) -> None:
+    pc = lookup.character(ctx, action.target, lambda c: c.owner == ctx.caller.user, "target")
+    habits = {name: getattr(action, name) for name in pc.auto.__struct_fields__}
+    changes = {name: value for name, value in habits.items() if value is not None}
+    pc.auto = replace(pc.auto, **changes)
+    if changes:
+        ctx.emit(AutoSet(pc.who, pc.auto))
+    else:
+        ctx.private_events.append(AutoSet(pc.who, pc.auto))

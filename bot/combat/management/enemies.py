@@ -1,0 +1,180 @@
+"""Bringing enemies on, changing them, hiding and revealing them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from bot import limits, names
+from bot.combat import lookup
+from bot.combat.actions import AddEnemy, EditEnemy, Reveal, SetRange
+from bot.combat.context import ActionContext
+from bot.combat.events import EnemiesAdded, Noted
+from bot.combat.management import enemy_lists, sheets
+from bot.combat.table import Combatant, Table
+from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets import catalog
+from bot.rulesets.protocol import Range
+
+
+def known(table: Table, bestiary: Sequence[catalog.Entry]) -> list[catalog.Entry]:
+    """The enemies to choose from. The GM's own come first, and hide built-in namesakes."""
+    own = [entry for entry in bestiary if entry.sheet.ruleset == table.ruleset]
+    taken = {names.key(entry.name) for entry in own}
+    return own + [e for e in catalog.enemies(table.ruleset) if names.key(e.name) not in taken]
+
+
+def add_enemy(ctx: ActionContext, action: AddEnemy) -> None:
+    ctx.fight()
+    count = limits.within("The count", action.count, 1, limits.COMBATANTS)
+    entries = known(ctx.table, ctx.world.bestiary)
+    if action.stats:
+        name = sheets.name(action.name)
+        entry = catalog.Entry(name, sheets.read(ctx, name, action.stats, enemy=True))
+    elif action.name:
+        entry = enemy_lists.find_enemy(action.name, entries, field="name")
+    else:
+        raise Unclear("Add which enemy?", "name", (Choice(e.name, e.name, e.note) for e in entries))
+    add_copies(ctx, entry, count, action.hidden, action.range)
+
+
+def add_listed(ctx: ActionContext, text: str) -> None:
+    for entry, count in enemy_lists.read_list(text, known(ctx.table, ctx.world.bestiary)):
+        add_copies(ctx, entry, count)
+
+
+def add_copies(
+    ctx: ActionContext,
+    entry: catalog.Entry,
+    count: int,
+    hidden: bool = False,
+    at: Range | None = None,
+) -> None:
+    require_room(ctx.table, count)
+    newcomers = [
+        Combatant(
+            id=ctx.world.new_id(),
+            name=entry.name,
+            kind=entry.name,
+            sheet=entry.sheet,
+            hp=entry.sheet.max_hp,
+            hidden=hidden,
+            range=at,
+        )
+        for _ in range(count)
+    ]
+    for enemy in newcomers:
+        if hidden:
+            enemy.name = _working_name(ctx.table, enemy.kind, alone=count == 1)
+        ctx.fight().enemies.append(enemy)
+    if not hidden:
+        _number(ctx, newcomers)
+    ctx.table.secretive = True
+    ctx.emit(EnemiesAdded(tuple(enemy.name for enemy in newcomers), hidden), secret=hidden)
+
+
+def require_room(table: Table, count: int) -> None:
+    if sum(c.seated for c in table.characters) + len(table.enemies) + count > limits.COMBATANTS:
+        raise Refusal(
+            f"A fight holds at most {limits.COMBATANTS} combatants. "
+            "The GM can make room with /combat remove."
+        )
+
+
+def _working_name(table: Table, kind: str, *, alone: bool) -> str:
+    """What the GM calls a hidden enemy. It takes no number from those in sight."""
+    taken = {names.key(c.name) for c in table.characters + table.enemies}
+    if alone and names.key(kind) not in taken:
+        return kind
+    numbered = (f"{kind} (hidden {n})" for n in range(1, limits.CHARACTERS_A_TABLE * 2))
+    return next(name for name in numbered if names.key(name) not in taken)
+
+
+def _number(ctx: ActionContext, newcomers: Iterable[Combatant]) -> None:
+    """Give enemies their public names: `Goblin` alone, `Goblin 1` and `Goblin 2` in company."""
+    kinds: dict[str, list[Combatant]] = {}
+    for enemy in newcomers:
+        if enemy.kind:
+            kinds.setdefault(enemy.kind, []).append(enemy)
+    for kind, group in kinds.items():
+        named = [c for c in ctx.table.characters + ctx.table.enemies if not c.kind]
+        keys = [names.key(c.name) for c in named]
+        pattern = re.compile(re.escape(names.key(kind)) + r"([0-9]*)")
+        numbers = [int(match[1] or 1) for key in keys if (match := pattern.fullmatch(key))]
+        if names.key(f"{kind} 1") not in keys:
+            for elder in named:
+                if elder.is_enemy and elder.name == kind and not elder.hidden:
+                    elder.name = f"{kind} 1"
+        for number, enemy in enumerate(group, start=max(numbers, default=0) + 1):
+            enemy.name = f"{kind} {number}" if numbers or len(group) > 1 else kind
+            enemy.kind = ""
+    taken = {names.key(c.name) for c in ctx.table.enemies if not c.kind}
+    for enemy in ctx.table.enemies:
+        if enemy.kind and names.key(enemy.name) in taken:
+            enemy.name = _working_name(ctx.table, enemy.kind, alone=False)
+
+
+def reveal(ctx: ActionContext, hidden: Sequence[Combatant]) -> None:
+    in_sight = {names.key(c.name) for c in ctx.table.in_sight}
+    for enemy in hidden:
+        # One that has been seen before keeps its name, unless that was taken while it hid.
+        if not enemy.kind and names.key(enemy.name) in in_sight:
+            enemy.kind = enemy.name
+    _number(ctx, hidden)
+    ctx.private_reply = True
+    for enemy in hidden:
+        enemy.hidden = False
+        ctx.note("appears", enemy)
+
+
+def reveal_enemies(ctx: ActionContext, action: Reveal) -> None:
+    hidden = [enemy for enemy in ctx.fight().enemies if enemy.hidden]
+    if not hidden:
+        raise Refusal("No enemy is hidden. /combat add with hidden: True brings one on unseen.")
+    if names.key(action.target) in ("enemies", "all"):
+        return reveal(ctx, hidden)
+    if action.target:
+        return reveal(ctx, lookup.each(action.target, hidden, "hidden enemy"))
+    if len(hidden) > 1:
+        choices = [Choice("enemies", "All of them"), *map(lookup.choice, hidden)]
+        raise Unclear("Reveal whom?", "target", choices)
+    return reveal(ctx, hidden)
+
+
+def enemy(ctx: ActionContext, text: str) -> Combatant:
+    among = ctx.fight().enemies
+    if text:
+        return lookup.one(text, among, what="enemy")
+    return lookup.obvious(
+        among, "Which enemy?", "target", "There is no enemy yet. Use /combat add."
+    )
+
+
+def edit_enemy(ctx: ActionContext, action: EditEnemy) -> None:
+    edited = enemy(ctx, action.target)
+    if action.stats:
+        sheets.change_sheet(edited, sheets.read(ctx, edited.name, action.stats, enemy=True))
+        ctx.emit(Noted("edited", edited.who), secret=True)
+    # Hidden first and revealed last, so that a name given in between stays secret.
+    if action.hidden and not edited.hidden:
+        ctx.note("hides", edited)
+        edited.hidden = True
+    if action.name and action.name != edited.name:
+        old, edited.name = edited.name, sheets.free_name(ctx, action.name, edited)
+        edited.kind = edited.name if edited.hidden else ""
+        ctx.note("renamed", edited, old)
+    if action.hidden is False and edited.hidden:
+        reveal(ctx, [edited])
+    if not ctx.records:
+        raise Refusal(f"That changes nothing about {edited.name}. Give a name, stats or hidden.")
+
+
+def set_range(ctx: ActionContext, action: SetRange) -> None:
+    ctx.fight()
+    targets = lookup.several(ctx, action.target) if action.target else [enemy(ctx, "")]
+    if action.range is None:
+        choices = [Choice("near", "Near"), Choice("far", "Far"), Choice("none", "Unmarked")]
+        raise Unclear(f"How far off is {names.listed(targets)}?", "range", choices)
+    for target in targets:
+        if not target.is_enemy:
+            raise Refusal(f"{target.name} is a character. Range is marked on enemies; name one.")
+        target.range = None if action.range == "none" else action.range
+        ctx.note("range", target, target.range or "neither near nor far")

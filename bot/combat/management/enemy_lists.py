@@ -1,0 +1,92 @@
+"""Reads a list of enemies as a GM would say it: `2 wolves and an ork`."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+
+from bot import limits, names
+from bot.refusal import Refusal
+from bot.rulesets.catalog import Entry
+from bot.rulesets.statlines.tokenizer import counted, singulars
+
+_SEPARATOR = re.compile(r"([,;|&+][,;|&+ ]*|(?<!\S)(?:and|plus)(?!\S))", re.IGNORECASE)
+# The longest name, in the plural and with a count.
+_LONGEST = limits.NAME + 24
+
+
+def read_list(text: str, entries: Sequence[Entry]) -> list[tuple[Entry, int]]:
+    """Each kind of enemy that `text` lists, in order, and how many of it."""
+    if len(text) > limits.STAT_LINE:
+        raise Refusal(f"A list of enemies can have at most {limits.STAT_LINE:,} characters.")
+    known = {names.key(entry.name): entry for entry in entries}
+    band: dict[Entry, int] = {}
+    for phrase in _phrases(text, known):
+        entry, count = _exactly(phrase, known) or _loosely(phrase.rstrip(".!"), entries)
+        limits.within(f"The count in {names.quoted(phrase)}", count, 1, limits.COMBATANTS)
+        band[entry] = band.get(entry, 0) + count
+        if sum(band.values()) > limits.COMBATANTS:
+            raise Refusal(f"A fight holds at most {limits.COMBATANTS} combatants. List fewer.")
+    return list(band.items())
+
+
+def find_enemy(text: str, entries: Sequence[Entry], *, field: str = "") -> Entry:
+    """The enemy that `text` names, in the singular or the plural."""
+    if entry := _named(text, {names.key(entry.name): entry for entry in entries}):
+        return entry
+    return names.find(_whole_words(text, entries), entries, what="enemy", field=field)
+
+
+def _phrases(text: str, known: Mapping[str, Entry]) -> Iterator[str]:
+    """Split at commas and "and", except inside a name such as "Salt and Pepper"."""
+    # Separators are at the odd places.
+    pieces = _SEPARATOR.split(names.one_line(";".join(text.splitlines())))
+    start = 0
+    while start < len(pieces):
+        end = start
+        for at in range(start + 2, len(pieces), 2):
+            joined = "".join(pieces[start : at + 1]).strip()
+            if len(joined) > _LONGEST:
+                break
+            if _exactly(joined, known):
+                end = at
+        if phrase := "".join(pieces[start : end + 1]).strip():
+            yield phrase
+        start = end + 2
+
+
+def _exactly(phrase: str, known: Mapping[str, Entry]) -> tuple[Entry, int] | None:
+    """The whole phrase is tried first, since "3 Headed Dog" may be a name."""
+    for name, count in [(phrase, 1), *counted(phrase)]:
+        if entry := _named(name, known):
+            return entry, count
+    return None
+
+
+def _loosely(phrase: str, entries: Sequence[Entry]) -> tuple[Entry, int]:
+    name, count = next(counted(phrase), (phrase, 1))
+    return find_enemy(name, entries), count
+
+
+def _named(text: str, known: Mapping[str, Entry]) -> Entry | None:
+    if exact := known.get(names.key(text)):
+        return exact
+    keys = {names.key(singular) for singular in singulars(text)} & known.keys()
+    return known[keys.pop()] if len(keys) == 1 else None
+
+
+def _whole_words(text: str, entries: Sequence[Entry]) -> str:
+    """The form of `text` that is whole words of a name, if any.
+
+    So "trolls" finds Troll Nemesis, but "bees" is no Bear and "giants" no Giant Spider.
+    """
+    spelt = [[names.key(word) for word in entry.name.split()] for entry in entries]
+    starts = {start for words in spelt for start in accumulate(words)}
+    for form in (text, *singulars(text)):
+        wanted = names.key(form)
+        # A later word can only lead to suggestions, as long as it starts no name.
+        later = any(wanted in words for words in spelt) and not names.matches(form, entries)
+        if wanted in starts or later:
+            return form
+    # "orcs" is too far from Ork for a suggestion, but "orc" is not.
+    misspelt = (form for form in singulars(text) if not names.matches(form, entries))
+    return next((form for form in (text, *misspelt) if names.similar(form, entries)), text)

@@ -1,0 +1,117 @@
+"""A fight from its opening to its recap, and the end of a scene."""
+
+from bot.combat import card_keys
+from bot.combat.actions import Begin, End, EndScene, GiveDefaults, Next, Start
+from bot.combat.context import ActionContext
+from bot.combat.events import FightEnded, FightOpened, SceneEnded, Tally, TurnMoved
+from bot.combat.management import enemies, gm
+from bot.combat.prompts import (
+    BehaviorChoice,
+    CalledCheck,
+    FearRemains,
+    GmTurn,
+    Lobby,
+    OneSideDown,
+    Question,
+    Survivor,
+    Turn,
+    Wound,
+)
+from bot.combat.rules import advance, attacks, conditions, harm, turns
+from bot.combat.table import Fight
+from bot.refusal import Refusal
+
+
+def start(ctx: ActionContext, action: Start) -> None:
+    table = ctx.table
+    if table.fight:
+        raise Refusal("A fight is already open here. See /combat status; /combat end closes it.")
+    ctx.card = card_keys.about(Lobby)
+    if not table.gms:
+        gm.take_table(ctx)
+    ctx.require_gm()
+    if action.ruleset:
+        gm.change_ruleset(ctx, action.ruleset)
+    table.fight = Fight(ruleset=table.ruleset, since=table.revision, first=action.first)
+    table.last_fight = None
+    for pc in table.characters:
+        pc.dealt = pc.taken = 0
+        pc.fell = False
+    ctx.drop((FearRemains, Survivor))
+    ctx.ask(Lobby())
+    ctx.emit(FightOpened(table.ruleset))
+    if action.enemies:
+        enemies.add_listed(ctx, action.enemies)
+
+
+def begin(ctx: ActionContext, action: Begin) -> None:
+    fight = ctx.fight()
+    if fight.phase != "lobby":
+        raise Refusal("The fight has already begun. /combat status shows whose turn it is.")
+    if not any(pc.standing for pc in ctx.table.party):
+        step = "Check their vitals and heal them" if ctx.table.party else "Players press Join"
+        raise Refusal(f"No character is seated and standing. {step} first.")
+    if not any(enemy.standing for enemy in fight.enemies):
+        raise Refusal("There is nothing to fight yet. Press Add enemy, or use /combat add.")
+    ctx.drop(Lobby)
+    turns.new_round(ctx, fight, gm_turn=fight.first == "enemies")
+
+
+def next_(ctx: ActionContext, action: Next) -> None:
+    """Give every open prompt its default answer, and end the turn."""
+    table, fight = ctx.table, ctx.table.fight
+    if fight and action.moment not in ("", fight.moment):
+        raise Refusal("The turn moved on just now, so I left it there. Use /combat next again.")
+    if not turns.running(table) and not table.questions():
+        ctx.begun_fight()
+        raise Refusal("One side is down. Press End fight, or add an enemy to go on.")
+    ctx.card = card_keys.turn(table, fight.turn[0] if fight and fight.turn else "")
+    ctx.emit(TurnMoved())
+    advance.answer_questions(ctx, hurried=True)
+    while turns.running(table) and (turn := table.prompt(Turn)):
+        attacks.default_turn(ctx, turn)
+        advance.answer_questions(ctx, hurried=True)
+    if fight and fight.phase == "gm" and turns.running(table):
+        turns.end_gm_turn(ctx, fight)
+
+
+def give_defaults(ctx: ActionContext, action: GiveDefaults) -> None:
+    advance.answer_questions(ctx, hurried=True)
+
+
+def end(ctx: ActionContext, action: End) -> None:
+    table, fight = ctx.table, ctx.fight()
+    ctx.card = card_keys.about(OneSideDown)
+    while wound := table.prompt(Wound):
+        harm.settle_wound(ctx, wound)
+    ctx.drop((Question, Lobby, GmTurn, OneSideDown))
+    party = tuple(
+        Tally(pc.who, pc.dealt, pc.taken, pc.fell, pc.status)
+        for pc in table.characters
+        if table.plays(pc) or pc.dealt or pc.taken
+    )
+    defeated = sum(not enemy.standing and not enemy.hidden for enemy in fight.enemies)
+    ctx.emit(FightEnded(fight.round, party, defeated, len(table.foes)))
+    table.fight, table.last_fight = None, fight
+    fight.turn = []
+    for pc in table.characters:
+        turns.refresh(pc)
+        pc.full_defense = False
+    _end_scene(ctx)
+
+
+def end_scene(ctx: ActionContext, action: EndScene) -> None:
+    ctx.card = card_keys.about(FearRemains)
+    ctx.emit(SceneEnded())
+    _end_scene(ctx)
+
+
+def _end_scene(ctx: ActionContext) -> None:
+    table = ctx.table
+    table.difficulty, table.difficulty_secret = None, False
+    ctx.drop((CalledCheck, BehaviorChoice, FearRemains))
+    for combatant in table.characters + table.enemies:
+        combatant.soaked = combatant.courage = 0
+        combatant.behavior, combatant.behavior_ticking = None, False
+    if any(map(conditions.afraid, table.characters)):
+        ctx.ask(FearRemains())

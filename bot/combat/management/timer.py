@@ -1,0 +1,75 @@
+"""The timer: one clock for each awaited person, however many prompts wait on them.
+
+The GM's turn has no default answer, so a fight that everyone has left stops there.
+"""
+
+from bot.combat.actions import Tick
+from bot.combat.context import ActionContext
+from bot.combat.events import Nudged, TimedOut
+from bot.combat.prompts import GmTurn, Prompt, Turn
+from bot.combat.table import Clock, Table
+
+
+def update_clocks(ctx: ActionContext) -> None:
+    """Start the clocks of those newly awaited, and stop the rest."""
+    table = ctx.table
+    if table.timer is None:
+        return
+    fresh = ctx.world.now + table.timer / 2
+    kept = {
+        user: clock
+        for user, clock in table.clocks.items()
+        if not (clock.stopped and _has_default(table, user))
+    }
+    table.clocks = {
+        user: kept.get(user) or Clock(fresh)
+        for prompt in _open(table)
+        for user in table.awaited(prompt)
+        if user not in table.silent
+    }
+
+
+def _open(table: Table) -> list[Prompt]:
+    """A turn that waits behind its character's own question is not waiting on anyone yet."""
+    questions = table.questions()
+    held = {question.who for question in questions}
+    turns = [p for p in table.prompts if isinstance(p, Turn | GmTurn) and p.who not in held]
+    return [*questions, *turns]
+
+
+def _has_default(table: Table, user: int) -> bool:
+    return any(user in table.awaited(p) for p in _open(table) if not isinstance(p, GmTurn))
+
+
+def deadlines(table: Table) -> dict[int, float]:
+    """When each awaited person will be answered for."""
+    half = (table.timer or 0) / 2
+    return {
+        user: clock.due if clock.nudged else clock.due + half
+        for user, clock in table.clocks.items()
+        if _has_default(table, user)
+    }
+
+
+def heard_from(table: Table, user: int) -> None:
+    if user in table.silent:
+        table.silent.remove(user)
+
+
+def tick(ctx: ActionContext, action: Tick) -> None:
+    table, now = ctx.table, ctx.world.now
+    for user, clock in list(table.clocks.items()):
+        if clock.stopped or clock.due > now or table.timer is None:
+            continue
+        if not _has_default(table, user):
+            clock.stopped = True
+            ctx.emit(Nudged(user, None))
+        elif not clock.nudged:
+            # From now rather than from when it was due: the bot may have been down.
+            clock.due, clock.nudged = now + table.timer / 2, True
+            ctx.emit(Nudged(user, clock.due))
+        else:
+            # Spent: a new round may await them again before this step is over.
+            del table.clocks[user]
+            table.silent.append(user)
+            ctx.emit(TimedOut(user))

@@ -1,0 +1,1 @@
+"""The rules of play that every game shares, one chapter a file."""

@@ -1,0 +1,246 @@
+"""A character's action: attacking, and the counter that a bad attack draws."""
+
+from msgspec.structs import replace
+
+from bot.combat import card_keys, lookup, odds
+from bot.combat.actions import Attack, CounterAttack, Pass, PickTraits
+from bot.combat.context import ActionContext
+from bot.combat.events import Attacked, Backlash
+from bot.combat.management import enemies
+from bot.combat.prompts import Counter, Question, Turn
+from bot.combat.rules import defense, harm, turns, wielding
+from bot.combat.table import Combatant, Table
+from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets.protocol import Situation
+from bot.rulesets.sheet import Weapon
+
+
+def attack(ctx: ActionContext, action: Attack) -> None:
+    attacker = _attacker(ctx, action)
+    if not attacker.standing:
+        raise Refusal(f"{attacker.name} is down, and can't attack. See /combat status.")
+    if attacker.is_enemy:
+        return defense.enemy_attack(ctx, attacker, action)
+
+    if not ctx.is_gm:
+        # Before any picker: nobody should choose a target only to hear it isn't their turn.
+        ctx.allow(turns.obstacle(ctx.table, attacker))
+    return _attack_each(ctx, attacker, action)
+
+
+def _attack_each(ctx: ActionContext, pc: Combatant, action: Attack) -> None:
+    """Nothing is refused once a die has fallen, or a refusal would take back a bad roll."""
+    table = ctx.table
+    weapon = wielding.draw(ctx, pc, action.weapon)
+    situation = lookup.situation(pc, action, None)
+    first, *others = _targets(ctx, pc, weapon, action)
+    began_as_extra = ctx.allow(_obstacle(table, pc, weapon, first))
+    if not began_as_extra:
+        situation = lookup.situation(pc, action, table.prompt(Turn, pc))
+    _attack(ctx, pc, weapon, first, situation, began_as_extra, action.nonlethal)
+    for target in others:
+        weapon = weapon if weapon not in pc.sheet.in_hand else pc.next_weapon
+        extra = _obstacle(table, pc, weapon, target) is not None
+        # The GM may go past the end of an action, but not past a prompt in the middle of one.
+        goes_on = ctx.gives_extras and (began_as_extra or not pc.attacks_left)
+        if not pc.standing or (extra and not goes_on):
+            break
+        _attack(ctx, pc, weapon, target, situation, extra, action.nonlethal)
+
+
+def _attacker(ctx: ActionContext, action: Attack) -> Combatant:
+    """By default whoever has the turn. But a GM who aims at a character seldom means an ally."""
+    table, fight = ctx.table, ctx.begun_fight()
+    if action.actor or not ctx.is_gm or isinstance(ctx.prompt, Turn):
+        return lookup.actor(ctx, action.actor)
+    targets = lookup.several(ctx, action.target) if action.target else []
+    if any(target.is_enemy for target in targets):
+        return lookup.actor(ctx, "")
+    standing = [enemy for enemy in table.enemies if enemy.standing]
+    if fight.phase == "gm":
+        ready = [foe for foe in table.foes if foe.attacks_left] or table.foes
+        if ready:
+            return lookup.obvious(ready, "Who attacks?", "actor", "")
+    allies = [table[who] for who in fight.turn if table[who] not in targets]
+    if standing and (targets or fight.phase == "gm") and not any(c.behavior for c in allies):
+        raise Unclear("Who attacks?", "actor", map(lookup.choice, standing + allies))
+    return lookup.actor(ctx, "")
+
+
+def targets_on_offer(table: Table, pc: Combatant) -> list[Combatant]:
+    allies = [ally for ally in table.party if ally.standing and ally is not pc]
+    if pc.behavior == "fawn":
+        return allies
+    return table.foes + allies if pc.behavior == "fight" else table.foes
+
+
+def aims(table: Table, pc: Combatant, weapon: Weapon, situation: Situation) -> list[Choice]:
+    """The targets on offer, each with the chance to hit."""
+    choices = []
+    for target in targets_on_offer(table, pc):
+        chance = odds.of_attack(table, pc, weapon, target, situation).success
+        state = target.health if target.is_enemy else "ally"
+        choices.append(Choice(target.id, target.name, f"{chance:.0%} to hit · {state}"))
+    return choices
+
+
+def _default_target(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: Attack) -> Combatant:
+    offered = targets_on_offer(ctx.table, pc)
+    if not offered:
+        raise Refusal(f"There is nobody for {pc.name} to attack. /pass spends the turn.")
+    if pc.behavior == "fight" and not ctx.prompt:
+        ctx.allow(_obstacle(ctx.table, pc, weapon, offered[0]))
+        return _at_random(ctx, offered)
+    # Turning on a friend is never the obvious thing.
+    if len(offered) == 1 and pc.behavior != "fawn":
+        return offered[0]
+    situation = lookup.situation(pc, action, ctx.table.prompt(Turn, pc))
+    choices = aims(ctx.table, pc, weapon, situation)
+    raise Unclear(f"Whom does {pc.name} attack?", "target", choices)
+
+
+def _targets(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: Attack) -> list[Combatant]:
+    if not action.target:
+        return [_default_target(ctx, pc, weapon, action)]
+    targets = lookup.several(ctx, action.target, lambda c: c.standing and c is not pc)
+    if len(targets) > max(pc.attacks_left, 1) and not ctx.is_gm:
+        raise Refusal(
+            f"That is {len(targets)} targets, and {pc.name} has attacks for {pc.attacks_left}. "
+            "Name fewer, or ask the GM to roll it."
+        )
+    for target in targets:
+        if target is pc:
+            raise Refusal(f"{pc.name} can't attack themselves. Pick another target, or use /hp.")
+        if target.status == "defeated":
+            raise Refusal(f"{target.name} is already defeated. Pick another target.")
+        harm.require_living(lookup.taking_part(ctx, target))
+    return targets
+
+
+def _at_random(ctx: ActionContext, among: list[Combatant]) -> Combatant:
+    return among[ctx.world.dice.roll(len(among)) - 1] if len(among) > 1 else among[0]
+
+
+def _obstacle(table: Table, pc: Combatant, weapon: Weapon, target: Combatant) -> str | None:
+    if obstacle := turns.obstacle(table, pc):
+        return obstacle
+    if pc.behavior == "fawn" and target.is_enemy:
+        return f"{pc.name} is Fawning, and won't attack an enemy. Try /pass."
+    if weapon in pc.sheet.in_hand and weapon != pc.next_weapon:
+        return f"{pc.name}'s hands take turns. Attack with the {pc.next_weapon.name} now."
+    return None
+
+
+def _attack(
+    ctx: ActionContext,
+    pc: Combatant,
+    weapon: Weapon,
+    target: Combatant,
+    situation: Situation,
+    extra: bool,
+    nonlethal: bool,
+) -> None:
+    if not extra and (turn := ctx.table.prompt(Turn, pc)):
+        _spend_attack(ctx, pc, turn)
+    if target.hidden:
+        enemies.reveal(ctx, [target])
+    _roll(ctx, pc, weapon, target, situation, extra=extra, nonlethal=nonlethal)
+
+
+def _spend_attack(ctx: ActionContext, pc: Combatant, turn: Turn) -> None:
+    pc.attacks_made += 1
+    # Once spent it stays spent, whatever they take in hand next.
+    pc.acted = not pc.attacks_left
+    ctx.renew(turn)
+    ctx.card = card_keys.of(turn, ctx.table)
+
+
+def _roll(
+    ctx: ActionContext,
+    pc: Combatant,
+    weapon: Weapon,
+    target: Combatant,
+    situation: Situation,
+    *,
+    counter: bool = False,
+    extra: bool = False,
+    nonlethal: bool = False,
+) -> None:
+    table = ctx.table
+    situation = replace(situation, range=target.range)
+    roll = table.rules.attack(pc, weapon, target, situation, table.settings, ctx.dice)
+    reaches = target.range != "far" or any(w.ranged for w in target.sheet.weapons)
+    if roll.backlash and not (target.is_enemy and reaches):
+        # Kept off the record too: it is a number from the enemy's stat line.
+        roll = replace(roll, backlash=0)
+    event = Attacked(pc.who, target.who, roll, weapon.name, counter, extra, nonlethal)
+    ctx.emit(event, user=pc.owner)
+    pc.dealt += roll.damage
+    harm.land(ctx, target, roll.damage, nonlethal)
+    if roll.backlash:
+        ctx.emit(Backlash(target.who, pc.who, roll.backlash))
+        harm.land(ctx, pc, roll.backlash)
+
+
+def counter_attack(ctx: ActionContext, action: CounterAttack) -> None:
+    prompt = ctx.answering(Counter)
+    lookup.character(ctx, "")
+    settle_counter(ctx, prompt, strike=True)
+
+
+def settle_counter(ctx: ActionContext, prompt: Counter, *, strike: bool) -> None:
+    pc, enemy = ctx.table[prompt.who], ctx.table[prompt.enemy]
+    weapon = defense.counter_weapon(pc, enemy)
+    ctx.close(prompt)
+    if strike and weapon:
+        _roll(ctx, pc, weapon, enemy, Situation(prompt.traits), counter=True)
+    else:
+        ctx.note("counter passed", pc)
+
+
+def pass_(ctx: ActionContext, action: Pass) -> None:
+    """Let a counter go, or spend the turn on something else."""
+    ctx.begun_fight()
+    pc = lookup.character(ctx, action.actor)
+    counter = ctx.table.question(pc)
+    if isinstance(counter, Counter) and not isinstance(ctx.prompt, Turn):
+        ctx.card = card_keys.of(counter, ctx.table)
+        return settle_counter(ctx, counter, strike=False)
+    obstacle = turns.obstacle(ctx.table, pc)
+    if obstacle is None and must_attack(ctx.table, pc) and not ctx.is_gm:
+        obstacle = f"{pc.name} is lashing out (Fight), and has to attack. Use /attack."
+    if ctx.allow(obstacle):
+        return ctx.note("passes", pc, extra=True)
+    return _pass_turn(ctx, pc)
+
+
+def must_attack(table: Table, pc: Combatant) -> bool:
+    return pc.behavior == "fight" and pc.untouched and bool(targets_on_offer(table, pc))
+
+
+def _pass_turn(ctx: ActionContext, pc: Combatant) -> None:
+    pc.acted = True
+    ctx.drop(Turn, pc)
+    ctx.card = card_keys.turn(ctx.table, pc.id)
+    ctx.note("passes", pc)
+
+
+def default_turn(ctx: ActionContext, turn: Turn) -> None:
+    """Pass; or under Fight, lash out at random."""
+    pc = ctx.table[turn.who]
+    if not must_attack(ctx.table, pc):
+        return _pass_turn(ctx, pc)
+    target = _at_random(ctx, targets_on_offer(ctx.table, pc))
+    _spend_attack(ctx, pc, turn)
+    pc.acted = True
+    ctx.close(turn)
+    return _roll(ctx, pc, pc.sheet.weapons[0], target, Situation(turn.traits))
+
+
+def pick_traits(ctx: ActionContext, action: PickTraits) -> None:
+    question, pc = ctx.answering(Question), lookup.character(ctx, "")
+    if action.choose and not action.traits:
+        raise Unclear("Which trait applies?", "traits", lookup.choices(lookup.situational(pc)))
+    kept = question.traits if action.choose else ()
+    question.traits = tuple(dict.fromkeys(kept + lookup.traits(pc, action.traits)))
+    ctx.note("readies", pc, ", ".join(trait.name for trait in question.traits) or "no trait")

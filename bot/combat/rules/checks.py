@@ -1,0 +1,193 @@
+"""Rolls that are no attack: Instinct Checks and their behaviors, other checks, and plain dice."""
+
+from msgspec.structs import replace
+
+from bot import limits, names
+from bot.combat import card_keys, lookup
+from bot.combat.actions import AnswerCall, Behave, Check, RollDice
+from bot.combat.context import ActionContext
+from bot.combat.events import BehaviorBegan, Called, Checked, Rolled
+from bot.combat.prompts import BehaviorChoice, CalledCheck
+from bot.combat.rules import conditions
+from bot.combat.table import Combatant, Table
+from bot.combat.types import Behavior
+from bot.dice import Dice, roll_notation
+from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets.protocol import Grade, Roll, Situation
+from bot.rulesets.sheet import Condition
+
+FEARS = {
+    Grade.FAILURE: Condition("Troubled", "moderate", fear=True),
+    Grade.CRITICAL_FAILURE: Condition("Stressed", "severe", fear=True),
+}
+DIFFICULTIES = [
+    Choice("12", "Low (12)"),
+    Choice("15", "Medium (15)"),
+    Choice("18", "Hard (18)"),
+    Choice("21", "Extreme (21)"),
+]
+
+
+def check(ctx: ActionContext, action: Check) -> None:
+    if action.difficulty is not None:
+        limits.within("The Difficulty", action.difficulty)
+    limits.within("The modifier", action.modifier)
+    if ctx.is_gm:
+        _call(ctx, action)
+    else:
+        _roll_own(ctx, action)
+
+
+def _call(ctx: ActionContext, action: Check) -> None:
+    table = ctx.table
+    call = _as_call(ctx, action)
+    if action.instinct:
+        table.difficulty, table.difficulty_secret = call.difficulty, call.secret
+    targets = lookup.several(ctx, action.target or "party")
+    for pc in targets:
+        _require_roller(lookup.taking_part(ctx, pc))
+        # A new call takes the place of one for the same roll that is still unanswered.
+        if earlier := open_call(table, pc, call.skill):
+            ctx.close(earlier)
+        ctx.ask(replace(call, who=pc.id, traits=lookup.traits(pc, action.traits)))
+    called = Called(tuple(pc.who for pc in targets), call.skill, call.difficulty)
+    ctx.emit(replace(called, difficulty=None) if call.secret else called)
+    if call.secret:
+        ctx.emit(called, secret=True)
+
+
+def _as_call(ctx: ActionContext, action: Check) -> CalledCheck:
+    table, difficulty, secret = ctx.table, action.difficulty, action.secret
+    if action.instinct and difficulty is None:
+        if table.difficulty is None or (table.difficulty_secret and not ctx.is_gm):
+            raise Unclear("How hard is this Instinct Check?", "difficulty", DIFFICULTIES)
+        difficulty, secret = table.difficulty, secret or table.difficulty_secret
+    return CalledCheck(
+        skill=None if action.instinct else _skill(ctx, action.skill),
+        difficulty=difficulty,
+        secret=secret,
+        modifier=action.modifier,
+        edge=action.edge,
+    )
+
+
+def _skill(ctx: ActionContext, text: str) -> str:
+    return ctx.table.rules.skill(names.clean(text, "A skill") if text else "")
+
+
+def open_call(table: Table, pc: Combatant, skill: str | None) -> CalledCheck | None:
+    """Their open call for this skill; with an empty skill, for any check but Instinct."""
+    calls = [call for call in table.prompts if isinstance(call, CalledCheck) and call.who == pc.id]
+    if skill is None:
+        return next((call for call in calls if call.skill is None), None)
+    checks = [(call, call.skill) for call in calls if call.skill is not None]
+    return next((c for c, asked in checks if names.key(skill) in ("", names.key(asked))), None)
+
+
+def _require_roller(pc: Combatant) -> None:
+    if pc.is_enemy:
+        raise Refusal(f"{pc.name} is an enemy, and only characters make checks. Use /roll.")
+    if not pc.standing:
+        raise Refusal(f"{pc.name} is down, and can't roll. Heal them first.")
+
+
+def _roll_own(ctx: ActionContext, action: Check) -> None:
+    """A player rolls at once: at the GM's open call if there is one, else on their own terms."""
+    table = ctx.table
+    skill = None if action.instinct else action.skill and _skill(ctx, action.skill)
+    pc = lookup.character(ctx, action.target, lambda c: bool(open_call(table, c, skill)), "target")
+    _require_roller(pc)
+    call = open_call(table, pc, skill)
+    if call is None:
+        own = _as_call(ctx, action)
+        ctx.card = card_keys.questions(pc.id)
+        return _roll(ctx, pc, own, lookup.situation(pc, action, None), called=False)
+    return settle_call(ctx, call, situation(pc, action, call))
+
+
+def situation(pc: Combatant, action: lookup.RollOptions, call: CalledCheck | None) -> Situation:
+    """What the roller typed, on top of what the GM's call carries. Opposite edges cancel."""
+    typed = lookup.situation(pc, action, call)
+    if call is None:
+        return typed
+    edges = {call.edge, typed.edge} - {None}
+    edge = edges.pop() if len(edges) == 1 else None
+    return Situation(typed.traits, call.modifier + typed.modifier, edge)
+
+
+def answer_call(ctx: ActionContext, action: AnswerCall) -> None:
+    lookup.character(ctx, "")
+    settle_call(ctx, ctx.answering(CalledCheck))
+
+
+def settle_call(ctx: ActionContext, call: CalledCheck, situation: Situation | None = None) -> None:
+    ctx.close(call)
+    ctx.card = card_keys.of(call, ctx.table)
+    situation = situation or Situation(call.traits, call.modifier, call.edge)
+    _roll(ctx, ctx.table[call.who], call, situation, called=True)
+
+
+def instinct_roll(
+    table: Table, pc: Combatant, difficulty: int, situation: Situation, dice: Dice
+) -> Roll:
+    situation = replace(situation, courage=pc.courage)
+    return table.rules.instinct(pc, difficulty, situation, table.settings, dice)
+
+
+def _roll(
+    ctx: ActionContext, pc: Combatant, call: CalledCheck, situation: Situation, *, called: bool
+) -> None:
+    table = ctx.table
+    if call.skill is None:
+        roll = instinct_roll(table, pc, call.difficulty or 0, situation, ctx.dice)
+    else:
+        roll = table.rules.check(
+            pc, call.skill, call.difficulty, situation, table.settings, ctx.dice
+        )
+    # Under the GM's secret Difficulty, the working is not for the roller either.
+    reader = None if call.secret and called else pc.owner
+    ctx.emit(Checked(pc.who, call.skill, roll.grade, roll.working), secret=call.secret, user=reader)
+    if call.secret and (called or call.skill is None):
+        # A Partial Success would tell of Helped or Hindered, and so of the Difficulty.
+        grade = Grade.SUCCESS if roll.grade is Grade.PARTIAL_SUCCESS else roll.grade
+        if grade is Grade.STALEMATE and call.skill is None:
+            grade = Grade.SUCCESS
+        ctx.emit(Checked(pc.who, call.skill, grade))
+    if call.skill is None:
+        _react(ctx, pc, roll.grade, called)
+
+
+def _react(ctx: ActionContext, pc: Combatant, grade: Grade, called: bool) -> None:
+    pc.courage += grade is Grade.CRITICAL_SUCCESS
+    if grade not in FEARS:
+        return
+    if pc.sheet.takes_conditions:
+        conditions.gain(ctx, pc, FEARS[grade])
+    # Or a player could roll until they got a behavior they liked.
+    if called or not (pc.behavior or ctx.table.prompt(BehaviorChoice, pc)):
+        ctx.drop(BehaviorChoice, pc)
+        ctx.ask(BehaviorChoice(who=pc.id, gm_picks=grade is Grade.CRITICAL_FAILURE))
+
+
+def behave(ctx: ActionContext, action: Behave) -> None:
+    prompt = ctx.answering(BehaviorChoice)
+    if prompt.gm_picks:
+        ctx.require_gm()
+    lookup.character(ctx, "")
+    settle_behavior(ctx, prompt, action.behavior)
+
+
+def settle_behavior(
+    ctx: ActionContext, prompt: BehaviorChoice, behavior: Behavior = "freeze"
+) -> None:
+    pc = ctx.table[prompt.who]
+    pc.behavior, pc.behavior_ticking = behavior, False
+    ctx.close(prompt)
+    ctx.emit(BehaviorBegan(pc.who, behavior))
+
+
+def roll_dice(ctx: ActionContext, action: RollDice) -> None:
+    total, working = roll_notation(action.dice, ctx.dice)
+    # A GM's secret roll belongs to the screen: it is not theirs to keep after a handover.
+    user = None if action.secret and ctx.is_gm else ctx.caller.user
+    ctx.emit(Rolled(ctx.caller.user, total, working), secret=action.secret, user=user)

@@ -1,0 +1,178 @@
+"""Uncertain Death: a d20 is sealed at the fall, and nobody knows until the cup is lifted."""
+
+from bot import names
+from bot.combat import card_keys, lookup
+from bot.combat.actions import AbandonCups, Announce, CheckAll, CheckVitals, MarkSurvivor, Peek
+from bot.combat.context import ActionContext
+from bot.combat.events import CupAbandoned, CupLifted, Fell, Peeked
+from bot.combat.prompts import OneSideDown, Survivor, Turn, UnderTheCup
+from bot.combat.rules import conditions, turns
+from bot.combat.table import Combatant, Cup, Table
+from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets.sheet import SEVERITIES, Condition
+
+ALIVE_FROM = 11
+
+
+def _lives(die: int, hp: int, bonus: int) -> bool:
+    return die + hp + bonus >= ALIVE_FROM
+
+
+def survival_chance(hp: int, bonus: int) -> int:
+    """In percent."""
+    return 5 * sum(_lives(die, hp, bonus) for die in range(1, 21))
+
+
+def bonus(table: Table, pc: Combatant) -> int:
+    return pc.sheet.level if table.settings["less_deadly"] == "on" else 0
+
+
+def fall(ctx: ActionContext, pc: Combatant) -> None:
+    # Straight from the world's dice: the scene's own would put it on record.
+    sealed, fingerprint = ctx.world.sealer.seal(ctx.world.dice.roll(20))
+    pc.status = "uncertain"
+    pc.cup = Cup(sealed, fingerprint, bonus(ctx.table, pc))
+    ctx.ask(UnderTheCup(who=pc.id))
+    ctx.emit(Fell(pc.who, pc.hp, survival_chance(pc.hp, pc.cup.bonus), fingerprint))
+
+
+def check_vitals(ctx: ActionContext, action: CheckVitals) -> None:
+    if ctx.is_gm and not action.actor and names.key(action.target) == "party":
+        return _check_everyone(ctx)
+    fallen, cup = _under_the_cup(ctx, action.target, "Check whose vitals?")
+    secretly = ctx.table.settings["vitals"] == "gm"
+    if cup.checked and secretly:
+        if not ctx.is_gm:
+            raise Refusal(f"{fallen.name} has been checked. Wait for the GM to announce it.")
+        return _show_privately(ctx, fallen, cup)
+    if ctx.is_gm and not action.actor and not isinstance(ctx.prompt, Turn):
+        return _check(ctx, fallen, cup)
+
+    checker = _checker(ctx, action.actor)
+    obstacle = None
+    if not checker.composed:
+        obstacle = f"{checker.name} is too shaken to check vitals. Someone else must."
+    elif turns.running(ctx.table):
+        obstacle = turns.whole_action_obstacle(ctx.table, checker)
+    extra = ctx.allow(obstacle)
+    if turns.running(ctx.table) and not extra:
+        checker.acted = True
+        ctx.card = card_keys.turn(ctx.table, checker.id)
+        ctx.note("kneels", checker)
+    return _check(ctx, fallen, cup, checker, extra)
+
+
+def _checker(ctx: ActionContext, text: str) -> Combatant:
+    turn = ctx.table.fight.turn if ctx.table.fight and turns.running(ctx.table) else None
+    checker = lookup.character(ctx, text, lambda pc: pc.standing and (not turn or pc.id in turn))
+    if not checker.standing:
+        raise Refusal(f"{checker.name} is down. A standing ally, or the GM, has to check.")
+    return checker
+
+
+def _check(
+    ctx: ActionContext,
+    fallen: Combatant,
+    cup: Cup,
+    by: Combatant | None = None,
+    extra: bool = False,
+) -> None:
+    if ctx.table.settings["vitals"] == "public":
+        return _lift(ctx, fallen, cup, by, extra)
+    cup.checked = True
+    if under_cup := ctx.table.prompt(UnderTheCup, fallen):
+        ctx.renew(under_cup)
+    ctx.card = card_keys.about(UnderTheCup, fallen.id)
+    ctx.note("vitals read", fallen, extra=extra)
+    if ctx.is_gm:
+        _show_privately(ctx, fallen, cup)
+    return None
+
+
+def check_all(ctx: ActionContext, action: CheckAll) -> None:
+    ctx.renew(ctx.answering(OneSideDown))
+    _check_everyone(ctx)
+
+
+def _check_everyone(ctx: ActionContext) -> None:
+    unchecked = [(pc, pc.cup) for pc in ctx.table.party if pc.cup and not pc.cup.checked]
+    if not unchecked:
+        raise Refusal("Everyone has been checked. /combat status shows how they are.")
+    for pc, cup in unchecked:
+        _check(ctx, pc, cup)
+
+
+def announce(ctx: ActionContext, action: Announce) -> None:
+    fallen, cup = _under_the_cup(ctx, ctx.answering(UnderTheCup).who, "")
+    _lift(ctx, fallen, cup)
+
+
+def _lift(
+    ctx: ActionContext, pc: Combatant, cup: Cup, by: Combatant | None = None, extra: bool = False
+) -> None:
+    die, proof = _open(ctx, cup)
+    alive = _lives(die, pc.hp, cup.bonus)
+    pc.status, pc.cup = "unconscious" if alive else "dead", None
+    ctx.drop(UnderTheCup, pc)
+    if alive and pc.sheet.takes_conditions:
+        ctx.ask(Survivor(who=pc.id))
+    ctx.card = card_keys.about(Survivor, pc.id)
+    checker = by.who if by else None
+    ctx.emit(
+        CupLifted(pc.who, checker, die, pc.hp, cup.bonus, alive, proof, cup.fingerprint, extra)
+    )
+
+
+def peek(ctx: ActionContext, action: Peek) -> None:
+    _show_privately(ctx, *_under_the_cup(ctx, action.target, "Peek under whose cup?"))
+
+
+def _show_privately(ctx: ActionContext, pc: Combatant, cup: Cup) -> None:
+    die, _ = _open(ctx, cup)
+    alive = _lives(die, pc.hp, cup.bonus)
+    ctx.private_events.append(Peeked(pc.who, die, pc.hp, cup.bonus, alive))
+
+
+def _open(ctx: ActionContext, cup: Cup) -> tuple[int, str]:
+    opened = ctx.world.sealer.open(cup.sealed)
+    if opened is None:
+        raise Refusal("This die was sealed under another key. The bot's host has to restore it.")
+    return opened
+
+
+def _under_the_cup(ctx: ActionContext, text: str, question: str) -> tuple[Combatant, Cup]:
+    if text:
+        pc = lookup.one(text, lookup.visible(ctx))
+    else:
+        fallen = [c for c in ctx.table.characters if c.cup]
+        none = "Nobody is under the cup. A die is sealed when a character falls to 0 HP."
+        pc = lookup.obvious(fallen, question, "target", none)
+    if pc.cup is None:
+        raise Refusal(f"{pc.name} isn't under the cup: they are {pc.status}. See /combat status.")
+    return pc, pc.cup
+
+
+def mark_survivor(ctx: ActionContext, action: MarkSurvivor) -> None:
+    prompt = ctx.answering(Survivor)
+    pc, rules = ctx.table[prompt.who], ctx.table.rules
+    if action.severity is None:
+        choices = [Choice(s, s.capitalize(), rules.penalty(s)) for s in SEVERITIES]
+        question = f"What does it cost {pc.name} to have lived?"
+        raise Unclear(question, "severity", [*choices, Choice("none", "None")])
+    ctx.close(prompt)
+    if action.severity == "none":
+        ctx.note("no condition", pc)
+    else:
+        scar = Condition(f"{action.severity.capitalize()} scar", action.severity)
+        conditions.require_room(pc, scar.name)
+        conditions.gain(ctx, pc, scar)
+
+
+def abandon(ctx: ActionContext, action: AbandonCups) -> None:
+    """Give up on the dice that this key can't open. None is opened, and none is rolled again."""
+    for pc in ctx.table.characters:
+        if pc.cup and ctx.world.sealer.open(pc.cup.sealed) is None:
+            ctx.emit(CupAbandoned(pc.who, pc.cup.fingerprint))
+            pc.status, pc.cup = "unconscious", None
+            ctx.drop(UnderTheCup, pc)
+            ctx.table.undo = []

@@ -1,0 +1,162 @@
+"""HP going down and up: blows, wounds, falls, healing and rest."""
+
+from bot import limits
+from bot.combat import lookup
+from bot.combat.actions import AnswerWound, ChangeHp, Rest, Revive
+from bot.combat.context import ActionContext
+from bot.combat.events import HpChanged, Rested, Soaked
+from bot.combat.prompts import Question, Survivor, Wound
+from bot.combat.rules import conditions, cup
+from bot.combat.table import Combatant, Table
+from bot.combat.types import Who
+from bot.refusal import Refusal
+from bot.rulesets.sheet import Condition, Severity
+
+
+def land(ctx: ActionContext, victim: Combatant, damage: int, nonlethal: bool = False) -> None:
+    """A blow lands: armor soaks what it can, and a character may get a choice about the rest."""
+    soaked = min(victim.cushion, damage)
+    victim.soaked += soaked
+    if soaked and not victim.is_enemy:
+        ctx.emit(Soaked(victim.who, soaked, victim.cushion))
+    if damage == soaked:
+        return
+    wound = Wound(who=victim.id, damage=damage - soaked, nonlethal=nonlethal)
+    if ctx.table.prompt(Wound, victim) or offer(ctx.table, wound):
+        ctx.ask(wound)
+    else:
+        lose_hp(ctx, victim, wound.damage, nonlethal)
+
+
+def offer(table: Table, wound: Wound) -> Severity | None:
+    """The Condition that could stand in for this wound."""
+    victim = table[wound.who]
+    if victim.is_enemy or not victim.standing or not conditions.has_room(victim):
+        return None
+    return table.rules.wound(victim, wound.damage, wound.damage >= victim.hp, table.settings)
+
+
+def answer_wound(ctx: ActionContext, action: AnswerWound) -> None:
+    wound = ctx.answering(Wound)
+    lookup.character(ctx, "")
+    settle_wound(ctx, wound, take_condition=action.take == "condition")
+
+
+def settle_wound(ctx: ActionContext, wound: Wound, take_condition: bool | None = None) -> None:
+    """By default they lose the HP, unless that would fell them."""
+    victim, severity = ctx.table[wound.who], offer(ctx.table, wound)
+    if take_condition is None:
+        take_condition = wound.damage >= victim.hp
+    ctx.close(wound)
+    if take_condition and severity:
+        scar = Condition(f"{severity.capitalize()} wound", severity)
+        conditions.gain(ctx, victim, scar, in_place_of=wound.damage)
+    else:
+        lose_hp(ctx, victim, wound.damage, wound.nonlethal)
+
+
+def lose_hp(
+    ctx: ActionContext, victim: Combatant, amount: int, nonlethal: bool, by: Who | None = None
+) -> None:
+    victim.hp = max(victim.hp - amount, -limits.NUMBER)
+    victim.taken += amount
+    if by or not victim.is_enemy:
+        _announce(ctx, victim, -amount, by)
+    if victim.hp > 0 or victim.status in ("uncertain", "dead", "defeated"):
+        return
+    if victim.is_enemy:
+        victim.status = "defeated"
+        ctx.note("defeated", victim)
+        return
+    ctx.drop((Question, Survivor), victim)
+    victim.fell = True
+    if not nonlethal:
+        cup.fall(ctx, victim)
+    elif victim.standing:
+        victim.status = "unconscious"
+        ctx.note("knocked out", victim)
+
+
+def heal(ctx: ActionContext, patient: Combatant, amount: int, by: Who | None = None) -> None:
+    healed = min(amount, patient.sheet.max_hp - patient.hp)
+    patient.hp += healed
+    # How much an enemy had lost is its own secret.
+    _announce(ctx, patient, amount if patient.is_enemy else healed, by)
+    if patient.hp > 0 and not patient.standing:
+        patient.status = "standing"
+        ctx.note("wakes", patient)
+
+
+def _announce(ctx: ActionContext, whose: Combatant, amount: int, by: Who | None) -> None:
+    hp, max_hp = (None, None) if whose.is_enemy else (whose.hp, whose.sheet.max_hp)
+    ctx.emit(HpChanged(whose.who, amount, hp, max_hp, by), secret=whose.hidden)
+
+
+def _healable(combatant: Combatant) -> bool:
+    return combatant.status in ("standing", "unconscious")
+
+
+def _require_healable(patient: Combatant) -> None:
+    if patient.status == "uncertain":
+        raise Refusal(f"{patient.name} is under the cup. Healing waits for /checkvitals.")
+    require_living(patient)
+
+
+def require_living(combatant: Combatant) -> None:
+    if combatant.status == "dead":
+        raise Refusal(f"{combatant.name} is dead. Only the GM can change that, with /gm revive.")
+
+
+def change_hp(ctx: ActionContext, action: ChangeHp) -> None:
+    amount = limits.within("The amount", action.amount)
+    if not amount:
+        raise Refusal(
+            "An amount of 0 changes nothing. Use a positive one to heal, negative to hurt."
+        )
+    if not ctx.is_gm and not any(pc.owner == ctx.caller.user for pc in ctx.table.characters):
+        raise Refusal("Only the GM and this table's players change HP. /join takes a seat.")
+    healing = amount > 0
+    targets = lookup.several(ctx, action.target, _healable if healing else lambda c: c.standing)
+    for target in targets:
+        if not healing or target.is_enemy:
+            lookup.require_control(
+                ctx, target, "You can heal any character, or hurt your own. Ask the GM."
+            )
+        if healing:
+            _require_healable(target)
+        else:
+            require_living(lookup.taking_part(ctx, target) if action.blow else target)
+    for target in targets:
+        if healing:
+            heal(ctx, target, amount, ctx.speaker)
+        elif action.blow:
+            ctx.note("struck", target, str(-amount))
+            land(ctx, target, -amount, action.nonlethal)
+        else:
+            lose_hp(ctx, target, -amount, action.nonlethal, ctx.speaker)
+
+
+def rest(ctx: ActionContext, action: Rest) -> None:
+    if ctx.table.fight and ctx.table.fight.phase != "lobby":
+        raise Refusal("Nobody rests in the middle of a fight. End it first with /combat end.")
+    hours = limits.within("Hours", action.hours, 1)
+    ctx.emit(Rested(hours, action.properly))
+    for sleeper in lookup.several(ctx, action.target or "party", _healable):
+        _require_healable(sleeper)
+        heal(ctx, sleeper, hours * (2 if action.properly else 1))
+
+
+def revive(ctx: ActionContext, action: Revive) -> None:
+    dead = [c for c in ctx.table.characters if c.status == "dead"]
+    if action.target:
+        risen = lookup.one(action.target, lookup.visible(ctx))
+    else:
+        risen = lookup.obvious(
+            dead, "Revive whom?", "target", "Nobody here is known to be dead. /hp heals the living."
+        )
+    if risen.status != "dead":
+        step = "Use /checkvitals first" if risen.cup else "Heal them with /hp"
+        raise Refusal(f"{risen.name} isn't known to be dead. {step}.")
+    risen.hp = min(limits.within("HP", action.hp, 1), risen.sheet.max_hp)
+    risen.status = "standing"
+    ctx.note("revived", risen, f"{risen.hp}/{risen.sheet.max_hp}")

@@ -1,0 +1,58 @@
+"""What a character holds: drawing a weapon, and changing grip."""
+
+from msgspec.structs import replace
+
+from bot.combat import lookup
+from bot.combat.actions import Wield
+from bot.combat.context import ActionContext
+from bot.combat.table import Combatant
+from bot.refusal import Refusal, Unclear
+from bot.rulesets.sheet import Grip, Weapon
+
+
+def draw(ctx: ActionContext, pc: Combatant, text: str) -> Weapon:
+    """The weapon for this attack. One that isn't in hand is drawn, and stays drawn."""
+    if not text:
+        return pc.next_weapon
+    weapon = lookup.weapon(ctx, pc, text)
+    if weapon not in pc.sheet.in_hand and weapon != ctx.table.rules.unarmed:
+        _take_in_hand(ctx, pc, [weapon], "single")
+    elif weapon in pc.sheet.in_hand and weapon != pc.next_weapon and pc.untouched:
+        # Either hand may lead.
+        _take_in_hand(ctx, pc, [weapon, pc.next_weapon], "dual")
+    return weapon
+
+
+def wield(ctx: ActionContext, action: Wield) -> None:
+    pc = lookup.character(ctx, action.actor)
+    if not pc.standing:
+        raise Refusal(f"{pc.name} is down, and can't change weapons. Heal them first.")
+    if not (action.weapon or action.offhand or action.two_handed):
+        raise Unclear("Wield what?", "weapon", lookup.choices(lookup.weapons(ctx, pc)))
+    if action.offhand and action.two_handed:
+        raise Refusal("A weapon in two hands leaves none for an offhand. Choose one or the other.")
+    if action.offhand and pc.attacks_made and pc.attacks_left:
+        raise Refusal(f"{pc.name} has begun to attack. Take up a pair once the action is over.")
+    held_weapons = [lookup.weapon(ctx, pc, action.weapon) if action.weapon else pc.sheet.weapons[0]]
+    if action.offhand:
+        held_weapons.append(lookup.weapon(ctx, pc, action.offhand, "offhand"))
+    grip: Grip = "dual" if action.offhand else "two-handed" if action.two_handed else "single"
+    _take_in_hand(ctx, pc, held_weapons, grip)
+    held = " and ".join(weapon.name for weapon in held_weapons)
+    ctx.note("wields", pc, held + (" in two hands" if action.two_handed else ""))
+
+
+def _take_in_hand(
+    ctx: ActionContext, pc: Combatant, held_weapons: list[Weapon], grip: Grip
+) -> None:
+    rules = ctx.table.rules
+    rules.check_grip(held_weapons, grip)
+    stowed = lookup.weapons(ctx, pc)
+    for weapon in held_weapons:
+        if weapon not in stowed:
+            raise Refusal(
+                f"{pc.name} has only one {weapon.name}. Add another with /character edit."
+            )
+        stowed.remove(weapon)
+    weapons = (*held_weapons, *(weapon for weapon in stowed if weapon != rules.unarmed))
+    pc.sheet = replace(pc.sheet, weapons=weapons, grip=grip)

@@ -1,0 +1,188 @@
+"""Prompts as anyone may see them, with what their cards need to offer."""
+
+from msgspec import Struct
+
+from bot.combat import card_keys, lookup, prompts
+from bot.combat.rules import attacks, cup, defense, harm
+from bot.combat.table import Combatant, Table
+from bot.refusal import Choice
+from bot.rulesets.protocol import Situation, Threat
+from bot.rulesets.sheet import Severity
+
+
+class PromptView(Struct, kw_only=True):
+    id: str = ""
+    card: str = ""
+    # The character concerned.
+    who: str = ""
+    awaited: tuple[int, ...] = ()
+    traits: tuple[Choice, ...] = ()
+    picked: tuple[str, ...] = ()
+    # The attackers who wait behind this question, and how many other prompts do.
+    behind: tuple[tuple[str, ...], int] = ((), 0)
+
+
+class LobbyView(PromptView):
+    pass
+
+
+class FearRemainsView(PromptView):
+    pass
+
+
+class SurvivorView(PromptView):
+    pass
+
+
+class UnderTheCupView(PromptView):
+    pass
+
+
+class OneSideDownView(PromptView, kw_only=True):
+    wipe: bool
+
+
+class GmTurnView(PromptView, kw_only=True):
+    attackers: list[Choice]
+
+
+class TurnView(PromptView, kw_only=True):
+    targets: list[Choice]
+    weapons: list[Choice]
+    in_hand: str
+    attacks_left: int
+    can_defend: bool
+    can_check: bool
+    can_pass: bool
+
+
+class DodgeChoiceView(PromptView, kw_only=True):
+    # The attack's id, the attacker's name and the threat, the most dangerous first.
+    attacks: list[tuple[str, str, Threat]]
+    can_dodge: bool
+    can_defend: bool
+
+
+class CounterView(PromptView, kw_only=True):
+    enemy: str
+
+
+class WoundView(PromptView, kw_only=True):
+    damage: int
+    severity: Severity
+    penalty: str
+    # If losing the HP would put them under the cup.
+    survival: int | None
+
+
+class CalledCheckView(PromptView, kw_only=True):
+    skill: str | None
+    difficulty: int | None
+
+
+class BehaviorChoiceView(PromptView, kw_only=True):
+    gm_picks: bool
+
+
+def open_prompts(table: Table) -> list[PromptView]:
+    """One for each card that has buttons."""
+    questions = table.questions()
+    others = [p for p in table.prompts if isinstance(p, prompts.Turn) or not _is_question(p)]
+    # The fallen come before whoever is up next.
+    others.sort(key=lambda p: isinstance(p, prompts.Turn | prompts.GmTurn | prompts.OneSideDown))
+    shown = []
+    for prompt in (*others, *questions):
+        ask = _project(table, prompt)
+        ask.id, ask.who, ask.card = prompt.id, prompt.who, card_keys.of(prompt, table)
+        ask.awaited = tuple(table.awaited(prompt))
+        if isinstance(
+            prompt, prompts.Turn | prompts.DodgeChoice | prompts.Counter | prompts.CalledCheck
+        ):
+            _offer_traits(ask, table[prompt.who], prompt)
+        if isinstance(prompt, prompts.Question) and not isinstance(prompt, prompts.Turn):
+            ask.behind = _behind(table, prompt)
+        shown.append(ask)
+    return shown
+
+
+def _is_question(prompt: prompts.Prompt) -> bool:
+    return isinstance(prompt, prompts.Question)
+
+
+def _behind(table: Table, first: prompts.Question) -> tuple[tuple[str, ...], int]:
+    theirs = [p for p in table.prompts if p.who == first.who and p is not first]
+    attacks = [a for p in theirs if isinstance(p, prompts.DodgeChoice) for a in p.attacks]
+    others = [
+        p
+        for p in theirs
+        if _is_question(p) and not isinstance(p, prompts.DodgeChoice | prompts.Turn)
+    ]
+    return tuple(table[attack.attacker].name for attack in attacks), len(others)
+
+
+def _offer_traits(ask: PromptView, pc: Combatant, question: prompts.Question) -> None:
+    offered = dict.fromkeys(lookup.situational(pc))
+    ask.traits = tuple(Choice(lookup.token(t), t.name, f"{t.bonus:+}") for t in offered)
+    ask.picked = tuple(map(lookup.token, question.traits))
+
+
+def _project(table: Table, prompt: prompts.Prompt) -> PromptView:
+    match prompt:
+        case prompts.GmTurn():
+            return GmTurnView(attackers=[lookup.choice(e) for e in table.foes if e.attacks_left])
+        case prompts.Turn():
+            return _turn(table, table[prompt.who], prompt)
+        case prompts.DodgeChoice():
+            pc = table[prompt.who]
+            return DodgeChoiceView(
+                attacks=[
+                    (attack.id, table[attack.attacker].name, defense.threat(table, attack))
+                    for attack in defense.by_danger(table, prompt)
+                ],
+                can_dodge=table.has_free_dodge(pc),
+                can_defend=table.can_defend(pc),
+            )
+        case prompts.Wound():
+            return _wound(table, table[prompt.who], prompt)
+        case prompts.Counter():
+            return CounterView(enemy=table[prompt.enemy].name)
+        case prompts.CalledCheck():
+            return CalledCheckView(
+                skill=prompt.skill, difficulty=None if prompt.secret else prompt.difficulty
+            )
+        case prompts.BehaviorChoice():
+            return BehaviorChoiceView(gm_picks=prompt.gm_picks)
+        case prompts.OneSideDown():
+            return OneSideDownView(wipe=not any(pc.standing for pc in table.party))
+    plain: dict[type[prompts.Prompt], type[PromptView]] = {
+        prompts.Lobby: LobbyView,
+        prompts.FearRemains: FearRemainsView,
+        prompts.UnderTheCup: UnderTheCupView,
+        prompts.Survivor: SurvivorView,
+    }
+    return plain[type(prompt)]()
+
+
+def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnView:
+    whole = pc.untouched and pc.composed
+    return TurnView(
+        targets=attacks.aims(table, pc, pc.next_weapon, Situation(turn.traits)),
+        weapons=lookup.choices(pc.sheet.weapons),
+        in_hand=pc.next_weapon.name,
+        attacks_left=pc.attacks_left,
+        can_defend=whole,
+        can_check=whole and any(not sealed.checked for sealed in table.cups),
+        can_pass=not attacks.must_attack(table, pc),
+    )
+
+
+def _wound(table: Table, pc: Combatant, wound: prompts.Wound) -> WoundView:
+    severity = harm.offer(table, wound) or "mild"
+    left = pc.hp - wound.damage
+    deadly = left <= 0 and not wound.nonlethal
+    return WoundView(
+        damage=wound.damage,
+        severity=severity,
+        penalty=table.rules.penalty(severity),
+        survival=cup.survival_chance(left, cup.bonus(table, pc)) if deadly else None,
+    )

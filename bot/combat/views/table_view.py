@@ -1,0 +1,142 @@
+"""The allow-list between a table and its audiences. Cards, pickers and files get only this."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from bot.combat import options
+from bot.combat.events import Record
+from bot.combat.management import timer
+from bot.combat.rules import cup
+from bot.combat.table import Combatant, Table
+from bot.combat.types import Auto, Behavior, Phase, Status
+from bot.combat.views import prompt_views
+from bot.rulesets import AnySheet
+from bot.rulesets.protocol import Range
+from bot.rulesets.sheet import Condition
+
+
+class Viewer(NamedTuple):
+    user: int | None = None
+    gm: bool = False
+
+
+PUBLIC = Viewer()
+
+
+class SealedDie(NamedTuple):
+    fingerprint: str
+    chance: int
+    checked: bool
+
+
+class Vitals(NamedTuple):
+    """Exact numbers: a character's for anyone, an enemy's for the GM alone."""
+
+    sheet: AnySheet
+    hp: int
+    max_hp: int
+    cushion: int
+
+
+class CombatantView(Struct, kw_only=True):
+    id: str
+    name: str
+    owner: int | None
+    status: Status
+    health: str
+    conditions: tuple[Condition, ...]
+    vitals: Vitals | None
+    hidden: bool
+    range: Range | None
+    behavior: Behavior | None
+    courage: int
+    auto: Auto
+    die: SealedDie | None
+    has_turn: bool
+    # None is without limit.
+    dodges: int | None
+    full_defense: bool
+
+
+class View(Struct, kw_only=True):
+    ruleset: str
+    options: dict[str, str]
+    gms: list[int]
+    people: dict[int, str]
+    # None between fights, when `round` and `enemies` are the last fight's.
+    phase: Phase | None
+    round: int
+    party: list[CombatantView]
+    bench: list[CombatantView]
+    enemies: list[CombatantView]
+    prompts: list[prompt_views.PromptView]
+    difficulty: int | None
+    deadlines: dict[int, float]
+
+    def __getitem__(self, combatant_id: str) -> CombatantView:
+        return next(f for f in self.party + self.bench + self.enemies if f.id == combatant_id)
+
+
+def viewer(table: Table, user: int) -> Viewer:
+    return Viewer(user, user in table.gms)
+
+
+def view(table: Table, audience: Viewer = PUBLIC) -> View:
+    fight, party = table.fight or table.last_fight, table.party
+    seated = {pc.id for pc in party}
+    enemies = [e for e in (fight.enemies if fight else []) if audience.gm or not e.hidden]
+    shown_options = (*options.SCENE_OPTIONS, *table.rules.options)
+    settings = table.settings
+    return View(
+        ruleset=table.ruleset,
+        options={name: settings[name] for name in shown_options}
+        | {"timer": options.write_timer(table.timer)},
+        gms=list(table.gms),
+        people=dict(table.people),
+        phase=table.fight.phase if table.fight else None,
+        round=fight.round if fight else 0,
+        party=[figure(table, pc, audience) for pc in party],
+        bench=[figure(table, pc, audience) for pc in table.characters if pc.id not in seated],
+        enemies=[figure(table, enemy, audience) for enemy in enemies],
+        prompts=prompt_views.open_prompts(table),
+        difficulty=table.difficulty if audience.gm or not table.difficulty_secret else None,
+        deadlines=timer.deadlines(table),
+    )
+
+
+def figure(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> CombatantView:
+    exact = audience.gm or not c.is_enemy
+    can_dodge = not c.is_enemy and table.has_free_dodge(c)
+    die = None
+    if c.cup:
+        die = SealedDie(c.cup.fingerprint, cup.survival_chance(c.hp, c.cup.bonus), c.cup.checked)
+    return CombatantView(
+        id=c.id,
+        name=c.name,
+        owner=c.owner,
+        status=c.status,
+        health=c.health,
+        conditions=c.conditions,
+        vitals=Vitals(c.sheet, c.hp, c.sheet.max_hp, c.cushion) if exact else None,
+        hidden=c.hidden,
+        range=c.range,
+        behavior=c.behavior,
+        courage=c.courage,
+        auto=c.auto,
+        die=die,
+        has_turn=table.fight is not None and c.id in table.fight.turn and c.can_act,
+        dodges=None if can_dodge and table.dodges_without_limit(c) else int(can_dodge),
+        full_defense=c.full_defense,
+    )
+
+
+def readable(records: Iterable[Record], audience: Viewer = PUBLIC) -> list[Record]:
+    return [
+        record
+        for record in records
+        if not record.secret
+        or audience.gm
+        or (record.user is not None and record.user == audience.user)
+    ]

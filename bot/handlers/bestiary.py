@@ -1,0 +1,104 @@
+"""An author's own enemies: saving, showing, deleting, importing and exporting them."""
+
+from collections.abc import Sequence
+
+import discord
+
+from bot import limits, names, queries
+from bot.combat.management import enemies, sheets
+from bot.handlers import files
+from bot.handlers.context import RequestContext
+from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
+from bot.render import dialogs, story
+from bot.render import sheets as cards
+from bot.render.card import Card, Modal, Tone, plain
+from bot.render.text import count
+from bot.rulesets import RULESETS, catalog
+from bot.rulesets.catalog import Entry
+
+_EMPTY = "Your bestiary is empty. /bestiary save keeps an enemy, and /bestiary import many."
+
+
+async def save(ctx: RequestContext, request: queries.SaveEnemy) -> Card | Modal:
+    here = await ctx.look(bestiary=True)
+    ruleset = request.ruleset or here.table.ruleset
+    if not (request.name and request.stats):
+        if ctx.interaction.type is discord.InteractionType.modal_submit:
+            raise Refusal("An enemy needs a name and a stat line. Fill in both.")
+        held = [e for e in here.world.bestiary if _is(e, request.name, ruleset)]
+        stats = request.stats or "".join(RULESETS[ruleset].write(e.sheet) for e in held)
+        name = request.name and sheets.name(request.name)
+        form = queries.SaveEnemy(name=name, stats=stats[: limits.STAT_LINE], ruleset=ruleset)
+        return dialogs.sheet_form(form, "Save an enemy")
+    name = sheets.name(request.name)
+    entry = Entry(name, sheets.read(here, name, request.stats, enemy=True, ruleset=ruleset))
+    await ctx.tables.bestiary.save(here.caller.user, [entry], confirmed=request.confirmed)
+    return Card(f"Saved to your bestiary: {story.tell(here.private_events[0], {}).text}", Tone.GOOD)
+
+
+def _is(entry: Entry, name: str, ruleset: str) -> bool:
+    return entry.sheet.ruleset == ruleset and names.key(entry.name) == names.key(name)
+
+
+async def read_import(
+    file: discord.Attachment, ruleset: str | None, ctx: RequestContext
+) -> queries.ImportEnemies:
+    return queries.ImportEnemies(entries=await files.read(ctx, file, ruleset, enemy=True))
+
+
+async def import_enemies(ctx: RequestContext, request: queries.ImportEnemies) -> Card:
+    entries, bestiary = request.entries, ctx.tables.bestiary
+    await bestiary.save(ctx.call.caller.user, entries, confirmed=request.confirmed)
+    imported = f"{count(len(entries), 'enemy', 'enemies')}: {names.listed(entries, most=25)}"
+    return plain(f"Imported {imported}.", Tone.GOOD)
+
+
+async def list_enemies(ctx: RequestContext, request: queries.ListEnemies) -> Card:
+    here = await ctx.look(bestiary=True)
+    return cards.bestiary(here.world.bestiary, catalog.enemies(here.table.ruleset), request)
+
+
+def _find(text: str, entries: Sequence[Entry], ruleset: str) -> Entry:
+    """Of namesakes in two games, the one in this table's."""
+    ordered = sorted(entries, key=lambda entry: entry.sheet.ruleset == ruleset)
+    distinct = list({names.key(entry.name): entry for entry in ordered}.values())
+    if not distinct:
+        raise Refusal(_EMPTY)
+    if not text:
+        raise Unclear("Which enemy?", "name", (Choice(e.name, e.name, e.note) for e in distinct))
+    return names.find(text, distinct, what="enemy", field="name")
+
+
+async def show(ctx: RequestContext, request: queries.ShowEnemy) -> Card:
+    here = await ctx.look(bestiary=True)
+    own = list(here.world.bestiary)
+    # A player could otherwise look up whatever they are fighting.
+    may_read = here.is_gm or not here.table.gms
+    built_in = enemies.known(here.table, own)
+    entry = _find(
+        request.name, built_in + own if may_read or request.name else own, here.table.ruleset
+    )
+    if not may_read and entry not in own:
+        raise Refusal(
+            "A built-in enemy's stats are for the GM. /bestiary list says how hard it is."
+        )
+    return cards.enemy(entry)
+
+
+async def delete(ctx: RequestContext, request: queries.DeleteEnemy) -> Card:
+    here = await ctx.look(bestiary=True)
+    if not request.confirmed:
+        entry = _find(request.name, here.world.bestiary, here.table.ruleset)
+        question = f"Delete {entry.name} ({entry.sheet.ruleset}) from your bestiary?"
+        raise Unconfirmed(question, "Delete", name=entry.name, ruleset=entry.sheet.ruleset)
+    for entry in here.world.bestiary:
+        if _is(entry, request.name, request.ruleset):
+            await ctx.tables.bestiary.delete(here.caller.user, entry)
+            return plain(f"{entry.name} is deleted.")
+    raise Refusal(f"{request.name} is already gone. /bestiary list shows what is left.")
+
+
+async def export(ctx: RequestContext, request: queries.ExportEnemies) -> Card:
+    if not (entries := await ctx.tables.bestiary.entries(ctx.call.caller.user)):
+        raise Refusal(_EMPTY)
+    return files.export(entries, "bestiary", enemy=True)

@@ -1,0 +1,81 @@
+"""Characters' sheets: showing, listing, exporting, and the forms that edit them."""
+
+import discord
+
+from bot import queries
+from bot.combat import actions, lookup
+from bot.combat.management import characters
+from bot.combat.table import Combatant
+from bot.combat.views.table_view import figure
+from bot.handlers import files
+from bot.handlers.context import RequestContext
+from bot.refusal import Refusal
+from bot.render import dialogs, sheets
+from bot.render.card import Card, Modal
+from bot.rulesets import RULESETS
+from bot.rulesets.catalog import Entry
+
+
+async def _mine(ctx: RequestContext) -> list[tuple[int, Combatant]]:
+    """The caller's characters in this server, each with its channel."""
+    this_channel, user = ctx.call.place.channel, ctx.call.caller.user
+    mine = [(this_channel, pc) for pc in (await ctx.look()).table.characters if pc.owner == user]
+    return mine + await ctx.tables.elsewhere(ctx.call)
+
+
+async def _readable(ctx: RequestContext, text: str) -> Combatant:
+    """One of the caller's own, or anyone's at this table: a character's sheet is no secret."""
+    here = await ctx.look(roster=True)
+    if text:
+        among = [*here.table.characters, *here.world.elsewhere]
+        return lookup.one(text, among, "character", "character")
+    try:
+        return lookup.own_character(here, text)
+    except lookup.Elsewhere as away:
+        return away.character
+
+
+async def show(ctx: RequestContext, request: queries.ShowCharacter) -> Card:
+    pc = await _readable(ctx, request.character)
+    again = queries.ShowCharacter(character=pc.id, page=request.page)
+    return sheets.character(figure((await ctx.look()).table, pc), again)
+
+
+async def list_characters(ctx: RequestContext, request: queries.ListCharacters) -> Card:
+    table = (await ctx.look()).table
+    return sheets.roster(
+        [(channel, figure(table, pc)) for channel, pc in await _mine(ctx)], request
+    )
+
+
+async def export(ctx: RequestContext, request: queries.ExportCharacters) -> Card:
+    if request.character:
+        chosen = [await _readable(ctx, request.character)]
+    elif not (chosen := [pc for _, pc in await _mine(ctx)]):
+        raise Refusal("You have no character in this server. Make one with /character create.")
+    return files.export([Entry(pc.name, pc.sheet) for pc in chosen], "characters", enemy=False)
+
+
+async def new_form(ctx: RequestContext, request: queries.NewCharacterForm) -> Modal:
+    rules = (await ctx.look()).table.rules
+    example = rules.write(rules.read("", enemy=False).sheet)
+    return dialogs.sheet_form(
+        actions.CreateCharacter(stats=example), f"New {rules.title} character"
+    )
+
+
+async def edit_form(ctx: RequestContext, request: queries.EditCharacterForm) -> Modal:
+    try:
+        pc = characters.editable(await ctx.look(roster=True), request.character)
+    except lookup.Elsewhere as away:
+        pc = away.character
+    stats = RULESETS[pc.sheet.ruleset].write(pc.sheet)
+    return dialogs.sheet_form(
+        actions.EditCharacter(character=pc.id, name=pc.name, stats=stats), "Edit character"
+    )
+
+
+async def read_import(
+    file: discord.Attachment, ruleset: str | None, ctx: RequestContext
+) -> actions.ImportCharacters:
+    return actions.ImportCharacters(entries=await files.read(ctx, file, ruleset, enemy=False))

@@ -1,0 +1,111 @@
+"""What a handler is given: one interaction, and the services that can answer it."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import discord
+import msgspec
+
+from bot import names
+from bot.combat.actions import Look
+from bot.combat.context import ActionContext
+from bot.combat.types import Caller
+from bot.combat.views.table_view import View, Viewer, view, viewer
+from bot.delivery.publisher import Publisher, now
+from bot.delivery.reply import Reply
+from bot.refusal import Refusal
+from bot.render import story
+from bot.render.card import Card
+from bot.render.dialogs import Draft
+from bot.request import Request
+from bot.service.simulations import Simulations
+from bot.service.tables import Call, Outcome, Tables
+from bot.store.store import Place
+
+_NOT_A_TABLE = (
+    "Deathcup runs fights in a server's channels. Go to one that has the bot, and try /help there."
+)
+
+
+class Resume(NamedTuple):
+    """A handler's answer that means: serve this request next. A `receipt` takes effect once."""
+
+    request: Request
+    receipt: int | None
+
+
+def call_of(interaction: discord.Interaction) -> Call:
+    """Who is asking, where and when. Refuses an interaction from outside a server."""
+    if interaction.guild_id is None or interaction.channel_id is None:
+        raise Refusal(_NOT_A_TABLE)
+    name = names.one_line(interaction.user.display_name)
+    caller = Caller(interaction.user.id, interaction.permissions.manage_channels, name)
+    return Call(Place(interaction.guild_id, interaction.channel_id), caller, now(), interaction.id)
+
+
+@dataclass
+class Services:
+    tables: Tables
+    publisher: Publisher
+    simulations: Simulations
+
+
+@dataclass
+class RequestContext(Services):
+    interaction: discord.Interaction
+    reply: Reply
+    call: Call
+
+    async def look(self, *, roster: bool = False, bestiary: bool = False) -> ActionContext:
+        """This channel's table, as a copy that is never stored."""
+        return await self.tables.look(self.call, roster=roster, bestiary=bestiary)
+
+    async def view(self) -> tuple[View, Viewer]:
+        """The table as the caller may see it. Only for a private answer."""
+        table = (await self.look()).table
+        audience = viewer(table, self.call.caller.user)
+        return view(table, audience), audience
+
+    async def redraw(self, message: int | None = None) -> None:
+        """Draw one card again; or the tracker, and whatever has gone missing."""
+        await self.publisher.channel(self.call.place).invalidate(message)
+        await self.publish(await self.tables.act(self.call, Look()))
+
+    async def publish(self, outcomes: list[Outcome]) -> None:
+        """Show each outcome in its channel, and answer the interaction with the first."""
+        publish, (first, *others) = self.publisher.publish, outcomes
+        if first.place == self.call.place and not others:
+            return await publish(first, self.reply)
+        # Together, so that each takes its place in its channel's order at once.
+        if first.place == self.call.place:
+            mine = publish(first, self.reply)
+        else:
+            cards = story.private_cards(
+                first.records, first.private_events, first.caller, first.view.people
+            )
+            others = outcomes
+            mine = self.reply.private(
+                next(iter(cards), Card(f"Done, in <#{first.place.channel}>."))
+            )
+        await asyncio.gather(mine, *map(publish, others))
+        return None
+
+    async def save_draft(self, draft: Draft) -> int:
+        """Store a draft for the caller alone, and return its id."""
+        call, id_ = self.call, self.interaction.id
+        kept = msgspec.json.encode(msgspec.structs.replace(draft, for_gm=(await self.look()).is_gm))
+        await self.tables.store.save_draft(
+            id_, call.place.channel, call.caller.user, call.now, kept
+        )
+        return id_
+
+    async def draft(self, id_: int) -> Draft:
+        """The caller's draft. Refuses one that has lapsed, or that they made while GM."""
+        kept = await self.tables.store.draft(id_, self.call.caller.user)
+        if kept is None:
+            raise Refusal("That question has lapsed. Run the command again.")
+        draft = msgspec.json.decode(kept, type=Draft)
+        if draft.for_gm:
+            (await self.look()).require_gm()
+        return draft

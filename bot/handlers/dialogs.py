@@ -1,0 +1,61 @@
+"""Private pickers, confirmations and reopened forms."""
+
+import discord
+
+from bot.combat.management.characters import NoCharacter
+from bot.delivery import discord_format
+from bot.handlers.context import RequestContext, Resume
+from bot.queries import Dismiss, Pick, Reopen
+from bot.refusal import Refusal, Unclear, Unconfirmed
+from bot.render import dialogs
+from bot.render.card import Card, Modal, Tone, plain
+from bot.render.dialogs import Draft
+from bot.request import RawRequest, Request
+
+
+async def pick(ctx: RequestContext, request: Pick) -> Card | Resume:
+    draft = await ctx.draft(request.draft)
+    if request.choice is None:
+        return dialogs.picker(draft, request)
+    if request.choice not in range(len(draft.choices)):
+        raise Refusal("That isn't one of the choices. Run the command again.")
+    picked = {draft.form.into: draft.choices[request.choice].value}
+    return Resume(draft.form.request(**picked), receipt=request.draft)
+
+
+async def reopen(ctx: RequestContext, request: Reopen) -> Modal:
+    return dialogs.sheet_form((await ctx.draft(request.draft)).form.request(), "Try again")
+
+
+async def dismiss(ctx: RequestContext, request: Dismiss) -> Card:
+    return plain("Nothing was changed.")
+
+
+async def read_click(ctx: RequestContext) -> Request:
+    """The request in the id of the button, select or form that was used."""
+    return discord_format.request(dict(ctx.interaction.data or {}))
+
+
+async def explain(ctx: RequestContext, request: Request, refusal: Refusal) -> Card:
+    """The card for a refusal: a picker if one can settle it, and never a lost form."""
+    if isinstance(refusal, Unclear):
+        return await _picker(ctx, request, refusal)
+    if ctx.interaction.type is discord.InteractionType.modal_submit:
+        return dialogs.refused_form(
+            str(refusal), await ctx.save_draft(Draft(RawRequest.of(request)))
+        )
+    return plain(str(refusal), Tone.HARM)
+
+
+async def _picker(ctx: RequestContext, request: Request, unclear: Unclear) -> Card:
+    form = RawRequest.of(request, unclear.field)
+    if isinstance(unclear, Unconfirmed):
+        form.fields |= unclear.pinned
+    draft = Draft(
+        form,
+        str(unclear),
+        unclear.choices,
+        confirms=isinstance(unclear, Unconfirmed),
+        offers_own_character=isinstance(unclear, NoCharacter),
+    )
+    return dialogs.picker(draft, Pick(draft=await ctx.save_draft(draft)))

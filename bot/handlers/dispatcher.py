@@ -1,0 +1,120 @@
+"""Every interaction comes here, and gets an answer: a result, a question or a refusal."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import Any
+
+import discord
+from discord.ext import commands
+
+from bot.combat.actions import Action
+from bot.delivery.publisher import Publisher
+from bot.delivery.reply import Reply
+from bot.handlers import dialogs
+from bot.handlers.context import RequestContext, Resume, Services, call_of
+from bot.handlers.routes import HANDLERS
+from bot.refusal import Refusal
+from bot.render.card import Card, Modal, Tone, plain
+from bot.request import Request
+from bot.service.simulations import Simulations
+from bot.service.tables import Tables
+from bot.store.database import Unavailable
+
+log = logging.getLogger(__name__)
+
+# Builds a request that takes some reading first, such as of a file.
+Prepare = Callable[[RequestContext], Awaitable[Request]]
+
+# How many of one person's requests may be under way at once.
+AT_ONCE = 5
+
+_UNAVAILABLE = (
+    "I can't reach my database just now, so that was not saved. "
+    "Check /combat status in a moment, and try again."
+)
+_BUG = "Something went wrong on my side. /combat status shows where things stand."
+
+
+class Dispatcher(Services):
+    def __init__(self, tables: Tables, publisher: Publisher) -> None:
+        super().__init__(tables, publisher, Simulations())
+        self._under_way: Counter[int] = Counter()
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._closing = False
+
+    async def serve(self, interaction: discord.Interaction, request: Request | Prepare) -> None:
+        """Answer an interaction, whatever goes wrong. Only a bug is raised, after the answer."""
+        reply, user, task = Reply(interaction), interaction.user.id, asyncio.current_task()
+        assert task
+        self._under_way[user] += 1
+        self._tasks.add(task)
+        try:
+            if self._closing:
+                raise Refusal("I am restarting, and nothing was changed. Try again in a moment.")
+            if self._under_way[user] > AT_ONCE:
+                raise Refusal("I am still on your earlier requests. Try again once they are done.")
+            call = call_of(interaction)
+            ctx = RequestContext(
+                self.tables, self.publisher, self.simulations, interaction, reply, call
+            )
+            await _serve(ctx, request if isinstance(request, Request) else await request(ctx))
+        except Refusal as refusal:
+            await reply.private(plain(str(refusal), Tone.HARM))
+        except Unavailable as error:
+            log.error("The database is unavailable: %s", error)
+            await reply.private(plain(_UNAVAILABLE, Tone.HARM))
+        except Exception:
+            await reply.private(plain(_BUG, Tone.HARM))
+            raise
+        finally:
+            reply.close()
+            self._tasks.discard(task)
+            self._under_way -= Counter([user])
+
+    async def drain(self) -> None:
+        """Refuse new requests, and wait for those under way."""
+        self._closing = True
+        while self._tasks:
+            await asyncio.wait(self._tasks)
+        await self.publisher.drain()
+
+
+class DispatchingClient(commands.AutoShardedBot):
+    """All that cogs know of the client."""
+
+    dispatcher: Dispatcher
+
+    def serves(self, guild: int) -> bool:
+        """Whether a server is on this process's shards."""
+        return self.shard_ids is None or (guild >> 22) % (self.shard_count or 1) in self.shard_ids
+
+
+Interaction = discord.Interaction[DispatchingClient]
+
+
+async def _serve(ctx: RequestContext, request: Request) -> None:
+    try:
+        if isinstance(request, Action):
+            await ctx.publish(await ctx.tables.act(ctx.call, request))
+        else:
+            await _handle(ctx, request)
+    except Refusal as refusal:
+        await ctx.reply.private(await dialogs.explain(ctx, request, refusal))
+        if ctx.reply.clicked and "values" in (ctx.interaction.data or {}):
+            # A client keeps showing a pick, and won't send it again, until its card is edited.
+            await ctx.redraw(ctx.reply.clicked)
+
+
+async def _handle(ctx: RequestContext, request: Request) -> None:
+    if request.gm_only:
+        (await ctx.look()).require_gm()
+    match answer := await HANDLERS[type(request)](ctx, request):
+        case Card():
+            await ctx.reply.private(answer)
+        case Modal():
+            await ctx.reply.form(answer)
+        case Resume(resumed, receipt):
+            await _serve(replace(ctx, call=replace(ctx.call, receipt=receipt)), resumed)

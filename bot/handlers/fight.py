@@ -1,0 +1,74 @@
+"""The fight as it stands: its status, its tracker, its log, and the form for an enemy."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot import queries
+from bot.combat import actions
+from bot.combat.events import Record
+from bot.combat.management import enemies
+from bot.combat.views.prompt_views import PromptView
+from bot.combat.views.table_view import Viewer, readable, view, viewer
+from bot.handlers.context import RequestContext
+from bot.refusal import Refusal
+from bot.render import dialogs, log, prompts, tracker
+from bot.render.card import Card, Modal
+
+MOST_PROMPTS_AGAIN = 4
+
+
+async def status(ctx: RequestContext, request: queries.Status) -> None:
+    table = (await ctx.look()).table
+    public, caller = view(table), viewer(table, ctx.call.caller.user)
+    latest = await _last_public_step(ctx, table.revision)
+    await ctx.reply.private(tracker.page(public, queries.TrackerPage(), latest))
+    for ask in [ask for ask in public.prompts if _is_for(ask, caller)][-MOST_PROMPTS_AGAIN:]:
+        asked = prompts.draw(public, ask)
+        await ctx.reply.private(prompts.open_card(asked.heading, [], asked))
+    # Whatever has gone missing from the channel is put back.
+    await ctx.redraw()
+
+
+async def _last_public_step(ctx: RequestContext, revision: int) -> list[Record]:
+    """However far back it is: its absence would betray a run of secret steps."""
+    for since in (revision - 10, 0):
+        steps = await ctx.tables.cache.history(ctx.call.place.channel, since)
+        for step in reversed(steps):
+            if told := readable(step.records):
+                return told
+    return []
+
+
+def _is_for(ask: PromptView, caller: Viewer) -> bool:
+    return caller.user in ask.awaited or (caller.gm and not ask.who)
+
+
+async def tracker_page(ctx: RequestContext, request: queries.TrackerPage) -> Card:
+    return tracker.page(view((await ctx.look()).table), request)
+
+
+async def fight_log(ctx: RequestContext, request: queries.Log) -> Card:
+    table = (await ctx.look()).table
+    fight = table.fight or table.last_fight
+    if fight is None:
+        raise Refusal("No fight has been fought here yet. Open one with /combat start.")
+    caller = viewer(table, ctx.call.caller.user)
+    as_fought = replace(view(table, caller), ruleset=fight.ruleset)
+    write = partial(log.log, as_fought, caller, fight.since)
+    return await ctx.tables.cache.scan_history(ctx.call.place.channel, fight.since, write)
+
+
+async def edit_enemy_form(ctx: RequestContext, request: queries.EditEnemyForm) -> Modal:
+    here = await ctx.look()
+    enemy = enemies.enemy(here, request.target)
+    stats = here.table.rules.write(enemy.sheet)
+    return dialogs.sheet_form(
+        actions.EditEnemy(target=enemy.id, name=enemy.name, stats=stats), "Edit enemy"
+    )
+
+
+async def next_from_this_turn(ctx: RequestContext) -> actions.Next:
+    """A Next that is refused if an answer already on its way moves the turn first."""
+    fight = (await ctx.look()).table.fight
+    return actions.Next(moment=fight.moment if fight else "")

@@ -1,0 +1,82 @@
+"""The GM's tools that are no game action: the screen, the simulator, undo's preview, rescue."""
+
+import discord
+
+from bot import names, queries
+from bot.analysis import simulate
+from bot.combat import actions
+from bot.combat.management import undo
+from bot.combat.views.table_view import view, viewer
+from bot.handlers.context import RequestContext
+from bot.refusal import Choice, Refusal, Unclear
+from bot.render import chances, dialogs, tracker
+from bot.render.card import Card
+from bot.service import erasure
+from bot.service.simulations import FIGHTS
+
+SECRETS_ON_SCREEN = 5
+
+
+async def screen(ctx: RequestContext, request: queries.Screen) -> Card:
+    here = await ctx.look()
+    recent = await ctx.tables.cache.history(ctx.call.place.channel, here.table.revision - 50)
+    secrets = [e for step in recent if not step.undone for e in step.records if e.secret]
+    gm_view = view(here.table, viewer(here.table, here.caller.user))
+    return tracker.screen(gm_view, secrets[-SECRETS_ON_SCREEN:], request)
+
+
+async def run_simulation(ctx: RequestContext, request: queries.Simulate) -> Card:
+    staged = simulate.encounter(await ctx.look(bestiary=True), request.enemies)
+    return chances.simulation(await ctx.simulations.run(ctx.call.caller.user, staged), FIGHTS)
+
+
+async def show_undo(ctx: RequestContext, request: queries.ShowUndo) -> Card:
+    table = (await ctx.look()).table
+    revision = undo.last_revision(table)
+    last = await ctx.tables.last_step(ctx.call.place.channel, revision)
+    if last is None:
+        raise Refusal("That step is too old to take back. Set things right with /hp or /condition.")
+    return dialogs.undo(last[0], table.people)
+
+
+async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
+    if not ctx.call.caller.manager:
+        raise Refusal("Only a member with Manage Channels can do that. Ask one.")
+    tables, (guild, this_channel) = ctx.tables, ctx.call.place
+    stranded: dict[int, Choice] = {}
+    for channel in await tables.store.channels(guild):
+        if channel != this_channel and request.channel in (None, channel):
+            left = (await tables.cache.table(channel)).characters
+            if left and (fate := await _fate(ctx.interaction, channel)):
+                stranded[channel] = Choice(str(channel), names.listed(left), fate)
+    if not stranded:
+        raise Refusal("No deleted channel holds characters. Players move their own with /join.")
+    if len(stranded) > 1:
+        raise Unclear("Which table's characters?", "channel", stranded.values())
+    home, choice = stranded.popitem()
+    arrival, _ = await tables.move(ctx.call, home)
+    await ctx.publish([arrival])
+    if choice.detail == "deleted":
+        await erasure.erase_if_empty(tables, home)
+
+
+async def _fate(interaction: discord.Interaction, id_: int) -> str | None:
+    """Why nobody can play there, if they can't.
+
+    A channel that still exists may be none of this member's business, so that takes Manage Server.
+    """
+    try:
+        # An archived thread isn't cached either, so only Discord's word counts.
+        channel = interaction.client.get_channel(id_) or await interaction.client.fetch_channel(id_)
+        shut = isinstance(channel, discord.Thread) and channel.locked
+    except discord.NotFound:
+        return "deleted"
+    except discord.HTTPException as error:
+        shut = isinstance(error, discord.Forbidden)
+    return "locked" if shut and interaction.permissions.manage_guild else None
+
+
+async def handover_to(user: discord.User, co_gm: bool, ctx: RequestContext) -> actions.Handover:
+    if user.bot:
+        raise Refusal("A bot can't run a table. Name a person.")
+    return actions.Handover(user=user.id, name=names.one_line(user.display_name), co_gm=co_gm)

@@ -1,0 +1,45 @@
+"""Which handler answers each request that is no game action."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from bot import queries as q
+from bot.analysis.forecast import AskOdds
+from bot.handlers import bestiary, characters, dialogs, erasure, fight, gm, reference
+from bot.handlers.context import RequestContext, Resume
+from bot.render.card import Card, Modal
+from bot.request import Request
+
+# A card or a form that a handler returns is shown to the caller alone.
+Handler = Callable[[RequestContext, Any], Awaitable[Card | Modal | Resume | None]]
+
+HANDLERS: dict[type[Request], Handler] = {
+    q.Pick: dialogs.pick,
+    q.Reopen: dialogs.reopen,
+    q.Dismiss: dialogs.dismiss,
+    q.Status: fight.status,
+    q.TrackerPage: fight.tracker_page,
+    q.Log: fight.fight_log,
+    q.EditEnemyForm: fight.edit_enemy_form,
+    q.ShowCharacter: characters.show,
+    q.ListCharacters: characters.list_characters,
+    q.ExportCharacters: characters.export,
+    q.NewCharacterForm: characters.new_form,
+    q.EditCharacterForm: characters.edit_form,
+    q.SaveEnemy: bestiary.save,
+    q.ImportEnemies: bestiary.import_enemies,
+    q.ListEnemies: bestiary.list_enemies,
+    q.ShowEnemy: bestiary.show,
+    q.DeleteEnemy: bestiary.delete,
+    q.ExportEnemies: bestiary.export,
+    q.Screen: gm.screen,
+    q.Simulate: gm.run_simulation,
+    q.ShowUndo: gm.show_undo,
+    q.Rescue: gm.rescue,
+    q.Help: reference.show_help,
+    q.ShowRule: reference.show_rule,
+    q.ShowOptions: reference.show_options,
+    q.DiceStats: reference.show_dice_stats,
+    q.Forget: erasure.forget,
+    AskOdds: reference.show_odds,
+}

@@ -1,0 +1,154 @@
+"""Autocomplete. Command checks don't run for it, so it starts from what the caller may see."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from discord import app_commands
+
+from bot import names
+from bot.combat import lookup
+from bot.combat.context import ActionContext
+from bot.combat.lookup import Elsewhere
+from bot.combat.management import enemies as enemy_rules
+from bot.combat.views.table_view import CombatantView, View, view, viewer
+from bot.delivery.reply import PATIENCE
+from bot.handlers.context import call_of
+from bot.handlers.dispatcher import Interaction
+from bot.refusal import Refusal
+from bot.render import guide, text
+from bot.render.card import MENU
+from bot.rulesets import catalog
+from bot.store.database import Unavailable
+
+Suggestions = list[app_commands.Choice[str]]
+Autocomplete = Callable[[Interaction, str], Coroutine[Any, Any, Suggestions]]
+
+
+class Typing(NamedTuple):
+    """Someone halfway through a command."""
+
+    here: ActionContext
+    view: View
+    options: dict[str, Any]
+
+    def typed(self, *options: str) -> str:
+        return next((str(self.options[name]) for name in options if self.options.get(name)), "")
+
+    @property
+    def everyone(self) -> list[CombatantView]:
+        return [*(self.view.enemies if self.view.phase else []), *self.view.party]
+
+
+class _Name(NamedTuple):
+    name: str
+
+
+def _suggesting(
+    source: Callable[[Typing], Iterable[str]],
+    *,
+    several: bool = False,
+    roster: bool = False,
+    bestiary: bool = False,
+) -> Autocomplete:
+    async def autocomplete(interaction: Interaction, current: str) -> Suggestions:
+        try:
+            async with asyncio.timeout(PATIENCE):
+                tables = interaction.client.dispatcher.tables
+                here = await tables.look(call_of(interaction), roster=roster, bestiary=bestiary)
+            seen = view(here.table, viewer(here.table, here.caller.user))
+            offered = dict.fromkeys(source(Typing(here, seen, dict(iter(interaction.namespace)))))
+        except (Refusal, Elsewhere, Unavailable, TimeoutError):
+            return []
+        return _matching(current, [*map(_Name, offered)], several, seen)
+
+    return autocomplete
+
+
+def _matching(current: str, offered: Sequence[_Name], several: bool, seen: View) -> Suggestions:
+    # A comma may be part of a name.
+    listing = several and not any(names.key(current) in names.key(name) for (name,) in offered)
+    done, comma, typing = current.rpartition(",") if listing else ("", "", current)
+    lead = f"{names.one_line(done)}, " if comma else ""
+    ids = {figure.name: figure.id for figure in (*seen.party, *seen.bench, *seen.enemies)}
+    choices = []
+    for (name,) in names.similar(typing, offered):
+        value = lead + name
+        if text.length(value) > 100:
+            # A combatant also goes by its id, and any other name by its start.
+            value = lead + ids.get(name, text.clip(name, 100).removesuffix("…"))
+        if text.length(value) <= 100:
+            choices.append(app_commands.Choice(name=text.label(lead + name, 100), value=value))
+    return choices[:MENU]
+
+
+def _names(things: Iterable[names.Named]) -> list[str]:
+    return [thing.name for thing in things]
+
+
+def _targets(t: Typing) -> list[str]:
+    living = [f for f in t.everyone if f.status not in ("defeated", "dead")]
+    return [*_names(living), *lookup.GROUPS]
+
+
+def _actors(t: Typing) -> list[str]:
+    return _names(f for f in t.everyone if t.here.is_gm or f.owner == t.here.caller.user)
+
+
+def _own_characters(t: Typing) -> list[str]:
+    here = [*t.view.party, *t.view.bench]
+    mine = [f for f in here if t.here.is_gm or f.owner == t.here.caller.user]
+    return _names([*mine, *t.here.world.elsewhere])
+
+
+def _joiners(t: Typing) -> list[str]:
+    benched = [f for f in t.view.bench if f.owner == t.here.caller.user]
+    return _names([*benched, *t.here.world.elsewhere, *catalog.ready_mades(t.view.ruleset)])
+
+
+def _weapons(t: Typing) -> list[str]:
+    return _names(lookup.weapons(t.here, lookup.actor(t.here, t.typed("actor", "character"))))
+
+
+def _traits(t: Typing) -> list[str]:
+    return _names(lookup.situational(lookup.actor(t.here, t.typed("actor"))))
+
+
+def _skills(t: Typing) -> Iterable[str]:
+    for pc in t.view.party:
+        if pc.vitals and (t.here.is_gm or pc.owner == t.here.caller.user):
+            yield from t.here.table.rules.skills(pc.vitals.sheet)
+
+
+def _conditions(t: Typing) -> Iterable[str]:
+    for figure in names.matches(t.typed("target"), t.everyone) or t.everyone:
+        yield from _names(figure.conditions)
+        yield from [figure.behavior.capitalize()] if figure.behavior else []
+
+
+def _with_status(status: str) -> Callable[[Typing], list[str]]:
+    return lambda t: _names(f for f in t.view.party + t.view.bench if f.status == status)
+
+
+targets = _suggesting(_targets, several=True)
+combatants = _suggesting(lambda t: [*_names(t.everyone), *lookup.GROUPS], several=True)
+party = _suggesting(lambda t: _names(t.view.party), several=True)
+characters = _suggesting(
+    lambda t: _names([*t.view.party, *t.view.bench, *t.here.world.elsewhere]), roster=True
+)
+enemies = _suggesting(lambda t: _names(f for f in t.everyone if not f.owner), several=True)
+hidden = _suggesting(lambda t: _names(f for f in t.everyone if f.hidden), several=True)
+fallen = _suggesting(_with_status("uncertain"))
+dead = _suggesting(_with_status("dead"))
+actors = _suggesting(_actors)
+own_characters = _suggesting(_own_characters, roster=True)
+joiners = _suggesting(_joiners, roster=True)
+weapons = _suggesting(_weapons)
+traits = _suggesting(_traits, several=True)
+skills = _suggesting(_skills)
+conditions = _suggesting(_conditions)
+topics = _suggesting(lambda t: _names(guide.topics(t.view.ruleset)))
+own_enemies = _suggesting(lambda t: _names(t.here.world.bestiary), bestiary=True)
+known_enemies = _suggesting(
+    lambda t: _names(enemy_rules.known(t.here.table, t.here.world.bestiary)), bestiary=True
+)

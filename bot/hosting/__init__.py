@@ -1,0 +1,1 @@
+"""Running the bot: the command line, serving Discord, the health check and the demo."""

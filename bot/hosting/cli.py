@@ -1,0 +1,67 @@
+"""The `deathcup` command.
+
+Each subcommand imports what it needs when it runs: a simulation's process imports this module
+again, and a health check should be quick.
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from bot.rulesets import DEFAULT_RULESET, RULESETS
+
+
+def main() -> None:
+    arguments = _parser().parse_args()
+
+    from pydantic import ValidationError
+
+    from bot.settings import CannotStart
+
+    try:
+        _run(arguments)
+    except CannotStart as error:
+        sys.exit(str(error))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        setting = "".join(f"{str(name).upper()}: " for name in problem["loc"][:1])
+        sys.exit(f"{setting}{problem['msg'].removeprefix('Value error, ')}. Mend that setting.")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="deathcup", description="Tabletop combat for Discord. With no command, serves Discord."
+    )
+    commands = parser.add_subparsers(dest="command")
+    demo = commands.add_parser("demo", help="play in a browser, with no token")
+    demo.add_argument("--port", type=int, help="default: any free port")
+    demo.add_argument("--no-browser", action="store_true", help="only print the address")
+    demo.add_argument("--ruleset", choices=RULESETS, default=DEFAULT_RULESET)
+    backup = commands.add_parser("backup", help="copy the database, also while the bot runs")
+    backup.add_argument("file", type=Path)
+    commands.add_parser("health", help="exit 0 if the bot is connected to Discord")
+    return parser
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    from bot.settings import CannotStart, Settings
+
+    if arguments.command == "demo":
+        try:
+            from bot.hosting import demo
+        except ImportError:
+            raise CannotStart("The demo needs its extra: pip install '.[demo]'.") from None
+        demo.run(arguments.ruleset, arguments.port, browser=not arguments.no_browser)
+    elif arguments.command == "backup":
+        from bot.store.backup import backup
+
+        backup(Settings().database, arguments.file)
+        print(f"Saved {arguments.file}. The seal key is not in it: keep a copy of that elsewhere.")
+    elif arguments.command == "health":
+        from bot.hosting import health
+
+        health.check(Settings())
+    else:
+        from bot.hosting import serving
+
+        serving.run(Settings())

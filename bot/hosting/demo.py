@@ -1,0 +1,65 @@
+"""The real bot, cogs and database on SimCord's browser preview. Nothing here reaches Discord."""
+
+import asyncio
+import tempfile
+import webbrowser
+from pathlib import Path
+
+import discord
+import simcord
+
+from bot.client import create_bot
+from bot.hosting.serving import quiet_logging, stop_signal
+from bot.rulesets import catalog
+from bot.settings import CannotStart, Settings
+
+WELCOME = """**Try this first.** You are the GM: press **All attack**, below.
+Then set **Viewing as** to Ann or Ben, to dodge and strike back.
+In a hurry to see the cup? As the GM, run `/hp` with a target of `{name}` and an amount of `-14`.
+`/help` always says what comes next. New cards appear at the bottom, so scroll down."""
+
+
+def run(ruleset: str, port: int | None, *, browser: bool) -> None:
+    quiet_logging()
+    # SimCord uses the same ids on every run, so each run needs a database of its own.
+    with tempfile.TemporaryDirectory(prefix="deathcup-demo-") as folder:
+        try:
+            asyncio.run(_serve(Path(folder), ruleset, port, browser))
+        except (OSError, simcord.SetupError) as error:
+            raise CannotStart(f"The demo can't start ({error}). Try another --port.") from None
+
+
+async def _serve(folder: Path, ruleset: str, port: int | None, browser: bool) -> None:
+    # Not from the environment, which may name a real database.
+    bot = create_bot(Settings.model_construct(deathcup_data_dir=folder, shard_count=1))
+    stop = stop_signal()
+    async with simcord.run(bot, settle_timeout=30) as env:
+        channel, people = await _set_the_table(env, ruleset)
+        async with env.preview(channel, viewers=people, layout="channel", port=port) as preview:
+            print(f"Deathcup's demo is at {preview.url}\nCtrl+C stops it.", flush=True)
+            if browser:
+                await asyncio.to_thread(webbrowser.open, preview.url)
+            endings = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]
+            await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
+    await bot.close_database()
+
+
+async def _set_the_table(
+    env: simcord.Env, ruleset: str
+) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+    env.backend.bot_user.name = "Deathcup"
+    guild = env.create_guild("Deathcup demo")
+    channel = guild.create_text_channel("the-table", topic="A simulated Discord")
+    manager = guild.create_role(
+        "Host", permissions=discord.Permissions(manage_channels=True, manage_guild=True)
+    )
+    gm = guild.add_member(env.create_user("GM"), roles=[manager])
+    players = [guild.add_member(env.create_user(name)) for name in ("Ann", "Ben")]
+    heroes = catalog.ready_mades(ruleset)
+
+    await gm.slash(channel, "combat start", ruleset=ruleset, enemies="2 goblins")
+    for player, hero in zip(players, heroes, strict=False):
+        await player.slash(channel, "join", character=hero.name)
+    await guild.create_webhook(channel, "Demo guide").send(WELCOME.format(name=heroes[0].name))
+    await gm.slash(channel, "combat begin")
+    return channel, [gm, *players]

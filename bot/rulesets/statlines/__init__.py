@@ -1,0 +1,1 @@
+"""What a game builds its stat line reader from."""

@@ -1,0 +1,286 @@
+"""Cuts a stat line into parts, and each part into a name and its terms.
+
+In `Fiery breath (+3) Base DMG 4 ranged` the terms are two numbers and a keyword. What they mean
+is for each game to say.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from bot import limits, names
+from bot.refusal import Refusal
+
+V = TypeVar("V")
+
+BULLET = re.compile(r"(?:[•◦▪▫‣⁃●○■□►▸➤→>#]+ ?|- |-(?=[^\W\d])|\+ (?!\d)|\d{1,3}[.)] )*")
+# As in "Attack: falchion +1, melee expert +3".
+HEADING = re.compile(
+    r"(attack|defen[cs]e|instinct|weapon|armou?r|skill|trait|item|condition|stat|power|gear"
+    r"|equipment)s? ?:(?! ?[+-]? ?\d) ?",
+    re.IGNORECASE,
+)
+
+_MOST_NAMED = 5
+_LONGEST_PART = 4 * limits.NAME
+_PLAIN = str.maketrans(
+    {"`": "", "*": "", "_": " ", "—": " - ", "＋": "+", "，": ",", "；": ";", "：": ":"}
+    | dict.fromkeys("−–‐‑‒－", "-")
+    | dict.fromkeys("“”„", '"')
+)
+_FENCE = re.compile(r"```(?:te?xt|md|markdown)$", re.MULTILINE)
+_ALL_QUOTED = re.compile('["“]([^"“”]*)["”]')
+_PART = re.compile(
+    r'(?:"(?P<name>[^"]*)")?'
+    r"(?P<rest>(?:\([^()]*\)|\[[^\[\]]*\]|(?<=\d),(?=\d{3}\b)"
+    # A slash parts "HP 12 / 2 attacks", but not "HP 12 / 12".
+    r"|(?<=\d) / (?=\d+(?:\.?$| ?[;|/•·-]|,(?!\d)))|(?! / )[^;,|•·])*)"
+    r"(?P<end> / |.|$) ?"
+)
+_NOTHING = re.compile(r"[\s.:=-]*|none|no armou?r", re.IGNORECASE)
+_NUMBER = r"\d++(?:,\d{3})*+(?!\w|[./]\d)"
+_WORD = r"[^\s()\[\],:=+-](?:[^\s()\[\],:=+-]|-(?=[^\W\d]))*"
+_OUT_OF = re.compile(r" ?/ ?| (?:out )?of ", re.IGNORECASE)
+
+_NUMBER_WORDS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty"
+)
+_COUNTS = (
+    {word: count for count, word in enumerate(_NUMBER_WORDS.split())}
+    | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
+    | {"a": 1, "an": 1, "the": 1, "a pair of": 2, "half a dozen": 6, "a dozen": 12}
+)
+_COUNT_WORD = "|".join(sorted(_COUNTS, key=len, reverse=True))
+_COUNTED = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(?P<count>[-−]?\d+)(?:x| ?[×*]| x ) ?(?P<name>.+)",
+        r"[x×]?(?P<count>[-−]?\d++) ?(?P<name>.+)",
+        rf"(?P<count>(?a:{_COUNT_WORD})) (?P<name>.+)",
+        r"(?P<name>.+)[x×*] ?(?P<count>[-−]?\d+)\)?",
+        r"(?P<name>.+)\((?P<count>[-−]?\d+)\)",
+    )
+]
+# Not after a word, where it may end a name: "Chosen One damage 3".
+_SPELT = rf"(?<![^\W\d] )(?a:{_NUMBER_WORDS.replace(' ', '|')}) "
+# Each plural ending, and what the singular may end in.
+_ENDINGS = {
+    "s": [""],
+    "es": ["", "is", "s"],
+    "ies": ["y"],
+    "ves": ["f", "fe"],
+    "men": ["man"],
+    "ice": ["ouse"],
+    "eese": ["oose"],
+    "eet": ["oot"],
+    "eeth": ["ooth"],
+    "oxen": ["ox"],
+    "children": ["child"],
+    "people": ["person"],
+    "i": ["us"],
+    "ae": ["a"],
+    "im": [""],
+}
+
+
+class Number(NamedTuple):
+    """A labelled number. `label` comes before it, `unit` after; both are patterns."""
+
+    label: str
+    low: int = 0
+    high: int = limits.NUMBER
+    unit: str = ""
+    # Whether it may be given as what is left of it, as in "HP 7/12".
+    pool: bool = False
+
+
+@dataclass
+class Part:
+    typed: str
+    name: str = ""
+    # A name in quotes is taken as it is, whatever it looks like.
+    literal: bool = False
+    heading: str = ""
+    numbers: dict[str, int] = field(default_factory=dict)
+    keywords: dict[str, str] = field(default_factory=dict)
+    count: int = 1
+    # Why it can't be read.
+    problem: str = ""
+
+    @property
+    def terms(self) -> set[str]:
+        return {*self.numbers, *self.keywords}
+
+
+class Unreadable(Refusal):
+    """Each part at fault, as typed, and its cause. A line that causes share is said once."""
+
+    def __init__(self, causes: Mapping[str, str]) -> None:
+        self.causes = causes
+        said = [f"Can't read {names.quoted(typed)}. {cause}" for typed, cause in causes.items()]
+        if len(said) > _MOST_NAMED:
+            said[_MOST_NAMED:] = [f"…and {len(said) - _MOST_NAMED} more."]
+        super().__init__("\n".join(dict.fromkeys("\n".join(said).splitlines())))
+
+
+class _Token(NamedTuple):
+    kind: str
+    term: str
+    value: str
+    start: int
+    end: int
+
+
+class Vocabulary:
+    """A game's terms. `keywords` maps a term to each value it can have, and that to a pattern."""
+
+    def __init__(
+        self, numbers: Mapping[str, Number], keywords: Mapping[str, Mapping[str, str]]
+    ) -> None:
+        self._numbers = {**numbers, "bonus": Number("", -limits.NUMBER)}
+        units = "|".join(number.unit for number in numbers.values() if number.unit)
+        # The dash of "Level 1 - 11 HP" is no minus.
+        rules = [("number", "bonus", "", rf"(?!- \d+ ?(?:{units})\b)[+-] ?{_NUMBER}")]
+        for term, (label, _, _, unit, pool) in numbers.items():
+            gap = r" ?(?:[:=)] ?|- |\((?=\d))?"
+            left = rf"(?:\d++(?:,\d{{3}})*+(?:{_OUT_OF.pattern}))?" * pool
+            rules.append(("number", term, "", rf"(?:{label}){gap}-?{left}{_NUMBER}"))
+            if unit:
+                amount = rf"(?:{left}\d++(?:,\d{{3}})*+ ?|{_SPELT})"
+                rules.append(("number", term, "", rf"{amount}(?:{unit})\b"))
+        for term, values in keywords.items():
+            for value, pattern in values.items():
+                rules.append(("keyword", term, value, rf"(?:{pattern})(?![\w'’]|-[^\W\d])"))
+        rules += [("word", "", "", _WORD), ("mark", "", "", r"\S")]
+        self._meanings = [rule[:3] for rule in rules]
+        self._token = re.compile("(?! )(?:" + "|".join(f"({r[3]})" for r in rules) + ")", re.I)
+        labels = "|".join(number.label for number in numbers.values())
+        self._signed_stat = re.compile(rf"(?:{labels}):? ?\+ ?\d+", re.IGNORECASE)
+
+    def split(self, text: str) -> Iterator[Part]:
+        if quoted := _ALL_QUOTED.fullmatch(text.strip()):
+            text = quoted[1]
+        for line in _FENCE.sub("", text).splitlines():
+            yield from self._split_line(plain(line))
+
+    def _split_line(self, line: str) -> Iterator[Part]:
+        at, heading = 0, ""
+        while at < len(line):
+            if bullet := BULLET.match(line, at):
+                at = bullet.end()
+            if found := HEADING.match(line, at):
+                at, heading = found.end(), found[1].lower()
+            cut = _PART.match(line, at)
+            assert cut, "every piece of the pattern is optional"
+            typed = line[at : cut.start("end")].strip()
+            if not _NOTHING.fullmatch(typed):
+                part = Part(typed, cut["name"] or "", cut["name"] is not None, heading)
+                try:
+                    self._fill(part, cut["rest"].strip(" ."))
+                except Refusal as cause:
+                    part = Part(typed, problem=str(cause))
+                yield part
+            at, heading = cut.end(), heading if cut["end"] == "," else ""
+
+    def _fill(self, part: Part, text: str) -> None:
+        if len(text) > _LONGEST_PART:
+            raise Refusal("It is too long for one part. Put semicolons between the parts.")
+        if not part.literal and self._signed_stat.fullmatch(text):
+            raise Refusal("A stat takes no plus sign. Drop it, or put a trait's bonus in brackets.")
+        tokens = [self._read_token(found) for found in self._token.finditer(text)]
+        first, last = (0, 0) if part.literal else _name_span(tokens, text)
+        name, terms = tokens[first:last], tokens[:first] + tokens[last:]
+        if any(t.kind == "number" for t in name) or any(t.kind == "word" for t in terms):
+            raise Refusal("Give a name and then its numbers, with a semicolon before the next.")
+        if name:
+            part.name = text[name[0].start : name[-1].end].replace('"', "'")
+            part.name += ")" if part.name.rfind("(") > part.name.rfind(")") else ""
+        if name or part.literal:
+            part.name = names.clean(part.name)
+        for token in terms:
+            if token.kind == "number":
+                _, low, high, *_ = self._numbers[token.term]
+                what = token.term[0].upper() + token.term[1:]
+                number = limits.within(what, _integer(token.value), low, high)
+                merge(part.numbers, {token.term: number})
+            elif token.kind == "keyword":
+                merge(part.keywords, {token.term: token.value})
+
+    def _read_token(self, found: re.Match[str]) -> _Token:
+        kind, term, value = self._meanings[(found.lastindex or 0) - 1]
+        if term == "bonus":
+            return _Token(kind, term, found[0].replace(" ", ""), *found.span())
+        return _Token(kind, term, value or found[0], *found.span())
+
+
+def plain(line: str) -> str:
+    """A line without the markdown and typography that pasting brings along."""
+    return " ".join(names.one_line(line).translate(_PLAIN).split())
+
+
+def merge(known: dict[str, V], more: Mapping[str, V]) -> None:
+    """Add `more` to what is `known`, unless they disagree."""
+    for term, value in more.items():
+        if known.setdefault(term, value) != value:
+            raise Refusal(f"That gives {term} as both {known[term]} and {value}. Keep one.")
+
+
+def counted(phrase: str) -> Iterator[tuple[str, int]]:
+    """Each way to take a phrase as a name and a count."""
+    for pattern in _COUNTED:
+        if found := pattern.fullmatch(phrase):
+            count = found["count"].casefold().replace("−", "-")
+            yield found["name"].strip(" ("), _COUNTS[count] if count in _COUNTS else int(count)
+
+
+def singulars(text: str) -> Iterator[str]:
+    """What `text` may be the plural of. Any word can carry it, as in "men-at-arms"."""
+    text = text[:_LONGEST_PART].lower()
+    for word in re.finditer(r"[^\W\d]+", text):
+        for plural, singulars in _ENDINGS.items():
+            if word[0].endswith(plural):
+                stem, rest = text[: word.end() - len(plural)], text[word.end() :]
+                yield from (stem + singular + rest for singular in singulars)
+
+
+def _integer(text: str) -> int:
+    """The number in a term, in digits or in words. Of "HP 7/12" it is the maximum."""
+    if not any(map(str.isdecimal, text)):
+        return _COUNTS[text.split()[0].lower()]
+    if len(pool := _OUT_OF.split(text)) == 2:
+        left, most = map(_integer, pool)
+        if left > most:
+            raise Refusal("The first number is above the maximum. Give the maximum alone.")
+        return most
+    digits = int("".join(filter(str.isdecimal, text)))
+    return -digits if re.search(r"-\d", text) else digits
+
+
+def _name_span(tokens: list[_Token], text: str) -> tuple[int, int]:
+    """Which tokens are the name: the plain words, and the keywords that belong with them."""
+    words = [at for at, token in enumerate(tokens) if token.kind == "word"]
+    terms = {token.term for token in tokens}
+    if not words and "bonus" in terms:
+        # "Defense +1" is named by its keyword.
+        words = [at for at, token in enumerate(tokens) if token.kind == "keyword"][:1]
+    if not words:
+        # So is "melee expert", whose grade stands for the bonus.
+        graded = "grade" in terms and bool(terms & {"reach", "use"})
+        return 0, len(tokens) if graded else 0
+    first, last = words[0], words[-1] + 1
+    while first and tokens[first - 1].kind == "keyword":
+        first -= 1
+    # Before a number, keywords are still the name: "Sneak attack (+1)", "Holy light ST 6".
+    if any(token.kind == "number" for token in tokens[last:]):
+        while tokens[last].kind == "keyword" and not (
+            "damage" in terms and _aims(tokens[last], text)
+        ):
+            last += 1
+    return first, last
+
+
+def _aims(keyword: _Token, text: str) -> bool:
+    """Whether it is "ranged" or a code such as KNW, which no weapon's name ends in."""
+    return keyword.value in ("ranged", text[keyword.start : keyword.end].upper())

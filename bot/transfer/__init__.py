@@ -1,0 +1,81 @@
+"""Characters and bestiaries as files: our own JSON out, and that or plain text in."""
+
+from bot import limits, names
+from bot.refusal import Refusal
+from bot.rulesets import RULESETS
+from bot.rulesets.catalog import Entry
+from bot.rulesets.statlines.tokenizer import Unreadable
+from bot.transfer import archive, text
+from bot.transfer.archive import export
+from bot.transfer.decoding import decode
+from bot.transfer.raw_entry import RawEntry
+
+__all__ = ["export", "read_file"]
+
+_MOST_PROBLEMS = 10
+_REPORT_LENGTH = 1_400
+
+
+def read_file(data: bytes, ruleset: str, *, enemy: bool) -> list[Entry]:
+    """Every entry of a file, or a refusal that lists its problems.
+
+    `ruleset` is for text files. In an export each entry names its own.
+    """
+    content = decode(data)
+    if source := archive.json_in(content):
+        found = archive.raw_entries(source, enemy=enemy)
+    else:
+        found = text.raw_entries(content, ruleset, enemy=enemy)
+
+    most = limits.BESTIARY if enemy else limits.CHARACTERS_A_PLAYER
+    entries: list[Entry] = []
+    problems: list[str] = []
+    places: dict[tuple[str, str], str] = {}
+    for count, draft in enumerate(found):
+        if len(problems) > _MOST_PROBLEMS or (count == most and problems):
+            break
+        if count == most:
+            kind = "enemies" if enemy else "characters"
+            raise Refusal(f"That file has more than {most} {kind}, the limit. Remove some.")
+        try:
+            entries.append(_entry(draft, enemy=enemy))
+        except Refusal as cause:
+            problems += [line for line in _placed(cause, draft) if line not in problems]
+            continue
+        # A bestiary may hold a Goblin for each game.
+        identity = (draft.ruleset if enemy else "", names.key(entries[-1].name))
+        if (first := places.setdefault(identity, draft.place)) != draft.place:
+            name = names.quoted(draft.name)
+            problems.append(f"{draft.place}: {name} is also at {first.lower()}. Rename one.")
+    if problems:
+        raise Refusal(_report(problems))
+    if not entries:
+        raise Refusal("That file holds no entries. Give each a line, such as “Goblin: HP 8”.")
+    return entries
+
+
+def _entry(draft: RawEntry, *, enemy: bool) -> Entry:
+    if draft.problem:
+        raise Refusal(draft.problem)
+    sheet = RULESETS[draft.ruleset].read(draft.stats, enemy=enemy).sheet
+    return Entry(names.clean(draft.name), sheet)
+
+
+def _placed(refusal: Refusal, draft: RawEntry) -> list[str]:
+    """The lines of a refusal, with each fault at its place in the file."""
+    if not isinstance(refusal, Unreadable):
+        return [f"{draft.place}: {refusal}"]
+    faults = (
+        f"{draft.place_of(typed)}: {Unreadable({typed: cause})}"
+        for typed, cause in refusal.causes.items()
+    )
+    return list(dict.fromkeys("\n".join(faults).splitlines()))
+
+
+def _report(problems: list[str]) -> str:
+    report = "Nothing was imported. Mend these and try again:"
+    for shown, problem in enumerate(problems):
+        if shown == _MOST_PROBLEMS or len(report) + len(problem) > _REPORT_LENGTH:
+            return f"{report}\n…and more."
+        report += f"\n{problem}"
+    return report
