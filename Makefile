@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test lint crashes
+.PHONY: run demo test lint crashes released-tests
 
 run: .venv/with-postgres
 	$(BIN)/deathcup
@@ -20,6 +20,9 @@ lint: .venv/with-dev
 
 crashes: .venv/with-dev
 	KILL_ROUNDS=100 $(BIN)/pytest tests/process/test_kills.py
+
+released-tests: .venv/with-dev
+	$(BIN)/python -m tests.releases.rerun $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

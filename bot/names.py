@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
@@ -26,6 +26,12 @@ _CLOSE_ENOUGH = 70
 class Named(Protocol):
     @property
     def name(self) -> str: ...
+
+
+class Name(NamedTuple):
+    """A thing that is nothing but its name."""
+
+    name: str
 
 
 N = TypeVar("N", bound=Named)

@@ -1,5 +1,6 @@
 """Slash commands. Each declares its options and hands a typed request to the dispatcher."""
 
+import bot  # noqa: F401 - first, as it keeps the cogs' released names importable
 from cogs.bestiary import BestiaryCommands
 from cogs.character import CharacterCommands
 from cogs.combat import CombatCommands

@@ -1,6 +1,6 @@
 """What the cogs share: the way to the dispatcher, and options that mean the same everywhere."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
 
 from discord import app_commands
 
@@ -19,7 +19,13 @@ SITUATION = {
     "modifier": "A one-off number (froth: on the roll; dt: on the rank)",
     "edge": "Helped or hindered (froth: +3 or -3)",
 }
-RULESET_CHOICES = [app_commands.Choice(name=name, value=name) for name in RULESETS]
+
+
+def choices_of(values: Iterable[str]) -> list[app_commands.Choice[str]]:
+    return [app_commands.Choice(name=value, value=value) for value in values]
+
+
+RULESET_CHOICES = choices_of(RULESETS)
 
 
 def serve(interaction: Interaction, request: Request | Prepare) -> Awaitable[None]:

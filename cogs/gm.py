@@ -1,7 +1,9 @@
 """/gm"""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Literal
+from inspect import Parameter, Signature, signature
+from typing import Any, Literal, TypeVar
 
 import discord
 from discord import app_commands
@@ -10,12 +12,26 @@ from discord.ext import commands
 from bot import queries
 from bot.combat import actions, options
 from bot.handlers import gm, suggest
-from cogs.common import RULESET_CHOICES, TARGETS, Interaction, serve
+from cogs.common import RULESET_CHOICES, TARGETS, Interaction, choices_of, serve
 
-_OPTION_CHOICES = {
-    name: [app_commands.Choice(name=value, value=value) for value in values]
-    for name, values in options.CHOICES.items()
-}
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _taking_every_option(command: F) -> F:
+    """Give a command one optional parameter for each table option, of any game."""
+    leading = list(signature(command).parameters.values())[:2]
+    parameters = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=str | None)
+        for name in ("ruleset", *options.CHOICES, "timer")
+    ]
+    vars(command)["__signature__"] = Signature([*leading, *parameters])
+    choices = {name: choices_of(values) for name, values in options.CHOICES.items()}
+    described = app_commands.describe(
+        ruleset="The game this table plays",
+        timer="How long a prompt waits: 10m, 2h, 1d, or off",
+        **{name: options.describe(name)[:100] for name in options.CHOICES},
+    )
+    return described(app_commands.choices(ruleset=RULESET_CHOICES, **choices)(command))
 
 
 class GmCommands(commands.GroupCog, group_name="gm", description="The GM's tools"):
@@ -41,34 +57,9 @@ class GmCommands(commands.GroupCog, group_name="gm", description="The GM's tools
         await serve(interaction, queries.Screen())
 
     @app_commands.command(name="options", description="Show this table's options, or set them")
-    @app_commands.describe(
-        ruleset="The game this table plays",
-        turn_order="Whether characters act in seat order",
-        free_dodges="Free dodges a round",
-        less_deadly="Add Level to the roll under the cup",
-        vitals="Whether a check of vitals is announced at once, or read by the GM first",
-        dice="froth: what is rolled",
-        double_criticals="froth: double a critical's Effect",
-        backlash="froth: which failed attacks draw a counter",
-        wound_choice="froth: when a Condition is offered in place of HP",
-        timer="How long a prompt waits: 10m, 2h, 1d, or off",
-    )
-    @app_commands.choices(ruleset=RULESET_CHOICES, **_OPTION_CHOICES)
-    async def set_options(
-        self,
-        interaction: Interaction,
-        ruleset: str | None = None,
-        turn_order: str | None = None,
-        free_dodges: str | None = None,
-        less_deadly: str | None = None,
-        vitals: str | None = None,
-        dice: str | None = None,
-        double_criticals: str | None = None,
-        backlash: str | None = None,
-        wound_choice: str | None = None,
-        timer: str | None = None,
-    ) -> None:
-        given = dict(iter(interaction.namespace))
+    @_taking_every_option
+    async def set_options(self, interaction: Interaction, /, **typed: str | None) -> None:
+        given = {name: value for name, value in typed.items() if value is not None}
         await serve(
             interaction, actions.SetOptions(options=given) if given else queries.ShowOptions()
         )

@@ -61,8 +61,8 @@ def _opponent(ctx: ActionContext, text: str) -> Combatant:
 
 
 def _dodge(ctx: ActionContext, pc: Combatant, ask: AskOdds) -> Forecast:
-    table, choice = ctx.table, ctx.table.prompt(DodgeChoice, pc)
-    waiting = defense.by_danger(table, choice) if choice else []
+    table, incoming = ctx.table, ctx.table.prompt(DodgeChoice, pc)
+    waiting = defense.by_danger(table, incoming) if incoming else []
     enemy = table[waiting[0].attacker] if waiting and not ask.target else _opponent(ctx, ask.target)
     if not enemy.is_enemy:
         raise Refusal("An ally's attack can't be dodged. Name an enemy as the target.")
@@ -70,7 +70,7 @@ def _dodge(ctx: ActionContext, pc: Combatant, ask: AskOdds) -> Forecast:
     threat = next(
         iter(threats), table.rules.threat(enemy, defense.default_weapon(enemy), Situation())
     )
-    situation = defense.dodging(pc, lookup.situation(pc, ask, choice))
+    situation = defense.dodging(pc, lookup.situation(pc, ask, incoming))
     chances = odds.of(lambda dice: table.rules.dodge(pc, threat, situation, table.settings, dice))
     return Forecast("dodge", pc.name, enemy.name, chances)
 

@@ -114,8 +114,8 @@ def _play(table: Table, world: World) -> int:
             action = actions.GiveDefaults()
         elif turn := table.prompt(Turn):
             action = actions.Attack(prompt=turn.id, target=table.foes[0].id)
-        elif panel := table.prompt(GmTurn):
-            action = actions.AllAttack(prompt=panel.id)
+        elif gm_turn := table.prompt(GmTurn):
+            action = actions.AllAttack(prompt=gm_turn.id)
         resolve(table, action, _GM, world)
     if table.questions():
         resolve(table, actions.GiveDefaults(), _GM, world)

@@ -2,8 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from bot.combat import card_keys
 from bot.combat.events import AnyEvent, Note, Noted, Record, Step
 from bot.combat.prompts import AnyPrompt, Prompt
 from bot.combat.table import Combatant, Fight, Table
@@ -41,38 +45,64 @@ class World:
     last_step: tuple[Step, Table] | None = None
 
 
-class _RecordingDice:
-    """Dice that remember how they fell, until an event takes them."""
-
-    def __init__(self, dice: Dice) -> None:
-        self._dice = dice
-        self._rolled: list[tuple[int, int]] = []
+class _RecordingDice(NamedTuple):
+    dice: Dice
+    rolled: list[tuple[int, int]]
 
     def roll(self, sides: int) -> int:
-        face = self._dice.roll(sides)
-        self._rolled.append((sides, face))
+        face = self.dice.roll(sides)
+        self.rolled.append((sides, face))
         return face
 
-    def take(self) -> tuple[tuple[int, int], ...]:
-        rolled, self._rolled = self._rolled, []
-        return tuple(rolled)
+
+class _Results(Struct):
+    """What one action has come to so far. Every context derived from another shares its results."""
+
+    records: list[Record] = []
+    private_events: list[AnyEvent] = []
+    private_reply: bool = False
+    # The dice rolled since the last event, which the next one records.
+    rolled: list[tuple[int, int]] = []
 
 
-class ActionContext:
-    def __init__(self, table: Table, caller: Caller, world: World) -> None:
-        self.table = table
-        self.caller = caller
-        self.world = world
-        self.dice = _RecordingDice(world.dice)
-        self.records: list[Record] = []
-        # For the caller alone, and never stored.
-        self.private_events: list[AnyEvent] = []
-        # Whether what was typed may name a secret. Anyone can read the options of a public reply.
-        self.private_reply = False
-        # The prompt whose button was pressed.
-        self.prompt: Prompt | None = None
-        # The card on which events are told. Empty, they get one of their own.
-        self.card = ""
+class ActionContext(Struct, frozen=True):
+    """Rules change `table` in place, and report through `emit`, `ask` and `tell_caller`.
+
+    The context itself never changes. To have events told on a card, pass on `ctx.on_card(...)`.
+    """
+
+    table: Table
+    caller: Caller
+    world: World
+    # The prompt whose button was pressed.
+    prompt: AnyPrompt | None = None
+    # The key of the card on which events are told. With none, they get a message of their own.
+    card: str = ""
+    _results: _Results = field(default_factory=_Results)
+
+    def on_card(self, card: str | Prompt) -> "ActionContext":
+        """The same action, with its events told on the card of that key or that prompt."""
+        return replace(self, card=card if isinstance(card, str) else card_keys.of(card, self.table))
+
+    @property
+    def dice(self) -> Dice:
+        """Dice whose faces are recorded with the next event."""
+        return _RecordingDice(self.world.dice, self._results.rolled)
+
+    @property
+    def records(self) -> list[Record]:
+        """What has happened, in order. This is what is stored."""
+        return self._results.records
+
+    @property
+    def private_events(self) -> list[AnyEvent]:
+        """What the caller alone is told. It is never stored."""
+        return self._results.private_events
+
+    @property
+    def private_reply(self) -> bool:
+        """Whether what was typed may hold a secret. Anyone can read a public reply's options."""
+        return self._results.private_reply
 
     @property
     def is_gm(self) -> bool:
@@ -112,30 +142,39 @@ class ActionContext:
         return obstacle is not None
 
     def answering(self, kind: type[P]) -> P:
-        """The prompt that this action's button belongs to."""
+        """The prompt whose button was pressed, or a refusal if it is not of this kind."""
         if not isinstance(self.prompt, kind):
             raise Refusal("That answers nothing now. /combat status shows what is waiting.")
         return self.prompt
 
     def emit(self, event: AnyEvent, *, secret: bool = False, user: int | None = None) -> None:
+        """Record an event with its dice, which are `user`'s. A secret is for them and the GMs."""
+        dice = tuple(self._results.rolled)
+        self._results.rolled.clear()
         if secret and user == self.caller.user and not self.table.gms:
             # The caller's own, with no GM to keep it for: it must not make the table hard to claim.
-            self.dice.take()
-            self.private_events.append(event)
-            return
-        self.table.secretive |= secret
-        self.private_reply |= secret
-        self.records.append(Record(event, self.card, secret, user, self.dice.take()))
+            return self.tell_caller(event)
+        if secret:
+            self.table.secretive = True
+            self.reply_privately()
+        return self.records.append(Record(event, self.card, secret, user, dice))
 
     def note(self, note: Note, about: Combatant, detail: str = "", extra: bool = False) -> None:
         self.emit(Noted(note, about.who, detail, extra), secret=about.hidden)
 
+    def tell_caller(self, event: AnyEvent) -> None:
+        self.private_events.append(event)
+
+    def reply_privately(self) -> None:
+        self._results.private_reply = True
+
     def ask(self, prompt: AnyPrompt) -> None:
+        """Open a prompt, under a new id."""
         self.renew(prompt)
         self.table.prompts.append(prompt)
 
     def renew(self, prompt: Prompt) -> None:
-        """Spend a prompt's buttons, and keep the prompt."""
+        """Give an open prompt a new id, so that the buttons posted for it are refused."""
         prompt.id = self.world.new_id()
 
     def close(self, prompt: Prompt) -> None:
@@ -144,6 +183,7 @@ class ActionContext:
     def drop(
         self, kind: type[Prompt] | tuple[type[Prompt], ...], who: Combatant | None = None
     ) -> None:
+        """Close every prompt of a kind, or only those about `who`, unanswered."""
         self.table.prompts = [
             p
             for p in self.table.prompts

@@ -1,4 +1,4 @@
-"""What happened. Events are stored as JSON, so their names and fields are a released format.
+"""What happened. Events are stored as JSON, so their tags and fields are a released format.
 
 A public event holds nothing secret: an enemy's numbers and a hidden Difficulty never enter one.
 """
@@ -17,6 +17,7 @@ class Event(Struct, frozen=True, omit_defaults=True, tag=True):
     undoable: ClassVar[bool] = True
 
 
+# Stored histories hold these. The list is closed: anything new is an event type of its own.
 Note = Literal[
     "appears",
     "behavior ends",
@@ -225,6 +226,13 @@ class OptionsSet(Event, frozen=True, tag="OptionsSet"):
     changes: dict[str, str]
 
 
+class OptionsSkipped(Event, frozen=True, tag="OptionsSkipped"):
+    """Options that this game doesn't have. Told to the GM alone, and never stored."""
+
+    names: tuple[str, ...]
+    ruleset: str
+
+
 class TimedOut(Event, frozen=True, tag="TimedOut"):
     user: int
 
@@ -270,7 +278,7 @@ class Undone(Event, frozen=True, tag="Undone"):
 
 
 class Peeked(Event, frozen=True, tag="Peeked"):
-    """Whispered to the GM, and never stored."""
+    """Told to the GM alone, and never stored."""
 
     who: Who
     die: int
@@ -280,7 +288,7 @@ class Peeked(Event, frozen=True, tag="Peeked"):
 
 
 class SheetRead(Event, frozen=True, tag="SheetRead"):
-    """Whispered to whoever typed a stat line, and never stored."""
+    """Told only to whoever typed a stat line, and never stored."""
 
     name: str
     parts: tuple[tuple[str, str], ...]
@@ -292,7 +300,7 @@ AnyEvent = (
     (Noted | FightOpened | RoundBegan | FightEnded | SceneEnded | TurnMoved | EnemiesAdded)
     | (Arrived | Reseated | Threatened | Attacked | Dodged | Backlash | HpChanged | Soaked)
     | (ConditionGained | Fell | CupLifted | Called | Checked | BehaviorBegan | Rested | AutoSet)
-    | (OptionsSet | TimedOut | Nudged | Rolled | GmChanged | Undone)
+    | (OptionsSet | OptionsSkipped | TimedOut | Nudged | Rolled | GmChanged | Undone)
     | (CupAbandoned | Forgotten | Peeked | SheetRead)
 )
 

@@ -1,22 +1,51 @@
-"""A table's options: the scene's own, each ruleset's, and the timer."""
+"""A table's options: those that every game has, its own game's, and the timer."""
 
 import re
+from functools import cache
 
 from bot import names
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS
 
 # The default comes first.
-SCENE_OPTIONS: dict[str, tuple[str, ...]] = {
+SHARED: dict[str, tuple[str, ...]] = {
     "turn_order": ("seats", "free"),
     "free_dodges": ("one", "unlimited"),
     "less_deadly": ("off", "on"),
     "vitals": ("public", "gm"),
 }
-CHOICES = SCENE_OPTIONS | {
-    name: values for rules in RULESETS.values() for name, values in rules.options.items()
+_SHARED_HELP = {
+    "turn_order": "Whether characters act in seat order",
+    "free_dodges": "Free dodges a round",
+    "less_deadly": "Add Level to the roll under the cup",
+    "vitals": "Whether a check of vitals is announced at once, or read by the GM first",
 }
-DEFAULTS = {name: values[0] for name, values in CHOICES.items()}
+
+
+@cache
+def choices(ruleset: str) -> dict[str, tuple[str, ...]]:
+    """The options at a table of this game, each with its values, the default first."""
+    return {**SHARED, **RULESETS[ruleset].options}
+
+
+@cache
+def defaults(ruleset: str) -> dict[str, str]:
+    return {name: values[0] for name, values in choices(ruleset).items()}
+
+
+def describe(name: str) -> str:
+    """What an option is for, in each game that has it."""
+    games = [rules for rules in RULESETS.values() if name in rules.options]
+    meanings = (f"{rules.name}: {rules.option_help.get(name, 'see /rules')}" for rules in games)
+    return _SHARED_HELP.get(name) or "; ".join(meanings)
+
+
+# What one command has to offer for all games: each option, with every value that any game gives it.
+CHOICES = {
+    name: tuple(dict.fromkeys(v for game in RULESETS for v in choices(game).get(name, ())))
+    for ruleset in RULESETS
+    for name in choices(ruleset)
+}
 
 _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60}
 _SPAN = re.compile(r"(\d{1,6}(?:\.\d{1,3})?)\s*(d(?:ays?)?|h(?:(?:ou)?rs?)?|m(?:in(?:ute)?s?)?|$)")

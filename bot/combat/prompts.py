@@ -1,6 +1,6 @@
 """Prompts: everything on the table that has buttons. They are state, never an `await`."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, assert_never
 
 from msgspec import Struct
 
@@ -12,6 +12,7 @@ class Prompt(Struct, kw_only=True, omit_defaults=True, tag=True):
     """A button names its prompt's id. Once the id is gone, the button is refused."""
 
     id: str = ""
+    # The id of the character concerned, if it is about one.
     who: str = ""
 
 
@@ -43,6 +44,8 @@ class Question(Prompt, kw_only=True):
     """Asked about one character, who meets the most urgent first. Each has a default answer."""
 
     urgency: ClassVar[int]
+    # Whether its answer is a roll, for which the card offers situational traits.
+    takes_traits: ClassVar[bool] = False
 
     # Situational traits picked on the card, for the roll to come.
     traits: tuple[Trait, ...] = ()
@@ -57,6 +60,7 @@ class Wound(Question, kw_only=True, tag="Wound"):
 
 class Counter(Question, kw_only=True, tag="Counter"):
     urgency = 4
+    takes_traits = True
 
     enemy: str
 
@@ -71,6 +75,7 @@ class CalledCheck(Question, kw_only=True, tag="Call"):
     """The GM calls for a roll. With no skill, it is an Instinct Check."""
 
     urgency = 2
+    takes_traits = True
 
     skill: str | None = None
     difficulty: int | None = None
@@ -94,14 +99,30 @@ class DodgeChoice(Question, kw_only=True, tag="Volley"):
     """All the attacks that wait on one character."""
 
     urgency = 1
+    takes_traits = True
 
     attacks: list[IncomingAttack]
 
 
 class Turn(Question, tag="Turn"):
     urgency = 0
+    takes_traits = True
 
 
-AnyPrompt = (Lobby | GmTurn | OneSideDown | FearRemains | UnderTheCup | Survivor) | (
-    Wound | Counter | BehaviorChoice | CalledCheck | DodgeChoice | Turn
-)
+# The unions are closed: whatever handles a prompt matches on one, and ends in `assert_never`.
+AnyQuestion = Wound | Counter | BehaviorChoice | CalledCheck | DodgeChoice | Turn
+AnyPrompt = Lobby | GmTurn | OneSideDown | FearRemains | UnderTheCup | Survivor | AnyQuestion
+
+
+def answered_by(prompt: AnyPrompt) -> Literal["its player", "the GM", "anyone"]:
+    """Who may press a prompt's buttons. The GM may always."""
+    match prompt:
+        case BehaviorChoice():
+            return "the GM" if prompt.gm_picks else "its player"
+        case Wound() | Counter() | CalledCheck() | DodgeChoice() | Turn():
+            return "its player"
+        case GmTurn() | OneSideDown() | FearRemains() | Survivor():
+            return "the GM"
+        case Lobby() | UnderTheCup():
+            return "anyone"
+    assert_never(prompt)

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+from msgspec.structs import replace
+
 from bot import limits
 from bot.combat import actions as a
-from bot.combat import card_keys
+from bot.combat import lookup
 from bot.combat.context import ActionContext, World
 from bot.combat.management import characters, enemies, fights, gm, timer, undo
-from bot.combat.prompts import Lobby
+from bot.combat.prompts import answered_by
 from bot.combat.rules import advance, attacks, checks, conditions, cup, defense, harm, wielding
 from bot.combat.table import Table
 from bot.combat.types import Caller
@@ -72,8 +74,8 @@ RULES: dict[type[a.Action], Callable[[ActionContext, Any], None]] = {
 def resolve(table: Table, action: a.Action, caller: Caller, world: World) -> ActionContext:
     """Apply an action and all that follows from it, or raise a `Refusal`.
 
-    `table` is changed in place, and is to be thrown away after a refusal. The scene returned
-    holds the new table and what happened.
+    `table` is changed in place, and is to be thrown away after a refusal. The context returned
+    holds the table and what happened.
     """
     ctx = ActionContext(table, caller, world)
     apply(ctx, action)
@@ -81,27 +83,36 @@ def resolve(table: Table, action: a.Action, caller: Caller, world: World) -> Act
 
 
 def apply(ctx: ActionContext, action: a.Action) -> None:
-    table = ctx.table
+    """The first half of `resolve`: check who is asking, and run the action's own rule."""
     if action.gm_only:
         ctx.require_gm()
     if action.prompt:
-        ctx.prompt = next((p for p in table.prompts if p.id == action.prompt), None)
-        if ctx.prompt is None:
-            raise Refusal(
-                "That has already been answered, or the game has moved on. "
-                "/combat status shows what is waiting."
-            )
-        ctx.card = card_keys.of(ctx.prompt, table)
-    elif isinstance(action, a.AddEnemy) and table.prompt(Lobby):
-        ctx.card = card_keys.about(Lobby)
-    ctx.private_reply = action.private_reply
+        ctx = _pressing(ctx, action.prompt)
+    if action.private_reply:
+        ctx.reply_privately()
     RULES[type(action)](ctx, action)
     if ctx.records:
-        timer.heard_from(table, ctx.caller.user)
+        timer.heard_from(ctx.table, ctx.caller.user)
+
+
+def _pressing(ctx: ActionContext, prompt_id: str) -> ActionContext:
+    """The context for a prompt's button, if the prompt is open and the caller's to answer."""
+    prompt = next((p for p in ctx.table.prompts if p.id == prompt_id), None)
+    if prompt is None:
+        raise Refusal(
+            "That has already been answered, or the game has moved on. "
+            "/combat status shows what is waiting."
+        )
+    owner = answered_by(prompt)
+    if owner == "the GM":
+        ctx.require_gm()
+    elif owner == "its player":
+        lookup.require_control(ctx, ctx.table[prompt.who])
+    return replace(ctx, prompt=prompt).on_card(prompt)
 
 
 def conclude(ctx: ActionContext) -> ActionContext:
-    """Let the consequences play out, and count the step."""
+    """The second half of `resolve`: play on until a person is needed, and count the step."""
     table = ctx.table
     advance.play_on(ctx)
     table.meet(ctx.caller.user, ctx.caller.name)

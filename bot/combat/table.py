@@ -1,19 +1,24 @@
 """A table's whole state. It is stored as JSON, so its field names are a released format."""
 
-from typing import TypeVar
+from typing import TypeVar, assert_never
 
 from msgspec import Struct
 
-from bot.combat.options import DEFAULTS
+from bot.combat import options
+from bot.combat.lifetimes import PerFight, PerGmTurn, PerRound, PerScene
 from bot.combat.prompts import (
     AnyPrompt,
-    BehaviorChoice,
+    AnyQuestion,
+    FearRemains,
     GmTurn,
+    Lobby,
     OneSideDown,
     Prompt,
     Question,
+    Survivor,
     Turn,
     UnderTheCup,
+    answered_by,
 )
 from bot.combat.types import Auto, Behavior, Phase, Side, Status, Who
 from bot.rulesets import DEFAULT_RULESET, RULESETS, AnySheet, Rules
@@ -56,23 +61,20 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     kind: str = ""
     range: Range | None = None
 
-    # This scene.
-    soaked: int = 0
-    courage: int = 0
-    behavior: Behavior | None = None
-    behavior_ticking: bool = False
+    soaked: PerScene[int] = 0
+    courage: PerScene[int] = 0
+    behavior: PerScene[Behavior | None] = None
+    behavior_ticking: PerScene[bool] = False
 
-    # This fight.
-    dealt: int = 0
-    taken: int = 0
-    fell: bool = False
+    dealt: PerFight[int] = 0
+    taken: PerFight[int] = 0
+    fell: PerFight[bool] = False
 
-    # This round.
-    attacks_made: int = 0
-    acted: bool = False
-    turn_done: bool = False
-    dodged: bool = False
-    full_defense: bool = False
+    attacks_made: PerRound[int] = 0
+    acted: PerRound[bool] = False
+    turn_done: PerRound[bool] = False
+    dodged: PerRound[bool] = False
+    full_defense: PerGmTurn[bool] = False
 
     @property
     def who(self) -> Who:
@@ -121,7 +123,7 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def composed(self) -> bool:
-        """Whether they have the wits for Full Defense or a check of vitals."""
+        """Whether their behavior allows Full Defense or a check of vitals."""
         return self.behavior in (None, "fawn")
 
 
@@ -152,6 +154,8 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     ruleset: str = DEFAULT_RULESET
     # Only those that differ from the default.
     options: dict[str, str] = {}
+    # The same for the games that were played here before, by ruleset.
+    other_options: dict[str, dict[str, str]] = {}
     timer: int | None = None
     # In seat order, the benched among them.
     characters: list[Combatant] = []
@@ -159,10 +163,10 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     last_fight: Fight | None = None
     prompts: list[AnyPrompt] = []
     # The scene's last Instinct Difficulty.
-    difficulty: int | None = None
-    difficulty_secret: bool = False
+    difficulty: PerScene[int | None] = None
+    difficulty_secret: PerScene[bool] = False
     # Players who let a deadline pass this round.
-    silent: list[int] = []
+    silent: PerRound[list[int]] = []
 
     # Undo restores nothing from here on.
     revision: int = 0
@@ -181,7 +185,8 @@ class Table(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def settings(self) -> dict[str, str]:
-        return DEFAULTS | self.options
+        """Every option of the game being played, with its value."""
+        return options.defaults(self.ruleset) | self.options
 
     @property
     def party(self) -> list[Combatant]:
@@ -230,9 +235,9 @@ class Table(Struct, kw_only=True, omit_defaults=True):
                 return prompt
         return None
 
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[AnyQuestion]:
         """Each character's most urgent question, their turn aside."""
-        first: dict[str, Question] = {}
+        first: dict[str, AnyQuestion] = {}
         for prompt in self.prompts:
             if isinstance(prompt, Question) and not isinstance(prompt, Turn):
                 ahead = first.get(prompt.who)
@@ -240,23 +245,38 @@ class Table(Struct, kw_only=True, omit_defaults=True):
                     first[prompt.who] = prompt
         return list(first.values())
 
-    def question(self, who: Combatant) -> Question | None:
+    def question(self, who: Combatant) -> AnyQuestion | None:
         return next((q for q in self.questions() if q.who == who.id), None)
 
-    def awaited(self, prompt: Prompt) -> list[int]:
-        """Whose answer the game is waiting for."""
-        if isinstance(prompt, GmTurn):
-            return (
-                self.gms if any(e.attacks_left for e in self.foes) or not self.questions() else []
-            )
-        if isinstance(prompt, OneSideDown) or (
-            isinstance(prompt, BehaviorChoice) and prompt.gm_picks
-        ):
-            return self.gms
-        if isinstance(prompt, UnderTheCup) and (cup := self[prompt.who].cup) and cup.checked:
-            return self.gms
-        owner = self[prompt.who].owner if isinstance(prompt, Question) else None
-        return [owner] if owner else []
+    def awaited(self, prompt: AnyPrompt) -> list[int]:
+        """The users whose answer the game is waiting for. Some prompts hold nothing up."""
+        if isinstance(prompt, Question):
+            owner = self[prompt.who].owner
+            return self.gms if answered_by(prompt) == "the GM" else [owner] if owner else []
+        match prompt:
+            case GmTurn():
+                busy = any(enemy.attacks_left for enemy in self.foes) or not self.questions()
+                return self.gms if busy else []
+            case UnderTheCup():
+                return self.gms if (cup := self[prompt.who].cup) and cup.checked else []
+            case OneSideDown():
+                return self.gms
+            case Lobby() | FearRemains() | Survivor():
+                return []
+        assert_never(prompt)
+
+    def switch_game(self, ruleset: str) -> None:
+        """Change the ruleset. Each game's options are set aside until it is played again."""
+        leaving = {
+            name: self.options.pop(name) for name in self.rules.options if name in self.options
+        }
+        self.other_options |= {self.ruleset: leaving} if leaving else {}
+        self.ruleset = ruleset
+        allowed = options.choices(ruleset)
+        self.options = {
+            n: value for n, value in self.options.items() if value in allowed.get(n, ())
+        }
+        self.options |= self.other_options.pop(ruleset, {})
 
     def meet(self, user: int, name: str) -> None:
         """Remember a person's name. Of the onlookers, only the latest few are remembered."""

@@ -27,7 +27,7 @@ class Channel:
     def __init__(self, channel: discord.PartialMessageable, store: Store) -> None:
         self._channel = channel
         self._store = store
-        self._board: PostedMessages | None = None
+        self._posted: PostedMessages | None = None
         self._saved = b"{}"
         # Outcomes are told in the order they were committed.
         self._telling = asyncio.Lock()
@@ -44,28 +44,30 @@ class Channel:
 
     async def tell(self, outcome: Outcome, reply: Reply | None) -> None:
         async with self._telling:
-            board = await self.board()
+            posted = await self.posted()
             if any(isinstance(record.event, events.Forgotten) for record in outcome.records):
-                for post in board.posts.values():
-                    post.told = []
+                for post in posted.posts.values():
+                    post.heading, post.told = "", []
             if reply:
                 self._tracker.note_permissions(reply)
                 self._gm = reply if outcome.caller.gm else self._gm
-            on_card = reply and any(p.message == reply.clicked for p in board.posts.values())
+            on_card = reply and any(p.message == reply.clicked for p in posted.posts.values())
             can_edit = reply is None or reply.permissions.view_channel
-            layout = Layout(board, outcome, bool(reply and not on_card), can_edit).plan()
+            layout = Layout(posted, outcome, bool(reply and not on_card), can_edit).plan()
             try:
                 await self._deliver(layout, reply)
             finally:
                 self._edits |= layout.edits if can_edit else {}
                 self._view = outcome.view
-                self.catching_up = self.catching_up or asyncio.create_task(self._catch_up(board))
+                self.catching_up = self.catching_up or asyncio.create_task(self._catch_up(posted))
 
     async def _deliver(self, layout: Layout, reply: Reply | None) -> None:
         private_reply = layout.outcome.private_reply
         if reply:
             await self._open(layout, reply)
-        sent = [await self._send(layout.board, send, reply, private_reply) for send in layout.sends]
+        sent = [
+            await self._send(layout.posted, send, reply, private_reply) for send in layout.sends
+        ]
         if reply and not all(sent):
             await reply.private(plain(_UNSEEN, Tone.HARM))
         elif reply and not reply.answered:
@@ -89,7 +91,7 @@ class Channel:
                 del layout.edits[clicked]
 
     async def _send(
-        self, board: PostedMessages, send: Send, reply: Reply | None, private_reply: bool
+        self, posted: PostedMessages, send: Send, reply: Reply | None, private_reply: bool
     ) -> bool:
         if private_reply and self._tracker.may_post:
             message = await self._post(send.card) or (reply and await reply.public(send.card))
@@ -97,7 +99,7 @@ class Channel:
             message = (reply and await reply.public(send.card)) or await self._post(send.card)
         if message and send.post:
             send.post.message = message
-            board.posts[send.key] = send.post
+            posted.posts[send.key] = send.post
         return bool(message)
 
     async def _post(self, card: Card) -> int | None:
@@ -107,20 +109,20 @@ class Channel:
             log.warning("Discord refused a card in channel %s: %s", self._channel.id, fault)
             return None
 
-    async def _catch_up(self, board: PostedMessages) -> None:
+    async def _catch_up(self, posted: PostedMessages) -> None:
         """Runs while anything is out of date. Whatever changes meanwhile is drawn once."""
         try:
             while self._view:
-                self._note(board)
+                self._note(posted)
                 while self._edits:
-                    await self._edit(board, next(iter(self._edits)))
+                    await self._edit(posted, next(iter(self._edits)))
                 view, self._view = self._view, None
-                await self._tracker.draw(board, view)
+                await self._tracker.draw(posted, view)
                 gm, self._gm = self._gm, None
-                if gm and self._tracker.trouble and not board.warned:
-                    board.warned = True
+                if gm and self._tracker.trouble and not posted.warned:
+                    posted.warned = True
                     await gm.private(plain(self._tracker.trouble, Tone.ASKING))
-                self._note(board)
+                self._note(posted)
                 if not self._view:
                     await self._save()
         except Exception:
@@ -128,7 +130,7 @@ class Channel:
         finally:
             self.catching_up = None
 
-    async def _edit(self, board: PostedMessages, message: int) -> None:
+    async def _edit(self, posted: PostedMessages, message: int) -> None:
         card, self._editing = self._edits.pop(message), message
         try:
             await self._channel.get_partial_message(message).edit(**discord_format.edit(card))
@@ -139,36 +141,36 @@ class Channel:
                 isinstance(fault, discord.NotFound) and not card.rows
             )
             anew = None if lost else await self._post(self._edits.pop(message, card))
-            for key, post in list(board.posts.items()):
+            for key, post in list(posted.posts.items()):
                 if post.message == message and anew:
                     post.message = anew
                 elif post.message == message:
-                    del board.posts[key]
+                    del posted.posts[key]
         finally:
             self._editing = None
 
-    async def board(self) -> PostedMessages:
+    async def posted(self) -> PostedMessages:
         """If the stored one can't be had, a blank one does: the open cards are posted again."""
-        if self._board is None:
+        if self._posted is None:
             stored = PostedMessages()
             try:
                 self._saved = await self._store.board(self._channel.id) or self._saved
                 stored = msgspec.json.decode(self._saved, type=PostedMessages)
             except (Unavailable, msgspec.DecodeError) as error:
                 log.warning("The board of channel %s can't be read: %s", self._channel.id, error)
-            self._board = self._board or stored
-        return self._board
+            self._posted = self._posted or stored
+        return self._posted
 
     async def invalidate(self, message: int | None = None) -> None:
         """Have a card, or else the tracker, drawn again with the next outcome, changed or not."""
         if message is None:
             self._tracker.invalidate()
-        for post in (await self.board()).posts.values():
+        for post in (await self.posted()).posts.values():
             if post.message == message:
                 post.drawn = 0
 
-    def _note(self, board: PostedMessages) -> None:
-        if (encoded := msgspec.json.encode(board)) != self._saved:
+    def _note(self, posted: PostedMessages) -> None:
+        if (encoded := msgspec.json.encode(posted)) != self._saved:
             self._saved = encoded
             self._store.journal.note_board(self._channel.id, encoded)
 

@@ -51,7 +51,7 @@ class Send:
 class Layout:
     """Works out the messages for one outcome, and brings the board up to date with the edits."""
 
-    board: PostedMessages
+    posted: PostedMessages
     outcome: Outcome
     # Whether someone typed a command or used a private picker, and so expects a new message.
     wants_reply: bool
@@ -60,47 +60,57 @@ class Layout:
     edits: dict[int, Card] = field(default_factory=dict)
 
     def plan(self) -> Self:
-        asking = {ask.card: ask for ask in self.outcome.view.prompts}
+        open_prompts = {prompt.card: prompt for prompt in self.outcome.view.prompts}
         told: dict[str, list[Passage]] = {}
         minor: list[Passage] = []
         for record in readable(self.outcome.records):
             passage = story.tell(record.event, self.outcome.view.people)
             # What belongs to no card that is up, or going up, is told in one message.
-            key = record.card if record.card in asking or record.card in self.board.posts else ""
+            key = (
+                record.card
+                if record.card in open_prompts or record.card in self.posted.posts
+                else ""
+            )
             (minor if passage.minor else told.setdefault(key, [])).append(passage)
 
         lead = next(iter(told), None) if self.wants_reply else None
-        for key in {**told, **asking, **self.board.posts}:
-            self._lay(key, told.get(key, []), asking.get(key), leads=key == lead)
+        for key in {**told, **open_prompts, **self.posted.posts}:
+            self._lay(key, told.get(key, []), open_prompts.get(key), leads=key == lead)
         if self.wants_reply and not self.sends:
             self._send("", minor, None)
         return self
 
     def _lay(
-        self, key: str, new: list[Passage], ask: prompt_views.PromptView | None, *, leads: bool
+        self,
+        key: str,
+        new: list[Passage],
+        prompt: prompt_views.AnyPromptView | None,
+        *,
+        leads: bool,
     ) -> None:
-        post = self.board.posts.get(key)
+        post = self.posted.posts.get(key)
         if post is None:
-            return self._send(key, new, ask)
-        renewed = ask is not None and ask.id != post.prompt
+            return self._send(key, new, prompt)
+        renewed = prompt is not None and prompt.id != post.prompt
         # An edit pings nobody, so a new question for someone else is a new message.
-        moves = renewed and (leads or not self.can_edit or bool(self._pinged(ask)))
+        moves = renewed and (leads or not self.can_edit or bool(self._pinged(prompt)))
         full = len(text.pages((p.text for p in post.told + new), prompts.STORY_ROOM)) > 1
-        if moves or full or (leads and ask is None):
+        if moves or full or (leads and prompt is None):
             self._close(key, post, "*Continued below.*")
-            return self._send(key, new, ask)
+            return self._send(key, new, prompt)
         if leads:
             self._send("", new, None)
         else:
             post.told = post.told + new
-        if ask is None:
+        if prompt is None:
             return self._close(key, post)
-        post.prompt = ask.id
-        asked = prompts.draw(self.outcome.view, ask)
-        return self._redraw(post, prompts.open_card(post.heading, post.told, asked))
+        post.prompt = prompt.id
+        drawn = prompts.draw(self.outcome.view, prompt, headed=bool(post.heading))
+        post.heading, post.foot = drawn.heading, drawn.foot
+        return self._redraw(post, prompts.open_card(post.heading, post.told, drawn))
 
     def _close(self, key: str, post: PostedCard, note: str = "") -> None:
-        del self.board.posts[key]
+        del self.posted.posts[key]
         if any(isinstance(record.event, events.Undone) for record in self.outcome.records):
             note = "↩️ *A step was taken back: see below.*"
         foot = "\n".join(filter(None, [post.foot, note]))
@@ -110,21 +120,31 @@ class Layout:
         if post.drawn != (drawn := _checksum(card)):
             post.drawn, self.edits[post.message] = drawn, card
 
-    def _send(self, key: str, told: list[Passage], ask: prompt_views.PromptView | None) -> None:
+    def _send(
+        self, key: str, told: list[Passage], prompt: prompt_views.AnyPromptView | None
+    ) -> None:
         *earlier, last = _paged(told)
-        for page in earlier if ask or not last else [*earlier, last]:
+        for page in earlier if prompt or not last else [*earlier, last]:
             card = prompts.closed_card("", page)
             self.sends.append(Send(replace(card, ping=() if key else self._summoned())))
-        if ask:
-            asked = prompts.draw(self.outcome.view, ask)
-            card = prompts.open_card(asked.heading, last, asked)
-            post = PostedCard(0, ask.id, asked.heading, asked.foot, last, _checksum(card))
+        if prompt:
+            drawn = prompts.draw(self.outcome.view, prompt)
+            card = prompts.open_card(drawn.heading, last, drawn)
+            post = PostedCard(0, prompt.id, drawn.heading, drawn.foot, last, _checksum(card))
             # Whoever acted last may be up next, and that is still news to them.
-            ping = ask.awaited[:1] if isinstance(ask, prompt_views.TurnView) else self._pinged(ask)
+            ping = (
+                prompt.awaited[:1]
+                if isinstance(prompt, prompt_views.TurnView)
+                else self._pinged(prompt)
+            )
             self.sends.append(Send(replace(card, ping=ping), key, post))
 
-    def _pinged(self, ask: prompt_views.PromptView | None) -> Sequence[int]:
-        return () if ask is None or self.outcome.caller.user in ask.awaited else ask.awaited[:1]
+    def _pinged(self, prompt: prompt_views.AnyPromptView | None) -> Sequence[int]:
+        return (
+            ()
+            if prompt is None or self.outcome.caller.user in prompt.awaited
+            else prompt.awaited[:1]
+        )
 
     def _summoned(self) -> list[int]:
         """Those who are nudged, timed out, or made GM by someone else."""

@@ -46,44 +46,44 @@ class Tracker:
         """Take nothing for granted at the next drawing."""
         self._drawn, self._forbidden = None, False
 
-    async def draw(self, board: PostedMessages, view: View) -> None:
+    async def draw(self, posted: PostedMessages, view: View) -> None:
         if view.phase is None:
-            return await self._retire(board, view)
+            return await self._retire(posted, view)
         card = tracker.pinned(view)
-        if board.tracker and card == self._drawn:
+        if posted.tracker and card == self._drawn:
             return None
         self._drawn = card
-        if board.tracker:
-            old = self._channel.get_partial_message(board.tracker)
+        if posted.tracker:
+            old = self._channel.get_partial_message(posted.tracker)
             try:
                 await old.edit(**discord_format.edit(card))
                 return None
             except FAULTS as fault:
                 # Deleted, too old to edit, or refused: a new one beats a stale one.
-                board.tracker = None
+                posted.tracker = None
                 if not isinstance(fault, discord.NotFound):
                     with suppress(*FAULTS):
                         await old.delete()
-        return await self._post(board, card)
+        return await self._post(posted, card)
 
-    async def _post(self, board: PostedMessages, card: Card) -> None:
+    async def _post(self, posted: PostedMessages, card: Card) -> None:
         self.trouble = CANT_POST
         if self._forbidden or not self.may_post:
             return
         try:
             message = await self._channel.send(**discord_format.message(card))
-            board.tracker, self.trouble = message.id, CANT_PIN
+            posted.tracker, self.trouble = message.id, CANT_PIN
             if self._may_pin:
                 await message.pin()
-                self.trouble, board.warned = "", False
+                self.trouble, posted.warned = "", False
         except FAULTS as fault:
-            self._forbidden = board.tracker is None and isinstance(fault, discord.Forbidden)
+            self._forbidden = posted.tracker is None and isinstance(fault, discord.Forbidden)
             log.warning("Discord refused the tracker in channel %s: %s", self._channel.id, fault)
 
-    async def _retire(self, board: PostedMessages, view: View) -> None:
+    async def _retire(self, posted: PostedMessages, view: View) -> None:
         self.invalidate()
-        if board.tracker:
-            message, board.tracker = self._channel.get_partial_message(board.tracker), None
+        if posted.tracker:
+            message, posted.tracker = self._channel.get_partial_message(posted.tracker), None
             try:
                 await message.edit(**discord_format.edit(tracker.pinned(view)))
                 if self._may_pin:

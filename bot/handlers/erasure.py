@@ -28,9 +28,9 @@ async def forget(ctx: RequestContext, request: queries.Forget) -> Card:
     if request.scope == "me":
         outcomes = erasure.forget_user(tables, ctx.call)
     else:
-        # Read while they are there: the boards say which cards and pins to take down.
+        # Loaded before they are erased: they say which cards and pins to take down.
         for channel in await tables.store.channels(ctx.call.place.guild):
-            await publisher.channel(ctx.call.at(channel).place).board()
+            await publisher.channel(ctx.call.at(channel).place).posted()
         outcomes = erasure.forget_server(tables, ctx.call.place.guild)
     async for outcome in outcomes:
         await publisher.publish(outcome)

@@ -23,9 +23,11 @@ async def status(ctx: RequestContext, request: queries.Status) -> None:
     public, caller = view(table), viewer(table, ctx.call.caller.user)
     latest = await _last_public_step(ctx, table.revision)
     await ctx.reply.private(tracker.page(public, queries.TrackerPage(), latest))
-    for ask in [ask for ask in public.prompts if _is_for(ask, caller)][-MOST_PROMPTS_AGAIN:]:
-        asked = prompts.draw(public, ask)
-        await ctx.reply.private(prompts.open_card(asked.heading, [], asked))
+    for prompt in [prompt for prompt in public.prompts if _is_for(prompt, caller)][
+        -MOST_PROMPTS_AGAIN:
+    ]:
+        drawn = prompts.draw(public, prompt)
+        await ctx.reply.private(prompts.open_card(drawn.heading, [], drawn))
     # Whatever has gone missing from the channel is put back.
     await ctx.redraw()
 
@@ -40,8 +42,8 @@ async def _last_public_step(ctx: RequestContext, revision: int) -> list[Record]:
     return []
 
 
-def _is_for(ask: PromptView, caller: Viewer) -> bool:
-    return caller.user in ask.awaited or (caller.gm and not ask.who)
+def _is_for(prompt: PromptView, caller: Viewer) -> bool:
+    return caller.user in prompt.awaited or (caller.gm and not prompt.who)
 
 
 async def tracker_page(ctx: RequestContext, request: queries.TrackerPage) -> Card:

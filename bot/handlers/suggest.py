@@ -40,10 +40,6 @@ class Typing(NamedTuple):
         return [*(self.view.enemies if self.view.phase else []), *self.view.party]
 
 
-class _Name(NamedTuple):
-    name: str
-
-
 def _suggesting(
     source: Callable[[Typing], Iterable[str]],
     *,
@@ -60,12 +56,14 @@ def _suggesting(
             offered = dict.fromkeys(source(Typing(here, seen, dict(iter(interaction.namespace)))))
         except (Refusal, Elsewhere, Unavailable, TimeoutError):
             return []
-        return _matching(current, [*map(_Name, offered)], several, seen)
+        return _matching(current, [*map(names.Name, offered)], several, seen)
 
     return autocomplete
 
 
-def _matching(current: str, offered: Sequence[_Name], several: bool, seen: View) -> Suggestions:
+def _matching(
+    current: str, offered: Sequence[names.Name], several: bool, seen: View
+) -> Suggestions:
     # A comma may be part of a name.
     listing = several and not any(names.key(current) in names.key(name) for (name,) in offered)
     done, comma, typing = current.rpartition(",") if listing else ("", "", current)

@@ -44,7 +44,7 @@ def help_(view: View, reader: Viewer) -> Card:
 
 def _next_step(view: View, reader: Viewer) -> str:
     seated = any(pc.owner == reader.user for pc in view.party)
-    if any(reader.user in ask.awaited for ask in view.prompts):
+    if any(reader.user in prompt.awaited for prompt in view.prompts):
         return "the table is waiting for you. `/combat status` brings your buttons back."
     if view.phase is None and any(pc.die for pc in view.party):
         return "someone is still under the cup. `/checkvitals` lifts it."
@@ -56,10 +56,12 @@ def _next_step(view: View, reader: Viewer) -> str:
         return f"you are seated, and {person(view.gms[0], view.people)} opens the next fight."
     if view.phase == "lobby":
         return "press **Begin** once all have joined." if reader.gm else "wait for the GM to begin."
-    if any(isinstance(ask, prompt_views.OneSideDownView) for ask in view.prompts):
+    if any(isinstance(prompt, prompt_views.OneSideDownView) for prompt in view.prompts):
         return "one side is down, and the GM can press **End fight**."
     waited = ", ".join(
-        dict.fromkeys(person(ask.awaited[0], view.people) for ask in view.prompts if ask.awaited)
+        dict.fromkeys(
+            person(prompt.awaited[0], view.people) for prompt in view.prompts if prompt.awaited
+        )
     )
     hurry = " `/combat next` moves on without them." if reader.gm else " You will be pinged."
     return f"round {view.round} is waiting for {waited or 'a GM (`/gm claim`)'}.{hurry}"
@@ -67,8 +69,9 @@ def _next_step(view: View, reader: Viewer) -> str:
 
 def table_options(view: View) -> Card:
     lines = [f"⚙️ **This table plays {RULESETS[view.ruleset].title}** (`ruleset` {view.ruleset})"]
+    choices = options.choices(view.ruleset)
     for name, value in view.options.items():
-        others = [other for other in options.CHOICES.get(name, ()) if other != value]
+        others = [other for other in choices.get(name, ()) if other != value]
         lines.append(f"`{name}` **{value}**" + (f" (or {', '.join(others)})" if others else ""))
     lines.append(f"GM: {', '.join(person(gm, view.people) for gm in view.gms) or 'nobody yet'}")
     return Card(
@@ -78,7 +81,7 @@ def table_options(view: View) -> Card:
 
 @cache
 def topics(ruleset: str) -> list[Topic]:
-    files = (resources.files("bot.rulesets") / ruleset, resources.files("bot.combat.rules"))
+    files = (RULESETS[ruleset].folder, resources.files("bot.combat.rules"))
     texts = [(folder / "topics.toml").read_text(encoding="utf-8") for folder in files]
     rows = [row for text in texts for row in tomllib.loads(text)["topic"]]
     return msgspec.convert(rows, list[Topic])

@@ -1,13 +1,14 @@
 """Prompts as cards: what is asked, of whom, and the controls that answer it."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.combat import actions as a
 from bot.combat.types import BEHAVIORS
-from bot.combat.views import prompt_views
+from bot.combat.views import prompt_views as v
 from bot.combat.views.table_view import CombatantView, View
 from bot.refusal import Choice
 from bot.render import combatants, story, text
@@ -30,11 +31,11 @@ class PromptCard(Struct, frozen=True):
     foot: str = ""
 
 
-def open_card(heading: str, told: Sequence[Passage], asked: PromptCard) -> Card:
+def open_card(heading: str, told: Sequence[Passage], drawn: PromptCard) -> Card:
     """A heading, what has happened on this card so far, and the question still open."""
     top = "\n".join(filter(None, [heading, story.write(told)]))
-    said = ("\n\n" if told else "\n").join(filter(None, [top, asked.question]))
-    return Card("\n\n".join(filter(None, [said, asked.foot])), asked.tone, asked.rows)
+    said = ("\n\n" if told else "\n").join(filter(None, [top, drawn.question]))
+    return Card("\n\n".join(filter(None, [said, drawn.foot])), drawn.tone, drawn.rows)
 
 
 def closed_card(heading: str, told: Sequence[Passage], foot: str = "") -> Card:
@@ -45,52 +46,104 @@ def closed_card(heading: str, told: Sequence[Passage], foot: str = "") -> Card:
     return Card(said or "*No longer waiting.*", tone)
 
 
-def draw(view: View, asking: prompt_views.PromptView) -> PromptCard:
-    asked, (attackers, others) = _draw(view, asking), asking.behind
+def draw(view: View, prompt: v.AnyPromptView, *, headed: bool = False) -> PromptCard:
+    """A prompt's part of its card. `headed` says that the card already has a heading."""
+    drawn, (attackers, others) = _draw(view, prompt), prompt.behind
+    if headed and not drawn.heading:
+        # A wound or a counter, on the card of the attacks that it came from.
+        drawn = replace(drawn, heading=_attacks_on(view[prompt.who]))
     coming = [f"{escape(name)}'s attack" for name in attackers]
     coming += [count(others, "more prompt")] if others else []
     if coming:
         still = f"\nStill to come: {text.fit(coming, 250, ', ')}"
-        return replace(asked, question=asked.question + still)
-    return asked
+        return replace(drawn, question=drawn.question + still)
+    return drawn
 
 
-def _draw(view: View, asking: prompt_views.PromptView) -> PromptCard:
-    match asking:
-        case prompt_views.LobbyView():
-            return _lobby(view, asking)
-        case prompt_views.GmTurnView():
-            return _gm_turn(view, asking)
-        case prompt_views.OneSideDownView():
-            return _one_side_down(view, asking)
-        case prompt_views.FearRemainsView():
-            clear = button("Clear fear", a.ClearFear(prompt=asking.id), "primary")
-            return PromptCard("", "Troubled and Stressed stay until the GM clears them.", [[clear]])
-    pc = view[asking.who]
-    name = escape(pc.name)
-    match asking:
-        case prompt_views.TurnView():
-            return _turn(view, pc, asking)
-        case prompt_views.DodgeChoiceView():
-            return _dodge_choice(pc, asking)
-        case prompt_views.WoundView():
-            return _wound(pc, asking)
-        case prompt_views.CounterView():
-            counter = button("Counter", a.CounterAttack(prompt=asking.id), "danger")
-            rows = [[counter, button("Pass", a.Pass(prompt=asking.id))], *_traits(asking)]
-            return PromptCard(
-                "", f"**An opening!** {name} may counter {escape(asking.enemy)}.", rows
-            )
-        case prompt_views.CalledCheckView():
-            at = f" at Difficulty {asking.difficulty}" if asking.difficulty is not None else ""
-            rows = [[button("Roll", a.AnswerCall(prompt=asking.id), "primary")], *_traits(asking)]
-            return PromptCard("", f"🎲 **{name}, roll {story.roll_name(asking.skill)}{at}**", rows)
-        case prompt_views.BehaviorChoiceView():
-            return _behavior(name, asking)
-        case prompt_views.UnderTheCupView():
-            return _under_the_cup(pc, asking)
-    mark = button("Give Condition (GM)", a.MarkSurvivor(prompt=asking.id))
-    return PromptCard("", f"{name} wakes once healed above 0 HP with `/hp`.", [[mark]], Tone.CUP)
+def _draw(view: View, prompt: v.AnyPromptView) -> PromptCard:
+    match prompt:
+        case v.LobbyView():
+            return _lobby(view, prompt)
+        case v.GmTurnView():
+            return _gm_turn(view, prompt)
+        case v.OneSideDownView():
+            return _one_side_down(view, prompt)
+        case v.FearRemainsView():
+            return _fear_remains(prompt)
+        case v.UnderTheCupView():
+            return _under_the_cup(view[prompt.who], prompt)
+        case v.SurvivorView():
+            return _survivor(view[prompt.who], prompt)
+        case v.TurnView():
+            return _turn(view, view[prompt.who], prompt)
+        case v.DodgeChoiceView():
+            return _dodge_choice(view[prompt.who], prompt)
+        case v.WoundView():
+            return _wound(view[prompt.who], prompt)
+        case v.CounterView():
+            return _counter(view[prompt.who], prompt)
+        case v.CalledCheckView():
+            return _called_check(view[prompt.who], prompt)
+        case v.BehaviorChoiceView():
+            return _behavior(escape(view[prompt.who].name), prompt)
+    assert_never(prompt)
+
+
+def waiting_for(prompt: v.AnyPromptView) -> str:
+    """The end of the tracker's line "Waiting for Ann …", shown while the prompt awaits someone."""
+    match prompt:
+        case v.LobbyView():
+            return "to begin"
+        case v.TurnView() | v.GmTurnView():
+            return "to act"
+        case v.OneSideDownView():
+            return "to end the fight"
+        case v.FearRemainsView():
+            return "to clear fear"
+        case v.UnderTheCupView():
+            return "to announce vitals"
+        case v.SurvivorView():
+            return "to give a Condition"
+        case v.DodgeChoiceView():
+            return "to answer attacks"
+        case v.WoundView():
+            return "to take a wound"
+        case v.CounterView():
+            return "to counter"
+        case v.CalledCheckView():
+            return "to roll"
+        case v.BehaviorChoiceView():
+            return "to choose a behavior"
+    assert_never(prompt)
+
+
+def _fear_remains(prompt: v.FearRemainsView) -> PromptCard:
+    clear = button("Clear fear", a.ClearFear(prompt=prompt.id), "primary")
+    return PromptCard("", "Troubled and Stressed stay until the GM clears them.", [[clear]])
+
+
+def _survivor(pc: CombatantView, prompt: v.SurvivorView) -> PromptCard:
+    mark = button("Give Condition (GM)", a.MarkSurvivor(prompt=prompt.id))
+    question = f"{escape(pc.name)} wakes once healed above 0 HP with `/hp`."
+    return PromptCard("", question, [[mark]], Tone.CUP)
+
+
+def _counter(pc: CombatantView, prompt: v.CounterView) -> PromptCard:
+    counter = button("Counter", a.CounterAttack(prompt=prompt.id), "danger")
+    rows = [[counter, button("Pass", a.Pass(prompt=prompt.id))], *_traits(prompt)]
+    question = f"**An opening!** {escape(pc.name)} may counter {escape(prompt.enemy)}."
+    return PromptCard("", question, rows)
+
+
+def _called_check(pc: CombatantView, prompt: v.CalledCheckView) -> PromptCard:
+    at = f" at Difficulty {prompt.difficulty}" if prompt.difficulty is not None else ""
+    rows = [[button("Roll", a.AnswerCall(prompt=prompt.id), "primary")], *_traits(prompt)]
+    question = f"🎲 **{escape(pc.name)}, roll {story.roll_name(prompt.skill)}{at}**"
+    return PromptCard("", question, rows)
+
+
+def _attacks_on(pc: CombatantView) -> str:
+    return f"🗡️ **Attacks on {escape(pc.name)}**"
 
 
 def _sides(view: View) -> str:
@@ -101,12 +154,12 @@ def _sides(view: View) -> str:
     return f"**Party:** {party or 'nobody yet'}\n**Enemies:** {enemies or 'none in sight'}"
 
 
-def _lobby(view: View, asking: prompt_views.LobbyView) -> PromptCard:
+def _lobby(view: View, prompt: v.LobbyView) -> PromptCard:
     gms = ", ".join(text.person(gm, view.people) for gm in view.gms[:3]) or "nobody"
     buttons = [
         button("Join", a.Join(), "primary"),
         button("Add enemy", a.AddEnemy()),
-        button("Begin", a.Begin(prompt=asking.id), "success"),
+        button("Begin", a.Begin(prompt=prompt.id), "success"),
     ]
     heading = f"⚔️ **A fight is brewing** · {RULESETS[view.ruleset].title} · run by {gms}"
     return PromptCard(
@@ -116,57 +169,57 @@ def _lobby(view: View, asking: prompt_views.LobbyView) -> PromptCard:
     )
 
 
-def _gm_turn(view: View, asking: prompt_views.GmTurnView) -> PromptCard:
-    pick = a.Attack(prompt=asking.id, choose=True)
-    buttons = [button("Next", a.Next(prompt=asking.id)), button("Add enemy", a.AddEnemy())]
-    buttons.append(button("End fight", a.End(prompt=asking.id)))
+def _gm_turn(view: View, prompt: v.GmTurnView) -> PromptCard:
+    pick = a.Attack(prompt=prompt.id, choose=True)
+    buttons = [button("Next", a.Next(prompt=prompt.id)), button("Add enemy", a.AddEnemy())]
+    buttons.append(button("End fight", a.End(prompt=prompt.id)))
     rows: list[Row] = [buttons]
-    if asking.attackers:
-        buttons.insert(0, button("All attack", a.AllAttack(prompt=asking.id), "danger"))
-        rows.append(menu("Or pick one attacker", pick, "actor", asking.attackers))
+    if prompt.attackers:
+        buttons.insert(0, button("All attack", a.AllAttack(prompt=prompt.id), "danger"))
+        rows.append(menu("Or pick one attacker", pick, "actor", prompt.attackers))
         hint = "GM: **All attack** spreads their attacks over the party."
-    elif asking.awaited:
+    elif prompt.awaited:
         hint = "GM: press **Next** when you are ready."
     else:
         hint = "Waiting for answers. **Next** gives the default ones."
     if all(enemy.status == "defeated" for enemy in view.enemies):
-        buttons.insert(0, button("Reveal", a.Reveal(prompt=asking.id), "primary"))
-    if len(asking.attackers) > MENU:
+        buttons.insert(0, button("Reveal", a.Reveal(prompt=prompt.id), "primary"))
+    if len(prompt.attackers) > MENU:
         buttons.append(button("More attackers", pick))
     return PromptCard(
         f"👹 **Round {view.round} · the GM's turn**", f"{_sides(view)}\n\n{hint}", rows
     )
 
 
-def _one_side_down(view: View, asking: prompt_views.OneSideDownView) -> PromptCard:
-    buttons = [button("End fight", a.End(prompt=asking.id), "primary")]
+def _one_side_down(view: View, prompt: v.OneSideDownView) -> PromptCard:
+    buttons = [button("End fight", a.End(prompt=prompt.id), "primary")]
     unchecked = any(pc.die and not pc.die.checked for pc in view.party)
-    if asking.wipe and unchecked:
-        buttons.append(button("Check all", a.CheckAll(prompt=asking.id), "danger"))
-    if not asking.wipe:
+    if prompt.wipe and unchecked:
+        buttons.append(button("Check all", a.CheckAll(prompt=prompt.id), "danger"))
+    if not prompt.wipe:
         buttons.append(button("Add enemy", a.AddEnemy()))
-    heading = "**No character is standing**" if asking.wipe else "🏆 **No enemy is standing**"
-    return PromptCard(heading, _sides(view), [buttons], Tone.HARM if asking.wipe else Tone.GOOD)
+    heading = "**No character is standing**" if prompt.wipe else "🏆 **No enemy is standing**"
+    return PromptCard(heading, _sides(view), [buttons], Tone.HARM if prompt.wipe else Tone.GOOD)
 
 
-def _turn(view: View, pc: CombatantView, asking: prompt_views.TurnView) -> PromptCard:
+def _turn(view: View, pc: CombatantView, prompt: v.TurnView) -> PromptCard:
     rows: list[Row] = []
-    attack = a.Attack(prompt=asking.id)
-    if asking.targets:
-        rows.append(menu(f"Attack with {asking.in_hand}", attack, "target", asking.targets))
-    if len(asking.weapons) > 1:
-        rows.append(menu("Change weapon", a.Wield(prompt=asking.id), "weapon", asking.weapons))
+    attack = a.Attack(prompt=prompt.id)
+    if prompt.targets:
+        rows.append(menu(f"Attack with {prompt.in_hand}", attack, "target", prompt.targets))
+    if len(prompt.weapons) > 1:
+        rows.append(menu("Change weapon", a.Wield(prompt=prompt.id), "weapon", prompt.weapons))
     offers = [
-        (len(asking.targets) > MENU, button("More targets", attack)),
-        (asking.can_defend, button("Full Defense", a.FullDefense(prompt=asking.id))),
-        (asking.can_check, button("Check vitals", a.CheckVitals(prompt=asking.id), "primary")),
-        (asking.can_pass, button("Pass", a.Pass(prompt=asking.id))),
+        (len(prompt.targets) > MENU, button("More targets", attack)),
+        (prompt.can_defend, button("Full Defense", a.FullDefense(prompt=prompt.id))),
+        (prompt.can_check, button("Check vitals", a.CheckVitals(prompt=prompt.id), "primary")),
+        (prompt.can_pass, button("Pass", a.Pass(prompt=prompt.id))),
     ]
-    rows += _traits(asking)
+    rows += _traits(prompt)
     if buttons := [control for offered, control in offers if offered]:
         rows.append(buttons)
-    left = f"{count(asking.attacks_left, 'attack')} left" if asking.attacks_left > 1 else ""
-    left = left if asking.targets else "nobody to attack just now"
+    left = f"{count(prompt.attacks_left, 'attack')} left" if prompt.attacks_left > 1 else ""
+    left = left if prompt.targets else "nobody to attack just now"
     notes = text.fit([*filter(None, [left, *combatants.state(pc)])], 400, " · ")
     heading = f"⚔️ **Round {view.round} · {escape(pc.name)}'s turn**"
     return PromptCard(
@@ -174,14 +227,14 @@ def _turn(view: View, pc: CombatantView, asking: prompt_views.TurnView) -> Promp
     )
 
 
-def _traits(asking: prompt_views.PromptView) -> list[Row]:
-    if not asking.traits:
+def _traits(prompt: v.PromptView) -> list[Row]:
+    if not prompt.traits:
         return []
-    request = a.PickTraits(prompt=asking.id)
+    request = a.PickTraits(prompt=prompt.id)
     rows: list[Row] = [
-        menu("Traits that apply here", request, "traits", asking.traits, asking.picked)
+        menu("Traits that apply here", request, "traits", prompt.traits, prompt.picked)
     ]
-    if len(asking.traits) > MENU:
+    if len(prompt.traits) > MENU:
         rows.append([button("More traits", replace(request, choose=True))])
     return rows
 
@@ -192,79 +245,79 @@ def _threat(threat: Threat) -> str:
     return f"Difficulty {threat.difficulty} · Base DMG {threat.damage}"
 
 
-def _dodge_choice(pc: CombatantView, asking: prompt_views.DodgeChoiceView) -> PromptCard:
+def _dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> PromptCard:
     lines = [
-        f"**{escape(name)}** attacks · {_threat(threat)}" for _, name, threat in asking.attacks
+        f"**{escape(name)}** attacks · {_threat(threat)}" for _, name, threat in prompt.attacks
     ]
-    dodge, several = a.Dodge(prompt=asking.id), len(asking.attacks) > 1
-    buttons = [button("Don't dodge", a.DontDodge(prompt=asking.id))]
+    dodge, several = a.Dodge(prompt=prompt.id), len(prompt.attacks) > 1
+    buttons = [button("Don't dodge", a.DontDodge(prompt=prompt.id))]
     rows: list[Row] = []
-    if asking.can_defend:
-        buttons.insert(0, button("Full Defense", a.FullDefense(prompt=asking.id)))
-    if asking.can_dodge:
-        worst = f" {asking.attacks[0][1]}" if several else ""
+    if prompt.can_defend:
+        buttons.insert(0, button("Full Defense", a.FullDefense(prompt=prompt.id)))
+    if prompt.can_dodge:
+        worst = f" {prompt.attacks[0][1]}" if several else ""
         buttons.insert(0, button(f"Dodge{worst}", dodge, "primary"))
         if several:
-            choices = [Choice(id_, name, _threat(threat)) for id_, name, threat in asking.attacks]
+            choices = [Choice(id_, name, _threat(threat)) for id_, name, threat in prompt.attacks]
             rows.append(menu("Or choose which to dodge", dodge, "attacker", choices))
-        if len(asking.attacks) > MENU:
+        if len(prompt.attacks) > MENU:
             buttons.append(button("More attacks", replace(dodge, choose=True)))
-        rows += _traits(asking)
+        rows += _traits(prompt)
     dodges = {None: "dodges freely", 0: "no free dodge left"}.get(pc.dodges, "one free dodge")
     question = f"{text.fit(lines, 1_200)}\n{combatants.hp(pc)} HP · {dodges}"
-    if asking.can_defend:
+    if prompt.can_defend:
         cost = "" if pc.full_defense else ", and costs this round's action"
         question += f"\nFull Defense rolls to dodge every attack{cost}."
-    return PromptCard(f"🗡️ **Attacks on {escape(pc.name)}**", question, [buttons, *rows])
+    return PromptCard(_attacks_on(pc), question, [buttons, *rows])
 
 
-def _wound(pc: CombatantView, asking: prompt_views.WoundView) -> PromptCard:
-    left = (pc.vitals.hp if pc.vitals else 0) - asking.damage
-    if asking.survival is not None:
-        cost = f"falls at {left} HP, with a **{asking.survival}%** chance to survive"
+def _wound(pc: CombatantView, prompt: v.WoundView) -> PromptCard:
+    left = (pc.vitals.hp if pc.vitals else 0) - prompt.damage
+    if prompt.survival is not None:
+        cost = f"falls at {left} HP, with a **{prompt.survival}%** chance to survive"
     else:
         cost = f"down to {left} HP" + (", and unconscious" if left <= 0 else "")
-    severity = asking.severity.capitalize()
+    severity = prompt.severity.capitalize()
     question = (
-        f"🩸 **{escape(pc.name)} is wounded for {asking.damage}.** Choose:\n"
-        f"Lose HP: {cost}\nTake Condition: {severity}, {asking.penalty} on every roll"
+        f"🩸 **{escape(pc.name)} is wounded for {prompt.damage}.** Choose:\n"
+        f"Lose HP: {cost}\nTake Condition: {severity}, {prompt.penalty} on every roll"
     )
     buttons = [
-        button(f"Lose HP ({asking.damage})", a.AnswerWound(prompt=asking.id, take="hp"), "danger"),
+        button(f"Lose HP ({prompt.damage})", a.AnswerWound(prompt=prompt.id, take="hp"), "danger"),
         button(
             f"Take Condition ({severity})",
-            a.AnswerWound(prompt=asking.id, take="condition"),
+            a.AnswerWound(prompt=prompt.id, take="condition"),
             "primary",
         ),
     ]
     return PromptCard("", question, [buttons])
 
 
-def _behavior(name: str, asking: prompt_views.BehaviorChoiceView) -> PromptCard:
-    lines = [f"**{'GM, how' if asking.gm_picks else 'How'} does {name} react?**"]
+def _behavior(name: str, prompt: v.BehaviorChoiceView) -> PromptCard:
+    lines = [f"**{'GM, how' if prompt.gm_picks else 'How'} does {name} react?**"]
     lines += [
         f"**{behavior.capitalize()}** · {story.BEHAVIORS[behavior]}" for behavior in BEHAVIORS
     ]
-    buttons = [button(b.capitalize(), a.Behave(prompt=asking.id, behavior=b)) for b in BEHAVIORS]
+    buttons = [button(b.capitalize(), a.Behave(prompt=prompt.id, behavior=b)) for b in BEHAVIORS]
     return PromptCard("", "\n".join(lines), [buttons])
 
 
-def _under_the_cup(pc: CombatantView, asking: prompt_views.UnderTheCupView) -> PromptCard:
+def _under_the_cup(pc: CombatantView, prompt: v.UnderTheCupView) -> PromptCard:
     assert pc.die and pc.vitals
     bar = text.bar(pc.die.chance / 100)
     chance = f"`{bar}` **{pc.die.chance}%** chance of survival at {pc.vitals.hp} HP"
     if pc.die.checked:
         state = "The vitals are checked. The GM announces them."
         buttons = [
-            button("Read (GM)", a.Peek(prompt=asking.id, target=pc.id)),
-            button("Announce", a.Announce(prompt=asking.id), "danger"),
+            button("Read (GM)", a.Peek(prompt=prompt.id, target=pc.id)),
+            button("Announce", a.Announce(prompt=prompt.id), "danger"),
         ]
     else:
         state = (
             "**Alive or dead? Nobody knows**, until a standing ally lifts the cup. "
             "In a fight, that is their action."
         )
-        buttons = [button("Check vitals", a.CheckVitals(prompt=asking.id, target=pc.id), "danger")]
+        buttons = [button("Check vitals", a.CheckVitals(prompt=prompt.id, target=pc.id), "danger")]
     foot = f"A d20 is sealed under the cup. Its fingerprint:\n`{pc.die.fingerprint}`"
     heading = f"💀 **{escape(pc.name)} is down**"
     return PromptCard(heading, f"{chance}\n{state}", [buttons], Tone.CUP, foot)

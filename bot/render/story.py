@@ -180,6 +180,9 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
             return Passage(
                 "⚙️ The GM sets " + ", ".join(f"`{k}` to {v}" for k, v in changes.items())
             )
+        case e.OptionsSkipped(names, ruleset):
+            said = f"Not set: {_listed(names)}. {RULESETS[ruleset].title} has no such option."
+            return Passage(f"{said} `/gm options` shows this table's.", Tone.HARM)
         case e.Nudged(user, deadline):
             then = f" Otherwise, {text.moment(deadline)}, {_DEFAULTS}." if deadline else ""
             return Passage(

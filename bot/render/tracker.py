@@ -7,22 +7,10 @@ from bot.combat.events import Record
 from bot.combat.views import prompt_views
 from bot.combat.views.table_view import View
 from bot.queries import Paged, TrackerPage
-from bot.render import combatants, story, text
+from bot.render import combatants, prompts, story, text
 from bot.render.card import ROOM, Card, Tone, button, paged
 from bot.render.text import escape, joined, person
 from bot.rulesets import RULESETS
-
-_WAITS: dict[type[prompt_views.PromptView], str] = {
-    prompt_views.TurnView: "to act",
-    prompt_views.GmTurnView: "to act",
-    prompt_views.DodgeChoiceView: "to answer attacks",
-    prompt_views.WoundView: "to take a wound",
-    prompt_views.CounterView: "to counter",
-    prompt_views.OneSideDownView: "to end the fight",
-    prompt_views.UnderTheCupView: "to announce vitals",
-    prompt_views.CalledCheckView: "to roll",
-    prompt_views.BehaviorChoiceView: "to choose a behavior",
-}
 
 
 def pinned(view: View) -> Card:
@@ -48,7 +36,7 @@ def _heading(view: View) -> str:
     if view.phase == "lobby":
         return f"📋 **The fight is gathering** · {title}"
     acting = [escape(pc.name) for pc in view.party if pc.has_turn]
-    if any(isinstance(ask, prompt_views.OneSideDownView) for ask in view.prompts):
+    if any(isinstance(prompt, prompt_views.OneSideDownView) for prompt in view.prompts):
         whose = "one side is down"
     elif view.phase == "gm":
         whose = "the GM's turn"
@@ -73,14 +61,13 @@ def _lines(view: View) -> list[str]:
 
 def _waits(view: View) -> list[str]:
     waits = []
-    for ask in view.prompts:
-        if ask.awaited and type(ask) in _WAITS:
-            user, deadline = ask.awaited[0], view.deadlines.get(ask.awaited[0])
-            who = f" ({escape(view[ask.who].name)})" if ask.who else ""
-            due = text.moment(deadline) if deadline and ask.who and not view[ask.who].die else ""
-            waits.append(
-                joined(f"⏳ Waiting for {person(user, view.people)}{who} {_WAITS[type(ask)]}", due)
-            )
+    for prompt in view.prompts:
+        if prompt.awaited:
+            user, deadline = prompt.awaited[0], view.deadlines.get(prompt.awaited[0])
+            pc = view[prompt.who] if prompt.who else None
+            who = person(user, view.people) + (f" ({escape(pc.name)})" if pc else "")
+            due = text.moment(deadline) if deadline and pc and not pc.die else ""
+            waits.append(joined(f"⏳ Waiting for {who} {prompts.waiting_for(prompt)}", due))
     return waits
 
 

@@ -1,16 +1,23 @@
-"""The games. A new one is a folder beside these, registered below."""
+"""The games. A new one is registered by adding it to `GAMES`."""
 
-from typing import Any
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Any
 
 from bot.rulesets.dt import DoubleTrouble
-from bot.rulesets.dt.sheet import DtSheet
 from bot.rulesets.froth import Froth
-from bot.rulesets.froth.sheet import FrothSheet
-from bot.rulesets.protocol import Ruleset
+from bot.rulesets.protocol import Ruleset, with_defaults
+from bot.rulesets.sheet import Sheet
 
 Rules = Ruleset[Any, Any]
 
-RULESETS: dict[str, Rules] = {"froth": Froth(), "dt": DoubleTrouble()}
-AnySheet = FrothSheet | DtSheet
-
+GAMES: list[Rules] = [Froth(), DoubleTrouble()]
 DEFAULT_RULESET = "froth"
+
+RULESETS = {game.name: with_defaults(game) for game in GAMES}
+
+# msgspec needs the union to decode a sheet as its game's. No other code may tell them apart.
+if TYPE_CHECKING:
+    AnySheet = Sheet
+else:
+    AnySheet = reduce(or_, (rules.sheet_type for rules in RULESETS.values()))

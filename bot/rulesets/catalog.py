@@ -2,7 +2,6 @@
 
 import tomllib
 from functools import cache
-from importlib import resources
 
 from msgspec import Struct
 
@@ -31,7 +30,7 @@ def ready_mades(ruleset: str) -> tuple[Entry, ...]:
 
 def _load(ruleset: str, kind: str, *, enemy: bool) -> tuple[Entry, ...]:
     rules = RULESETS[ruleset]
-    file = resources.files("bot.rulesets") / ruleset / f"{kind}.toml"
+    file = rules.folder / f"{kind}.toml"
     return tuple(
         Entry(
             row["name"],

@@ -1,8 +1,10 @@
-"""The seam between the scene and a game: all that the scene may ask of a ruleset."""
+"""The seam between the bot and a game: all that may be asked of a ruleset."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
+from importlib import resources
+from importlib.resources.abc import Traversable
+from typing import Generic, Literal, NamedTuple, Protocol, TypeVar, cast
 
 from msgspec import Struct
 
@@ -82,8 +84,12 @@ class Fighter(Protocol[S_co]):
 
 
 class Ruleset(Protocol[S, W]):
-    """A game. Each roll depends on its arguments alone, so the odds can enumerate its dice."""
+    """A game. Each roll depends on its arguments alone, so the odds can enumerate its dice.
 
+    A member with a default here is optional, and every member added later will have one.
+    """
+
+    # The tag of its `Sheet` subclass, and what people choose it by.
     name: str
     title: str
     credit: str
@@ -91,8 +97,25 @@ class Ruleset(Protocol[S, W]):
     options: Mapping[str, tuple[str, ...]]
     unarmed: W
 
+    # What each option is for, in a few words.
+    option_help: Mapping[str, str] = {}
+    # Labels that a stat line gives once at most, beside HP and Level. An import tells one entry
+    # from the next by them.
+    labels: Sequence[str] = ()
+    # The names of the gear that its stat lines know.
+    gear: Sequence[str] = ()
+
+    @property
+    def sheet_type(self) -> type[S]:
+        return type(self.read("", enemy=False).sheet)
+
+    @property
+    def folder(self) -> Traversable:
+        """Where its `enemies.toml`, `characters.toml` and `topics.toml` are."""
+        return resources.files("bot.rulesets") / self.name
+
     def read(self, line: str, *, enemy: bool) -> Reading[S]:
-        """Read a stat line, or refuse with the part that can't be read."""
+        """Read a stat line, or refuse with the part at fault. An empty one gives a default."""
 
     def write(self, sheet: S) -> str:
         """The stat line that reads back as this sheet."""
@@ -106,7 +129,8 @@ class Ruleset(Protocol[S, W]):
     def skill(self, text: str) -> str:
         """The game's name for a typed skill, or a refusal if it has no such skill."""
 
-    def threat(self, attacker: Fighter[S], weapon: W, situation: Situation) -> Threat: ...
+    def threat(self, attacker: Fighter[S], weapon: W, situation: Situation) -> Threat:
+        """What players are told of an enemy's attack before they answer it."""
 
     def attack(
         self,
@@ -143,7 +167,8 @@ class Ruleset(Protocol[S, W]):
         situation: Situation,
         options: Options,
         dice: Dice,
-    ) -> Roll: ...
+    ) -> Roll:
+        """A roll of `skill`, which is empty or as `skill()` returned it."""
 
     def instinct(
         self,
@@ -152,7 +177,8 @@ class Ruleset(Protocol[S, W]):
         situation: Situation,
         options: Options,
         dice: Dice,
-    ) -> Roll: ...
+    ) -> Roll:
+        """An Instinct Check."""
 
     def wound(
         self, victim: Fighter[S], damage: int, fells: bool, options: Options
@@ -161,3 +187,12 @@ class Ruleset(Protocol[S, W]):
 
     def penalty(self, severity: Severity) -> str:
         """What a Condition does in this game, in a word or two."""
+
+
+def with_defaults(game: Ruleset[S, W]) -> Ruleset[S, W]:
+    """The game with every optional member, though it may fit `Ruleset` without inheriting it."""
+    if Ruleset in type(game).__mro__:
+        return game
+    own = {name: getattr(game, name) for name in dir(game) if not name.startswith("_")}
+    members = {name: staticmethod(it) if callable(it) else it for name, it in own.items()}
+    return cast(Ruleset[S, W], type(type(game).__name__, (Ruleset,), members)())

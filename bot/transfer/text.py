@@ -14,8 +14,6 @@ from typing import Literal
 from bot import limits, names
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS
-from bot.rulesets.dt.sheet import ARMORS, SKILLS, WEAPONS
-from bot.rulesets.froth.statline import KNOWN
 from bot.rulesets.statlines.grammar import NUMBERS
 from bot.rulesets.statlines.tokenizer import BULLET, HEADING, plain
 from bot.transfer.raw_entry import RawEntry
@@ -24,9 +22,10 @@ Reads = Callable[[str], bool]
 
 _MOST_LINES = 50 * limits.BESTIARY
 _TITLE_LINES = 10
-# A sheet gives each of these once, so they tell one entry from the next. Both games' are here,
+# A sheet gives each of these once, so they tell one entry from the next. Every game's are here,
 # for a file of the wrong one to be refused as that.
-_VITALS = "|".join([NUMBERS["HP"].label, NUMBERS["Level"].label, *SKILLS, *SKILLS.values()])
+_LABELS = [label for rules in RULESETS.values() for label in rules.labels]
+_VITALS = "|".join([NUMBERS["HP"].label, NUMBERS["Level"].label, *map(re.escape, _LABELS)])
 _VITAL = re.compile(
     rf"(?<![^\W_])(?:({_VITALS})[\s:=*_(–—-]{{0,6}}\d|\d{{1,5}} ?(hp)\b)", re.IGNORECASE
 )
@@ -41,7 +40,7 @@ _MARKED = re.compile(r"#+ .*|\*\*[^*]+\*\*:?|__[^_]+__:?|[^:]+:")
 _NAME_LABEL = re.compile(r"[*_]*name[*_]*:", re.IGNORECASE)
 # The colon of a time or a web address labels nothing.
 _LABELLED = re.compile(r"(?:(?<!\d):|:(?!\d)|[：\t])(?!//)[\s*_]{0,80}[^\s*_]")
-_ITEMS: list[names.Named] = [*WEAPONS, *ARMORS, *KNOWN.values()]
+_ITEMS = [names.Name(name) for rules in RULESETS.values() for name in rules.gear]
 _WRAPPED = re.compile(r"(\*{1,3}|_{1,2}|`|\")(.+)\1")
 
 
@@ -139,7 +138,7 @@ def _judge(place: str, text: str, reads: Reads) -> _Line:
 
 
 def _misspelt(stats: str) -> bool:
-    """Whether it is nearly an item of either game. A short word is near too many to tell."""
+    """Whether it is nearly an item of any game. A short word is near too many to tell."""
     size = len(names.key(stats))
     near = names.similar(stats, _ITEMS) if size > 4 else []
     return any(abs(len(names.key(item.name)) - size) <= 1 for item in near)

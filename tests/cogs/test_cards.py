@@ -156,3 +156,22 @@ async def test_the_other_commands_each_tell_the_table(club, gm, ann, ben):
     ]:
         shown = await person.slash(command, rolls=[3, 4] * (command == "roll"), **options)
         assert words in shown.public.text, command
+
+
+async def test_an_open_cards_heading_follows_a_handover_and_an_erasure(club, gm, ann):
+    await club.gather()
+    await gm.slash("gm handover", user=ann.member)
+    assert "run by Ann" in club.public().having("brewing").text
+    await ann.click("Erase", (await ann.slash("forget")).aside)
+    lobby = club.public().having("brewing").text
+    assert "run by nobody" in lobby and "Ann" not in lobby
+
+
+async def test_an_open_cards_heading_follows_a_rename(club, gm, ann):
+    await club.fight()
+    await gm.slash("attack", actor="goblin 1", target="nanoc")
+    await gm.slash("character edit", character="nanoc", name="Conan")
+    assert "Attacks on Conan" in club.public().having("Attacks on").text
+    await ann.click("Don't dodge", rolls=[15])
+    await gm.slash("character edit", character="conan", name="Kull")
+    assert "Attacks on Kull" in club.public().having("is wounded").text

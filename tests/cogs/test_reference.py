@@ -128,3 +128,23 @@ async def test_the_log_names_the_ruleset_that_the_fight_was_fought_by(club, gm):
     files = (await gm.slash("combat log")).aside.files
     assert json.loads(files["fight.json"])["ruleset"] == "froth"
     assert files["fight.md"].startswith(b"# A fight by the rules of FROTH")
+
+
+async def test_another_games_option_is_not_set_and_only_the_gm_hears_of_it(gm):
+    await gm.slash("gm claim")
+    await gm.slash("gm options", ruleset="dt")
+    refused(await gm.slash("gm options", dice="3d6"), "Not set: dice", "Double Trouble")
+    mixed = await gm.slash("gm options", dice="3d6", vitals="gm")
+    assert "dice" in mixed.private.text and "dice" not in mixed.public.text
+    await gm.slash("gm options", ruleset="froth")
+    shown = (await gm.slash("gm options")).aside.text
+    assert "`dice` **d20**" in shown and "`vitals` **gm**" in shown
+
+
+async def test_a_games_options_are_set_with_it_and_wait_for_its_return(gm):
+    await gm.slash("gm claim")
+    await gm.slash("gm options", ruleset="dt")
+    await gm.slash("gm options", dice="3d6", ruleset="froth")
+    for ruleset in ("dt", "froth"):
+        await gm.slash("gm options", ruleset=ruleset)
+    assert "`dice` **3d6**" in (await gm.slash("gm options")).aside.text

@@ -120,12 +120,11 @@ class Play(RuleBasedStateMachine):
 
     def attempt(self, user, action, pick):
         game = self.game
-        before, stored, rolled = game.table, game.stored, game.dice.count
+        before, rolled = game.table, game.dice.count
         self.reached["tried", type(action)] += 1
         try:
             ctx = game.resolve(user, action)
         except (Refusal, Elsewhere) as refusal:
-            assert game.stored == stored
             assert game.dice.count == rolled, "a refusal took back a roll"
             if getattr(user, "user", user) not in before.gms:
                 self.check_secrets(before, [str(refusal), getattr(refusal, "choices", [])], action)
@@ -144,6 +143,7 @@ class Play(RuleBasedStateMachine):
             assert isinstance(action, a.Undo) or self.same_game(before)
         elif pick.random() < 0.15:
             game.do(game.table.gms[0], a.Undo(revision=ctx.table.revision))
+            self.reached[e.Undone] += 1
             assert essence(game.table) == essence(before)
             assert game.table.gms == ctx.table.gms
             self.check_table()

@@ -11,7 +11,7 @@ from bot.combat import events, options
 from bot.combat.table import Table
 from bot.delivery.layout import PostedMessages
 from bot.render.dialogs import Draft
-from bot.rulesets import catalog
+from bot.rulesets import RULESETS, catalog
 from bot.rulesets.dt.sheet import SKILLS
 
 KEPT = Path(__file__).parent
@@ -24,7 +24,8 @@ def head():
 def shape():
     stored = (Table, events.Record, PostedMessages, Draft, catalog.Entry)
     _, types = msgspec.json.schema_components(stored)
-    described = {"types": types, "option defaults": options.DEFAULTS, "skills": list(SKILLS)}
+    defaults = {ruleset: options.defaults(ruleset) for ruleset in RULESETS}
+    described = {"types": types, "option defaults": defaults, "skills": list(SKILLS)}
     return _without_prose(msgspec.json.decode(msgspec.json.encode(described)))
 
 
@@ -35,7 +36,7 @@ def _without_prose(node):
 
 
 def without_names(described):
-    """A shape with no Python name in it. A tagged type goes by its tag, and any other is inlined."""
+    """A shape without Python names. A tagged type goes by its tag, and any other is inlined."""
     types = described["types"]
 
     def inline(node):

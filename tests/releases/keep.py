@@ -13,6 +13,7 @@ from bot.store.backup import backup
 from tests.cogs.club import DODGE, HIT, fingerprint, open_club
 from tests.releases.formats import KEPT, head, shape
 
+RELEASED = {"0001"}
 DIE = 17
 
 
@@ -51,7 +52,9 @@ async def play(club, ruleset):
 
 
 async def main():
+    assert head() not in RELEASED, "Add a revision first."
     kept = KEPT / head()
+    shutil.rmtree(kept, ignore_errors=True)
     kept.mkdir()
     (kept / "shape.json").write_text(json.dumps(shape(), indent=1, sort_keys=True) + "\n")
     for ruleset in HIT:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot import limits, names
-from bot.combat import card_keys, lookup
+from bot.combat import lookup
 from bot.combat.actions import (
     CreateCharacter,
     DeleteCharacter,
@@ -16,6 +16,7 @@ from bot.combat.actions import (
 )
 from bot.combat.context import ActionContext
 from bot.combat.events import Arrived, AutoSet
+from bot.combat.lifetimes import Lifetime, reset
 from bot.combat.management import enemies, gm, sheets
 from bot.combat.prompts import (
     BehaviorChoice,
@@ -27,7 +28,7 @@ from bot.combat.prompts import (
     UnderTheCup,
     Wound,
 )
-from bot.combat.rules import harm, turns
+from bot.combat.rules import harm, rounds
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
 from bot.rulesets import RULESETS, AnySheet, catalog
@@ -49,7 +50,7 @@ def create(ctx: ActionContext, action: CreateCharacter) -> None:
 def _set_game(table: Table, ruleset: str) -> None:
     """With nobody else here yet, the first character sets the game."""
     if not (table.gms or table.characters or table.fight):
-        table.ruleset = ruleset
+        table.switch_game(ruleset)
 
 
 def _mine(ctx: ActionContext) -> list[Combatant]:
@@ -91,8 +92,8 @@ def _announce_arrival(ctx: ActionContext, pc: Combatant, *, seated: bool) -> Non
     if seated:
         enemies.require_room(ctx.table, 1)
         pc.seated = True
-    if ctx.table.prompt(Lobby):
-        ctx.card = card_keys.about(Lobby)
+    if lobby := ctx.table.prompt(Lobby):
+        ctx = ctx.on_card(lobby)
     plays = ctx.table.plays(pc)
     ctx.emit(Arrived(pc.who, pc.hp, pc.sheet.max_hp, pc.status, pc.conditions, plays))
 
@@ -242,9 +243,7 @@ def move(
             )
     origin.note("departs", pc)
     take_away(origin, pc)
-    turns.refresh(pc)
-    pc.full_defense = pc.fell = False
-    pc.dealt = pc.taken = 0
+    reset(pc, Lifetime.ROUND, Lifetime.GM_TURN, Lifetime.FIGHT)
     if pc.cup:
         destination.ask(UnderTheCup(who=pc.id))
     _admit(destination, pc, seated=pc.seated or not rescued)
@@ -280,9 +279,7 @@ def _bench(ctx: ActionContext, pc: Combatant) -> None:
     ctx.drop(Question, pc)
     # A turn with nothing left in it is over. One that is still to be taken waits for their return.
     if ctx.table.fight and pc.id in ctx.table.fight.turn and not pc.can_act:
-        card = ctx.card
-        turns.end_turn(ctx, pc)
-        ctx.card = card
+        rounds.end_turn(ctx, pc)
     _give_up_turn(ctx, pc)
     pc.seated = False
 
@@ -300,4 +297,4 @@ def set_auto(ctx: ActionContext, action: SetAuto) -> None:
     if changes:
         ctx.emit(AutoSet(pc.who, pc.auto))
     else:
-        ctx.private_events.append(AutoSet(pc.who, pc.auto))
+        ctx.tell_caller(AutoSet(pc.who, pc.auto))

@@ -1,7 +1,6 @@
 """Bringing enemies on, changing them, hiding and revealing them."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from bot import limits, names
 from bot.combat import lookup
@@ -9,6 +8,8 @@ from bot.combat.actions import AddEnemy, EditEnemy, Reveal, SetRange
 from bot.combat.context import ActionContext
 from bot.combat.events import EnemiesAdded, Noted
 from bot.combat.management import enemy_lists, sheets
+from bot.combat.prompts import Lobby
+from bot.combat.rules import hiding
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import catalog
@@ -24,6 +25,8 @@ def known(table: Table, bestiary: Sequence[catalog.Entry]) -> list[catalog.Entry
 
 def add_enemy(ctx: ActionContext, action: AddEnemy) -> None:
     ctx.fight()
+    if lobby := ctx.table.prompt(Lobby):
+        ctx = ctx.on_card(lobby)
     count = limits.within("The count", action.count, 1, limits.COMBATANTS)
     entries = known(ctx.table, ctx.world.bestiary)
     if action.stats:
@@ -63,10 +66,10 @@ def add_copies(
     ]
     for enemy in newcomers:
         if hidden:
-            enemy.name = _working_name(ctx.table, enemy.kind, alone=count == 1)
+            enemy.name = hiding.working_name(ctx.table, enemy.kind, alone=count == 1)
         ctx.fight().enemies.append(enemy)
     if not hidden:
-        _number(ctx, newcomers)
+        hiding.give_names(ctx, newcomers)
     ctx.table.secretive = True
     ctx.emit(EnemiesAdded(tuple(enemy.name for enemy in newcomers), hidden), secret=hidden)
 
@@ -79,64 +82,18 @@ def require_room(table: Table, count: int) -> None:
         )
 
 
-def _working_name(table: Table, kind: str, *, alone: bool) -> str:
-    """What the GM calls a hidden enemy. It takes no number from those in sight."""
-    taken = {names.key(c.name) for c in table.characters + table.enemies}
-    if alone and names.key(kind) not in taken:
-        return kind
-    numbered = (f"{kind} (hidden {n})" for n in range(1, limits.CHARACTERS_A_TABLE * 2))
-    return next(name for name in numbered if names.key(name) not in taken)
-
-
-def _number(ctx: ActionContext, newcomers: Iterable[Combatant]) -> None:
-    """Give enemies their public names: `Goblin` alone, `Goblin 1` and `Goblin 2` in company."""
-    kinds: dict[str, list[Combatant]] = {}
-    for enemy in newcomers:
-        if enemy.kind:
-            kinds.setdefault(enemy.kind, []).append(enemy)
-    for kind, group in kinds.items():
-        named = [c for c in ctx.table.characters + ctx.table.enemies if not c.kind]
-        keys = [names.key(c.name) for c in named]
-        pattern = re.compile(re.escape(names.key(kind)) + r"([0-9]*)")
-        numbers = [int(match[1] or 1) for key in keys if (match := pattern.fullmatch(key))]
-        if names.key(f"{kind} 1") not in keys:
-            for elder in named:
-                if elder.is_enemy and elder.name == kind and not elder.hidden:
-                    elder.name = f"{kind} 1"
-        for number, enemy in enumerate(group, start=max(numbers, default=0) + 1):
-            enemy.name = f"{kind} {number}" if numbers or len(group) > 1 else kind
-            enemy.kind = ""
-    taken = {names.key(c.name) for c in ctx.table.enemies if not c.kind}
-    for enemy in ctx.table.enemies:
-        if enemy.kind and names.key(enemy.name) in taken:
-            enemy.name = _working_name(ctx.table, enemy.kind, alone=False)
-
-
-def reveal(ctx: ActionContext, hidden: Sequence[Combatant]) -> None:
-    in_sight = {names.key(c.name) for c in ctx.table.in_sight}
-    for enemy in hidden:
-        # One that has been seen before keeps its name, unless that was taken while it hid.
-        if not enemy.kind and names.key(enemy.name) in in_sight:
-            enemy.kind = enemy.name
-    _number(ctx, hidden)
-    ctx.private_reply = True
-    for enemy in hidden:
-        enemy.hidden = False
-        ctx.note("appears", enemy)
-
-
 def reveal_enemies(ctx: ActionContext, action: Reveal) -> None:
     hidden = [enemy for enemy in ctx.fight().enemies if enemy.hidden]
     if not hidden:
         raise Refusal("No enemy is hidden. /combat add with hidden: True brings one on unseen.")
     if names.key(action.target) in ("enemies", "all"):
-        return reveal(ctx, hidden)
+        return hiding.reveal(ctx, hidden)
     if action.target:
-        return reveal(ctx, lookup.each(action.target, hidden, "hidden enemy"))
+        return hiding.reveal(ctx, lookup.each(action.target, hidden, "hidden enemy"))
     if len(hidden) > 1:
         choices = [Choice("enemies", "All of them"), *map(lookup.choice, hidden)]
         raise Unclear("Reveal whom?", "target", choices)
-    return reveal(ctx, hidden)
+    return hiding.reveal(ctx, hidden)
 
 
 def enemy(ctx: ActionContext, text: str) -> Combatant:
@@ -162,7 +119,7 @@ def edit_enemy(ctx: ActionContext, action: EditEnemy) -> None:
         edited.kind = edited.name if edited.hidden else ""
         ctx.note("renamed", edited, old)
     if action.hidden is False and edited.hidden:
-        reveal(ctx, [edited])
+        hiding.reveal(ctx, [edited])
     if not ctx.records:
         raise Refusal(f"That changes nothing about {edited.name}. Give a name, stats or hidden.")
 

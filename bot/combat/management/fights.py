@@ -4,6 +4,7 @@ from bot.combat import card_keys
 from bot.combat.actions import Begin, End, EndScene, GiveDefaults, Next, Start
 from bot.combat.context import ActionContext
 from bot.combat.events import FightEnded, FightOpened, SceneEnded, Tally, TurnMoved
+from bot.combat.lifetimes import Lifetime, reset
 from bot.combat.management import enemies, gm
 from bot.combat.prompts import (
     BehaviorChoice,
@@ -17,7 +18,7 @@ from bot.combat.prompts import (
     Turn,
     Wound,
 )
-from bot.combat.rules import advance, attacks, conditions, harm, turns
+from bot.combat.rules import advance, conditions, harm, rounds, turns
 from bot.combat.table import Fight
 from bot.refusal import Refusal
 
@@ -26,7 +27,7 @@ def start(ctx: ActionContext, action: Start) -> None:
     table = ctx.table
     if table.fight:
         raise Refusal("A fight is already open here. See /combat status; /combat end closes it.")
-    ctx.card = card_keys.about(Lobby)
+    ctx = ctx.on_card(card_keys.about(Lobby))
     if not table.gms:
         gm.take_table(ctx)
     ctx.require_gm()
@@ -35,8 +36,7 @@ def start(ctx: ActionContext, action: Start) -> None:
     table.fight = Fight(ruleset=table.ruleset, since=table.revision, first=action.first)
     table.last_fight = None
     for pc in table.characters:
-        pc.dealt = pc.taken = 0
-        pc.fell = False
+        reset(pc, Lifetime.FIGHT)
     ctx.drop((FearRemains, Survivor))
     ctx.ask(Lobby())
     ctx.emit(FightOpened(table.ruleset))
@@ -54,7 +54,7 @@ def begin(ctx: ActionContext, action: Begin) -> None:
     if not any(enemy.standing for enemy in fight.enemies):
         raise Refusal("There is nothing to fight yet. Press Add enemy, or use /combat add.")
     ctx.drop(Lobby)
-    turns.new_round(ctx, fight, gm_turn=fight.first == "enemies")
+    rounds.new_round(ctx, fight, gm_turn=fight.first == "enemies")
 
 
 def next_(ctx: ActionContext, action: Next) -> None:
@@ -65,14 +65,14 @@ def next_(ctx: ActionContext, action: Next) -> None:
     if not turns.running(table) and not table.questions():
         ctx.begun_fight()
         raise Refusal("One side is down. Press End fight, or add an enemy to go on.")
-    ctx.card = card_keys.turn(table, fight.turn[0] if fight and fight.turn else "")
-    ctx.emit(TurnMoved())
+    acting = fight.turn[0] if fight and fight.turn else ""
+    ctx.on_card(card_keys.turn(table, acting)).emit(TurnMoved())
     advance.answer_questions(ctx, hurried=True)
     while turns.running(table) and (turn := table.prompt(Turn)):
-        attacks.default_turn(ctx, turn)
+        advance.answer(ctx, turn, by_default=True)
         advance.answer_questions(ctx, hurried=True)
     if fight and fight.phase == "gm" and turns.running(table):
-        turns.end_gm_turn(ctx, fight)
+        rounds.end_gm_turn(ctx, fight)
 
 
 def give_defaults(ctx: ActionContext, action: GiveDefaults) -> None:
@@ -81,7 +81,7 @@ def give_defaults(ctx: ActionContext, action: GiveDefaults) -> None:
 
 def end(ctx: ActionContext, action: End) -> None:
     table, fight = ctx.table, ctx.fight()
-    ctx.card = card_keys.about(OneSideDown)
+    ctx = ctx.on_card(card_keys.about(OneSideDown))
     while wound := table.prompt(Wound):
         harm.settle_wound(ctx, wound)
     ctx.drop((Question, Lobby, GmTurn, OneSideDown))
@@ -95,23 +95,20 @@ def end(ctx: ActionContext, action: End) -> None:
     table.fight, table.last_fight = None, fight
     fight.turn = []
     for pc in table.characters:
-        turns.refresh(pc)
-        pc.full_defense = False
+        reset(pc, Lifetime.ROUND, Lifetime.GM_TURN)
     _end_scene(ctx)
 
 
 def end_scene(ctx: ActionContext, action: EndScene) -> None:
-    ctx.card = card_keys.about(FearRemains)
+    ctx = ctx.on_card(card_keys.about(FearRemains))
     ctx.emit(SceneEnded())
     _end_scene(ctx)
 
 
 def _end_scene(ctx: ActionContext) -> None:
     table = ctx.table
-    table.difficulty, table.difficulty_secret = None, False
     ctx.drop((CalledCheck, BehaviorChoice, FearRemains))
-    for combatant in table.characters + table.enemies:
-        combatant.soaked = combatant.courage = 0
-        combatant.behavior, combatant.behavior_ticking = None, False
+    for state in (table, *table.characters, *table.enemies):
+        reset(state, Lifetime.SCENE)
     if any(map(conditions.afraid, table.characters)):
         ctx.ask(FearRemains())

@@ -4,8 +4,9 @@ from bot import limits
 from bot.combat import lookup, options
 from bot.combat.actions import Claim, Handover, Seat, SetOptions
 from bot.combat.context import ActionContext
-from bot.combat.events import GmChanged, OptionsSet, Reseated
+from bot.combat.events import GmChanged, OptionsSet, OptionsSkipped, Reseated
 from bot.combat.prompts import Question
+from bot.combat.table import Table
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS
 
@@ -50,20 +51,32 @@ def handover(ctx: ActionContext, action: Handover) -> None:
 
 
 def set_options(ctx: ActionContext, action: SetOptions) -> None:
-    table, shown = ctx.table, dict(action.options)
+    """Set the ruleset, and then the options that it has. Another game's are never kept."""
+    table, changes = ctx.table, dict(action.options)
+    if "ruleset" in changes:
+        change_ruleset(ctx, changes["ruleset"])
+    allowed = options.choices(table.ruleset)
+    foreign = tuple(name for name in changes if name in options.CHOICES and name not in allowed)
+    if foreign:
+        ctx.tell_caller(OptionsSkipped(foreign, table.ruleset))
     for name, value in action.options.items():
-        if name == "ruleset":
-            change_ruleset(ctx, value)
+        if name in foreign:
+            del changes[name]
         elif name == "timer":
             table.timer, table.clocks, table.silent = options.read_timer(value), {}, []
-            shown[name] = options.write_timer(table.timer)
-        elif value not in options.CHOICES.get(name, ()):
-            raise Refusal(f"{name} can't be {value}. /gm options shows the choices.")
-        elif value == options.DEFAULTS[name]:
-            table.options.pop(name, None)
-        else:
-            table.options[name] = value
-    ctx.emit(OptionsSet(shown))
+            changes[name] = options.write_timer(table.timer)
+        elif name != "ruleset":
+            _set_option(table, name, value)
+    if changes:
+        ctx.emit(OptionsSet(changes))
+
+
+def _set_option(table: Table, name: str, value: str) -> None:
+    if value not in options.choices(table.ruleset).get(name, ()):
+        raise Refusal(f"{name} can't be {value} here. /gm options shows the choices.")
+    table.options[name] = value
+    if value == options.defaults(table.ruleset)[name]:
+        del table.options[name]
 
 
 def require_ruleset(ruleset: str) -> None:
@@ -85,7 +98,7 @@ def change_ruleset(ctx: ActionContext, ruleset: str) -> None:
     for pc in table.party:
         pc.seated = False
         ctx.note("benched", pc)
-    table.ruleset = ruleset
+    table.switch_game(ruleset)
 
 
 def seat(ctx: ActionContext, action: Seat) -> None:

@@ -1,6 +1,6 @@
 """Names and stat lines on their way onto a combatant."""
 
-from typing import cast as as_type
+from typing import cast
 
 from bot import names
 from bot.combat import lookup
@@ -31,8 +31,8 @@ def read(ctx: ActionContext, whose: str, line: str, *, enemy: bool, ruleset: str
     """Read a stat line, and show its author how each part was taken."""
     rules = RULESETS[ruleset or ctx.table.ruleset]
     sheet, parts = rules.read(line, enemy=enemy)
-    ctx.private_events.append(SheetRead(whose, parts, rules.write(sheet), sheet.max_hp))
-    return as_type(AnySheet, sheet)
+    ctx.tell_caller(SheetRead(whose, parts, rules.write(sheet), sheet.max_hp))
+    return cast(AnySheet, sheet)
 
 
 def change_sheet(combatant: Combatant, sheet: AnySheet) -> None:

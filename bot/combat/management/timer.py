@@ -6,7 +6,7 @@ The GM's turn has no default answer, so a fight that everyone has left stops the
 from bot.combat.actions import Tick
 from bot.combat.context import ActionContext
 from bot.combat.events import Nudged, TimedOut
-from bot.combat.prompts import GmTurn, Prompt, Turn
+from bot.combat.prompts import AnyPrompt, GmTurn, Turn
 from bot.combat.table import Clock, Table
 
 
@@ -29,7 +29,7 @@ def update_clocks(ctx: ActionContext) -> None:
     }
 
 
-def _open(table: Table) -> list[Prompt]:
+def _open(table: Table) -> list[AnyPrompt]:
     """A turn that waits behind its character's own question is not waiting on anyone yet."""
     questions = table.questions()
     held = {question.who for question in questions}

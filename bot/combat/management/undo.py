@@ -1,12 +1,12 @@
 """Taking a step back, by restoring the table as it was before."""
 
-from msgspec.structs import replace
-
 from bot.combat.actions import Undo
 from bot.combat.context import ActionContext
 from bot.combat.events import Undone
 from bot.combat.table import Table
 from bot.refusal import Refusal
+
+_NOT_RESTORED = {"revision", "gms", "people", "secretive", "clocks", "undo"}
 
 
 def last_revision(table: Table) -> int:
@@ -22,19 +22,14 @@ def undo(ctx: ActionContext, action: Undo) -> None:
     step, before = ctx.world.last_step
     if any(ctx.world.sealer.open(cup.sealed) is None for cup in before.cups):
         raise Refusal("That step's die was sealed under a key that is gone, so it has to stand.")
-    ctx.table = replace(
-        before,
-        revision=now.revision,
-        gms=now.gms,
-        people=now.people,
-        secretive=now.secretive,
-        clocks={},
-        undo=now.undo[:-1],
-    )
     # Old buttons must not answer a prompt that has come back. One that never left keeps its card.
-    standing = {prompt.id: prompt for prompt in now.prompts}
+    still_open = {prompt.id: prompt for prompt in now.prompts}
     for prompt in before.prompts:
-        if standing.get(prompt.id) != prompt:
+        if still_open.get(prompt.id) != prompt:
             ctx.renew(prompt)
+    for field in Table.__struct_fields__:
+        if field not in _NOT_RESTORED:
+            setattr(now, field, getattr(before, field))
+    now.clocks, now.undo = {}, now.undo[:-1]
     told = [record for record in step.records if record.event.undoable]
     ctx.emit(Undone(tuple(record.event for record in told if not record.secret)))

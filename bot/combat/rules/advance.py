@@ -1,18 +1,10 @@
 """What follows by itself after an action: standing answers, defaults, and the turn moving on."""
 
-from bot.combat import card_keys
+from typing import assert_never
+
+from bot.combat import prompts as p
 from bot.combat.context import ActionContext
-from bot.combat.prompts import (
-    BehaviorChoice,
-    CalledCheck,
-    Counter,
-    DodgeChoice,
-    FearRemains,
-    Question,
-    Turn,
-    Wound,
-)
-from bot.combat.rules import attacks, checks, conditions, defense, harm, turns
+from bot.combat.rules import attacks, checks, conditions, defense, harm, rounds, turns
 
 
 def play_on(ctx: ActionContext) -> None:
@@ -24,58 +16,69 @@ def play_on(ctx: ActionContext) -> None:
     table = ctx.table
     while True:
         answer_questions(ctx)
-        if not turns.advance(ctx) and not _pass_for_the_absent(ctx):
+        if not rounds.next_move(ctx) and not _pass_for_the_absent(ctx):
             break
-    if table.prompt(FearRemains) and not any(map(conditions.afraid, table.characters)):
-        ctx.drop(FearRemains)
+    if table.prompt(p.FearRemains) and not any(map(conditions.afraid, table.characters)):
+        ctx.drop(p.FearRemains)
     if not turns.running(table):
         table.silent = []
 
 
 def answer_questions(ctx: ActionContext, *, hurried: bool = False) -> None:
-    """Answer all that need no asking, one blow at a time. `hurried`, that is all of them."""
+    """Answer, one at a time, every question that needs no person. If `hurried`, none does."""
     while True:
         defense.drop_lapsed(ctx)
-        if not any(_answer(ctx, q, hurried) for q in ctx.table.questions()):
+        if not any(answer(ctx, q, hurried or _absent(ctx, q)) for q in ctx.table.questions()):
             return
 
 
-def _answer(ctx: ActionContext, question: Question, hurried: bool) -> bool:
-    auto = ctx.table[question.who].auto
-    by_default = hurried or _absent(ctx, question)
-    ctx.card = card_keys.questions(question.who)
-    match question:
-        case Wound() if auto.wound != "ask":
-            harm.settle_wound(ctx, question, take_condition=auto.wound == "condition")
-        case Wound() if by_default or not harm.offer(ctx.table, question):
-            harm.settle_wound(ctx, question)
-        case Counter() if by_default or auto.counter != "ask":
-            attacks.settle_counter(ctx, question, strike=auto.counter == "always")
-        case DodgeChoice():
-            if not question.attacks[0].answer and (by_default or auto.dodge != "ask"):
-                defense.answer_all(ctx, question, dodging=auto.dodge != "never")
-            return defense.settle_next(ctx, question)
-        case CalledCheck() if by_default:
-            checks.settle_call(ctx, question)
-        case BehaviorChoice() if by_default:
-            checks.settle_behavior(ctx, question)
+def answer(ctx: ActionContext, prompt: p.AnyPrompt, by_default: bool) -> bool:
+    """Give a standing answer, or if `by_default` the default one. Return whether it gave any."""
+    if not isinstance(prompt, p.Question):
+        # Only questions hold up play for a player. The rest wait for whoever wants them.
+        return False
+    ctx, auto = ctx.on_card(prompt), ctx.table[prompt.who].auto
+    match prompt:
+        case p.Wound():
+            if auto.wound == "ask" and not by_default and harm.offer(ctx.table, prompt):
+                return False
+            chosen = None if auto.wound == "ask" else auto.wound == "condition"
+            harm.settle_wound(ctx, prompt, take_condition=chosen)
+            return True
+        case p.Counter():
+            if answered := by_default or auto.counter != "ask":
+                attacks.settle_counter(ctx, prompt, strike=auto.counter == "always")
+            return answered
+        case p.DodgeChoice():
+            if not prompt.attacks[0].answer and (by_default or auto.dodge != "ask"):
+                defense.answer_all(ctx, prompt, dodging=auto.dodge != "never")
+            return defense.settle_next(ctx, prompt)
+        case p.CalledCheck():
+            if by_default:
+                checks.settle_call(ctx, prompt)
+        case p.BehaviorChoice():
+            if by_default:
+                checks.settle_behavior(ctx, prompt)
+        case p.Turn():
+            if by_default:
+                attacks.default_turn(ctx, prompt)
         case _:
-            return False
-    return True
+            assert_never(prompt)
+    return by_default
 
 
 def _pass_for_the_absent(ctx: ActionContext) -> bool:
     table = ctx.table
     for turn in table.prompts:
-        if isinstance(turn, Turn) and _absent(ctx, turn) and not table.question(table[turn.who]):
-            attacks.default_turn(ctx, turn)
-            return True
+        if isinstance(turn, p.Turn) and _absent(ctx, turn) and not table.question(table[turn.who]):
+            return answer(ctx, turn, by_default=True)
     return False
 
 
-def _absent(ctx: ActionContext, question: Question) -> bool:
+def _absent(ctx: ActionContext, question: p.AnyQuestion) -> bool:
+    """Whether whoever should answer is away, or has let a deadline pass."""
     table = ctx.table
-    if isinstance(question, BehaviorChoice) and question.gm_picks:
+    if p.answered_by(question) == "the GM":
         return all(gm in table.silent for gm in table.gms)
     pc = table[question.who]
     return pc.auto.away or pc.owner in table.silent

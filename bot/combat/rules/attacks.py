@@ -6,9 +6,8 @@ from bot.combat import card_keys, lookup, odds
 from bot.combat.actions import Attack, CounterAttack, Pass, PickTraits
 from bot.combat.context import ActionContext
 from bot.combat.events import Attacked, Backlash
-from bot.combat.management import enemies
 from bot.combat.prompts import Counter, Question, Turn
-from bot.combat.rules import defense, harm, turns, wielding
+from bot.combat.rules import defense, harm, hiding, turns, wielding
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Situation
@@ -37,6 +36,7 @@ def _attack_each(ctx: ActionContext, pc: Combatant, action: Attack) -> None:
     began_as_extra = ctx.allow(_obstacle(table, pc, weapon, first))
     if not began_as_extra:
         situation = lookup.situation(pc, action, table.prompt(Turn, pc))
+        ctx = ctx.on_card(card_keys.turn(table, pc.id))
     _attack(ctx, pc, weapon, first, situation, began_as_extra, action.nonlethal)
     for target in others:
         weapon = weapon if weapon not in pc.sheet.in_hand else pc.next_weapon
@@ -143,7 +143,7 @@ def _attack(
     if not extra and (turn := ctx.table.prompt(Turn, pc)):
         _spend_attack(ctx, pc, turn)
     if target.hidden:
-        enemies.reveal(ctx, [target])
+        hiding.reveal(ctx, [target])
     _roll(ctx, pc, weapon, target, situation, extra=extra, nonlethal=nonlethal)
 
 
@@ -152,7 +152,6 @@ def _spend_attack(ctx: ActionContext, pc: Combatant, turn: Turn) -> None:
     # Once spent it stays spent, whatever they take in hand next.
     pc.acted = not pc.attacks_left
     ctx.renew(turn)
-    ctx.card = card_keys.of(turn, ctx.table)
 
 
 def _roll(
@@ -183,9 +182,7 @@ def _roll(
 
 
 def counter_attack(ctx: ActionContext, action: CounterAttack) -> None:
-    prompt = ctx.answering(Counter)
-    lookup.character(ctx, "")
-    settle_counter(ctx, prompt, strike=True)
+    settle_counter(ctx, ctx.answering(Counter), strike=True)
 
 
 def settle_counter(ctx: ActionContext, prompt: Counter, *, strike: bool) -> None:
@@ -204,8 +201,7 @@ def pass_(ctx: ActionContext, action: Pass) -> None:
     pc = lookup.character(ctx, action.actor)
     counter = ctx.table.question(pc)
     if isinstance(counter, Counter) and not isinstance(ctx.prompt, Turn):
-        ctx.card = card_keys.of(counter, ctx.table)
-        return settle_counter(ctx, counter, strike=False)
+        return settle_counter(ctx.on_card(counter), counter, strike=False)
     obstacle = turns.obstacle(ctx.table, pc)
     if obstacle is None and must_attack(ctx.table, pc) and not ctx.is_gm:
         obstacle = f"{pc.name} is lashing out (Fight), and has to attack. Use /attack."
@@ -221,8 +217,7 @@ def must_attack(table: Table, pc: Combatant) -> bool:
 def _pass_turn(ctx: ActionContext, pc: Combatant) -> None:
     pc.acted = True
     ctx.drop(Turn, pc)
-    ctx.card = card_keys.turn(ctx.table, pc.id)
-    ctx.note("passes", pc)
+    ctx.on_card(card_keys.turn(ctx.table, pc.id)).note("passes", pc)
 
 
 def default_turn(ctx: ActionContext, turn: Turn) -> None:
@@ -238,7 +233,8 @@ def default_turn(ctx: ActionContext, turn: Turn) -> None:
 
 
 def pick_traits(ctx: ActionContext, action: PickTraits) -> None:
-    question, pc = ctx.answering(Question), lookup.character(ctx, "")
+    question = ctx.answering(Question)
+    pc = ctx.table[question.who]
     if action.choose and not action.traits:
         raise Unclear("Which trait applies?", "traits", lookup.choices(lookup.situational(pc)))
     kept = question.traits if action.choose else ()

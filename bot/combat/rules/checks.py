@@ -100,7 +100,7 @@ def _roll_own(ctx: ActionContext, action: Check) -> None:
     call = open_call(table, pc, skill)
     if call is None:
         own = _as_call(ctx, action)
-        ctx.card = card_keys.questions(pc.id)
+        ctx = ctx.on_card(card_keys.questions(pc.id))
         return _roll(ctx, pc, own, lookup.situation(pc, action, None), called=False)
     return settle_call(ctx, call, situation(pc, action, call))
 
@@ -116,15 +116,13 @@ def situation(pc: Combatant, action: lookup.RollOptions, call: CalledCheck | Non
 
 
 def answer_call(ctx: ActionContext, action: AnswerCall) -> None:
-    lookup.character(ctx, "")
     settle_call(ctx, ctx.answering(CalledCheck))
 
 
 def settle_call(ctx: ActionContext, call: CalledCheck, situation: Situation | None = None) -> None:
     ctx.close(call)
-    ctx.card = card_keys.of(call, ctx.table)
     situation = situation or Situation(call.traits, call.modifier, call.edge)
-    _roll(ctx, ctx.table[call.who], call, situation, called=True)
+    _roll(ctx.on_card(call), ctx.table[call.who], call, situation, called=True)
 
 
 def instinct_roll(
@@ -170,11 +168,7 @@ def _react(ctx: ActionContext, pc: Combatant, grade: Grade, called: bool) -> Non
 
 
 def behave(ctx: ActionContext, action: Behave) -> None:
-    prompt = ctx.answering(BehaviorChoice)
-    if prompt.gm_picks:
-        ctx.require_gm()
-    lookup.character(ctx, "")
-    settle_behavior(ctx, prompt, action.behavior)
+    settle_behavior(ctx, ctx.answering(BehaviorChoice), action.behavior)
 
 
 def settle_behavior(

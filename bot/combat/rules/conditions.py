@@ -12,6 +12,7 @@ from bot.combat.context import ActionContext
 from bot.combat.events import ConditionGained, Note
 from bot.combat.table import Combatant
 from bot.refusal import Refusal, Unclear
+from bot.rulesets import Rules
 from bot.rulesets.sheet import SEVERITIES, Condition, Severity
 
 _BRACKETED = re.compile(r"(.+)\((.+)\)")
@@ -51,7 +52,8 @@ def require_room(holder: Combatant, name: str) -> None:
 
 
 def add(ctx: ActionContext, action: AddCondition) -> None:
-    name, severity = _as_printed(names.clean(action.name, "A Condition's name"), action.severity)
+    typed = names.clean(action.name, "A Condition's name")
+    name, severity = _as_printed(typed, action.severity, ctx.table.rules)
     rounds = None if action.rounds is None else limits.within("Rounds", action.rounds, 1)
     for holder in lookup.several(ctx, action.target, lambda c: c.standing and has_room(c)):
         require_room(lookup.require_control(ctx, holder, _ASK_THE_GM), name)
@@ -61,7 +63,7 @@ def add(ctx: ActionContext, action: AddCondition) -> None:
         gain(ctx, holder, Condition(name, severity, action.applies, rounds))
 
 
-def _as_printed(typed: str, severity: Severity) -> tuple[str, Severity]:
+def _as_printed(typed: str, severity: Severity, rules: Rules) -> tuple[str, Severity]:
     """Take the severity out of "Stunned (Severe)" or "Stunned (-5)"."""
     if (match := _BRACKETED.fullmatch(typed)) is None:
         return typed, severity
@@ -70,8 +72,9 @@ def _as_printed(typed: str, severity: Severity) -> tuple[str, Severity]:
     if len(meant) == 1 and (printed := meant.pop()):
         return names.clean(match[1], "A Condition's name"), printed
     if any(word[0] in "+-" for word in words):
+        mild, moderate, severe = map(rules.penalty, SEVERITIES)
         raise Refusal(
-            "A Condition is Mild (-1), Moderate (-3) or Severe (-5). "
+            f"A Condition is Mild ({mild}), Moderate ({moderate}) or Severe ({severe}). "
             "For any other number, use a roll's modifier, or a trait on the sheet."
         )
     return typed, severity
@@ -135,13 +138,13 @@ def clear_fear(ctx: ActionContext, action: ClearFear) -> None:
 
 
 def start_ticking(owner: Combatant) -> None:
-    """Their turn begins. What they gain from now on is not worn down by it."""
+    """Mark what the turn that is beginning will count against. What comes later is spared."""
     owner.behavior_ticking = owner.behavior is not None
     owner.conditions = tuple(replace(c, ticking=True) if c.rounds else c for c in owner.conditions)
 
 
 def tick(ctx: ActionContext, owner: Combatant) -> None:
-    """Their turn ends."""
+    """Take a round off all that was marked when this turn began."""
     if owner.behavior_ticking:
         end_behavior(ctx, owner)
     for condition in owner.conditions:

@@ -28,7 +28,7 @@ def bonus(table: Table, pc: Combatant) -> int:
 
 
 def fall(ctx: ActionContext, pc: Combatant) -> None:
-    # Straight from the world's dice: the scene's own would put it on record.
+    # Not `ctx.dice`, which would put it on record.
     sealed, fingerprint = ctx.world.sealer.seal(ctx.world.dice.roll(20))
     pc.status = "uncertain"
     pc.cup = Cup(sealed, fingerprint, bonus(ctx.table, pc))
@@ -57,8 +57,7 @@ def check_vitals(ctx: ActionContext, action: CheckVitals) -> None:
     extra = ctx.allow(obstacle)
     if turns.running(ctx.table) and not extra:
         checker.acted = True
-        ctx.card = card_keys.turn(ctx.table, checker.id)
-        ctx.note("kneels", checker)
+        ctx.on_card(card_keys.turn(ctx.table, checker.id)).note("kneels", checker)
     return _check(ctx, fallen, cup, checker, extra)
 
 
@@ -82,8 +81,7 @@ def _check(
     cup.checked = True
     if under_cup := ctx.table.prompt(UnderTheCup, fallen):
         ctx.renew(under_cup)
-    ctx.card = card_keys.about(UnderTheCup, fallen.id)
-    ctx.note("vitals read", fallen, extra=extra)
+    ctx.on_card(card_keys.about(UnderTheCup, fallen.id)).note("vitals read", fallen, extra=extra)
     if ctx.is_gm:
         _show_privately(ctx, fallen, cup)
     return None
@@ -116,9 +114,8 @@ def _lift(
     ctx.drop(UnderTheCup, pc)
     if alive and pc.sheet.takes_conditions:
         ctx.ask(Survivor(who=pc.id))
-    ctx.card = card_keys.about(Survivor, pc.id)
     checker = by.who if by else None
-    ctx.emit(
+    ctx.on_card(card_keys.about(Survivor, pc.id)).emit(
         CupLifted(pc.who, checker, die, pc.hp, cup.bonus, alive, proof, cup.fingerprint, extra)
     )
 
@@ -130,7 +127,7 @@ def peek(ctx: ActionContext, action: Peek) -> None:
 def _show_privately(ctx: ActionContext, pc: Combatant, cup: Cup) -> None:
     die, _ = _open(ctx, cup)
     alive = _lives(die, pc.hp, cup.bonus)
-    ctx.private_events.append(Peeked(pc.who, die, pc.hp, cup.bonus, alive))
+    ctx.tell_caller(Peeked(pc.who, die, pc.hp, cup.bonus, alive))
 
 
 def _open(ctx: ActionContext, cup: Cup) -> tuple[int, str]:

@@ -3,13 +3,12 @@
 from msgspec.structs import replace
 
 from bot import names
-from bot.combat import card_keys, lookup
+from bot.combat import lookup
 from bot.combat.actions import AllAttack, Attack, Dodge, DontDodge, FullDefense
 from bot.combat.context import ActionContext
 from bot.combat.events import Attacked, Dodged, Noted, Threatened
-from bot.combat.management import enemies
 from bot.combat.prompts import Counter, DodgeChoice, GmTurn, IncomingAttack, Turn
-from bot.combat.rules import harm, turns
+from bot.combat.rules import harm, hiding, turns
 from bot.combat.table import Combatant, Table
 from bot.combat.types import Who
 from bot.refusal import Choice, Refusal, Unclear
@@ -41,9 +40,10 @@ def enemy_attack(ctx: ActionContext, enemy: Combatant, action: Attack) -> None:
     in_turn = ctx.fight().phase == "gm" and turns.running(ctx.table) and enemy.attacks_left
     extra = ctx.allow(None if in_turn else f"{enemy.name} has no attack left. Press Next.")
     if enemy.hidden:
-        enemies.reveal(ctx, [enemy])
+        hiding.reveal(ctx, [enemy])
     weapon = lookup.weapon(ctx, enemy, action.weapon) if action.weapon else default_weapon(enemy)
-    ctx.private_reply |= bool(action.weapon or action.traits)
+    if action.weapon or action.traits:
+        ctx.reply_privately()
     incoming = IncomingAttack(
         id="",
         attacker=enemy.id,
@@ -55,7 +55,7 @@ def enemy_attack(ctx: ActionContext, enemy: Combatant, action: Attack) -> None:
 
 
 def all_attack(ctx: ActionContext, action: AllAttack) -> None:
-    """Every attack that the enemies in sight have left, dealt round the party."""
+    """Every attack that the enemies in sight have left, spread over the party."""
     ctx.answering(GmTurn)
     targets = [pc for pc in ctx.table.party if pc.standing and not pc.auto.away]
     attackers = [foe for foe in ctx.table.foes for _ in range(foe.attacks_left)]
@@ -70,7 +70,7 @@ def all_attack(ctx: ActionContext, action: AllAttack) -> None:
         _threaten(ctx, enemy, [targets[seat % len(targets)]], incoming)
     lurking = [enemy for enemy in ctx.table.enemies if enemy.hidden and enemy.standing]
     if lurking:
-        ctx.private_events.append(Noted("still hidden", Who(names.listed(lurking))))
+        ctx.tell_caller(Noted("still hidden", Who(names.listed(lurking))))
 
 
 def default_weapon(enemy: Combatant) -> Weapon:
@@ -89,16 +89,16 @@ def _threaten(
 ) -> None:
     if not extra:
         enemy.attacks_made += 1
-        if panel := ctx.table.prompt(GmTurn):
-            ctx.renew(panel)
-            ctx.card = card_keys.of(panel, ctx.table)
+        if gm_turn := ctx.table.prompt(GmTurn):
+            ctx.renew(gm_turn)
+            ctx = ctx.on_card(gm_turn)
     ctx.emit(Threatened(enemy.who, tuple(target.who for target in targets), extra))
     for target in targets:
-        incoming = replace(attack, id=ctx.world.new_id())
-        if choice := ctx.table.prompt(DodgeChoice, target):
-            choice.attacks.append(incoming)
+        aimed = replace(attack, id=ctx.world.new_id())
+        if incoming := ctx.table.prompt(DodgeChoice, target):
+            incoming.attacks.append(aimed)
         else:
-            ctx.ask(DodgeChoice(who=target.id, attacks=[incoming]))
+            ctx.ask(DodgeChoice(who=target.id, attacks=[aimed]))
 
 
 def attack_details(table: Table, attack: IncomingAttack) -> tuple[Combatant, Weapon, Situation]:
@@ -112,43 +112,42 @@ def threat(table: Table, attack: IncomingAttack) -> Threat:
     return table.rules.threat(*attack_details(table, attack))
 
 
-def by_danger(table: Table, choice: DodgeChoice) -> list[IncomingAttack]:
+def by_danger(table: Table, incoming: DodgeChoice) -> list[IncomingAttack]:
     """The unanswered attacks, the most dangerous first."""
 
     def danger(attack: IncomingAttack) -> int:
         faced = threat(table, attack)
         return faced.damage + (faced.difficulty or 0)
 
-    return sorted((a for a in choice.attacks if not a.answer), key=danger, reverse=True)
+    return sorted((a for a in incoming.attacks if not a.answer), key=danger, reverse=True)
 
 
 def dodge(ctx: ActionContext, action: Dodge) -> None:
     ctx.begun_fight()
     pc = lookup.character(ctx, action.actor, lambda c: bool(ctx.table.prompt(DodgeChoice, c)))
-    choice = _open_choice(ctx, pc)
+    incoming = _open_choice(ctx, pc)
     if action.choose and not action.attacker:
-        waiting = by_danger(ctx.table, choice)
+        waiting = by_danger(ctx.table, incoming)
         choices = (Choice(attack.id, ctx.table[attack.attacker].name) for attack in waiting)
         raise Unclear("Dodge which attack?", "attacker", choices)
-    attack = _pick(ctx, choice, action.attacker)
+    attack = _pick(ctx, incoming, action.attacker)
     spent = f"{pc.name} has used this round's free dodge. Choose Full Defense, or Don't dodge."
     extra = ctx.allow(None if ctx.table.has_free_dodge(pc) else spent)
-    ctx.renew(choice)
-    _dodge(ctx, choice, attack, lookup.situation(pc, action, choice), extra)
+    ctx.renew(incoming)
+    _dodge(ctx.on_card(incoming), incoming, attack, lookup.situation(pc, action, incoming), extra)
 
 
 def _open_choice(ctx: ActionContext, pc: Combatant) -> DodgeChoice:
-    choice = ctx.table.prompt(DodgeChoice, pc)
-    if choice is None:
+    incoming = ctx.table.prompt(DodgeChoice, pc)
+    if incoming is None:
         raise Refusal(f"No attack is waiting on {pc.name}. You will be pinged when one is.")
-    if ctx.table.question(pc) is not choice:
+    if ctx.table.question(pc) is not incoming:
         raise Refusal(f"{pc.name} has another prompt to answer first. /combat status shows it.")
-    ctx.card = card_keys.of(choice, ctx.table)
-    return choice
+    return incoming
 
 
-def _pick(ctx: ActionContext, choice: DodgeChoice, text: str) -> IncomingAttack:
-    attacks = by_danger(ctx.table, choice)
+def _pick(ctx: ActionContext, incoming: DodgeChoice, text: str) -> IncomingAttack:
+    attacks = by_danger(ctx.table, incoming)
     for attack in attacks:
         if text in ("", attack.id):
             return attack
@@ -158,8 +157,8 @@ def _pick(ctx: ActionContext, choice: DodgeChoice, text: str) -> IncomingAttack:
 
 
 def dont_dodge(ctx: ActionContext, action: DontDodge) -> None:
-    ctx.answering(DodgeChoice)
-    answer_all(ctx, _open_choice(ctx, lookup.character(ctx, "")), dodging=False)
+    pc = ctx.table[ctx.answering(DodgeChoice).who]
+    answer_all(ctx, _open_choice(ctx, pc), dodging=False)
 
 
 def full_defense(ctx: ActionContext, action: FullDefense) -> None:
@@ -167,10 +166,10 @@ def full_defense(ctx: ActionContext, action: FullDefense) -> None:
     pc = lookup.character(
         ctx, action.actor, lambda c: c.id in turn or bool(table.prompt(DodgeChoice, c))
     )
-    choice = table.prompt(DodgeChoice, pc)
+    incoming = table.prompt(DodgeChoice, pc)
     if not pc.standing:
         raise Refusal(f"{pc.name} is down, and can't defend. Heal them first.")
-    if pc.full_defense and not choice:
+    if pc.full_defense and not incoming:
         raise Refusal(f"{pc.name} is already in Full Defense. Wait for the next attack.")
     if pc.full_defense:
         _open_choice(ctx, pc)
@@ -182,35 +181,35 @@ def full_defense(ctx: ActionContext, action: FullDefense) -> None:
             obstacle = f"Full Defense costs a whole action, and {pc.name} has used theirs. Wait."
         extra = ctx.allow(obstacle)
         pc.full_defense, pc.acted = True, pc.acted or not extra
-        if asked := choice or table.prompt(Turn, pc):
-            ctx.card = card_keys.of(asked, table)
+        if asked := incoming or table.prompt(Turn, pc):
+            ctx = ctx.on_card(asked)
         ctx.note("defends", pc, extra=extra)
-    if choice:
-        answer_all(ctx, choice, dodging=True)
+    if incoming:
+        answer_all(ctx, incoming, dodging=True)
 
 
-def answer_all(ctx: ActionContext, choice: DodgeChoice, *, dodging: bool) -> None:
+def answer_all(ctx: ActionContext, incoming: DodgeChoice, *, dodging: bool) -> None:
     """Dodging, they dodge all they can for free, the most dangerous first, and take the rest."""
     if dodging:
-        answered = [attack for attack in choice.attacks if attack.answer]
-        choice.attacks = answered + by_danger(ctx.table, choice)
-    for attack in choice.attacks:
+        answered = [attack for attack in incoming.attacks if attack.answer]
+        incoming.attacks = answered + by_danger(ctx.table, incoming)
+    for attack in incoming.attacks:
         attack.answer = attack.answer or ("dodge" if dodging else "take")
-    ctx.renew(choice)
+    ctx.renew(incoming)
 
 
-def settle_next(ctx: ActionContext, choice: DodgeChoice) -> bool:
+def settle_next(ctx: ActionContext, incoming: DodgeChoice) -> bool:
     """Settle one attack if it needs no answer, or has one. Return whether there was one."""
-    table, pc, attack = ctx.table, ctx.table[choice.who], choice.attacks[0]
+    table, pc, attack = ctx.table, ctx.table[incoming.who], incoming.attacks[0]
     free = table.has_free_dodge(pc)
     if attack.answer is None and (free or table.can_defend(pc)):
         return False
     if attack.answer == "dodge" and free:
-        _dodge(ctx, choice, attack, Situation(choice.traits))
+        _dodge(ctx, incoming, attack, Situation(incoming.traits))
         return True
     enemy, weapon, situation = attack_details(table, attack)
     roll = table.rules.strike(enemy, weapon, pc, situation, table.settings, ctx.dice)
-    _remove(ctx, choice, attack)
+    _remove(ctx, incoming, attack)
     ctx.emit(Attacked(enemy.who, pc.who, replace(roll, backlash=0), nonlethal=attack.nonlethal))
     harm.land(ctx, pc, roll.damage, attack.nonlethal)
     return True
@@ -222,28 +221,28 @@ def dodging(pc: Combatant, situation: Situation) -> Situation:
 
 def _dodge(
     ctx: ActionContext,
-    choice: DodgeChoice,
+    incoming: DodgeChoice,
     attack: IncomingAttack,
     situation: Situation,
     extra: bool = False,
 ) -> None:
-    table, pc = ctx.table, ctx.table[choice.who]
+    table, pc = ctx.table, ctx.table[incoming.who]
     roll = table.rules.dodge(
         pc, threat(table, attack), dodging(pc, situation), table.settings, ctx.dice
     )
     enemy = table[attack.attacker]
     pc.dodged = pc.dodged or not pc.full_defense
-    _remove(ctx, choice, attack)
+    _remove(ctx, incoming, attack)
     ctx.emit(Dodged(pc.who, enemy.who, roll, extra), user=pc.owner)
     harm.land(ctx, pc, roll.damage, attack.nonlethal)
     if roll.grade is Grade.CRITICAL_SUCCESS and counter_weapon(pc, enemy):
         ctx.ask(Counter(who=pc.id, enemy=enemy.id))
 
 
-def _remove(ctx: ActionContext, choice: DodgeChoice, attack: IncomingAttack) -> None:
-    choice.attacks.remove(attack)
-    if not choice.attacks:
-        ctx.close(choice)
+def _remove(ctx: ActionContext, incoming: DodgeChoice, attack: IncomingAttack) -> None:
+    incoming.attacks.remove(attack)
+    if not incoming.attacks:
+        ctx.close(incoming)
 
 
 def counter_weapon(pc: Combatant, enemy: Combatant) -> Weapon | None:

@@ -37,9 +37,7 @@ def offer(table: Table, wound: Wound) -> Severity | None:
 
 
 def answer_wound(ctx: ActionContext, action: AnswerWound) -> None:
-    wound = ctx.answering(Wound)
-    lookup.character(ctx, "")
-    settle_wound(ctx, wound, take_condition=action.take == "condition")
+    settle_wound(ctx, ctx.answering(Wound), take_condition=action.take == "condition")
 
 
 def settle_wound(ctx: ActionContext, wound: Wound, take_condition: bool | None = None) -> None:

@@ -1,5 +1,7 @@
 """Prompts as anyone may see them, with what their cards need to offer."""
 
+from typing import assert_never
+
 from msgspec import Struct
 
 from bot.combat import card_keys, lookup, prompts
@@ -84,24 +86,28 @@ class BehaviorChoiceView(PromptView, kw_only=True):
     gm_picks: bool
 
 
-def open_prompts(table: Table) -> list[PromptView]:
-    """One for each card that has buttons."""
-    questions = table.questions()
+AnyPromptView = (
+    LobbyView | GmTurnView | OneSideDownView | FearRemainsView | UnderTheCupView | SurvivorView
+) | (WoundView | CounterView | BehaviorChoiceView | CalledCheckView | DodgeChoiceView | TurnView)
+
+
+def open_prompts(table: Table) -> list[AnyPromptView]:
+    """One for each card that has buttons, in the order in which the cards are posted."""
     others = [p for p in table.prompts if isinstance(p, prompts.Turn) or not _is_question(p)]
     # The fallen come before whoever is up next.
     others.sort(key=lambda p: isinstance(p, prompts.Turn | prompts.GmTurn | prompts.OneSideDown))
-    shown = []
-    for prompt in (*others, *questions):
-        ask = _project(table, prompt)
-        ask.id, ask.who, ask.card = prompt.id, prompt.who, card_keys.of(prompt, table)
-        ask.awaited = tuple(table.awaited(prompt))
-        if isinstance(
-            prompt, prompts.Turn | prompts.DodgeChoice | prompts.Counter | prompts.CalledCheck
-        ):
-            _offer_traits(ask, table[prompt.who], prompt)
-        if isinstance(prompt, prompts.Question) and not isinstance(prompt, prompts.Turn):
-            ask.behind = _behind(table, prompt)
-        shown.append(ask)
+    return [_view(table, prompt) for prompt in [*others, *table.questions()]]
+
+
+def _view(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
+    shown = _particulars(table, prompt)
+    shown.id, shown.who, shown.card = prompt.id, prompt.who, card_keys.of(prompt, table)
+    shown.awaited = tuple(table.awaited(prompt))
+    if isinstance(prompt, prompts.Question):
+        if prompt.takes_traits:
+            _offer_traits(shown, table[prompt.who], prompt)
+        if not isinstance(prompt, prompts.Turn):
+            shown.behind = _behind(table, prompt)
     return shown
 
 
@@ -120,13 +126,13 @@ def _behind(table: Table, first: prompts.Question) -> tuple[tuple[str, ...], int
     return tuple(table[attack.attacker].name for attack in attacks), len(others)
 
 
-def _offer_traits(ask: PromptView, pc: Combatant, question: prompts.Question) -> None:
+def _offer_traits(shown: PromptView, pc: Combatant, question: prompts.Question) -> None:
     offered = dict.fromkeys(lookup.situational(pc))
-    ask.traits = tuple(Choice(lookup.token(t), t.name, f"{t.bonus:+}") for t in offered)
-    ask.picked = tuple(map(lookup.token, question.traits))
+    shown.traits = tuple(Choice(lookup.token(t), t.name, f"{t.bonus:+}") for t in offered)
+    shown.picked = tuple(map(lookup.token, question.traits))
 
 
-def _project(table: Table, prompt: prompts.Prompt) -> PromptView:
+def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
     match prompt:
         case prompts.GmTurn():
             return GmTurnView(attackers=[lookup.choice(e) for e in table.foes if e.attacks_left])
@@ -154,13 +160,15 @@ def _project(table: Table, prompt: prompts.Prompt) -> PromptView:
             return BehaviorChoiceView(gm_picks=prompt.gm_picks)
         case prompts.OneSideDown():
             return OneSideDownView(wipe=not any(pc.standing for pc in table.party))
-    plain: dict[type[prompts.Prompt], type[PromptView]] = {
-        prompts.Lobby: LobbyView,
-        prompts.FearRemains: FearRemainsView,
-        prompts.UnderTheCup: UnderTheCupView,
-        prompts.Survivor: SurvivorView,
-    }
-    return plain[type(prompt)]()
+        case prompts.Lobby():
+            return LobbyView()
+        case prompts.FearRemains():
+            return FearRemainsView()
+        case prompts.UnderTheCup():
+            return UnderTheCupView()
+        case prompts.Survivor():
+            return SurvivorView()
+    assert_never(prompt)
 
 
 def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnView:

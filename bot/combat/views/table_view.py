@@ -71,7 +71,7 @@ class View(Struct, kw_only=True):
     party: list[CombatantView]
     bench: list[CombatantView]
     enemies: list[CombatantView]
-    prompts: list[prompt_views.PromptView]
+    prompts: list[prompt_views.AnyPromptView]
     difficulty: int | None
     deadlines: dict[int, float]
 
@@ -87,11 +87,10 @@ def view(table: Table, audience: Viewer = PUBLIC) -> View:
     fight, party = table.fight or table.last_fight, table.party
     seated = {pc.id for pc in party}
     enemies = [e for e in (fight.enemies if fight else []) if audience.gm or not e.hidden]
-    shown_options = (*options.SCENE_OPTIONS, *table.rules.options)
     settings = table.settings
     return View(
         ruleset=table.ruleset,
-        options={name: settings[name] for name in shown_options}
+        options={name: settings[name] for name in options.choices(table.ruleset)}
         | {"timer": options.write_timer(table.timer)},
         gms=list(table.gms),
         people=dict(table.people),

@@ -3,17 +3,19 @@
 from collections.abc import Mapping
 
 from bot.rulesets.dt import rolls, sheet, statline
-from bot.rulesets.dt.sheet import SKILLS, DtSheet
-from bot.rulesets.protocol import Options
+from bot.rulesets.dt.sheet import SKILLS, DtSheet, DtWeapon
+from bot.rulesets.protocol import Options, Ruleset
 from bot.rulesets.sheet import Severity
 
 
-class DoubleTrouble:
+class DoubleTrouble(Ruleset[DtSheet, DtWeapon]):
     name = "dt"
     title = "Double Trouble"
     credit = "Double Trouble: Fantasy Adventure is by Jeff Moore."
     options: Mapping[str, tuple[str, ...]] = {}
     unarmed = sheet.UNARMED
+    labels = (*SKILLS, *SKILLS.values())
+    gear = tuple(item.name for items in (sheet.WEAPONS, sheet.ARMORS) for item in items)
 
     read = staticmethod(statline.read)
     write = staticmethod(statline.write)

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from bot.rulesets.froth import rolls, sheet, statline
-from bot.rulesets.froth.sheet import FrothSheet
+from bot.rulesets.froth.sheet import FrothSheet, FrothWeapon
+from bot.rulesets.protocol import Ruleset
 from bot.rulesets.sheet import Severity
 
 
-class Froth:
+class Froth(Ruleset[FrothSheet, FrothWeapon]):
     name = "froth"
     title = "FROTH"
     credit = "F.R.O.T.H. (Fantasy Rules of the House) is by @tatooka."
@@ -17,7 +18,14 @@ class Froth:
         "backlash": ("critical", "always"),
         "wound_choice": ("always", "felling", "never"),
     }
+    option_help: Mapping[str, str] = {
+        "dice": "what is rolled",
+        "double_criticals": "double a critical's Effect",
+        "backlash": "which failed attacks draw a counter",
+        "wound_choice": "when a Condition is offered in place of HP",
+    }
     unarmed = sheet.UNARMED
+    gear = tuple(weapon.name for weapon in statline.KNOWN.values())
 
     read = staticmethod(statline.read)
     write = staticmethod(statline.write)

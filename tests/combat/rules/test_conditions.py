@@ -59,3 +59,10 @@ def test_a_player_changes_only_their_own_conditions():
     game = party().afflict("Ann", "Wet")
     game.refuses(BOB, a.AddCondition(target="Ann", name="Cold"), "isn't yours")
     game.refuses(BOB, a.RemoveCondition(target="Ann"), "isn't yours")
+
+
+def test_a_refusal_says_what_conditions_do_in_this_game():
+    odd = a.AddCondition(target="Ann", name="Wet (-2)")
+    assert "Moderate (-3)" in str(party().refuses(GM, odd))
+    said = str(party("dt").refuses(GM, odd))
+    assert "Moderate (Hindered)" in said and "-3" not in said

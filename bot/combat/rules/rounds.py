@@ -1,0 +1,110 @@
+"""How turns and rounds begin and end.
+
+There is no index into the seats. Each character knows whether their turn is done, and the next
+turn is the first seat's that isn't. So nobody's coming or going can skip or repeat a turn.
+"""
+
+from bot.combat import card_keys
+from bot.combat.context import ActionContext
+from bot.combat.events import RoundBegan
+from bot.combat.lifetimes import Lifetime, reset
+from bot.combat.prompts import GmTurn, OneSideDown, Turn
+from bot.combat.rules import conditions, turns
+from bot.combat.table import Combatant, Fight
+
+
+def _turn_begins(ctx: ActionContext, combatant: Combatant) -> None:
+    """All that happens to a character or an enemy as their turn begins."""
+    conditions.start_ticking(combatant)
+
+
+def _turn_ends(ctx: ActionContext, combatant: Combatant) -> None:
+    """All that happens as it ends. It may call any chapter: none of them imports this module."""
+    conditions.tick(ctx, combatant)
+
+
+def next_move(ctx: ActionContext) -> bool:
+    """Make one move that needs nobody's say, and return whether there was one."""
+    table, fight = ctx.table, ctx.table.fight
+    if fight is None or fight.phase == "lobby":
+        return False
+    if turns.one_side_down(table):
+        ctx.drop((Turn, GmTurn))
+        if not table.prompt(OneSideDown):
+            ctx.ask(OneSideDown())
+        return False
+    if side_down := table.prompt(OneSideDown):
+        ctx.close(side_down)
+    return _advance_gm(ctx, fight) if fight.phase == "gm" else _advance_players(ctx, fight)
+
+
+def _advance_gm(ctx: ActionContext, fight: Fight) -> bool:
+    foes = ctx.table.foes
+    if foes and not any(foe.attacks_left for foe in foes) and not ctx.table.questions():
+        end_gm_turn(ctx, fight)
+        return True
+    if not ctx.table.prompt(GmTurn):
+        ctx.ask(GmTurn())
+    return False
+
+
+def _advance_players(ctx: ActionContext, fight: Fight) -> bool:
+    table, party = ctx.table, ctx.table.party
+    current = [pc for pc in party if pc.id in fight.turn]
+    upcoming = [pc for pc in party if not pc.turn_done and pc.id not in fight.turn]
+    free = table.options.get("turn_order") == "free"
+
+    changed = False
+    for pc in current:
+        prompt = table.prompt(Turn, pc)
+        if pc.can_act and not prompt:
+            ctx.ask(Turn(who=pc.id))
+            changed = True
+        elif prompt and not pc.can_act:
+            ctx.close(prompt)
+    if not (free and upcoming) and (any(pc.can_act for pc in current) or table.questions()):
+        return changed
+
+    if not free or not upcoming:
+        for pc in current:
+            end_turn(ctx, pc)
+        fight.turn = []
+    if not upcoming:
+        new_round(ctx, fight)
+        return True
+    for pc in upcoming if free else upcoming[:1]:
+        fight.turn.append(pc.id)
+        _turn_begins(ctx, pc)
+    fight.moment = ctx.world.new_id()
+    return True
+
+
+def end_turn(ctx: ActionContext, pc: Combatant) -> None:
+    ctx = ctx.on_card(card_keys.turn(ctx.table, pc.id))
+    if pc.standing and pc.untouched and pc.behavior in ("flight", "freeze"):
+        ctx.note("flees" if pc.behavior == "flight" else "frozen", pc)
+    pc.acted = pc.turn_done = True
+    _turn_ends(ctx, pc)
+
+
+def new_round(ctx: ActionContext, fight: Fight, *, gm_turn: bool = True) -> None:
+    fight.round += 1
+    fight.phase, fight.turn, fight.moment = "gm" if gm_turn else "players", [], ctx.world.new_id()
+    reset(ctx.table, Lifetime.ROUND)
+    # The benched too, or stepping out for a moment would buy a second action.
+    for combatant in ctx.table.characters + fight.enemies:
+        reset(combatant, Lifetime.ROUND)
+    ctx = ctx.on_card(card_keys.turn(ctx.table))
+    ctx.emit(RoundBegan(fight.round))
+    if gm_turn:
+        for enemy in fight.enemies:
+            _turn_begins(ctx, enemy)
+
+
+def end_gm_turn(ctx: ActionContext, fight: Fight) -> None:
+    ctx.drop(GmTurn)
+    for enemy in fight.enemies:
+        _turn_ends(ctx.on_card(card_keys.turn(ctx.table)), enemy)
+    for pc in ctx.table.characters:
+        reset(pc, Lifetime.GM_TURN)
+    fight.phase, fight.moment = "players", ctx.world.new_id()

@@ -1,0 +1,28 @@
+"""A game that the source knows nothing of plays, once it is registered."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+REGISTERED = "[Froth(), DoubleTrouble()]"
+
+
+@pytest.mark.parametrize("game", ["Pips", "FirstPips"])
+def test_a_third_game_plays_a_whole_fight(tmp_path, game):
+    for folder in ("bot", "cogs", "migrations", "tests"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*.db"))
+    if game == "FirstPips":
+        # It can't say where its data files are, so they go in the usual place.
+        shutil.copytree(ROOT / "tests/rulesets/third_game", tmp_path / "bot/rulesets/pips")
+    registry = tmp_path / "bot/rulesets/__init__.py"
+    before, after = registry.read_text().split(REGISTERED)
+    imported = before.replace("\nRules =", f"from tests.rulesets.third_game import {game}\nRules =")
+    registry.write_text(f"{imported}[Froth(), DoubleTrouble(), {game}()]{after}")
+
+    command = [sys.executable, "-m", "tests.rulesets.third_game.play", tmp_path / "data"]
+    played = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=240)
+    assert played.stdout == "played\n", played.stderr
