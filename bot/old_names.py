@@ -113,6 +113,12 @@ bot.service.tables
     Tables.shelf=cache
 bot.serving -> bot.hosting.serving
 bot.transfer.draft -> bot.transfer.raw_entry
+bot.store.database
+    Database.shred=wipe_deleted
+bot.store.journal
+    Journal.note_board=note_posted Journal.save_boards=save_posted
+bot.store.store
+    Store.board=posted Store.drop_stray_boards=drop_stray_posted Store.shred=wipe_deleted
 cogs.bestiary
     bot.handlers.bestiary: save import_enemies list_enemies show delete export
 cogs.character

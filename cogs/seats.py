@@ -29,7 +29,7 @@ class SeatCommands(commands.Cog):
         dodge="always dodges whatever can be dodged for free",
         wound="Lose the HP, or take the Condition",
         counter="Whether to take counter attacks",
-        away="Default answers apply at once, and All attack passes them by",
+        away="Default answers apply at once, and All attack skips them",
         target="Default: your character",
     )
     @app_commands.autocomplete(target=suggest.actors)

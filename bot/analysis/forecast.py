@@ -35,20 +35,22 @@ class Forecast(NamedTuple):
     odds: odds.Odds
 
 
-def forecast(ctx: ActionContext, ask: AskOdds) -> Forecast:
+def forecast(ctx: ActionContext, request: AskOdds) -> Forecast:
     """The odds of a roll, from nothing that is hidden from the caller."""
-    table, pc = ctx.table, lookup.character(ctx, ask.actor)
+    table, pc = ctx.table, lookup.character(ctx, request.actor)
     facing = table.question(pc)
-    if ask.roll == "dodge" or (not ask.roll and isinstance(facing, DodgeChoice)):
-        return _dodge(ctx, pc, ask)
+    if request.roll == "dodge" or (not request.roll and isinstance(facing, DodgeChoice)):
+        return _dodge(ctx, pc, request)
     called = isinstance(facing, CalledCheck) and facing.skill is None
-    if ask.roll == "instinct" or (not ask.roll and (called or ask.difficulty is not None)):
-        return _instinct(ctx, pc, ask)
-    target = _opponent(ctx, ask.target)
+    if request.roll == "instinct" or (
+        not request.roll and (called or request.difficulty is not None)
+    ):
+        return _instinct(ctx, pc, request)
+    target = _opponent(ctx, request.target)
     # A copy, because asking must not change what is in their hand.
     pc = replace(pc)
-    weapon = wielding.draw(ctx, pc, ask.weapon)
-    situation = lookup.situation(pc, ask, table.prompt(Turn, pc))
+    weapon = wielding.draw(ctx, pc, request.weapon)
+    situation = lookup.situation(pc, request, table.prompt(Turn, pc))
     chances = odds.of_attack(table, pc, weapon, target, situation)
     return Forecast("attack", pc.name, f"{target.name} with {weapon.name}", chances)
 
@@ -60,30 +62,34 @@ def _opponent(ctx: ActionContext, text: str) -> Combatant:
     return lookup.obvious(ctx.table.foes, "Against whom?", "target", none)
 
 
-def _dodge(ctx: ActionContext, pc: Combatant, ask: AskOdds) -> Forecast:
+def _dodge(ctx: ActionContext, pc: Combatant, request: AskOdds) -> Forecast:
     table, incoming = ctx.table, ctx.table.prompt(DodgeChoice, pc)
     waiting = defense.by_danger(table, incoming) if incoming else []
-    enemy = table[waiting[0].attacker] if waiting and not ask.target else _opponent(ctx, ask.target)
+    enemy = (
+        table[waiting[0].attacker]
+        if waiting and not request.target
+        else _opponent(ctx, request.target)
+    )
     if not enemy.is_enemy:
         raise Refusal("An ally's attack can't be dodged. Name an enemy as the target.")
     threats = [defense.threat(table, attack) for attack in waiting if attack.attacker == enemy.id]
     threat = next(
         iter(threats), table.rules.threat(enemy, defense.default_weapon(enemy), Situation())
     )
-    situation = defense.dodging(pc, lookup.situation(pc, ask, incoming))
+    situation = defense.dodging(pc, lookup.situation(pc, request, incoming))
     chances = odds.of(lambda dice: table.rules.dodge(pc, threat, situation, table.settings, dice))
     return Forecast("dodge", pc.name, enemy.name, chances)
 
 
-def _instinct(ctx: ActionContext, pc: Combatant, ask: AskOdds) -> Forecast:
+def _instinct(ctx: ActionContext, pc: Combatant, request: AskOdds) -> Forecast:
     table = ctx.table
     call = checks.open_call(table, pc, None)
     secret = call.secret if call else table.difficulty_secret
     known = None if secret and not ctx.is_gm else call.difficulty if call else table.difficulty
-    difficulty = known if ask.difficulty is None else ask.difficulty
+    difficulty = known if request.difficulty is None else request.difficulty
     if difficulty is None:
         raise Unclear("At what Difficulty?", "difficulty", checks.DIFFICULTIES)
     limits.within("The Difficulty", difficulty)
-    situation = checks.situation(pc, ask, call if known is not None else None)
+    situation = checks.situation(pc, request, call if known is not None else None)
     chances = odds.of(lambda dice: checks.instinct_roll(table, pc, difficulty, situation, dice))
     return Forecast("instinct", pc.name, f"Difficulty {difficulty}", chances)

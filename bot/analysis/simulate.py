@@ -54,11 +54,11 @@ class _Unsealed:
         return int(sealed), ""
 
 
-def encounter(ctx: ActionContext, warband: str = "") -> Table:
+def encounter(ctx: ActionContext, listed: str = "") -> Table:
     """A fresh table with whoever is standing, as they are. No sealed die comes along."""
     table = ctx.table
     party = [_fresh(pc) for pc in table.party if pc.standing]
-    foes = [] if warband else [_fresh(enemy) for enemy in table.enemies if enemy.standing]
+    foes = [] if listed else [_fresh(enemy) for enemy in table.enemies if enemy.standing]
     first = table.fight.first if table.fight else "enemies"
     staged = Table(
         ruleset=table.ruleset,
@@ -67,8 +67,8 @@ def encounter(ctx: ActionContext, warband: str = "") -> Table:
         fight=Fight(ruleset=table.ruleset, since=0, first=first, enemies=foes),
         gms=[_GM.user],
     )
-    if warband:
-        enemies.add_listed(ActionContext(staged, _GM, ctx.world), warband)
+    if listed:
+        enemies.add_listed(ActionContext(staged, _GM, ctx.world), listed)
     if not party:
         raise Refusal("No character is seated and standing. Players take a seat with /join.")
     if not staged.enemies:

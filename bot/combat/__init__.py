@@ -1,1 +1,1 @@
-"""The scene: one pure resolver for commands, buttons, timers and the simulator."""
+"""The game at one table, with no I/O. `resolver.resolve` is the way in."""

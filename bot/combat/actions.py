@@ -19,7 +19,7 @@ class Action(Request, frozen=True, kw_only=True):
 
     @property
     def private_reply(self) -> bool:
-        """Whether its options can hold a secret, whatever comes of it."""
+        """Whether its options can hold a secret, so that the reply is private whatever happens."""
         return False
 
 
@@ -331,7 +331,7 @@ class Undo(GmAction, frozen=True, kw_only=True, tag="Undo"):
 
 
 class Look(Action, frozen=True, tag="Look"):
-    """Nothing at all. Its outcome shows the table as it is, in order with the others."""
+    """Changes nothing. Its outcome redraws the table as it is, in order with other outcomes."""
 
 
 class Tick(Action, frozen=True, tag="Tick"):

@@ -59,6 +59,7 @@ def visible(ctx: ActionContext) -> list[Combatant]:
 def one(
     text: str, among: Sequence[Combatant], field: str = "target", what: str = "combatant here"
 ) -> Combatant:
+    """The one that an id or a typed name means. If unsure, a picker fills in `field`."""
     for combatant in among:
         if combatant.id == text:
             return combatant
@@ -68,7 +69,7 @@ def one(
 
 
 def obvious(among: Sequence[Combatant], question: str, field: str, otherwise: str) -> Combatant:
-    """The only one there is, else a picker, else a refusal."""
+    """The only one there is. Several are `Unclear` with `question`; none is refused `otherwise`."""
     if not among:
         raise Refusal(otherwise)
     if len(among) > 1:
@@ -119,12 +120,14 @@ def _parts(text: str, things: Sequence[names.Named]) -> list[str]:
 def require_control(
     ctx: ActionContext, combatant: Combatant, instead: str = _YOUR_OWN
 ) -> Combatant:
+    """Return the combatant if the caller owns it or is GM, and refuse otherwise."""
     if not ctx.is_gm and combatant.owner != ctx.caller.user:
         raise Refusal(f"{combatant.name} isn't yours to play. {instead}")
     return combatant
 
 
 def taking_part(ctx: ActionContext, combatant: Combatant) -> Combatant:
+    """Return the combatant, or refuse one who is on the bench."""
     if not combatant.is_enemy and not ctx.table.plays(combatant):
         raise Refusal(f"{combatant.name} is on the bench. Their player can seat them with /join.")
     return combatant
@@ -154,7 +157,7 @@ def character(
     likely: Callable[[Combatant], bool] | None = None,
     field: str = "actor",
 ) -> Combatant:
-    """An actor who is no enemy."""
+    """As `actor`, but an enemy is refused."""
     found = actor(ctx, text, likely, field)
     if found.is_enemy:
         raise Refusal(f"{found.name} is an enemy, and only characters do that. Name a character.")

@@ -43,6 +43,7 @@ class Channel:
         return not self._telling.locked() and self.catching_up is None
 
     async def tell(self, outcome: Outcome, reply: Reply | None) -> None:
+        """Send an outcome's new messages, through `reply` if given, and schedule its edits."""
         async with self._telling:
             posted = await self.posted()
             if any(isinstance(record.event, events.Forgotten) for record in outcome.records):
@@ -110,7 +111,7 @@ class Channel:
             return None
 
     async def _catch_up(self, posted: PostedMessages) -> None:
-        """Runs while anything is out of date. Whatever changes meanwhile is drawn once."""
+        """Make the edits and draw the tracker, until none is due. Changes meanwhile are merged."""
         try:
             while self._view:
                 self._note(posted)
@@ -126,7 +127,7 @@ class Channel:
                 if not self._view:
                     await self._save()
         except Exception:
-            log.exception("Tidying channel %s failed", self._channel.id)
+            log.exception("Updating channel %s failed", self._channel.id)
         finally:
             self.catching_up = None
 
@@ -150,14 +151,16 @@ class Channel:
             self._editing = None
 
     async def posted(self) -> PostedMessages:
-        """If the stored one can't be had, a blank one does: the open cards are posted again."""
+        """What is up in this channel. Blank if it can't be loaded: cards are then reposted."""
         if self._posted is None:
             stored = PostedMessages()
             try:
-                self._saved = await self._store.board(self._channel.id) or self._saved
+                self._saved = await self._store.posted(self._channel.id) or self._saved
                 stored = msgspec.json.decode(self._saved, type=PostedMessages)
             except (Unavailable, msgspec.DecodeError) as error:
-                log.warning("The board of channel %s can't be read: %s", self._channel.id, error)
+                log.warning(
+                    "Channel %s's message positions can't be read: %s", self._channel.id, error
+                )
             self._posted = self._posted or stored
         return self._posted
 
@@ -172,11 +175,13 @@ class Channel:
     def _note(self, posted: PostedMessages) -> None:
         if (encoded := msgspec.json.encode(posted)) != self._saved:
             self._saved = encoded
-            self._store.journal.note_board(self._channel.id, encoded)
+            self._store.journal.note_posted(self._channel.id, encoded)
 
     async def _save(self) -> None:
-        """A board that is lost costs a card posted twice, and nothing of the game."""
+        """A failure is only logged: it costs a card posted twice, and nothing of the game."""
         try:
-            await self._store.journal.save_boards()
+            await self._store.journal.save_posted()
         except Unavailable as error:
-            log.warning("The board of channel %s can't be saved: %s", self._channel.id, error)
+            log.warning(
+                "Channel %s's message positions can't be saved: %s", self._channel.id, error
+            )

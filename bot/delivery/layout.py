@@ -42,14 +42,14 @@ class PostedMessages(Struct, omit_defaults=True):
 @dataclass
 class Send:
     card: Card
-    # Set if it has buttons: to go on the board once the message's id is known.
+    # Set if it has buttons: to be recorded once the message's id is known.
     key: str = ""
     post: PostedCard | None = None
 
 
 @dataclass
 class Layout:
-    """Works out the messages for one outcome, and brings the board up to date with the edits."""
+    """Works out the messages for one outcome, and records its edits in `posted`."""
 
     posted: PostedMessages
     outcome: Outcome
@@ -75,12 +75,12 @@ class Layout:
 
         lead = next(iter(told), None) if self.wants_reply else None
         for key in {**told, **open_prompts, **self.posted.posts}:
-            self._lay(key, told.get(key, []), open_prompts.get(key), leads=key == lead)
+            self._plan_card(key, told.get(key, []), open_prompts.get(key), leads=key == lead)
         if self.wants_reply and not self.sends:
             self._send("", minor, None)
         return self
 
-    def _lay(
+    def _plan_card(
         self,
         key: str,
         new: list[Passage],
@@ -126,7 +126,7 @@ class Layout:
         *earlier, last = _paged(told)
         for page in earlier if prompt or not last else [*earlier, last]:
             card = prompts.closed_card("", page)
-            self.sends.append(Send(replace(card, ping=() if key else self._summoned())))
+            self.sends.append(Send(replace(card, ping=() if key else self._addressed())))
         if prompt:
             drawn = prompts.draw(self.outcome.view, prompt)
             card = prompts.open_card(drawn.heading, last, drawn)
@@ -146,7 +146,7 @@ class Layout:
             else prompt.awaited[:1]
         )
 
-    def _summoned(self) -> list[int]:
+    def _addressed(self) -> list[int]:
         """Those who are nudged, timed out, or made GM by someone else."""
         return [
             event.user

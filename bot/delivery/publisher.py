@@ -51,7 +51,7 @@ class Publisher:
         await self.channel(outcome.place).tell(outcome, reply)
 
     async def act(self, place: Place, action: Action, at: float = 0) -> None:
-        """An action that nobody asked for."""
+        """Run and publish an action that has no caller, such as a timer's."""
         for outcome in await self._tables.act(Call(place, NOBODY, max(at, now())), action):
             await self.publish(outcome)
 

@@ -43,7 +43,7 @@ class Tracker:
         self._may_pin = can.pin_messages
 
     def invalidate(self) -> None:
-        """Take nothing for granted at the next drawing."""
+        """Have the next `draw` edit or post the tracker, even if it seems current or forbidden."""
         self._drawn, self._forbidden = None, False
 
     async def draw(self, posted: PostedMessages, view: View) -> None:

@@ -25,7 +25,7 @@ def main() -> None:
     except ValidationError as error:
         problem = error.errors()[0]
         setting = "".join(f"{str(name).upper()}: " for name in problem["loc"][:1])
-        sys.exit(f"{setting}{problem['msg'].removeprefix('Value error, ')}. Mend that setting.")
+        sys.exit(f"{setting}{problem['msg'].removeprefix('Value error, ')}. Fix that setting.")
 
 
 def _parser() -> argparse.ArgumentParser:

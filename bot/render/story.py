@@ -26,7 +26,7 @@ class Passage(Struct, frozen=True, omit_defaults=True):
 
 NOTES: dict[e.Note, str] = {
     "appears": "👁️ **{who} appears**",
-    "behavior ends": "{who} is past {detail}",
+    "behavior ends": "{who} is no longer under {detail}",
     "benched": "{who} leaves their seat",
     "condition ends": "{who} is no longer under {detail}",
     "condition shed": "{who}'s player removes {detail}",
@@ -49,7 +49,7 @@ NOTES: dict[e.Note, str] = {
     "renamed": "{detail} is now called {who}",
     "revived": "✨ **The GM revives {who}** ({detail} HP)",
     "slips away": "{who} leaves their seat, and the prompts that waited on them are dropped",
-    "still hidden": "🔒 Still hidden: {who}. `/attack` with an `actor` springs them at any time.",
+    "still hidden": "🔒 Still hidden: {who}. One can strike as the `actor` of `/attack`.",
     "struck": "**{who} is struck for {detail}**",
     "vitals read": "**{who}'s vitals are checked.** Only the GM knows",
     "wakes": "✨ **{who} is back on their feet**",
@@ -346,4 +346,4 @@ def _undone(events: tuple[e.AnyEvent, ...], people: People) -> Passage:
 def summary(events: Iterable[e.AnyEvent], people: People) -> list[str]:
     """The first line of each, as a quotation."""
     firsts = ["> " + tell(event, people).text.partition("\n")[0] for event in events]
-    return [text.fit(firsts, 1_500) or "> something behind the screen"]
+    return [text.fit(firsts, 1_500) or "> something that only the GM saw"]

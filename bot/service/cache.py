@@ -25,7 +25,7 @@ BLANK = encode(Table())
 
 
 class TableCache:
-    """A server belongs to one process, so the cache is right. If it isn't, the commit fails."""
+    """One process serves each server, so the cache is current. If not, the next commit fails."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -47,14 +47,14 @@ class TableCache:
         return self._cache.get(channel) or await self._store.state(channel) or BLANK
 
     async def table(self, channel: int) -> Table:
-        """A copy that is the caller's to change."""
+        """The table as last committed, as a copy that the caller may change."""
         return decode_table(await self.state(channel))
 
     async def history(self, channel: int, after: int = 0) -> list[Step]:
         return _steps(await self._store.history(channel, after))
 
     async def scan_history(self, channel: int, after: int, work: Callable[[list[Step]], T]) -> T:
-        """Work through a long history in a thread, one at a time, so that tables play on."""
+        """Return `work(steps)`, run in a thread and one at a time, so that tables play on."""
         async with self._scanning:
             rows = await self._store.history(channel, after)
             return await asyncio.to_thread(lambda: work(_steps(rows)))

@@ -26,7 +26,7 @@ async def forget_user(tables: Tables, call: Call) -> AsyncIterator[Outcome]:
             outcome = await _forget_at(tables, call.at(channel))
         if outcome:
             yield outcome
-    await tables.store.shred()
+    await tables.store.wipe_deleted()
 
 
 async def _forget_at(tables: Tables, call: Call) -> Outcome | None:
@@ -58,7 +58,7 @@ async def forget_server(tables: Tables, guild: int) -> AsyncIterator[Outcome]:
             tables.cache.drop(channel)
         records = [Record(CupAbandoned(None, cup.fingerprint)) for cup in cups]
         yield Outcome(Place(guild, channel), view(Table()), PUBLIC, records)
-    await tables.store.shred()
+    await tables.store.wipe_deleted()
 
 
 async def erase_if_empty(tables: Tables, channel: int) -> None:
@@ -83,7 +83,7 @@ async def sweep(
     await store.mark_left(gone, now)
     await store.mark_left(back, None)
     await store.drop_drafts(before=now - DRAFTS_KEPT_FOR)
-    await store.drop_stray_boards()
+    await store.drop_stray_posted()
     return [
         outcome.place.channel
         for guild in long_gone - gone - back

@@ -26,7 +26,7 @@ async def prepare(settings: Settings, database: Database) -> tuple[seal.Seal, li
     except OSError as error:
         raise CannotStart(
             f"The data folder {folder} can't be used ({error.strerror}). "
-            "Mend its permissions, or point DEATHCUP_DATA_DIR elsewhere."
+            "Fix its permissions, or point DEATHCUP_DATA_DIR elsewhere."
         ) from None
 
 

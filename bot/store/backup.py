@@ -27,7 +27,7 @@ def backup(url: str, target: Path) -> None:
             draft.chmod(0o600)
             draft.rename(target)
     except (OSError, sqlite3.Error) as error:
-        raise CannotStart(f"The backup to {target} failed: {error}. Mend that and retry.") from None
+        raise CannotStart(f"The backup to {target} failed: {error}. Fix that and retry.") from None
 
 
 def _copy_sqlite(url: URL, draft: Path) -> None:

@@ -84,7 +84,7 @@ class Database:
         """A row that is there already keeps its value in the column `sparing`."""
         return _upsert(table, sparing, self.is_sqlite)
 
-    async def shred(self) -> None:
+    async def wipe_deleted(self) -> None:
         """Empty SQLite's write-ahead log, which still holds what has just been deleted."""
         if self.is_sqlite:
             async with self.writing() as connection:

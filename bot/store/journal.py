@@ -52,24 +52,24 @@ class Journal:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._waiting: list[_Write] = []
-        self._boards: dict[int, bytes] = {}
+        self._posted: dict[int, bytes] = {}
         self._turn = asyncio.Lock()
 
     async def commit(self, changes: Sequence[Change]) -> None:
         """Raises `Conflict` if a revision or a receipt has been written already."""
         await self._write(_Write(changes))
 
-    def note_board(self, channel: int, board: bytes) -> None:
-        """It rides along with the next commit, whoever's that is."""
-        self._boards[channel] = board
+    def note_posted(self, channel: int, posted: bytes) -> None:
+        """Have a channel's message positions saved with the next commit, of any table."""
+        self._posted[channel] = posted
 
-    async def save_boards(self) -> None:
-        """Commit those that have found no ride."""
+    async def save_posted(self) -> None:
+        """Save the message positions that no commit has carried yet."""
         await self._write(_Write())
 
     async def _write(self, write: _Write) -> None:
         self._waiting.append(write)
-        # Others' writes may ride on this one, so it keeps its turn even if its caller is gone.
+        # This commit may hold others' writes too, so it goes on even if its caller is cancelled.
         await asyncio.shield(self._take_turn(write))
         if write.error:
             raise write.error
@@ -82,7 +82,7 @@ class Journal:
 
     async def _flush(self, batch: list[_Write]) -> None:
         changes = [change for write in batch for change in write.changes]
-        noted, self._boards, failure = self._boards, {}, None
+        noted, self._posted, failure = self._posted, {}, None
         try:
             if changes or noted:
                 async with self._database.writing() as connection:
@@ -90,7 +90,7 @@ class Journal:
                     if rows := [{"channel": c, "board": board} for c, board in noted.items()]:
                         await connection.execute(self._database.upsert(boards), rows)
         except Exception as error:
-            self._boards, failure = noted | self._boards, error
+            self._posted, failure = noted | self._posted, error
         for write in batch:
             if isinstance(failure, Conflict) and len(batch) > 1:
                 await self._flush([write])

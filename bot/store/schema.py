@@ -60,7 +60,7 @@ players = Table(
     Index("ix_players_guild_player", "guild", "player"),
 )
 
-# Which message shows which card. Undo never touches it.
+# Each channel's `PostedMessages`: which message shows which card. Undo never touches it.
 boards = Table(
     "boards",
     metadata,

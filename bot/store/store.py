@@ -80,7 +80,7 @@ class Store:
         found = select(tables.c.guild, tables.c.channel, tables.c.state).where(tables.c.sealed)
         return {Place(guild, channel): state for guild, channel, state in await self._read(found)}
 
-    async def board(self, channel: int) -> bytes | None:
+    async def posted(self, channel: int) -> bytes | None:
         return await self._blob(select(boards.c.board).where(boards.c.channel == channel))
 
     # Erasure
@@ -102,12 +102,12 @@ class Store:
     async def erase_author(self, author: int) -> None:
         await self._write(*(delete(t).where(t.c.author == author) for t in (bestiary, drafts)))
 
-    async def shred(self) -> None:
+    async def wipe_deleted(self) -> None:
         """Leave nothing of what was erased in the database's files."""
-        await self._database.shred()
+        await self._database.wipe_deleted()
 
-    async def drop_stray_boards(self) -> None:
-        """Telling a channel that its table is erased leaves it an empty board."""
+    async def drop_stray_posted(self) -> None:
+        """Telling a channel that its table is erased leaves it an empty row in `boards`."""
         await self._write(delete(boards).where(boards.c.channel.not_in(select(tables.c.channel))))
 
     async def guilds(self) -> list[tuple[int, float | None]]:

@@ -73,7 +73,7 @@ def _placed(refusal: Refusal, draft: RawEntry) -> list[str]:
 
 
 def _report(problems: list[str]) -> str:
-    report = "Nothing was imported. Mend these and try again:"
+    report = "Nothing was imported. Fix these and try again:"
     for shown, problem in enumerate(problems):
         if shown == _MOST_PROBLEMS or len(report) + len(problem) > _REPORT_LENGTH:
             return f"{report}\n…and more."

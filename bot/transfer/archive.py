@@ -61,7 +61,7 @@ def _parse(content: str) -> object:
     except json.JSONDecodeError as error:
         raise Refusal(
             f"That JSON is broken at line {error.lineno}, column {error.colno} ({error.msg}). "
-            "Mend it, or export again."
+            "Fix it, or export again."
         ) from None
     except (ValueError, RecursionError):
         raise Refusal(_NOT_OURS) from None

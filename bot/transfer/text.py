@@ -213,7 +213,7 @@ def _problem(head: _Line, body: list[_Line], begun: bool) -> tuple[str, str]:
     if head.kind == "stats":
         return head.place, f"{shown} has no name. Put one before it, as in “Goblin: HP 8”."
     if not (head.stats or head.marked or head.after_gap or anchored):
-        return head.place, f"{shown} is no known stat, nor a name with HP or a Level. Mend it."
+        return head.place, f"{shown} is no known stat, nor a name with HP or a Level. Fix it."
     if not head.stats and not body:
         fix = "remove it" if begun else "put a blank line under it if it is a title"
         fix = "start the line with // if it is a title" if head.labelled else fix

@@ -157,7 +157,7 @@ async def test_a_deleted_channel_with_no_characters_leaves_nothing(club, gm):
 async def test_an_unreadable_board_costs_only_a_repost(club, gm):
     await club.fight()
     journal = club.env.bot.dispatcher.tables.store.journal
-    journal.note_board(club.channel.id, b'{"posts": 7}')
-    await journal.save_boards()
+    journal.note_posted(club.channel.id, b'{"posts": 7}')
+    await journal.save_posted()
     await club.restart()
     assert "All attack" in (await gm.slash("combat status")).public.having("GM: ").buttons

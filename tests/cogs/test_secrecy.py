@@ -65,9 +65,9 @@ async def test_the_sealed_die_changes_nothing_that_players_see(tmp_path, ruleset
 
 
 async def test_a_hidden_enemy_changes_nothing_that_players_see(tmp_path):
-    async def play(club, lurking):
+    async def play(club, hidden):
         await club.fight()
-        if lurking:
+        if hidden:
             await club.gm.slash("combat add", name="Lurker", stats="Level 3; bow", hidden=True)
             await club.gm.slash("combat add", name="goblin", hidden=True)
             await club.gm.slash("condition add", target="lurker", name="Hungry")

@@ -72,7 +72,7 @@ async def test_it_opens_whole(campaign):
     assert [e.name for e in await campaign.tables.bestiary.entries(facts["gm"])] == ["Lurker"]
 
     board = msgspec.json.decode(
-        await campaign.tables.store.board(campaign.channel), type=PostedMessages
+        await campaign.tables.store.posted(campaign.channel), type=PostedMessages
     )
     assert board.tracker and set(board.posts) == {ask.card for ask in view(table).prompts}
     steps, gm = await campaign.tables.cache.history(campaign.channel), viewer(table, facts["gm"])

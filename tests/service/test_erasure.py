@@ -83,16 +83,16 @@ async def test_a_server_is_erased_and_no_other(site):
     before = await site.dump()
     await site.seat()
     await site.seat(THERE, BOB)
-    site.store.journal.note_board(HERE.channel, b"{}")
-    await site.store.journal.save_boards()
+    site.store.journal.note_posted(HERE.channel, b"{}")
+    await site.store.journal.save_posted()
     await site.store.save_draft(1, HERE.channel, ANN, NOW, b"{}")
     await told(erasure.forget_server(site.tables, GUILD))
     assert await site.dump() == before
     assert not (await site.tables.cache.table(HERE.channel)).characters
 
     # As happens when the channel is told.
-    site.store.journal.note_board(HERE.channel, b"{}")
-    await site.store.journal.save_boards()
+    site.store.journal.note_posted(HERE.channel, b"{}")
+    await site.store.journal.save_posted()
     await sweep(site, 0, member=True)
     assert await site.dump() == before
 

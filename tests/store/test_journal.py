@@ -17,8 +17,8 @@ def step(channel, revision=1, receipt=None, state=b"new"):
 
 async def together(store, *commits):
     """The outcome of each. One more goes first, so that these all wait and share a batch."""
-    store.journal.note_board(99, b"{}")
-    writes = [store.journal.save_boards(), *map(store.journal.commit, commits)]
+    store.journal.note_posted(99, b"{}")
+    writes = [store.journal.save_posted(), *map(store.journal.commit, commits)]
     endings = await asyncio.gather(*writes, return_exceptions=True)
     return [ending and type(ending) for ending in endings[1:]]
 

@@ -44,7 +44,7 @@ def create(ctx: ActionContext, action: CreateCharacter) -> None:
         _set_game(ctx.table, action.ruleset)
     name = sheets.free_name(ctx, action.name)
     sheet = sheets.read(ctx, name, action.stats, enemy=False, ruleset=action.ruleset or "")
-    _enrol(ctx, name, sheet, seated=True)
+    _add_new(ctx, name, sheet, seated=True)
 
 
 def _set_game(table: Table, ruleset: str) -> None:
@@ -64,7 +64,7 @@ def _require_own_name_free(ctx: ActionContext, name: str) -> None:
             raise Refusal(f"You have a {other.name} at another table. /join brings them here.")
 
 
-def _enrol(ctx: ActionContext, name: str, sheet: AnySheet, *, seated: bool) -> None:
+def _add_new(ctx: ActionContext, name: str, sheet: AnySheet, *, seated: bool) -> None:
     _require_own_name_free(ctx, name)
     if len(_mine(ctx)) >= limits.CHARACTERS_A_PLAYER:
         raise Refusal(
@@ -108,9 +108,9 @@ def import_characters(ctx: ActionContext, action: ImportCharacters) -> None:
         pc = mine.get(names.key(entry.name))
         if pc is None:
             name = sheets.free_name(ctx, entry.name)
-            _enrol(ctx, name, entry.sheet, seated=len(action.entries) == 1)
+            _add_new(ctx, name, entry.sheet, seated=len(action.entries) == 1)
         elif ctx.table.get(pc.id):
-            _refit(ctx, pc, entry.sheet)
+            _change_sheet(ctx, pc, entry.sheet)
 
 
 def _require_editable(ctx: ActionContext, pc: Combatant) -> None:
@@ -130,7 +130,7 @@ def editable(ctx: ActionContext, text: str) -> Combatant:
     return pc
 
 
-def _refit(ctx: ActionContext, pc: Combatant, sheet: AnySheet) -> None:
+def _change_sheet(ctx: ActionContext, pc: Combatant, sheet: AnySheet) -> None:
     _require_editable(ctx, pc)
     if sheet.ruleset != pc.sheet.ruleset:
         raise Refusal(
@@ -150,7 +150,7 @@ def edit(ctx: ActionContext, action: EditCharacter) -> None:
     if action.stats:
         sheet = sheets.read(ctx, pc.name, action.stats, enemy=False, ruleset=pc.sheet.ruleset)
         if sheet != pc.sheet:
-            _refit(ctx, pc, sheet)
+            _change_sheet(ctx, pc, sheet)
     elif not ctx.records:
         raise Refusal(f"That changes nothing about {pc.name}. Give a new name or stat line.")
 
@@ -198,7 +198,7 @@ def join(ctx: ActionContext, action: Join) -> None:
         text = lookup.obvious(free, "Join as whom?", "character", "").id
     living = [pc for pc in fitting if pc.status != "dead"]
     if not names.matches(text, living) and len(found := names.matches(text, ready_mades)) == 1:
-        return _enrol(ctx, _unused(ctx, found[0].name), found[0].sheet, seated=True)
+        return _add_new(ctx, _unused(ctx, found[0].name), found[0].sheet, seated=True)
 
     pc = lookup.own_character(ctx, text)
     _require_fitting(ctx, pc)

@@ -20,6 +20,7 @@ def claim(ctx: ActionContext, action: Claim) -> None:
 
 
 def take_table(ctx: ActionContext) -> None:
+    """Make the caller the only GM. A table with a GM or secrets takes Manage Channels."""
     table = ctx.table
     if table.gms and not ctx.caller.manager:
         raise Refusal(

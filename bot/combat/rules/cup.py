@@ -28,6 +28,7 @@ def bonus(table: Table, pc: Combatant) -> int:
 
 
 def fall(ctx: ActionContext, pc: Combatant) -> None:
+    """Roll and seal a character's die, and put them under the cup."""
     # Not `ctx.dice`, which would put it on record.
     sealed, fingerprint = ctx.world.sealer.seal(ctx.world.dice.roll(20))
     pc.status = "uncertain"

@@ -68,9 +68,9 @@ def all_attack(ctx: ActionContext, action: AllAttack) -> None:
         weapon = enemy.sheet.weapons.index(default_weapon(enemy))
         incoming = IncomingAttack(id="", attacker=enemy.id, weapon=weapon)
         _threaten(ctx, enemy, [targets[seat % len(targets)]], incoming)
-    lurking = [enemy for enemy in ctx.table.enemies if enemy.hidden and enemy.standing]
-    if lurking:
-        ctx.tell_caller(Noted("still hidden", Who(names.listed(lurking))))
+    hidden = [enemy for enemy in ctx.table.enemies if enemy.hidden and enemy.standing]
+    if hidden:
+        ctx.tell_caller(Noted("still hidden", Who(names.listed(hidden))))
 
 
 def default_weapon(enemy: Combatant) -> Weapon:

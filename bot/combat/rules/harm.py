@@ -56,6 +56,7 @@ def settle_wound(ctx: ActionContext, wound: Wound, take_condition: bool | None =
 def lose_hp(
     ctx: ActionContext, victim: Combatant, amount: int, nonlethal: bool, by: Who | None = None
 ) -> None:
+    """Take HP off, past armor and the wound choice, and fell whoever reaches 0."""
     victim.hp = max(victim.hp - amount, -limits.NUMBER)
     victim.taken += amount
     if by or not victim.is_enemy:
@@ -76,6 +77,7 @@ def lose_hp(
 
 
 def heal(ctx: ActionContext, patient: Combatant, amount: int, by: Who | None = None) -> None:
+    """Restore HP up to the maximum, and wake whoever is then above 0."""
     healed = min(amount, patient.sheet.max_hp - patient.hp)
     patient.hp += healed
     # How much an enemy had lost is its own secret.

@@ -84,6 +84,7 @@ def viewer(table: Table, user: int) -> Viewer:
 
 
 def view(table: Table, audience: Viewer = PUBLIC) -> View:
+    """The table with all left out that `audience` may not see."""
     fight, party = table.fight or table.last_fight, table.party
     seated = {pc.id for pc in party}
     enemies = [e for e in (fight.enemies if fight else []) if audience.gm or not e.hidden]
@@ -132,6 +133,7 @@ def figure(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> CombatantVi
 
 
 def readable(records: Iterable[Record], audience: Viewer = PUBLIC) -> list[Record]:
+    """The records that `audience` may see."""
     return [
         record
         for record in records

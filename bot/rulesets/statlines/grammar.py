@@ -195,7 +195,7 @@ class Grammar(Generic[Item]):
     def _causes(self, parts: list[Part]) -> dict[str, str]:
         causes: dict[str, str] = {}
         for part in parts:
-            # A loose "ranged" may be fine once the weapon before it is mended.
+            # A loose "ranged" may be fine once the weapon before it is fixed.
             loose = part.keywords and not (part.name or part.numbers)
             if part.problem and not (loose and causes):
                 hint = f"\n{self.hint}" if self.foreign.search(part.typed) else ""

@@ -23,8 +23,10 @@ async def play(club):
     await ben.slash("character import", file=("a.txt", b"Bo\nHP 9\nGrit 5\n"))
     assert "the party wins" in (await gm.slash("gm simulate")).aside.text
     await gm.click("Begin")
-    await gm.click("All attack")
-    assert "hits for 1" in (await ann.click("Dodge", rolls=[6])).text
+    attacks = await gm.click("All attack")
+    assert (
+        "hits for 1" in (await ann.click("Dodge", attacks.having("Attacks on Pip"), rolls=[6])).text
+    )
     await ben.click("Don't dodge")
     await club.restart()
     assert "66.7%" in (await ann.slash("odds", target="imp 1")).aside.text
