@@ -90,10 +90,18 @@ bot.render.story
     asides=private_cards
 bot.request
     Form=RawRequest
+bot.rulesets.dt.sheet
+    bot.rulesets.dt.gear: WEAPONS ARMORS
+bot.rulesets.froth.sheet
+    bot.rulesets.froth.gear: WEAPONS
 bot.rulesets.parts -> bot.rulesets.statlines.tokenizer
     settle=merge
+    bot.rulesets.statlines.counts: counted singulars
 bot.rulesets.statline -> bot.rulesets.statlines.grammar
     arsenal=weapon_list
+    bot.rulesets.statlines.guesses: unknown
+    bot.rulesets.statlines.tokenizer: only
+    bot.rulesets.statlines.traits: trait describe_trait trait_tail
 bot.rulesets.transfer -> bot.transfer
 bot.rulesets.transfer.archive -> bot.transfer.archive
     drafts=raw_entries

@@ -132,3 +132,16 @@ class ExportEnemies(Request, frozen=True, tag="ExportEnemies"):
 
 class Rescue(Request, frozen=True, kw_only=True, tag="Rescue"):
     channel: int | None = None
+
+
+class SettleEntry(Request, frozen=True, kw_only=True, tag="SettleEntry"):
+    """Show the bestiary entry with this token, after settling a doubt if `settle` is given."""
+
+    entry: str = ""
+    settle: str = ""
+    # Which of the card's pickers this is, only so that their ids differ.
+    doubt: int = 0
+
+
+class AddEnemyForm(Request, frozen=True, tag="AddEnemyForm"):
+    gm_only: ClassVar[bool] = True

@@ -9,7 +9,7 @@ from discord.ext import commands
 from bot import queries
 from bot.combat import actions
 from bot.handlers import characters, suggest
-from cogs.common import ACTOR, FILE, FILE_RULESET, RULESET_CHOICES, STATS, Interaction, serve
+from cogs.common import ACTOR, EDIT, FILE, FILE_RULESET, RULESET_CHOICES, STATS, Interaction, serve
 
 _WHICH = "Default: your only character"
 
@@ -23,20 +23,23 @@ class CharacterCommands(commands.GroupCog, group_name="character", description="
     ) -> None:
         await serve(interaction, actions.CreateCharacter(name=name, stats=stats, ruleset=ruleset))
 
-    @app_commands.command(
-        description="Change a character. With no stats, opens a form that holds them"
-    )
-    @app_commands.describe(character=_WHICH, name="A new name", stats=STATS)
-    @app_commands.autocomplete(character=suggest.own_characters)
+    @app_commands.command(description="Change a character. With no change given, opens a form")
+    @app_commands.describe(character=_WHICH, name="A new name", **EDIT)
+    @app_commands.autocomplete(character=suggest.own_characters, remove=suggest.character_parts)
     async def edit(
-        self, interaction: Interaction, character: str = "", name: str = "", stats: str = ""
+        self,
+        interaction: Interaction,
+        character: str = "",
+        name: str = "",
+        stats: str = "",
+        add: str = "",
+        remove: str = "",
     ) -> None:
-        if name or stats:
-            await serve(
-                interaction, actions.EditCharacter(character=character, name=name, stats=stats)
-            )
-        else:
-            await serve(interaction, queries.EditCharacterForm(character=character))
+        edit = actions.EditCharacter(
+            character=character, name=name, stats=stats, add=add, remove=remove
+        )
+        given = name or edit.changes_sheet
+        await serve(interaction, edit if given else queries.EditCharacterForm(character=character))
 
     @app_commands.command(description="Show a character's sheet")
     @app_commands.describe(character=_WHICH)

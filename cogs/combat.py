@@ -8,7 +8,7 @@ from bot.combat import actions
 from bot.combat.types import Side
 from bot.handlers import fight, suggest
 from bot.rulesets.protocol import Range
-from cogs.common import RULESET_CHOICES, STATS, TARGETS, Interaction, serve
+from cogs.common import EDIT, RULESET_CHOICES, STATS, TARGETS, Interaction, serve
 
 
 class CombatCommands(commands.GroupCog, group_name="combat", description="Run a fight"):
@@ -53,9 +53,9 @@ class CombatCommands(commands.GroupCog, group_name="combat", description="Run a 
 
     @app_commands.command(description="GM: change an enemy. With only a target, opens a form")
     @app_commands.describe(
-        target="Default: the only enemy", name="A new name", stats=STATS, hidden="Hide or reveal it"
+        target="Default: the only enemy", name="A new name", hidden="Hide or reveal it", **EDIT
     )
-    @app_commands.autocomplete(target=suggest.enemies)
+    @app_commands.autocomplete(target=suggest.enemies, remove=suggest.enemy_parts)
     async def edit(
         self,
         interaction: Interaction,
@@ -63,13 +63,14 @@ class CombatCommands(commands.GroupCog, group_name="combat", description="Run a 
         name: str = "",
         stats: str = "",
         hidden: bool | None = None,
+        add: str = "",
+        remove: str = "",
     ) -> None:
-        if name or stats or hidden is not None:
-            await serve(
-                interaction, actions.EditEnemy(target=target, name=name, stats=stats, hidden=hidden)
-            )
-        else:
-            await serve(interaction, queries.EditEnemyForm(target=target))
+        edit = actions.EditEnemy(
+            target=target, name=name, stats=stats, hidden=hidden, add=add, remove=remove
+        )
+        given = name or edit.changes_sheet or hidden is not None
+        await serve(interaction, edit if given else queries.EditEnemyForm(target=target))
 
     @app_commands.command(description="GM: take an enemy out of the fight, or bench a character")
     @app_commands.describe(target=TARGETS)

@@ -12,6 +12,11 @@ from bot.rulesets import RULESETS
 ACTOR = "Who acts. Default: your character; for the GM, whoever has the turn"
 TARGETS = "A name, several with commas between, party or enemies"
 STATS = "A stat line, as the rulebook prints it"
+EDIT = {
+    "stats": "A whole new stat line, in place of the old one",
+    "add": "Parts to add, such as Level 2; shield +1. Each replaces one of the same kind or name",
+    "remove": "The names of parts to take out, with commas between",
+}
 FILE = "A Deathcup export, or a text file of names and stat lines"
 FILE_RULESET = "The game that a text file is for. Default: this table's"
 SITUATION = {

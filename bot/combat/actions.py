@@ -34,6 +34,23 @@ class Rolling(Action, frozen=True, kw_only=True):
     edge: Edge | None = None
 
 
+class SheetEdit(Action, frozen=True, kw_only=True):
+    name: str = ""
+    # A whole new stat line; parts to add or replace; the names of parts to take out.
+    stats: str = ""
+    add: str = ""
+    remove: str = ""
+    # From a sheet's card: the token of a doubt's choice, or of the dropped parts to keep.
+    settle: str = ""
+    keep: str = ""
+    # Which of the card's pickers this is, only so that their ids differ.
+    doubt: int = 0
+
+    @property
+    def changes_sheet(self) -> bool:
+        return bool(self.stats or self.add or self.remove or self.settle or self.keep)
+
+
 # Blows
 
 
@@ -216,10 +233,10 @@ class AddEnemy(GmAction, frozen=True, kw_only=True, tag="AddEnemy"):
         return True
 
 
-class EditEnemy(GmAction, frozen=True, kw_only=True, tag="EditEnemy"):
+class EditEnemy(SheetEdit, frozen=True, kw_only=True, tag="EditEnemy"):
+    gm_only: ClassVar[bool] = True
+
     target: str = ""
-    name: str = ""
-    stats: str = ""
     hidden: bool | None = None
 
     @property
@@ -266,14 +283,12 @@ class ImportCharacters(NeedsRoster, frozen=True, kw_only=True, tag="ImportCharac
     confirmed: bool = False
 
 
-class EditCharacter(NeedsRoster, frozen=True, kw_only=True, tag="EditCharacter"):
+class EditCharacter(SheetEdit, NeedsRoster, frozen=True, kw_only=True, tag="EditCharacter"):
     character: str = ""
-    name: str = ""
-    stats: str = ""
 
     @property
     def private_reply(self) -> bool:
-        return bool(self.stats)
+        return self.changes_sheet
 
 
 class DeleteCharacter(NeedsRoster, frozen=True, kw_only=True, tag="DeleteCharacter"):

@@ -8,6 +8,7 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 
 from bot.combat.types import Auto, Behavior, Status, Who
+from bot.rulesets import AnySheet
 from bot.rulesets.protocol import Grade, Roll
 from bot.rulesets.sheet import Condition
 
@@ -288,12 +289,25 @@ class Peeked(Event, frozen=True, tag="Peeked"):
 
 
 class SheetRead(Event, frozen=True, tag="SheetRead"):
-    """Told only to whoever typed a stat line, and never stored."""
+    """A sheet as it was just made or changed. Told only to its author, and never stored."""
 
     name: str
     parts: tuple[tuple[str, str], ...]
     line: str
     max_hp: int
+    sheet: AnySheet | None = None
+    enemy: bool = False
+    # The id of the combatant whose sheet it is.
+    combatant: str = ""
+    # The old sheet's parts that a new line left out, and those that an edit replaced or removed.
+    dropped: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+
+
+class SheetsImported(Event, frozen=True, tag="SheetsImported"):
+    """Several sheets at once. Told only to their owner, and never stored."""
+
+    sheets: tuple[SheetRead, ...]
 
 
 AnyEvent = (
@@ -301,7 +315,7 @@ AnyEvent = (
     | (Arrived | Reseated | Threatened | Attacked | Dodged | Backlash | HpChanged | Soaked)
     | (ConditionGained | Fell | CupLifted | Called | Checked | BehaviorBegan | Rested | AutoSet)
     | (OptionsSet | OptionsSkipped | TimedOut | Nudged | Rolled | GmChanged | Undone)
-    | (CupAbandoned | Forgotten | Peeked | SheetRead)
+    | (CupAbandoned | Forgotten | Peeked | SheetRead | SheetsImported)
 )
 
 

@@ -53,6 +53,11 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     conditions: tuple[Condition, ...] = ()
     cup: Cup | None = None
 
+    # Wounds beyond what an edit to a low maximum left room for. They return when it rises.
+    spare_wounds: int = 0
+    # The parts that the last new stat line left out, for "Keep the rest".
+    dropped: tuple[str, ...] = ()
+
     seated: bool = True
     auto: Auto = Auto()
 
@@ -209,6 +214,11 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     def in_sight(self) -> list[Combatant]:
         """Everyone that players know of."""
         return self.characters + [e for e in self.enemies if not e.hidden]
+
+    @property
+    def named_here(self) -> list[Combatant]:
+        """Those in sight whose names are taken. A character of another game takes none."""
+        return [c for c in self.in_sight if c.sheet.ruleset == self.ruleset]
 
     @property
     def cups(self) -> list[Cup]:

@@ -1,12 +1,13 @@
 """Cards as discord.py sends them, and clicks and forms as requests."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import discord
 
-from bot.render.card import Card, Menu, Modal, Tone
+from bot.refusal import Choice
+from bot.render.card import Card, ChoiceField, Menu, Modal, Tone
 from bot.request import RawRequest, Request
 
 _NOBODY = discord.AllowedMentions.none()
@@ -66,16 +67,20 @@ def _view(card: Card) -> discord.ui.View:
     return view
 
 
-def _select(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
-    options = [
+def _options(choices: Sequence[Choice], picked: Sequence[str]) -> list[discord.SelectOption]:
+    return [
         discord.SelectOption(
             label=choice.label,
             value=choice.value,
             description=choice.detail or None,
-            default=choice.value in (menu.picked or ()),
+            default=choice.value in picked,
         )
-        for choice in menu.choices
+        for choice in choices
     ]
+
+
+def _select(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
+    options = _options(menu.choices, menu.picked or ())
     least, most = (1, 1) if menu.picked is None else (0, len(options))
     return discord.ui.Select(
         custom_id=menu.id,
@@ -90,9 +95,16 @@ def _select(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
 def modal(form: Modal) -> discord.ui.Modal:
     shown = discord.ui.Modal(title=form.title, custom_id=form.id)
     for field in form.fields:
+        if isinstance(field, ChoiceField):
+            options = _options(field.choices, [field.value])
+            select: discord.ui.Select[Any] = discord.ui.Select(
+                custom_id=field.name, options=options
+            )
+            shown.add_item(discord.ui.Label(text=field.label, component=select))
+            continue
         box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
             custom_id=field.name,
-            style=discord.TextStyle.short if field.required else discord.TextStyle.paragraph,
+            style=discord.TextStyle.paragraph if field.long else discord.TextStyle.short,
             default=field.value or None,
             max_length=field.most,
             required=field.required,
@@ -107,7 +119,7 @@ def modal(form: Modal) -> discord.ui.Modal:
 def request(data: dict[str, Any]) -> Request:
     """What a click, a pick or a submitted form asks for."""
     form = RawRequest.from_id(data["custom_id"])
-    filled = dict(_inputs(data))
+    filled = dict(_inputs({"components": data.get("components", ())}))
     if form.into:
         filled[form.into] = ",".join(data.get("values", ()))
     return form.request(**filled)
@@ -116,5 +128,7 @@ def request(data: dict[str, Any]) -> Request:
 def _inputs(node: dict[str, Any]) -> Iterator[tuple[str, str]]:
     if "value" in node:
         yield node["custom_id"], node["value"] or ""
+    if node.get("values"):
+        yield node["custom_id"], node["values"][0]
     for child in (*node.get("components", ()), *filter(None, [node.get("component")])):
         yield from _inputs(child)

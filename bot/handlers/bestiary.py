@@ -9,11 +9,10 @@ from bot.combat.management import enemies, sheets
 from bot.handlers import files
 from bot.handlers.context import RequestContext
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
-from bot.render import dialogs, story
+from bot.render import dialogs, review
 from bot.render import sheets as cards
-from bot.render.card import Card, Modal, Tone, plain
-from bot.render.text import count
-from bot.rulesets import RULESETS, catalog
+from bot.render.card import Card, Modal, plain
+from bot.rulesets import RULESETS, catalog, edits
 from bot.rulesets.catalog import Entry
 
 _EMPTY = "Your bestiary is empty. /bestiary save keeps an enemy, and /bestiary import many."
@@ -31,9 +30,21 @@ async def save(ctx: RequestContext, request: queries.SaveEnemy) -> Card | Modal:
         form = queries.SaveEnemy(name=name, stats=stats[: limits.STAT_LINE], ruleset=ruleset)
         return dialogs.sheet_form(form, "Save an enemy")
     name = sheets.name(request.name)
-    entry = Entry(name, sheets.read(here, name, request.stats, enemy=True, ruleset=ruleset))
+    made = edits.new_sheet(ruleset, name, request.stats, enemy=True)
+    entry = Entry(name, made.sheet)
     await ctx.tables.bestiary.save(here.caller.user, [entry], confirmed=request.confirmed)
-    return Card(f"Saved to your bestiary: {story.tell(here.private_events[0], {}).text}", Tone.GOOD)
+    return review.saved(sheets.report(name, made, enemy=True), "Saved to your bestiary: ")
+
+
+async def settle(ctx: RequestContext, request: queries.SettleEntry) -> Card:
+    author, bestiary = ctx.call.caller.user, ctx.tables.bestiary
+    for entry in await bestiary.entries(author):
+        if review.entry_token(entry.name, entry.sheet) == request.entry:
+            made = edits.apply(entry.sheet, edits.Edit(settle=request.settle), enemy=True)
+            if request.settle:
+                await bestiary.save(author, [Entry(entry.name, made.sheet)], confirmed=True)
+            return review.saved(sheets.report(entry.name, made, enemy=True))
+    raise Refusal("That enemy is no longer in your bestiary. /bestiary list shows what is.")
 
 
 def _is(entry: Entry, name: str, ruleset: str) -> bool:
@@ -49,8 +60,8 @@ async def read_import(
 async def import_enemies(ctx: RequestContext, request: queries.ImportEnemies) -> Card:
     entries, bestiary = request.entries, ctx.tables.bestiary
     await bestiary.save(ctx.call.caller.user, entries, confirmed=request.confirmed)
-    imported = f"{count(len(entries), 'enemy', 'enemies')}: {names.listed(entries, most=25)}"
-    return plain(f"Imported {imported}.", Tone.GOOD)
+    shown = [sheets.report(entry.name, edits.Edited(entry.sheet), enemy=True) for entry in entries]
+    return review.saved(shown[0], "Imported: ") if len(shown) == 1 else review.imported(shown)
 
 
 async def list_enemies(ctx: RequestContext, request: queries.ListEnemies) -> Card:

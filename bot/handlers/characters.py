@@ -38,7 +38,9 @@ async def _readable(ctx: RequestContext, text: str) -> Combatant:
 async def show(ctx: RequestContext, request: queries.ShowCharacter) -> Card:
     pc = await _readable(ctx, request.character)
     again = queries.ShowCharacter(character=pc.id, page=request.page)
-    return sheets.character(figure((await ctx.look()).table, pc), again)
+    here = await ctx.look()
+    editable = pc.owner == here.caller.user or here.is_gm
+    return sheets.character(figure(here.table, pc), again, editable=editable)
 
 
 async def list_characters(ctx: RequestContext, request: queries.ListCharacters) -> Card:

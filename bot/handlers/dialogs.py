@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.combat.actions import AddEnemy
 from bot.combat.management.characters import NoCharacter
 from bot.delivery import discord_format
 from bot.handlers.context import RequestContext, Resume
@@ -24,7 +25,10 @@ async def pick(ctx: RequestContext, request: Pick) -> Card | Resume:
 
 
 async def reopen(ctx: RequestContext, request: Reopen) -> Modal:
-    return dialogs.sheet_form((await ctx.draft(request.draft)).form.request(), "Try again")
+    refused = (await ctx.draft(request.draft)).form.request()
+    if isinstance(refused, AddEnemy):
+        return dialogs.enemy_form(refused)
+    return dialogs.sheet_form(refused, "Try again")
 
 
 async def dismiss(ctx: RequestContext, request: Dismiss) -> Card:

@@ -61,6 +61,11 @@ async def fight_log(ctx: RequestContext, request: queries.Log) -> Card:
     return await ctx.tables.cache.scan_history(ctx.call.place.channel, fight.since, write)
 
 
+async def add_enemy_form(ctx: RequestContext, request: queries.AddEnemyForm) -> Modal:
+    (await ctx.look()).fight()
+    return dialogs.enemy_form(actions.AddEnemy())
+
+
 async def edit_enemy_form(ctx: RequestContext, request: queries.EditEnemyForm) -> Modal:
     here = await ctx.look()
     enemy = enemies.enemy(here, request.target)

@@ -18,7 +18,7 @@ from bot.handlers.dispatcher import Interaction
 from bot.refusal import Refusal
 from bot.render import guide, text
 from bot.render.card import MENU
-from bot.rulesets import catalog
+from bot.rulesets import RULESETS, catalog
 from bot.store.database import Unavailable
 
 Suggestions = list[app_commands.Choice[str]]
@@ -124,6 +124,19 @@ def _conditions(t: Typing) -> Iterable[str]:
         yield from [figure.behavior.capitalize()] if figure.behavior else []
 
 
+def _character_parts(t: Typing) -> list[str]:
+    try:
+        sheet = lookup.own_character(t.here, t.typed("character")).sheet
+    except Elsewhere as away:
+        sheet = away.character.sheet
+    return _names(RULESETS[sheet.ruleset].parts(sheet))
+
+
+def _enemy_parts(t: Typing) -> list[str]:
+    t.here.require_gm()
+    return _names(t.here.table.rules.parts(enemy_rules.enemy(t.here, t.typed("target")).sheet))
+
+
 def _with_status(status: str) -> Callable[[Typing], list[str]]:
     return lambda t: _names(f for f in t.view.party + t.view.bench if f.status == status)
 
@@ -150,3 +163,5 @@ own_enemies = _suggesting(lambda t: _names(t.here.world.bestiary), bestiary=True
 known_enemies = _suggesting(
     lambda t: _names(enemy_rules.known(t.here.table, t.here.world.bestiary)), bestiary=True
 )
+character_parts = _suggesting(_character_parts, several=True, roster=True)
+enemy_parts = _suggesting(_enemy_parts, several=True)

@@ -66,12 +66,23 @@ class Field(Struct, frozen=True):
     hint: str
     most: int
     required: bool
+    # Whether it is a box of several lines.
+    long: bool = False
+
+
+class ChoiceField(Struct, frozen=True):
+    """One of `choices` is always picked, at first the one with `value`."""
+
+    name: str
+    label: str
+    value: str
+    choices: Sequence[Choice]
 
 
 class Modal(Struct, frozen=True):
     id: str
     title: str
-    fields: Sequence[Field]
+    fields: Sequence[Field | ChoiceField]
 
 
 def button(label: str, request: Request, style: Style = "secondary") -> Button:

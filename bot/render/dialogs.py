@@ -8,9 +8,21 @@ from bot import limits
 from bot.combat import actions
 from bot.combat.events import Step
 from bot.queries import Dismiss, NewCharacterForm, Pick, Reopen
-from bot.refusal import Choice
+from bot.refusal import Choice, Refusal
 from bot.render import story, text
-from bot.render.card import MENU, Card, Field, Modal, Row, Tone, button, menu, page_buttons, plain
+from bot.render.card import (
+    MENU,
+    Card,
+    ChoiceField,
+    Field,
+    Modal,
+    Row,
+    Tone,
+    button,
+    menu,
+    page_buttons,
+    plain,
+)
 from bot.request import RawRequest, Request
 
 
@@ -52,13 +64,35 @@ def sheet_form(request: Request, title: str) -> Modal:
     """A form for a request's `name` and `stats`, holding what they are now."""
     form = RawRequest.of(request)
     name, stats = form.fields.pop("name", ""), form.fields.pop("stats", "")
+    if text.length(stats) > limits.STAT_LINE:
+        raise Refusal("That sheet is too long for a form. Edit it with the add and remove options.")
     has_default = isinstance(request, actions.CreateCharacter)
     hint = "As the rulebook prints them." + (" Leave empty for a default." if has_default else "")
     fields = [
         Field("name", "Name", name, "", max(limits.NAME, text.length(name)), required=True),
-        Field("stats", "Stats", stats, hint, limits.STAT_LINE, required=False),
+        Field("stats", "Stats", stats, hint, limits.STAT_LINE, required=False, long=True),
     ]
     return Modal(form.to_id(), text.clip(title, 45), fields)
+
+
+def enemy_form(request: actions.AddEnemy) -> Modal:
+    """The form behind Add enemy, holding what `request` does."""
+    counts = [Choice(str(n), str(n)) for n in range(1, 21)]
+    seen = [
+        Choice("false", "In sight"),
+        Choice("true", "Hidden", "Until it attacks or is revealed"),
+    ]
+    ranges = [Choice("null", "Unmarked"), Choice("near", "Near"), Choice("far", "Far")]
+    names = "Such as goblin, or 2 wolves and an ork. Leave empty to pick from a list."
+    stats = "Only for an enemy that is neither built in nor in your bestiary."
+    fields: list[Field | ChoiceField] = [
+        Field("name", "Name", request.name, names, 4 * limits.NAME, required=False),
+        ChoiceField("count", "Count", str(request.count), counts),
+        ChoiceField("hidden", "Hidden", str(request.hidden).lower(), seen),
+        ChoiceField("range", "Range", request.range or "null", ranges),
+        Field("stats", "Stats", request.stats, stats, limits.STAT_LINE, required=False, long=True),
+    ]
+    return Modal(RawRequest.of(actions.AddEnemy()).to_id(), "Add enemy", fields)
 
 
 def undo(step: Step, people: text.People) -> Card:

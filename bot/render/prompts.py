@@ -10,6 +10,7 @@ from bot.combat import actions as a
 from bot.combat.types import BEHAVIORS
 from bot.combat.views import prompt_views as v
 from bot.combat.views.table_view import CombatantView, View
+from bot.queries import AddEnemyForm
 from bot.refusal import Choice
 from bot.render import combatants, story, text
 from bot.render.card import MENU, Card, Row, Tone, button, menu
@@ -158,7 +159,7 @@ def _lobby(view: View, prompt: v.LobbyView) -> PromptCard:
     gms = ", ".join(text.person(gm, view.people) for gm in view.gms[:3]) or "nobody"
     buttons = [
         button("Join", a.Join(), "primary"),
-        button("Add enemy", a.AddEnemy()),
+        button("Add enemy", AddEnemyForm()),
         button("Begin", a.Begin(prompt=prompt.id), "success"),
     ]
     heading = f"⚔️ **A fight is brewing** · {RULESETS[view.ruleset].title} · run by {gms}"
@@ -171,7 +172,7 @@ def _lobby(view: View, prompt: v.LobbyView) -> PromptCard:
 
 def _gm_turn(view: View, prompt: v.GmTurnView) -> PromptCard:
     pick = a.Attack(prompt=prompt.id, choose=True)
-    buttons = [button("Next", a.Next(prompt=prompt.id)), button("Add enemy", a.AddEnemy())]
+    buttons = [button("Next", a.Next(prompt=prompt.id)), button("Add enemy", AddEnemyForm())]
     buttons.append(button("End fight", a.End(prompt=prompt.id)))
     rows: list[Row] = [buttons]
     if prompt.attackers:
@@ -197,7 +198,7 @@ def _one_side_down(view: View, prompt: v.OneSideDownView) -> PromptCard:
     if prompt.wipe and unchecked:
         buttons.append(button("Check all", a.CheckAll(prompt=prompt.id), "danger"))
     if not prompt.wipe:
-        buttons.append(button("Add enemy", a.AddEnemy()))
+        buttons.append(button("Add enemy", AddEnemyForm()))
     heading = "**No character is standing**" if prompt.wipe else "🏆 **No enemy is standing**"
     return PromptCard(heading, _sides(view), [buttons], Tone.HARM if prompt.wipe else Tone.GOOD)
 

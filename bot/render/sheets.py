@@ -2,32 +2,31 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
+from bot.combat.actions import EditCharacter
 from bot.combat.views.table_view import CombatantView
-from bot.queries import Paged
-from bot.render import combatants, text
+from bot.queries import Paged, SettleEntry
+from bot.render import combatants, review, text
 from bot.render.card import ROOM, Card, paged
 from bot.render.text import escape, joined
-from bot.rulesets import RULESETS, AnySheet
+from bot.rulesets import RULESETS
 from bot.rulesets.catalog import Entry
 
 
-def _stats(sheet: AnySheet, *, enemy: bool) -> list[str]:
-    """Each part of the stat line, in the words it is read by."""
-    rules = RULESETS[sheet.ruleset]
-    return [f"• {escape(meant)}" for _, meant in rules.read(rules.write(sheet), enemy=enemy).parts]
-
-
-def character(pc: CombatantView, request: Paged) -> Card:
+def character(pc: CombatantView, request: Paged, *, editable: bool = False) -> Card:
+    """If `editable`, with the questions about the sheet, which only its editors may settle."""
     assert pc.vitals
     sheet = pc.vitals.sheet
-    in_hand = " and ".join(weapon.name for weapon in sheet.in_hand)
+    questions, rows = review.doubts(sheet, EditCharacter(character=pc.id), enemy=False)
     lines = [
         combatants.character(pc, fighting=False),
-        f"In hand: {escape(in_hand)}" + (" (two hands)" if sheet.grip == "two-handed" else ""),
+        *(questions if editable else ()),
         "",
-        *_stats(sheet, enemy=False),
+        *review.lines(sheet, enemy=False),
     ]
-    return paged(f"📝 **A {RULESETS[sheet.ruleset].title} character**", lines, request)
+    card = paged(f"📝 **A {RULESETS[sheet.ruleset].title} character**", lines, request)
+    return replace(card, rows=[*rows, *card.rows]) if editable else card
 
 
 def roster(characters: Sequence[tuple[int, CombatantView]], request: Paged) -> Card:
@@ -46,16 +45,22 @@ def roster(characters: Sequence[tuple[int, CombatantView]], request: Paged) -> C
 def enemy(entry: Entry) -> Card:
     title = RULESETS[entry.sheet.ruleset].title
     heading = joined(f"**{escape(entry.name)}**", title, f"{entry.sheet.max_hp} HP")
-    lines = [
-        heading,
-        *filter(None, [escape(entry.note), entry.challenge]),
-        *_stats(entry.sheet, enemy=True),
-    ]
-    return Card(text.fit(lines, ROOM))
+    settling = SettleEntry(entry=review.entry_token(entry.name, entry.sheet))
+    questions, rows = review.doubts(entry.sheet, settling, enemy=True)
+    lines = [heading, *filter(None, [escape(entry.note), entry.challenge]), *questions, ""]
+    return Card(text.fit(lines + review.lines(entry.sheet, enemy=True), ROOM), rows=rows)
 
 
 def bestiary(own: Sequence[Entry], built_in: Iterable[Entry], request: Paged) -> Card:
-    lines = [joined(f"**{escape(e.name)}**", e.sheet.ruleset, f"{e.sheet.max_hp} HP") for e in own]
+    lines = [
+        joined(
+            f"**{escape(e.name)}**",
+            e.sheet.ruleset,
+            f"{e.sheet.max_hp} HP",
+            "❓" * bool(e.sheet.unsure),
+        )
+        for e in own
+    ]
     lines = lines or ["None yet. `/bestiary save` keeps one."]
     lines += ["", "__Built in__, and how hard each is for a new party of four"]
     lines += [joined(f"**{escape(e.name)}**", escape(e.note), e.challenge) for e in built_in]

@@ -1,13 +1,13 @@
 """Events in words: the outcome first, and the working under it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 from bot.combat import events as e
 from bot.combat.types import Who
 from bot.combat.views.table_view import Viewer, readable
-from bot.render import text
+from bot.render import review, text
 from bot.render.card import ROOM, Card, Tone
 from bot.render.text import People, count, escape, joined, person
 from bot.rulesets import RULESETS
@@ -81,20 +81,24 @@ def write(passages: Iterable[Passage]) -> str:
 
 def private_cards(
     records: Iterable[e.Record],
-    private_events: Iterable[e.AnyEvent],
+    private_events: Sequence[e.AnyEvent],
     caller: Viewer,
     people: People,
 ) -> list[Card]:
     """What the caller alone is shown of their own action."""
     secrets = [record.event for record in readable(records, caller) if record.secret]
-    passages = [tell(event, people) for event in private_events]
+    sheets = [review.saved(event) for event in private_events if isinstance(event, e.SheetRead)]
+    sheets += [review.imported(s.sheets) for s in private_events if isinstance(s, e.SheetsImported)]
+    others = [it for it in private_events if not isinstance(it, e.SheetRead | e.SheetsImported)]
+    passages = [tell(event, people) for event in others]
     passages += [
-        Passage(f"🔒 {tell(event, people).text}", Tone.CUP, opens=True) for event in secrets
+        Passage(f"🔒 {tell(event, people).text}", Tone.CUP, opens=True)
+        for event in secrets
+        # A sheet's own card says that it has changed.
+        if not (sheets and isinstance(event, e.Noted) and event.note == "edited")
     ]
-    if not passages:
-        return []
-    pages = text.pages(write(passages).split("\n"), ROOM)
-    return [Card("\n".join(page), passages[0].tone) for page in pages]
+    pages = text.pages(write(passages).split("\n"), ROOM) if passages else []
+    return sheets + [Card("\n".join(page), passages[0].tone) for page in pages]
 
 
 def tell(event: e.AnyEvent, people: People) -> Passage:
@@ -146,10 +150,10 @@ def tell(event: e.AnyEvent, people: People) -> Passage:
             return _arrived(event, people)
         case e.Undone(undone):
             return _undone(undone, people)
-        case e.SheetRead(name, parts, line, max_hp):
-            rows = [f"{escape(typed)} → {escape(meant)}" for typed, meant in parts]
-            read = text.fit(rows, 3_000) or text.clip(f"No stats given, so: {escape(line)}", 3_000)
-            return Passage(f"**{escape(name)}** · {max_hp} HP\n{read}", Tone.GOOD, opens=True)
+        case e.SheetRead():
+            return Passage(review.saved(event).text, Tone.GOOD, opens=True)
+        case e.SheetsImported(sheets):
+            return Passage(review.imported(sheets).text, Tone.GOOD, opens=True)
     return _about_the_table(event, people)
 
 

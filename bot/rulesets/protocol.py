@@ -1,6 +1,7 @@
 """The seam between the bot and a game: all that may be asked of a ruleset."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from importlib import resources
 from importlib.resources.abc import Traversable
@@ -9,6 +10,7 @@ from typing import Generic, Literal, NamedTuple, Protocol, TypeVar, cast
 from msgspec import Struct
 
 from bot.dice import Dice
+from bot.refusal import Choice, Refusal
 from bot.rulesets.sheet import Condition, Grip, Severity, Sheet, Trait, Weapon
 
 S = TypeVar("S", bound=Sheet)
@@ -75,12 +77,34 @@ class Reading(NamedTuple, Generic[S_co]):
     parts: tuple[tuple[str, str], ...]
 
 
+class SheetPart(NamedTuple):
+    """One part of a stat line, and the name by which it can be removed."""
+
+    name: str
+    text: str
+
+
+class Doubt(NamedTuple):
+    """A part whose reading was a guess. Each choice's value is a part to put in its place."""
+
+    name: str
+    question: str
+    choices: Sequence[Choice]
+
+
 class Fighter(Protocol[S_co]):
     @property
     def sheet(self) -> S_co: ...
 
     @property
     def conditions(self) -> Sequence[Condition]: ...
+
+
+class Unhurt(NamedTuple, Generic[S_co]):
+    """A `Fighter` who is only a sheet."""
+
+    sheet: S_co
+    conditions: Sequence[Condition] = ()
 
 
 class Ruleset(Protocol[S, W]):
@@ -119,6 +143,41 @@ class Ruleset(Protocol[S, W]):
 
     def write(self, sheet: S) -> str:
         """The stat line that reads back as this sheet."""
+
+    def parts(self, sheet: S) -> Sequence[SheetPart]:
+        """The stat line, part by part."""
+        return _cut(self.write(sheet))
+
+    def amend(self, sheet: S | None, line: str, *, enemy: bool) -> Reading[S]:
+        """Read a line on top of a sheet, replacing parts of the same kind or name, or on nothing.
+
+        This is for a person who can be asked, so it may list in `Sheet.unsure` what `read` refuses.
+        """
+        given = {part.name.lower() for part in _cut(line)}
+        kept = [p.text for p in (self.parts(sheet) if sheet else ()) if p.name.lower() not in given]
+        return self.read("; ".join([*kept, line]), enemy=enemy)
+
+    def without(self, sheet: S, parts: Collection[SheetPart], *, enemy: bool) -> S:
+        """The sheet less some of its `parts`."""
+        kept = [part.text for part in self.parts(sheet) if part not in parts]
+        return self.read("; ".join(kept), enemy=enemy).sheet
+
+    def validate(self, sheet: S, *, enemy: bool) -> None:
+        """Refuse a sheet that came as data, unless stat lines could have made it."""
+        if self.read(self.write(sheet), enemy=enemy).sheet != sheet:
+            raise Refusal("Its sheet holds something that a stat line can't. Export it again.")
+
+    def implied(self, name: str, line: str) -> str:
+        """A new enemy's stat line, with whatever its name adds to it."""
+        return line
+
+    def doubts(self, sheet: S, *, enemy: bool) -> Sequence[Doubt]:
+        """One for each name in `Sheet.unsure`."""
+        return ()
+
+    def summary(self, sheet: S, *, enemy: bool) -> Sequence[tuple[str, str]]:
+        """How the sheet will play, as labels and plain text."""
+        return [("Stats", self.write(sheet))]
 
     def check_grip(self, weapons: Sequence[W], grip: Grip) -> None:
         """Refuse a grip that the first weapons don't allow."""
@@ -187,6 +246,12 @@ class Ruleset(Protocol[S, W]):
 
     def penalty(self, severity: Severity) -> str:
         """What a Condition does in this game, in a word or two."""
+
+
+def _cut(line: str) -> list[SheetPart]:
+    """A line's parts, each named by what comes before its first number."""
+    texts = filter(None, (text.strip() for text in line.split(";")))
+    return [SheetPart(re.split(r"[\d(+]", text)[0].strip() or text, text) for text in texts]
 
 
 def with_defaults(game: Ruleset[S, W]) -> Ruleset[S, W]:

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 Use = Literal["attack", "defense", "instinct", "all", "picked"]
 Severity = Literal["mild", "moderate", "severe"]
+Reach = Literal["melee", "ranged"]
 Grip = Literal["single", "two-handed", "dual"]
 
 SEVERITIES: tuple[Severity, ...] = ("mild", "moderate", "severe")
@@ -23,6 +24,21 @@ class Trait(Struct, frozen=True, omit_defaults=True):
     name: str
     bonus: int
     use: Use = "picked"
+    # Set if it counts for only one kind of attack.
+    reach: Reach | None = None
+
+    def counts(self, use: Use, weapon: Weapon | None = None) -> bool:
+        """Whether it applies unpicked to a roll of this use, made with this weapon."""
+        if self.reach and weapon and weapon.ranged != (self.reach == "ranged"):
+            return False
+        return self.use in (use, "all")
+
+
+class Item(Struct, frozen=True, omit_defaults=True):
+    """Something that is only carried."""
+
+    name: str
+    count: int = 1
 
 
 class Condition(Struct, frozen=True, omit_defaults=True):
@@ -47,6 +63,9 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ru
     attacks: int = 1
     grip: Grip = "single"
     traits: tuple[Trait, ...] = ()
+    items: tuple[Item, ...] = ()
+    # The names of the parts whose reading was a guess, until their owner settles them.
+    unsure: tuple[str, ...] = ()
 
     @property
     def ruleset(self) -> str:

@@ -101,7 +101,12 @@ class Shown(list):
     @property
     def form(self):
         boxes = [label["component"] for label in self.result.modal["components"]]
-        return {box["custom_id"]: box.get("value", "") for box in boxes}
+        picked = {
+            box["custom_id"]: [option["value"] for option in box["options"] if option["default"]]
+            for box in boxes
+            if "options" in box
+        }
+        return {box["custom_id"]: box.get("value", "") for box in boxes} | picked
 
     def having(self, words):
         """The newest card that says so."""

@@ -58,7 +58,7 @@ BUTTONS = {
 
 
 def opening(pick, table):
-    chosen = {name: pick.choice(values) for name, values in options.CHOICES.items()}
+    chosen = {name: pick.choice(values) for name, values in options.choices(table.ruleset).items()}
     yield GM, a.SetOptions(options=chosen | {"timer": pick.choice(["off", "10m", "10m"])})
     for name, user in (("Ann", ANN), ("Bob", BOB), ("Dan", pick.choice([ANN, GM]))):
         yield user, a.CreateCharacter(name=name, stats=pick.choice(HEROES[table.ruleset]))
@@ -129,6 +129,10 @@ def filled(pick, table, kind, optional=0.35):
         "prompt": ["spent", *(prompt.id for prompt in table.prompts)],
         "name": ["Ann", "Eve", "Orc", "Orc 2", "goblin", "Troubled", "Freeze", "party", "\0"],
         "stats": [*(FOES if enemy else HEROES)[table.ruleset], "???"],
+        "add": ["Level 2", "HP 4", "dagger", "Urumi (+3)", "HP 0"],
+        "remove": ["HP", "dagger", "long sword", "nothing"],
+        **dict.fromkeys(["settle", "keep"], ("", "", "", "0")),
+        "doubt": [0],
         "traits": ["sly", "#0", "nothing"],
         "modifier": [-3, 5, 10**6],
         "edge": ["helped", "hindered"],

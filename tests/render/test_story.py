@@ -9,12 +9,14 @@ from msgspec import inspect
 from bot.combat import events
 from bot.combat.types import Who
 from bot.render import story
+from bot.rulesets import RULESETS
 from tests.render.markdown import read
 
 TYPED = "[x](http://a.example) <@&123>"
 # Fields that the bot fills in itself.
 OURS = {"ruleset": "froth", "fingerprint": "f" * 64, "proof": "1:00", "penalty": "-1"}
 OURS |= {"changes": {"timer": "off"}, "events": (events.TurnMoved(),)}
+OURS["sheet"] = RULESETS["froth"].amend(None, f'"{TYPED}" (+1); item "{TYPED}"', enemy=False).sheet
 
 
 def sample(kind):

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from bot import limits, names
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS
+from bot.rulesets.dt import gear as dt_gear
 from bot.rulesets.dt import sheet as dt
 from bot.rulesets.dt.sheet import Armor, DtSheet, DtWeapon
-from bot.rulesets.froth import sheet as froth
+from bot.rulesets.froth import gear as froth_gear
 from bot.rulesets.froth.sheet import FrothSheet, FrothWeapon
 from bot.rulesets.sheet import Trait
 
@@ -45,12 +46,12 @@ def test_a_froth_character_reads_as_printed_and_each_part_is_explained():
         max_hp=11,
         weapons=(FrothWeapon(name="long sword", damage=3, bonus=1),),
         traits=(
-            Trait("Swordmaster", 1, "attack"),
+            Trait("Swordmaster", 1, "attack", "melee"),
             Trait("chainmail", 1, "defense"),
             Trait("Brave", 3, "instinct"),
         ),
     )
-    assert reading.parts[1] == ("Adept Swordmaster (+1)", "trait Swordmaster: +1 on attacks")
+    assert reading.parts[1] == ("Adept Swordmaster (+1)", "trait Swordmaster: +1 on melee attacks")
 
 
 def test_a_nemesis_has_double_hp_and_a_minion_its_level():
@@ -154,8 +155,8 @@ def test_other_spellings_read_the_same(ruleset, tidy, typed):
 @pytest.mark.parametrize(
     ("typed", "trait"),
     [
-        ("melee expert +3", Trait("melee expert", 3, "attack")),
-        ("melee expert", Trait("melee expert", 3, "attack")),
+        ("melee expert +3", Trait("melee expert", 3, "attack", "melee")),
+        ("melee expert", Trait("melee expert", 3, "attack", "melee")),
         ("thick skin +1", Trait("thick skin", 1, "defense")),
         ("Sneak attack (+1)", Trait("Sneak attack", 1, "attack")),
         ("Defense +2", Trait("Defense", 2, "defense")),
@@ -188,9 +189,9 @@ def test_dual_wielding_needs_a_fit_pair():
         ("froth", "HP 0/0", "from 1 to 9,999"),
         ("froth", "9999999 daggers", "from 1 to 10"),
         ("froth", "two dagers", "Did you mean dagger"),
-        ("froth", "shield", "“shield (+1) defense”"),
+        ("froth", "buckler", "“buckler (+1) defense”"),
         ("dt", "shield", "“shield AC 1” or “shield (+1) defense”"),
-        ("froth", "spear", "“spear Base DMG 2”.\nThis game's weapons are unarmed, dagger"),
+        ("froth", "glaive", "“glaive Base DMG 2”.\nThis game's weapons are unarmed, dagger"),
         ("dt", "halberd", "“halberd ST 4”"),
         ("froth", "Level 2 Ork - HP 12", "If “Ork” is the name"),
         ("dt", "Ork: HP 12 damage 3", "If “Ork” is the name"),
@@ -223,9 +224,11 @@ def test_a_refusal_names_the_cause(ruleset, line, said):
 
 
 def test_a_refusal_names_up_to_five_parts_in_order():
-    said = refusal("froth", "spear, ranged; HP 0; dagger; pike; shield; Level 1; Level 2; zzz; qqq")
+    said = refusal(
+        "froth", "glaive, ranged; HP 0; dagger; pike; buckler; Level 1; Level 2; zzz; qqq"
+    )
     named = [line.split("“")[1].split("”")[0] for line in said.splitlines() if "Can't" in line]
-    assert named == ["spear", "HP 0", "pike", "shield", "Level 2"]
+    assert named == ["glaive", "HP 0", "pike", "buckler", "Level 2"]
     assert said.count("This game's weapons") == 1 and said.endswith("…and 2 more.")
 
 
@@ -277,10 +280,10 @@ size = st.integers(0, limits.NUMBER)
 signed = st.integers(-limits.NUMBER, limits.NUMBER) | st.sampled_from([0, 1, 5, -1])
 weight = st.sampled_from(["light", "medium", "heavy"])
 use = st.sampled_from(["attack", "defense", "instinct", "all", "picked"])
-froth_weapon = st.sampled_from(froth.WEAPONS) | st.builds(
+froth_weapon = st.sampled_from(froth_gear.WEAPONS) | st.builds(
     FrothWeapon, name=name, damage=size, bonus=signed, ranged=st.booleans()
 )
-dt_weapon = st.sampled_from(dt.WEAPONS) | st.builds(
+dt_weapon = st.sampled_from(dt_gear.WEAPONS) | st.builds(
     DtWeapon,
     name=name,
     damage=size,
@@ -316,7 +319,7 @@ def test_any_froth_sheet_reads_back_equal(sheet):
         DtSheet,
         dt_weapon,
         ranks=st.tuples(*[st.integers(0, 20)] * 10),
-        armor=st.none() | st.sampled_from(dt.ARMORS) | st.builds(Armor, name, size, weight),
+        armor=st.none() | st.sampled_from(dt_gear.ARMORS) | st.builds(Armor, name, size, weight),
     )
 )
 def test_any_dt_sheet_reads_back_equal(sheet):

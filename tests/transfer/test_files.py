@@ -129,7 +129,7 @@ def test_a_line_shaped_like_an_entry_is_never_taken_for_a_title(before, line, af
 
 
 def test_each_unreadable_part_of_an_entry_has_its_own_line():
-    said = refusal("Ork\nLevel 2; shield\nHP 0")
+    said = refusal("Ork\nLevel 2; buckler\nHP 0")
     assert [line.split(":")[0] for line in said.splitlines()[1:]] == ["Line 2", "Line 3"]
 
 

@@ -1,5 +1,7 @@
 """Characters coming and going: creating, importing, editing, seating and moving them."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from bot import limits, names
@@ -15,7 +17,7 @@ from bot.combat.actions import (
     SetAuto,
 )
 from bot.combat.context import ActionContext
-from bot.combat.events import Arrived, AutoSet
+from bot.combat.events import Arrived, AutoSet, SheetsImported
 from bot.combat.lifetimes import Lifetime, reset
 from bot.combat.management import enemies, gm, sheets
 from bot.combat.prompts import (
@@ -31,7 +33,8 @@ from bot.combat.prompts import (
 from bot.combat.rules import harm, rounds
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
-from bot.rulesets import RULESETS, AnySheet, catalog
+from bot.rulesets import RULESETS, AnySheet, catalog, edits
+from bot.rulesets.edits import Edited
 
 
 class NoCharacter(Unclear):
@@ -42,9 +45,10 @@ def create(ctx: ActionContext, action: CreateCharacter) -> None:
     if action.ruleset:
         gm.require_ruleset(action.ruleset)
         _set_game(ctx.table, action.ruleset)
-    name = sheets.free_name(ctx, action.name)
-    sheet = sheets.read(ctx, name, action.stats, enemy=False, ruleset=action.ruleset or "")
-    _add_new(ctx, name, sheet, seated=True)
+    ruleset = action.ruleset or ctx.table.ruleset
+    name = sheets.free_name(ctx, action.name, ruleset=ruleset)
+    made = edits.new_sheet(ruleset, name, action.stats, enemy=False)
+    sheets.show(ctx, _add_new(ctx, name, made.sheet, seated=True), made)
 
 
 def _set_game(table: Table, ruleset: str) -> None:
@@ -64,7 +68,7 @@ def _require_own_name_free(ctx: ActionContext, name: str) -> None:
             raise Refusal(f"You have a {other.name} at another table. /join brings them here.")
 
 
-def _add_new(ctx: ActionContext, name: str, sheet: AnySheet, *, seated: bool) -> None:
+def _add_new(ctx: ActionContext, name: str, sheet: AnySheet, *, seated: bool) -> Combatant:
     _require_own_name_free(ctx, name)
     if len(_mine(ctx)) >= limits.CHARACTERS_A_PLAYER:
         raise Refusal(
@@ -75,6 +79,7 @@ def _add_new(ctx: ActionContext, name: str, sheet: AnySheet, *, seated: bool) ->
         id=ctx.world.new_id(), name=name, sheet=sheet, hp=sheet.max_hp, owner=ctx.caller.user
     )
     _admit(ctx, pc, seated=seated)
+    return pc
 
 
 def _admit(ctx: ActionContext, pc: Combatant, *, seated: bool) -> None:
@@ -104,13 +109,16 @@ def import_characters(ctx: ActionContext, action: ImportCharacters) -> None:
     if replaced and not action.confirmed:
         question = f"This replaces your sheet for {names.listed(replaced)}. Wounds are kept."
         raise Unconfirmed(question, "Replace")
+    reports = []
     for entry in action.entries:
         pc = mine.get(names.key(entry.name))
         if pc is None:
-            name = sheets.free_name(ctx, entry.name)
-            _add_new(ctx, name, entry.sheet, seated=len(action.entries) == 1)
+            name = sheets.free_name(ctx, entry.name, ruleset=entry.sheet.ruleset)
+            pc = _add_new(ctx, name, entry.sheet, seated=len(action.entries) == 1)
         elif ctx.table.get(pc.id):
-            _change_sheet(ctx, pc, entry.sheet)
+            _change_sheet(ctx, pc, Edited(entry.sheet))
+        reports.append(sheets.report(pc.name, Edited(entry.sheet), enemy=False, combatant=pc.id))
+    ctx.tell_caller(SheetsImported(tuple(reports)) if len(reports) != 1 else reports[0])
 
 
 def _require_editable(ctx: ActionContext, pc: Combatant) -> None:
@@ -130,15 +138,18 @@ def editable(ctx: ActionContext, text: str) -> Combatant:
     return pc
 
 
-def _change_sheet(ctx: ActionContext, pc: Combatant, sheet: AnySheet) -> None:
+def _change_sheet(ctx: ActionContext, pc: Combatant, made: Edited) -> None:
     _require_editable(ctx, pc)
+    old, sheet = pc.sheet, made.sheet
     if sheet.ruleset != pc.sheet.ruleset:
         raise Refusal(
             f"{pc.name} is a {RULESETS[pc.sheet.ruleset].title} character, and that sheet is not. "
             "Use another name, or /character delete the old one."
         )
-    sheets.change_sheet(pc, sheet)
-    ctx.note("edited", pc, RULESETS[sheet.ruleset].write(sheet))
+    sheets.change_sheet(pc, sheet, made.dropped)
+    changes = {"Now": edits.missing(sheet, old), "Before": edits.missing(old, sheet)}
+    told = [f"{label}: {'; '.join(parts)}" for label, parts in changes.items() if parts]
+    ctx.note("edited", pc, "\n".join(told))
 
 
 def edit(ctx: ActionContext, action: EditCharacter) -> None:
@@ -147,12 +158,11 @@ def edit(ctx: ActionContext, action: EditCharacter) -> None:
         old, pc.name = pc.name, sheets.free_name(ctx, action.name, pc)
         _require_own_name_free(ctx, pc.name)
         ctx.note("renamed", pc, old)
-    if action.stats:
-        sheet = sheets.read(ctx, pc.name, action.stats, enemy=False, ruleset=pc.sheet.ruleset)
-        if sheet != pc.sheet:
-            _change_sheet(ctx, pc, sheet)
+    if action.changes_sheet:
+        if (made := sheets.edited(ctx, pc, action)).sheet != pc.sheet:
+            _change_sheet(ctx, pc, made)
     elif not ctx.records:
-        raise Refusal(f"That changes nothing about {pc.name}. Give a new name or stat line.")
+        raise Refusal(f"That changes nothing about {pc.name}. Give a name, stats, add or remove.")
 
 
 def delete(ctx: ActionContext, action: DeleteCharacter) -> None:
@@ -198,7 +208,8 @@ def join(ctx: ActionContext, action: Join) -> None:
         text = lookup.obvious(free, "Join as whom?", "character", "").id
     living = [pc for pc in fitting if pc.status != "dead"]
     if not names.matches(text, living) and len(found := names.matches(text, ready_mades)) == 1:
-        return _add_new(ctx, _unused(ctx, found[0].name), found[0].sheet, seated=True)
+        pc = _add_new(ctx, _unused(ctx, found[0].name), found[0].sheet, seated=True)
+        return sheets.show(ctx, pc, Edited(pc.sheet))
 
     pc = lookup.own_character(ctx, text)
     _require_fitting(ctx, pc)
@@ -207,8 +218,8 @@ def join(ctx: ActionContext, action: Join) -> None:
     return _announce_arrival(ctx, pc, seated=True)
 
 
-def _unused(ctx: ActionContext, name: str) -> str:
-    taken = {names.key(c.name) for c in (*ctx.table.in_sight, *ctx.world.elsewhere)}
+def _unused(ctx: ActionContext, name: str, others: Sequence[Combatant] = ()) -> str:
+    taken = {names.key(c.name) for c in (*ctx.table.named_here, *_mine(ctx), *others)}
     candidates = (f"{name} {n}" if n > 1 else name for n in range(1, len(taken) + 2))
     return next(candidate for candidate in candidates if names.key(candidate) not in taken)
 
@@ -227,7 +238,7 @@ def move(
     """Take a character to another table. A rescue, from a deleted channel, brings any of them."""
     _set_game(destination.table, pc.sheet.ruleset)
     if rescued:
-        pc.name = _unused(destination, pc.name)
+        pc.name = _unused(destination, pc.name, destination.table.in_sight)
     else:
         _require_fitting(destination, pc)
         sheets.free_name(destination, pc.name)

@@ -1,6 +1,7 @@
 """Bringing enemies on, changing them, hiding and revealing them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from bot import limits, names
 from bot.combat import lookup
@@ -12,7 +13,7 @@ from bot.combat.prompts import Lobby
 from bot.combat.rules import hiding
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear
-from bot.rulesets import catalog
+from bot.rulesets import catalog, edits
 from bot.rulesets.protocol import Range
 
 
@@ -31,12 +32,27 @@ def add_enemy(ctx: ActionContext, action: AddEnemy) -> None:
     entries = known(ctx.table, ctx.world.bestiary)
     if action.stats:
         name = sheets.name(action.name)
-        entry = catalog.Entry(name, sheets.read(ctx, name, action.stats, enemy=True))
-    elif action.name:
-        entry = enemy_lists.find_enemy(action.name, entries, field="name")
-    else:
+        made = edits.new_sheet(ctx.table.ruleset, name, action.stats, enemy=True)
+        added = add_copies(ctx, catalog.Entry(name, made.sheet), count, action.hidden, action.range)
+        return sheets.show(ctx, added[0], made)
+    if not action.name:
         raise Unclear("Add which enemy?", "name", (Choice(e.name, e.name, e.note) for e in entries))
-    add_copies(ctx, entry, count, action.hidden, action.range)
+    for entry, listed in _one_or_a_list(action.name, entries):
+        if listed > 1 and count > 1:
+            raise Refusal(f"That gives two counts, {listed} in the name and {count}. Keep one.")
+        add_copies(ctx, entry, count * listed, action.hidden, action.range)
+    return None
+
+
+def _one_or_a_list(text: str, entries: list[catalog.Entry]) -> list[tuple[catalog.Entry, int]]:
+    """One name gets a picker if it is unclear. Failing that, it may be `3 goblins, ork`."""
+    try:
+        return [(enemy_lists.find_enemy(text, entries, field="name"), 1)]
+    except Refusal:
+        with suppress(Refusal):
+            if listed := enemy_lists.read_list(text, entries):
+                return listed
+        raise
 
 
 def add_listed(ctx: ActionContext, text: str) -> None:
@@ -50,7 +66,7 @@ def add_copies(
     count: int,
     hidden: bool = False,
     at: Range | None = None,
-) -> None:
+) -> list[Combatant]:
     require_room(ctx.table, count)
     newcomers = [
         Combatant(
@@ -72,6 +88,7 @@ def add_copies(
         hiding.give_names(ctx, newcomers)
     ctx.table.secretive = True
     ctx.emit(EnemiesAdded(tuple(enemy.name for enemy in newcomers), hidden), secret=hidden)
+    return newcomers
 
 
 def require_room(table: Table, count: int) -> None:
@@ -107,8 +124,11 @@ def enemy(ctx: ActionContext, text: str) -> Combatant:
 
 def edit_enemy(ctx: ActionContext, action: EditEnemy) -> None:
     edited = enemy(ctx, action.target)
-    if action.stats:
-        sheets.change_sheet(edited, sheets.read(ctx, edited.name, action.stats, enemy=True))
+    if action.changes_sheet:
+        made, was = sheets.edited(ctx, edited, action), edited.sheet
+        # A doubt was raised once for all that were added together, and is settled for them all.
+        for copy in [e for e in ctx.table.enemies if e.sheet == was] if action.settle else [edited]:
+            sheets.change_sheet(copy, made.sheet, made.dropped)
         ctx.emit(Noted("edited", edited.who), secret=True)
     # Hidden first and revealed last, so that a name given in between stays secret.
     if action.hidden and not edited.hidden:
@@ -121,7 +141,7 @@ def edit_enemy(ctx: ActionContext, action: EditEnemy) -> None:
     if action.hidden is False and edited.hidden:
         hiding.reveal(ctx, [edited])
     if not ctx.records:
-        raise Refusal(f"That changes nothing about {edited.name}. Give a name, stats or hidden.")
+        raise Refusal(f"That changes nothing about {edited.name}. Give what to change.")
 
 
 def set_range(ctx: ActionContext, action: SetRange) -> None:

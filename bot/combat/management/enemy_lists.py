@@ -7,7 +7,7 @@ from itertools import accumulate
 from bot import limits, names
 from bot.refusal import Refusal
 from bot.rulesets.catalog import Entry
-from bot.rulesets.statlines.tokenizer import counted, singulars
+from bot.rulesets.statlines.counts import counted, singulars
 
 _SEPARATOR = re.compile(r"([,;|&+][,;|&+ ]*|(?<!\S)(?:and|plus)(?!\S))", re.IGNORECASE)
 # The longest name, in the plural and with a count.

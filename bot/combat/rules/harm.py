@@ -80,6 +80,7 @@ def heal(ctx: ActionContext, patient: Combatant, amount: int, by: Who | None = N
     """Restore HP up to the maximum, and wake whoever is then above 0."""
     healed = min(amount, patient.sheet.max_hp - patient.hp)
     patient.hp += healed
+    patient.spare_wounds = max(patient.spare_wounds - (amount - healed), 0)
     # How much an enemy had lost is its own secret.
     _announce(ctx, patient, amount if patient.is_enemy else healed, by)
     if patient.hp > 0 and not patient.standing:
@@ -158,5 +159,5 @@ def revive(ctx: ActionContext, action: Revive) -> None:
         step = "Use /checkvitals first" if risen.cup else "Heal them with /hp"
         raise Refusal(f"{risen.name} isn't known to be dead. {step}.")
     risen.hp = min(limits.within("HP", action.hp, 1), risen.sheet.max_hp)
-    risen.status = "standing"
+    risen.status, risen.spare_wounds = "standing", 0
     ctx.note("revived", risen, f"{risen.hp}/{risen.sheet.max_hp}")

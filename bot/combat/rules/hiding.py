@@ -10,7 +10,7 @@ from bot.combat.table import Combatant, Table
 
 def working_name(table: Table, kind: str, *, alone: bool) -> str:
     """What the GM calls a hidden enemy. It takes no number from those in sight."""
-    taken = {names.key(c.name) for c in table.characters + table.enemies}
+    taken = {names.key(c.name) for c in table.named_here + table.enemies}
     if alone and names.key(kind) not in taken:
         return kind
     numbered = (f"{kind} (hidden {n})" for n in range(1, limits.CHARACTERS_A_TABLE * 2))
@@ -24,7 +24,7 @@ def give_names(ctx: ActionContext, newcomers: Iterable[Combatant]) -> None:
         if enemy.kind:
             kinds.setdefault(enemy.kind, []).append(enemy)
     for kind, group in kinds.items():
-        named = [c for c in ctx.table.characters + ctx.table.enemies if not c.kind]
+        named = [c for c in ctx.table.named_here + ctx.table.enemies if not c.kind]
         keys = [names.key(c.name) for c in named]
         pattern = re.compile(re.escape(names.key(kind)) + r"([0-9]*)")
         numbers = [int(match[1] or 1) for key in keys if (match := pattern.fullmatch(key))]
@@ -43,7 +43,7 @@ def give_names(ctx: ActionContext, newcomers: Iterable[Combatant]) -> None:
 
 def reveal(ctx: ActionContext, hidden: Sequence[Combatant]) -> None:
     """Bring hidden enemies into sight, under their public names."""
-    in_sight = {names.key(c.name) for c in ctx.table.in_sight}
+    in_sight = {names.key(c.name) for c in ctx.table.named_here}
     for enemy in hidden:
         # One that has been seen before keeps its name, unless that was taken while it hid.
         if not enemy.kind and names.key(enemy.name) in in_sight:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.rulesets.dt import rolls, sheet, statline
+from bot.rulesets.dt import gear, rolls, sheet, statline, summary
 from bot.rulesets.dt.sheet import SKILLS, DtSheet, DtWeapon
 from bot.rulesets.protocol import Options, Ruleset
 from bot.rulesets.sheet import Severity
@@ -15,10 +15,16 @@ class DoubleTrouble(Ruleset[DtSheet, DtWeapon]):
     options: Mapping[str, tuple[str, ...]] = {}
     unarmed = sheet.UNARMED
     labels = (*SKILLS, *SKILLS.values())
-    gear = tuple(item.name for items in (sheet.WEAPONS, sheet.ARMORS) for item in items)
+    gear = tuple(item.name for items in (gear.WEAPONS, gear.ARMORS) for item in items)
 
     read = staticmethod(statline.read)
     write = staticmethod(statline.write)
+    parts = staticmethod(statline.parts)
+    amend = staticmethod(statline.EDITOR.amend)
+    without = staticmethod(statline.EDITOR.without)
+    validate = staticmethod(statline.EDITOR.validate)
+    doubts = staticmethod(statline.doubts)
+    summary = staticmethod(summary.summary)
     check_grip = staticmethod(sheet.check_grip)
     threat = staticmethod(rolls.threat)
     attack = staticmethod(rolls.attack)

@@ -29,22 +29,29 @@ HINDRANCES: dict[Severity, int] = {"mild": 0, "moderate": -1, "severe": -2}
 def attack(
     attacker: Dt, weapon: DtWeapon, target: Dt, situation: Situation, options: Options, dice: Dice
 ) -> Roll:
-    sources: Sources = []
-    if weapon.weight == "light" and (weapon.ranged or attacker.sheet.grip != "dual"):
-        sources.append((1, "light weapon"))
+    sources = weapon_sources(attacker.sheet, weapon)
     if weapon.skill == "HTH" and target.sheet.armed:
         sources.append((-1, "armed foe"))
     if situation.range == ("near" if weapon.ranged else "far"):
         sources.append((-1, f"{situation.range} foe"))
-    grade, _, working = _roll(attacker, weapon.skill, "attack", sources, situation, dice)
+    grade, _, working = _roll(attacker, weapon.skill, "attack", sources, situation, dice, weapon)
     if not grade.succeeded:
         trouble = grade is Grade.CRITICAL_FAILURE
         backlash = _counter_damage(target.sheet, situation) if trouble else 0
         return Roll(grade, LABELS[grade], working, backlash=backlash)
 
-    strength = weapon.damage + (weapon.versatile and attacker.sheet.grip == "two-handed")
-    damage, sum_shown = _damage(grade, strength, _die(dice))
+    damage, sum_shown = _damage(grade, strength(attacker.sheet, weapon), _die(dice))
     return Roll(grade, LABELS[grade], f"{working} · {sum_shown}", damage=damage)
+
+
+def weapon_sources(sheet: DtSheet, weapon: DtWeapon) -> Sources:
+    """What Helps or Hinders with this weapon, whoever the target is."""
+    light = weapon.weight == "light" and (weapon.ranged or sheet.grip != "dual")
+    return [(1, "light weapon")] if light else []
+
+
+def strength(sheet: DtSheet, weapon: DtWeapon) -> int:
+    return weapon.damage + (weapon.versatile and sheet.grip == "two-handed")
 
 
 def _damage(grade: Grade, strength: int, die: int) -> tuple[int, str]:
@@ -132,11 +139,17 @@ def skill_code(text: str) -> str:
 
 
 def _roll(
-    roller: Dt, skill: str, use: Use, sources: Sources, situation: Situation, dice: Dice
+    roller: Dt,
+    skill: str,
+    use: Use,
+    sources: Sources,
+    situation: Situation,
+    dice: Dice,
+    weapon: DtWeapon | None = None,
 ) -> tuple[Grade, int, str]:
     """Return the grade, the first die and the working."""
-    rank, rank_shown = _rank(roller.sheet, skill, use, situation)
-    sources = sources + _standing_sources(roller, skill, use)
+    rank, rank_shown = rank_for(roller.sheet, skill, use, situation, weapon)
+    sources = sources + standing_sources(roller, skill, use)
     if rank == TOP_RANK:
         sources.append((1, f"rank {TOP_RANK}"))
     if situation.edge:
@@ -158,8 +171,11 @@ def _roll(
     return grade, first, f"{working} · {LABELS[grade]}"
 
 
-def _rank(sheet: DtSheet, skill: str, use: Use, situation: Situation) -> tuple[int, str]:
-    traits = [trait for trait in sheet.traits if trait.use in (use, "all")]
+def rank_for(
+    sheet: DtSheet, skill: str, use: Use, situation: Situation, weapon: DtWeapon | None = None
+) -> tuple[int, str]:
+    """The rank to roll against, and how it adds up."""
+    traits = [trait for trait in sheet.traits if trait.counts(use, weapon)]
     changes = [(trait.bonus, trait.name) for trait in (*traits, *situation.traits)]
     changes += [(situation.modifier, "modifier"), (situation.courage, "courage")]
     base = sheet.rank(skill)
@@ -168,7 +184,7 @@ def _rank(sheet: DtSheet, skill: str, use: Use, situation: Situation) -> tuple[i
     return rank, f"{skill} {rank} ({base}{terms})" if terms else f"{skill} {rank}"
 
 
-def _standing_sources(roller: Dt, skill: str, use: Use) -> Sources:
+def standing_sources(roller: Dt, skill: str, use: Use) -> Sources:
     """What Hinders by way of Conditions, armor and the weapon in hand."""
     sources = [
         (HINDRANCES[c.severity], c.name) for c in roller.conditions if c.applies in (use, "all")

@@ -1,4 +1,4 @@
-"""A Double Trouble sheet, and the game's skills, weapons and armor."""
+"""A Double Trouble sheet, and the game's skills."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -45,6 +45,9 @@ class DtSheet(Sheet, frozen=True, kw_only=True, tag="dt"):
     # In the order of SKILLS. Enemies never roll, so they have none.
     ranks: tuple[int, ...] = ()
     armor: Armor | None = None
+    profession: str = ""
+    # By name, from `gear.POWERS`.
+    powers: tuple[str, ...] = ()
 
     @property
     def cushion(self) -> int:
@@ -59,45 +62,6 @@ class DtSheet(Sheet, frozen=True, kw_only=True, tag="dt"):
 
 
 UNARMED = DtWeapon(name="unarmed", damage=2, skill="HTH")
-
-WEAPONS = (
-    UNARMED,
-    DtWeapon(name="dagger", damage=4, weight="light"),
-    DtWeapon(name="mace", damage=5, weight="light"),
-    DtWeapon(name="short sword", damage=6, weight="light"),
-    DtWeapon(name="rapier", damage=8, weight="light"),
-    DtWeapon(name="hammer", damage=4),
-    DtWeapon(name="staff", damage=6),
-    DtWeapon(name="hand axe", damage=6),
-    DtWeapon(name="heavy mace", damage=7),
-    DtWeapon(name="long sword", damage=8),
-    DtWeapon(name="bastard sword", damage=8, versatile=True),
-    DtWeapon(name="club", damage=4, weight="heavy", versatile=True),
-    DtWeapon(name="spear", damage=6, weight="heavy", versatile=True),
-    DtWeapon(name="battle axe", damage=8, weight="heavy", versatile=True),
-    DtWeapon(name="great sword", damage=10, weight="heavy"),
-    DtWeapon(name="sling", damage=4, ranged=True, skill="RWP", weight="light"),
-    DtWeapon(name="thrown dagger", damage=4, ranged=True, skill="RWP", weight="light"),
-    DtWeapon(name="thrown spear", damage=6, ranged=True, skill="RWP", weight="light"),
-    DtWeapon(name="hand crossbow", damage=6, ranged=True, skill="RWP", weight="light"),
-    DtWeapon(name="short bow", damage=6, ranged=True, skill="RWP"),
-    DtWeapon(name="crossbow", damage=8, ranged=True, skill="RWP"),
-)
-
-ARMORS = (
-    Armor("leather", 1),
-    Armor("studded leather", 2),
-    Armor("padded", 1, "medium"),
-    Armor("hide", 2, "medium"),
-    Armor("chain shirt", 3, "medium"),
-    Armor("breast plate", 4, "medium"),
-    Armor("half plate", 5, "medium"),
-    Armor("ring mail", 4, "heavy"),
-    Armor("scale mail", 5, "heavy"),
-    Armor("chain mail", 6, "heavy"),
-    Armor("splint", 7, "heavy"),
-    Armor("plate", 8, "heavy"),
-)
 
 
 def hit_points(ranks: Sequence[int]) -> int:

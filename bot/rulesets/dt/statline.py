@@ -1,6 +1,7 @@
 """Double Trouble's stat lines: `MWP 6, Dodge 4; long sword; leather`, or `HP 8; damage 3`."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 from typing import cast
 
@@ -8,12 +9,12 @@ from msgspec.structs import replace
 
 from bot import names
 from bot.refusal import Refusal
+from bot.rulesets.dt import gear
+from bot.rulesets.dt.gear import Power
 from bot.rulesets.dt.sheet import (
-    ARMORS,
     SKILLS,
     TOP_RANK,
     UNARMED,
-    WEAPONS,
     Armor,
     DtSheet,
     DtWeapon,
@@ -21,28 +22,31 @@ from bot.rulesets.dt.sheet import (
     check_grip,
     hit_points,
 )
-from bot.rulesets.protocol import Reading
-from bot.rulesets.sheet import SEVERITIES, Trait
-from bot.rulesets.statlines import grammar
-from bot.rulesets.statlines.tokenizer import Number, Part, Vocabulary
+from bot.rulesets.protocol import Doubt, SheetPart
+from bot.rulesets.sheet import SEVERITIES, Item, Trait
+from bot.rulesets.statlines import editing, grammar, guesses, traits
+from bot.rulesets.statlines.tokenizer import Number, Part, Vocabulary, only
 
-Item = DtWeapon | Armor | Trait
+Thing = DtWeapon | Armor | Trait | Item | Power
 
 DEFAULT_CHARACTER = "MWP 6, DGE 4, WLP 3, ATH 2, AWR 2; long sword; leather"
 ENEMY_HP = 6
 DEFAULT_ENEMY = f"HP {ENEMY_HP}; damage 2"
 
-_WEAPONS = {**grammar.by_key(WEAPONS), names.key("no weapon"): UNARMED}
+_WEAPONS = {**grammar.by_key(gear.WEAPONS), names.key("no weapon"): UNARMED}
 _ARMORS = {
     key + suffix: armor
-    for key, armor in grammar.by_key(ARMORS).items()
+    for key, armor in grammar.by_key(gear.ARMORS).items()
     for suffix in ("", "armor", "armour", "mail")
 }
+_ITEMS = {names.key(name): name for name in gear.ITEMS}
+_POWERS = grammar.by_key(gear.POWERS.values())
+_POWERS[names.key("Sleight of Hand")] = gear.POWERS["Slight of Hand"]
 _NAMELESS_ARMOR = "armor"
 
 
-def read(line: str, *, enemy: bool) -> Reading[DtSheet]:
-    stats = _ENEMY.read(line, DEFAULT_ENEMY) if enemy else _CHARACTER.read(line, DEFAULT_CHARACTER)
+def _build(stats: grammar.Stats[Thing], enemy: bool) -> DtSheet:
+    powers = tuple(dict.fromkeys(thing.name for thing in stats.items if isinstance(thing, Power)))
     if enemy and (skills := [code for code in SKILLS if code in stats.numbers]):
         raise Refusal(
             f"Enemies never roll, so they have no {SKILLS[skills[0]]} ({skills[0]}). "
@@ -54,7 +58,7 @@ def read(line: str, *, enemy: bool) -> Reading[DtSheet]:
         carried = [replace(weapon, skill="HTH") for weapon in carried]
     weapons = grammar.weapon_list(carried, UNARMED)
     check_grip(weapons, stats.grip)
-    sheet = DtSheet(
+    return DtSheet(
         max_hp=stats.numbers.get("HP", ENEMY_HP if enemy else hit_points(ranks)),
         level=stats.level,
         ranks=ranks,
@@ -63,8 +67,11 @@ def read(line: str, *, enemy: bool) -> Reading[DtSheet]:
         weapons=weapons,
         armor=_worn([item for item in stats.items if isinstance(item, Armor)]),
         traits=stats.traits,
+        items=stats.carried,
+        profession=stats.keywords.get("profession", ""),
+        powers=powers,
+        unsure=tuple(sorted(stats.unsure)),
     )
-    return Reading(sheet, tuple(stats.parts))
 
 
 def _worn(armors: list[Armor]) -> Armor | None:
@@ -74,74 +81,47 @@ def _worn(armors: list[Armor]) -> Armor | None:
     return armors[0] if armors else None
 
 
-def write(sheet: DtSheet) -> str:
-    reader = _CHARACTER if sheet.ranks else _ENEMY
-    parts = [f"Level {sheet.level}"] if sheet.level != 1 else []
-    # A character's is left out when it is the usual, so that it follows an edit of the ranks.
-    if not sheet.ranks or sheet.max_hp != hit_points(sheet.ranks):
-        parts.append(f"HP {sheet.max_hp}")
-    if sheet.ranks:
-        parts.append(", ".join(f"{code} {sheet.rank(code)}" for code in SKILLS))
-        parts += [reader.spell(weapon, "", _tail(weapon, "ST")) for weapon in sheet.weapons]
-    else:
-        parts += _write_attacks(sheet.weapons)
-    parts += grammar.handling(sheet)
-    if armor := sheet.armor:
-        tail = f"AC {armor.cushion}" + (f" {armor.weight}" if armor.weight != "light" else "")
-        parts.append(tail if armor.name == _NAMELESS_ARMOR else reader.spell(armor, "", tail))
-    parts += [reader.spell(trait, grammar.trait_tail(trait)) for trait in sheet.traits]
-    return "; ".join(parts)
-
-
-def _write_attacks(weapons: tuple[DtWeapon, ...]) -> list[str]:
-    if weapons == (UNARMED,):
-        return ["no weapon"]
-    bare = all(weapon.skill == "HTH" for weapon in weapons)
-    parts = []
-    for weapon in weapons:
-        shown = replace(weapon, skill=_usual_skill(weapon.ranged)) if bare else weapon
-        tail = _tail(shown, "damage")
-        parts.append(tail if weapon.name == grammar.NAMELESS else _ENEMY.spell(shown, tail))
-    return parts + (["no weapon"] if bare else [])
-
-
-def _tail(weapon: DtWeapon, label: str) -> str:
-    """All of a weapon but its name."""
-    words = [
-        f"{label} {weapon.damage}",
-        weapon.skill * (weapon.skill != _usual_skill(weapon.ranged)),
-        "ranged" if weapon.ranged else ("melee" if weapon.skill == "RWP" else ""),
-        weapon.weight * (weapon.weight != "medium"),
-        "versatile" if weapon.versatile else "",
-    ]
-    return " ".join(filter(None, words))
-
-
-def _usual_skill(ranged: bool) -> str:
-    return "RWP" if ranged else "MWP"
-
-
-def _item(part: Part, label: str) -> Item:
-    weapon, armor = grammar.listed(part, _WEAPONS), grammar.listed(part, _ARMORS)
+def _item(part: Part, *, enemy: bool) -> Thing:
+    if part.marker:
+        return traits.item(part)
+    if not (enemy or part.numbers) and (power := _POWERS.get(names.key(part.typed))):
+        return power
+    weapon, armor = grammar.listed(part, _WEAPONS), _listed_armor(part)
     if weapon or "damage" in part.numbers:
-        return _weapon(part, weapon or DtWeapon(name=part.name or grammar.NAMELESS, damage=0))
+        return _weapon(part, weapon)
     if armor or "AC" in part.numbers:
-        grammar.only(part, "armor", "AC", "weight")
+        only(part, "armor", "AC", "weight")
         armor = armor or Armor(part.name or _NAMELESS_ARMOR, 0)
         weight = cast(Weight, part.keywords.get("weight", armor.weight))
         return Armor(armor.name, part.numbers.get("AC", armor.cushion), weight)
     if part.name and "bonus" in part.numbers:
-        return grammar.trait(part, part.numbers["bonus"], "all" if "grade" in part.terms else None)
-    raise grammar.unknown(
-        part, [*WEAPONS, *ARMORS], damage=f"{label} 4", armor=["AC 1", "(+1) defense"]
-    )
+        return traits.trait(part, part.numbers["bonus"], "all" if "grade" in part.terms else None)
+    if carried := traits.listed_item(part, _ITEMS):
+        return carried
+    listed: list[names.Named] = [
+        *gear.WEAPONS,
+        *gear.ARMORS,
+        *([] if enemy else gear.POWERS.values()),
+    ]
+    damage = f"{_damage_label(enemy)} 4"
+    raise guesses.unknown(part, listed, damage=damage, armor=["AC 1", "(+1) defense"])
 
 
-def _weapon(part: Part, base: DtWeapon) -> DtWeapon:
-    grammar.only(part, "a weapon", "damage", "skill", "reach", "weight", "versatile", "arms", "use")
+def _listed_armor(part: Part) -> Armor | None:
+    """Also as the game's table prints it, with its AC: "chain mail 6"."""
+    name, number = guesses.bare_number(part.name) or ("", 0)
+    printed = None if part.literal else _ARMORS.get(names.key(name))
+    if printed and printed.cushion != number:
+        raise Refusal(f"Its AC is {printed.cushion}. For another, write “{name} AC {number}”.")
+    return printed or grammar.listed(part, _ARMORS)
+
+
+def _weapon(part: Part, known: DtWeapon | None) -> DtWeapon:
+    only(part, "a weapon", "damage", "skill", "reach", "weight", "versatile", "arms", "use")
+    base = known or DtWeapon(name=part.name or grammar.NAMELESS, damage=0)
     skill = "HTH" if "arms" in part.keywords else part.keywords.get("skill")
-    reach = part.keywords.get("reach")
-    ranged = reach == "ranged" if reach else base.ranged or skill == "RWP"
+    implied = replace(base, ranged=True) if skill == "RWP" else base if skill else known
+    ranged = grammar.is_ranged(part, implied)
     return DtWeapon(
         name=base.name,
         damage=part.numbers.get("damage", base.damage),
@@ -152,17 +132,137 @@ def _weapon(part: Part, base: DtWeapon) -> DtWeapon:
     )
 
 
-def _grammar(*, enemy: bool) -> grammar.Grammar[Item]:
-    label = "damage" if enemy else "ST"
+def _usual_skill(ranged: bool) -> str:
+    return "RWP" if ranged else "MWP"
 
-    def describe(item: Item) -> str:
-        if isinstance(item, Trait):
-            return grammar.describe_trait(item)
-        if isinstance(item, Armor):
-            name = f" {item.name}" if item.name != _NAMELESS_ARMOR else ""
-            return f"armor{name}: AC {item.cushion} {item.weight}"
-        return f"weapon {item.name}: {_tail(item, label)}"
 
+def _damage_label(enemy: bool) -> str:
+    return "damage" if enemy else "ST"
+
+
+def _things(sheet: DtSheet) -> list[Thing]:
+    weapons = () if sheet.weapons == (UNARMED,) else sheet.weapons
+    if _is_bare(sheet):
+        weapons = tuple(replace(weapon, skill=_usual_skill(weapon.ranged)) for weapon in weapons)
+    armor = [sheet.armor] if sheet.armor else []
+    return [
+        *weapons,
+        *armor,
+        *(gear.POWERS[name] for name in sheet.powers),
+        *sheet.traits,
+        *sheet.items,
+    ]
+
+
+def _is_bare(sheet: DtSheet) -> bool:
+    """Whether it is an enemy whose attacks are all with no weapon, which its line says once."""
+    natural = all(weapon.skill == "HTH" for weapon in sheet.weapons)
+    return not sheet.ranks and natural and sheet.weapons != (UNARMED,)
+
+
+def parts(sheet: DtSheet) -> list[SheetPart]:
+    found = [SheetPart("Level", f"Level {sheet.level}")] if sheet.level != 1 else []
+    # A character's is left out when it is the usual, so that it follows an edit of the ranks.
+    if not sheet.ranks or sheet.max_hp != hit_points(sheet.ranks):
+        found.append(SheetPart("HP", f"HP {sheet.max_hp}"))
+    if sheet.profession:
+        found.append(SheetPart("profession", f"profession {sheet.profession}"))
+    if sheet.ranks:
+        found += [SheetPart(code, f"{code} {sheet.rank(code)}") for code in SKILLS]
+    found += editing.named_parts(sheet, _things(sheet), partial(_write, enemy=not sheet.ranks))
+    found += [SheetPart("no weapon", "no weapon")] if _is_bare(sheet) else []
+    return found + editing.handling_parts(sheet)
+
+
+def write(sheet: DtSheet) -> str:
+    ranks = [f"{code} {rank}" for code, rank in zip(SKILLS, sheet.ranks, strict=False)]
+    line = "; ".join(part.text for part in parts(sheet))
+    return line.replace("; ".join(ranks), ", ".join(ranks), 1)
+
+
+def _write(thing: Thing, *, enemy: bool) -> str:
+    spell = _GRAMMARS[enemy].spell
+    match thing:
+        case Power():
+            return thing.name
+        case Trait():
+            return spell(thing, traits.trait_tail(thing))
+        case Item():
+            bare = thing.name in gear.ITEMS
+            return traits.item_text(thing, "" if bare else f"item {spell(thing)}")
+        case Armor() if thing in gear.ARMORS:
+            return thing.name
+        case Armor():
+            tail = f"AC {thing.cushion}" + (f" {thing.weight}" if thing.weight != "light" else "")
+            return tail if thing.name == _NAMELESS_ARMOR else spell(thing, tail)
+    if thing in gear.WEAPONS and not (enemy and thing == UNARMED):
+        return thing.name
+    tail = _tail(thing, enemy)
+    return tail if enemy and thing.name == grammar.NAMELESS else spell(thing, tail)
+
+
+def _tail(weapon: DtWeapon, enemy: bool) -> str:
+    """All of a weapon but its name."""
+    words = [
+        f"{_damage_label(enemy)} {weapon.damage}",
+        weapon.skill * (weapon.skill != _usual_skill(weapon.ranged)),
+        "ranged" if weapon.ranged else ("melee" if weapon.skill == "RWP" else ""),
+        weapon.weight * (weapon.weight != "medium"),
+        "versatile" if weapon.versatile else "",
+    ]
+    return " ".join(filter(None, words))
+
+
+def _describe(thing: Thing, *, enemy: bool) -> str:
+    match thing:
+        case Power():
+            return f"power {thing.name}"
+        case Trait():
+            return traits.describe_trait(thing)
+        case Item():
+            return f"carried: {traits.item_text(thing)}"
+        case Armor():
+            name = f" {thing.name}" if thing.name != _NAMELESS_ARMOR else ""
+            return f"armor{name}: AC {thing.cushion} {thing.weight}"
+    return f"weapon {thing.name}: {_tail(thing, enemy)}"
+
+
+def doubts(sheet: DtSheet, *, enemy: bool) -> list[Doubt]:
+    return editing.doubts(
+        sheet,
+        _things(sheet),
+        partial(_readings, enemy=enemy),
+        partial(_write, enemy=enemy),
+        partial(_describe, enemy=enemy),
+    )
+
+
+def _readings(thing: Thing, *, enemy: bool) -> Iterator[tuple[str, Thing]]:
+    """All that an unsure thing may be, the likeliest first."""
+    name = thing.name
+    carried = ("Just carried", thing if isinstance(thing, Item) else Item(name))
+    as_traits = traits.as_traits(name, thing.bonus if isinstance(thing, Trait) else 1)
+    like = thing if isinstance(thing, DtWeapon) else grammar.resembled(name, gear.WEAPONS)
+    if isinstance(thing, Trait):
+        yield from as_traits
+    elif not like:
+        yield carried
+    weapons = [replace(like, name=name)] if like else []
+    weapons += [DtWeapon(name=name, damage=like.damage)] if like else []
+    weapons += [DtWeapon(name=name, damage=n) for n in (4, 6, 8, 10)]
+    weapons += [DtWeapon(name=name, damage=n, ranged=True, skill="RWP") for n in (4, 6, 8)]
+    for weapon in weapons:
+        kind = f"{weapon.weight} " * (weapon.weight != "medium") + (
+            "ranged" if weapon.ranged else "melee"
+        )
+        yield f"A {kind} weapon: {_damage_label(enemy)} {weapon.damage}", weapon
+    for armor in (Armor(name, 1), Armor(name, 3, "medium"), Armor(name, 6, "heavy")):
+        yield f"Armor: AC {armor.cushion}, {armor.weight}", armor
+    yield from as_traits
+    yield carried
+
+
+def _grammar(*, enemy: bool) -> grammar.Grammar[Thing]:
     skills = {
         code: f"{name.replace(' ', '[ -]?')}{'?' if name.endswith('s') else ''}|{code}"
         for code, name in SKILLS.items()
@@ -171,6 +271,7 @@ def _grammar(*, enemy: bool) -> grammar.Grammar[Item]:
         **grammar.NUMBERS,
         **{code: Number(pattern, high=TOP_RANK) for code, pattern in skills.items()},
         "MWP": Number(skills["MWP"] + "|melee", high=TOP_RANK),
+        "RWP": Number(skills["RWP"] + r"|ranged(?! \d+ ?(?:dmg|damage|attack|hp))", high=TOP_RANK),
         "damage": Number("st|dmg|damage", unit="dmg|damage"),
         "AC": Number("ac|armou?r|(?:ablative )?cushion", unit="ac"),
         # Known only so as to be refused, and not taken for a name that ends in "Base".
@@ -182,24 +283,33 @@ def _grammar(*, enemy: bool) -> grammar.Grammar[Item]:
         "weight": {weight: weight for weight in ("light", "medium", "heavy")},
         "grade": {severity: severity for severity in SEVERITIES},
         "versatile": {"versatile": "versatile|v"},
+        "profession": {name: f"(?:profession|class):? {name}" for name in gear.PROFESSIONS},
     }
     if enemy:
         # For a character, bare hands are one weapon among others.
         keywords["arms"] = {"no weapon": "unarmed|no weapons?"}
     return grammar.Grammar(
         vocabulary=Vocabulary(numbers, keywords),
-        sheet_terms={*SKILLS, "arms"},
+        sheet_terms={*SKILLS, "arms", "profession"},
         weapons=_WEAPONS,
-        item=partial(_item, label=label),
-        describe=describe,
+        item=partial(_item, enemy=enemy),
+        describe=partial(_describe, enemy=enemy),
         foreign=re.compile(
             r"\b(?:base ?dmg|minion|nemesis|adept|expert|master|mundane|masterwork|legendary"
             r"|mild|moderate|severe)\b|(?:sword|axe|bow|dagger|mace|mail|leather) ?\(?\+",
             re.IGNORECASE,
         ),
         hint="This looks like FROTH, but the ruleset is Double Trouble: is that the right one?",
+        reserved=lambda thing: names.key(thing.name) in _ARMORS,
     )
 
 
-_CHARACTER = _grammar(enemy=False)
-_ENEMY = _grammar(enemy=True)
+_GRAMMARS = {enemy: _grammar(enemy=enemy) for enemy in (False, True)}
+EDITOR = editing.Editor(
+    grammar=_GRAMMARS.__getitem__,
+    default=lambda enemy: DEFAULT_ENEMY if enemy else DEFAULT_CHARACTER,
+    build=_build,
+    parts=parts,
+    kind=lambda thing: "armor" if isinstance(thing, Armor) else None,
+)
+read = EDITOR.read

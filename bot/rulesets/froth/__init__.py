@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.rulesets.froth import rolls, sheet, statline
+from bot.rulesets.froth import gear, rolls, sheet, statline, summary
 from bot.rulesets.froth.sheet import FrothSheet, FrothWeapon
 from bot.rulesets.protocol import Ruleset
 from bot.rulesets.sheet import Severity
@@ -25,10 +25,17 @@ class Froth(Ruleset[FrothSheet, FrothWeapon]):
         "wound_choice": "when a Condition is offered in place of HP",
     }
     unarmed = sheet.UNARMED
-    gear = tuple(weapon.name for weapon in statline.KNOWN.values())
+    gear = (*(weapon.name for weapon in gear.WEAPONS), *gear.ARMOR)
 
     read = staticmethod(statline.read)
     write = staticmethod(statline.write)
+    parts = staticmethod(statline.parts)
+    amend = staticmethod(statline.EDITOR.amend)
+    without = staticmethod(statline.EDITOR.without)
+    validate = staticmethod(statline.EDITOR.validate)
+    doubts = staticmethod(statline.doubts)
+    summary = staticmethod(summary.summary)
+    implied = staticmethod(statline.implied)
     check_grip = staticmethod(sheet.check_grip)
     threat = staticmethod(rolls.threat)
     attack = staticmethod(rolls.attack)

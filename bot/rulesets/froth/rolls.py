@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from bot import names
 from bot.dice import Dice
+from bot.rulesets.froth import gear
 from bot.rulesets.froth.sheet import FrothSheet, FrothWeapon
 from bot.rulesets.protocol import Fighter, Grade, Options, Roll, Situation, Threat
-from bot.rulesets.sheet import SEVERITIES, Severity, Use
+from bot.rulesets.sheet import SEVERITIES, Severity, Trait, Use
 
 Froth = Fighter[FrothSheet]
 Modifiers = list[tuple[int, str]]
@@ -26,7 +27,7 @@ def attack(
     options: Options,
     dice: Dice,
 ) -> Roll:
-    mine = _modifiers(attacker, "attack", weapon) + _situational(situation)
+    mine = modifiers_of(attacker, "attack", weapon) + _situational(situation)
     return _attack(mine, weapon, target, options, dice)
 
 
@@ -39,7 +40,7 @@ def strike(
     dice: Dice,
 ) -> Roll:
     # One nameless total, because an enemy's stat line is secret.
-    total = _sum(_modifiers(attacker, "attack", weapon) + _situational(situation))
+    total = _sum(modifiers_of(attacker, "attack", weapon) + _situational(situation))
     return _attack([(total, "")], weapon, target, options, dice)
 
 
@@ -56,7 +57,7 @@ def _attack(
 def dodge(
     target: Froth, threat: Threat, situation: Situation, options: Options, dice: Dice
 ) -> Roll:
-    mine = _modifiers(target, "defense") + _situational(situation)
+    mine = modifiers_of(target, "defense") + _situational(situation)
     grade, effect, working = _roll(mine, threat.difficulty or 0, options, dice)
     if grade.succeeded or grade is Grade.STALEMATE:
         return Roll(grade, grade.capitalize(), working)
@@ -78,8 +79,8 @@ def check(
     dice: Dice,
 ) -> Roll:
     """A skill is a trait. Someone who lacks it rolls without."""
-    mine = _modifiers(roller, "all") + _situational(situation)
-    found = names.matches(skill, roller.sheet.traits)
+    mine = modifiers_of(roller, "all") + _situational(situation)
+    found = find_skill(roller.sheet, skill)
     if len(found) == 1 and (found[0].bonus, found[0].name) not in mine:
         mine.append((found[0].bonus, found[0].name))
     against = BASE_DIFFICULTY if difficulty is None else difficulty
@@ -87,10 +88,16 @@ def check(
     return Roll(grade, grade.capitalize(), f"{working} · Effect {effect}")
 
 
+def find_skill(sheet: FrothSheet, skill: str) -> list[Trait]:
+    """The traits that a skill's name may mean. "Lore" is a Lore Expert before a Lore book."""
+    exact = [trait for trait in sheet.traits if gear.identity(trait.name) == gear.identity(skill)]
+    return sorted(exact, key=lambda trait: -trait.bonus)[:1] or names.matches(skill, sheet.traits)
+
+
 def instinct(
     roller: Froth, difficulty: int, situation: Situation, options: Options, dice: Dice
 ) -> Roll:
-    mine = _modifiers(roller, "instinct") + _situational(situation)
+    mine = modifiers_of(roller, "instinct") + _situational(situation)
     grade, _, working = _roll(mine, difficulty, options, dice)
     return Roll(grade, grade.capitalize(), working)
 
@@ -137,14 +144,14 @@ def _roll(
 
 
 def _difficulty(opponent: Froth, use: Use, weapon: FrothWeapon | None = None) -> int:
-    return BASE_DIFFICULTY + _sum(_modifiers(opponent, use, weapon))
+    return BASE_DIFFICULTY + _sum(modifiers_of(opponent, use, weapon))
 
 
-def _modifiers(fighter: Froth, use: Use, weapon: FrothWeapon | None = None) -> Modifiers:
+def modifiers_of(fighter: Froth, use: Use, weapon: FrothWeapon | None = None) -> Modifiers:
     found = [(fighter.sheet.level, "Level")]
     if weapon:
         found.append((weapon.bonus, weapon.name))
-    found += [(t.bonus, t.name) for t in fighter.sheet.traits if t.use in (use, "all")]
+    found += [(t.bonus, t.name) for t in fighter.sheet.traits if t.counts(use, weapon)]
     found += [
         (PENALTIES[c.severity], c.name) for c in fighter.conditions if c.applies in (use, "all")
     ]

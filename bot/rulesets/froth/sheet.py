@@ -1,4 +1,4 @@
-"""A FROTH sheet, and the game's weapons."""
+"""A FROTH sheet."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -23,24 +23,6 @@ class FrothSheet(Sheet, frozen=True, kw_only=True, tag="froth"):
 
 
 UNARMED = FrothWeapon(name="unarmed", damage=0)
-
-WEAPONS = (
-    UNARMED,
-    FrothWeapon(name="dagger", damage=1),
-    FrothWeapon(name="sap", damage=1),
-    FrothWeapon(name="staff", damage=1),
-    FrothWeapon(name="short bow", damage=1, ranged=True),
-    FrothWeapon(name="short sword", damage=2),
-    FrothWeapon(name="mace", damage=2),
-    FrothWeapon(name="short axe", damage=2),
-    FrothWeapon(name="bow", damage=2, ranged=True),
-    FrothWeapon(name="long sword", damage=3),
-    FrothWeapon(name="warhammer", damage=3),
-    FrothWeapon(name="great axe", damage=3),
-    FrothWeapon(name="long bow", damage=3, ranged=True),
-    FrothWeapon(name="zweihänder", damage=4),
-    FrothWeapon(name="daiklaive", damage=4),
-)
 
 
 def hit_points(level: int, tier: str | None) -> int:

@@ -1,48 +1,43 @@
 """FROTH's stat lines: `Level 1 - HP 11; Adept Swordmaster (+1); long sword; chainmail +1`."""
 
 import re
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import Literal, cast
 
 from bot import names
-from bot.rulesets.froth.sheet import (
-    UNARMED,
-    WEAPONS,
-    FrothSheet,
-    FrothWeapon,
-    check_grip,
-    hit_points,
-)
-from bot.rulesets.protocol import Reading
-from bot.rulesets.sheet import SEVERITIES, Trait
-from bot.rulesets.statlines import grammar
-from bot.rulesets.statlines.tokenizer import Number, Part, Vocabulary
+from bot.rulesets.froth import gear
+from bot.rulesets.froth.gear import GRADES
+from bot.rulesets.froth.sheet import UNARMED, FrothSheet, FrothWeapon, check_grip, hit_points
+from bot.rulesets.protocol import Doubt, SheetPart
+from bot.rulesets.sheet import SEVERITIES, Item, Trait, Use
+from bot.rulesets.statlines import editing, grammar, guesses, traits
+from bot.rulesets.statlines.tokenizer import Number, Part, Vocabulary, only
+
+Thing = FrothWeapon | Trait | Item
 
 DEFAULT_CHARACTER = "Level 1; short sword"
 DEFAULT_ENEMY = "Level 1"
 
-GRADES = (
-    {"adept": 1, "expert": 3, "master": 5}
-    | {"mundane": 1, "masterwork": 3, "legendary": 5}
-    | {"mild": -1, "moderate": -3, "severe": -5}
-)
-# Ruling: the game's sample enemies carry these, but it gives them no Base DMG.
-_SAMPLE_WEAPONS = (FrothWeapon(name="falchion", damage=3), FrothWeapon(name="big club", damage=3))
-KNOWN = grammar.by_key([*WEAPONS, *_SAMPLE_WEAPONS])
+KNOWN = grammar.by_key(gear.WEAPONS)
 _WEAPONS = {
     **KNOWN,
     **{grade + key: weapon for grade in GRADES for key, weapon in KNOWN.items()},
     names.key("no weapon"): UNARMED,
 }
+_ARMOR = {names.key(name + end): name for name in gear.ARMOR for end in ("", "armor", "armour")}
+_ITEMS = {names.key(name): name for name in gear.ITEMS}
+_SKILLS = {names.key(name): use for name, use in gear.SKILLS.items()}
+_LISTED: list[names.Named] = [*gear.WEAPONS, *map(names.Name, (*gear.ARMOR, *gear.SKILLS))]
 _LEADING_GRADE = re.compile(r"\w+ (?!(?:of|at|in|with)\b)(?=\w)", re.IGNORECASE)
+_TIER = re.compile(r"\b(minion|nemesis)\b", re.IGNORECASE)
+_TIER_IN_NAME = re.compile(rf"{_TIER.pattern}[\W\d]*$", re.IGNORECASE)
 
 
-def read(line: str, *, enemy: bool) -> Reading[FrothSheet]:
-    stats = _GRAMMAR.read(line, DEFAULT_ENEMY if enemy else DEFAULT_CHARACTER)
+def _build(stats: grammar.Stats[Thing], enemy: bool) -> FrothSheet:
     tier = cast(Literal["minion", "nemesis"] | None, stats.keywords.get("tier"))
     weapons = grammar.weapon_list((w for w in stats.items if isinstance(w, FrothWeapon)), UNARMED)
     check_grip(weapons, stats.grip)
-    sheet = FrothSheet(
+    return FrothSheet(
         max_hp=stats.numbers.get("HP", hit_points(stats.level, tier)),
         level=stats.level,
         tier=tier,
@@ -50,73 +45,159 @@ def read(line: str, *, enemy: bool) -> Reading[FrothSheet]:
         grip=stats.grip,
         weapons=weapons,
         traits=stats.traits,
-    )
-    return Reading(sheet, tuple(stats.parts))
-
-
-def write(sheet: FrothSheet) -> str:
-    parts = [f"Level {sheet.level} {sheet.tier or ''}".strip()]
-    # Left out when it is the usual, so that it follows an edit of the Level.
-    if sheet.max_hp != hit_points(sheet.level, sheet.tier):
-        parts.append(f"HP {sheet.max_hp}")
-    parts += map(_write_weapon, sheet.weapons)
-    parts += grammar.handling(sheet)
-    parts += [_GRAMMAR.spell(trait, grammar.trait_tail(trait)) for trait in sheet.traits]
-    return "; ".join(parts)
-
-
-def _write_weapon(weapon: FrothWeapon) -> str:
-    bonus = f"({weapon.bonus:+}) " if weapon.bonus else ""
-    return _GRAMMAR.spell(
-        weapon, bonus, f"{bonus}Base DMG {weapon.damage}{' ranged' if weapon.ranged else ''}"
+        items=stats.carried,
+        unsure=tuple(sorted(stats.unsure)),
     )
 
 
-def _item(part: Part) -> FrothWeapon | Trait:
-    known = grammar.listed(part, _WEAPONS)
+def implied(name: str, line: str) -> str:
+    """The game puts an enemy's tier in its name, as in "Goblin Minion"."""
+    tier = _TIER_IN_NAME.search(name)
+    return f"{line}\n{tier[1].lower()}" if tier and not _TIER.search(line) else line
+
+
+def _item(part: Part) -> Thing:
+    if part.marker:
+        return traits.item(part)
     grade = _grade(part)
-    bonus = part.numbers.get("bonus", GRADES.get(grade))
-    if bonus == GRADES.get(grade):
-        part = _without_grade(part, grade)
-    # "staff (+1) defense" is a way with a staff, and no weapon.
-    if "damage" in part.numbers or (known and part.keywords.get("use", "attack") == "attack"):
-        grammar.only(part, "a weapon", "damage", "bonus", "grade", "reach", "use")
-        base = known or FrothWeapon(name=part.name or grammar.NAMELESS, damage=0)
-        reach = part.keywords.get("reach")
-        return FrothWeapon(
-            name=base.name,
-            damage=part.numbers.get("damage", base.damage),
-            ranged=reach == "ranged" if reach else base.ranged,
-            bonus=bonus or 0,
-        )
+    bonus = part.numbers.get("bonus", (GRADES | gear.SUPERPOWER_GRADES).get(grade))
+    known = _listed_weapon(part, grade)
+    if grade in GRADES and bonus == GRADES[grade]:
+        _drop_leading_grade(part, grade)
+    if known or "damage" in part.numbers:
+        # An "Expert bow" may as well be a skill.
+        part.unsure |= bool(known) and grade in gear.SKILL_GRADES
+        return _weapon(part, known, bonus or 0)
+    use = "all" if grade in SEVERITIES else _listed_use(part)
+    if bonus is None and (carried := traits.listed_item(part, _ITEMS)):
+        return carried
+    if bonus is None and use and use != "all":
+        # The game gives armor and skills no bonus but their grade's, and the lowest is +1.
+        bonus, part.unsure = 1, True
     if bonus is None or not part.name:
-        raise grammar.unknown(part, [*KNOWN.values()], damage="Base DMG 2", armor=["(+1) defense"])
-    return grammar.trait(part, bonus, "all" if grade in SEVERITIES else None)
+        raise guesses.unknown(part, _LISTED, damage="Base DMG 2", armor=["(+1) defense"])
+    return traits.trait(part, bonus, use, skill=grade in gear.SKILL_GRADES)
+
+
+def _listed_weapon(part: Part, grade: str) -> FrothWeapon | None:
+    """None for "staff (+1) defense" and "Sword Expert", which are ways with a weapon."""
+    if part.literal:
+        return None
+    if "damage" not in part.numbers and (
+        part.keywords.get("use", "attack") != "attack"
+        or part.heading == "skill"
+        or (grade in gear.SKILL_GRADES and not part.name.lower().startswith(grade))
+    ):
+        return None
+    return _WEAPONS.get(names.key(part.name)) or KNOWN.get(gear.identity(part.name))
+
+
+def _weapon(part: Part, known: FrothWeapon | None, bonus: int) -> FrothWeapon:
+    only(part, "a weapon", "damage", "bonus", "grade", "reach", "use")
+    damage = part.numbers.get("damage", known.damage if known else 0)
+    name = known.name if known and known.damage == damage else part.name or grammar.NAMELESS
+    ranged = grammar.is_ranged(part, known)
+    return FrothWeapon(name=name, damage=damage, ranged=ranged, bonus=bonus)
+
+
+def _listed_use(part: Part) -> Use | None:
+    key = "" if part.literal else gear.identity(part.name)
+    return "defense" if key in _ARMOR else "picked" if key in _ITEMS else _SKILLS.get(key)
 
 
 def _grade(part: Part) -> str:
     """The grade that a part gives, after its name or as the name's first or last word."""
-    words = [] if part.literal else part.name.lower().split()
+    words = [] if part.literal else part.name.lower().replace("(", " ").strip(")").split()
     found = [part.keywords.get("grade", ""), *words[:1], *words[-1:]]
-    return next((word for word in found if word in GRADES), "")
+    graded = [word for word in found if word in GRADES]
+    superpower = [word for word in found if word in gear.SUPERPOWER_GRADES and len(words) > 1]
+    return next(iter(graded + superpower), "")
 
 
-def _without_grade(part: Part, grade: str) -> Part:
+def _drop_leading_grade(part: Part, grade: str) -> None:
     """An Adept Swordmaster is a Swordmaster on a card, but a Master of Disguise stays whole."""
     found = None if part.literal else _LEADING_GRADE.match(part.name)
     if found and found[0].strip().lower() == grade:
-        return replace(part, name=names.clean(part.name[found.end() :]))
-    return part
+        part.name = names.clean(part.name[found.end() :])
 
 
-def _describe(item: FrothWeapon | Trait) -> str:
-    if isinstance(item, Trait):
-        return grammar.describe_trait(item)
-    bonus = f", {item.bonus:+} to hit" if item.bonus else ""
-    return f"{'ranged ' if item.ranged else ''}weapon {item.name}: Base DMG {item.damage}{bonus}"
+def _things(sheet: FrothSheet) -> list[Thing]:
+    weapons = () if sheet.weapons == (UNARMED,) else sheet.weapons
+    return [*weapons, *sheet.traits, *sheet.items]
 
 
-_GRAMMAR: grammar.Grammar[FrothWeapon | Trait] = grammar.Grammar(
+def parts(sheet: FrothSheet) -> list[SheetPart]:
+    found = [SheetPart("Level", f"Level {sheet.level}")]
+    found += [SheetPart(sheet.tier, sheet.tier)] if sheet.tier else []
+    # Left out when it is the usual, so that it follows an edit of the Level.
+    if sheet.max_hp != hit_points(sheet.level, sheet.tier):
+        found.append(SheetPart("HP", f"HP {sheet.max_hp}"))
+    return (
+        found + editing.named_parts(sheet, _things(sheet), _write) + editing.handling_parts(sheet)
+    )
+
+
+def write(sheet: FrothSheet) -> str:
+    return "; ".join(part.text for part in parts(sheet))
+
+
+def _write(thing: Thing) -> str:
+    if isinstance(thing, Trait):
+        return _GRAMMAR.spell(thing, traits.trait_tail(thing))
+    if isinstance(thing, Item):
+        bare = thing.name in gear.ITEMS
+        return traits.item_text(thing, "" if bare else f"item {_GRAMMAR.spell(thing)}")
+    bonus = f"({thing.bonus:+}) " if thing.bonus else ""
+    known = KNOWN.get(names.key(thing.name))
+    if known == FrothWeapon(name=thing.name, damage=thing.damage, ranged=thing.ranged):
+        return f"{thing.name} {bonus}".strip()
+    return _GRAMMAR.spell(thing, f"{bonus}Base DMG {thing.damage}{' ranged' * thing.ranged}")
+
+
+def _describe(thing: Thing) -> str:
+    if isinstance(thing, Trait):
+        return traits.describe_trait(thing)
+    if isinstance(thing, Item):
+        return f"carried: {traits.item_text(thing)}"
+    bonus = f", {thing.bonus:+} to hit" if thing.bonus else ""
+    return f"{'ranged ' * thing.ranged}weapon {thing.name}: Base DMG {thing.damage}{bonus}"
+
+
+def doubts(sheet: FrothSheet, *, enemy: bool) -> list[Doubt]:
+    return editing.doubts(sheet, _things(sheet), _readings, _write, _describe)
+
+
+def _readings(thing: Thing) -> Iterator[tuple[str, Thing]]:
+    """All that an unsure thing may be, the likeliest first."""
+    name, bonus = thing.name, 0 if isinstance(thing, Item) else thing.bonus
+    carried = ("Just carried", thing if isinstance(thing, Item) else Item(name))
+    if isinstance(thing, Trait) and _listed_use(Part(name, name)):
+        grades = gear.SKILL_GRADES if gear.identity(name) in _SKILLS else gear.ITEM_GRADES
+        yield from ((f"{g.title()} ({n:+})", Trait(name, n, thing.use)) for g, n in grades.items())
+        yield carried
+        return
+    like = thing if isinstance(thing, FrothWeapon) else grammar.resembled(name, gear.WEAPONS)
+    weapons = [(like.damage, like.ranged), (like.damage, not like.ranged)] if like else []
+    weapons += [(damage, ranged) for ranged in (False, True) for damage in range(1, 5)]
+    if isinstance(thing, Item) and not like:
+        yield carried
+    for damage, ranged in weapons:
+        label = f"A {'ranged' if ranged else 'melee'} weapon: Base DMG {damage}"
+        yield label, FrothWeapon(name=name, damage=damage, ranged=ranged, bonus=bonus)
+    yield from traits.as_traits(name, bonus or 1)
+    yield carried
+
+
+def _reserved(thing: Thing) -> bool:
+    return not isinstance(thing, Item) and _grade(Part("", thing.name)) != ""
+
+
+def _kind(thing: Thing) -> str | None:
+    worn = isinstance(thing, Trait) and _ARMOR.get(gear.identity(thing.name)) in gear.WORN_ARMOR
+    return "armor" if worn else None
+
+
+_GRAMMAR: grammar.Grammar[Thing] = grammar.Grammar(
     vocabulary=Vocabulary(
         {
             **grammar.NUMBERS,
@@ -140,4 +221,14 @@ _GRAMMAR: grammar.Grammar[FrothWeapon | Trait] = grammar.Grammar(
         re.IGNORECASE,
     ),
     hint="This looks like Double Trouble (dt), but the ruleset is FROTH: is that the right one?",
+    reserved=_reserved,
 )
+EDITOR = editing.Editor(
+    grammar=lambda enemy: _GRAMMAR,
+    default=lambda enemy: DEFAULT_ENEMY if enemy else DEFAULT_CHARACTER,
+    build=_build,
+    parts=parts,
+    kind=_kind,
+    identity=gear.identity,
+)
+read = EDITOR.read

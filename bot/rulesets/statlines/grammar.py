@@ -2,25 +2,19 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Generic, TypeVar, cast
 
 from bot import limits, names
 from bot.refusal import Refusal
-from bot.rulesets.sheet import Grip, Sheet, Trait, Use, Weapon
-from bot.rulesets.statlines.tokenizer import (
-    Number,
-    Part,
-    Unreadable,
-    Vocabulary,
-    counted,
-    merge,
-    singulars,
-)
+from bot.rulesets.sheet import Grip, Item, Sheet, Trait, Weapon
+from bot.rulesets.statlines import guesses, traits
+from bot.rulesets.statlines.counts import counted, singulars
+from bot.rulesets.statlines.tokenizer import Number, Part, Unreadable, Vocabulary, merge
 
-Item = TypeVar("Item", bound=names.Named)
+Thing = TypeVar("Thing", bound=names.Named)
 W = TypeVar("W", bound=Weapon)
 
 NUMBERS = {
@@ -29,72 +23,40 @@ NUMBERS = {
     "attacks": Number("attacks", 1, limits.ATTACKS, unit="attacks?"),
     "extra attacks": Number("extra attacks?", 0, limits.ATTACKS - 1, unit="extra attacks?"),
 }
+_ON = "(?:to|on|for) "
 KEYWORDS = {
     "grip": {
         "dual": "dual[ -]?wield(?:ing|ed)?",
         "two-handed": "(?:in )?(?:two|2)[ -]?hand(?:ed|s)",
     },
-    "reach": {"ranged": "ranged(?: attack)?", "melee": "melee(?: attack)?"},
     "use": {
-        "attack": "(?:to )?attacks?",
-        "defense": "(?:to )?defen[cs]e",
-        "instinct": "(?:to )?instincts?",
-        "all": "(?:to )?all(?: rolls)?",
+        "melee": f"{_ON}melee(?: attacks?)?|melee (?:attacks|only)",
+        "ranged": f"{_ON}ranged(?: attacks?)?|ranged (?:attacks|only)",
+        "attack": f"(?:{_ON})?(?:(?:all )?attacks?|offensive (?:actions|rolls))|to hit",
+        "defense": f"(?:{_ON})?(?:defen[cs]e|defensive (?:actions|rolls))|{_ON}dodg(?:es?|ing)",
+        "instinct": f"(?:{_ON})?instincts?(?: checks)?",
+        "all": f"(?:{_ON})?all(?: rolls)?",
         "picked": "(?:when )?picked",
     },
+    "reach": {"ranged": "ranged(?: attack)?", "melee": "melee(?: attack)?"},
 }
 # What a weapon is called when only its damage is given.
 NAMELESS = "attack"
 
-# Nearly twice what the fullest sheet takes.
 _MOST_PARTS = 100
 _GRIPS = {"dual": "dual wield", "two-handed": "two-handed"}
-_USES: dict[Use, str] = {
-    "attack": "on attacks",
-    "defense": "on defense",
-    "instinct": "on Instinct Checks",
-    "all": "on all rolls",
-    "picked": "when picked",
-}
-_HEADINGS: dict[str, Use] = {
-    "attack": "attack",
-    "instinct": "instinct",
-    "condition": "all",
-    **dict.fromkeys(["defense", "defence", "armor", "armour"], "defense"),
-}
-_TELLING_WORDS: dict[Use, re.Pattern[str]] = {
-    "attack": re.compile(
-        r"\b(?:(?:long|short|great|broad|cross|war|battle)?"
-        r"(?:sword|axe|bow|blade|hammer|spear|dagger|mace|club|claw|bite|fang|weapon)s?"
-        r"(?:master|wo?man|man|manship|play)?"
-        r"|melee|ranged|attacks?|archery?|marksman|brawl(?:er|ing)|fenc(?:er|ing))\b"
-    ),
-    "defense": re.compile(
-        r"\b(?:armou?r(?:ed)?|shield(?:ed|s|master)?|(?:chain|ring|scale|plate)?mail|leathers?"
-        r"|(?:breast)?plate|helm(?:et)?|buckler|skin|scales|(?<=\w )hide|dodg(?:e|ing)|parry"
-        r"|defen[cs]e)\b"
-    ),
-    "instinct": re.compile(r"\binstincts?\b"),
-}
-# These only choose the advice in a refusal.
-_MORE_WEAPONS = re.compile(
-    r"(?:sword|axe|bow|staff|knife|knives)s?\b|\b(?:halberd|pike|lance|glaive|javelin|trident|flail"
-    r"|maul|morning ?star|scimitar|sab(?:er|re)|cutlass|katana|rapier|scythe|sickle|whip|sling|dart"
-    r"|hatchet|cudgel|pistol|musket|gun|wand|talon|tusk|sting)s?\b"
-)
-_MORE_ARMOR = re.compile(r"\b(?:hide|padded|splint|chain|gambeson|cuirass|hauberk|brigandine)\b")
-_LONGEST_EXAMPLE = 24
-_NEEDS_NO_QUOTES = re.compile(r"[\w '’-]+")
 
 
 @dataclass
-class Stats(Generic[Item]):
+class Stats(Generic[Thing]):
     """A stat line, read: what it says of the whole sheet, and the things that it lists."""
 
     numbers: dict[str, int] = field(default_factory=dict)
     keywords: dict[str, str] = field(default_factory=dict)
-    items: list[Item] = field(default_factory=list)
+    items: list[Thing] = field(default_factory=list)
     parts: list[tuple[str, str]] = field(default_factory=list)
+    # The names of the items whose reading is a guess.
+    unsure: set[str] = field(default_factory=set)
 
     @property
     def level(self) -> int:
@@ -111,42 +73,66 @@ class Stats(Generic[Item]):
 
     @property
     def traits(self) -> tuple[Trait, ...]:
-        traits = tuple(item for item in self.items if isinstance(item, Trait))
-        _at_most(limits.TRAITS, "traits", traits)
-        return traits
+        found = tuple(item for item in self.items if isinstance(item, Trait))
+        _at_most(limits.TRAITS, "traits", found)
+        return found
+
+    @property
+    def carried(self) -> tuple[Item, ...]:
+        carried = tuple(item for item in self.items if isinstance(item, Item))
+        _at_most(limits.ITEMS, "items", carried)
+        return carried
 
 
 @dataclass(frozen=True)
-class Grammar(Generic[Item]):
+class Grammar(Generic[Thing]):
     """One game's way with stat lines."""
 
     vocabulary: Vocabulary
     # Terms about the whole sheet, beyond those that every game has.
     sheet_terms: Collection[str]
     weapons: Mapping[str, Weapon]
-    item: Callable[[Part], Item]
-    describe: Callable[[Item], str]
+    item: Callable[[Part], Thing]
+    describe: Callable[[Thing], str]
     # What gives away a part written for the other game, and what to say then.
     foreign: re.Pattern[str]
     hint: str
+    # Whether a thing's name, written bare, would be looked up and come back as something else.
+    reserved: Callable[[Thing], bool] = lambda thing: False
 
-    def read(self, line: str, default: str) -> Stats[Item]:
+    def read(self, line: str, default: str = "", *, asking: bool = False) -> Stats[Thing]:
+        """Read a typed line, or `default` if it is empty.
+
+        When `asking`, a name that the game doesn't list is carried and unsure, not refused.
+        """
         if len(line) > limits.STAT_LINE:
             raise Refusal(
                 f"A stat line can have at most {limits.STAT_LINE:,} characters. Shorten it."
             )
         parts = list(islice(self._split(line), _MOST_PARTS + 1))
-        return self._read(parts or list(self._split(default)))
+        if len(parts) > _MOST_PARTS:
+            raise Refusal(f"A stat line can have at most {_MOST_PARTS} parts. Remove some.")
+        return self._read(parts or list(self._split(default)), asking)
+
+    def read_written(self, parts: Iterable[str]) -> Stats[Thing]:
+        """Read parts that were written from a sheet, which may be more than a line can hold."""
+        return self._read([part for text in parts for part in self._split(text)], asking=False)
 
     def _split(self, line: str) -> Iterator[Part]:
         for part in self.vocabulary.split(line):
-            if not part.literal and part.keywords.get("use", "attack") == "attack":
+            if not (part.literal or part.marker) and part.keywords.get("use", "attack") == "attack":
                 with _blaming(part):
                     self._take_count(part)
             yield part
 
     def _take_count(self, part: Part) -> None:
-        """Read "two daggers" as a dagger, twice."""
+        """Read "two daggers" as a dagger, twice, but "dagger (4)" as one if its damage is 4."""
+        name, number = guesses.bare_number(part.name) or ("", 0)
+        if weapon := self.weapons.get(names.key(name)):
+            if number == weapon.damage:
+                part.name = name
+            if number == weapon.damage or number != 2:
+                return
         for name, count in counted(part.name):
             # "The Mace Base DMG 5" is a name.
             if count == 1 and "damage" in part.numbers:
@@ -157,10 +143,8 @@ class Grammar(Generic[Item]):
                     part.count = limits.within("A count of weapons", count, 1, limits.WEAPONS)
                     return
 
-    def _read(self, parts: list[Part]) -> Stats[Item]:
-        if len(parts) > _MOST_PARTS:
-            raise Refusal(f"A stat line can have at most {_MOST_PARTS} parts. Remove some.")
-        stats: Stats[Item] = Stats()
+    def _read(self, parts: list[Part], asking: bool) -> Stats[Thing]:
+        stats: Stats[Thing] = Stats()
         readings = [self._take_sheet_terms(part, stats) for part in parts]
         # Damage first, as it is what makes a weapon for a loose "ranged" to describe.
         for at, part in sorted(enumerate(parts), key=lambda p: "damage" not in p[1].numbers):
@@ -173,24 +157,41 @@ class Grammar(Generic[Item]):
         for part, reading in zip(parts, readings, strict=True):
             if not part.problem and (part.name or part.terms or not reading):
                 with _blaming(part):
-                    items = self._items(part)
-                    stats.items += items
-                    reading.append(
-                        (f"{len(items)} × " if len(items) > 1 else "") + self.describe(items[0])
-                    )
+                    reading[:0] = self._take_items(part, stats, asking)
             stats.parts.append((part.typed, ", ".join(reading)))
         if causes := self._causes(parts):
             raise Unreadable(causes)
         return stats
 
-    def _items(self, part: Part) -> list[Item]:
+    def _take_items(self, part: Part, stats: Stats[Thing], asking: bool) -> list[str]:
+        """Add the things that a part names to `stats`, and say how it was read."""
         if part.name and part.numbers.keys() & {"HP", "Level"}:
             raise Refusal(
                 f"If {names.quoted(part.name)} is the name, give it as the name and not among the "
                 "stats. If not, set it apart with semicolons."
             )
-        item = self.item(part)
-        return [item] * (part.count if isinstance(item, Weapon) else 1)
+        grip = part.keywords.pop("grip", None)
+        thing = self._thing(part, asking)
+        copies = part.count if isinstance(thing, Weapon) else 1
+        said = [(f"{copies} × " if copies > 1 else "") + self.describe(thing)]
+        if grip and isinstance(thing, Weapon) and any(isinstance(t, Weapon) for t in stats.items):
+            said.append("stowed: /character wield takes it in two hands")
+        elif grip:
+            merge(stats.keywords, {"grip": grip})
+            said.append(grip)
+        stats.items += [thing] * copies
+        stats.unsure |= {thing.name} if part.unsure else set()
+        return said
+
+    def _thing(self, part: Part, asking: bool) -> Thing:
+        try:
+            return self.item(part)
+        except guesses.Unknown:
+            carried = asking or guesses.is_consumable(part.name)
+            if not carried or self.foreign.search(part.typed):
+                raise
+        part.unsure = True
+        return cast(Thing, traits.item(part))
 
     def _causes(self, parts: list[Part]) -> dict[str, str]:
         causes: dict[str, str] = {}
@@ -202,9 +203,10 @@ class Grammar(Generic[Item]):
                 causes[part.typed] = part.problem + hint
         return causes
 
-    def _take_sheet_terms(self, part: Part, stats: Stats[Item]) -> list[str]:
-        # "Amulet HP 5" is not the sheet's HP, but "spear in two hands" is its grip.
-        terms = {"grip", "attacks", *(() if part.name else (*NUMBERS, *self.sheet_terms))}
+    def _take_sheet_terms(self, part: Part, stats: Stats[Thing]) -> list[str]:
+        # "Amulet HP 5" is not the sheet's HP, and "spear in two hands" waits for the spear.
+        terms = {"attacks", *(() if part.name else (*NUMBERS, *self.sheet_terms))}
+        terms |= {"grip"} if not part.name or part.keywords.get("grip") == "dual" else set()
         numbers = {term: part.numbers.pop(term) for term in [*part.numbers] if term in terms}
         keywords = {term: part.keywords.pop(term) for term in [*part.keywords] if term in terms}
         # "Dodge (DGE) 4" says it twice.
@@ -234,20 +236,22 @@ class Grammar(Generic[Item]):
         return None
 
     def _stands_alone(self, part: Part) -> bool:
+        """Whether a part says enough, so that damage after it is something else's."""
+        trial = replace(part, keywords={t: v for t, v in part.keywords.items() if t != "grip"})
         try:
-            self.item(part)
+            thing = self.item(trial)
         except Refusal:
             return False
-        return True
+        gear = isinstance(thing, Weapon | Trait) or self.reserved(thing)
+        return bool(part.marker or part.numbers) or (gear and not trial.unsure)
 
-    def spell(self, item: Item, *tails: str) -> str:
-        """The item's name and the first of `tails` that reads back as it. The last always must."""
-        plain = [f"{item.name} {tail}".strip() for tail in tails]
-        for text in plain if _NEEDS_NO_QUOTES.fullmatch(item.name) else ():
-            with suppress(Refusal):
-                if [not p.problem and self._items(p) for p in self._split(text)] == [[item]]:
-                    return text
-        return f'"{item.name}" {tails[-1]}'
+    def spell(self, item: Thing, *tails: str) -> str:
+        """The item's name, in quotes unless it is safe without, and the last of `tails`."""
+        plain = self.vocabulary.is_plain(item.name) and not guesses.shoots(item.name)
+        forms = [item.name, *(name for name, _ in counted(item.name))]
+        listed_weapon = any(names.key(form) in self.weapons for form in forms)
+        quoted = not plain or listed_weapon or self.reserved(item)
+        return " ".join(filter(None, [f'"{item.name}"' if quoted else item.name, *tails[-1:]]))
 
 
 @contextmanager
@@ -265,58 +269,29 @@ def _said(numbers: Mapping[str, int], keywords: Mapping[str, str], end: str = ""
     return [", ".join(terms) + end] if terms else []
 
 
-def by_key(things: Iterable[Item]) -> dict[str, Item]:
+def by_key(things: Iterable[Thing]) -> dict[str, Thing]:
     return {names.key(thing.name): thing for thing in things}
 
 
-def listed(part: Part, known: Mapping[str, Item]) -> Item | None:
+def listed(part: Part, known: Mapping[str, Thing]) -> Thing | None:
     """The game's own weapon or armor that a part names."""
     return None if part.literal else known.get(names.key(part.name))
 
 
-def only(part: Part, what: str, *terms: str) -> None:
-    """Refuse a part that says more than `terms`, so that nothing typed is quietly dropped."""
-    if extra := sorted(part.terms - set(terms)):
-        shown = part.keywords.get(extra[0], extra[0])
-        raise Refusal(f"“{shown}” doesn't go with {what}. Remove it, or make it a part of its own.")
+def is_ranged(part: Part, known: Weapon | None) -> bool:
+    """As the part says, or the game's list. Failing both, a "carbine" is ranged and unsure."""
+    said = {part.keywords.get("reach"), part.keywords.get("use")} & {"melee", "ranged"}
+    if said or known:
+        return "ranged" in said if said else bool(known and known.ranged)
+    guessed = not part.literal and guesses.shoots(part.name)
+    part.unsure |= guessed
+    return guessed
 
 
-def unknown(
-    part: Part, known: Sequence[names.Named], *, damage: str, armor: Sequence[str]
-) -> Refusal:
-    """Advice to fit what the part sounds like. `damage` and `armor` are what follows a name."""
-    examples = f"“Claws {damage}”, “Scales {armor[0]}” or “Brave (+1)”"
-    if not part.name:
-        return Refusal(f"It belongs to no weapon or trait. Give it a name, as in {examples}.")
-    name, _ = next(counted(part.name), (part.name, 1))
-    near = names.similar(name, known)[:3]
-    lead = f"Did you mean {names.listed(near, 'or')}? If not," if near else "It isn't listed, so"
-    words, shown = name.lower(), name if len(name) <= _LONGEST_EXAMPLE else "…"
-    if _TELLING_WORDS["defense"].search(words) or _MORE_ARMOR.search(words):
-        ways = " or ".join(f"“{shown} {tail}”" for tail in armor)
-        return Refusal(f"{lead} say how much it protects, as in {ways}.")
-    if _TELLING_WORDS["attack"].search(words) or _MORE_WEAPONS.search(words):
-        weapons = [thing for thing in known if isinstance(thing, Weapon)]
-        own = f"\nThis game's weapons are {names.listed(weapons, most=len(weapons))}."
-        return Refusal(f"{lead} give its damage, as in “{shown} {damage}”.{own * (not near)}")
-    return Refusal(f"{lead} give it a number, as in {examples}.")
-
-
-def trait(part: Part, bonus: int, use: Use | None = None) -> Trait:
-    """A trait's use is the word after it, or its heading, or `use`, or what its name suggests."""
-    only(part, "a trait", "bonus", "use", "grade")
-    hinted = [use for use, words in _TELLING_WORDS.items() if words.search(part.name.lower())]
-    guess = hinted[0] if len(hinted) == 1 else "picked"
-    chosen = part.keywords.get("use") or _HEADINGS.get(part.heading) or use or guess
-    return Trait(part.name, bonus, cast(Use, chosen))
-
-
-def describe_trait(trait: Trait) -> str:
-    return f"trait {trait.name}: {trait.bonus:+} {_USES[trait.use]}"
-
-
-def trait_tail(trait: Trait) -> str:
-    return f"({trait.bonus:+}) {trait.use}"
+def resembled(name: str, listed: Iterable[W]) -> W | None:
+    """The listed weapon whose name is in this one, as "long bow" is in "Elven long bow"."""
+    inside = [weapon for weapon in listed if names.key(weapon.name) in names.key(name)]
+    return max(inside, key=lambda weapon: len(weapon.name), default=None)
 
 
 def weapon_list(weapons: Iterable[W], unarmed: W) -> tuple[W, ...]:

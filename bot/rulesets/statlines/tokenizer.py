@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from bot import limits, names
 from bot.refusal import Refusal
+from bot.rulesets.statlines import counts
 
 V = TypeVar("V")
 
@@ -35,7 +36,9 @@ _PART = re.compile(
     r'(?:"(?P<name>[^"]*)")?'
     r"(?P<rest>(?:\([^()]*\)|\[[^\[\]]*\]|(?<=\d),(?=\d{3}\b)"
     # A slash parts "HP 12 / 2 attacks", but not "HP 12 / 12".
-    r"|(?<=\d) / (?=\d+(?:\.?$| ?[;|/•·-]|,(?!\d)))|(?! / )[^;,|•·])*)"
+    r"|(?<=\d) / (?=\d+(?:\.?$| ?[;|/•·-]|,(?!\d)))"
+    # A full stop parts two sentences, but not "St. Elmo" or "lvl. 3".
+    r"|(?i:\b(?:st|mrs?|ms|dr|lvl?|no|vs|ft|[a-z])\.)|(?! / |\. )[^;,|•·])*)"
     r"(?P<end> / |.|$) ?"
 )
 _NOTHING = re.compile(r"[\s.:=-]*|none|no armou?r", re.IGNORECASE)
@@ -43,46 +46,14 @@ _NUMBER = r"\d++(?:,\d{3})*+(?!\w|[./]\d)"
 _WORD = r"[^\s()\[\],:=+-](?:[^\s()\[\],:=+-]|-(?=[^\W\d]))*"
 _OUT_OF = re.compile(r" ?/ ?| (?:out )?of ", re.IGNORECASE)
 
-_NUMBER_WORDS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen twenty"
-)
-_COUNTS = (
-    {word: count for count, word in enumerate(_NUMBER_WORDS.split())}
-    | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
-    | {"a": 1, "an": 1, "the": 1, "a pair of": 2, "half a dozen": 6, "a dozen": 12}
-)
-_COUNT_WORD = "|".join(sorted(_COUNTS, key=len, reverse=True))
-_COUNTED = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        r"(?P<count>[-−]?\d+)(?:x| ?[×*]| x ) ?(?P<name>.+)",
-        r"[x×]?(?P<count>[-−]?\d++) ?(?P<name>.+)",
-        rf"(?P<count>(?a:{_COUNT_WORD})) (?P<name>.+)",
-        r"(?P<name>.+)[x×*] ?(?P<count>[-−]?\d+)\)?",
-        r"(?P<name>.+)\((?P<count>[-−]?\d+)\)",
-    )
-]
 # Not after a word, where it may end a name: "Chosen One damage 3".
-_SPELT = rf"(?<![^\W\d] )(?a:{_NUMBER_WORDS.replace(' ', '|')}) "
-# Each plural ending, and what the singular may end in.
-_ENDINGS = {
-    "s": [""],
-    "es": ["", "is", "s"],
-    "ies": ["y"],
-    "ves": ["f", "fe"],
-    "men": ["man"],
-    "ice": ["ouse"],
-    "eese": ["oose"],
-    "eet": ["oot"],
-    "eeth": ["ooth"],
-    "oxen": ["ox"],
-    "children": ["child"],
-    "people": ["person"],
-    "i": ["us"],
-    "ae": ["a"],
-    "im": [""],
-}
+_SPELT = rf"(?<![^\W\d] )(?a:{'|'.join(counts.NUMBER_WORDS)}) "
+_DICE = re.compile(r"(?<![^\W_])\d+d\d+\b", re.IGNORECASE)
+_MARKER = re.compile(r"(item) (?=[^\s:;,])", re.IGNORECASE)
+_TIMES = re.compile(r"(?:^| )\(?[x×] ?(\d{1,9})\)?$", re.IGNORECASE)
+_UNSURE = re.compile(r" ?\(unsure\)$", re.IGNORECASE)
+_PLAIN_NAME = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
+_RESERVED = re.compile(rf"(?:item|none|no|an?|the|half|{'|'.join(counts.NUMBER_WORDS)})\b", re.I)
 
 
 class Number(NamedTuple):
@@ -106,6 +77,10 @@ class Part:
     numbers: dict[str, int] = field(default_factory=dict)
     keywords: dict[str, str] = field(default_factory=dict)
     count: int = 1
+    # A word before the name that says what the part is, such as "item".
+    marker: str = ""
+    # Whether its reading is a guess, which its owner is to be asked about.
+    unsure: bool = False
     # Why it can't be read.
     problem: str = ""
 
@@ -158,6 +133,16 @@ class Vocabulary:
         self._token = re.compile("(?! )(?:" + "|".join(f"({r[3]})" for r in rules) + ")", re.I)
         labels = "|".join(number.label for number in numbers.values())
         self._signed_stat = re.compile(rf"(?:{labels}):? ?\+ ?\d+", re.IGNORECASE)
+        self._bad_stat = re.compile(rf"\b({labels})[ :=(~]*(?:\d|d\d|\?)|^({labels})$", re.I)
+        self._label = re.compile(rf"\b(?:{labels}|{units})\b", re.IGNORECASE)
+
+    def is_plain(self, name: str) -> bool:
+        """Whether a name holds nothing that could be taken for a term."""
+        if not _PLAIN_NAME.fullmatch(name) or self._label.search(name) or _RESERVED.match(name):
+            return False
+        return all(
+            self._meanings[(t.lastindex or 0) - 1][0] == "word" for t in self._token.finditer(name)
+        )
 
     def split(self, text: str) -> Iterator[Part]:
         if quoted := _ALL_QUOTED.fullmatch(text.strip()):
@@ -172,17 +157,28 @@ class Vocabulary:
                 at = bullet.end()
             if found := HEADING.match(line, at):
                 at, heading = found.end(), found[1].lower()
-            cut = _PART.match(line, at)
-            assert cut, "every piece of the pattern is optional"
+            marker, cut = self._cut(line, at)
             typed = line[at : cut.start("end")].strip()
             if not _NOTHING.fullmatch(typed):
                 part = Part(typed, cut["name"] or "", cut["name"] is not None, heading)
+                rest, doubted = _UNSURE.subn("", cut["rest"].strip(" ."))
+                part.marker, part.unsure = marker, bool(doubted)
                 try:
-                    self._fill(part, cut["rest"].strip(" ."))
+                    (_fill_marked if marker else self._fill)(part, rest.strip())
                 except Refusal as cause:
                     part = Part(typed, problem=str(cause))
                 yield part
             at, heading = cut.end(), heading if cut["end"] == "," else ""
+
+    def _cut(self, line: str, at: int) -> tuple[str, re.Match[str]]:
+        """The next part and its marker. In "Item Lore (+1)", which has a number, there is none."""
+        if (marker := _MARKER.match(line, at)) and (cut := _PART.match(line, marker.end())):
+            tokens = map(self._read_token, self._token.finditer(cut["rest"]))
+            if not any(token.kind == "number" for token in tokens):
+                return marker[1].lower(), cut
+        cut = _PART.match(line, at)
+        assert cut, "every piece of the pattern is optional"
+        return "", cut
 
     def _fill(self, part: Part, text: str) -> None:
         if len(text) > _LONGEST_PART:
@@ -192,6 +188,9 @@ class Vocabulary:
         tokens = [self._read_token(found) for found in self._token.finditer(text)]
         first, last = (0, 0) if part.literal else _name_span(tokens, text)
         name, terms = tokens[first:last], tokens[:first] + tokens[last:]
+        self._refuse_bad_numbers(
+            text, " ".join(t.value for t in tokens if t.kind == "word"), tokens
+        )
         if any(t.kind == "number" for t in name) or any(t.kind == "word" for t in terms):
             raise Refusal("Give a name and then its numbers, with a semicolon before the next.")
         if name:
@@ -208,11 +207,29 @@ class Vocabulary:
             elif token.kind == "keyword":
                 merge(part.keywords, {token.term: token.value})
 
+    def _refuse_bad_numbers(self, text: str, words: str, tokens: list[_Token]) -> None:
+        """Or "HP 3d8" and "HP 2.5" would pass for names."""
+        stat = self._bad_stat.search(words)
+        if stat and (stat[1] or not any(token.kind == "number" for token in tokens)):
+            label = stat[1] or stat[2]
+            raise Refusal(f"{label} is a number. Give a whole one, as in “{label} 3”, and no dice.")
+        if dice := _DICE.search(text):
+            raise Refusal(f"Stats here are whole numbers, not dice. Take “{dice[0]}” out.")
+
     def _read_token(self, found: re.Match[str]) -> _Token:
         kind, term, value = self._meanings[(found.lastindex or 0) - 1]
         if term == "bonus":
             return _Token(kind, term, found[0].replace(" ", ""), *found.span())
         return _Token(kind, term, value or found[0], *found.span())
+
+
+def _fill_marked(part: Part, text: str) -> None:
+    """After a marker, all is the name but a count such as "x2"."""
+    if times := _TIMES.search(text):
+        part.count, text = limits.within("A count", int(times[1]), 1), text[: times.start()]
+    if part.literal and text.strip():
+        raise Refusal(f"{names.quoted(text)} doesn't go after the name. Put it inside the quotes.")
+    part.name = names.clean(part.name if part.literal else text.replace('"', "'"))
 
 
 def plain(line: str) -> str:
@@ -227,28 +244,10 @@ def merge(known: dict[str, V], more: Mapping[str, V]) -> None:
             raise Refusal(f"That gives {term} as both {known[term]} and {value}. Keep one.")
 
 
-def counted(phrase: str) -> Iterator[tuple[str, int]]:
-    """Each way to take a phrase as a name and a count."""
-    for pattern in _COUNTED:
-        if found := pattern.fullmatch(phrase):
-            count = found["count"].casefold().replace("−", "-")
-            yield found["name"].strip(" ("), _COUNTS[count] if count in _COUNTS else int(count)
-
-
-def singulars(text: str) -> Iterator[str]:
-    """What `text` may be the plural of. Any word can carry it, as in "men-at-arms"."""
-    text = text[:_LONGEST_PART].lower()
-    for word in re.finditer(r"[^\W\d]+", text):
-        for plural, singulars in _ENDINGS.items():
-            if word[0].endswith(plural):
-                stem, rest = text[: word.end() - len(plural)], text[word.end() :]
-                yield from (stem + singular + rest for singular in singulars)
-
-
 def _integer(text: str) -> int:
     """The number in a term, in digits or in words. Of "HP 7/12" it is the maximum."""
     if not any(map(str.isdecimal, text)):
-        return _COUNTS[text.split()[0].lower()]
+        return counts.NUMBER_WORDS.index(text.split()[0].lower())
     if len(pool := _OUT_OF.split(text)) == 2:
         left, most = map(_integer, pool)
         if left > most:
@@ -284,3 +283,10 @@ def _name_span(tokens: list[_Token], text: str) -> tuple[int, int]:
 def _aims(keyword: _Token, text: str) -> bool:
     """Whether it is "ranged" or a code such as KNW, which no weapon's name ends in."""
     return keyword.value in ("ranged", text[keyword.start : keyword.end].upper())
+
+
+def only(part: Part, what: str, *terms: str) -> None:
+    """Refuse a part that says more than `terms`, so that nothing typed is quietly dropped."""
+    if extra := sorted(part.terms - set(terms)):
+        shown = part.keywords.get(extra[0], extra[0])
+        raise Refusal(f"“{shown}” doesn't go with {what}. Remove it, or make it a part of its own.")

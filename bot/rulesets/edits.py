@@ -1,0 +1,120 @@
+"""One edit of a sheet, in any game: a new line, parts added or removed, or a doubt settled."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from bot import limits, names
+from bot.refusal import Choice, Refusal
+from bot.rulesets import RULESETS, AnySheet
+from bot.rulesets.protocol import SheetPart
+
+
+class Edit(NamedTuple):
+    """Applied in this order. `settle` is the `token` of a doubt's choice."""
+
+    stats: str = ""
+    remove: str = ""
+    add: str = ""
+    settle: str = ""
+
+
+class Edited(NamedTuple):
+    sheet: AnySheet
+    # Each part as it was typed, beside how it was read.
+    parts: tuple[tuple[str, str], ...] = ()
+    # The old sheet's parts that a new line left out, as opposed to replaced.
+    dropped: tuple[str, ...] = ()
+
+
+def token(*texts: str) -> str:
+    """Short enough for a button's id, and different once what it stands for has changed."""
+    return f"{zlib.crc32(chr(0).join(texts).encode()):x}"
+
+
+def new_sheet(ruleset: str, name: str, line: str, *, enemy: bool) -> Edited:
+    rules = RULESETS[ruleset]
+    return Edited(*rules.amend(None, rules.implied(name, line) if enemy else line, enemy=enemy))
+
+
+def apply(old: AnySheet, edit: Edit, *, enemy: bool) -> Edited:
+    rules = RULESETS[old.ruleset]
+    sheet, parts, dropped = Edited(old)
+    if edit.stats:
+        sheet, parts = rules.amend(None, edit.stats, enemy=enemy)
+        dropped = _dropped(old, sheet, edit.stats, enemy)
+    if edit.remove:
+        sheet = rules.without(sheet, _named(edit.remove, rules.parts(sheet)), enemy=enemy)
+    if edit.add:
+        sheet, added = rules.amend(sheet, edit.add, enemy=enemy)
+        parts += added
+    if edit.settle:
+        lines = [c.value for doubt in rules.doubts(sheet, enemy=enemy) for c in doubt.choices]
+        line = next((line for line in lines if token(line) == edit.settle), None)
+        if line is None:
+            raise Refusal("That is settled already. Show the sheet again to see it as it is.")
+        sheet = rules.amend(sheet, line, enemy=enemy).sheet
+    return Edited(sheet, parts, dropped)
+
+
+def restore(sheet: AnySheet, dropped: Iterable[str], *, enemy: bool) -> Edited:
+    """Put dropped parts back. Those that no longer fit, such as a grip, stay dropped."""
+    rules, left = RULESETS[sheet.ruleset], []
+    # Namesakes go back together, or the second dagger would replace the first.
+    copies: dict[str, list[str]] = {}
+    for text in dropped:
+        copies.setdefault(text, []).append(text)
+    for texts in copies.values():
+        try:
+            sheet = rules.amend(sheet, "; ".join(texts), enemy=enemy).sheet
+        except Refusal:
+            left += texts
+    return Edited(sheet, dropped=tuple(left))
+
+
+def missing(sheet: AnySheet, other: AnySheet) -> list[str]:
+    """The parts of a sheet that the other lacks."""
+    rules = RULESETS[sheet.ruleset]
+    found = [part.text for part in rules.parts(sheet)]
+    for part in rules.parts(other):
+        with suppress(ValueError):
+            found.remove(part.text)
+    return found
+
+
+def _dropped(old: AnySheet, new: AnySheet, line: str, enemy: bool) -> tuple[str, ...]:
+    rules = RULESETS[old.ruleset]
+    try:
+        kept = rules.parts(rules.amend(old, line, enemy=enemy).sheet)
+    except Refusal:
+        replaced = {part.name for part in rules.parts(new)}
+        kept = [part for part in rules.parts(old) if part.name not in replaced]
+    return tuple(text for text in missing(old, new) if text in {part.text for part in kept})
+
+
+def _named(text: str, parts: Sequence[SheetPart]) -> list[SheetPart]:
+    """The parts that a list names, each by its name or as it is written."""
+    distinct = list(dict.fromkeys(parts))
+
+    def exactly(typed: str) -> list[SheetPart]:
+        written = [part for part in distinct if names.key(part.text) == names.key(typed)]
+        return written or [part for part in distinct if names.key(part.name) == names.key(typed)]
+
+    listed = [text] if exactly(text) else text[: limits.STAT_LINE].replace(";", ",").split(",")
+    found: list[SheetPart] = []
+    for typed in filter(str.strip, listed):
+        same = exactly(typed)
+        part = (
+            same[0]
+            if len(same) == 1
+            else names.find(
+                typed,
+                distinct,
+                what="part of that sheet",
+                field="remove" if len(listed) == 1 else "",
+                choice=lambda part: Choice(part.text, part.text),
+            )
+        )
+        found += [part] * (found.count(part) < parts.count(part))
+    return found

@@ -1,0 +1,138 @@
+"""Whole sheets from stat lines: read anew, added to, or with parts taken out."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from msgspec.structs import replace
+
+from bot import names
+from bot.refusal import Choice, Refusal
+from bot.rulesets.protocol import Doubt, Reading, SheetPart
+from bot.rulesets.sheet import Item, Sheet, Weapon
+from bot.rulesets.statlines import guesses
+from bot.rulesets.statlines.grammar import NAMELESS, Grammar, Stats, handling
+
+S = TypeVar("S", bound=Sheet)
+
+_SAME_KIND = {"attacks": "extra attacks", "extra attacks": "attacks"}
+
+
+@dataclass(frozen=True)
+class Editor(Generic[S]):
+    """The stat line members of `Ruleset`, for a game that has a `Grammar`."""
+
+    # Each of these three is given whether the sheet is an enemy's.
+    grammar: Callable[[bool], Grammar[Any]]
+    default: Callable[[bool], str]
+    build: Callable[[Stats[Any], bool], S]
+    parts: Callable[[S], Sequence[SheetPart]]
+    # Things of one kind replace each other, as one armor does another. Most have no kind.
+    kind: Callable[[Any], str | None]
+    # A name without the words that only grade it.
+    identity: Callable[[str], str] = names.key
+
+    def read(self, line: str, *, enemy: bool) -> Reading[S]:
+        stats = self.grammar(enemy).read(line, self.default(enemy))
+        return Reading(self.build(stats, enemy), tuple(stats.parts))
+
+    def amend(self, sheet: S | None, line: str, *, enemy: bool) -> Reading[S]:
+        typed = self.grammar(enemy).read(line, "" if sheet else self.default(enemy), asking=True)
+        if sheet is None:
+            return Reading(self.build(typed, enemy), tuple(typed.parts))
+        stats = self._stats(self.parts(sheet), enemy)
+        for term in typed.numbers.keys() & _SAME_KIND:
+            stats.numbers.pop(_SAME_KIND[term], None)
+        stats.numbers |= typed.numbers
+        stats.keywords |= typed.keywords
+        stats.items = self._merged(stats, typed.items)
+        kept = {thing.name for thing in stats.items} - {thing.name for thing in typed.items}
+        stats.unsure = stats.unsure & kept | typed.unsure
+        build = self.build if "grip" in typed.keywords else self._build_with_any_grip
+        return Reading(build(stats, enemy), tuple(typed.parts))
+
+    def without(self, sheet: S, parts: Collection[SheetPart], *, enemy: bool) -> S:
+        kept = list(self.parts(sheet))
+        for part in parts:
+            # Of two daggers, the later one.
+            del kept[len(kept) - 1 - kept[::-1].index(part)]
+        return self._build_with_any_grip(self._stats(kept, enemy), enemy)
+
+    def validate(self, sheet: S, *, enemy: bool) -> None:
+        try:
+            parts = self.parts(sheet)
+        except (LookupError, ValueError):
+            parts = []
+        if not parts or self.build(self._stats(parts, enemy), enemy) != sheet:
+            raise Refusal("Its sheet holds something that no stat line gives. Export it again.")
+
+    def _stats(self, parts: Iterable[SheetPart], enemy: bool) -> Stats[Any]:
+        return self.grammar(enemy).read_written(part.text for part in parts)
+
+    def _merged(self, stats: Stats[Any], added: Sequence[Any]) -> list[Any]:
+        """The sheet's things with `added` in the places of those they replace, or else last."""
+        weapons = [thing for thing in stats.items if isinstance(thing, Weapon)]
+        # Damage with no name is about the weapon in hand.
+        new = [
+            replace(weapons[0], damage=thing.damage, ranged=weapons[0].ranged)
+            if weapons and isinstance(thing, Weapon) and thing.name == NAMELESS and not thing.ranged
+            else thing
+            for thing in added
+        ]
+        merged, waiting = [], list(new)
+        for old in stats.items:
+            unsure = old.name in stats.unsure
+            if not any(self._replaces(thing, old, unsure) for thing in new):
+                merged.append(old)
+            merged += [thing for thing in waiting if self._replaces(thing, old, unsure)]
+            waiting = [thing for thing in waiting if not self._replaces(thing, old, unsure)]
+        return merged + waiting
+
+    def _replaces(self, new: Any, old: Any, unsure: bool) -> bool:
+        if self.kind(new) and self.kind(new) == self.kind(old):
+            return True
+        # A "staff (+1) defense" is no replacement for the staff itself.
+        comparable = type(new) is type(old) or unsure or isinstance(old, Item)
+        return comparable and self.identity(new.name) == self.identity(old.name)
+
+    def _build_with_any_grip(self, stats: Stats[Any], enemy: bool) -> S:
+        """An edit that breaks up a pair of weapons ends the dual wielding."""
+        try:
+            return self.build(stats, enemy)
+        except Refusal:
+            if not stats.keywords.pop("grip", None):
+                raise
+        return self.build(stats, enemy)
+
+
+def named_parts(
+    sheet: Sheet, things: Iterable[names.Named], write: Callable[[Any], str]
+) -> list[SheetPart]:
+    """A part for each thing, with the mark that keeps an unsure one unsure."""
+    return [SheetPart(t.name, write(t) + " (unsure)" * (t.name in sheet.unsure)) for t in things]
+
+
+def handling_parts(sheet: Sheet) -> list[SheetPart]:
+    return [SheetPart(text.lstrip("0123456789 "), text) for text in handling(sheet)]
+
+
+def doubts(
+    sheet: Sheet,
+    things: Iterable[names.Named],
+    readings: Callable[[Any], Iterable[tuple[str, Any]]],
+    write: Callable[[Any], str],
+    describe: Callable[[Any], str],
+) -> list[Doubt]:
+    """A question about each unsure thing. `readings` gives all that one may be, with labels."""
+    found = {}
+    for thing in things:
+        if thing.name in sheet.unsure:
+            choices = {write(other): label for label, other in readings(thing)}
+            question = f"Is {thing.name} right? For now: {describe(thing)}."
+            if isinstance(thing, Item):
+                asked = "does {} do" if guesses.is_consumable(thing.name) else "is {}"
+                question = f"What {asked.format(thing.name)}? For now it is only carried."
+            found[thing.name] = Doubt(
+                thing.name, question, [*map(Choice, choices, choices.values())]
+            )
+    return list(found.values())

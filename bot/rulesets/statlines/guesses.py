@@ -1,0 +1,137 @@
+"""What a part's name suggests that it is. A weak guess is marked unsure, and so is asked about."""
+
+import re
+from collections.abc import Sequence
+
+from rapidfuzz.distance import OSA
+
+from bot import names
+from bot.refusal import Refusal
+from bot.rulesets.sheet import Reach, Use, Weapon
+from bot.rulesets.statlines.counts import counted
+from bot.rulesets.statlines.tokenizer import Part
+
+
+def _words(*alternatives: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(alternatives)})\b", re.IGNORECASE)
+
+
+_SIZE = "(?:long|short|great|broad|cross|war|battle)?"
+_ARMS = f"{_SIZE}(?:sword|axe|blade|hammer|spear|dagger|mace|club|claw|bite|fang)s?"
+_USER = "(?:master|wo?man|man|manship|play)"
+_MELEE_SKILL = f"{_ARMS}{_USER}|melee|brawl(?:er|ing)|fenc(?:er|ing)"
+_RANGED_SKILL = f"{_SIZE}bows?{_USER}|ranged|archery?|marksman(?:ship)?|shoot(?:er|ing)"
+
+_ATTACK_SKILL = _words(_MELEE_SKILL, _RANGED_SKILL, f"weapons?{_USER}", "attacks?")
+_REACHES: dict[Reach, re.Pattern[str]] = {
+    "melee": _words(_ARMS, _MELEE_SKILL),
+    "ranged": _words(f"{_SIZE}bows?", _RANGED_SKILL),
+}
+_USES: dict[Use, re.Pattern[str]] = {
+    "attack": _words(_ARMS, f"{_SIZE}(?:bow|weapon)s?", _ATTACK_SKILL.pattern),
+    "defense": _words(
+        "armou?r(?:ed)?|shield(?:ed|s|master)?|(?:chain|ring|scale|plate)?mail|leathers?",
+        r"(?:breast)?plate|helm(?:et)?|buckler|skin|scales|(?<=\w )hide|dodg(?:e|ing)|parry",
+        "defen[cs]e",
+    ),
+    "instinct": _words("instincts?"),
+}
+_SHOOTS = _words(
+    f"{_SIZE}bows?|[a-z]*guns?|rifle|pistol|revolver|carbine|musket|blaster",
+    "sling|darts?|javelins?|arrows?|thrown|throwing",
+)
+_CONSUMABLE = _words("(?:potion|elixir|scroll|salve|tonic|draught|bomb|grenade)s?")
+# These only choose the advice in a refusal.
+_MORE_WEAPONS = _words(
+    "[a-z]*(?:sword|axe|staff|knife|knives)s?",
+    "(?:halberd|pike|lance|glaive|trident|flail|maul|morning ?star|scimitar|sab(?:er|re))s?",
+    "(?:cutlass|katana|rapier|scythe|sickle|whip|hatchet|cudgel|wand|talon|tusk|sting)s?",
+)
+_MORE_ARMOR = _words("hide|padded|splint|chain|gambeson|cuirass|hauberk|brigandine")
+_BARE_NUMBER = re.compile(r"(.*\D) \(?(\d{1,4})\)?")
+_LONGEST_EXAMPLE = 24
+
+
+class Unknown(Refusal):
+    """A part that is only a name, and none that the game lists. It may be something carried."""
+
+
+def use(name: str) -> Use | None:
+    found = [use for use, words in _USES.items() if words.search(name)]
+    return found[0] if len(found) == 1 else None
+
+
+def reach(name: str) -> Reach | None:
+    found = [reach for reach, words in _REACHES.items() if words.search(name)]
+    return found[0] if len(found) == 1 else None
+
+
+def is_attack_skill(name: str) -> bool:
+    """True of "Swordmaster" and "melee", but not of "Flaming sword", which may be a weapon."""
+    return bool(_ATTACK_SKILL.search(name))
+
+
+def shoots(name: str) -> bool:
+    return bool(_SHOOTS.search(name))
+
+
+def is_consumable(name: str) -> bool:
+    return bool(_CONSUMABLE.search(name))
+
+
+def bare_number(name: str) -> tuple[str, int] | None:
+    """The name and the number of "dagger 4" or "dagger (4)"."""
+    found = _BARE_NUMBER.fullmatch(name)
+    return (found[1], int(found[2])) if found else None
+
+
+def unknown(
+    part: Part, known: Sequence[names.Named], *, damage: str, armor: Sequence[str]
+) -> Refusal:
+    """Advice to fit what the part sounds like. `damage` and `armor` are what follows a name."""
+    if not part.name:
+        examples = f"“Claws {damage}”, “Scales {armor[0]}” or “Brave (+1)”"
+        return Refusal(f"It belongs to no weapon or trait. Give it a name, as in {examples}.")
+    if numbered := bare_number(part.name):
+        name, number = numbered
+        return Refusal(
+            f"Say what the {number} is: “{name} (+{number})” for a bonus, "
+            f"“{name} {damage.rpartition(' ')[0]} {number}” for a weapon, "
+            f"or “item {name} x{number}” for a count."
+        )
+    name, _ = next(counted(part.name), (part.name, 1))
+    typos = [thing for thing in known if _is_typo(name, thing.name)]
+    lead = f"Did you mean {names.listed(typos, 'or')}? If not," if typos else "It isn't listed, so"
+    advice = _advice(name, damage, armor)
+    if not typos and _is_weapon(name):
+        weapons = [thing for thing in known if isinstance(thing, Weapon)]
+        advice += f"\nThis game's weapons are {names.listed(weapons, most=25)}."
+    carried = not typos and not part.terms and any(map(str.isalpha, name))
+    return (Unknown if carried else Refusal)(f"{lead} {advice}")
+
+
+def _is_typo(typed: str, listed: str) -> bool:
+    """One slip, or two in a long name. A name of three letters is near too many to tell."""
+    typed, listed = names.key(typed), names.key(listed)
+    slips = OSA.distance(typed, listed, score_cutoff=2)
+    plural = OSA.distance(typed.removesuffix("s"), listed, score_cutoff=2)
+    return len(listed) > 3 and min(slips, plural) <= (2 if len(listed) > 7 else len(typed) > 4)
+
+
+def _is_weapon(name: str) -> bool:
+    return use(name) == "attack" or shoots(name) or bool(_MORE_WEAPONS.search(name))
+
+
+def _advice(name: str, damage: str, armor: Sequence[str]) -> str:
+    shown = name if len(name) <= _LONGEST_EXAMPLE else "…"
+    if use(name) == "defense" or _MORE_ARMOR.search(name):
+        ways = " or ".join(f"“{shown} {tail}”" for tail in armor)
+        return f"say how much it protects, as in {ways}."
+    if is_attack_skill(name):
+        return f"give its bonus, as in “{shown} (+1)”."
+    if _is_weapon(name):
+        return f"give its damage, as in “{shown} {damage}{' ranged' * shoots(name)}”."
+    return (
+        f"say what it is: “{shown} (+1)” for a skill, “{shown} {damage}” for a weapon, "
+        f"or “item {shown}” for something carried."
+    )

@@ -1,0 +1,35 @@
+"""The lines of a sheet's summary that every game words alike."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from bot.rulesets.sheet import Sheet, Weapon
+from bot.rulesets.statlines.traits import item_text
+
+W = TypeVar("W", bound=Weapon)
+Line = tuple[str, str]
+
+
+def weapons(
+    sheet: Sheet, carried: tuple[W, ...], unarmed: W, attack: Callable[[W, bool], str]
+) -> Iterator[Line]:
+    """`attack` says how a weapon rolls, given whether it is in hand."""
+    in_hand = len(sheet.in_hand)
+    for at, weapon in enumerate(carried):
+        notes = ["ranged"] * weapon.ranged + ["two hands"] * (sheet.grip == "two-handed" and not at)
+        name = weapon.name + (f" ({', '.join(notes)})" if notes else "")
+        label = "Stowed" if at >= in_hand else "⚠️ Unarmed" if weapon == unarmed else "In hand"
+        shown = "bare hands" if weapon == unarmed else name
+        yield label, f"{shown} · {attack(weapon, at < in_hand)}"
+    if (attacks := sheet.attacks + (sheet.grip == "dual")) > 1:
+        yield "Attacks", f"{attacks} in one action"
+
+
+def extras(sheet: Sheet) -> Iterator[Line]:
+    idle = [t for t in sheet.traits if not any(t.counts(t.use, w) for w in sheet.weapons)]
+    if idle:
+        yield "Fits no weapon here", ", ".join(f"{t.name} {t.bonus:+} {t.reach}" for t in idle)
+    if picked := [f"{t.name} {t.bonus:+}" for t in sheet.traits if t.use == "picked"]:
+        yield "Only when picked", ", ".join(picked)
+    if sheet.items:
+        yield "Carried", ", ".join(map(item_text, sheet.items))

@@ -1,0 +1,82 @@
+"""Traits and carried items, which every game's stat lines read and write alike."""
+
+from collections.abc import Iterator, Mapping
+from typing import cast
+
+from bot import limits, names
+from bot.rulesets.sheet import Item, Reach, Trait, Use
+from bot.rulesets.statlines import guesses
+from bot.rulesets.statlines.counts import counted, singulars
+from bot.rulesets.statlines.tokenizer import Part, only
+
+_USES: dict[tuple[Use, Reach | None], str] = {
+    ("picked", None): "when picked",
+    ("attack", "melee"): "on melee attacks",
+    ("attack", "ranged"): "on ranged attacks",
+    ("attack", None): "on attacks",
+    ("defense", None): "on defense",
+    ("instinct", None): "on Instinct Checks",
+    ("all", None): "on all rolls",
+}
+_HEADINGS: dict[str, Use] = {
+    "attack": "attack",
+    "instinct": "instinct",
+    "condition": "all",
+    **dict.fromkeys(["defense", "defence", "armor", "armour"], "defense"),
+}
+
+
+def trait(part: Part, bonus: int, use: Use | None = None, *, skill: bool = False) -> Trait:
+    """A trait's use is the word after it, or its heading, or `use`, or what its name suggests.
+
+    The part is marked unsure if nothing says, or if it may be a weapon and not a `skill`.
+    """
+    typed, hint = part.keywords.get("use"), guesses.use(part.name)
+    only(part, "a trait", "bonus", "use", "grade", *["reach"] * (hint in ("attack", None)))
+    if typed in ("melee", "ranged"):
+        return Trait(part.name, bonus, "attack", cast(Reach, typed))
+    reach = cast(Reach | None, part.keywords.get("reach"))
+    if typed:
+        only(part, f"“{typed}”", "bonus", "use", "grade", *["reach"] * (typed == "attack"))
+        return Trait(part.name, bonus, cast(Use, typed), reach)
+    chosen = "attack" if reach else _HEADINGS.get(part.heading) or use or hint
+    skill = skill or part.heading == "skill" or guesses.is_attack_skill(part.name)
+    part.unsure |= chosen is None or (chosen == "attack" and not (use or skill))
+    reach = reach or (guesses.reach(part.name) if chosen == "attack" else None)
+    return Trait(part.name, bonus, chosen or "picked", reach)
+
+
+def item(part: Part) -> Item:
+    """Something carried. "20 arrows" and "potion x2" hold a count, but "50 ft rope" doesn't."""
+    for name, count in () if part.literal or part.count > 1 else counted(part.name):
+        if count == 1 or name.endswith("s") or not part.name.endswith(name):
+            return Item(name, limits.within("A count", count, 1))
+    return Item(part.name, part.count)
+
+
+def listed_item(part: Part, known: Mapping[str, str]) -> Item | None:
+    """The game's own item that a part with no terms names, in the singular or the plural."""
+    if part.literal or part.terms or not part.name:
+        return None
+    typed = item(part)
+    listed = (known.get(names.key(form)) for form in (typed.name, *singulars(typed.name)))
+    return next((Item(name, typed.count) for name in listed if name), None)
+
+
+def describe_trait(trait: Trait) -> str:
+    return f"trait {trait.name}: {trait.bonus:+} {_USES[trait.use, trait.reach]}"
+
+
+def trait_tail(trait: Trait) -> str:
+    return f"({trait.bonus:+}) {_USES[trait.use, trait.reach] if trait.reach else trait.use}"
+
+
+def item_text(item: Item, name: str = "") -> str:
+    return (name or item.name) + (f" x{item.count}" if item.count > 1 else "")
+
+
+def as_traits(name: str, bonus: int) -> Iterator[tuple[str, Trait]]:
+    """Each use that a trait could have, with a label for a picker."""
+    for (use, reach), words in _USES.items():
+        kind = "Armor or a skill" if use == "defense" else "A skill"
+        yield f"{kind}: {bonus:+} {words}", Trait(name, bonus, use, reach)
