@@ -66,13 +66,13 @@ bot.combat.turns -> bot.combat.rules.turns
     bot.old_names: refresh=_refresh
 bot.combat.undo -> bot.combat.management.undo
 bot.combat.view -> bot.combat.views.table_view
-    Figure=CombatantView View.asks=prompts
+    Figure=CombatantView figure=combatant_view View.asks=prompts
 bot.combat.volleys -> bot.combat.rules.defense
     lapse=drop_lapsed as_thrown=attack_details
 bot.delivery.channel
     Channel.board=posted Channel.doubt=invalidate
 bot.delivery.desk -> bot.handlers.dispatcher
-    Desk=Dispatcher Visit=RequestContext
+    call_of=origin_of Desk=Dispatcher Visit=RequestContext
     bot.old_names: answers=_answers
 bot.delivery.layout
     Board=PostedMessages Post=PostedCard
@@ -81,6 +81,8 @@ bot.delivery.tracker
 bot.delivery.wire -> bot.delivery.discord_format
 bot.demo -> bot.hosting.demo
 bot.health -> bot.hosting.health
+bot.queries
+    Status=ShowStatus
 bot.render.card
     turners=page_buttons
 bot.render.figures -> bot.render.combatants
@@ -90,6 +92,9 @@ bot.render.story
     asides=private_cards
 bot.request
     Form=RawRequest
+bot.rulesets
+    bot.rulesets.dt.sheet: DtSheet
+    bot.rulesets.froth.sheet: FrothSheet
 bot.rulesets.dt.sheet
     bot.rulesets.dt.gear: WEAPONS ARMORS
 bot.rulesets.froth.sheet
@@ -103,6 +108,7 @@ bot.rulesets.statline -> bot.rulesets.statlines.grammar
     bot.rulesets.statlines.tokenizer: only
     bot.rulesets.statlines.traits: trait describe_trait trait_tail
 bot.rulesets.transfer -> bot.transfer
+    draft=raw_entry
 bot.rulesets.transfer.archive -> bot.transfer.archive
     drafts=raw_entries
 bot.rulesets.transfer.decoding -> bot.transfer.decoding
@@ -117,10 +123,10 @@ bot.service.erasure
 bot.service.shelf -> bot.service.cache
     Shelf=TableCache decode_entries=decode_records TableCache.study=scan_history
 bot.service.tables
+    Call=Origin
     Outcome.entries=records Outcome.whispers=private_events Outcome.veiled=private_reply
     Tables.shelf=cache
 bot.serving -> bot.hosting.serving
-bot.transfer.draft -> bot.transfer.raw_entry
 bot.store.database
     Database.shred=wipe_deleted
 bot.store.journal
@@ -136,6 +142,7 @@ cogs.clicks -> cogs.listeners
 cogs.combat
     bot.handlers.fight: status tracker_page fight_log edit_enemy_form
 cogs.files -> bot.handlers.files
+    cogs.common: FILE FILE_RULESET
 cogs.gm
     bot.handlers.gm: screen run_simulation
     bot.handlers.reference: show_options

@@ -4,6 +4,7 @@ from typing import ClassVar, Literal
 
 from bot.request import Request
 from bot.rulesets.catalog import Entry
+from bot.rulesets.protocol import Edge
 
 
 class Paged(Request, frozen=True, kw_only=True):
@@ -27,7 +28,7 @@ class Dismiss(Request, frozen=True, tag="Dismiss"):
     pass
 
 
-class Status(Request, frozen=True, tag="Status"):
+class ShowStatus(Request, frozen=True, tag="Status"):
     pass
 
 
@@ -145,3 +146,30 @@ class SettleEntry(Request, frozen=True, kw_only=True, tag="SettleEntry"):
 
 class AddEnemyForm(Request, frozen=True, tag="AddEnemyForm"):
     gm_only: ClassVar[bool] = True
+
+
+class AskOdds(Request, frozen=True, kw_only=True, tag="AskOdds"):
+    """With no `roll`: the one that the character faces now, else an attack."""
+
+    roll: Literal["attack", "dodge", "instinct"] | None = None
+    target: str = ""
+    weapon: str = ""
+    difficulty: int | None = None
+    actor: str = ""
+    traits: str = ""
+    modifier: int = 0
+    edge: Edge | None = None
+
+
+class BuildCharacter(Request, frozen=True, kw_only=True, tag="BuildCharacter"):
+    """A character in the making. All of it is in `picks`, so its buttons outlive a restart."""
+
+    # Default: this table's.
+    ruleset: str = ""
+    picks: str = ""
+    # What was just picked in a menu, with commas between.
+    picked: str = ""
+    roll: Literal["step", "rest"] | None = None
+    # Once the picks are complete: ask for a name, or make the character under this one.
+    naming: bool = False
+    name: str = ""

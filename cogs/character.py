@@ -41,6 +41,12 @@ class CharacterCommands(commands.GroupCog, group_name="character", description="
         given = name or edit.changes_sheet
         await serve(interaction, edit if given else queries.EditCharacterForm(character=character))
 
+    @app_commands.command(description="Build a character step by step with pickers, or roll one")
+    @app_commands.describe(ruleset="Default: this table's")
+    @app_commands.choices(ruleset=RULESET_CHOICES)
+    async def build(self, interaction: Interaction, ruleset: str = "") -> None:
+        await serve(interaction, queries.BuildCharacter(ruleset=ruleset))
+
     @app_commands.command(description="Show a character's sheet")
     @app_commands.describe(character=_WHICH)
     @app_commands.autocomplete(character=suggest.characters)

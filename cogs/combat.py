@@ -92,7 +92,7 @@ class CombatCommands(commands.GroupCog, group_name="combat", description="Run a 
 
     @app_commands.command(description="Show the tracker and your open prompts again")
     async def status(self, interaction: Interaction) -> None:
-        await serve(interaction, queries.Status())
+        await serve(interaction, queries.ShowStatus())
 
     @app_commands.command(description="Get the fight as files: a story to read, and JSON")
     async def log(self, interaction: Interaction) -> None:

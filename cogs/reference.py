@@ -6,8 +6,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import queries
-from bot.analysis.forecast import AskOdds
 from bot.handlers import suggest
+from bot.queries import AskOdds
 from bot.rulesets.protocol import Edge
 from cogs.common import ACTOR, SITUATION, Interaction, serve
 

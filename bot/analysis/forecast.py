@@ -1,6 +1,6 @@
 """The odds of the roll that a character is about to make."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,22 +10,9 @@ from bot.combat.context import ActionContext
 from bot.combat.prompts import CalledCheck, DodgeChoice, Turn
 from bot.combat.rules import checks, defense, wielding
 from bot.combat.table import Combatant
+from bot.queries import AskOdds
 from bot.refusal import Refusal, Unclear
-from bot.request import Request
-from bot.rulesets.protocol import Edge, Situation
-
-
-class AskOdds(Request, frozen=True, kw_only=True, tag="AskOdds"):
-    """With no `roll`: the one that the character faces now, else an attack."""
-
-    roll: Literal["attack", "dodge", "instinct"] | None = None
-    target: str = ""
-    weapon: str = ""
-    difficulty: int | None = None
-    actor: str = ""
-    traits: str = ""
-    modifier: int = 0
-    edge: Edge | None = None
+from bot.rulesets.protocol import Situation
 
 
 class Forecast(NamedTuple):

@@ -6,7 +6,6 @@ import logging
 import discord
 import msgspec
 
-from bot.combat import events
 from bot.combat.views.table_view import View
 from bot.delivery import discord_format
 from bot.delivery.layout import Layout, PostedMessages, Send
@@ -46,9 +45,6 @@ class Channel:
         """Send an outcome's new messages, through `reply` if given, and schedule its edits."""
         async with self._telling:
             posted = await self.posted()
-            if any(isinstance(record.event, events.Forgotten) for record in outcome.records):
-                for post in posted.posts.values():
-                    post.heading, post.told = "", []
             if reply:
                 self._tracker.note_permissions(reply)
                 self._gm = reply if outcome.caller.gm else self._gm

@@ -81,7 +81,7 @@ def _options(choices: Sequence[Choice], picked: Sequence[str]) -> list[discord.S
 
 def _select(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
     options = _options(menu.choices, menu.picked or ())
-    least, most = (1, 1) if menu.picked is None else (0, len(options))
+    least, most = (menu.picks, menu.picks) if menu.picked is None else (0, len(options))
     return discord.ui.Select(
         custom_id=menu.id,
         placeholder=menu.placeholder,

@@ -9,7 +9,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.combat import events
+from bot.combat import card_keys, events
+from bot.combat.prompts import Lobby
 from bot.combat.views import prompt_views
 from bot.combat.views.table_view import readable
 from bot.render import prompts, story, text
@@ -60,6 +61,8 @@ class Layout:
     edits: dict[int, Card] = field(default_factory=dict)
 
     def plan(self) -> Self:
+        if self.outcome.erased:
+            self._forget()
         open_prompts = {prompt.card: prompt for prompt in self.outcome.view.prompts}
         told: dict[str, list[Passage]] = {}
         minor: list[Passage] = []
@@ -79,6 +82,16 @@ class Layout:
         if self.wants_reply and not self.sends:
             self._send("", minor, None)
         return self
+
+    def _forget(self) -> None:
+        """Blank what may name an erased person. A card that stays open gets its heading anew."""
+        view = self.outcome.view
+        present = {pc.id for pc in view.party + view.bench}
+        for key, post in self.posted.posts.items():
+            about = key.rpartition(":")[2]
+            post.told = []
+            if key == card_keys.about(Lobby) or (about and about not in present):
+                post.heading = ""
 
     def _plan_card(
         self,
@@ -126,6 +139,8 @@ class Layout:
         *earlier, last = _paged(told)
         for page in earlier if prompt or not last else [*earlier, last]:
             card = prompts.closed_card("", page)
+            if any(passage.death for passage in page):
+                card = prompts.with_new_character(card, self.outcome.view.ruleset)
             self.sends.append(Send(replace(card, ping=() if key else self._addressed())))
         if prompt:
             drawn = prompts.draw(self.outcome.view, prompt)

@@ -12,7 +12,7 @@ from bot.combat.types import NOBODY
 from bot.delivery.channel import Channel
 from bot.delivery.reply import Reply
 from bot.refusal import Refusal
-from bot.service.tables import Call, Outcome, Tables
+from bot.service.tables import Origin, Outcome, Tables
 from bot.store.database import Unavailable
 from bot.store.store import Place
 
@@ -52,7 +52,7 @@ class Publisher:
 
     async def act(self, place: Place, action: Action, at: float = 0) -> None:
         """Run and publish an action that has no caller, such as a timer's."""
-        for outcome in await self._tables.act(Call(place, NOBODY, max(at, now())), action):
+        for outcome in await self._tables.act(Origin(place, NOBODY, max(at, now())), action):
             await self.publish(outcome)
 
     def set_alarm(self, place: Place, due: float | None) -> None:

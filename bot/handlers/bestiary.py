@@ -37,7 +37,7 @@ async def save(ctx: RequestContext, request: queries.SaveEnemy) -> Card | Modal:
 
 
 async def settle(ctx: RequestContext, request: queries.SettleEntry) -> Card:
-    author, bestiary = ctx.call.caller.user, ctx.tables.bestiary
+    author, bestiary = ctx.origin.caller.user, ctx.tables.bestiary
     for entry in await bestiary.entries(author):
         if review.entry_token(entry.name, entry.sheet) == request.entry:
             made = edits.apply(entry.sheet, edits.Edit(settle=request.settle), enemy=True)
@@ -59,7 +59,7 @@ async def read_import(
 
 async def import_enemies(ctx: RequestContext, request: queries.ImportEnemies) -> Card:
     entries, bestiary = request.entries, ctx.tables.bestiary
-    await bestiary.save(ctx.call.caller.user, entries, confirmed=request.confirmed)
+    await bestiary.save(ctx.origin.caller.user, entries, confirmed=request.confirmed)
     shown = [sheets.report(entry.name, edits.Edited(entry.sheet), enemy=True) for entry in entries]
     return review.saved(shown[0], "Imported: ") if len(shown) == 1 else review.imported(shown)
 
@@ -110,6 +110,6 @@ async def delete(ctx: RequestContext, request: queries.DeleteEnemy) -> Card:
 
 
 async def export(ctx: RequestContext, request: queries.ExportEnemies) -> Card:
-    if not (entries := await ctx.tables.bestiary.entries(ctx.call.caller.user)):
+    if not (entries := await ctx.tables.bestiary.entries(ctx.origin.caller.user)):
         raise Refusal(_EMPTY)
     return files.export(entries, "bestiary", enemy=True)

@@ -6,21 +6,22 @@ from bot import queries
 from bot.combat import actions, lookup
 from bot.combat.management import characters
 from bot.combat.table import Combatant
-from bot.combat.views.table_view import figure
+from bot.combat.views.table_view import combatant_view
+from bot.dice import RandomDice
 from bot.handlers import files
-from bot.handlers.context import RequestContext
+from bot.handlers.context import RequestContext, Resume
 from bot.refusal import Refusal
-from bot.render import dialogs, sheets
+from bot.render import builder, dialogs, sheets
 from bot.render.card import Card, Modal
-from bot.rulesets import RULESETS
+from bot.rulesets import RULESETS, creation
 from bot.rulesets.catalog import Entry
 
 
 async def _mine(ctx: RequestContext) -> list[tuple[int, Combatant]]:
     """The caller's characters in this server, each with its channel."""
-    this_channel, user = ctx.call.place.channel, ctx.call.caller.user
+    this_channel, user = ctx.origin.place.channel, ctx.origin.caller.user
     mine = [(this_channel, pc) for pc in (await ctx.look()).table.characters if pc.owner == user]
-    return mine + await ctx.tables.elsewhere(ctx.call)
+    return mine + await ctx.tables.elsewhere(ctx.origin)
 
 
 async def _readable(ctx: RequestContext, text: str) -> Combatant:
@@ -40,13 +41,13 @@ async def show(ctx: RequestContext, request: queries.ShowCharacter) -> Card:
     again = queries.ShowCharacter(character=pc.id, page=request.page)
     here = await ctx.look()
     editable = pc.owner == here.caller.user or here.is_gm
-    return sheets.character(figure(here.table, pc), again, editable=editable)
+    return sheets.character(combatant_view(here.table, pc), again, editable=editable)
 
 
 async def list_characters(ctx: RequestContext, request: queries.ListCharacters) -> Card:
     table = (await ctx.look()).table
     return sheets.roster(
-        [(channel, figure(table, pc)) for channel, pc in await _mine(ctx)], request
+        [(channel, combatant_view(table, pc)) for channel, pc in await _mine(ctx)], request
     )
 
 
@@ -81,3 +82,28 @@ async def read_import(
     file: discord.Attachment, ruleset: str | None, ctx: RequestContext
 ) -> actions.ImportCharacters:
     return actions.ImportCharacters(entries=await files.read(ctx, file, ruleset, enemy=False))
+
+
+async def build(ctx: RequestContext, request: queries.BuildCharacter) -> Card | Modal | Resume:
+    rules = RULESETS.get(request.ruleset) or (await ctx.look()).table.rules
+
+    def replay(picks: str) -> creation.Progress:
+        if (procedure := rules.creation()) is None:
+            raise Refusal(f"{rules.title} has no steps to follow. Use /character create.")
+        return creation.replay(procedure, picks)
+
+    picks = request.picks + request.picked.replace(",", "")
+    progress = replay(picks)
+    while progress.step and request.roll:
+        progress = replay(picks := picks + creation.roll(progress.step, RandomDice()))
+        if request.roll == "step":
+            break
+    state = queries.BuildCharacter(ruleset=rules.name, picks=picks)
+    if progress.step:
+        return builder.step(state, progress.step, progress)
+    if request.name:
+        made = actions.CreateCharacter(name=request.name, stats=progress.line, ruleset=rules.name)
+        return Resume(made, ctx.origin.receipt)
+    if request.naming:
+        return builder.name_form(state)
+    return builder.finished(state, rules.read(progress.line, enemy=False).sheet, progress)

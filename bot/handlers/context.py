@@ -20,7 +20,7 @@ from bot.render.card import Card
 from bot.render.dialogs import Draft
 from bot.request import Request
 from bot.service.simulations import Simulations
-from bot.service.tables import Call, Outcome, Tables
+from bot.service.tables import Origin, Outcome, Tables
 from bot.store.store import Place
 
 _NOT_A_TABLE = (
@@ -35,13 +35,15 @@ class Resume(NamedTuple):
     receipt: int | None
 
 
-def call_of(interaction: discord.Interaction) -> Call:
+def origin_of(interaction: discord.Interaction) -> Origin:
     """Who is asking, where and when. Refuses an interaction from outside a server."""
     if interaction.guild_id is None or interaction.channel_id is None:
         raise Refusal(_NOT_A_TABLE)
     name = names.one_line(interaction.user.display_name)
     caller = Caller(interaction.user.id, interaction.permissions.manage_channels, name)
-    return Call(Place(interaction.guild_id, interaction.channel_id), caller, now(), interaction.id)
+    return Origin(
+        Place(interaction.guild_id, interaction.channel_id), caller, now(), interaction.id
+    )
 
 
 @dataclass
@@ -55,30 +57,30 @@ class Services:
 class RequestContext(Services):
     interaction: discord.Interaction
     reply: Reply
-    call: Call
+    origin: Origin
 
     async def look(self, *, roster: bool = False, bestiary: bool = False) -> ActionContext:
         """This channel's table, as a copy that is never stored."""
-        return await self.tables.look(self.call, roster=roster, bestiary=bestiary)
+        return await self.tables.look(self.origin, roster=roster, bestiary=bestiary)
 
     async def view(self) -> tuple[View, Viewer]:
         """The table as the caller may see it. Only for a private answer."""
         table = (await self.look()).table
-        audience = viewer(table, self.call.caller.user)
+        audience = viewer(table, self.origin.caller.user)
         return view(table, audience), audience
 
     async def redraw(self, message: int | None = None) -> None:
         """Draw one card again; or the tracker, and whatever has gone missing."""
-        await self.publisher.channel(self.call.place).invalidate(message)
-        await self.publish(await self.tables.act(self.call, Look()))
+        await self.publisher.channel(self.origin.place).invalidate(message)
+        await self.publish(await self.tables.act(self.origin, Look()))
 
     async def publish(self, outcomes: list[Outcome]) -> None:
         """Show each outcome in its channel, and answer the interaction with the first."""
         publish, (first, *others) = self.publisher.publish, outcomes
-        if first.place == self.call.place and not others:
+        if first.place == self.origin.place and not others:
             return await publish(first, self.reply)
         # Together, so that each takes its place in its channel's order at once.
-        if first.place == self.call.place:
+        if first.place == self.origin.place:
             mine = publish(first, self.reply)
         else:
             cards = story.private_cards(
@@ -93,16 +95,16 @@ class RequestContext(Services):
 
     async def save_draft(self, draft: Draft) -> int:
         """Store a draft for the caller alone, and return its id."""
-        call, id_ = self.call, self.interaction.id
+        origin, id_ = self.origin, self.interaction.id
         kept = msgspec.json.encode(msgspec.structs.replace(draft, for_gm=(await self.look()).is_gm))
         await self.tables.store.save_draft(
-            id_, call.place.channel, call.caller.user, call.now, kept
+            id_, origin.place.channel, origin.caller.user, origin.now, kept
         )
         return id_
 
     async def draft(self, id_: int) -> Draft:
         """The caller's draft. Refuses one that has lapsed, or that they made while GM."""
-        kept = await self.tables.store.draft(id_, self.call.caller.user)
+        kept = await self.tables.store.draft(id_, self.origin.caller.user)
         if kept is None:
             raise Refusal("That question has lapsed. Run the command again.")
         draft = msgspec.json.decode(kept, type=Draft)

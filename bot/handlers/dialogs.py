@@ -17,7 +17,7 @@ from bot.request import RawRequest, Request
 async def pick(ctx: RequestContext, request: Pick) -> Card | Resume:
     draft = await ctx.draft(request.draft)
     if request.choice is None:
-        return dialogs.picker(draft, request)
+        return dialogs.picker(draft, request, (await ctx.look()).table.ruleset)
     if request.choice not in range(len(draft.choices)):
         raise Refusal("That isn't one of the choices. Run the command again.")
     picked = {draft.form.into: draft.choices[request.choice].value}
@@ -62,4 +62,5 @@ async def _picker(ctx: RequestContext, request: Request, unclear: Unclear) -> Ca
         confirms=isinstance(unclear, Unconfirmed),
         offers_own_character=isinstance(unclear, NoCharacter),
     )
-    return dialogs.picker(draft, Pick(draft=await ctx.save_draft(draft)))
+    ruleset = (await ctx.look()).table.ruleset
+    return dialogs.picker(draft, Pick(draft=await ctx.save_draft(draft)), ruleset)

@@ -14,7 +14,7 @@ from bot.combat.actions import Action
 from bot.delivery.publisher import Publisher
 from bot.delivery.reply import Reply
 from bot.handlers import dialogs
-from bot.handlers.context import RequestContext, Resume, Services, call_of
+from bot.handlers.context import RequestContext, Resume, Services, origin_of
 from bot.handlers.routes import HANDLERS
 from bot.refusal import Refusal
 from bot.render.card import Card, Modal, Tone, plain
@@ -56,9 +56,9 @@ class Dispatcher(Services):
                 raise Refusal("I am restarting, and nothing was changed. Try again in a moment.")
             if self._under_way[user] > AT_ONCE:
                 raise Refusal("I am still on your earlier requests. Try again once they are done.")
-            call = call_of(interaction)
+            origin = origin_of(interaction)
             ctx = RequestContext(
-                self.tables, self.publisher, self.simulations, interaction, reply, call
+                self.tables, self.publisher, self.simulations, interaction, reply, origin
             )
             await _serve(ctx, request if isinstance(request, Request) else await request(ctx))
         except Refusal as refusal:
@@ -98,7 +98,7 @@ Interaction = discord.Interaction[DispatchingClient]
 async def _serve(ctx: RequestContext, request: Request) -> None:
     try:
         if isinstance(request, Action):
-            await ctx.publish(await ctx.tables.act(ctx.call, request))
+            await ctx.publish(await ctx.tables.act(ctx.origin, request))
         else:
             await _handle(ctx, request)
     except Refusal as refusal:
@@ -117,4 +117,4 @@ async def _handle(ctx: RequestContext, request: Request) -> None:
         case Modal():
             await ctx.reply.form(answer)
         case Resume(resumed, receipt):
-            await _serve(replace(ctx, call=replace(ctx.call, receipt=receipt)), resumed)
+            await _serve(replace(ctx, origin=replace(ctx.origin, receipt=receipt)), resumed)

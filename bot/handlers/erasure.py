@@ -26,12 +26,12 @@ async def forget(ctx: RequestContext, request: queries.Forget) -> Card:
     if not request.confirmed:
         raise Unconfirmed(f"{_WARNINGS[request.scope]} {_FINAL}", "Erase")
     if request.scope == "me":
-        outcomes = erasure.forget_user(tables, ctx.call)
+        outcomes = erasure.forget_user(tables, ctx.origin)
     else:
         # Loaded before they are erased: they say which cards and pins to take down.
-        for channel in await tables.store.channels(ctx.call.place.guild):
-            await publisher.channel(ctx.call.at(channel).place).posted()
-        outcomes = erasure.forget_server(tables, ctx.call.place.guild)
+        for channel in await tables.store.channels(ctx.origin.place.guild):
+            await publisher.channel(ctx.origin.at(channel).place).posted()
+        outcomes = erasure.forget_server(tables, ctx.origin.place.guild)
     async for outcome in outcomes:
         await publisher.publish(outcome)
     return plain("Erased. Messages that are already in Discord stay until someone deletes them.")

@@ -18,9 +18,9 @@ from bot.render.card import Card, Modal
 MOST_PROMPTS_AGAIN = 4
 
 
-async def status(ctx: RequestContext, request: queries.Status) -> None:
+async def status(ctx: RequestContext, request: queries.ShowStatus) -> None:
     table = (await ctx.look()).table
-    public, caller = view(table), viewer(table, ctx.call.caller.user)
+    public, caller = view(table), viewer(table, ctx.origin.caller.user)
     latest = await _last_public_step(ctx, table.revision)
     await ctx.reply.private(tracker.page(public, queries.TrackerPage(), latest))
     for prompt in [prompt for prompt in public.prompts if _is_for(prompt, caller)][
@@ -35,7 +35,7 @@ async def status(ctx: RequestContext, request: queries.Status) -> None:
 async def _last_public_step(ctx: RequestContext, revision: int) -> list[Record]:
     """However far back it is: its absence would betray a run of secret steps."""
     for since in (revision - 10, 0):
-        steps = await ctx.tables.cache.history(ctx.call.place.channel, since)
+        steps = await ctx.tables.cache.history(ctx.origin.place.channel, since)
         for step in reversed(steps):
             if told := readable(step.records):
                 return told
@@ -55,10 +55,10 @@ async def fight_log(ctx: RequestContext, request: queries.Log) -> Card:
     fight = table.fight or table.last_fight
     if fight is None:
         raise Refusal("No fight has been fought here yet. Open one with /combat start.")
-    caller = viewer(table, ctx.call.caller.user)
+    caller = viewer(table, ctx.origin.caller.user)
     as_fought = replace(view(table, caller), ruleset=fight.ruleset)
     write = partial(log.log, as_fought, caller, fight.since)
-    return await ctx.tables.cache.scan_history(ctx.call.place.channel, fight.since, write)
+    return await ctx.tables.cache.scan_history(ctx.origin.place.channel, fight.since, write)
 
 
 async def add_enemy_form(ctx: RequestContext, request: queries.AddEnemyForm) -> Modal:

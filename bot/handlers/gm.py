@@ -19,7 +19,7 @@ SECRETS_ON_SCREEN = 5
 
 async def screen(ctx: RequestContext, request: queries.Screen) -> Card:
     here = await ctx.look()
-    recent = await ctx.tables.cache.history(ctx.call.place.channel, here.table.revision - 50)
+    recent = await ctx.tables.cache.history(ctx.origin.place.channel, here.table.revision - 50)
     secrets = [e for step in recent if not step.undone for e in step.records if e.secret]
     gm_view = view(here.table, viewer(here.table, here.caller.user))
     return tracker.screen(gm_view, secrets[-SECRETS_ON_SCREEN:], request)
@@ -27,22 +27,22 @@ async def screen(ctx: RequestContext, request: queries.Screen) -> Card:
 
 async def run_simulation(ctx: RequestContext, request: queries.Simulate) -> Card:
     staged = simulate.encounter(await ctx.look(bestiary=True), request.enemies)
-    return chances.simulation(await ctx.simulations.run(ctx.call.caller.user, staged), FIGHTS)
+    return chances.simulation(await ctx.simulations.run(ctx.origin.caller.user, staged), FIGHTS)
 
 
 async def show_undo(ctx: RequestContext, request: queries.ShowUndo) -> Card:
     table = (await ctx.look()).table
     revision = undo.last_revision(table)
-    last = await ctx.tables.last_step(ctx.call.place.channel, revision)
+    last = await ctx.tables.last_step(ctx.origin.place.channel, revision)
     if last is None:
         raise Refusal("That step is too old to take back. Set things right with /hp or /condition.")
     return dialogs.undo(last[0], table.people)
 
 
 async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
-    if not ctx.call.caller.manager:
+    if not ctx.origin.caller.manager:
         raise Refusal("Only a member with Manage Channels can do that. Ask one.")
-    tables, (guild, this_channel) = ctx.tables, ctx.call.place
+    tables, (guild, this_channel) = ctx.tables, ctx.origin.place
     stranded: dict[int, Choice] = {}
     for channel in await tables.store.channels(guild):
         if channel != this_channel and request.channel in (None, channel):
@@ -54,7 +54,7 @@ async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
     if len(stranded) > 1:
         raise Unclear("Which table's characters?", "channel", stranded.values())
     home, choice = stranded.popitem()
-    arrival, _ = await tables.move(ctx.call, home)
+    arrival, _ = await tables.move(ctx.origin, home)
     await ctx.publish([arrival])
     if choice.detail == "deleted":
         await erasure.erase_if_empty(tables, home)

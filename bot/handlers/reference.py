@@ -2,8 +2,9 @@
 
 from bot import names, queries
 from bot.analysis import dicestats
-from bot.analysis.forecast import AskOdds, forecast
+from bot.analysis.forecast import forecast
 from bot.handlers.context import RequestContext
+from bot.queries import AskOdds
 from bot.refusal import Unclear
 from bot.render import chances, guide
 from bot.render.card import Card
@@ -26,7 +27,7 @@ async def show_odds(ctx: RequestContext, request: AskOdds) -> Card:
 
 
 async def show_dice_stats(ctx: RequestContext, request: queries.DiceStats) -> Card:
-    samples = await ctx.tables.cache.scan_history(ctx.call.place.channel, 0, dicestats.tally)
+    samples = await ctx.tables.cache.scan_history(ctx.origin.place.channel, 0, dicestats.tally)
     view, _ = await ctx.view()
     return chances.dice_stats(samples, view.people, request)
 

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from bot import queries as q
-from bot.analysis.forecast import AskOdds
 from bot.handlers import bestiary, characters, dialogs, erasure, fight, gm, reference
 from bot.handlers.context import RequestContext, Resume
 from bot.render.card import Card, Modal
@@ -17,11 +16,12 @@ HANDLERS: dict[type[Request], Handler] = {
     q.Pick: dialogs.pick,
     q.Reopen: dialogs.reopen,
     q.Dismiss: dialogs.dismiss,
-    q.Status: fight.status,
+    q.ShowStatus: fight.status,
     q.TrackerPage: fight.tracker_page,
     q.Log: fight.fight_log,
     q.AddEnemyForm: fight.add_enemy_form,
     q.EditEnemyForm: fight.edit_enemy_form,
+    q.BuildCharacter: characters.build,
     q.ShowCharacter: characters.show,
     q.ListCharacters: characters.list_characters,
     q.ExportCharacters: characters.export,
@@ -43,5 +43,5 @@ HANDLERS: dict[type[Request], Handler] = {
     q.ShowOptions: reference.show_options,
     q.DiceStats: reference.show_dice_stats,
     q.Forget: erasure.forget,
-    AskOdds: reference.show_odds,
+    q.AskOdds: reference.show_odds,
 }

@@ -13,7 +13,7 @@ from bot.combat.lookup import Elsewhere
 from bot.combat.management import enemies as enemy_rules
 from bot.combat.views.table_view import CombatantView, View, view, viewer
 from bot.delivery.reply import PATIENCE
-from bot.handlers.context import call_of
+from bot.handlers.context import origin_of
 from bot.handlers.dispatcher import Interaction
 from bot.refusal import Refusal
 from bot.render import guide, text
@@ -51,7 +51,7 @@ def _suggesting(
         try:
             async with asyncio.timeout(PATIENCE):
                 tables = interaction.client.dispatcher.tables
-                here = await tables.look(call_of(interaction), roster=roster, bestiary=bestiary)
+                here = await tables.look(origin_of(interaction), roster=roster, bestiary=bestiary)
             seen = view(here.table, viewer(here.table, here.caller.user))
             offered = dict.fromkeys(source(Typing(here, seen, dict(iter(interaction.namespace)))))
         except (Refusal, Elsewhere, Unavailable, TimeoutError):
@@ -68,7 +68,7 @@ def _matching(
     listing = several and not any(names.key(current) in names.key(name) for (name,) in offered)
     done, comma, typing = current.rpartition(",") if listing else ("", "", current)
     lead = f"{names.one_line(done)}, " if comma else ""
-    ids = {figure.name: figure.id for figure in (*seen.party, *seen.bench, *seen.enemies)}
+    ids = {combatant.name: combatant.id for combatant in (*seen.party, *seen.bench, *seen.enemies)}
     choices = []
     for (name,) in names.similar(typing, offered):
         value = lead + name
@@ -119,9 +119,9 @@ def _skills(t: Typing) -> Iterable[str]:
 
 
 def _conditions(t: Typing) -> Iterable[str]:
-    for figure in names.matches(t.typed("target"), t.everyone) or t.everyone:
-        yield from _names(figure.conditions)
-        yield from [figure.behavior.capitalize()] if figure.behavior else []
+    for combatant in names.matches(t.typed("target"), t.everyone) or t.everyone:
+        yield from _names(combatant.conditions)
+        yield from [combatant.behavior.capitalize()] if combatant.behavior else []
 
 
 def _character_parts(t: Typing) -> list[str]:

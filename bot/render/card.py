@@ -38,8 +38,10 @@ class Menu(Struct, frozen=True):
     id: str
     placeholder: str
     choices: Sequence[Choice]
-    # None if one is to be picked. Otherwise any number may be, and these are.
+    # If given, any number may be picked, and these are.
     picked: Sequence[str] | None = None
+    # How many are to be picked, where `picked` is None.
+    picks: int = 1
 
 
 Row = Sequence[Button] | Menu

@@ -12,34 +12,39 @@ _DOWN = {
 }
 
 
-def hp(figure: CombatantView) -> str:
+def hp(combatant: CombatantView) -> str:
     """Exact where the view allows it, and otherwise in a word."""
-    if figure.vitals is None:
-        return figure.health
-    return f"{figure.vitals.hp}/{figure.vitals.max_hp}"
+    if combatant.vitals is None:
+        return combatant.health
+    return f"{combatant.vitals.hp}/{combatant.vitals.max_hp}"
 
 
-def brief(figure: CombatantView) -> str:
-    if figure.vitals is None and figure.health == "unhurt":
-        return escape(figure.name)
-    shown = hp(figure) if figure.status == "standing" else _DOWN[figure.status]
-    return f"{escape(figure.name)} ({shown})"
+def brief(combatant: CombatantView) -> str:
+    if combatant.vitals is None and combatant.health == "unhurt":
+        return escape(combatant.name)
+    shown = hp(combatant) if combatant.status == "standing" else _DOWN[combatant.status]
+    return f"{escape(combatant.name)} ({shown})"
 
 
-def state(figure: CombatantView) -> list[str]:
+def state(combatant: CombatantView) -> list[str]:
     """Everything but their HP that is out of the ordinary."""
     notes = []
-    if figure.status != "standing" and figure.vitals:
+    if combatant.status != "standing" and combatant.vitals:
         notes.append(
-            _DOWN[figure.status] + (f", {figure.die.chance}% to live" if figure.die else "")
+            _DOWN[combatant.status]
+            + (f", {combatant.die.chance}% to live" if combatant.die else "")
         )
-    if figure.vitals and figure.vitals.sheet.cushion:
-        notes.append(f"AC {figure.vitals.cushion}/{figure.vitals.sheet.cushion}")
-    marks = {"hidden": figure.hidden, "Full Defense": figure.full_defense, "away": figure.auto.away}
-    notes += [mark for mark, applies in marks.items() if applies] + [figure.range or ""]
-    notes.append(figure.behavior.capitalize() if figure.behavior else "")
-    notes.append(f"courage +{figure.courage}" if figure.courage else "")
-    return [*filter(None, notes), *map(story.condition, figure.conditions)]
+    if combatant.vitals and combatant.vitals.sheet.cushion:
+        notes.append(f"AC {combatant.vitals.cushion}/{combatant.vitals.sheet.cushion}")
+    marks = {
+        "hidden": combatant.hidden,
+        "Full Defense": combatant.full_defense,
+        "away": combatant.auto.away,
+    }
+    notes += [mark for mark, applies in marks.items() if applies] + [combatant.range or ""]
+    notes.append(combatant.behavior.capitalize() if combatant.behavior else "")
+    notes.append(f"courage +{combatant.courage}" if combatant.courage else "")
+    return [*filter(None, notes), *map(story.condition, combatant.conditions)]
 
 
 def character(pc: CombatantView, *, fighting: bool) -> str:

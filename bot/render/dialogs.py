@@ -9,7 +9,7 @@ from bot.combat import actions
 from bot.combat.events import Step
 from bot.queries import Dismiss, NewCharacterForm, Pick, Reopen
 from bot.refusal import Choice, Refusal
-from bot.render import story, text
+from bot.render import builder, story, text
 from bot.render.card import (
     MENU,
     Card,
@@ -24,6 +24,7 @@ from bot.render.card import (
     plain,
 )
 from bot.request import RawRequest, Request
+from bot.rulesets import DEFAULT_RULESET
 
 
 class Draft(Struct, frozen=True, omit_defaults=True):
@@ -38,7 +39,7 @@ class Draft(Struct, frozen=True, omit_defaults=True):
     offers_own_character: bool = False
 
 
-def picker(draft: Draft, request: Pick) -> Card:
+def picker(draft: Draft, request: Pick, ruleset: str = DEFAULT_RULESET) -> Card:
     rows: list[Row]
     if draft.confirms:
         confirm = button(draft.choices[0].label, Pick(draft=request.draft, choice=0), "danger")
@@ -51,7 +52,7 @@ def picker(draft: Draft, request: Pick) -> Card:
         rows = [menu(label, Pick(draft=request.draft), "choice", numbered[page * MENU :][:MENU])]
         rows += page_buttons(request, page, pages)
     if draft.offers_own_character:
-        rows.append([button("Make my own", NewCharacterForm(), "primary")])
+        rows.append([*builder.offers(ruleset), button("Make my own", NewCharacterForm())])
     return Card(plain(draft.question).text, Tone.ASKING, rows)
 
 

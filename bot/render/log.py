@@ -75,7 +75,7 @@ def _data(view: View, steps: Sequence[Step], whole: bool) -> dict[str, Any]:
         "ruleset": view.ruleset,
         "round": view.round,
         "complete": whole,
-        "combatants": [_combatant(figure) for figure in _characters(view) + view.enemies],
+        "combatants": [_combatant(combatant) for combatant in _characters(view) + view.enemies],
         "events": [_event(view, record, step.undone) for step in steps for record in step.records],
     }
 
@@ -98,17 +98,21 @@ def _event(view: View, record: Record, undone: bool) -> dict[str, Any]:
     return data
 
 
-def _combatant(figure: CombatantView) -> dict[str, Any]:
+def _combatant(combatant: CombatantView) -> dict[str, Any]:
     conditions = [
         {"name": c.name, "severity": c.severity, "applies": c.applies, "rounds": c.rounds}
-        for c in figure.conditions
+        for c in combatant.conditions
     ]
-    data: dict[str, Any] = {"name": figure.name, "status": figure.status, "conditions": conditions}
-    data["side"] = "party" if figure.owner else "enemies"
-    if figure.vitals:
-        data |= {"hp": figure.vitals.hp, "max_hp": figure.vitals.max_hp}
-    if figure.die:
-        data["fingerprint"] = figure.die.fingerprint
-    if figure.hidden:
+    data: dict[str, Any] = {
+        "name": combatant.name,
+        "status": combatant.status,
+        "conditions": conditions,
+    }
+    data["side"] = "party" if combatant.owner else "enemies"
+    if combatant.vitals:
+        data |= {"hp": combatant.vitals.hp, "max_hp": combatant.vitals.max_hp}
+    if combatant.die:
+        data["fingerprint"] = combatant.die.fingerprint
+    if combatant.hidden:
         data["hidden"] = True
     return data

@@ -12,7 +12,7 @@ from bot.combat.views import prompt_views as v
 from bot.combat.views.table_view import CombatantView, View
 from bot.queries import AddEnemyForm
 from bot.refusal import Choice
-from bot.render import combatants, story, text
+from bot.render import builder, combatants, story, text
 from bot.render.card import MENU, Card, Row, Tone, button, menu
 from bot.render.story import Passage
 from bot.render.text import count, escape, joined
@@ -45,6 +45,12 @@ def closed_card(heading: str, told: Sequence[Passage], foot: str = "") -> Card:
     tone = next((p.tone for p in reversed(told) if p.tone is not Tone.PLAIN), Tone.PLAIN)
     said = "\n".join(filter(None, [heading, story.write(told), foot]))
     return Card(said or "*No longer waiting.*", tone)
+
+
+def with_new_character(card: Card, ruleset: str) -> Card:
+    """The card of a death, with the ways to get back into the game."""
+    buttons = [*builder.offers(ruleset), button("Join as another", a.Join())]
+    return replace(card, text=f"{card.text}\n\nPlay on with a new character:", rows=[buttons])
 
 
 def draw(view: View, prompt: v.AnyPromptView, *, headed: bool = False) -> PromptCard:

@@ -22,6 +22,8 @@ class Passage(Struct, frozen=True, omit_defaults=True):
     opens: bool = False
     # Told by a prompt's card already, so told again only where there is no such card.
     minor: bool = False
+    # A character is dead, so the card offers their player a new one.
+    death: bool = False
 
 
 NOTES: dict[e.Note, str] = {
@@ -294,7 +296,7 @@ def _lifted(event: e.CupLifted) -> Passage:
         f"Proof that the die never changed:\n`printf %s '{event.proof}' | sha256sum`",
         f"gives its fingerprint:\n`{event.fingerprint}`",
     ]
-    return Passage("\n".join(lines), Tone.CUP, opens=True)
+    return Passage("\n".join(lines), Tone.CUP, opens=True, death=not event.alive)
 
 
 def _abandoned(who: Who | None, fingerprint: str) -> Passage:

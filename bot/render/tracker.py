@@ -83,13 +83,13 @@ def screen(view: View, secrets: Sequence[Record], request: Paged) -> Card:
     }
     for title, members in sections.items():
         lines += ["", f"__{title}__"] if members else []
-        for figure in members:
-            assert figure.vitals
-            sheet = figure.vitals.sheet
+        for combatant in members:
+            assert combatant.vitals
+            sheet = combatant.vitals.sheet
             line = (
-                combatants.character(figure, fighting=False)
-                if figure.owner
-                else combatants.enemy(figure)
+                combatants.character(combatant, fighting=False)
+                if combatant.owner
+                else combatants.enemy(combatant)
             )
             lines.append(f"{line}\n↳ {escape(RULESETS[sheet.ruleset].write(sheet))}")
     if secrets:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from bot.rulesets.dt import DoubleTrouble
 from bot.rulesets.froth import Froth
-from bot.rulesets.protocol import Ruleset, with_defaults
+from bot.rulesets.protocol import Ruleset, registered
 from bot.rulesets.sheet import Sheet
 
 Rules = Ruleset[Any, Any]
@@ -14,7 +14,7 @@ Rules = Ruleset[Any, Any]
 GAMES: list[Rules] = [Froth(), DoubleTrouble()]
 DEFAULT_RULESET = "froth"
 
-RULESETS = {game.name: with_defaults(game) for game in GAMES}
+RULESETS = {game.name: registered(game) for game in GAMES}
 
 # msgspec needs the union to decode a sheet as its game's. No other code may tell them apart.
 if TYPE_CHECKING:

@@ -1,5 +1,6 @@
 """The seam between the bot and a game: all that may be asked of a ruleset."""
 
+import keyword
 import re
 from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
@@ -11,6 +12,7 @@ from msgspec import Struct
 
 from bot.dice import Dice
 from bot.refusal import Choice, Refusal
+from bot.rulesets.creation import Procedure
 from bot.rulesets.sheet import Condition, Grip, Severity, Sheet, Trait, Weapon
 
 S = TypeVar("S", bound=Sheet)
@@ -20,6 +22,19 @@ W = TypeVar("W", bound=Weapon)
 Edge = Literal["helped", "hindered"]
 Range = Literal["near", "far"]
 Options = Mapping[str, str]
+
+
+# The parameters that `/gm options` has in every game.
+_TAKEN = {
+    "self",
+    "interaction",
+    "ruleset",
+    "timer",
+    "turn_order",
+    "free_dodges",
+    "less_deadly",
+    "vitals",
+}
 
 
 class Grade(StrEnum):
@@ -117,7 +132,7 @@ class Ruleset(Protocol[S, W]):
     name: str
     title: str
     credit: str
-    # The game's own table options, each with its default first.
+    # The game's own table options, each with its default first. Each becomes a command's option.
     options: Mapping[str, tuple[str, ...]]
     unarmed: W
 
@@ -178,6 +193,10 @@ class Ruleset(Protocol[S, W]):
     def summary(self, sheet: S, *, enemy: bool) -> Sequence[tuple[str, str]]:
         """How the sheet will play, as labels and plain text."""
         return [("Stats", self.write(sheet))]
+
+    def creation(self) -> Procedure | None:
+        """The game's way of making a character, newly started, if it has one."""
+        return None
 
     def check_grip(self, weapons: Sequence[W], grip: Grip) -> None:
         """Refuse a grip that the first weapons don't allow."""
@@ -261,3 +280,21 @@ def with_defaults(game: Ruleset[S, W]) -> Ruleset[S, W]:
     own = {name: getattr(game, name) for name in dir(game) if not name.startswith("_")}
     members = {name: staticmethod(it) if callable(it) else it for name, it in own.items()}
     return cast(Ruleset[S, W], type(type(game).__name__, (Ruleset,), members)())
+
+
+def registered(game: Ruleset[S, W]) -> Ruleset[S, W]:
+    """The game with its defaults, or a `ValueError` that says why the bot can't play it."""
+    rules = with_defaults(game)
+    if rules.sheet_type.__struct_config__.tag != rules.name:
+        raise ValueError(f"The tag of {rules.name}'s sheet must be {rules.name!r}.")
+    for name in rules.options:
+        if (
+            not re.fullmatch("[a-z][a-z0-9_]{0,31}", name)
+            or keyword.iskeyword(name)
+            or name in _TAKEN
+        ):
+            raise ValueError(
+                f"{rules.name} can't have an option called {name!r}. Use a lower-case Python name "
+                f"other than {', '.join(sorted(_TAKEN))}."
+            )
+    return rules

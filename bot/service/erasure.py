@@ -1,6 +1,7 @@
 """Erasing a person, a server, and the servers that the bot has left."""
 
 from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
 
 from bot.combat import resolver
 from bot.combat.context import ActionContext
@@ -10,7 +11,7 @@ from bot.combat.table import Table
 from bot.combat.types import NOBODY
 from bot.combat.views.table_view import PUBLIC, view
 from bot.service.cache import decode_table, encode
-from bot.service.tables import Call, Outcome, Tables, change
+from bot.service.tables import Origin, Outcome, Tables, change
 from bot.store.store import Place
 
 DAY = 86_400
@@ -18,35 +19,35 @@ KEPT_AFTER_LEAVING = 30 * DAY
 DRAFTS_KEPT_FOR = 7 * DAY
 
 
-async def forget_user(tables: Tables, call: Call) -> AsyncIterator[Outcome]:
+async def forget_user(tables: Tables, origin: Origin) -> AsyncIterator[Outcome]:
     """Their bestiary, and all of theirs in this server."""
-    await tables.store.erase_author(call.caller.user)
-    for channel in await tables.store.channels(call.place.guild):
+    await tables.store.erase_author(origin.caller.user)
+    for channel in await tables.store.channels(origin.place.guild):
         async with tables.cache.holding(channel):
-            outcome = await _forget_at(tables, call.at(channel))
+            outcome = await _forget_at(tables, origin.at(channel))
         if outcome:
             yield outcome
     await tables.store.wipe_deleted()
 
 
-async def _forget_at(tables: Tables, call: Call) -> Outcome | None:
-    user, channel = call.caller.user, call.place.channel
+async def _forget_at(tables: Tables, origin: Origin) -> Outcome | None:
+    user, channel = origin.caller.user, origin.place.channel
     before = await tables.cache.state(channel)
     scrubbed = {}
     for step in await tables.cache.history(channel):
         kept = [record for record in step.records if not erasure.mentions(record, user)]
         if len(kept) < len(step.records):
             scrubbed[step.revision] = encode(kept)
-    ctx = ActionContext(decode_table(before), NOBODY, tables.world(call))
+    ctx = ActionContext(decode_table(before), NOBODY, tables.world(origin))
     erasure.forget(ctx, user)
     if not (scrubbed or ctx.records):
         return None
     resolver.conclude(ctx).table.undo = []
     try:
-        await tables.store.rewrite(change(call.place, ctx, before), scrubbed)
+        await tables.store.rewrite(change(origin.place, ctx, before), scrubbed)
     finally:
         tables.cache.drop(channel)
-    return Outcome.of(call.place, ctx)
+    return replace(Outcome.of(origin.place, ctx), erased=True)
 
 
 async def forget_server(tables: Tables, guild: int) -> AsyncIterator[Outcome]:
@@ -57,7 +58,7 @@ async def forget_server(tables: Tables, guild: int) -> AsyncIterator[Outcome]:
             await tables.store.erase_table(channel)
             tables.cache.drop(channel)
         records = [Record(CupAbandoned(None, cup.fingerprint)) for cup in cups]
-        yield Outcome(Place(guild, channel), view(Table()), PUBLIC, records)
+        yield Outcome(Place(guild, channel), view(Table()), PUBLIC, records, erased=True)
     await tables.store.wipe_deleted()
 
 

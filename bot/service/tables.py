@@ -26,7 +26,7 @@ from bot.store.store import Place, Store
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class Origin:
     """Who asks, where and when. A `receipt` takes effect only once."""
 
     place: Place
@@ -34,7 +34,7 @@ class Call:
     now: float
     receipt: int | None = None
 
-    def at(self, channel: int) -> "Call":
+    def at(self, channel: int) -> "Origin":
         return replace(self, place=Place(self.place.guild, channel))
 
 
@@ -50,6 +50,8 @@ class Outcome:
     due: float | None = None
     # The reply has to be private, and nothing public may be tied to the command.
     private_reply: bool = False
+    # Someone's data was erased, so cards must not go on showing what they showed.
+    erased: bool = False
 
     @classmethod
     def of(cls, place: Place, ctx: ActionContext) -> "Outcome":
@@ -75,28 +77,30 @@ class Tables:
         self._sealer = sealer
 
     async def look(
-        self, call: Call, *, roster: bool = False, bestiary: bool = False
+        self, origin: Origin, *, roster: bool = False, bestiary: bool = False
     ) -> ActionContext:
-        """The table as the caller finds it. Nothing done to this scene is kept."""
-        world = self.world(call)
+        """The table as the caller finds it. Nothing done to it is kept."""
+        world = self.world(origin)
         if roster:
-            world.elsewhere = [pc for _, pc in await self.elsewhere(call)]
+            world.elsewhere = [pc for _, pc in await self.elsewhere(origin)]
         if bestiary:
-            world.bestiary = await self.bestiary.entries(call.caller.user)
-        return ActionContext(await self.cache.table(call.place.channel), call.caller, world)
+            world.bestiary = await self.bestiary.entries(origin.caller.user)
+        return ActionContext(await self.cache.table(origin.place.channel), origin.caller, world)
 
-    def world(self, call: Call) -> World:
-        return World(self._dice, self._sealer, lambda: secrets.token_hex(ID_LENGTH // 2), call.now)
+    def world(self, origin: Origin) -> World:
+        return World(
+            self._dice, self._sealer, lambda: secrets.token_hex(ID_LENGTH // 2), origin.now
+        )
 
-    async def elsewhere(self, call: Call) -> list[tuple[int, Combatant]]:
+    async def elsewhere(self, origin: Origin) -> list[tuple[int, Combatant]]:
         """The caller's characters at the server's other tables, each with its channel."""
-        guild, here = call.place
+        guild, here = origin.place
         return [
             (channel, pc)
-            for channel in await self.store.channels(guild, call.caller.user)
+            for channel in await self.store.channels(guild, origin.caller.user)
             if channel != here
             for pc in (await self.cache.table(channel)).characters
-            if pc.owner == call.caller.user
+            if pc.owner == origin.caller.user
         ]
 
     async def last_step(self, channel: int, revision: int) -> tuple[Step, Table] | None:
@@ -104,13 +108,13 @@ class Tables:
             return None
         return Step(revision, decode_records(found[0])), decode_table(found[1])
 
-    async def act(self, call: Call, action: actions.Action) -> list[Outcome]:
+    async def act(self, origin: Origin, action: actions.Action) -> list[Outcome]:
         """Resolve and commit. There is an outcome for each table that was touched."""
-        here, world = call.place.channel, self.world(call)
-        roster = await self.elsewhere(call) if isinstance(action, actions.NeedsRoster) else []
+        here, world = origin.place.channel, self.world(origin)
+        roster = await self.elsewhere(origin) if isinstance(action, actions.NeedsRoster) else []
         world.elsewhere = [pc for _, pc in roster]
         if isinstance(action, actions.Start | actions.AddEnemy):
-            world.bestiary = await self.bestiary.entries(call.caller.user)
+            world.bestiary = await self.bestiary.entries(origin.caller.user)
         if isinstance(action, actions.Undo):
             world.last_step = await self.last_step(here, action.revision)
 
@@ -121,60 +125,61 @@ class Tables:
                 resolver.apply(contexts[channel], its_action)
 
         try:
-            return await self.run(call, list(plan), world, play)
+            return await self.run(origin, list(plan), world, play)
         except Elsewhere as away:
             home = next(channel for channel, pc in roster if pc is away.character)
             if isinstance(action, actions.Join):
-                return await self.move(call, home, away.character.id)
+                return await self.move(origin, home, away.character.id)
             there = msgspec.structs.replace(action, character=away.character.id)
-            return await self.act(call.at(home), there)
+            return await self.act(origin.at(home), there)
 
-    async def move(self, call: Call, home: int, character: str | None = None) -> list[Outcome]:
+    async def move(self, origin: Origin, home: int, character: str | None = None) -> list[Outcome]:
         """Bring one character here from `home`; or, as a rescue, all of them."""
-        here = call.place.channel
+        here = origin.place.channel
 
         def play(contexts: dict[int, ActionContext]) -> None:
-            origin, destination = contexts[home], contexts[here]
-            movers = [pc for pc in origin.table.characters if character in (None, pc.id)]
+            source, destination = contexts[home], contexts[here]
+            movers = [pc for pc in source.table.characters if character in (None, pc.id)]
             if not movers:
                 raise Refusal("They have just left that table. See /character list.")
             for pc in movers:
-                characters.move(origin, destination, pc, rescued=character is None)
+                characters.move(source, destination, pc, rescued=character is None)
 
-        return await self.run(call, [here, home], self.world(call), play)
+        return await self.run(origin, [here, home], self.world(origin), play)
 
     async def run(
         self,
-        call: Call,
+        origin: Origin,
         channels: list[int],
         world: World,
         play: Callable[[dict[int, ActionContext]], None],
     ) -> list[Outcome]:
         async with self.cache.holding(*channels):
             try:
-                return await self._attempt(call, channels, world, play)
+                return await self._attempt(origin, channels, world, play)
             except Conflict:
-                if call.receipt and await self.store.has_receipt(call.receipt):
+                if origin.receipt and await self.store.has_receipt(origin.receipt):
                     raise Refusal("That has been done already. /combat status shows it.") from None
             # Another process wrote this table. Go again from what it wrote.
             try:
-                return await self._attempt(call, channels, world, play)
+                return await self._attempt(origin, channels, world, play)
             except Conflict:
                 raise Refusal("The table changed at that very moment. Try again.") from None
 
     async def _attempt(
         self,
-        call: Call,
+        origin: Origin,
         channels: list[int],
         world: World,
         play: Callable[[dict[int, ActionContext]], None],
     ) -> list[Outcome]:
         before = {channel: await self.cache.state(channel) for channel in channels}
         contexts = {
-            c: ActionContext(decode_table(state), call.caller, world) for c, state in before.items()
+            c: ActionContext(decode_table(state), origin.caller, world)
+            for c, state in before.items()
         }
         players = {channel: _players(ctx.table) for channel, ctx in contexts.items()}
-        clocks = {channel: ctx.table.due for channel, ctx in contexts.items()}
+        waits = {channel: _waits(ctx.table) for channel, ctx in contexts.items()}
         play(contexts)
 
         changes: list[Change] = []
@@ -183,14 +188,14 @@ class Tables:
             if len(channels) > 1:
                 # Undoing one side alone would lose a character, or make two.
                 ctx.table.undo = []
-            if ctx.records or ctx.table.due != clocks[channel]:
-                step = change(call.at(channel).place, ctx, before[channel], players[channel])
+            if ctx.records or _waits(ctx.table) != waits[channel]:
+                step = change(origin.at(channel).place, ctx, before[channel], players[channel])
                 undoes = world.last_step[0].revision if world.last_step else None
                 changes.append(
-                    replace(step, receipt=None if changes else call.receipt, undoes=undoes)
+                    replace(step, receipt=None if changes else origin.receipt, undoes=undoes)
                 )
         # Drawn up first: an action that can't be shown must not be kept.
-        outcomes = [Outcome.of(call.at(channel).place, ctx) for channel, ctx in contexts.items()]
+        outcomes = [Outcome.of(origin.at(channel).place, ctx) for channel, ctx in contexts.items()]
         await self._commit(changes)
         return outcomes
 
@@ -223,6 +228,11 @@ def change(
         undoable=table.undo,
         players=None if players_now == players else players_now,
     )
+
+
+def _waits(table: Table) -> tuple[float | None, list[str]]:
+    """What has to be stored when it changes, even if no event says so."""
+    return table.due, [prompt.id for prompt in table.prompts]
 
 
 def _players(table: Table) -> frozenset[int]:

@@ -56,7 +56,7 @@ class Store:
         return [StepRow(*row) for row in rows]
 
     async def undo_step(self, channel: int, revision: int) -> tuple[bytes, bytes] | None:
-        """A step's entries, and the snapshot from before it."""
+        """A step's records, and the snapshot from before it."""
         this = (steps.c.channel == channel) & (steps.c.revision == revision)
         rows = await self._read(select(steps.c.entries, steps.c.snapshot).where(this))
         return (rows[0].entries, rows[0].snapshot) if rows and rows[0].snapshot else None
@@ -86,7 +86,7 @@ class Store:
     # Erasure
 
     async def rewrite(self, change: Change, scrubbed: Mapping[int, bytes]) -> None:
-        """Commit a step, replace the entries of earlier ones, and drop every snapshot."""
+        """Commit a step, replace the records of earlier ones, and drop every snapshot."""
         here = steps.c.channel == change.channel
         async with self._database.writing() as connection:
             await record(self._database, connection, [change])

@@ -6,8 +6,9 @@ from itertools import product
 import icepool
 import pytest
 
-from bot.analysis.forecast import AskOdds, forecast
+from bot.analysis.forecast import forecast
 from bot.combat import actions as a
+from bot.queries import AskOdds
 from bot.refusal import Unclear
 from tests.combat.game import ANN, GM, ambush, fight, party
 

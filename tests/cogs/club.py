@@ -142,15 +142,18 @@ class Person:
                     return await self._do(click, rolls)
         raise AssertionError(f"no {label!r} button: {on or self.screen}")
 
-    async def pick(self, label, on=None, *, rolls=()):
+    async def pick(self, *labels, on=None, rolls=()):
+        """Choose these in the newest menu that has them all. A card may be given last."""
+        if isinstance(labels[-1], Card):
+            *labels, on = labels
         for card in [on] if on else reversed(self.screen):
             for control in card.controls:
-                for option in control.get("options", ()):
-                    if option["label"] == label:
-                        values, id_ = [option["value"]], control["custom_id"]
-                        pick = self.member.select(card.handle, values, custom_id=id_)
-                        return await self._do(pick, rolls)
-        raise AssertionError(f"no {label!r} to pick: {on or self.screen}")
+                offered = {o["label"]: o["value"] for o in reversed(control.get("options", ()))}
+                if set(labels) <= set(offered):
+                    values, id_ = [offered[label] for label in labels], control["custom_id"]
+                    pick = self.member.select(card.handle, values, custom_id=id_)
+                    return await self._do(pick, rolls)
+        raise AssertionError(f"no {labels} to pick: {on or self.screen}")
 
     async def submit(self, opened, **typed):
         return await self._do(self.member.submit_modal(opened.result, opened.form | typed), ())

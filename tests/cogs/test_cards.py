@@ -175,3 +175,16 @@ async def test_an_open_cards_heading_follows_a_rename(club, gm, ann):
     await ann.click("Don't dodge", rolls=[15])
     await gm.slash("character edit", character="conan", name="Kull")
     assert "Attacks on Kull" in club.public().having("is wounded").text
+
+
+async def test_an_erasure_leaves_other_peoples_headings_and_no_name_of_its_own(club, gm, ann, ben):
+    await club.fight()
+    await gm.slash("attack", actor="goblin 1", target="nanoc")
+    await ann.click("Don't dodge", rolls=[15])
+    await ben.click("Erase", (await ben.slash("forget")).aside)
+    assert "Attacks on Nanoc" in club.public().having("is wounded").text
+    await gm.slash("combat end")
+    lobby = (await gm.slash("combat start")).having("brewing")
+    owner = club.person("Owner", manage_guild=True)
+    await owner.click("Erase", (await owner.slash("forget", scope="server")).aside)
+    assert "Gwen" not in next(card for card in club.public() if card.id == lobby.id).text

@@ -63,7 +63,7 @@ async def test_a_fall_and_its_reveal_need_no_second_command(club, gm, ann, ben, 
     await ann.submit(await ann.click("Make my own"), name="Nanoc", stats="HP 2; dagger")
     await ben.click("Join")
     await ben.pick("Fighter")
-    await gm.click("Add enemy")
+    await gm.submit(await gm.click("Add enemy"))
     await gm.pick("Goblin")
     await gm.click("Begin")
     await gm.pick("Goblin")

@@ -88,3 +88,7 @@ def test_the_resolver_turns_away_whoever_it_does_not_ask(kind):
             game.do(user, a.Look(prompt=prompt.id))
         else:
             game.refuses(user, a.Look(prompt=prompt.id), "isn't yours|Only this table's GM")
+
+
+def test_every_question_has_a_place_in_the_order_of_asking():
+    assert len({kind.urgency for kind in leaves(p.Question)}) == len(leaves(p.Question))

@@ -15,7 +15,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from bot.analysis.forecast import AskOdds, forecast
+from bot.analysis.forecast import forecast
 from bot.combat import actions as a
 from bot.combat import events as e
 from bot.combat import prompts
@@ -26,6 +26,7 @@ from bot.combat.types import NOBODY
 from bot.combat.views import prompt_views
 from bot.combat.views.table_view import readable
 from bot.names import key
+from bot.queries import AskOdds
 from bot.refusal import Refusal, Unclear
 from bot.request import RawRequest
 from tests.combat import moves

@@ -16,7 +16,7 @@ from bot.render.dialogs import Draft
 from bot.render.log import log
 from bot.request import RawRequest
 from bot.service import startup
-from bot.service.tables import Call, Tables
+from bot.service.tables import Origin, Tables
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.store import Place, Store
@@ -40,7 +40,7 @@ class Campaign:
         self.tables, self.facts, self.channel = tables, facts, facts["channel"]
 
     async def act(self, who, action):
-        call = Call(Place(self.facts["guild"], self.channel), Caller(self.facts[who]), now=0)
+        call = Origin(Place(self.facts["guild"], self.channel), Caller(self.facts[who]), now=0)
         (outcome,) = await self.tables.act(call, action)
         return [entry.event for entry in outcome.records]
 

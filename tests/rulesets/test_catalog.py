@@ -7,14 +7,14 @@ from bot.rulesets import RULESETS
 from bot.rulesets.catalog import enemies, ready_mades
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", ["froth", "dt"])
 def test_each_game_has_enemies_from_a_rat_to_a_dragon(ruleset):
     assert len(enemies(ruleset)) >= 12
     words = {word for entry in enemies(ruleset) for word in entry.name.split()}
     assert {"Rat", "Goblin", "Wolf", "Ork", "Troll", "Dragon"} <= words
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", ["froth", "dt"])
 def test_ready_mades_are_new_characters(ruleset):
     assert len(ready_mades(ruleset)) >= 4
     assert {entry.sheet.max_hp for entry in ready_mades(ruleset)} == {11}

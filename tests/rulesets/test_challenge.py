@@ -1,10 +1,10 @@
 import pytest
 
 from benchmarks.challenge import rating
-from bot.rulesets import RULESETS, catalog
+from bot.rulesets import catalog
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", ["froth", "dt"])
 def test_every_built_in_enemy_says_how_hard_it_is(ruleset):
     words = {enemy.challenge.partition(":")[0] for enemy in catalog.enemies(ruleset)}
     assert words == {"easy", "moderate", "hard", "deadly"}

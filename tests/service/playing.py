@@ -8,7 +8,7 @@ from bot.combat import actions
 from bot.combat.types import Caller
 from bot.dice import RandomDice
 from bot.seal import Seal
-from bot.service.tables import Call, Tables
+from bot.service.tables import Origin, Tables
 from bot.store import schema
 from bot.store.store import Place, Store
 
@@ -22,7 +22,7 @@ _receipts = itertools.count(1 << 59)
 
 
 def call(user, place=HERE):
-    return Call(place, Caller(user, name=f"Person {user}"), NOW, next(_receipts))
+    return Origin(place, Caller(user, name=f"Person {user}"), NOW, next(_receipts))
 
 
 class Site:

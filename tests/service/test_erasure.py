@@ -8,7 +8,7 @@ from bot.combat import actions, events
 from bot.combat.types import NOBODY
 from bot.service import erasure
 from bot.service.erasure import DAY
-from bot.service.tables import Call
+from bot.service.tables import Origin
 from tests.service.playing import ABROAD, ANN, BOB, GM, GUILD, HERE, NOW, THERE, call
 
 
@@ -135,7 +135,7 @@ async def test_a_timer_that_runs_on_does_not_put_the_erasure_off(site):
     await site.act(GM, actions.Start(first="players", enemies="rat"))
     await site.act(GM, actions.Begin())
     await site.store.mark_left([GUILD], NOW)
-    (nudge,) = await site.tables.act(Call(HERE, NOBODY, NOW + 15 * DAY), actions.Tick())
+    (nudge,) = await site.tables.act(Origin(HERE, NOBODY, NOW + 15 * DAY), actions.Tick())
     assert nudge.records
     assert await sweep(site, 30, member=False) == [HERE.channel]
 

@@ -10,7 +10,7 @@ from bot.dice import RandomDice
 from bot.refusal import Refusal
 from bot.seal import Seal
 from bot.service.cache import encode
-from bot.service.tables import Call, Tables
+from bot.service.tables import Origin, Tables
 from tests.combat import moves
 from tests.combat.game import GM
 from tests.service.playing import HERE, KEY, NOW
@@ -32,7 +32,7 @@ async def test_a_refusal_changes_nothing_in_memory_or_on_disk(store, ruleset, mo
 
     async def act(user, action):
         caller = user if isinstance(user, Caller) else Caller(user)
-        await tables.act(Call(HERE, caller, NOW), action)
+        await tables.act(Origin(HERE, caller, NOW), action)
 
     async def state():
         cached = encode(await tables.cache.table(HERE.channel))

@@ -5,9 +5,11 @@ import asyncio
 import pytest
 
 from bot.combat import actions, events
+from bot.combat.prompts import Lobby
+from bot.combat.resolver import RULES
 from bot.combat.types import NOBODY
 from bot.refusal import Refusal
-from bot.service.tables import Call
+from bot.service.tables import Origin
 from bot.store import journal
 from bot.store.database import Conflict, Unavailable
 from tests.service.playing import ANN, GM, GUILD, HERE, THERE, Site, call
@@ -42,7 +44,7 @@ async def test_a_timer_fires_once_even_if_two_processes_set_it(site):
     await site.act(GM, actions.SetOptions(options={"timer": "1h"}))
     await site.act(GM, actions.Start(first="players", enemies="rat"))
     await site.act(GM, actions.Begin())
-    due = Call(HERE, NOBODY, (await site.store.deadlines())[HERE])
+    due = Origin(HERE, NOBODY, (await site.store.deadlines())[HERE])
     ticks = [each.tables.act(due, actions.Tick()) for each in (site, Site(site.database))]
     told = [entry.event for (outcome,) in await asyncio.gather(*ticks) for entry in outcome.records]
     assert list(map(type, told)) == [events.Nudged]
@@ -101,3 +103,10 @@ async def test_a_bestiary_is_saved_only_over_what_was_read(store):
         with pytest.raises(Conflict):
             await store.save_bestiary(GM, b"stale", stale)
     assert await store.bestiary(GM) == (b"second", 2)
+
+
+async def test_a_prompt_that_closes_with_no_event_stays_closed(site, monkeypatch):
+    await site.act(GM, actions.Start())
+    monkeypatch.setitem(RULES, actions.Look, lambda ctx, action: ctx.drop(Lobby))
+    await site.act(GM, actions.Look())
+    assert (await site.table()).prompts == []

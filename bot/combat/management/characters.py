@@ -196,12 +196,14 @@ def join(ctx: ActionContext, action: Join) -> None:
         seated = [pc for pc in fitting if pc in table.party and pc.status != "dead"]
         if seated and not free:
             raise Refusal(
-                f"You are already seated, as {names.listed(seated)}. /character create adds more."
+                f"You are already seated, as {names.listed(seated)}. /character build adds more."
             )
         if not free:
             choices = (Choice(entry.name, entry.name, entry.note) for entry in ready_mades)
             raise NoCharacter(
-                "Pick a ready-made character, or make your own.", "character", choices
+                "Pick a ready-made character, roll or build one, or type in your own.",
+                "character",
+                choices,
             )
         if seated:
             raise Unclear("Seat another character?", "character", map(lookup.choice, free))

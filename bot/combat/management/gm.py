@@ -95,7 +95,7 @@ def change_ruleset(ctx: ActionContext, ruleset: str) -> None:
     if table.cups:
         raise Refusal("The ruleset can't change while a die is sealed. Use /checkvitals first.")
     if table.prompt(Question):
-        raise Refusal("The ruleset can't change while a prompt is open. Use /combat next first.")
+        raise Refusal("The ruleset can't change while a question is open. Use /combat next first.")
     for pc in table.party:
         pc.seated = False
         ctx.note("benched", pc)

@@ -64,6 +64,8 @@ def answer(ctx: ActionContext, prompt: p.AnyPrompt, by_default: bool) -> bool:
                 attacks.default_turn(ctx, prompt)
         case _:
             assert_never(prompt)
+    # Or `answer_questions` would ask for the same default for ever.
+    assert not (by_default and prompt in ctx.table.prompts), "a default must close its prompt"
     return by_default
 
 

@@ -97,16 +97,18 @@ def view(table: Table, audience: Viewer = PUBLIC) -> View:
         people=dict(table.people),
         phase=table.fight.phase if table.fight else None,
         round=fight.round if fight else 0,
-        party=[figure(table, pc, audience) for pc in party],
-        bench=[figure(table, pc, audience) for pc in table.characters if pc.id not in seated],
-        enemies=[figure(table, enemy, audience) for enemy in enemies],
+        party=[combatant_view(table, pc, audience) for pc in party],
+        bench=[
+            combatant_view(table, pc, audience) for pc in table.characters if pc.id not in seated
+        ],
+        enemies=[combatant_view(table, enemy, audience) for enemy in enemies],
         prompts=prompt_views.open_prompts(table),
         difficulty=table.difficulty if audience.gm or not table.difficulty_secret else None,
         deadlines=timer.deadlines(table),
     )
 
 
-def figure(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> CombatantView:
+def combatant_view(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> CombatantView:
     exact = audience.gm or not c.is_enemy
     can_dodge = not c.is_enemy and table.has_free_dodge(c)
     die = None

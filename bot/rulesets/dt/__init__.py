@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.rulesets.dt import gear, rolls, sheet, statline, summary
+from bot.rulesets.dt import creation, gear, rolls, sheet, statline, summary
 from bot.rulesets.dt.sheet import SKILLS, DtSheet, DtWeapon
 from bot.rulesets.protocol import Options, Ruleset
 from bot.rulesets.sheet import Severity
@@ -25,6 +25,7 @@ class DoubleTrouble(Ruleset[DtSheet, DtWeapon]):
     validate = staticmethod(statline.EDITOR.validate)
     doubts = staticmethod(statline.doubts)
     summary = staticmethod(summary.summary)
+    creation = staticmethod(creation.creation)
     check_grip = staticmethod(sheet.check_grip)
     threat = staticmethod(rolls.threat)
     attack = staticmethod(rolls.attack)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.rulesets.froth import gear, rolls, sheet, statline, summary
+from bot.rulesets.froth import creation, gear, rolls, sheet, statline, summary
 from bot.rulesets.froth.sheet import FrothSheet, FrothWeapon
 from bot.rulesets.protocol import Ruleset
 from bot.rulesets.sheet import Severity
@@ -36,6 +36,7 @@ class Froth(Ruleset[FrothSheet, FrothWeapon]):
     doubts = staticmethod(statline.doubts)
     summary = staticmethod(summary.summary)
     implied = staticmethod(statline.implied)
+    creation = staticmethod(creation.creation)
     check_grip = staticmethod(sheet.check_grip)
     threat = staticmethod(rolls.threat)
     attack = staticmethod(rolls.attack)

@@ -22,6 +22,8 @@ ARMOR: tuple[str, ...] = (*WORN_ARMOR, *_DATA["armor"]["extra"])
 ITEMS: tuple[str, ...] = tuple(_DATA["items"]["other"])
 SKILLS: dict[str, Use] = {name: use for use, listed in _DATA["skills"].items() for name in listed}
 
+STARTING_WEAPONS: list[str] = _DATA["creation"]["weapons"]
+
 SKILL_GRADES: dict[str, int] = _DATA["grades"]["skill"]
 ITEM_GRADES: dict[str, int] = _DATA["grades"]["item"]
 SUPERPOWER_GRADES: dict[str, int] = _DATA["grades"]["superpower"]

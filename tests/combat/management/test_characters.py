@@ -123,3 +123,17 @@ def test_the_fight_goes_on_without_someone_who_is_forgotten():
 def test_a_newcomer_cannot_change_the_ruleset_under_an_abandoned_fight():
     game = forget(forget(fight(names=("Ann",)), ANN), GM)
     assert game.do(BOB, a.CreateCharacter(name="Bob", ruleset="dt")).table.ruleset == "froth"
+
+
+def test_wounds_survive_an_edit_to_a_lower_maximum_and_back():
+    game = party(hero="HP 14").hp("Ann", -6)
+    for stats, hp in (("HP 1", 1), ("HP 5", 1), ("HP 14", 8)):
+        assert game.do(ANN, a.EditCharacter(stats=stats))["Ann"].hp == hp
+    game.do(ANN, a.EditCharacter(stats="HP 1")).hp("Ann", 4)
+    assert game.do(ANN, a.EditCharacter(add="HP 14"))["Ann"].hp == 12
+
+
+def test_nobody_is_numbered_for_a_namesake_of_another_game():
+    game = Game().do(ANN, a.Join(character="Fighter")).seat("Goblin", user=ANN).set(ruleset="dt")
+    game.do(BOB, a.Join(character="Fighter")).do(GM, a.Start(enemies="goblin"))
+    assert [c.name for c in game.table.party + game.table.enemies] == ["Fighter", "Goblin"]

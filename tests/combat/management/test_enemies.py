@@ -1,12 +1,13 @@
 import msgspec
 import pytest
 
-from bot.analysis.forecast import AskOdds, forecast
+from bot.analysis.forecast import forecast
 from bot.combat import actions as a
 from bot.combat import prompts
 from bot.combat.events import Threatened
 from bot.combat.views import prompt_views
 from bot.combat.views.table_view import readable
+from bot.queries import AskOdds
 from bot.refusal import Refusal, Unclear
 from bot.rulesets.catalog import Entry
 from tests.combat.game import ANN, EVEN, GM, ambush, fight, party

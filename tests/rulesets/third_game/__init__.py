@@ -5,7 +5,7 @@ from importlib import resources
 from types import MappingProxyType
 
 from bot.refusal import Refusal
-from bot.rulesets.protocol import Grade, Reading, Roll, Threat
+from bot.rulesets.protocol import Grade, Reading, Roll, Ruleset, Threat
 from bot.rulesets.sheet import Sheet, Weapon
 
 FISTS = Weapon(name="fists", damage=2)
@@ -78,6 +78,6 @@ class FirstPips:
         return "no effect"
 
 
-class Pips(FirstPips):
+class Pips(FirstPips, Ruleset):
     labels = ("Grit",)
     folder = resources.files(__name__)

@@ -1,0 +1,65 @@
+"""Making a character step by step, by picks or at random.
+
+A game's procedure is a generator: it yields each `Step`, is sent the values picked, and returns
+the stat line. A character in the making is only its picks, a letter each, replayed through it.
+"""
+
+from collections.abc import Generator, Iterable, Sequence
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from bot.dice import Dice
+from bot.refusal import Choice, Refusal
+
+
+class Step(NamedTuple):
+    """Pick exactly `picks` of at most 25 choices."""
+
+    question: str
+    choices: Sequence[Choice]
+    picks: int = 1
+    # The values that a roll chooses among, where some would make a poor character. Default: all.
+    rolled: Sequence[str] = ()
+
+
+Procedure = Generator[Step, list[str], str]
+
+
+class Progress(NamedTuple):
+    """Either the next `step`, or with none, the finished stat `line`."""
+
+    step: Step | None
+    line: str
+    # The labels picked at each step so far.
+    done: list[list[str]]
+
+
+def choices(values: Iterable[str]) -> list[Choice]:
+    return [Choice(value, value) for value in values]
+
+
+def letter(index: int) -> str:
+    return ascii_lowercase[index]
+
+
+def replay(procedure: Procedure, picks: str) -> Progress:
+    """Where these picks lead. Refuses any that the procedure never offered."""
+    step, done = next(procedure), list[list[str]]()
+    while picks:
+        offered = {letter(index): choice for index, choice in enumerate(step.choices)}
+        picked = [offered[pick] for pick in dict.fromkeys(picks[: step.picks]) if pick in offered]
+        if len(picked) != step.picks:
+            raise Refusal("Those picks no longer fit. Start again with /character build.")
+        picks = picks[step.picks :]
+        done.append([choice.label for choice in picked])
+        try:
+            step = procedure.send([choice.value for choice in picked])
+        except StopIteration as finished:
+            return Progress(None, finished.value, done)
+    return Progress(step, "", done)
+
+
+def roll(step: Step, dice: Dice) -> str:
+    """Random picks for one step."""
+    pool = [n for n, c in enumerate(step.choices) if not step.rolled or c.value in step.rolled]
+    return "".join(letter(pool.pop(dice.roll(len(pool)) - 1)) for _ in range(step.picks))

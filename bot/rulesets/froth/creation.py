@@ -1,0 +1,46 @@
+"""Making a FROTH character, in the game's dark fantasy setting."""
+
+from bot.refusal import Choice
+from bot.rulesets.creation import Procedure, Step, choices
+from bot.rulesets.froth import gear
+
+_CALLINGS = [
+    Choice("Battle", "Warrior", "Battle Expert (+3), and more arms"),
+    Choice("Sorcery", "Spellcaster", "Sorcery Expert (+3), and three spells"),
+]
+_SECOND_WEAPON = "a second weapon"
+_WEAPONS = [
+    Choice(w.name, w.name, f"Base DMG {w.damage}{', ranged' * w.ranged}")
+    for name in gear.STARTING_WEAPONS
+    for w in gear.WEAPONS
+    if w.name == name
+]
+
+
+def creation() -> Procedure:
+    (calling,) = yield Step("Warrior or spellcaster?", _CALLINGS)
+    arms: list[str] = []
+    if calling == "Battle":
+        arms = yield Step("Two of these", choices([_SECOND_WEAPON, "shield", "helmet"]), 2)
+
+    skills = [skill for skill in sorted(gear.SKILLS) if skill != calling]
+    (expert,) = yield Step("One more skill at Expert (+3)", choices(skills))
+    adept = yield Step("Two skills at Adept (+1)", choices(s for s in skills if s != expert), 2)
+
+    kit = yield Step("Your weapon", _WEAPONS)
+    if _SECOND_WEAPON in arms:
+        kit += yield Step("Your second weapon", [w for w in _WEAPONS if w.value not in kit])
+    kit += yield Step("Your armor", choices(gear.WORN_ARMOR))
+    kit += [arm for arm in arms if arm != _SECOND_WEAPON]
+    items = [item for item in (*gear.ITEMS, "shield") if item not in (*kit, "medkit")]
+    kit += yield Step("Three other items", choices(items), 3)
+    (best,) = yield Step("Which is Masterwork (+3)? The rest are Mundane (+1)", choices(kit))
+
+    return "; ".join(
+        [
+            "Level 1",
+            *(f"{skill} (+3)" for skill in (calling, expert)),
+            *(f"{skill} (+1)" for skill in adept),
+            *(f"{thing} (+{3 if thing == best else 1})" for thing in kit),
+        ]
+    )
