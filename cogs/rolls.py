@@ -71,7 +71,8 @@ class RollCommands(commands.Cog):
 
     @app_commands.command(description="Roll plain dice")
     @app_commands.describe(
-        dice="Such as 2d6+1, 4d6kh3 or d20+3 stealth", secret="Only you and the GM can see it"
+        dice="Such as 2d6+1, 4d6kh3, d20+5 adv or d20+3 stealth",
+        secret="Only you and the GM can see it",
     )
     async def roll(self, interaction: Interaction, dice: str, secret: bool = False) -> None:
         await serve(interaction, actions.RollDice(dice=dice, secret=secret))
