@@ -21,6 +21,9 @@ _IGNORED = re.compile(
 # Letters whose accent Unicode does not take apart.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _CLOSE_ENOUGH = 70
+_SEPARATOR = re.compile(r"[,;]|(?<![^ ,;])(?:and|&)(?= )", re.IGNORECASE)
+# Enough for a full fight in which each name holds several.
+_MOST_SEPARATORS = 5 * limits.COMBATANTS
 
 
 class Named(Protocol):
@@ -83,15 +86,62 @@ def matches(text: str, things: Sequence[N]) -> list[N]:
     """The things called exactly `text`, else those whose names start with it."""
     wanted = key(text)
     exact = [thing for thing in things if key(thing.name) == wanted]
-    if exact or not wanted:
-        return exact
-    return [thing for thing in things if _starts(key(thing.name), wanted)]
+    return exact or starting(text, things)
+
+
+def starting(text: str, things: Sequence[N]) -> list[N]:
+    """The things whose names are `text` or start with it."""
+    wanted = key(text)
+    return [thing for thing in things if wanted and _starts(key(thing.name), wanted)]
 
 
 def _starts(name: str, prefix: str) -> bool:
     # "Goblin 1" is no way of saying "Goblin 12".
     splits_a_number = prefix[-1].isdigit() and name[len(prefix) :][:1].isdigit()
     return name.startswith(prefix) and not splits_a_number
+
+
+class _Reading(NamedTuple):
+    """One way to split a list. The lesser of two is the better."""
+
+    unknown: int = 0
+    inexact: int = 0
+    length: int = 0
+    parts: tuple[str, ...] = ()
+
+    def then(self, part: str, found: Sequence[Named]) -> "_Reading":
+        exact = bool(found) and key(found[0].name) == key(part)
+        # A comma is part of a shortened name only if its two sides name nothing by themselves.
+        inexact = 0 if exact else 3 if "," in part or ";" in part else 1
+        unknown = self.unknown + (not found)
+        return _Reading(unknown, self.inexact + inexact, self.length + 1, (*self.parts, part))
+
+
+def split(text: str, things: Sequence[Named]) -> list[str]:
+    """The names in a list with commas, semicolons, "and" or "&" between, which names may hold too.
+
+    It takes the reading with the fewest unknown names, then the fewest shortened ones, then the
+    fewest in all. There is always at least one part.
+    """
+    gaps = list(_SEPARATOR.finditer(text))
+    if not gaps or matches(text, things):
+        return [text]
+    if len(gaps) > _MOST_SEPARATORS:
+        raise Refusal(f"That list is too long. Name at most {limits.COMBATANTS}.")
+    starts = [0, *(gap.end() for gap in gaps)]
+    ends = [*(gap.start() for gap in gaps), len(text)]
+    # The best reading of all that comes before each piece.
+    best = {0: _Reading()}
+    for first, start in enumerate(starts):
+        for last in range(first, len(ends)):
+            part = text[start : ends[last]].strip()
+            found = matches(part, things)
+            if found or last == first:
+                reading = best[first].then(part, found) if part else best[first]
+                best[last + 1] = min(reading, best.get(last + 1, reading))
+            if part and not found:
+                break
+    return list(best[len(ends)].parts) or [text]
 
 
 def similar(text: str, things: Sequence[N]) -> list[N]:
@@ -131,18 +181,24 @@ def find(
     found = matches(text, things)
     if len(found) == 1:
         return found[0]
-    near = found or similar(text, things)
-    cause = f"{quoted(text)} fits more than one {what}." if found else _unknown(text, what)
-    if near and field:
-        raise Unclear(f"{cause} Which do you mean?", field, map(choice, near))
-    if near:
-        raise Refusal(f"{cause} Did you mean {listed(near, 'or')}?")
+    if found:
+        raise ambiguous(text, what, field, [*map(choice, found)])
+    cause = f"There is no {what} called {quoted(text)}."
+    if near := similar(text, things):
+        raise _asking(cause, field, [*map(choice, near)])
     step = f"Choose from {listed(things, 'or')}." if things else "There are none to choose from."
     raise Refusal(f"{cause} {step}")
 
 
-def _unknown(text: str, what: str) -> str:
-    return f"There is no {what} called {quoted(text)}."
+def ambiguous(text: str, what: str, field: str, choices: Sequence[Choice]) -> Refusal:
+    """The answer to a name that fits several: a picker for `field`, or with none, their labels."""
+    return _asking(f"{quoted(text)} fits more than one {what}.", field, choices)
+
+
+def _asking(cause: str, field: str, choices: Sequence[Choice]) -> Refusal:
+    if field:
+        return Unclear(f"{cause} Which do you mean?", field, choices)
+    return Refusal(f"{cause} Did you mean {listed([Name(c.label) for c in choices], 'or')}?")
 
 
 def listed(things: Sequence[Named], last: str = "and", most: int = 8) -> str:

@@ -93,3 +93,25 @@ def test_a_clean_name_stays_as_it_is_and_is_found_as_typed(typed):
     if name:
         assert names.clean(name) == name
         assert names.matches(typed, [Thing(name)])
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["Bob, Son of Bob", "Kay, the Bold"],
+        ["Bob", "Bob, Son of Bob", "Salt and Pepper"],
+        ["kay, the", "bob, son", "And Then"],
+        ["A", "B, C"],
+        ["Bob", "nobody", "Kay, the Bold"],
+    ],
+)
+@pytest.mark.parametrize("between", [", ", ",", "; ", " and ", ", and ", " & "])
+def test_a_list_is_split_between_names_and_never_inside_one(parts, between):
+    cast = ["Bob", "Bob, Son of Bob", "Kay, the Bold", "Salt and Pepper", "And Then"]
+    things = [Thing(name) for name in [*cast, "A", "A, B", "B, C"]]
+    assert names.split(between.join(parts), things) == parts
+
+
+def test_an_endless_list_is_refused_and_not_cut_short():
+    with pytest.raises(Refusal, match="too long"):
+        names.split("Dan," * 1000, THINGS)

@@ -16,6 +16,7 @@ from bot.combat.context import ID_LENGTH, ActionContext
 from bot.combat.prompts import Question
 from bot.combat.table import Combatant
 from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets import RULESETS
 from bot.rulesets.protocol import Edge, Situation
 from bot.rulesets.sheet import Trait, Weapon
 
@@ -51,6 +52,18 @@ def choice(combatant: Combatant) -> Choice:
     return Choice(combatant.id, combatant.name, state)
 
 
+def _told_apart(among: Sequence[Combatant]) -> list[Choice]:
+    """A choice for each. Where they are of more than one game, each says which."""
+    offered = [choice(combatant) for combatant in among]
+    if len({combatant.sheet.ruleset for combatant in among}) < 2:
+        return offered
+    games = (RULESETS[combatant.sheet.ruleset].title for combatant in among)
+    return [
+        each._replace(detail=f"{game} · {each.detail}" if each.detail else game)
+        for each, game in zip(offered, games, strict=True)
+    ]
+
+
 def visible(ctx: ActionContext) -> list[Combatant]:
     table = ctx.table
     return table.characters + table.enemies if ctx.is_gm else table.in_sight
@@ -63,9 +76,42 @@ def one(
     for combatant in among:
         if combatant.id == text:
             return combatant
-    if _ID.fullmatch(text) and not names.matches(text, among):
+    found = _matches(text, among)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        # With no picker, the answer has to be something that can be typed.
+        offered = _told_apart(found) if field else [Choice(c.id, _marked(c)) for c in found]
+        raise names.ambiguous(text, what, field, offered)
+    if _ID.fullmatch(text):
         raise Refusal("Whoever you picked is no longer here. /combat status shows who is.")
     return names.find(text, among, what=what, field=field, choice=choice)
+
+
+def _marked(combatant: Combatant) -> str:
+    """A name that tells a hidden enemy from those in sight. The GM may type it."""
+    unmarked = combatant.hidden and "(hidden" not in combatant.name
+    return f"{combatant.name} (hidden)" if unmarked else combatant.name
+
+
+def _matches(text: str, among: Sequence[Combatant]) -> list[Combatant]:
+    found = names.matches(text, among)
+    if not found:
+        return [c for c in among if c.hidden and names.key(_marked(c)) == names.key(text)]
+    # A hidden Goblin has no number yet, which doesn't make it likelier than Goblin 1.
+    alike = names.starting(text, among)
+    return alike if all(c.hidden for c in found) and not all(c.hidden for c in alike) else found
+
+
+def named(ctx: ActionContext, text: str, field: str = "target") -> Combatant:
+    """As `one`, among all that the caller may see.
+
+    A character of another game is found only if the name fits nobody who is taking part.
+    """
+    table, among = ctx.table, visible(ctx)
+    if _matches(text, [c for c in among if c.is_enemy or table.plays(c)]):
+        among = [c for c in among if c.is_enemy or c.sheet.ruleset == table.ruleset or c.id == text]
+    return one(text, among, field)
 
 
 def obvious(among: Sequence[Combatant], question: str, field: str, otherwise: str) -> Combatant:
@@ -73,7 +119,7 @@ def obvious(among: Sequence[Combatant], question: str, field: str, otherwise: st
     if not among:
         raise Refusal(otherwise)
     if len(among) > 1:
-        raise Unclear(question, field, map(choice, among))
+        raise Unclear(question, field, _told_apart(among))
     return among[0]
 
 
@@ -81,8 +127,7 @@ def several(
     ctx: ActionContext, text: str, fits: Callable[[Combatant], bool] = lambda c: c.standing
 ) -> list[Combatant]:
     """Names with commas between, `party` or `enemies`. A group holds only those that fit."""
-    among = visible(ctx)
-    parts = _parts(text, among)
+    parts = _parts(text, visible(ctx))
     found: dict[str, Combatant] = {}
     for part in parts:
         if names.key(part) in GROUPS:
@@ -90,7 +135,7 @@ def several(
             found |= {c.id: c for c in group if fits(c) and not c.hidden}
         else:
             # A picker could fill in only one of several names.
-            combatant = one(part, among, "target" if len(parts) == 1 else "")
+            combatant = named(ctx, part, "target" if len(parts) == 1 else "")
             found[combatant.id] = combatant
     if not found:
         sealed = any(pc.cup for pc in ctx.table.party)
@@ -106,15 +151,8 @@ def each(text: str, among: Sequence[Combatant], what: str) -> list[Combatant]:
     return list({combatant.id: combatant for combatant in found}.values())
 
 
-def _parts(text: str, things: Sequence[names.Named]) -> list[str]:
-    """Split a list of names, unless the whole is one name."""
-    if not re.search(r"[,;&]| and ", text, re.IGNORECASE) or names.matches(text, things):
-        return [text]
-    parts = []
-    for part in filter(str.strip, re.split(r"[,;]", text)[: limits.COMBATANTS]):
-        whole = names.matches(part, things)
-        parts += [part] if whole else re.split(r"(?:^| )(?:and|&) ", part, flags=re.IGNORECASE)
-    return [part for part in parts if part.strip()] or [text]
+def _parts(text: str, among: Sequence[Combatant]) -> list[str]:
+    return names.split(text, [*among, *(names.Name(_marked(c)) for c in among if c.hidden)])
 
 
 def require_control(
@@ -143,7 +181,7 @@ def actor(
     if isinstance(ctx.prompt, Question):
         text = ctx.prompt.who
     if text:
-        return taking_part(ctx, require_control(ctx, one(text, visible(ctx), field)))
+        return taking_part(ctx, require_control(ctx, named(ctx, text, field)))
     turn = ctx.table.fight.turn if ctx.table.fight else []
     mine = [pc for pc in ctx.table.party if ctx.is_gm or pc.owner == ctx.caller.user]
     likeliest = [pc for pc in mine if (likely(pc) if likely else pc.id in turn and pc.can_act)]
@@ -168,11 +206,7 @@ def own_character(ctx: ActionContext, text: str) -> Combatant:
     """A character of the caller's anywhere in the server, or for the GM, any at this table."""
     mine = [c for c in ctx.table.characters if c.owner == ctx.caller.user]
     if text:
-        among = [*ctx.table.characters, *ctx.world.elsewhere]
-        own = [c for c in among if c.owner == ctx.caller.user]
-        # Another player's namesake must not come between someone and their own character.
-        exact = [c for c in own if names.key(c.name) == names.key(text)]
-        found = exact[0] if len(exact) == 1 else one(text, among, "character", "character")
+        found = _own_named(ctx, text)
     else:
         among = mine or list(ctx.world.elsewhere)
         among = ctx.table.characters if ctx.is_gm and not among else among
@@ -181,6 +215,16 @@ def own_character(ctx: ActionContext, text: str) -> Combatant:
     if ctx.table.get(found.id) is None:
         raise Elsewhere(found)
     return require_control(ctx, found)
+
+
+def _own_named(ctx: ActionContext, text: str) -> Combatant:
+    """Of namesakes, the caller's own comes first, and then the one of this table's game."""
+    among = [*ctx.table.characters, *ctx.world.elsewhere]
+    found = names.matches(text, among)
+    if len({names.key(c.name) for c in found}) == 1 and all(c.id != text for c in among):
+        found = [c for c in found if c.owner == ctx.caller.user] or found
+        among = [c for c in found if c.sheet.ruleset == ctx.table.ruleset] or found
+    return one(text, among, "character", "character")
 
 
 def token(thing: Weapon | Trait) -> str:
@@ -221,7 +265,8 @@ def traits(combatant: Combatant, text: str) -> tuple[Trait, ...]:
     if not text.strip():
         return ()
     known = combatant.sheet.traits
-    found = [part_of(part, known, f"trait of {combatant.name}'s") for part in _parts(text, known)]
+    what = f"trait of {combatant.name}'s"
+    found = [part_of(part, known, what) for part in names.split(text, known)]
     return tuple(dict.fromkeys(trait for trait in found if trait.use == "picked"))
 
 

@@ -37,9 +37,34 @@ def wield(ctx: ActionContext, action: Wield) -> None:
     if action.offhand:
         held_weapons.append(lookup.weapon(ctx, pc, action.offhand, "offhand"))
     grip: Grip = "dual" if action.offhand else "two-handed" if action.two_handed else "single"
-    _take_in_hand(ctx, pc, held_weapons, grip)
+    if grip == "single" and _keeps_pair(ctx, pc, held_weapons[0]):
+        held_weapons = _lead_with(ctx, pc, held_weapons[0])
+    else:
+        _take_in_hand(ctx, pc, held_weapons, grip)
     held = " and ".join(weapon.name for weapon in held_weapons)
     ctx.note("wields", pc, held + (" in two hands" if action.two_handed else ""))
+
+
+def _keeps_pair(ctx: ActionContext, pc: Combatant, weapon: Weapon) -> bool:
+    """Whether choosing one weapon only says which hand of a pair strikes next.
+
+    The turn card's menu can't take a pair up again, so it never splits one. The command does,
+    except between attacks, where that would cost the rest of them.
+    """
+    between_attacks = pc.attacks_made > 0 and pc.attacks_left > 0
+    of_the_pair = pc.sheet.grip == "dual" and weapon in pc.sheet.in_hand
+    return of_the_pair and (ctx.prompt is not None or between_attacks)
+
+
+def _lead_with(ctx: ActionContext, pc: Combatant, weapon: Weapon) -> list[Weapon]:
+    """Make one of a pair the next to strike, and return both in that order."""
+    if weapon != pc.next_weapon:
+        if not pc.untouched:
+            raise Refusal(
+                f"{pc.name}'s hands take turns. Attack with the {pc.next_weapon.name} now."
+            )
+        _take_in_hand(ctx, pc, [weapon, pc.next_weapon], "dual")
+    return sorted(pc.sheet.in_hand, key=lambda held: held != weapon)
 
 
 def _take_in_hand(
