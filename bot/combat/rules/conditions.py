@@ -1,6 +1,7 @@
 """Conditions: gaining them, losing them, and how long they last."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,8 +16,15 @@ from bot.refusal import Refusal, Unclear
 from bot.rulesets import Rules
 from bot.rulesets.sheet import SEVERITIES, Condition, Severity
 
-_BRACKETED = re.compile(r"(.+)\((.+)\)")
 _SEVERITY_WORDS = dict(zip((*SEVERITIES, "-1", "-3", "-5"), SEVERITIES * 2, strict=True))
+_WORD = rf"(?:{'|'.join(SEVERITIES)})(?:ly)?"
+_MARK = re.compile(rf"\b{_WORD}\b|[-+−–] ?\d+", re.IGNORECASE)
+_BRACKETS = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
+# Outside brackets, "Mild-mannered", "Agent-1" and "Curse - 1" are only names.
+_BARE_MARK = rf"({_WORD}|[-+−–]\d+)"
+_AT_AN_END = re.compile(
+    rf"^{_BARE_MARK}(?:[:,] ?| (?:[-–—] )?)|(?:[:,] ?| (?:[-–—] )?){_BARE_MARK}$", re.IGNORECASE
+)
 _ASK_THE_GM = "Ask the GM to change their Conditions."
 
 
@@ -53,7 +61,15 @@ def require_room(holder: Combatant, name: str) -> None:
 
 def add(ctx: ActionContext, action: AddCondition) -> None:
     typed = names.clean(action.name, "A Condition's name")
-    name, severity = _as_printed(typed, action.severity, ctx.table.rules)
+    name, printed = _as_printed(typed, ctx.table.rules)
+    # Mild is what the request holds when no severity was chosen.
+    chosen = None if action.severity == "mild" else action.severity
+    if printed and chosen and printed != chosen:
+        raise Refusal(
+            f"The name says {printed.title()}, and the severity says {chosen.title()}. Leave out "
+            f"the severity for {printed.title()}, or give the name as {names.quoted(name)}."
+        )
+    severity = printed or chosen or "mild"
     rounds = None if action.rounds is None else limits.within("Rounds", action.rounds, 1)
     for holder in lookup.several(ctx, action.target, lambda c: c.standing and has_room(c)):
         require_room(lookup.require_control(ctx, holder, _ASK_THE_GM), name)
@@ -63,21 +79,44 @@ def add(ctx: ActionContext, action: AddCondition) -> None:
         gain(ctx, holder, Condition(name, severity, action.applies, rounds))
 
 
-def _as_printed(typed: str, severity: Severity, rules: Rules) -> tuple[str, Severity]:
-    """Take the severity out of "Stunned (Severe)" or "Stunned (-5)"."""
-    if (match := _BRACKETED.fullmatch(typed)) is None:
-        return typed, severity
-    words = re.findall(r"[a-z]+|[-+]\d+", re.sub(r"\s", "", match[2]).lower().replace("−", "-"))
-    meant = {_SEVERITY_WORDS.get(word) for word in words}
-    if len(meant) == 1 and (printed := meant.pop()):
-        return names.clean(match[1], "A Condition's name"), printed
-    if any(word[0] in "+-" for word in words):
-        mild, moderate, severe = map(rules.penalty, SEVERITIES)
-        raise Refusal(
-            f"A Condition is Mild ({mild}), Moderate ({moderate}) or Severe ({severe}). "
-            "For any other number, use a roll's modifier, or a trait on the sheet."
-        )
-    return typed, severity
+def _as_printed(typed: str, rules: Rules) -> tuple[str, Severity | None]:
+    """The name and severity in "Severe Limp", "Limp, severe", "Limp (Severe)" or "Limp -5".
+
+    Brackets outrank a word outside them, which then belongs to the name: "Severe Weather (Mild)".
+    """
+    name, marks = typed, []
+    for brackets in _BRACKETS.finditer(typed):
+        if found := _MARK.findall(brackets[1]):
+            marks += found
+            remark = _MARK.sub("", brackets[1]).strip(" ,;:/")
+            if remark and not all(mark.isalpha() for mark in found):
+                raise _no_such_severity(rules)
+            name = name.replace(brackets[0], f"({remark})" if remark else "").strip()
+    bracketed = {*map(_severity, marks)}
+    while end := _AT_AN_END.search(name):
+        mark = end[1] or end[2]
+        if bracketed and mark.isalpha() and _severity(mark) not in bracketed:
+            break
+        marks.append(mark)
+        name = (name[: end.start()] + name[end.end() :]).strip()
+    if not marks:
+        return typed, _severity(typed)
+    meant = {*map(_severity, marks)}
+    if len(meant) > 1 or None in meant:
+        raise _no_such_severity(rules)
+    return names.clean(name or typed, "A Condition's name"), meant.pop()
+
+
+def _severity(mark: str) -> Severity | None:
+    return _SEVERITY_WORDS.get(re.sub("[-−–] ?", "-", mark.lower()).removesuffix("ly"))
+
+
+def _no_such_severity(rules: Rules) -> Refusal:
+    mild, moderate, severe = map(rules.penalty, SEVERITIES)
+    return Refusal(
+        f"A Condition is Mild ({mild}), Moderate ({moderate}) or Severe ({severe}). Name just one. "
+        "For any other number, use a roll's modifier, or a trait on the sheet."
+    )
 
 
 class _Held(NamedTuple):
@@ -99,7 +138,12 @@ def remove(ctx: ActionContext, action: RemoveCondition) -> None:
         raise Refusal(f"{names.listed(holders)} has no Condition. /combat status shows who does.")
     if not action.name and len(on_offer) > 1:
         raise Unclear("Remove which?", "name", map(names.by_name, on_offer))
-    wanted = names.find(action.name or on_offer[0].name, on_offer, what="Condition", field="name")
+    name = action.name or on_offer[0].name
+    if not names.matches(name, on_offer):
+        # It may be typed as it was when it was added, with its severity.
+        with suppress(Refusal):
+            name, _ = _as_printed(names.clean(name), ctx.table.rules)
+    wanted = names.find(name, on_offer, what="Condition", field="name")
     for holder in holders:
         for held in _held(holder):
             if names.key(held.name) == names.key(wanted.name):

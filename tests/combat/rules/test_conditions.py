@@ -66,3 +66,37 @@ def test_a_refusal_says_what_conditions_do_in_this_game():
     assert "Moderate (-3)" in str(party().refuses(GM, odd))
     said = str(party("dt").refuses(GM, odd))
     assert "Moderate (Hindered)" in said and "-3" not in said
+
+
+@pytest.mark.parametrize(
+    ("name", "severity", "spellings"),
+    [
+        ("Shame", "moderate", ["Moderate Shame", "moderate: Shame", "Shame moderate", "Shame -3"]),
+        ("Shame", "moderate", ["Shame, Moderate", "Shame - MODERATE", "Moderate Shame (−3)"]),
+        ("Hurt", "severe", ["Severely Hurt", "(Severe) Hurt", "Hurt [severe]", "-5 Hurt"]),
+        ("Burn (left arm)", "severe", ["Severe Burn (left arm)", "Burn (severe, left arm)"]),
+        ("Severe Weather", "mild", ["Severe Weather (Mild)"]),
+        *[(name, "mild", [name]) for name in ("Severed Hand", "Mild-mannered", "Agent-5")],
+    ],
+)
+def test_a_severity_is_read_from_before_or_after_the_name(name, severity, spellings):
+    game = party()
+    for typed in spellings:
+        game.do(GM, a.AddCondition(target="Ann", name=typed))
+        assert game.conditions("Ann") == {name: severity}
+        assert not game.do(GM, a.RemoveCondition(target="Ann", name=typed)).conditions("Ann")
+
+
+@pytest.mark.parametrize("typed", ["Moderate Shame", "Shame (Mild)", "Shame -3"])
+def test_a_name_and_an_option_that_disagree_are_refused(typed):
+    add = a.AddCondition(target="Ann", name=typed, severity="severe")
+    party().refuses(GM, add, "severity says Severe.*“Shame”")
+
+
+def test_a_name_and_an_option_may_agree():
+    assert party().afflict("Ann", "Severe Shame", "severe").conditions("Ann") == {"Shame": "severe"}
+
+
+@pytest.mark.parametrize("typed", ["Mild Shame, severe", "Mild Shame -5", "Wet -2", "Blessed +1"])
+def test_a_name_with_two_severities_or_an_odd_number_is_refused(typed):
+    party().refuses(GM, a.AddCondition(target="Ann", name=typed), "just one")
