@@ -22,7 +22,9 @@ def _pattern(source: str) -> re.Pattern[str]:
 _COUNT = rf"(?:[0-9]{{1,9}}|{'|'.join(_COUNTS)})"
 _KEEP = (
     rf"(?:[kd][hl](?: ?{_COUNT})?"
-    rf"|(?:keep|take|drop) (?:the )?(?:{_COUNT} )?(?:high|low)(?:est|er)(?: {_COUNT})?)(?!\w)"
+    # "Take the higher ground" is a label.
+    r"|(?:keep|drop|take(?! (?:the )?(?:high|low)er [^\W\d]))"
+    rf" (?:the )?(?:{_COUNT} )?(?:high|low)(?:est|er)(?: {_COUNT})?)(?!\w)"
 )
 _TERM = _pattern(
     r"(?P<signs>(?: ?[+-]){0,2}) ?(?:"
@@ -36,10 +38,10 @@ _LATE_KEEP = _pattern(rf"{_QUOTED}|(?:,? |(?<=\d)(?=[(\[]))[(\[]?(?P<found>{_KEE
 _EDGE_WORD = r"(?:(?:dis)?adv(?:antaged?)?|dis)(?![\w'’]|-[a-z])"
 _EDGE = _pattern(
     # "Press the advantage" is a label, and "double advantage" is left to be refused.
-    rf"{_QUOTED}|\b(?:the|of|no|not|without|my|his|her|their|tak(?:e|es|ing)|(?:gain|creat)\w*"
-    rf"|double|triple|super) (?:an? |with )?{_EDGE_WORD}"
+    rf"{_QUOTED}|\b(?:the|of|for|no|not|without|my|his|her|their|tak(?:e|es|ing)"
+    rf"|(?:gain|creat)\w*|double|triple|super) (?:an? |with )?{_EDGE_WORD}"
     rf"|,? ?(?P<open>[(\[])?(?<![^\W\d])(?:(?:with|at) (?:an? )?|w/ ?)?"
-    rf"(?P<found>{_EDGE_WORD})(?(open)[)\]]|[.,]?)"
+    rf"(?P<found>{_EDGE_WORD})(?(open)[)\]]|[.,:]?)"
 )
 
 _HOW = (
@@ -117,6 +119,7 @@ _UNROLLED = (
         ),
         _pattern(
             _code("[hlp]")
+            + r"|^ ?[hl]$"
             + rf"|\b(?:highest|lowest)\b|\b(?:best|worst|top|keep|drop)(?: {_COUNT}\b|$)"
         ),
     ),

@@ -68,7 +68,10 @@ def test_bad_notation_is_refused_before_any_die_is_rolled(notation):
     [
         ("2d20kh1+5", ["d20+5 adv", "d20 adv + 5", "d20adv+5", "adv d20+5", "1d20+5 (Advantage)"]),
         ("2d20kh1+5 stealth", ["1d20+5 stealth adv", "d20+5 adv stealth", "d20+5 stealth, adv"]),
-        ("2d20kh1 stealth", ["d20 stealth with advantage", "d20 stealth w/ adv"]),
+        (
+            "2d20kh1 stealth",
+            ["d20 stealth with advantage", "d20 stealth w/ adv", "d20 adv: stealth"],
+        ),
         ("2d20kh1 (in the dark)", ["d20 adv (in the dark)", "d20 (in the dark) [adv]"]),
         ('2d20kh1 "adv"', ['d20 "adv" adv']),
         ("2d20kl1", ["2d20 kl1", "2d20 KL", "2d20 kl 1", "2d20dh1", "d20 dis", "d20 disadv"]),
@@ -125,7 +128,7 @@ def test_a_doubtful_or_oversized_modifier_is_refused(notation):
         *["2nd attack", "(3rd try)", "10 ft jump", "2-handed axe", "vs AC 15", "DC 15", "attack!"],
         *["press the advantage", "take advantage of him", "no adv", "disarm", "advance", "reroll"],
         *["dodge exploding barrel", "attack target 2", "Goblin 2", "drop the rope", "it's 5"],
-        *['"room E6"', "“+1 sword”", '"kh3"'],
+        *["take the higher ground", "look for advantage", '"room E6"', "“+1 sword”", '"kh3"'],
     ],
 )
 def test_an_honest_label_is_only_a_label(label):
