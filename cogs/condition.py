@@ -16,7 +16,7 @@ class ConditionCommands(commands.GroupCog, group_name="condition", description="
     @app_commands.describe(
         target=TARGETS,
         name="Such as Stunned",
-        severity="Default: mild",
+        severity="Default: what the name says, or mild",
         applies="Which rolls it affects. Default: all",
         rounds="How many of their turns it lasts. Default: until removed",
     )
@@ -26,7 +26,7 @@ class ConditionCommands(commands.GroupCog, group_name="condition", description="
         interaction: Interaction,
         target: str,
         name: str,
-        severity: Severity = "mild",
+        severity: Severity | None = None,
         applies: Literal["all", "attack", "defense", "instinct"] = "all",
         rounds: int | None = None,
     ) -> None:

@@ -44,7 +44,7 @@ def forecast(ctx: ActionContext, request: AskOdds) -> Forecast:
 
 def _opponent(ctx: ActionContext, text: str) -> Combatant:
     if text:
-        return lookup.taking_part(ctx, lookup.one(text, lookup.visible(ctx)))
+        return lookup.taking_part(ctx, lookup.named(ctx, text))
     none = "No enemy is in sight. Name a target, or ask for the odds of an Instinct Check."
     return lookup.obvious(ctx.table.foes, "Against whom?", "target", none)
 

@@ -111,7 +111,8 @@ class ChangeHp(Action, frozen=True, kw_only=True, tag="ChangeHp"):
 class AddCondition(Action, frozen=True, kw_only=True, tag="AddCondition"):
     target: str
     name: str
-    severity: Severity = "mild"
+    # With none, it is what the name says, or else Mild.
+    severity: Severity | None = None
     applies: Use = "all"
     rounds: int | None = None
 

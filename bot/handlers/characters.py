@@ -92,7 +92,7 @@ async def build(ctx: RequestContext, request: queries.BuildCharacter) -> Card | 
             raise Refusal(f"{rules.title} has no steps to follow. Use /character create.")
         return creation.replay(procedure, picks)
 
-    picks = request.picks + request.picked.replace(",", "")
+    picks = request.picks + "".join(filter(str.isalpha, request.picked))
     progress = replay(picks)
     while progress.step and request.roll:
         progress = replay(picks := picks + creation.roll(progress.step, RandomDice()))

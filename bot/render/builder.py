@@ -26,7 +26,8 @@ def step(request: BuildCharacter, asking: Step, progress: Progress) -> Card:
     title, number = RULESETS[request.ruleset].title, len(progress.done) + 1
     so_far = joined(*(", ".join(labels) for labels in progress.done))
     lines = [f"🛠️ **A new {title} character** · step {number}", escape(so_far), ""]
-    choices = [c._replace(value=letter(n)) for n, c in enumerate(asking.choices)]
+    # With the step's number, or a client may show the last step's pick as made in this one.
+    choices = [c._replace(value=f"{number}{letter(n)}") for n, c in enumerate(asking.choices)]
     label = "Pick one" if asking.picks == 1 else f"Pick {asking.picks}"
     buttons = [
         button("Roll this", replace(request, roll="step")),

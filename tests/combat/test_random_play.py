@@ -164,7 +164,7 @@ class Play(RuleBasedStateMachine):
             )
             assert (pc.standing and pc.seated) or not table.prompt(prompts.Question, pc)
         assert len({prompt.id for prompt in table.prompts}) == len(table.prompts)
-        in_sight = [key(figure.name) for figure in seen.party + seen.bench + seen.enemies]
+        in_sight = [key(combatant.name) for combatant in table.named_here]
         assert not table.fight or len(set(in_sight)) == len(in_sight)
         if turns.running(table):
             assert any(ask.awaited for ask in seen.prompts), "the fight waits for nobody"

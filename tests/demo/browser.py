@@ -92,3 +92,14 @@ class Page:
                 self.page.get_by_role("option").filter(has_text=re.compile(f"^{name}")).click()
             box.fill(value)
         self._act(self.page.locator("#send-message").click)
+
+    def pick_several(self, placeholder, *options):
+        self.menu(placeholder).click()
+        for option in options:
+            self.page.locator(".select-option:visible", has_text=option).first.click()
+        self._act(self.page.get_by_role("button", name="Apply").click)
+
+    def submit(self, **typed):
+        for label, value in typed.items():
+            self.page.get_by_role("dialog").get_by_label(label).fill(value)
+        self._act(self.page.get_by_role("button", name="Submit").click)

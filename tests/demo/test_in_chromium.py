@@ -83,3 +83,38 @@ def test_one_typed_command_runs_a_fight_to_a_fall_and_a_reveal():
         page.press("End fight")
         assert re.search(r"dealt \d+, took \d+ · fell", page.text)
         photograph(page, "recap")
+
+
+def test_a_character_is_built_by_pickers():
+    with demo() as url, visit(url) as page:
+        page.press("Join")
+        photograph(page, "join")
+        page.press("Build one")
+        page.pick("Pick one", "Warrior")
+        page.pick_several("Pick 2", "shield", "helmet")
+        page.pick("Pick one", "Tracking")
+        photograph(page, "building")
+        page.pick_several("Pick 2", "Athletics", "Craft")
+        page.pick("Pick one", "claymore")
+        page.press("Roll the rest")
+        photograph(page, "built")
+        page.press("Name and play")
+        page.submit(Name="Brunna")
+        assert "In hand: claymore" in page.text and "Brunna (GM) takes a seat" in page.text
+
+
+def test_a_careless_stat_line_is_corrected_by_presses():
+    with demo() as url, visit(url) as page:
+        page.press("Join")
+        page.press("Make my own")
+        page.submit(Name="vel", Stats="lvl 2, 14hp, masterwork urumi +3, sheild, lucky coin")
+        assert "Did you mean shield" in page.text
+        page.press("Edit and try again")
+        page.submit(Stats="lvl 2, 14hp, masterwork urumi +3, shield, lucky coin")
+        assert "Unarmed" in page.text
+        photograph(page, "doubts")
+        page.pick("urumi is", "A melee weapon: Base DMG 3")
+        page.pick("shield is", "Mundane")
+        page.pick("lucky coin is", "Just carried")
+        photograph(page, "corrected")
+        assert "In hand: urumi · +5 to hit" in page.text and "❓" not in page.text

@@ -17,7 +17,7 @@ from bot.rulesets.sheet import Sheet
 
 def leaves(base):
     ours = [kind for kind in base.__subclasses__() if not kind.__module__.startswith("tests")]
-    return [leaf for kind in ours for leaf in leaves(kind)] or [base]
+    return [*dict.fromkeys(leaf for kind in ours for leaf in leaves(kind))] or [base]
 
 
 @pytest.mark.parametrize("base", [Event, Prompt, Request, Sheet])

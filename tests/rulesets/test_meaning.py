@@ -144,11 +144,11 @@ part = st.tuples(
     st.lists(st.sampled_from(THINGS.split("|")), max_size=2),
     st.lists(st.sampled_from(TERMS.split("|")), max_size=2),
 ).map(lambda halves: " ".join(halves[0] + halves[1]))
-# Words whose meaning the reading gives in other words.
+# Words whose meaning the reading gives in other words. A number outranks a grade.
 SAID_AS = {
-    "masterwork": "3",
-    "expert": "3|expert",
-    "incredible": "3",
+    "masterwork": r"[+-]\d",
+    "expert": r"[+-]\d",
+    "incredible": r"[+-]\d",
     "mild": "all|mild",
     "x2": "2",
     "two": "2|two",
@@ -156,6 +156,8 @@ SAID_AS = {
     "melee": "weapon|melee",
     "unarmed": "weapon|unarmed",
     "attack": "weapon|attack",
+    "attacks": "weapon|attack",
+    "on": "on|weapon",
     "st": "st|damage",
     "mwp": "mwp|weapon",
     "unsure": "",
@@ -174,7 +176,7 @@ def test_every_accepted_line_is_accounted_for_and_reads_back(parts, separator):
             continue
         sheet, said = reading.sheet, " ".join(meant for _, meant in reading.parts).lower()
         for word in re.findall(r"\w+", plain(line).lower()):
-            assert re.search(SAID_AS.get(word, word), said), (word, line, said)
+            assert word in said or re.search(SAID_AS.get(word, word), said), (word, line, said)
         warned = any("Unarmed" in label for label, _ in rules.summary(sheet, enemy=enemy))
         assert warned == (sheet.weapons[0] == rules.unarmed)
         assert rules.read(rules.write(sheet), enemy=enemy).sheet == sheet

@@ -148,6 +148,9 @@ def _change_sheet(ctx: ActionContext, pc: Combatant, made: Edited) -> None:
         )
     sheets.change_sheet(pc, sheet, made.dropped)
     changes = {"Now": edits.missing(sheet, old), "Before": edits.missing(old, sheet)}
+    if len(sheet.unsure) < len(old.unsure) and len(changes["Now"]) == len(changes["Before"]) == 1:
+        # A doubt is settled, and the guess is of no interest to the table.
+        del changes["Before"]
     told = [f"{label}: {'; '.join(parts)}" for label, parts in changes.items() if parts]
     ctx.note("edited", pc, "\n".join(told))
 

@@ -62,8 +62,7 @@ def require_room(holder: Combatant, name: str) -> None:
 def add(ctx: ActionContext, action: AddCondition) -> None:
     typed = names.clean(action.name, "A Condition's name")
     name, printed = _as_printed(typed, ctx.table.rules)
-    # Mild is what the request holds when no severity was chosen.
-    chosen = None if action.severity == "mild" else action.severity
+    chosen = action.severity
     if printed and chosen and printed != chosen:
         raise Refusal(
             f"The name says {printed.title()}, and the severity says {chosen.title()}. Leave out "

@@ -128,7 +128,9 @@ def doubts(
     for thing in things:
         if thing.name in sheet.unsure:
             choices = {write(other): label for label, other in readings(thing)}
-            question = f"Is {thing.name} right? For now: {describe(thing)}."
+            question = (
+                f"What is {thing.name}? For now: {_without_name(describe(thing), thing.name)}."
+            )
             if isinstance(thing, Item):
                 asked = "does {} do" if guesses.is_consumable(thing.name) else "is {}"
                 question = f"What {asked.format(thing.name)}? For now it is only carried."
@@ -136,3 +138,9 @@ def doubts(
                 thing.name, question, [*map(Choice, choices, choices.values())]
             )
     return list(found.values())
+
+
+def _without_name(described: str, name: str) -> str:
+    """From `trait Brave: +1 when picked`, `a trait, +1 when picked`."""
+    kind, _, detail = described.partition(f" {name}: ")
+    return f"a {kind}, {detail}"

@@ -280,7 +280,11 @@ def listed(part: Part, known: Mapping[str, Thing]) -> Thing | None:
 
 def is_ranged(part: Part, known: Weapon | None) -> bool:
     """As the part says, or the game's list. Failing both, a "carbine" is ranged and unsure."""
+    if (use := part.keywords.get("use", "attack")) not in ("attack", "melee", "ranged"):
+        raise Refusal(f"“{use}” doesn't go with a weapon. Remove it, or make it a part of its own.")
     said = {part.keywords.get("reach"), part.keywords.get("use")} & {"melee", "ranged"}
+    if len(said) > 1:
+        raise Refusal("That gives it as both melee and ranged. Keep one.")
     if said or known:
         return "ranged" in said if said else bool(known and known.ranged)
     guessed = not part.literal and guesses.shoots(part.name)

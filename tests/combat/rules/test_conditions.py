@@ -100,3 +100,8 @@ def test_a_name_and_an_option_may_agree():
 @pytest.mark.parametrize("typed", ["Mild Shame, severe", "Mild Shame -5", "Wet -2", "Blessed +1"])
 def test_a_name_with_two_severities_or_an_odd_number_is_refused(typed):
     party().refuses(GM, a.AddCondition(target="Ann", name=typed), "just one")
+
+
+def test_mild_when_chosen_disagrees_like_any_other_severity():
+    add = a.AddCondition(target="Ann", name="Severe Shame", severity="mild")
+    party().refuses(GM, add, "severity says Mild")
