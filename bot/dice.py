@@ -1,6 +1,7 @@
 """Where dice come from, and rolling what `bot.notation` reads."""
 
 import random
+from collections.abc import Sequence
 from typing import Protocol
 
 from bot.notation import MOST_DICE, Term, read
@@ -11,6 +12,25 @@ __all__ = ["MOST_DICE", "Dice", "RandomDice", "roll_notation"]
 class Dice(Protocol):
     def roll(self, sides: int) -> int:
         """Roll one die: a number from 1 to `sides`."""
+
+
+class SameDice:
+    """One roll that is compared with several targets: each `again` shows the same faces."""
+
+    def __init__(self, dice: Dice, shown: Sequence[tuple[int, int]] = ()) -> None:
+        self._dice, self._next = dice, 0
+        # Sides and face. A die that no earlier comparison needed is rolled when one does.
+        self.shown = list(shown)
+
+    def again(self) -> "SameDice":
+        self._next = 0
+        return self
+
+    def roll(self, sides: int) -> int:
+        at, self._next = self._next, self._next + 1
+        if at == len(self.shown) or self.shown[at][0] != sides:
+            self.shown[at:] = [(sides, self._dice.roll(sides))]
+        return self.shown[at][1]
 
 
 class RandomDice:

@@ -33,6 +33,7 @@ bot.combat.checks -> bot.combat.rules.checks
 bot.combat.clocks -> bot.combat.management.timer
     wind=update_clocks
 bot.combat.conditions -> bot.combat.rules.conditions
+    bot.combat.management.effects_by_hand: add remove
 bot.combat.cup -> bot.combat.rules.cup
 bot.combat.dicestats -> bot.analysis.dicestats
 bot.combat.enemies -> bot.combat.management.enemies
@@ -54,20 +55,22 @@ bot.combat.prompts
 bot.combat.scene -> bot.combat.context
     Scene=ActionContext World.mint=new_id ActionContext.entries=records
     ActionContext.whispers=private_events ActionContext.veiled=private_reply
-bot.combat.settling -> bot.combat.rules.advance
+bot.combat.settling -> bot.combat.flow.advance
     settle=play_on
 bot.combat.sheets -> bot.combat.management.sheets
     refit=change_sheet
 bot.combat.simulate -> bot.analysis.simulate
 bot.combat.terms -> bot.combat.types
 bot.combat.turns -> bot.combat.rules.turns
-    at_standstill=one_side_down
-    bot.combat.rules.rounds: end_turn new_round end_gm_turn advance=next_move
+    at_standstill=one_side_down obstacle=objection whole_action_obstacle=whole_action_objection
+    bot.combat.flow.rounds: end_turn new_round end_gm_turn advance=next_move
     bot.old_names: refresh=_refresh
 bot.combat.undo -> bot.combat.management.undo
 bot.combat.view -> bot.combat.views.table_view
     Figure=CombatantView figure=combatant_view View.asks=prompts
 bot.combat.volleys -> bot.combat.rules.defense
+    bot.combat.rules.enemy_attacks: enemy_attack default_weapon
+    bot.combat.abilities.enemy_turn: all_attack
     lapse=drop_lapsed as_thrown=attack_details
 bot.delivery.channel
     Channel.board=posted Channel.doubt=invalidate
@@ -102,6 +105,8 @@ bot.rulesets.froth.sheet
 bot.rulesets.parts -> bot.rulesets.statlines.tokenizer
     settle=merge
     bot.rulesets.statlines.counts: counted singulars
+bot.rulesets.sheet
+    Condition=Effect
 bot.rulesets.statline -> bot.rulesets.statlines.grammar
     arsenal=weapon_list
     bot.rulesets.statlines.guesses: unknown

@@ -105,6 +105,8 @@ class SaveEnemy(Request, frozen=True, kw_only=True, tag="SaveEnemy"):
     name: str = ""
     stats: str = ""
     ruleset: str | None = None
+    # A list, to be kept as an encounter.
+    enemies: str = ""
     confirmed: bool = False
 
 
@@ -136,10 +138,11 @@ class Rescue(Request, frozen=True, kw_only=True, tag="Rescue"):
 
 
 class SettleEntry(Request, frozen=True, kw_only=True, tag="SettleEntry"):
-    """Show the bestiary entry with this token, after settling a doubt if `settle` is given."""
+    """Show the bestiary entry with this token, after any doubt is settled or part added."""
 
     entry: str = ""
     settle: str = ""
+    add: str = ""
     # Which of the card's pickers this is, only so that their ids differ.
     doubt: int = 0
 
@@ -161,15 +164,26 @@ class AskOdds(Request, frozen=True, kw_only=True, tag="AskOdds"):
     edge: Edge | None = None
 
 
-class BuildCharacter(Request, frozen=True, kw_only=True, tag="BuildCharacter"):
-    """A character in the making. All of it is in `picks`, so its buttons outlive a restart."""
+class Building(Request, frozen=True, kw_only=True):
+    """Something made step by step. All of it is in `picks`, so its buttons outlive a restart."""
 
-    # Default: this table's.
-    ruleset: str = ""
     picks: str = ""
     # What was just picked in a menu, with commas between.
     picked: str = ""
-    roll: Literal["step", "rest"] | None = None
-    # Once the picks are complete: ask for a name, or make the character under this one.
+    # Once the picks are complete: ask for a name, or make it under this one.
     naming: bool = False
     name: str = ""
+
+
+class BuildCharacter(Building, frozen=True, kw_only=True, tag="BuildCharacter"):
+    # Default: this table's.
+    ruleset: str = ""
+    roll: Literal["step", "rest"] | None = None
+
+
+class BuildAbility(Building, frozen=True, kw_only=True, tag="BuildAbility"):
+    """For an enemy in the fight, a bestiary entry by its token, or else a character."""
+
+    character: str = ""
+    target: str = ""
+    entry: str = ""

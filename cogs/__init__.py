@@ -1,6 +1,7 @@
 """Slash commands. Each declares its options and hands a typed request to the dispatcher."""
 
 import bot  # noqa: F401 - first, as it keeps the cogs' released names importable
+from cogs.abilities import AbilityCommands
 from cogs.bestiary import BestiaryCommands
 from cogs.character import CharacterCommands
 from cogs.combat import CombatCommands
@@ -15,6 +16,7 @@ from cogs.seats import SeatCommands
 
 COGS = (
     PlayCommands,
+    AbilityCommands,
     RollCommands,
     SeatCommands,
     CombatCommands,

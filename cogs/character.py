@@ -47,6 +47,20 @@ class CharacterCommands(commands.GroupCog, group_name="character", description="
     async def build(self, interaction: Interaction, ruleset: str = "") -> None:
         await serve(interaction, queries.BuildCharacter(ruleset=ruleset))
 
+    @app_commands.command(description="Make an ability, a spell or a potion step by step")
+    @app_commands.describe(character=_WHICH)
+    @app_commands.autocomplete(character=suggest.own_characters)
+    async def ability(self, interaction: Interaction, character: str = "") -> None:
+        await serve(interaction, queries.BuildAbility(character=character))
+
+    @app_commands.command(description="Spend XP")
+    @app_commands.describe(character=_WHICH, choice="What to gain. Default: pick from a list")
+    @app_commands.autocomplete(character=suggest.own_characters, choice=suggest.advances)
+    async def advance(
+        self, interaction: Interaction, character: str = "", choice: str = ""
+    ) -> None:
+        await serve(interaction, actions.Advance(character=character, choice=choice))
+
     @app_commands.command(description="Show a character's sheet")
     @app_commands.describe(character=_WHICH)
     @app_commands.autocomplete(character=suggest.characters)

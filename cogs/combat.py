@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from bot import queries
 from bot.combat import actions
-from bot.combat.types import Side
+from bot.combat.types import Side, Stance
 from bot.handlers import fight, suggest
 from bot.rulesets.protocol import Range
 from cogs.common import EDIT, RULESET_CHOICES, STATS, TARGETS, Interaction, serve
@@ -53,7 +53,11 @@ class CombatCommands(commands.GroupCog, group_name="combat", description="Run a 
 
     @app_commands.command(description="GM: change an enemy. With only a target, opens a form")
     @app_commands.describe(
-        target="Default: the only enemy", name="A new name", hidden="Hide or reveal it", **EDIT
+        target="Default: the only enemy",
+        name="A new name",
+        hidden="Hide or reveal it",
+        state="One that has surrendered or fled no longer attacks or keeps the fight going",
+        **EDIT,
     )
     @app_commands.autocomplete(target=suggest.enemies, remove=suggest.enemy_parts)
     async def edit(
@@ -65,11 +69,18 @@ class CombatCommands(commands.GroupCog, group_name="combat", description="Run a 
         hidden: bool | None = None,
         add: str = "",
         remove: str = "",
+        state: Stance | None = None,
     ) -> None:
         edit = actions.EditEnemy(
-            target=target, name=name, stats=stats, hidden=hidden, add=add, remove=remove
+            target=target,
+            name=name,
+            stats=stats,
+            hidden=hidden,
+            add=add,
+            remove=remove,
+            state=state,
         )
-        given = name or edit.changes_sheet or hidden is not None
+        given = name or state or edit.changes_sheet or hidden is not None
         await serve(interaction, edit if given else queries.EditEnemyForm(target=target))
 
     @app_commands.command(description="GM: take an enemy out of the fight, or bench a character")

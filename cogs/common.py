@@ -17,8 +17,8 @@ EDIT = {
     "add": "Parts to add, such as Level 2; shield +1. Each replaces one of the same kind or name",
     "remove": "The names of parts to take out, with commas between",
 }
-FILE = "A Deathcup export, or a text file of names and stat lines"
-FILE_RULESET = "The game that a text file is for. Default: this table's"
+FILE = "A Deathcup export, a table (CSV), or a text file of names and stat lines"
+FILE_RULESET = "The game that a table or text file is for. Default: this table's"
 SITUATION = {
     "traits": "Situational traits that apply, with commas between",
     "modifier": "A one-off number (froth: on the roll; dt: on the rank)",

@@ -99,6 +99,20 @@ class GmCommands(commands.GroupCog, group_name="gm", description="The GM's tools
     ) -> None:
         await serve(interaction, actions.Rest(hours=hours, properly=properly, target=target))
 
+    @app_commands.command(description="Give XP. Whoever can then advance gets a button for it")
+    @app_commands.describe(xp="Default: 1", target="Default: the party")
+    @app_commands.autocomplete(target=suggest.party)
+    async def award(self, interaction: Interaction, xp: int = 1, target: str = "") -> None:
+        await serve(interaction, actions.Award(xp=xp, target=target))
+
+    @app_commands.command(description="Give loot: add a part to a character's sheet")
+    @app_commands.describe(
+        target=TARGETS, item="Such as Healing potion (heal 5), or Masterwork sword"
+    )
+    @app_commands.autocomplete(target=suggest.party)
+    async def give(self, interaction: Interaction, target: str, item: str) -> None:
+        await serve(interaction, actions.Give(target=target, item=item))
+
     @app_commands.command(description="End the scene: armor refills and behaviors end")
     async def scene(self, interaction: Interaction) -> None:
         await serve(interaction, actions.EndScene())

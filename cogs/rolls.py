@@ -44,9 +44,14 @@ class RollCommands(commands.Cog):
         description="Make any other roll by this table's rules. From the GM, call for one"
     )
     @app_commands.describe(
-        skill="The skill or trait to roll", difficulty="How hard it is", **_CHECK
+        skill="The skill or trait to roll",
+        difficulty="How hard it is",
+        against="An obstacle, whose HP a success takes off",
+        **_CHECK,
     )
-    @app_commands.autocomplete(skill=suggest.skills, target=suggest.party, traits=suggest.traits)
+    @app_commands.autocomplete(
+        skill=suggest.skills, against=suggest.enemies, target=suggest.party, traits=suggest.traits
+    )
     async def check(
         self,
         interaction: Interaction,
@@ -57,6 +62,7 @@ class RollCommands(commands.Cog):
         modifier: int = 0,
         edge: Edge | None = None,
         secret: bool = False,
+        against: str = "",
     ) -> None:
         check = actions.Check(
             skill=skill,
@@ -66,6 +72,7 @@ class RollCommands(commands.Cog):
             modifier=modifier,
             edge=edge,
             secret=secret,
+            against=against,
         )
         await serve(interaction, check)
 

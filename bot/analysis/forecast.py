@@ -8,7 +8,7 @@ from bot import limits
 from bot.combat import lookup, odds
 from bot.combat.context import ActionContext
 from bot.combat.prompts import CalledCheck, DodgeChoice, Turn
-from bot.combat.rules import checks, defense, wielding
+from bot.combat.rules import checks, defense, enemy_attacks, wielding
 from bot.combat.table import Combatant
 from bot.queries import AskOdds
 from bot.refusal import Refusal, Unclear
@@ -59,11 +59,16 @@ def _dodge(ctx: ActionContext, pc: Combatant, request: AskOdds) -> Forecast:
     )
     if not enemy.is_enemy:
         raise Refusal("An ally's attack can't be dodged. Name an enemy as the target.")
-    threats = [defense.threat(table, attack) for attack in waiting if attack.attacker == enemy.id]
-    threat = next(
-        iter(threats), table.rules.threat(enemy, defense.default_weapon(enemy), Situation())
-    )
-    situation = defense.dodging(pc, lookup.situation(pc, request, incoming))
+    attack = next((attack for attack in waiting if attack.attacker == enemy.id), None)
+    if attack:
+        threat = defense.threat(table, attack)
+    else:
+        # Not a weapon that is an ability, which is secret until it is used.
+        everyday = [weapon for weapon in enemy.sheet.weapons if not weapon.special]
+        weapon = enemy_attacks.default_weapon(enemy)
+        weapon = everyday[0] if weapon.special and everyday else weapon
+        threat = table.rules.threat(enemy, weapon, Situation())
+    situation = defense.dodging(pc, lookup.situation(pc, request, incoming), attack)
     chances = odds.of(lambda dice: table.rules.dodge(pc, threat, situation, table.settings, dice))
     return Forecast("dodge", pc.name, enemy.name, chances)
 

@@ -11,10 +11,11 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from bot.combat import actions
+from bot.combat import actions, lookup
+from bot.combat.abilities import tactics
 from bot.combat.context import ActionContext, World
 from bot.combat.management import enemies
-from bot.combat.prompts import GmTurn, Turn
+from bot.combat.prompts import GmTurn, PowerOffer, Turn
 from bot.combat.resolver import resolve
 from bot.combat.rules import turns
 from bot.combat.table import Combatant, Fight, Table
@@ -24,8 +25,9 @@ from bot.refusal import Refusal
 
 POLICY = (
     "Enemies spread their attacks over the party. Each character attacks the first enemy "
-    "standing with the weapon in hand, dodges the most dangerous attack, always counters, and "
-    "takes a Condition only to avoid falling. Nobody heals, flees or uses Full Defense."
+    "standing, dodges the most dangerous attack, always counters, and takes a Condition only to "
+    f"avoid falling. {tactics.POLICY} Spells are cast safely, and never one whose result is the "
+    "GM's to say. Nobody flees, Assists or uses Full Defense."
 )
 MOST_ROUNDS = 50
 _GM = Caller(1)
@@ -84,7 +86,7 @@ def _fresh(c: Combatant) -> Combatant:
 def simulate(
     staged: Table, fights: int, seed: int, in_time: Callable[[], bool] = lambda: True
 ) -> Report:
-    """Play `fights` fights, or as many as there is time for."""
+    """Play `fights` fights, or as many as there is time to finish, which may be none."""
     ids = map(str, itertools.count())
     world = World(RandomDice(random.Random(seed)), _Unsealed(), lambda: next(ids))
     saved, decoder = msgspec.json.encode(staged), msgspec.json.Decoder(Table)
@@ -92,9 +94,11 @@ def simulate(
     wins = wipes = with_a_death = 0
     falls: Counter[str] = Counter()
     deaths: Counter[str] = Counter()
-    while len(rounds) < fights and (not rounds or in_time()):
+    while len(rounds) < fights:
         table = decoder.decode(saved)
-        rounds.append(_play(table, world))
+        if (length := _play(table, world, in_time)) is None:
+            break
+        rounds.append(length)
         wins += not table.foes
         wipes += not any(pc.standing for pc in table.party)
         dead = [pc.id for pc in table.party if pc.status == "dead"]
@@ -105,18 +109,17 @@ def simulate(
     return Report(len(rounds), wins, wipes, with_a_death, _spread(rounds), risks)
 
 
-def _play(table: Table, world: World) -> int:
-    """Fight until one side is down, lift every cup, and return the number of rounds."""
+def _play(table: Table, world: World, in_time: Callable[[], bool]) -> int | None:
+    """Fight to the end and lift every cup. Return the rounds, or None if time ran out."""
     fight = resolve(table, actions.Begin(), _GM, world).fight()
     while turns.running(table) and fight.round <= MOST_ROUNDS:
-        action: actions.Action
-        if table.questions():
-            action = actions.GiveDefaults()
-        elif turn := table.prompt(Turn):
-            action = actions.Attack(prompt=turn.id, target=table.foes[0].id)
-        elif gm_turn := table.prompt(GmTurn):
-            action = actions.AllAttack(prompt=gm_turn.id)
-        resolve(table, action, _GM, world)
+        if not in_time():
+            return None
+        try:
+            resolve(table, _next_action(table), _GM, world)
+        except Refusal:
+            # Such as a pair of weapons, one of them spent: the turn passes.
+            resolve(table, actions.Next(), _GM, world)
     if table.questions():
         resolve(table, actions.GiveDefaults(), _GM, world)
     for pc in table.party:
@@ -125,8 +128,41 @@ def _play(table: Table, world: World) -> int:
     return min(fight.round, MOST_ROUNDS)
 
 
+def _next_action(table: Table) -> actions.Action:
+    if table.questions():
+        return actions.GiveDefaults()
+    if offer := table.prompt(PowerOffer):
+        if table[offer.who].composed:
+            return actions.UseAbility(prompt=offer.id, actor=offer.who, ability=offer.power)
+        return actions.DeclinePower(prompt=offer.id)
+    if turn := table.prompt(Turn):
+        return _turn(table, table[turn.who], turn.id)
+    gm_turn = table.prompt(GmTurn)
+    if gm_turn and any(foe.attacks_left for foe in table.foes):
+        return actions.AllAttack(prompt=gm_turn.id)
+    return actions.Next()
+
+
+def _turn(table: Table, pc: Combatant, prompt: str) -> actions.Action:
+    foe = (table.side_against(pc) or table.foes)[0]
+    for free in (True, False):
+        if plan := tactics.plan(table, pc, foe, free=free):
+            safely = next(iter(table.rules.magic.ways)) if table.rules.magic else ""
+            use = actions.UseAbility(
+                prompt=prompt, ability=lookup.token(plan.ability), defile=safely
+            )
+            return replace(use, target=plan.targets[0].id, cure=plan.cure)
+        if weapon := tactics.special_weapon(table, pc, free=free):
+            return actions.Attack(prompt=prompt, target=foe.id, weapon=lookup.token(weapon))
+    if pc.next_weapon.special:
+        # It is spent, or no tactic would have passed it over.
+        weapon = next((w for w in pc.sheet.weapons if not w.special), table.rules.unarmed)
+        return actions.Attack(prompt=prompt, target=foe.id, weapon=lookup.token(weapon))
+    return actions.Attack(prompt=prompt, target=foe.id)
+
+
 def _spread(rounds: Sequence[int]) -> tuple[int, int, int]:
-    ordered = sorted(rounds)
+    ordered = sorted(rounds) or [0]
     return ordered[len(ordered) // 10], median_low(ordered), ordered[len(ordered) * 9 // 10]
 
 

@@ -6,7 +6,7 @@ to the obvious.
 
 from typing import ClassVar, Literal
 
-from bot.combat.types import Behavior, Habit, Side, WoundHabit
+from bot.combat.types import Behavior, Habit, Side, Stance, WoundHabit
 from bot.request import Request
 from bot.rulesets.catalog import Entry
 from bot.rulesets.protocol import Edge, Range
@@ -32,6 +32,10 @@ class Rolling(Action, frozen=True, kw_only=True):
     traits: str = ""
     modifier: int = 0
     edge: Edge | None = None
+
+
+class NeedsRoster(Action, frozen=True):
+    """An action that needs to know of the caller's characters at the server's other tables."""
 
 
 class SheetEdit(Action, frozen=True, kw_only=True):
@@ -98,6 +102,70 @@ class PickTraits(Action, frozen=True, kw_only=True, tag="PickTraits"):
     choose: bool = False
 
 
+# Abilities
+
+
+class UseAbility(Rolling, frozen=True, kw_only=True, tag="UseAbility"):
+    ability: str = ""
+    target: str = ""
+    # Which effect it takes off, where it cures.
+    cure: str = ""
+    # From /cast: only a spell will do.
+    spell: bool = False
+    defile: str = ""
+    difficulty: int | None = None
+
+
+class DeclinePower(Action, frozen=True, tag="DeclinePower"):
+    pass
+
+
+class RuleSpell(GmAction, frozen=True, kw_only=True, tag="RuleSpell"):
+    outcome: Literal["damage", "heal", "condition", "story"] | None = None
+    # Default: the roll's Effect.
+    amount: int | None = None
+    # In an ability's clauses.
+    effect: str = ""
+    target: str = ""
+
+
+class CatchInMishap(GmAction, frozen=True, kw_only=True, tag="CatchInMishap"):
+    """Answer one of a Mishap's questions with those who are caught; or with nobody, all of them."""
+
+    question: int = 0
+    target: str = ""
+
+
+class Overcome(Rolling, frozen=True, kw_only=True, tag="Overcome"):
+    """A check against an obstacle. The GM's command calls for one from `actor`."""
+
+    against: str = ""
+    skill: str = ""
+
+
+class Yield(GmAction, frozen=True, kw_only=True, tag="Yield"):
+    target: str = ""
+    state: Stance | None = None
+
+
+# Rewards
+
+
+class Award(GmAction, frozen=True, kw_only=True, tag="Award"):
+    xp: int | None = None
+    target: str = ""
+
+
+class Give(GmAction, frozen=True, kw_only=True, tag="Give"):
+    target: str
+    item: str
+
+
+class Advance(NeedsRoster, frozen=True, kw_only=True, tag="Advance"):
+    character: str = ""
+    choice: str = ""
+
+
 # HP, Conditions and the cup
 
 
@@ -115,6 +183,10 @@ class AddCondition(Action, frozen=True, kw_only=True, tag="AddCondition"):
     severity: Severity | None = None
     applies: Use = "all"
     rounds: int | None = None
+    modifier: int = 0
+    edge: Edge | None = None
+    per_round: int = 0
+    cant_act: bool = False
 
 
 class RemoveCondition(Action, frozen=True, kw_only=True, tag="RemoveCondition"):
@@ -169,6 +241,7 @@ class Check(Rolling, frozen=True, kw_only=True, tag="Check"):
     difficulty: int | None = None
     target: str = ""
     secret: bool = False
+    against: str = ""
 
     @property
     def private_reply(self) -> bool:
@@ -239,6 +312,7 @@ class EditEnemy(SheetEdit, frozen=True, kw_only=True, tag="EditEnemy"):
 
     target: str = ""
     hidden: bool | None = None
+    state: Stance | None = None
 
     @property
     def private_reply(self) -> bool:
@@ -263,10 +337,6 @@ class SetRange(GmAction, frozen=True, kw_only=True, tag="SetRange"):
 
 
 # Characters
-
-
-class NeedsRoster(Action, frozen=True):
-    """An action that needs to know of the caller's characters at the server's other tables."""
 
 
 class CreateCharacter(NeedsRoster, frozen=True, kw_only=True, tag="CreateCharacter"):

@@ -135,11 +135,11 @@ class ActionContext(Struct, frozen=True):
         if not self.is_gm:
             raise Refusal("Only this table's GM can do that. Ask them.")
 
-    def allow(self, obstacle: str | None) -> bool:
+    def allow(self, objection: str | None) -> bool:
         """Refuse a player what the rules forbid just now. Return whether it is the GM's extra."""
-        if obstacle and not self.gives_extras:
-            raise Refusal(obstacle)
-        return obstacle is not None
+        if objection and not self.gives_extras:
+            raise Refusal(objection)
+        return objection is not None
 
     def answering(self, kind: type[P]) -> P:
         """The prompt whose button was pressed, or a refusal if it is not of this kind."""

@@ -7,10 +7,10 @@ from typing import ClassVar, Literal
 
 from msgspec import Struct
 
-from bot.combat.types import Auto, Behavior, Status, Who
+from bot.combat.types import Auto, Behavior, Stance, Status, Who
 from bot.rulesets import AnySheet
 from bot.rulesets.protocol import Grade, Roll
-from bot.rulesets.sheet import Condition
+from bot.rulesets.sheet import Effect
 
 
 class Event(Struct, frozen=True, omit_defaults=True, tag=True):
@@ -82,6 +82,8 @@ class FightEnded(Event, frozen=True, tag="FightEnded"):
     party: tuple[Tally, ...]
     defeated: int
     standing: int
+    surrendered: int = 0
+    fled: int = 0
 
 
 class SceneEnded(Event, frozen=True, tag="SceneEnded"):
@@ -102,7 +104,7 @@ class Arrived(Event, frozen=True, tag="Arrived"):
     hp: int
     max_hp: int
     status: Status
-    conditions: tuple[Condition, ...]
+    conditions: tuple[Effect, ...]
     seated: bool
 
 
@@ -114,13 +116,15 @@ class Threatened(Event, frozen=True, tag="Threatened"):
     attacker: Who
     targets: tuple[Who, ...]
     extra: bool = False
+    # Of the ability that it is made with, if any.
+    name: str = ""
 
 
 class Attacked(Event, frozen=True, tag="Attacked"):
     attacker: Who
     target: Who
     roll: Roll
-    # Left empty for an enemy, whose weapons are part of its stat line.
+    # An enemy's weapons are part of its stat line, so only an ability of its is named.
     weapon: str = ""
     counter: bool = False
     extra: bool = False
@@ -158,9 +162,122 @@ class Soaked(Event, frozen=True, tag="Soaked"):
 
 class ConditionGained(Event, frozen=True, tag="ConditionGained"):
     who: Who
-    condition: Condition
+    condition: Effect
     penalty: str
     in_place_of: int = 0
+
+
+class Used(Event, frozen=True, tag="Used"):
+    """`text` says what one of the game's own powers does."""
+
+    who: Who
+    name: str
+    targets: tuple[Who, ...]
+    text: str = ""
+    extra: bool = False
+
+
+class AmountRolled(Event, frozen=True, tag="AmountRolled"):
+    """The dice of a character's healing or damage."""
+
+    dice: str
+    faces: tuple[int, ...]
+    total: int
+
+
+class Contested(Event, frozen=True, tag="Contested"):
+    """A check against an enemy or an obstacle."""
+
+    who: Who
+    skill: str
+    target: Who
+    roll: Roll
+
+
+class SpellCast(Event, frozen=True, tag="SpellCast"):
+    who: Who
+    spell: str
+    targets: tuple[Who, ...]
+    way: str
+    roll: Roll
+    extra: bool = False
+
+
+class MishapStruck(Event, frozen=True, tag="MishapStruck"):
+    who: Who
+    total: int
+    margin: int
+    text: str
+
+
+class MishapEnded(Event, frozen=True, tag="MishapEnded"):
+    who: Who
+
+
+class LeftToTheGm(Event, frozen=True, tag="LeftToTheGm"):
+    """What a spell or an ability did is the GM's to tell."""
+
+    name: str
+
+
+class Damaged(Event, frozen=True, tag="Damaged"):
+    """By an ability or an effect, before any armor. `amount` is None if it is an enemy's secret."""
+
+    who: Who
+    cause: str
+    amount: int | None
+
+
+class Healed(Event, frozen=True, tag="Healed"):
+    """By an ability or an effect. How much is told apart, and only of a character."""
+
+    who: Who
+    cause: str
+
+
+class TurnLost(Event, frozen=True, tag="TurnLost"):
+    who: Who
+    cause: str
+
+
+class PowerReady(Event, frozen=True, tag="PowerReady"):
+    who: Who
+    name: str
+    at_once: bool
+
+
+class PowerDeclined(Event, frozen=True, tag="PowerDeclined"):
+    who: Who
+    name: str
+
+
+class Yielded(Event, frozen=True, tag="Yielded"):
+    who: Who
+    state: Stance
+
+
+class ObstacleOvercome(Event, frozen=True, tag="ObstacleOvercome"):
+    who: Who
+
+
+class XpAwarded(Event, frozen=True, tag="XpAwarded"):
+    who: Who
+    amount: int
+    total: int
+    # The character's id, if they can now advance.
+    can_advance: str = ""
+
+
+class Advanced(Event, frozen=True, tag="Advanced"):
+    who: Who
+    bought: str
+    detail: str
+    can_advance: str = ""
+
+
+class Received(Event, frozen=True, tag="Received"):
+    who: Who
+    item: str
 
 
 class Fell(Event, frozen=True, tag="Fell"):
@@ -315,6 +432,9 @@ AnyEvent = (
     | (Arrived | Reseated | Threatened | Attacked | Dodged | Backlash | HpChanged | Soaked)
     | (ConditionGained | Fell | CupLifted | Called | Checked | BehaviorBegan | Rested | AutoSet)
     | (OptionsSet | OptionsSkipped | TimedOut | Nudged | Rolled | GmChanged | Undone)
+    | (Used | Contested | SpellCast | MishapStruck | MishapEnded | LeftToTheGm | Damaged | Healed)
+    | (AmountRolled | TurnLost | PowerReady | PowerDeclined | Yielded | ObstacleOvercome)
+    | (XpAwarded | Advanced | Received)
     | (CupAbandoned | Forgotten | Peeked | SheetRead | SheetsImported)
 )
 

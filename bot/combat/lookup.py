@@ -18,9 +18,9 @@ from bot.combat.table import Combatant
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import RULESETS
 from bot.rulesets.protocol import Edge, Situation
-from bot.rulesets.sheet import Trait, Weapon
+from bot.rulesets.sheet import Ability, Trait, Weapon
 
-N = TypeVar("N", bound=Weapon | Trait)
+N = TypeVar("N", bound=Weapon | Trait | Ability)
 
 GROUPS = ("party", "enemies")
 _ID = re.compile(f"[0-9a-f]{{{ID_LENGTH}}}")
@@ -227,7 +227,7 @@ def _own_named(ctx: ActionContext, text: str) -> Combatant:
     return one(text, among, "character", "character")
 
 
-def token(thing: Weapon | Trait) -> str:
+def token(thing: Weapon | Trait | Ability) -> str:
     """A picker's value. Unlike an index, it means the same after the sheet is reordered."""
     return f"#{zlib.crc32(msgspec.json.encode(thing)):x}"
 
@@ -237,7 +237,7 @@ def choices(things: Iterable[Weapon | Trait]) -> list[Choice]:
 
 
 def part_of(text: str, things: Sequence[N], what: str, field: str = "") -> N:
-    """One of a sheet's weapons or traits, by its name or from a picker."""
+    """One of a sheet's weapons, traits or abilities, by its name or from a picker."""
     for thing in things:
         if token(thing) == text:
             return thing
@@ -257,14 +257,14 @@ def weapon(ctx: ActionContext, combatant: Combatant, text: str, field: str = "we
 
 
 def situational(combatant: Combatant) -> list[Trait]:
-    return [trait for trait in combatant.sheet.traits if trait.use == "picked"]
+    return list(combatant.sheet.pickable)
 
 
 def traits(combatant: Combatant, text: str) -> tuple[Trait, ...]:
     """The situational traits named. Naming one that applies by itself adds nothing."""
     if not text.strip():
         return ()
-    known = combatant.sheet.traits
+    known = [*dict.fromkeys(combatant.sheet.traits + combatant.sheet.pickable)]
     what = f"trait of {combatant.name}'s"
     found = [part_of(part, known, what) for part in names.split(text, known)]
     return tuple(dict.fromkeys(trait for trait in found if trait.use == "picked"))

@@ -14,7 +14,7 @@ from bot.combat.table import Combatant, Table
 from bot.dice import Dice
 from bot.rulesets import RULESETS
 from bot.rulesets.protocol import Grade, Roll, Situation
-from bot.rulesets.sheet import Condition, Sheet, Weapon
+from bot.rulesets.sheet import Effect, Sheet, Weapon
 
 
 class Chance(NamedTuple):
@@ -27,6 +27,8 @@ class Odds(NamedTuple):
     outcomes: list[Chance]
     mean_damage: Fraction
     success: float
+    # Of a spell.
+    mishap: float = 0
 
 
 class _FixedDice:
@@ -58,20 +60,23 @@ def _every_way(roll: Callable[[Dice], Roll]) -> Iterator[tuple[Roll, int]]:
 
 def of(roll: Callable[[Dice], Roll]) -> Odds:
     chances: dict[tuple[Grade, str], Fraction] = defaultdict(Fraction)
-    damage = Fraction()
+    damage = mishap = Fraction()
     for result, one_in in _every_way(roll):
         chances[result.grade, result.label] += Fraction(1, one_in)
         damage += Fraction(result.damage, one_in)
+        mishap += Fraction(result.mishap, one_in)
     outcomes = [Chance(*result, chance) for result, chance in chances.items()]
     outcomes.sort(key=lambda outcome: list(Grade).index(outcome.grade))
-    return Odds(outcomes, damage, float(sum(o.chance for o in outcomes if o.grade.succeeded)))
+    return Odds(
+        outcomes, damage, float(sum(o.chance for o in outcomes if o.grade.succeeded)), float(mishap)
+    )
 
 
 class _FighterKey(Struct, frozen=True):
     """As much of a fighter as a roll depends on, in a form that can key a cache."""
 
     sheet: Sheet
-    conditions: Sequence[Condition]
+    conditions: Sequence[Effect]
 
 
 def of_attack(

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, assert_never
 from msgspec import Struct
 
 from bot.rulesets.protocol import Edge, Situation
-from bot.rulesets.sheet import Trait
+from bot.rulesets.sheet import Ability, Trait
 
 
 class Prompt(Struct, kw_only=True, omit_defaults=True, tag=True):
@@ -40,6 +40,18 @@ class Survivor(Prompt, tag="Survivor"):
     """The GM may give a survivor a Condition."""
 
 
+class PowerOffer(Prompt, kw_only=True, tag="PowerOffer"):
+    """The trigger of a free power has been met. Play goes on whether or not it is used."""
+
+    power: str
+
+
+class MishapCaught(Prompt, kw_only=True, tag="MishapCaught"):
+    """The GM says who else a Mishap catches. Each ability is named by its question."""
+
+    others: tuple[Ability, ...]
+
+
 class Question(Prompt, kw_only=True):
     """Asked about one character, who meets the most urgent first. Each has a default answer."""
 
@@ -49,6 +61,16 @@ class Question(Prompt, kw_only=True):
 
     # Situational traits picked on the card, for the roll to come.
     traits: tuple[Trait, ...] = ()
+
+
+class SpellOutcome(Question, kw_only=True, tag="SpellOutcome"):
+    """A spell has succeeded, and the GM says what it did."""
+
+    urgency = 6
+
+    spell: str
+    margin: int
+    target: str = ""
 
 
 class Wound(Question, kw_only=True, tag="Wound"):
@@ -82,6 +104,9 @@ class CalledCheck(Question, kw_only=True, tag="Call"):
     secret: bool = False
     modifier: int = 0
     edge: Edge | None = None
+    # The id of the obstacle that it is rolled against, or of the enemy whose ability it `resists`.
+    against: str = ""
+    resists: Ability | None = None
 
 
 class IncomingAttack(Struct, kw_only=True, omit_defaults=True):
@@ -93,6 +118,11 @@ class IncomingAttack(Struct, kw_only=True, omit_defaults=True):
     nonlethal: bool = False
     situation: Situation = Situation()
     answer: Literal["dodge", "take"] | None = None
+    # Set if it is made with an ability in place of a weapon. Its dice are rolled already.
+    ability: Ability | None = None
+    # The attacks of one area share an id here, and the enemy's roll once it is made.
+    area: str = ""
+    rolled: tuple[tuple[int, int], ...] = ()
 
 
 class DodgeChoice(Question, kw_only=True, tag="Volley"):
@@ -110,8 +140,10 @@ class Turn(Question, tag="Turn"):
 
 
 # The unions are closed: whatever handles a prompt matches on one, and ends in `assert_never`.
-AnyQuestion = Wound | Counter | BehaviorChoice | CalledCheck | DodgeChoice | Turn
-AnyPrompt = Lobby | GmTurn | OneSideDown | FearRemains | UnderTheCup | Survivor | AnyQuestion
+AnyQuestion = SpellOutcome | Wound | Counter | BehaviorChoice | CalledCheck | DodgeChoice | Turn
+AnyPrompt = (Lobby | GmTurn | OneSideDown | FearRemains | UnderTheCup | Survivor) | (
+    PowerOffer | MishapCaught | AnyQuestion
+)
 
 
 def answered_by(prompt: AnyPrompt) -> Literal["its player", "the GM", "anyone"]:
@@ -119,9 +151,11 @@ def answered_by(prompt: AnyPrompt) -> Literal["its player", "the GM", "anyone"]:
     match prompt:
         case BehaviorChoice():
             return "the GM" if prompt.gm_picks else "its player"
-        case Wound() | Counter() | CalledCheck() | DodgeChoice() | Turn():
+        case Wound() | Counter() | CalledCheck() | DodgeChoice() | Turn() | PowerOffer():
             return "its player"
-        case GmTurn() | OneSideDown() | FearRemains() | Survivor():
+        case (
+            GmTurn() | OneSideDown() | FearRemains() | Survivor() | SpellOutcome() | MishapCaught()
+        ):
             return "the GM"
         case Lobby() | UnderTheCup():
             return "anyone"

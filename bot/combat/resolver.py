@@ -8,10 +8,21 @@ from msgspec.structs import replace
 from bot import limits
 from bot.combat import actions as a
 from bot.combat import lookup
+from bot.combat.abilities import enemy_turn, magic, using
 from bot.combat.context import ActionContext, World
-from bot.combat.management import characters, enemies, fights, gm, timer, undo
+from bot.combat.flow import advance
+from bot.combat.management import (
+    characters,
+    effects_by_hand,
+    enemies,
+    fights,
+    gm,
+    rewards,
+    timer,
+    undo,
+)
 from bot.combat.prompts import answered_by
-from bot.combat.rules import advance, attacks, checks, conditions, cup, defense, harm, wielding
+from bot.combat.rules import attacks, checks, conditions, cup, defense, harm, wielding
 from bot.combat.table import Table
 from bot.combat.types import Caller
 from bot.refusal import Refusal
@@ -22,7 +33,16 @@ RULES: dict[type[a.Action], Callable[[ActionContext, Any], None]] = {
     a.Pass: attacks.pass_,
     a.PickTraits: attacks.pick_traits,
     a.Wield: wielding.wield,
-    a.AllAttack: defense.all_attack,
+    a.AllAttack: enemy_turn.all_attack,
+    a.UseAbility: using.use,
+    a.DeclinePower: using.decline,
+    a.RuleSpell: magic.rule,
+    a.CatchInMishap: magic.catch,
+    a.Overcome: checks.overcome,
+    a.Yield: enemies.yield_,
+    a.Award: rewards.award,
+    a.Give: rewards.give,
+    a.Advance: rewards.advance,
     a.Dodge: defense.dodge,
     a.DontDodge: defense.dont_dodge,
     a.FullDefense: defense.full_defense,
@@ -30,8 +50,8 @@ RULES: dict[type[a.Action], Callable[[ActionContext, Any], None]] = {
     a.ChangeHp: harm.change_hp,
     a.Rest: harm.rest,
     a.Revive: harm.revive,
-    a.AddCondition: conditions.add,
-    a.RemoveCondition: conditions.remove,
+    a.AddCondition: effects_by_hand.add,
+    a.RemoveCondition: effects_by_hand.remove,
     a.ClearFear: conditions.clear_fear,
     a.CheckVitals: cup.check_vitals,
     a.CheckAll: cup.check_all,

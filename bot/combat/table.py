@@ -12,7 +12,9 @@ from bot.combat.prompts import (
     FearRemains,
     GmTurn,
     Lobby,
+    MishapCaught,
     OneSideDown,
+    PowerOffer,
     Prompt,
     Question,
     Survivor,
@@ -23,11 +25,13 @@ from bot.combat.prompts import (
 from bot.combat.types import Auto, Behavior, Phase, Side, Status, Who
 from bot.rulesets import DEFAULT_RULESET, RULESETS, AnySheet, Rules
 from bot.rulesets.protocol import Range
-from bot.rulesets.sheet import Condition, Weapon
+from bot.rulesets.sheet import Effect, Weapon, in_force
 
 P = TypeVar("P", bound=Prompt)
 
 ONLOOKERS = 30
+_HEALTH = ("unhurt", "hurt", "badly hurt")
+_PROGRESS = ("an obstacle", "giving way", "nearly overcome")
 
 
 class Cup(Struct, omit_defaults=True):
@@ -50,7 +54,8 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     # An enemy has none.
     owner: int | None = None
     status: Status = "standing"
-    conditions: tuple[Condition, ...] = ()
+    # Every effect that they hold, Conditions and others.
+    conditions: tuple[Effect, ...] = ()
     cup: Cup | None = None
 
     # Wounds beyond what an edit to a low maximum left room for. They return when it rises.
@@ -65,6 +70,13 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     # What a hidden enemy is called, with a number if need be, once it is first seen.
     kind: str = ""
     range: Range | None = None
+
+    # By `names.key` of an ability's name, so that no edit brings a use back.
+    spent: dict[str, int] = {}
+    spent_this_scene: PerScene[dict[str, int]] = {}
+    # How many more of their turns have to end.
+    recharging: PerScene[dict[str, int]] = {}
+    used_free: PerRound[tuple[str, ...]] = ()
 
     soaked: PerScene[int] = 0
     courage: PerScene[int] = 0
@@ -97,10 +109,11 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     def health(self) -> str:
         """All that players are told of an enemy's HP."""
         if not self.standing:
-            return self.status
+            return "overcome" if self.sheet.obstacle and self.hp <= 0 else self.status
+        whole, half, less = _PROGRESS if self.sheet.obstacle else _HEALTH
         if self.hp >= self.sheet.max_hp:
-            return "unhurt"
-        return "hurt" if 2 * self.hp > self.sheet.max_hp else "badly hurt"
+            return whole
+        return half if 2 * self.hp > self.sheet.max_hp else less
 
     @property
     def cushion(self) -> int:
@@ -108,8 +121,17 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def attacks_left(self) -> int:
-        allowed = self.sheet.attacks + (self.sheet.grip == "dual")
-        return 0 if self.acted else max(allowed - self.attacks_made, 0)
+        if self.acted or self.sheet.obstacle or self.held_by:
+            return 0
+        return max(self.sheet.attacks_in_action - self.attacks_made, 0)
+
+    @property
+    def held_by(self) -> Effect | None:
+        """The effect that stops them acting, if any."""
+        for effect in in_force(self.sheet, self.conditions):
+            if effect.cant_act:
+                return effect
+        return None
 
     @property
     def next_weapon(self) -> Weapon:
@@ -128,8 +150,8 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def composed(self) -> bool:
-        """Whether their behavior allows Full Defense or a check of vitals."""
-        return self.behavior in (None, "fawn")
+        """Whether they are fit for Full Defense, a check of vitals or an ability."""
+        return self.behavior in (None, "fawn") and not self.held_by
 
 
 class Fight(Struct, kw_only=True, omit_defaults=True):
@@ -210,6 +232,17 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         """The enemies that are standing and in plain sight."""
         return [e for e in self.enemies if e.standing and not e.hidden]
 
+    def side_of(self, combatant: Combatant) -> list[Combatant]:
+        """Those standing and in sight on a combatant's side. An obstacle is on neither."""
+        return self._fighting(self.foes if combatant.is_enemy else self.party)
+
+    def side_against(self, combatant: Combatant) -> list[Combatant]:
+        return self._fighting(self.party if combatant.is_enemy else self.foes)
+
+    @staticmethod
+    def _fighting(side: list[Combatant]) -> list[Combatant]:
+        return [c for c in side if c.standing and not c.sheet.obstacle]
+
     @property
     def in_sight(self) -> list[Combatant]:
         """Everyone that players know of."""
@@ -269,9 +302,9 @@ class Table(Struct, kw_only=True, omit_defaults=True):
                 return self.gms if busy else []
             case UnderTheCup():
                 return self.gms if (cup := self[prompt.who].cup) and cup.checked else []
-            case OneSideDown():
+            case OneSideDown() | MishapCaught():
                 return self.gms
-            case Lobby() | FearRemains() | Survivor():
+            case Lobby() | FearRemains() | Survivor() | PowerOffer():
                 return []
         assert_never(prompt)
 

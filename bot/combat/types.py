@@ -4,7 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-Status = Literal["standing", "uncertain", "unconscious", "dead", "defeated"]
+Status = Literal["standing", "uncertain", "unconscious", "dead", "defeated", "surrendered", "fled"]
+Stance = Literal["fighting", "surrendered", "fled"]
 Behavior = Literal["fight", "flight", "freeze", "fawn"]
 Phase = Literal["lobby", "gm", "players"]
 Side = Literal["enemies", "players"]

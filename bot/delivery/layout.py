@@ -127,7 +127,9 @@ class Layout:
         if any(isinstance(record.event, events.Undone) for record in self.outcome.records):
             note = "↩️ *A step was taken back: see below.*"
         foot = "\n".join(filter(None, [post.foot, note]))
-        self._redraw(post, prompts.closed_card(post.heading, post.told, foot))
+        self._redraw(
+            post, prompts.closed_card(post.heading, post.told, foot, self.outcome.view.ruleset)
+        )
 
     def _redraw(self, post: PostedCard, card: Card) -> None:
         if post.drawn != (drawn := _checksum(card)):
@@ -138,9 +140,7 @@ class Layout:
     ) -> None:
         *earlier, last = _paged(told)
         for page in earlier if prompt or not last else [*earlier, last]:
-            card = prompts.closed_card("", page)
-            if any(passage.death for passage in page):
-                card = prompts.with_new_character(card, self.outcome.view.ruleset)
+            card = prompts.closed_card("", page, ruleset=self.outcome.view.ruleset)
             self.sends.append(Send(replace(card, ping=() if key else self._addressed())))
         if prompt:
             drawn = prompts.draw(self.outcome.view, prompt)
@@ -162,13 +162,14 @@ class Layout:
         )
 
     def _addressed(self) -> list[int]:
-        """Those who are nudged, timed out, or made GM by someone else."""
-        return [
-            event.user
-            for event in (record.event for record in self.outcome.records)
-            if isinstance(event, events.Nudged | events.TimedOut | events.GmChanged)
-            and event.user != self.outcome.caller.user
-        ]
+        """Those who are nudged, timed out, made GM or able to advance, by someone else's doing."""
+        users: list[int | None] = []
+        for event in (record.event for record in self.outcome.records):
+            if isinstance(event, events.Nudged | events.TimedOut | events.GmChanged):
+                users.append(event.user)
+            elif isinstance(event, events.XpAwarded) and event.can_advance:
+                users.append(event.who.user)
+        return [user for user in dict.fromkeys(users) if user and user != self.outcome.caller.user]
 
 
 def _paged(told: Sequence[Passage]) -> list[list[Passage]]:

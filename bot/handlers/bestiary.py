@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import discord
 
 from bot import limits, names, queries
-from bot.combat.management import enemies, sheets
+from bot.combat.management import enemies, enemy_lists, sheets
+from bot.combat.table import Table
 from bot.handlers import files
 from bot.handlers.context import RequestContext
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
@@ -21,10 +22,12 @@ _EMPTY = "Your bestiary is empty. /bestiary save keeps an enemy, and /bestiary i
 async def save(ctx: RequestContext, request: queries.SaveEnemy) -> Card | Modal:
     here = await ctx.look(bestiary=True)
     ruleset = request.ruleset or here.table.ruleset
+    if request.enemies:
+        return await _save_encounter(ctx, request, ruleset)
     if not (request.name and request.stats):
         if ctx.interaction.type is discord.InteractionType.modal_submit:
             raise Refusal("An enemy needs a name and a stat line. Fill in both.")
-        held = [e for e in here.world.bestiary if _is(e, request.name, ruleset)]
+        held = [e for e in here.world.bestiary if _is(e, request.name, ruleset) and not e.encounter]
         stats = request.stats or "".join(RULESETS[ruleset].write(e.sheet) for e in held)
         name = request.name and sheets.name(request.name)
         form = queries.SaveEnemy(name=name, stats=stats[: limits.STAT_LINE], ruleset=ruleset)
@@ -36,15 +39,36 @@ async def save(ctx: RequestContext, request: queries.SaveEnemy) -> Card | Modal:
     return review.saved(sheets.report(name, made, enemy=True), "Saved to your bestiary: ")
 
 
-async def settle(ctx: RequestContext, request: queries.SettleEntry) -> Card:
-    author, bestiary = ctx.origin.caller.user, ctx.tables.bestiary
-    for entry in await bestiary.entries(author):
-        if review.entry_token(entry.name, entry.sheet) == request.entry:
-            made = edits.apply(entry.sheet, edits.Edit(settle=request.settle), enemy=True)
-            if request.settle:
-                await bestiary.save(author, [Entry(entry.name, made.sheet)], confirmed=True)
-            return review.saved(sheets.report(entry.name, made, enemy=True))
+async def _save_encounter(ctx: RequestContext, request: queries.SaveEnemy, ruleset: str) -> Card:
+    if request.stats or not request.name:
+        raise Refusal("An encounter takes a name and enemies, and no stats. Give just those two.")
+    author, name = ctx.origin.caller.user, sheets.name(request.name)
+    known = enemies.known(Table(ruleset=ruleset), await ctx.tables.bestiary.entries(author))
+    if any(_is(entry, name, ruleset) and not entry.encounter for entry in known):
+        raise Refusal(f"There is an enemy called {name}. Give the encounter another name.")
+    if not (groups := enemy_lists.read_groups(request.enemies, known)):
+        raise Refusal("That lists no enemy. Give a list such as 3 goblins, hidden ork.")
+    entry = catalog.encounter(name, ruleset, enemy_lists.write_groups(groups))
+    await ctx.tables.bestiary.save(author, [entry], confirmed=request.confirmed)
+    return cards.enemy(entry)
+
+
+async def by_token(ctx: RequestContext, token: str) -> Entry:
+    for entry in await ctx.tables.bestiary.entries(ctx.origin.caller.user):
+        if review.entry_token(entry.name, entry.sheet) == token:
+            return entry
     raise Refusal("That enemy is no longer in your bestiary. /bestiary list shows what is.")
+
+
+async def settle(ctx: RequestContext, request: queries.SettleEntry) -> Card:
+    entry = await by_token(ctx, request.entry)
+    if entry.encounter:
+        return cards.enemy(entry)
+    made = edits.apply(entry.sheet, edits.Edit(add=request.add, settle=request.settle), enemy=True)
+    if made.sheet != entry.sheet:
+        changed = [Entry(entry.name, made.sheet)]
+        await ctx.tables.bestiary.save(ctx.origin.caller.user, changed, confirmed=True)
+    return review.saved(sheets.report(entry.name, made, enemy=True))
 
 
 def _is(entry: Entry, name: str, ruleset: str) -> bool:
@@ -93,7 +117,7 @@ async def show(ctx: RequestContext, request: queries.ShowEnemy) -> Card:
         raise Refusal(
             "A built-in enemy's stats are for the GM. /bestiary list says how hard it is."
         )
-    return cards.enemy(entry)
+    return cards.enemy(entry, own=entry in own)
 
 
 async def delete(ctx: RequestContext, request: queries.DeleteEnemy) -> Card:

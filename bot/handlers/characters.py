@@ -7,13 +7,12 @@ from bot.combat import actions, lookup
 from bot.combat.management import characters
 from bot.combat.table import Combatant
 from bot.combat.views.table_view import combatant_view
-from bot.dice import RandomDice
 from bot.handlers import files
-from bot.handlers.context import RequestContext, Resume
+from bot.handlers.context import RequestContext
 from bot.refusal import Refusal
-from bot.render import builder, dialogs, sheets
+from bot.render import dialogs, sheets
 from bot.render.card import Card, Modal
-from bot.rulesets import RULESETS, creation
+from bot.rulesets import RULESETS
 from bot.rulesets.catalog import Entry
 
 
@@ -82,28 +81,3 @@ async def read_import(
     file: discord.Attachment, ruleset: str | None, ctx: RequestContext
 ) -> actions.ImportCharacters:
     return actions.ImportCharacters(entries=await files.read(ctx, file, ruleset, enemy=False))
-
-
-async def build(ctx: RequestContext, request: queries.BuildCharacter) -> Card | Modal | Resume:
-    rules = RULESETS.get(request.ruleset) or (await ctx.look()).table.rules
-
-    def replay(picks: str) -> creation.Progress:
-        if (procedure := rules.creation()) is None:
-            raise Refusal(f"{rules.title} has no steps to follow. Use /character create.")
-        return creation.replay(procedure, picks)
-
-    picks = request.picks + "".join(filter(str.isalpha, request.picked))
-    progress = replay(picks)
-    while progress.step and request.roll:
-        progress = replay(picks := picks + creation.roll(progress.step, RandomDice()))
-        if request.roll == "step":
-            break
-    state = queries.BuildCharacter(ruleset=rules.name, picks=picks)
-    if progress.step:
-        return builder.step(state, progress.step, progress)
-    if request.name:
-        made = actions.CreateCharacter(name=request.name, stats=progress.line, ruleset=rules.name)
-        return Resume(made, ctx.origin.receipt)
-    if request.naming:
-        return builder.name_form(state)
-    return builder.finished(state, rules.read(progress.line, enemy=False).sheet, progress)

@@ -1,14 +1,15 @@
 """Private pickers, confirmations and reopened forms."""
 
 import discord
+from msgspec.structs import replace
 
 from bot.combat.actions import AddEnemy
 from bot.combat.management.characters import NoCharacter
 from bot.delivery import discord_format
 from bot.handlers.context import RequestContext, Resume
-from bot.queries import Dismiss, Pick, Reopen
+from bot.queries import Building, Dismiss, Pick, Reopen
 from bot.refusal import Refusal, Unclear, Unconfirmed
-from bot.render import dialogs
+from bot.render import builder, dialogs
 from bot.render.card import Card, Modal, Tone, plain
 from bot.render.dialogs import Draft
 from bot.request import RawRequest, Request
@@ -26,6 +27,8 @@ async def pick(ctx: RequestContext, request: Pick) -> Card | Resume:
 
 async def reopen(ctx: RequestContext, request: Reopen) -> Modal:
     refused = (await ctx.draft(request.draft)).form.request()
+    if isinstance(refused, Building):
+        return builder.name_form(replace(refused, name=""), "Try again")
     if isinstance(refused, AddEnemy):
         return dialogs.enemy_form(refused)
     return dialogs.sheet_form(refused, "Try again")
@@ -44,7 +47,10 @@ async def explain(ctx: RequestContext, request: Request, refusal: Refusal) -> Ca
     """The card for a refusal: a picker if one can settle it, and never a lost form."""
     if isinstance(refusal, Unclear):
         return await _picker(ctx, request, refusal)
-    if ctx.interaction.type is discord.InteractionType.modal_submit:
+    # An ability's name was all that its form held.
+    if ctx.interaction.type is discord.InteractionType.modal_submit and not getattr(
+        request, "add", ""
+    ):
         return dialogs.refused_form(
             str(refusal), await ctx.save_draft(Draft(RawRequest.of(request)))
         )

@@ -12,7 +12,7 @@ from bot.refusal import Choice, Refusal, Unclear
 from bot.render import chances, dialogs, tracker
 from bot.render.card import Card
 from bot.service import erasure
-from bot.service.simulations import FIGHTS
+from bot.service.simulations import FIGHTS, SECONDS
 
 SECRETS_ON_SCREEN = 5
 
@@ -27,7 +27,10 @@ async def screen(ctx: RequestContext, request: queries.Screen) -> Card:
 
 async def run_simulation(ctx: RequestContext, request: queries.Simulate) -> Card:
     staged = simulate.encounter(await ctx.look(bestiary=True), request.enemies)
-    return chances.simulation(await ctx.simulations.run(ctx.origin.caller.user, staged), FIGHTS)
+    report = await ctx.simulations.run(ctx.origin.caller.user, staged)
+    if not report.fights:
+        raise Refusal(f"Not one such fight ends in {SECONDS} seconds. Try it with fewer enemies.")
+    return chances.simulation(report, FIGHTS)
 
 
 async def show_undo(ctx: RequestContext, request: queries.ShowUndo) -> Card:

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from bot import queries as q
-from bot.handlers import bestiary, characters, dialogs, erasure, fight, gm, reference
+from bot.handlers import bestiary, building, characters, dialogs, erasure, fight, gm, reference
 from bot.handlers.context import RequestContext, Resume
 from bot.render.card import Card, Modal
 from bot.request import Request
@@ -21,7 +21,8 @@ HANDLERS: dict[type[Request], Handler] = {
     q.Log: fight.fight_log,
     q.AddEnemyForm: fight.add_enemy_form,
     q.EditEnemyForm: fight.edit_enemy_form,
-    q.BuildCharacter: characters.build,
+    q.BuildCharacter: building.character,
+    q.BuildAbility: building.ability,
     q.ShowCharacter: characters.show,
     q.ListCharacters: characters.list_characters,
     q.ExportCharacters: characters.export,

@@ -8,6 +8,7 @@ from discord import app_commands
 
 from bot import names
 from bot.combat import lookup
+from bot.combat.abilities import choosing
 from bot.combat.context import ActionContext
 from bot.combat.lookup import Elsewhere
 from bot.combat.management import enemies as enemy_rules
@@ -19,6 +20,7 @@ from bot.refusal import Refusal
 from bot.render import guide, text
 from bot.render.card import MENU
 from bot.rulesets import RULESETS, catalog
+from bot.rulesets.sheet import Ability
 from bot.store.database import Unavailable
 
 Suggestions = list[app_commands.Choice[str]]
@@ -137,6 +139,19 @@ def _enemy_parts(t: Typing) -> list[str]:
     return _names(t.here.table.rules.parts(enemy_rules.enemy(t.here, t.typed("target")).sheet))
 
 
+def _abilities(t: Typing) -> list[Ability]:
+    """Of whoever is named; else of all whom the caller plays."""
+    table, typed = t.here.table, t.typed("actor")
+    mine = [c for c in table.party + table.enemies if t.here.is_gm or c.owner == t.here.caller.user]
+    users = [lookup.actor(t.here, typed)] if typed else mine
+    return [ability for user in users for ability in choosing.usable(table, user)]
+
+
+def _advances(t: Typing) -> list[str]:
+    sheet = lookup.own_character(t.here, t.typed("character")).sheet
+    return [advance.label for advance in RULESETS[sheet.ruleset].advances(sheet, "")]
+
+
 def _with_status(status: str) -> Callable[[Typing], list[str]]:
     return lambda t: _names(f for f in t.view.party + t.view.bench if f.status == status)
 
@@ -165,3 +180,7 @@ known_enemies = _suggesting(
 )
 character_parts = _suggesting(_character_parts, several=True, roster=True)
 enemy_parts = _suggesting(_enemy_parts, several=True)
+abilities = _suggesting(lambda t: _names(_abilities(t)))
+spells = _suggesting(lambda t: _names(a for a in _abilities(t) if a.spell))
+anyone = _suggesting(lambda t: _names(c for c in t.everyone if c.status != "defeated"))
+advances = _suggesting(_advances, roster=True)

@@ -1,11 +1,11 @@
-"""The private cards on which a character is rolled, or built step by step."""
+"""The private cards on which a character or an ability is made step by step."""
 
 from msgspec.structs import replace
 
 from bot import limits
-from bot.queries import BuildCharacter
+from bot.queries import BuildCharacter, Building
 from bot.render import review, text
-from bot.render.card import Button, Card, Field, Modal, Tone, button, menu
+from bot.render.card import Button, Card, Field, Modal, Row, Tone, button, menu
 from bot.render.text import escape, joined
 from bot.request import RawRequest
 from bot.rulesets import RULESETS, AnySheet
@@ -22,25 +22,30 @@ def offers(ruleset: str) -> list[Button]:
     ]
 
 
-def step(request: BuildCharacter, asking: Step, progress: Progress) -> Card:
-    title, number = RULESETS[request.ruleset].title, len(progress.done) + 1
+def step(request: Building, heading: str, asking: Step, progress: Progress) -> Card:
+    number = len(progress.done) + 1
     so_far = joined(*(", ".join(labels) for labels in progress.done))
-    lines = [f"🛠️ **A new {title} character** · step {number}", escape(so_far), ""]
+    lines = [f"🛠️ **{escape(heading)}** · step {number}", escape(so_far), ""]
     # With the step's number, or a client may show the last step's pick as made in this one.
     choices = [c._replace(value=f"{number}{letter(n)}") for n, c in enumerate(asking.choices)]
     label = "Pick one" if asking.picks == 1 else f"Pick {asking.picks}"
+    rows: list[Row] = [replace(menu(label, request, "picked", choices), picks=asking.picks)]
+    buttons = _back(request, progress)
+    if isinstance(request, BuildCharacter):
+        buttons.append(button("Roll this", replace(request, roll="step")))
+        buttons.append(button("Roll the rest", replace(request, roll="rest")))
+    said = "\n".join([*lines[: 3 if so_far else 1], f"**{escape(asking.question)}**"])
+    return Card(said, Tone.ASKING, [*rows, buttons] if buttons else rows)
+
+
+def ability(request: Building, heading: str, progress: Progress) -> Card:
+    """A finished ability, in the words in which it could have been typed."""
     buttons = [
-        button("Roll this", replace(request, roll="step")),
-        button("Roll the rest", replace(request, roll="rest")),
+        button("Name and add", replace(request, naming=True), "success"),
+        *_back(request, progress),
     ]
-    return Card(
-        "\n".join([*lines[: 3 if so_far else 1], f"**{escape(asking.question)}**"]),
-        Tone.ASKING,
-        [
-            replace(menu(label, request, "picked", choices), picks=asking.picks),
-            _back(request, progress) + buttons,
-        ],
-    )
+    line = escape(progress.line.replace("{}", "…", 1))
+    return Card(f"🛠️ **{escape(heading)}**\n{line}", Tone.ASKING, [buttons])
 
 
 def finished(request: BuildCharacter, sheet: AnySheet, progress: Progress) -> Card:
@@ -54,12 +59,12 @@ def finished(request: BuildCharacter, sheet: AnySheet, progress: Progress) -> Ca
     return Card(f"{heading}\n\n{plays}", Tone.ASKING, [buttons])
 
 
-def name_form(request: BuildCharacter) -> Modal:
+def name_form(request: Building, title: str) -> Modal:
     name = Field("name", "Name", "", "", limits.NAME, required=True)
-    return Modal(RawRequest.of(request).to_id(), "Name your character", [name])
+    return Modal(RawRequest.of(request).to_id(), title, [name])
 
 
-def _back(request: BuildCharacter, progress: Progress) -> list[Button]:
+def _back(request: Building, progress: Progress) -> list[Button]:
     if not progress.done:
         return []
     return [button("Back", replace(request, picks=request.picks[: -len(progress.done[-1])]))]

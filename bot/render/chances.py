@@ -58,7 +58,7 @@ def simulation(report: simulate.Report, asked_for: int) -> Card:
     if undecided > 0:
         top.append(f"{chance(undecided)} undecided after {simulate.MOST_ROUNDS} rounds")
     foot = f"Margins are 95% intervals. {simulate.POLICY}"
-    return Card("\n\n".join(["\n".join(top), text.fit(risks, ROOM - 1_000), foot]))
+    return Card("\n\n".join(["\n".join(top), text.fit(risks, ROOM - 1_400), foot]))
 
 
 def dice_stats(tallies: Sequence[dicestats.Sample], people: People, request: Paged) -> Card:

@@ -9,6 +9,8 @@ _DOWN = {
     "unconscious": "💤 unconscious",
     "dead": "⚰️ dead",
     "defeated": "defeated",
+    "surrendered": "🏳️ surrendered",
+    "fled": "fled",
 }
 
 
@@ -44,7 +46,9 @@ def state(combatant: CombatantView) -> list[str]:
     notes += [mark for mark, applies in marks.items() if applies] + [combatant.range or ""]
     notes.append(combatant.behavior.capitalize() if combatant.behavior else "")
     notes.append(f"courage +{combatant.courage}" if combatant.courage else "")
-    return [*filter(None, notes), *map(story.condition, combatant.conditions)]
+    uses = combatant.vitals.uses if combatant.vitals else ()
+    left = [f"{escape(name)}: {said}" for name, said in uses]
+    return [*filter(None, notes), *map(story.condition, combatant.conditions), *left]
 
 
 def character(pc: CombatantView, *, fighting: bool) -> str:
@@ -57,5 +61,5 @@ def character(pc: CombatantView, *, fighting: bool) -> str:
 
 def enemy(foe: CombatantView) -> str:
     name = escape(foe.name)
-    marked = f"~~{name}~~" if foe.status == "defeated" else f"**{name}**"
+    marked = f"~~{name}~~" if foe.status in ("defeated", "fled") else f"**{name}**"
     return joined(marked, hp(foe) + (" HP" if foe.vitals else ""), *state(foe))

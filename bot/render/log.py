@@ -14,6 +14,7 @@ from bot.render.card import Card, File
 from bot.render.text import count
 from bot.request import tag
 from bot.rulesets import RULESETS
+from bot.rulesets.sheet import Effect
 
 VERSION = 1
 # Of Discord's 10 MiB for a message's files.
@@ -89,7 +90,7 @@ def _event(view: View, record: Record, undone: bool) -> dict[str, Any]:
         "secret": record.secret,
         "undone": undone,
     }
-    if isinstance(event, events.Attacked | events.Dodged):
+    if isinstance(event, events.Attacked | events.Dodged | events.Contested | events.SpellCast):
         data |= {"grade": event.roll.grade, "damage": event.roll.damage}
     if isinstance(event, events.Fell | events.CupLifted | events.CupAbandoned):
         data["fingerprint"] = event.fingerprint
@@ -98,11 +99,17 @@ def _event(view: View, record: Record, undone: bool) -> dict[str, Any]:
     return data
 
 
+def _effect(effect: Effect) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        name: getattr(effect, name) for name in ("name", "severity", "applies", "rounds")
+    }
+    modifiers = [{"bonus": m.bonus, "edge": m.edge, "applies": m.use} for m in effect.modifiers]
+    more = {"modifiers": modifiers, "per_round": effect.per_round, "cant_act": effect.cant_act}
+    return data | {name: value for name, value in more.items() if value}
+
+
 def _combatant(combatant: CombatantView) -> dict[str, Any]:
-    conditions = [
-        {"name": c.name, "severity": c.severity, "applies": c.applies, "rounds": c.rounds}
-        for c in combatant.conditions
-    ]
+    conditions = [*map(_effect, combatant.conditions)]
     data: dict[str, Any] = {
         "name": combatant.name,
         "status": combatant.status,

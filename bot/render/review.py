@@ -10,7 +10,7 @@ from bot.combat import actions
 from bot.combat.events import SheetRead
 from bot.refusal import Choice
 from bot.render import text
-from bot.render.card import MENU, ROOM, Card, Row, Tone, button, menu
+from bot.render.card import MENU, ROOM, Button, Card, Row, Tone, button, menu
 from bot.render.text import count, escape, joined
 from bot.rulesets import RULESETS, AnySheet
 from bot.rulesets.edits import token
@@ -56,6 +56,14 @@ def doubts(sheet: AnySheet, request: Settling, *, enemy: bool) -> tuple[list[str
     return questions, rows
 
 
+def add_ability(sheet: AnySheet, request: Settling) -> list[Button]:
+    """The button that starts the pickers, for the sheet that `request` edits."""
+    if not RULESETS[sheet.ruleset].plays_effects or sheet.obstacle:
+        return []
+    owner = {name: getattr(request, name, "") for name in ("character", "target", "entry")}
+    return [button("Add ability", replace(queries.BuildAbility(), **owner))]
+
+
 def saved(shown: SheetRead, lead: str = "") -> Card:
     """The card that every way of making or changing a sheet ends on."""
     assert shown.sheet
@@ -63,20 +71,20 @@ def saved(shown: SheetRead, lead: str = "") -> Card:
     questions, rows = doubts(shown.sheet, request, enemy=shown.enemy)
     title = RULESETS[shown.sheet.ruleset].title
     heading = joined(f"{lead}**{escape(shown.name)}**", f"{shown.max_hp} HP", title)
+    buttons = add_ability(shown.sheet, request)
     if shown.dropped and isinstance(request, actions.SheetEdit):
         questions.append(f"⚠️ **Dropped:** {_some(shown.dropped)}")
-        rows.append(
-            [button("Keep the rest", replace(request, keep=token(*shown.dropped)), "primary")]
-        )
+        keep = replace(request, keep=token(*shown.dropped))
+        buttons.insert(0, button("Keep the rest", keep, "primary"))
+    tone = Tone.ASKING if rows or shown.dropped else Tone.GOOD
+    rows += [buttons] if buttons else []
     questions += [f"**Replaced or removed:** {_some(shown.removed)}"] if shown.removed else []
     top = "\n".join([heading, *questions])
     plays = text.fit(lines(shown.sheet, enemy=shown.enemy), ROOM - text.length(top) - 500)
     read = [f"{escape(typed)} → {escape(meant)}" for typed, meant in shown.parts]
     room = ROOM - text.length(top + plays) - 40
     how = f"__How I read it__\n{text.fit(read, room)}" if read else ""
-    return Card(
-        "\n\n".join(filter(None, [top, plays, how])), Tone.ASKING if rows else Tone.GOOD, rows
-    )
+    return Card("\n\n".join(filter(None, [top, plays, how])), tone, rows)
 
 
 def _some(parts: Sequence[str]) -> str:

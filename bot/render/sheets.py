@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from bot.combat.actions import EditCharacter
+from bot.combat.actions import Advance, EditCharacter, UseAbility
 from bot.combat.views.table_view import CombatantView
 from bot.queries import Paged, SettleEntry
 from bot.render import combatants, review, text
-from bot.render.card import ROOM, Card, paged
+from bot.render.card import ROOM, Card, Tone, button, paged
 from bot.render.text import escape, joined
 from bot.rulesets import RULESETS
 from bot.rulesets.catalog import Entry
@@ -26,6 +26,11 @@ def character(pc: CombatantView, request: Paged, *, editable: bool = False) -> C
         *review.lines(sheet, enemy=False),
     ]
     card = paged(f"📝 **A {RULESETS[sheet.ruleset].title} character**", lines, request)
+    buttons = review.add_ability(sheet, EditCharacter(character=pc.id))
+    buttons += [button("Use", UseAbility(actor=pc.id))] * bool(buttons)
+    if RULESETS[sheet.ruleset].advances(sheet, ""):
+        buttons.append(button("Advance", Advance(character=pc.id), "success"))
+    rows += [buttons] if buttons else []
     return replace(card, rows=[*rows, *card.rows]) if editable else card
 
 
@@ -42,11 +47,16 @@ def roster(characters: Sequence[tuple[int, CombatantView]], request: Paged) -> C
     return paged("**Your characters in this server**", lines or none, request)
 
 
-def enemy(entry: Entry) -> Card:
+def enemy(entry: Entry, *, own: bool = False) -> Card:
     title = RULESETS[entry.sheet.ruleset].title
+    if entry.encounter:
+        heading = joined(f"**{escape(entry.name)}**", title, "an encounter")
+        return Card(f"{heading}\n{text.clip(escape(entry.encounter), ROOM - 300)}", Tone.GOOD)
     heading = joined(f"**{escape(entry.name)}**", title, f"{entry.sheet.max_hp} HP")
     settling = SettleEntry(entry=review.entry_token(entry.name, entry.sheet))
     questions, rows = review.doubts(entry.sheet, settling, enemy=True)
+    if own and (buttons := review.add_ability(entry.sheet, settling)):
+        rows.append(buttons)
     lines = [heading, *filter(None, [escape(entry.note), entry.challenge]), *questions, ""]
     return Card(text.fit(lines + review.lines(entry.sheet, enemy=True), ROOM), rows=rows)
 
@@ -56,7 +66,7 @@ def bestiary(own: Sequence[Entry], built_in: Iterable[Entry], request: Paged) ->
         joined(
             f"**{escape(e.name)}**",
             e.sheet.ruleset,
-            f"{e.sheet.max_hp} HP",
+            "an encounter" if e.encounter else f"{e.sheet.max_hp} HP",
             "❓" * bool(e.sheet.unsure),
         )
         for e in own

@@ -16,6 +16,12 @@ class Entry(Struct, frozen=True):
     note: str = ""
     # How hard a built-in enemy is for a new party, as `benchmarks.challenge` measures it.
     challenge: str = ""
+    # If set, the entry is a saved list of enemies, and its sheet only says which game it is for.
+    encounter: str = ""
+
+
+def encounter(name: str, ruleset: str, listed: str) -> Entry:
+    return Entry(name, RULESETS[ruleset].read("", enemy=True).sheet, encounter=listed)
 
 
 @cache

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from bot import limits, names
 from bot.refusal import Choice, Refusal
 from bot.rulesets import RULESETS, AnySheet
@@ -43,6 +45,7 @@ def apply(old: AnySheet, edit: Edit, *, enemy: bool) -> Edited:
     sheet, parts, dropped = Edited(old)
     if edit.stats:
         sheet, parts = rules.amend(None, edit.stats, enemy=enemy)
+        sheet = replace(sheet, xp=old.xp)
         dropped = _dropped(old, sheet, edit.stats, enemy)
     if edit.remove:
         sheet = rules.without(sheet, _named(edit.remove, rules.parts(sheet)), enemy=enemy)

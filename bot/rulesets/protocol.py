@@ -6,20 +6,20 @@ from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from importlib import resources
 from importlib.resources.abc import Traversable
-from typing import Generic, Literal, NamedTuple, Protocol, TypeVar, cast
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar, cast
 
 from msgspec import Struct
 
 from bot.dice import Dice
 from bot.refusal import Choice, Refusal
 from bot.rulesets.creation import Procedure
-from bot.rulesets.sheet import Condition, Grip, Severity, Sheet, Trait, Weapon
+from bot.rulesets.sheet import Ability, Effect, Grip, Severity, Sheet, Trait, Weapon
+from bot.rulesets.sheet import Edge as Edge
 
 S = TypeVar("S", bound=Sheet)
 S_co = TypeVar("S_co", bound=Sheet, covariant=True)
 W = TypeVar("W", bound=Weapon)
 
-Edge = Literal["helped", "hindered"]
 Range = Literal["near", "far"]
 Options = Mapping[str, str]
 
@@ -51,6 +51,11 @@ class Grade(StrEnum):
     def succeeded(self) -> bool:
         return self in (Grade.CRITICAL_SUCCESS, Grade.SUCCESS, Grade.PARTIAL_SUCCESS)
 
+    @property
+    def failed(self) -> bool:
+        """A stalemate has neither succeeded nor failed."""
+        return self in (Grade.FAILURE, Grade.CRITICAL_FAILURE)
+
 
 class Roll(Struct, frozen=True, omit_defaults=True):
     """A settled roll. Its working names nothing from an enemy's stat line."""
@@ -62,6 +67,12 @@ class Roll(Struct, frozen=True, omit_defaults=True):
     damage: int = 0
     # What the enemy's counter deals, if this attack draws one.
     backlash: int = 0
+    # Of a check: how much it achieves, which is what it takes off an obstacle.
+    margin: int = 0
+    # Of a spell: whether a Mishap follows.
+    mishap: bool = False
+    # Damage to everyone standing, if the attack gets out of hand.
+    inferno: int = 0
 
 
 class Situation(Struct, frozen=True, omit_defaults=True):
@@ -73,6 +84,8 @@ class Situation(Struct, frozen=True, omit_defaults=True):
     range: Range | None = None
     full_defense: bool = False
     courage: int = 0
+    # It is an ability's damage, to which the roll adds nothing.
+    fixed_damage: bool = False
 
 
 class Threat(NamedTuple):
@@ -107,19 +120,68 @@ class Doubt(NamedTuple):
     choices: Sequence[Choice]
 
 
+class Advance(NamedTuple):
+    """One thing that a character's XP can buy, and their sheet after it."""
+
+    label: str
+    detail: str
+    sheet: Sheet
+
+
+class Way(NamedTuple):
+    """One way of casting a spell."""
+
+    label: str
+    bonus: int
+    difficulty: int
+
+
+class Mishap(NamedTuple):
+    text: str
+    # What falls on the caster, and what on those whom the GM says are caught.
+    caster: Ability | None = None
+    others: tuple[Ability, ...] = ()
+    # Whether the GM says what the spell did, in place of its clauses.
+    garbles: bool = False
+
+
 class Fighter(Protocol[S_co]):
     @property
     def sheet(self) -> S_co: ...
 
     @property
-    def conditions(self) -> Sequence[Condition]: ...
+    def conditions(self) -> Sequence[Effect]:
+        """Every effect that they hold. Unless the game `plays_effects`, each is a Condition."""
 
 
 class Unhurt(NamedTuple, Generic[S_co]):
     """A `Fighter` who is only a sheet."""
 
     sheet: S_co
-    conditions: Sequence[Condition] = ()
+    conditions: Sequence[Effect] = ()
+
+
+class Magic(Protocol):
+    """A game's way with spells."""
+
+    # By the value of `/cast defile`.
+    ways: Mapping[str, Way]
+
+    def cast(
+        self,
+        caster: Fighter[Any],
+        skill: str,
+        way: str,
+        difficulty: int,
+        situation: Situation,
+        options: Options,
+        dice: Dice,
+    ) -> Roll:
+        """The roll for a spell, with `skill` if one is given."""
+
+    def mishap_total(self, roll: Roll, dice: Dice) -> int: ...
+
+    def mishap(self, total: int) -> Mishap: ...
 
 
 class Ruleset(Protocol[S, W]):
@@ -143,6 +205,11 @@ class Ruleset(Protocol[S, W]):
     labels: Sequence[str] = ()
     # The names of the gear that its stat lines know.
     gear: Sequence[str] = ()
+    # The skills that an enemy's ability may ask a character to roll, 20 at most.
+    common_skills: Sequence[str] = ()
+    # Whether its rolls count effects that are no Condition. If not, none can be given.
+    plays_effects: bool = False
+    magic: Magic | None = None
 
     @property
     def sheet_type(self) -> type[S]:
@@ -197,6 +264,26 @@ class Ruleset(Protocol[S, W]):
     def creation(self) -> Procedure | None:
         """The game's way of making a character, newly started, if it has one."""
         return None
+
+    def abilities(self, sheet: S) -> Sequence[Ability]:
+        """The sheet's own abilities, and those that the game's powers give it."""
+        return sheet.abilities
+
+    def advances(self, sheet: S, typed: str) -> Sequence[Advance]:
+        """All that the sheet's XP can buy now. `typed` may name a new skill of the player's own."""
+        return ()
+
+    def contest(
+        self,
+        roller: Fighter[S],
+        skill: str,
+        target: Fighter[S],
+        situation: Situation,
+        options: Options,
+        dice: Dice,
+    ) -> Roll:
+        """A check against an enemy or an obstacle."""
+        return self.check(roller, skill, None, situation, options, dice)
 
     def check_grip(self, weapons: Sequence[W], grip: Grip) -> None:
         """Refuse a grip that the first weapons don't allow."""

@@ -1,21 +1,161 @@
 """What every game's sheets have in common. Each ruleset adds its own stats."""
 
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
+from bot.dice import Dice
+
 Use = Literal["attack", "defense", "instinct", "all", "picked"]
 Severity = Literal["mild", "moderate", "severe"]
+Edge = Literal["helped", "hindered"]
 Reach = Literal["melee", "ranged"]
 Grip = Literal["single", "two-handed", "dual"]
+# From the side of whoever uses the ability. An ally may be oneself.
+Targets = Literal["self", "ally", "enemy", "all allies", "all enemies", "everyone"]
 
 SEVERITIES: tuple[Severity, ...] = ("mild", "moderate", "severe")
+
+
+class Modifier(Struct, frozen=True, omit_defaults=True):
+    """What an effect does to one kind of roll."""
+
+    bonus: int = 0
+    edge: Edge | None = None
+    use: Use = "all"
+
+    @property
+    def sign(self) -> int:
+        """Positive if it helps the roller."""
+        return self.bonus or {"helped": 1, "hindered": -1, None: 0}[self.edge]
+
+
+class Effect(Struct, frozen=True, omit_defaults=True):
+    """Something that stays on a combatant. With a `severity` it is a Condition."""
+
+    name: str
+    severity: Severity | None = None
+    # The rolls that the severity counts for.
+    applies: Use = "all"
+    rounds: int | None = None
+    # Set once a turn of its holder's has begun under it: only such turns count.
+    ticking: bool = False
+    fear: bool = False
+    modifiers: tuple[Modifier, ...] = ()
+    # HP at the end of each of the holder's turns. Negative hurts.
+    per_round: int = 0
+    cant_act: bool = False
+    # What ends it, besides its rounds. Rounds, and the wait for a roll, also end with the scene.
+    until: Literal["removed", "scene", "rest", "roll"] = "removed"
+    from_enemy: bool = False
+    # It does nothing until its holder's next turn begins.
+    next_turn: bool = False
+    # An effect on defense outlasts a GM's turn. It is "overdue" if its rounds ran out first.
+    gm_turn: Literal["awaited", "overdue"] | None = None
+    # It only marks that the trigger of the power of this name has been met.
+    readies: bool = False
+
+    @property
+    def harmful(self) -> bool:
+        hinders = any(modifier.sign < 0 for modifier in self.modifiers)
+        return bool(self.severity) or self.cant_act or self.per_round < 0 or hinders
+
+    @property
+    def helpful(self) -> bool:
+        return self.per_round > 0 or any(modifier.sign > 0 for modifier in self.modifiers)
+
+    @property
+    def dormant(self) -> bool:
+        return self.next_turn and not self.ticking
+
+    def counts(self, use: Use) -> bool:
+        """Whether it bears on a roll of this use."""
+        uses = [modifier.use for modifier in self.modifiers] + [self.applies] * bool(self.severity)
+        return not self.dormant and (use in uses or "all" in uses)
+
+
+class Amount(Struct, frozen=True, omit_defaults=True):
+    """A number, or dice and a number."""
+
+    plus: int = 0
+    dice: int = 0
+    sides: int = 0
+
+    def roll(self, dice: Dice) -> int:
+        return max(self.plus + sum(dice.roll(self.sides) for _ in range(self.dice)), 0)
+
+    @property
+    def mean(self) -> float:
+        return self.plus + self.dice * (self.sides + 1) / 2
+
+    def __str__(self) -> str:
+        if not self.dice:
+            return str(self.plus)
+        return f"{self.dice}d{self.sides}" + (f"{self.plus:+}" if self.plus else "")
+
+
+class Ability(Struct, frozen=True, omit_defaults=True):
+    """Something that its owner can use. It is data: `combat/abilities/` carries it out."""
+
+    name: str
+    # None if only the GM knows what it does, and so to whom.
+    targets: Targets | None = None
+    heal: Amount | None = None
+    damage: Amount | None = None
+    cures: bool = False
+    # In place of its healing, it may cure a Mild or Moderate Condition.
+    or_cures: bool = False
+    effect: Effect | None = None
+    # The effect is on its owner all the time, and there is nothing to use.
+    always: bool = False
+    uses: int = 0
+    per_scene: int = 0
+    recharge: int = 0
+    free: bool = False
+    # The skill of the check that comes first.
+    roll: str = ""
+    spell: bool = False
+
+    # Only a game's own powers have these.
+    roll_edge: Edge | None = None
+    trigger: Literal["ally's best", "own best ranged", "own worst"] | None = None
+    text: str = ""
+
+    @property
+    def is_area(self) -> bool:
+        return self.targets in ("all allies", "all enemies", "everyone")
+
+    @property
+    def limited(self) -> bool:
+        return bool(self.uses or self.per_scene or self.recharge)
+
+    @property
+    def harmful(self) -> bool:
+        return bool(self.damage or (self.effect and self.effect.harmful))
+
+    @property
+    def helpful(self) -> bool:
+        return bool(self.heal or self.cures or (self.effect and self.effect.helpful))
+
+    @property
+    def is_story(self) -> bool:
+        """Whether it has no result of its own, so that the GM says what it does."""
+        return not (self.heal or self.damage or self.cures or self.effect)
 
 
 class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
     name: str
     damage: int
     ranged: bool = False
+    # Its clauses: whom an attack reaches, what it costs, and what it does to those that it hurts.
+    ability: Ability | None = None
+
+    @property
+    def special(self) -> bool:
+        """Whether attacking with it is using an ability, and not an everyday blow."""
+        ability = self.ability
+        return ability is not None and (ability.is_area or ability.limited or ability.free)
 
 
 class Trait(Struct, frozen=True, omit_defaults=True):
@@ -41,18 +181,8 @@ class Item(Struct, frozen=True, omit_defaults=True):
     count: int = 1
 
 
-class Condition(Struct, frozen=True, omit_defaults=True):
-    name: str
-    severity: Severity
-    applies: Use = "all"
-    rounds: int | None = None
-    # Set once a turn of its owner's has begun under it: only such turns count.
-    ticking: bool = False
-    fear: bool = False
-
-
 class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ruleset"):
-    """The stats that never change in play.
+    """What a combatant is and has, as opposed to how the fight has left them.
 
     The first weapon is in hand; with a dual grip, so is the second. There is always one.
     """
@@ -64,6 +194,11 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ru
     grip: Grip = "single"
     traits: tuple[Trait, ...] = ()
     items: tuple[Item, ...] = ()
+    abilities: tuple[Ability, ...] = ()
+    # An adversary that never acts, such as a lock.
+    obstacle: bool = False
+    # It is no part of the stat line, so no edit changes it.
+    xp: int = 0
     # The names of the parts whose reading was a guess, until their owner settles them.
     unsure: tuple[str, ...] = ()
 
@@ -76,6 +211,15 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ru
         return self.weapons[: 2 if self.grip == "dual" else 1]
 
     @property
+    def attacks_in_action(self) -> int:
+        return self.attacks + (self.grip == "dual")
+
+    @property
+    def pickable(self) -> tuple[Trait, ...]:
+        """What counts only when the roller picks it."""
+        return tuple(trait for trait in self.traits if trait.use == "picked")
+
+    @property
     def cushion(self) -> int:
         """How much damage armor soaks in a scene."""
         return 0
@@ -83,3 +227,18 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ru
     @property
     def takes_conditions(self) -> bool:
         return True
+
+
+def in_force(sheet: Sheet, held: Sequence[Effect]) -> Sequence[Effect]:
+    """The effects that a combatant holds, and those of their passive abilities."""
+    if not sheet.abilities:
+        return held
+    return [*held, *(a.effect for a in sheet.abilities if a.always and a.effect)]
+
+
+def modifiers(sheet: Sheet, held: Sequence[Effect], use: Use) -> Iterator[tuple[Effect, Modifier]]:
+    """Each modifier that bears on a roll of this use, with its effect."""
+    for effect in in_force(sheet, held):
+        for modifier in () if effect.dormant else effect.modifiers:
+            if modifier.use in (use, "all"):
+                yield effect, modifier

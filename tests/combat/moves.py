@@ -4,6 +4,7 @@ import msgspec
 
 from bot.combat import actions as a
 from bot.combat import options, prompts
+from bot.combat.abilities import choosing
 from bot.combat.resolver import RULES
 from bot.combat.types import BEHAVIORS
 from bot.rulesets import catalog
@@ -22,28 +23,42 @@ HEROES = {
         "Level 2; HP 5; short sword; dagger; dual wield",
         "Level 0; HP 3; bow; 2 attacks",
         "Level 4 minion",
+        "Level 2; staff; Sorcery (+3); spell Zap (enemy, damage 1d6); spell Veil; medkit; "
+        "Ward (all allies, +3 defense, 1 round, 1 a scene); Shout (all enemies, -1, free)",
+        "HP 9; whip (all enemies, recharge 1); dagger (gives Cut, 1 damage a round, 2 rounds); "
+        "Net (can't act, roll Hunting, 3 uses); Tough (always, 1 healing a round); Purge (cures)",
     ],
     "dt": [
         "MWP 6, DGE 4; long sword; sling; leather; Sly (+3)",
         "HP 4; MWP 9; short sword; dagger; dual wield",
         "HP 3; RWP 20; crossbow; plate; 2 attacks",
+        "KNW 12, AWR 8; Firebolt; Fireball; Play By Play; Minstrel; Potion (heal 1d6, 3 uses)",
+        "RWP 10, HTH 12; longbow; Hail of Arrows; Vengeful Tornado; Two-Fisted; Play By Play; Sneak",
     ],
 }
 FOES = {
     "froth": [
         "Level 3; Occult blade (+1) Base DMG 3; Occult ward (+1) defense",
         "Level 1 minion; Occult dart Base DMG 1 ranged; Occult fang Base DMG 2; 2 attacks",
+        "Level 2; Occult fang Base DMG 1 (gives Poisoned, 1 damage a round, 2 rounds, roll Lore); "
+        "Breath Base DMG 2 (all enemies, recharge 2); Web (can't act, 1 a scene); "
+        "Regrowth (always, 8765 healing a round); Doom (everyone, damage 1, free, 8765 uses)",
         "Level 1; HP 8765; Occult fang Base DMG 2",
     ],
     "dt": [
         "HP 9; Occult blade damage 4; Occult ward AC 2",
         "HP 2; Occult dart damage 1 ranged; Occult fang damage 3; no weapon; 2 attacks",
+        "HP 14; Occult fang damage 2 (gives Slow, hindered, next roll); Occult skin (always, +1 defense); "
+        "Wail (all enemies, damage 1d4, roll WLP, recharge 1); Rally (all allies, heal 8765, 1 use)",
         "HP 8765; Occult fang damage 2",
     ],
 }
 BUTTONS = {
     prompts.Lobby: [a.Begin, a.Join, a.AddEnemy],
-    prompts.GmTurn: [a.AllAttack, a.AllAttack, a.AllAttack, a.Attack, a.Next],
+    prompts.GmTurn: [a.AllAttack, a.AllAttack, a.AllAttack, a.Attack, a.Next, a.UseAbility],
+    prompts.PowerOffer: [a.UseAbility, a.UseAbility, a.DeclinePower],
+    prompts.SpellOutcome: [a.RuleSpell],
+    prompts.MishapCaught: [a.CatchInMishap],
     prompts.OneSideDown: [a.End, a.CheckAll],
     prompts.FearRemains: [a.ClearFear],
     prompts.UnderTheCup: [a.CheckVitals, a.Announce],
@@ -53,7 +68,16 @@ BUTTONS = {
     prompts.BehaviorChoice: [a.Behave],
     prompts.CalledCheck: [a.AnswerCall, a.PickTraits],
     prompts.DodgeChoice: [a.Dodge, a.Dodge, a.Dodge, a.DontDodge, a.FullDefense],
-    prompts.Turn: [*[a.Attack] * 5, a.Pass, a.FullDefense, a.CheckVitals, a.Wield, a.PickTraits],
+    prompts.Turn: [
+        *[a.Attack] * 5,
+        a.Pass,
+        a.FullDefense,
+        a.CheckVitals,
+        a.Wield,
+        a.PickTraits,
+        *[a.UseAbility] * 4,
+        a.Overcome,
+    ],
 }
 
 
@@ -98,6 +122,9 @@ def stirring(pick, table):
             a.ChangeHp(target=pick.choice(table.enemies or table.party).id, amount=-3),
             a.SetRange(target=pick.choice(table.enemies or table.party).id, range="far"),
             a.Check(instinct=True, difficulty=15),
+            a.AddEnemy(name="Door", stats="HP 3; obstacle"),
+            a.Award(xp=4),
+            a.Advance(character=pick.choice(table.party).id),
             a.Check(instinct=True, difficulty=SECRET_DIFFICULTY, secret=True),
         ]
     )
@@ -132,7 +159,19 @@ def filled(pick, table, kind, optional=0.35):
         "add": ["Level 2", "HP 4", "dagger", "Urumi (+3)", "HP 0"],
         "remove": ["HP", "dagger", "long sword", "nothing"],
         **dict.fromkeys(["settle", "keep"], ("", "", "", "0")),
-        "doubt": [0],
+        **dict.fromkeys(["doubt", "question"], (0, 1)),
+        **dict.fromkeys(["spell", "cant_act"], (False, False, True)),
+        "against": [*someone, "Door"],
+        "ability": [a.name for c in everyone for a in choosing.usable(table, c)] + ["nothing"],
+        "cure": ["Poisoned", "#heal"],
+        "defile": ["no", "near", "wide"],
+        "outcome": ["damage", "heal", "condition", "story"],
+        "effect": ["Mild", "can't act, 1 round", "?"],
+        "state": ["fighting", "surrendered", "fled"],
+        "per_round": [-2, 2],
+        "xp": [1, 4, -1, 0],
+        "item": ["Potion (heal 5, 2 uses)", "rope x2", "dagger", "Potion (nonsense, 2 uses)"],
+        "choice": ["Cooking", "Dodge", "Battle"],
         "traits": ["sly", "#0", "nothing"],
         "modifier": [-3, 5, 10**6],
         "edge": ["helped", "hindered"],

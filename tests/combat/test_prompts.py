@@ -11,9 +11,10 @@ from bot.combat.views.prompt_views import AnyPromptView
 from bot.render import prompts as cards
 from bot.render import tracker
 from bot.request import RawRequest
-from tests.combat.game import ANN, BOB, EVEN, GM, ambush, fight, party
+from tests.combat.game import ANN, BOB, EVEN, GM, ZERO, ambush, fight, party
 from tests.releases.test_tags import leaves
 
+CAST = a.UseAbility(ability="Veil", defile="no")
 EXAMPLES = {
     p.Lobby: lambda: party().do(GM, a.Start()),
     p.GmTurn: ambush,
@@ -27,9 +28,20 @@ EXAMPLES = {
     p.CalledCheck: lambda: party().call("Ann"),
     p.DodgeChoice: lambda: ambush().threaten("Ann"),
     p.Turn: fight,
+    p.SpellOutcome: lambda: party(hero="spell Veil").do(ANN, CAST, 15),
+    p.MishapCaught: lambda: party(hero="spell Veil").do(ANN, CAST, 1, 12),
+    p.PowerOffer: lambda: fight("dt", hero="Play By Play").next().attack("Bob", ZERO, 1, 1),
 }
 # These hold no player up, so they have no default and stay until somebody presses them.
-STAY = {p.Lobby, p.OneSideDown, p.FearRemains, p.UnderTheCup, p.Survivor}
+STAY = {
+    p.Lobby,
+    p.OneSideDown,
+    p.FearRemains,
+    p.UnderTheCup,
+    p.Survivor,
+    p.MishapCaught,
+    p.PowerOffer,
+}
 
 every_prompt = pytest.mark.parametrize("kind", leaves(p.Prompt), ids=lambda kind: kind.__name__)
 

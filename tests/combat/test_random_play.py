@@ -162,7 +162,10 @@ class Play(RuleBasedStateMachine):
                 == bool(pc.cup)
                 == bool(table.prompt(prompts.UnderTheCup, pc))
             )
-            assert (pc.standing and pc.seated) or not table.prompt(prompts.Question, pc)
+            asked = [p for p in table.prompts if isinstance(p, prompts.Question) and p.who == pc.id]
+            # A caster whom their own spell felled leaves the GM a question.
+            own = [p for p in asked if not isinstance(p, prompts.SpellOutcome)]
+            assert (pc.standing and pc.seated) or not own
         assert len({prompt.id for prompt in table.prompts}) == len(table.prompts)
         in_sight = [key(combatant.name) for combatant in table.named_here]
         assert not table.fight or len(set(in_sight)) == len(in_sight)
@@ -219,6 +222,8 @@ def test_random_play_keeps_every_promise(ruleset):
         *(("tried", kind) for kind in RULES),
         *(e.Fell, e.CupLifted, e.Backlash, e.Dodged, e.BehaviorBegan, e.TimedOut, e.Undone),
         *(e.FightEnded, prompts.Counter, prompts.Survivor, prompts.OneSideDown),
+        *(e.Used, e.Damaged, e.Healed, e.TurnLost, e.Advanced, e.Contested, e.Yielded),
+        e.MishapStruck if ruleset == "froth" else e.PowerReady,
         prompts.Wound if ruleset == "froth" else e.Soaked,
     ]
     assert [kind for kind in expected if reached[kind] < 3] == []

@@ -7,7 +7,7 @@ import pytest
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS
 from bot.rulesets.protocol import Situation
-from bot.rulesets.sheet import Condition
+from bot.rulesets.sheet import Effect
 from tests.dice import Script
 
 DT = RULESETS["dt"]
@@ -101,7 +101,7 @@ def test_rank_20_is_helped():
 
 
 def test_sources_cancel_one_for_one():
-    moderate, severe = Condition("Dazed", "moderate"), Condition("Maimed", "severe")
+    moderate, severe = Effect("Dazed", "moderate"), Effect("Maimed", "severe")
     assert edge("attack", by=hero("dagger"), situation=HINDERED) is None
     assert edge("attack", by=hero("dagger", moderate), situation=HELPED) == "helped"
     assert edge("attack", by=hero("dagger", severe)) == "hindered"
@@ -109,8 +109,8 @@ def test_sources_cancel_one_for_one():
 
 
 def test_a_mild_or_narrowed_condition_hinders_nothing_else():
-    assert edge("attack", by=hero("staff", Condition("Sore", "mild"))) is None
-    lame = hero("staff", Condition("Lame", "moderate", "defense"))
+    assert edge("attack", by=hero("staff", Effect("Sore", "mild"))) is None
+    lame = hero("staff", Effect("Lame", "moderate", "defense"))
     assert (edge("attack", by=lame), edge("dodge", by=lame)) == (None, "hindered")
 
 

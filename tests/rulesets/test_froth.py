@@ -5,7 +5,7 @@ import pytest
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS, catalog
 from bot.rulesets.protocol import Grade, Situation
-from bot.rulesets.sheet import Condition
+from bot.rulesets.sheet import Effect
 from tests.dice import Script
 
 FROTH = RULESETS["froth"]
@@ -112,7 +112,7 @@ def test_a_trait_counts_only_where_it_applies(use, attacks, dodges, steadies, ch
 
 @pytest.mark.parametrize(("severity", "penalty"), [("mild", 1), ("moderate", 3), ("severe", 5)])
 def test_a_condition_lowers_every_roll_and_both_difficulties(severity, penalty):
-    hurt = fighter("Level 1; long sword", Condition("Dazed", severity))
+    hurt = fighter("Level 1; long sword", Effect("Dazed", severity))
     for roll in attack(10, by=hurt), dodge(10, by=hurt), instinct(10, hurt), check(10, hurt):
         assert f"= {11 - penalty} vs" in roll.working
     assert threat(hurt).difficulty == 11 - penalty
@@ -120,7 +120,7 @@ def test_a_condition_lowers_every_roll_and_both_difficulties(severity, penalty):
 
 
 def test_a_narrowed_condition_leaves_other_rolls_alone():
-    lame = fighter("Level 1; long sword", Condition("Lame", "moderate", "defense"))
+    lame = fighter("Level 1; long sword", Effect("Lame", "moderate", "defense"))
     assert "= 11 vs" in attack(10, by=lame).working
     assert "= 8 vs" in dodge(10, by=lame).working
 
@@ -220,7 +220,7 @@ def test_a_failed_attack_draws_a_counter_for_the_effect_alone(backlash, face, da
     ],
 )
 def test_a_wound_offers_the_least_free_severity_that_covers_it(damage, held, offered):
-    victim = fighter("Level 1", *(Condition(severity, severity) for severity in held))
+    victim = fighter("Level 1", *(Effect(severity, severity) for severity in held))
     assert FROTH.wound(victim, damage, False, DEFAULTS) == offered
 
 

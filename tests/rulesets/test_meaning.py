@@ -149,7 +149,7 @@ SAID_AS = {
     "masterwork": r"[+-]\d",
     "expert": r"[+-]\d",
     "incredible": r"[+-]\d",
-    "mild": "all|mild",
+    "mild": "all|mild|-1",
     "x2": "2",
     "two": "2|two",
     "item": "carried|item",

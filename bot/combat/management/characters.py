@@ -18,6 +18,7 @@ from bot.combat.actions import (
 )
 from bot.combat.context import ActionContext
 from bot.combat.events import Arrived, AutoSet, SheetsImported
+from bot.combat.flow import rounds
 from bot.combat.lifetimes import Lifetime, reset
 from bot.combat.management import enemies, gm, sheets
 from bot.combat.prompts import (
@@ -30,7 +31,7 @@ from bot.combat.prompts import (
     UnderTheCup,
     Wound,
 )
-from bot.combat.rules import harm, rounds
+from bot.combat.rules import harm
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
 from bot.rulesets import RULESETS, AnySheet, catalog, edits

@@ -5,13 +5,15 @@ from contextlib import suppress
 
 from bot import limits, names
 from bot.combat import lookup
-from bot.combat.actions import AddEnemy, EditEnemy, Reveal, SetRange
+from bot.combat.actions import AddEnemy, EditEnemy, Reveal, SetRange, Yield
 from bot.combat.context import ActionContext
-from bot.combat.events import EnemiesAdded, Noted
+from bot.combat.events import EnemiesAdded, Noted, Yielded
 from bot.combat.management import enemy_lists, sheets
+from bot.combat.management.enemy_lists import Group
 from bot.combat.prompts import Lobby
 from bot.combat.rules import hiding
 from bot.combat.table import Combatant, Table
+from bot.combat.types import Stance
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import catalog, edits
 from bot.rulesets.protocol import Range
@@ -20,7 +22,7 @@ from bot.rulesets.protocol import Range
 def known(table: Table, bestiary: Sequence[catalog.Entry]) -> list[catalog.Entry]:
     """The enemies to choose from. The GM's own come first, and hide built-in namesakes."""
     own = [entry for entry in bestiary if entry.sheet.ruleset == table.ruleset]
-    taken = {names.key(entry.name) for entry in own}
+    taken = {names.key(entry.name) for entry in own if not entry.encounter}
     return own + [e for e in catalog.enemies(table.ruleset) if names.key(e.name) not in taken]
 
 
@@ -37,27 +39,30 @@ def add_enemy(ctx: ActionContext, action: AddEnemy) -> None:
         return sheets.show(ctx, added[0], made)
     if not action.name:
         raise Unclear("Add which enemy?", "name", (Choice(e.name, e.name, e.note) for e in entries))
-    for entry, listed in _one_or_a_list(action.name, entries):
-        if listed > 1 and count > 1:
-            raise Refusal(f"That gives two counts, {listed} in the name and {count}. Keep one.")
-        add_copies(ctx, entry, count * listed, action.hidden, action.range)
+    for entry, listed, hidden in _one_or_a_list(action.name, entries, count):
+        add_copies(ctx, entry, count * listed, action.hidden or hidden, action.range)
     return None
 
 
-def _one_or_a_list(text: str, entries: list[catalog.Entry]) -> list[tuple[catalog.Entry, int]]:
+def _one_or_a_list(text: str, entries: list[catalog.Entry], count: int) -> list[Group]:
     """One name gets a picker if it is unclear. Failing that, it may be `3 goblins, ork`."""
     try:
-        return [(enemy_lists.find_enemy(text, entries, field="name"), 1)]
+        found = enemy_lists.find_enemy(text, entries, field="name")
     except Refusal:
+        listed = []
         with suppress(Refusal):
-            if listed := enemy_lists.read_list(text, entries):
-                return listed
-        raise
+            listed = enemy_lists.read_groups(text, entries)
+        if not listed:
+            raise
+        if count > 1 and any(group.number > 1 for group in listed):
+            raise Refusal(f"The name has a count, and the count is {count}. Keep one.") from None
+        return listed
+    return enemy_lists.expanded(Group(found, 1, hidden=False), entries)
 
 
 def add_listed(ctx: ActionContext, text: str) -> None:
-    for entry, count in enemy_lists.read_list(text, known(ctx.table, ctx.world.bestiary)):
-        add_copies(ctx, entry, count)
+    for entry, count, hidden in enemy_lists.read_groups(text, known(ctx.table, ctx.world.bestiary)):
+        add_copies(ctx, entry, count, hidden)
 
 
 def add_copies(
@@ -138,10 +143,38 @@ def edit_enemy(ctx: ActionContext, action: EditEnemy) -> None:
         old, edited.name = edited.name, sheets.free_name(ctx, action.name, edited)
         edited.kind = edited.name if edited.hidden else ""
         ctx.note("renamed", edited, old)
+    if action.state:
+        _set_state(ctx, edited, action.state)
     if action.hidden is False and edited.hidden:
         hiding.reveal(ctx, [edited])
     if not ctx.records:
         raise Refusal(f"That changes nothing about {edited.name}. Give what to change.")
+
+
+def yield_(ctx: ActionContext, action: Yield) -> None:
+    among = [e for e in ctx.fight().enemies if e.standing and not (e.hidden or e.sheet.obstacle)]
+    if not among:
+        raise Refusal("No enemy in sight is still fighting. /combat status shows the table.")
+    if not action.target and len(among) > 1:
+        choices = [*map(lookup.choice, among), Choice("enemies", "All of them")]
+        raise Unclear("Who gives up?", "target", choices)
+    if action.target not in ("", "enemies"):
+        among = lookup.each(action.target, among, "fighting enemy")
+    if action.state is None:
+        ways = [Choice("surrendered", "Surrender"), Choice("fled", "Flee")]
+        raise Unclear(f"What becomes of {names.listed(among)}?", "state", ways)
+    for foe in among:
+        _set_state(ctx, foe, action.state)
+
+
+def _set_state(ctx: ActionContext, foe: Combatant, state: Stance) -> None:
+    if foe.status == "defeated":
+        raise Refusal(f"{foe.name} is defeated. To bring it back, heal it with /hp.")
+    status = "standing" if state == "fighting" else state
+    if status == foe.status:
+        raise Refusal(f"{foe.name} is already {state}. Choose another state.")
+    foe.status = status
+    ctx.emit(Yielded(foe.who, state), secret=foe.hidden)
 
 
 def set_range(ctx: ActionContext, action: SetRange) -> None:

@@ -1,8 +1,10 @@
 """Reads a list of enemies as a GM would say it: `2 wolves and an ork`."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from bot import limits, names
 from bot.refusal import Refusal
@@ -14,19 +16,50 @@ _SEPARATOR = re.compile(r"([,;|&+][,;|&+ ]*|(?<!\S)(?:and|plus)(?!\S))", re.IGNO
 _LONGEST = limits.NAME + 24
 
 
-def read_list(text: str, entries: Sequence[Entry]) -> list[tuple[Entry, int]]:
-    """Each kind of enemy that `text` lists, in order, and how many of it."""
+_HIDDEN = re.compile(r"\(?\bhidden\b\)? ?", re.IGNORECASE)
+
+
+class Group(NamedTuple):
+    entry: Entry
+    number: int
+    hidden: bool
+
+
+def read_groups(text: str, entries: Sequence[Entry]) -> list[Group]:
+    """The enemies that `text` lists, in order, with saved encounters spelt out."""
     if len(text) > limits.STAT_LINE:
         raise Refusal(f"A list of enemies can have at most {limits.STAT_LINE:,} characters.")
     known = {names.key(entry.name): entry for entry in entries}
-    band: dict[Entry, int] = {}
+    counts: Counter[tuple[Entry, bool]] = Counter()
     for phrase in _phrases(text, known):
-        entry, count = _exactly(phrase, known) or _loosely(phrase.rstrip(".!"), entries)
+        plain = phrase if _exactly(phrase, known) else _HIDDEN.sub("", phrase).strip() or phrase
+        entry, count = _exactly(plain, known) or _loosely(plain.rstrip(".!"), entries)
         limits.within(f"The count in {names.quoted(phrase)}", count, 1, limits.COMBATANTS)
-        band[entry] = band.get(entry, 0) + count
-        if sum(band.values()) > limits.COMBATANTS:
+        for group in expanded(Group(entry, count, hidden=plain != phrase), entries):
+            counts[group.entry, group.hidden] += group.number
+        if counts.total() > limits.COMBATANTS:
             raise Refusal(f"A fight holds at most {limits.COMBATANTS} combatants. List fewer.")
-    return list(band.items())
+    return [Group(entry, count, hidden) for (entry, hidden), count in counts.items()]
+
+
+def expanded(group: Group, entries: Sequence[Entry]) -> list[Group]:
+    """The group itself, or the enemies of the encounter that it names. Encounters don't nest."""
+    if not group.entry.encounter:
+        return [group]
+    try:
+        listed = read_groups(group.entry.encounter, [e for e in entries if not e.encounter])
+    except Refusal as cause:
+        raise Refusal(f"The encounter {group.entry.name} needs saving anew. {cause}") from None
+    return [Group(it.entry, it.number * group.number, it.hidden or group.hidden) for it in listed]
+
+
+def write_groups(groups: Iterable[Group]) -> str:
+    return ", ".join(f"{g.number} {'hidden ' * g.hidden}{g.entry.name}" for g in groups)
+
+
+def read_list(text: str, entries: Sequence[Entry]) -> list[tuple[Entry, int]]:
+    """As `read_groups`, for a caller to whom it is all one who is hidden."""
+    return [(group.entry, group.number) for group in read_groups(text, entries)]
 
 
 def find_enemy(text: str, entries: Sequence[Entry], *, field: str = "") -> Entry:

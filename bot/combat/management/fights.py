@@ -1,9 +1,12 @@
 """A fight from its opening to its recap, and the end of a scene."""
 
+from collections import Counter
+
 from bot.combat import card_keys
 from bot.combat.actions import Begin, End, EndScene, GiveDefaults, Next, Start
 from bot.combat.context import ActionContext
 from bot.combat.events import FightEnded, FightOpened, SceneEnded, Tally, TurnMoved
+from bot.combat.flow import advance, rounds
 from bot.combat.lifetimes import Lifetime, reset
 from bot.combat.management import enemies, gm
 from bot.combat.prompts import (
@@ -12,13 +15,16 @@ from bot.combat.prompts import (
     FearRemains,
     GmTurn,
     Lobby,
+    MishapCaught,
     OneSideDown,
+    PowerOffer,
     Question,
+    SpellOutcome,
     Survivor,
     Turn,
     Wound,
 )
-from bot.combat.rules import advance, conditions, harm, rounds, turns
+from bot.combat.rules import conditions, harm, turns
 from bot.combat.table import Fight
 from bot.refusal import Refusal
 
@@ -90,8 +96,17 @@ def end(ctx: ActionContext, action: End) -> None:
         for pc in table.characters
         if table.plays(pc) or pc.dealt or pc.taken
     )
-    defeated = sum(not enemy.standing and not enemy.hidden for enemy in fight.enemies)
-    ctx.emit(FightEnded(fight.round, party, defeated, len(table.foes)))
+    fates = Counter(enemy.status for enemy in fight.enemies if not enemy.hidden)
+    ctx.emit(
+        FightEnded(
+            fight.round,
+            party,
+            fates["defeated"],
+            fates["standing"],
+            fates["surrendered"],
+            fates["fled"],
+        )
+    )
     table.fight, table.last_fight = None, fight
     fight.turn = []
     for pc in table.characters:
@@ -107,7 +122,9 @@ def end_scene(ctx: ActionContext, action: EndScene) -> None:
 
 def _end_scene(ctx: ActionContext) -> None:
     table = ctx.table
-    ctx.drop((CalledCheck, BehaviorChoice, FearRemains))
+    ctx.drop((CalledCheck, BehaviorChoice, FearRemains, MishapCaught, PowerOffer, SpellOutcome))
+    for combatant in table.characters + table.enemies:
+        conditions.end_scene(combatant)
     for state in (table, *table.characters, *table.enemies):
         reset(state, Lifetime.SCENE)
     if any(map(conditions.afraid, table.characters)):

@@ -75,7 +75,7 @@ def edited(ctx: ActionContext, combatant: Combatant, action: SheetEdit) -> Edite
 
 def change_sheet(combatant: Combatant, sheet: AnySheet, dropped: tuple[str, ...] = ()) -> None:
     """Change sheets and keep the wounds. An edit never fells anyone, nor wakes them."""
-    if combatant.standing:
+    if combatant.hp > 0:
         wounds = combatant.sheet.max_hp - combatant.hp + combatant.spare_wounds
         combatant.hp = max(sheet.max_hp - wounds, 1)
         combatant.spare_wounds = wounds - (sheet.max_hp - combatant.hp)

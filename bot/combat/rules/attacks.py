@@ -5,13 +5,25 @@ from msgspec.structs import replace
 from bot.combat import card_keys, lookup, odds
 from bot.combat.actions import Attack, CounterAttack, Pass, PickTraits
 from bot.combat.context import ActionContext
-from bot.combat.events import Attacked, Backlash
+from bot.combat.events import Attacked, Backlash, Damaged
 from bot.combat.prompts import Counter, Question, Turn
-from bot.combat.rules import defense, harm, hiding, turns, wielding
+from bot.combat.rules import (
+    conditions,
+    defense,
+    effects,
+    enemy_attacks,
+    harm,
+    hiding,
+    triggers,
+    turns,
+    uses,
+    wielding,
+)
 from bot.combat.table import Combatant, Table
+from bot.dice import SameDice
 from bot.refusal import Choice, Refusal, Unclear
-from bot.rulesets.protocol import Situation
-from bot.rulesets.sheet import Weapon
+from bot.rulesets.protocol import Roll, Situation
+from bot.rulesets.sheet import Ability, Weapon
 
 
 def attack(ctx: ActionContext, action: Attack) -> None:
@@ -19,11 +31,11 @@ def attack(ctx: ActionContext, action: Attack) -> None:
     if not attacker.standing:
         raise Refusal(f"{attacker.name} is down, and can't attack. See /combat status.")
     if attacker.is_enemy:
-        return defense.enemy_attack(ctx, attacker, action)
+        return enemy_attacks.enemy_attack(ctx, attacker, action)
 
     if not ctx.is_gm:
         # Before any picker: nobody should choose a target only to hear it isn't their turn.
-        ctx.allow(turns.obstacle(ctx.table, attacker))
+        ctx.allow(turns.objection(ctx.table, attacker))
     return _attack_each(ctx, attacker, action)
 
 
@@ -31,21 +43,37 @@ def _attack_each(ctx: ActionContext, pc: Combatant, action: Attack) -> None:
     """Nothing is refused once a die has fallen, or a refusal would take back a bad roll."""
     table = ctx.table
     weapon = wielding.draw(ctx, pc, action.weapon)
+    uses.require(pc, weapon.ability)
     situation = lookup.situation(pc, action, None)
-    first, *others = _targets(ctx, pc, weapon, action)
-    began_as_extra = ctx.allow(_obstacle(table, pc, weapon, first))
+    if weapon.ability and weapon.ability.is_area:
+        first, others = _area(ctx, pc, weapon.ability, action.target), list[Combatant]()
+    else:
+        target, *others = _targets(ctx, pc, weapon, action)
+        first = [target]
+    began_as_extra = ctx.allow(_objection(table, pc, weapon, first[-1]))
     if not began_as_extra:
         situation = lookup.situation(pc, action, table.prompt(Turn, pc))
         ctx = ctx.on_card(card_keys.turn(table, pc.id))
     _attack(ctx, pc, weapon, first, situation, began_as_extra, action.nonlethal)
     for target in others:
         weapon = weapon if weapon not in pc.sheet.in_hand else pc.next_weapon
-        extra = _obstacle(table, pc, weapon, target) is not None
+        extra = _objection(table, pc, weapon, target) is not None
         # The GM may go past the end of an action, but not past a prompt in the middle of one.
         goes_on = ctx.gives_extras and (began_as_extra or not pc.attacks_left)
-        if not pc.standing or (extra and not goes_on):
+        if not pc.standing or (extra and not goes_on) or uses.unavailable(pc, weapon.ability):
             break
-        _attack(ctx, pc, weapon, target, situation, extra, action.nonlethal)
+        _attack(ctx, pc, weapon, [target], situation, extra, action.nonlethal)
+
+
+def _area(ctx: ActionContext, pc: Combatant, ability: Ability, text: str) -> list[Combatant]:
+    """All that an area attack reaches. Aiming at any of them aims at them all."""
+    targets = [other for other in effects.area(ctx.table, pc, ability) if other is not pc]
+    if not any(target.is_enemy for target in targets):
+        raise Refusal(f"There is no enemy for {ability.name} to reach. Pick another weapon.")
+    for named in lookup.several(ctx, text) if text else ():
+        if named not in targets:
+            raise Refusal(f"{ability.name} doesn't reach {named.name}. Leave the target out.")
+    return targets
 
 
 def _attacker(ctx: ActionContext, action: Attack) -> Combatant:
@@ -56,7 +84,7 @@ def _attacker(ctx: ActionContext, action: Attack) -> Combatant:
     targets = lookup.several(ctx, action.target) if action.target else []
     if any(target.is_enemy for target in targets):
         return lookup.actor(ctx, "")
-    standing = [enemy for enemy in table.enemies if enemy.standing]
+    standing = [e for e in table.enemies if e.standing and not e.sheet.obstacle]
     if fight.phase == "gm":
         ready = [foe for foe in table.foes if foe.attacks_left] or table.foes
         if ready:
@@ -80,6 +108,7 @@ def aims(table: Table, pc: Combatant, weapon: Weapon, situation: Situation) -> l
     for target in targets_on_offer(table, pc):
         chance = odds.of_attack(table, pc, weapon, target, situation).success
         state = target.health if target.is_enemy else "ally"
+        state += " · reaches all" if weapon.ability and weapon.ability.is_area else ""
         choices.append(Choice(target.id, target.name, f"{chance:.0%} to hit · {state}"))
     return choices
 
@@ -89,7 +118,7 @@ def _default_target(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: A
     if not offered:
         raise Refusal(f"There is nobody for {pc.name} to attack. /pass spends the turn.")
     if pc.behavior == "fight" and not ctx.prompt:
-        ctx.allow(_obstacle(ctx.table, pc, weapon, offered[0]))
+        ctx.allow(_objection(ctx.table, pc, weapon, offered[0]))
         return _at_random(ctx, offered)
     # Turning on a friend is never the obvious thing.
     if len(offered) == 1 and pc.behavior != "fawn":
@@ -111,8 +140,9 @@ def _targets(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: Attack) 
     for target in targets:
         if target is pc:
             raise Refusal(f"{pc.name} can't attack themselves. Pick another target, or use /hp.")
-        if target.status == "defeated":
-            raise Refusal(f"{target.name} is already defeated. Pick another target.")
+        if target.status in ("defeated", "fled"):
+            gone = "has fled" if target.status == "fled" else "is already defeated"
+            raise Refusal(f"{target.name} {gone}. Pick another target.")
         harm.require_living(lookup.taking_part(ctx, target))
     return targets
 
@@ -121,30 +151,34 @@ def _at_random(ctx: ActionContext, among: list[Combatant]) -> Combatant:
     return among[ctx.world.dice.roll(len(among)) - 1] if len(among) > 1 else among[0]
 
 
-def _obstacle(table: Table, pc: Combatant, weapon: Weapon, target: Combatant) -> str | None:
-    if obstacle := turns.obstacle(table, pc):
-        return obstacle
+def _objection(table: Table, pc: Combatant, weapon: Weapon, target: Combatant) -> str | None:
+    if objection := turns.objection(table, pc):
+        return objection
     if pc.behavior == "fawn" and target.is_enemy:
         return f"{pc.name} is Fawning, and won't attack an enemy. Try /pass."
     if weapon in pc.sheet.in_hand and weapon != pc.next_weapon:
         return f"{pc.name}'s hands take turns. Attack with the {pc.next_weapon.name} now."
-    return None
+    return uses.free_is_spent(pc, weapon.ability) if weapon.ability else None
 
 
 def _attack(
     ctx: ActionContext,
     pc: Combatant,
     weapon: Weapon,
-    target: Combatant,
+    targets: list[Combatant],
     situation: Situation,
     extra: bool,
     nonlethal: bool,
 ) -> None:
+    uses.spend(ctx.table, pc, weapon.ability)
     if not extra and (turn := ctx.table.prompt(Turn, pc)):
-        _spend_attack(ctx, pc, turn)
-    if target.hidden:
-        hiding.reveal(ctx, [target])
-    _roll(ctx, pc, weapon, target, situation, extra=extra, nonlethal=nonlethal)
+        if weapon.ability and weapon.ability.free:
+            ctx.renew(turn)
+        else:
+            _spend_attack(ctx, pc, turn)
+    if hidden := [target for target in targets if target.hidden]:
+        hiding.reveal(ctx, hidden)
+    _roll(ctx, pc, weapon, targets, situation, extra=extra, nonlethal=nonlethal)
 
 
 def _spend_attack(ctx: ActionContext, pc: Combatant, turn: Turn) -> None:
@@ -158,27 +192,46 @@ def _roll(
     ctx: ActionContext,
     pc: Combatant,
     weapon: Weapon,
-    target: Combatant,
+    targets: list[Combatant],
     situation: Situation,
     *,
     counter: bool = False,
     extra: bool = False,
     nonlethal: bool = False,
 ) -> None:
-    table = ctx.table
-    situation = replace(situation, range=target.range)
-    roll = table.rules.attack(pc, weapon, target, situation, table.settings, ctx.dice)
-    reaches = target.range != "far" or any(w.ranged for w in target.sheet.weapons)
-    if roll.backlash and not (target.is_enemy and reaches):
-        # Kept off the record too: it is a number from the enemy's stat line.
-        roll = replace(roll, backlash=0)
-    event = Attacked(pc.who, target.who, roll, weapon.name, counter, extra, nonlethal)
-    ctx.emit(event, user=pc.owner)
-    pc.dealt += roll.damage
-    harm.land(ctx, target, roll.damage, nonlethal)
-    if roll.backlash:
-        ctx.emit(Backlash(target.who, pc.who, roll.backlash))
-        harm.land(ctx, pc, roll.backlash)
+    """One roll, compared with each target. At most one of them counters."""
+    table, dice = ctx.table, SameDice(ctx.dice)
+    rolls: list[Roll] = []
+    for target in targets:
+        at_range = replace(situation, range=target.range)
+        roll = table.rules.attack(pc, weapon, target, at_range, table.settings, dice.again())
+        if roll.backlash and (any(r.backlash for r in rolls) or not _can_counter(target)):
+            # Kept off the record too: it is a number from the enemy's stat line.
+            roll = replace(roll, backlash=0)
+        rolls.append(roll)
+    conditions.spend_on_roll(pc, "attack")
+    for target, roll in zip(targets, rolls, strict=True):
+        event = Attacked(pc.who, target.who, roll, weapon.name, counter, extra, nonlethal)
+        ctx.emit(event, user=pc.owner)
+        pc.dealt += roll.damage
+        conditions.spend_on_roll(target, "defense")
+        if harm.land(ctx, target, roll.damage, nonlethal) and not counter:
+            effects.on_hurt(ctx, pc, weapon.ability, target)
+    triggers.set_off(ctx, pc, rolls[0], weapon)
+    for target, roll in zip(targets, rolls, strict=True):
+        if roll.backlash:
+            ctx.emit(Backlash(target.who, pc.who, roll.backlash))
+            harm.land(ctx, pc, roll.backlash)
+    if inferno := max(roll.inferno for roll in rolls):
+        for burnt in table.side_against(pc) + table.side_of(pc):
+            ctx.emit(Damaged(burnt.who, "Inferno", inferno))
+            harm.land(ctx, burnt, inferno)
+
+
+def _can_counter(target: Combatant) -> bool:
+    reaches = target.range != "far" or any(weapon.ranged for weapon in target.sheet.weapons)
+    fighting = target.standing and not (target.held_by or target.sheet.obstacle)
+    return target.is_enemy and fighting and reaches
 
 
 def counter_attack(ctx: ActionContext, action: CounterAttack) -> None:
@@ -190,7 +243,7 @@ def settle_counter(ctx: ActionContext, prompt: Counter, *, strike: bool) -> None
     weapon = defense.counter_weapon(pc, enemy)
     ctx.close(prompt)
     if strike and weapon:
-        _roll(ctx, pc, weapon, enemy, Situation(prompt.traits), counter=True)
+        _roll(ctx, pc, weapon, [enemy], Situation(prompt.traits), counter=True)
     else:
         ctx.note("counter passed", pc)
 
@@ -202,10 +255,10 @@ def pass_(ctx: ActionContext, action: Pass) -> None:
     counter = ctx.table.question(pc)
     if isinstance(counter, Counter) and not isinstance(ctx.prompt, Turn):
         return settle_counter(ctx.on_card(counter), counter, strike=False)
-    obstacle = turns.obstacle(ctx.table, pc)
-    if obstacle is None and must_attack(ctx.table, pc) and not ctx.is_gm:
-        obstacle = f"{pc.name} is lashing out (Fight), and has to attack. Use /attack."
-    if ctx.allow(obstacle):
+    objection = turns.objection(ctx.table, pc)
+    if objection is None and must_attack(ctx.table, pc) and not ctx.is_gm:
+        objection = f"{pc.name} is lashing out (Fight), and has to attack. Use /attack."
+    if ctx.allow(objection):
         return ctx.note("passes", pc, extra=True)
     return _pass_turn(ctx, pc)
 
@@ -229,7 +282,9 @@ def default_turn(ctx: ActionContext, turn: Turn) -> None:
     _spend_attack(ctx, pc, turn)
     pc.acted = True
     ctx.close(turn)
-    return _roll(ctx, pc, pc.sheet.weapons[0], target, Situation(turn.traits))
+    return _roll(
+        ctx, pc, replace(pc.sheet.weapons[0], ability=None), [target], Situation(turn.traits)
+    )
 
 
 def pick_traits(ctx: ActionContext, action: PickTraits) -> None:

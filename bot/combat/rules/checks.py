@@ -4,21 +4,21 @@ from msgspec.structs import replace
 
 from bot import limits, names
 from bot.combat import card_keys, lookup
-from bot.combat.actions import AnswerCall, Behave, Check, RollDice
+from bot.combat.actions import AnswerCall, Behave, Check, Overcome, RollDice
 from bot.combat.context import ActionContext
 from bot.combat.events import BehaviorBegan, Called, Checked, Rolled
-from bot.combat.prompts import BehaviorChoice, CalledCheck
-from bot.combat.rules import conditions
+from bot.combat.prompts import BehaviorChoice, CalledCheck, Turn
+from bot.combat.rules import conditions, effects, hiding, triggers, turns
 from bot.combat.table import Combatant, Table
 from bot.combat.types import Behavior
 from bot.dice import Dice, roll_notation
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Grade, Roll, Situation
-from bot.rulesets.sheet import Condition
+from bot.rulesets.sheet import Effect, Use
 
 FEARS = {
-    Grade.FAILURE: Condition("Troubled", "moderate", fear=True),
-    Grade.CRITICAL_FAILURE: Condition("Stressed", "severe", fear=True),
+    Grade.FAILURE: Effect("Troubled", "moderate", fear=True),
+    Grade.CRITICAL_FAILURE: Effect("Stressed", "severe", fear=True),
 }
 DIFFICULTIES = [
     Choice("12", "Low (12)"),
@@ -32,22 +32,66 @@ def check(ctx: ActionContext, action: Check) -> None:
     if action.difficulty is not None:
         limits.within("The Difficulty", action.difficulty)
     limits.within("The modifier", action.modifier)
-    if ctx.is_gm:
+    if action.against:
+        if action.secret or action.difficulty is not None:
+            raise Refusal(
+                "An obstacle has a Difficulty of its own. Leave out difficulty and secret."
+            )
+        rolled = Overcome(against=action.against, skill=action.skill, actor=action.target)
+        overcome(
+            ctx,
+            replace(rolled, traits=action.traits, modifier=action.modifier, edge=action.edge),
+            "target",
+        )
+    elif ctx.is_gm:
         _call(ctx, action)
     else:
         _roll_own(ctx, action)
 
 
-def _call(ctx: ActionContext, action: Check) -> None:
+def overcome(ctx: ActionContext, action: Overcome, field: str = "actor") -> None:
+    """On their turn, it is a character's action. The GM's call for one costs nobody anything."""
     table = ctx.table
-    call = _as_call(ctx, action)
+    ctx.begun_fight()
+    obstacles = [e for e in lookup.visible(ctx) if e.sheet.obstacle and e.standing]
+    if action.against:
+        obstacle = lookup.named(ctx, action.against, "against")
+    else:
+        obstacle = lookup.obvious(obstacles, "Against what?", "against", "No obstacle is left.")
+    if obstacle not in obstacles:
+        raise Refusal(f"{obstacle.name} is no standing obstacle. Leave it out, or use /attack.")
+    if ctx.is_gm and not ctx.prompt:
+        if obstacle.hidden:
+            hiding.reveal(ctx, [obstacle])
+        called = Check(skill=action.skill, target=action.actor, traits=action.traits)
+        modifier = limits.within("The modifier", action.modifier)
+        return _call(ctx, replace(called, modifier=modifier, edge=action.edge), obstacle.id)
+
+    pc = lookup.character(ctx, action.actor, field=field)
+    _require_roller(pc)
+    turn = table.prompt(Turn, pc)
+    ctx.allow(turns.whole_action_objection(table, pc))
+    if not (pc.composed and turn):
+        raise Refusal(f"{pc.name} is too shaken for that. Use their turn's card.")
+    skill = _skill(ctx, action.skill)
+    if not skill and (known := [trait.name for trait in pc.sheet.pickable]):
+        choices = [Choice(name, name) for name in (*dict.fromkeys(known), "No skill")]
+        raise Unclear(f"With which skill does {pc.name} try?", "skill", choices)
+    situation = lookup.situation(pc, action, turn)
+    pc.acted = True
+    return effects.overcome(ctx.on_card(turn), pc, skill, obstacle, situation)
+
+
+def _call(ctx: ActionContext, action: Check, against: str = "") -> None:
+    table = ctx.table
+    call = replace(_as_call(ctx, action), against=against)
     if action.instinct:
         table.difficulty, table.difficulty_secret = call.difficulty, call.secret
     targets = lookup.several(ctx, action.target or "party")
     for pc in targets:
         _require_roller(lookup.taking_part(ctx, pc))
         # A new call takes the place of one for the same roll that is still unanswered.
-        if earlier := open_call(table, pc, call.skill):
+        if (earlier := open_call(table, pc, call.skill)) and not earlier.resists:
             ctx.close(earlier)
         ctx.ask(replace(call, who=pc.id, traits=lookup.traits(pc, action.traits)))
     called = Called(tuple(pc.who for pc in targets), call.skill, call.difficulty)
@@ -82,6 +126,12 @@ def open_call(table: Table, pc: Combatant, skill: str | None) -> CalledCheck | N
         return next((call for call in calls if call.skill is None), None)
     checks = [(call, call.skill) for call in calls if call.skill is not None]
     return next((c for c, asked in checks if names.key(skill) in ("", names.key(asked))), None)
+
+
+def public_call(table: Table, pc: Combatant, skill: str) -> CalledCheck | None:
+    """The GM's open call for this skill, if an ability may answer it: its Difficulty is known."""
+    call = open_call(table, pc, skill)
+    return call if call and not (call.secret or call.against) else None
 
 
 def _require_roller(pc: Combatant) -> None:
@@ -136,6 +186,8 @@ def _roll(
     ctx: ActionContext, pc: Combatant, call: CalledCheck, situation: Situation, *, called: bool
 ) -> None:
     table = ctx.table
+    if call.against and not call.resists:
+        return effects.overcome(ctx, pc, call.skill or "", table[call.against], situation)
     if call.skill is None:
         roll = instinct_roll(table, pc, call.difficulty or 0, situation, ctx.dice)
     else:
@@ -151,8 +203,13 @@ def _roll(
         if grade is Grade.STALEMATE and call.skill is None:
             grade = Grade.SUCCESS
         ctx.emit(Checked(pc.who, call.skill, grade))
+    use: Use = "instinct" if call.skill is None else "all"
+    triggers.after_roll(ctx, pc, use, None if call.secret else roll)
     if call.skill is None:
         _react(ctx, pc, roll.grade, called)
+    elif call.resists and roll.grade.failed:
+        effects.apply(ctx, table[call.against], call.resists, pc)
+    return None
 
 
 def _react(ctx: ActionContext, pc: Combatant, grade: Grade, called: bool) -> None:

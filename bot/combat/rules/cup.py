@@ -9,7 +9,7 @@ from bot.combat.prompts import OneSideDown, Survivor, Turn, UnderTheCup
 from bot.combat.rules import conditions, turns
 from bot.combat.table import Combatant, Cup, Table
 from bot.refusal import Choice, Refusal, Unclear
-from bot.rulesets.sheet import SEVERITIES, Condition
+from bot.rulesets.sheet import SEVERITIES, Effect
 
 ALIVE_FROM = 11
 
@@ -50,12 +50,14 @@ def check_vitals(ctx: ActionContext, action: CheckVitals) -> None:
         return _check(ctx, fallen, cup)
 
     checker = _checker(ctx, action.actor)
-    obstacle = None
-    if not checker.composed:
-        obstacle = f"{checker.name} is too shaken to check vitals. Someone else must."
+    objection = None
+    if checker.held_by:
+        objection = f"{checker.name} can't act, because of {checker.held_by.name}. Ask another."
+    elif not checker.composed:
+        objection = f"{checker.name} is too shaken to check vitals. Someone else must."
     elif turns.running(ctx.table):
-        obstacle = turns.whole_action_obstacle(ctx.table, checker)
-    extra = ctx.allow(obstacle)
+        objection = turns.whole_action_objection(ctx.table, checker)
+    extra = ctx.allow(objection)
     if turns.running(ctx.table) and not extra:
         checker.acted = True
         ctx.on_card(card_keys.turn(ctx.table, checker.id)).note("kneels", checker)
@@ -161,7 +163,7 @@ def mark_survivor(ctx: ActionContext, action: MarkSurvivor) -> None:
     if action.severity == "none":
         ctx.note("no condition", pc)
     else:
-        scar = Condition(f"{action.severity.capitalize()} scar", action.severity)
+        scar = Effect(f"{action.severity.capitalize()} scar", action.severity)
         conditions.require_room(pc, scar.name)
         conditions.gain(ctx, pc, scar)
 

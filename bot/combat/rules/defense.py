@@ -1,111 +1,35 @@
-"""The enemies' attacks, which wait for their target's answer, and the dodges that meet them."""
+"""Answering the enemies' attacks: dodges, Full Defense, and the attacks that nobody dodges."""
 
 from msgspec.structs import replace
 
-from bot import names
 from bot.combat import lookup
-from bot.combat.actions import AllAttack, Attack, Dodge, DontDodge, FullDefense
+from bot.combat.actions import Dodge, DontDodge, FullDefense
 from bot.combat.context import ActionContext
-from bot.combat.events import Attacked, Dodged, Noted, Threatened
-from bot.combat.prompts import Counter, DodgeChoice, GmTurn, IncomingAttack, Turn
-from bot.combat.rules import harm, hiding, turns
+from bot.combat.events import Attacked, Dodged
+from bot.combat.prompts import CalledCheck, Counter, DodgeChoice, IncomingAttack, Turn
+from bot.combat.rules import conditions, effects, harm, triggers
 from bot.combat.table import Combatant, Table
-from bot.combat.types import Who
+from bot.dice import SameDice
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Grade, Situation, Threat
 from bot.rulesets.sheet import Weapon
 
 
-def enemy_attack(ctx: ActionContext, enemy: Combatant, action: Attack) -> None:
-    if action.choose and not action.weapon and len(enemy.sheet.weapons) > 1:
-        question = f"What does {enemy.name} attack with?"
-        raise Unclear(question, "weapon", lookup.choices(enemy.sheet.weapons))
-    if action.target:
-        targets = lookup.several(ctx, action.target)
-    else:
-        targets = [pc for pc in ctx.table.party if pc.standing]
-        if len(targets) > 1:
-            choices = [
-                *map(lookup.choice, targets),
-                Choice("party", "The whole party", "one attack"),
-            ]
-            raise Unclear(f"Whom does {enemy.name} attack?", "target", choices)
-        if not targets:
-            raise Refusal("No character is standing. To hit the fallen, name them as the target.")
-    for target in targets:
-        if target.is_enemy:
-            raise Refusal("Enemies attack only characters. To hurt an enemy, use /hp.")
-        harm.require_living(lookup.taking_part(ctx, target))
-
-    in_turn = ctx.fight().phase == "gm" and turns.running(ctx.table) and enemy.attacks_left
-    extra = ctx.allow(None if in_turn else f"{enemy.name} has no attack left. Press Next.")
-    if enemy.hidden:
-        hiding.reveal(ctx, [enemy])
-    weapon = lookup.weapon(ctx, enemy, action.weapon) if action.weapon else default_weapon(enemy)
-    if action.weapon or action.traits:
-        ctx.reply_privately()
-    incoming = IncomingAttack(
-        id="",
-        attacker=enemy.id,
-        weapon=enemy.sheet.weapons.index(weapon),
-        nonlethal=action.nonlethal,
-        situation=lookup.situation(enemy, action, None),
-    )
-    _threaten(ctx, enemy, targets, incoming, extra)
-
-
-def all_attack(ctx: ActionContext, action: AllAttack) -> None:
-    """Every attack that the enemies in sight have left, spread over the party."""
-    ctx.answering(GmTurn)
-    targets = [pc for pc in ctx.table.party if pc.standing and not pc.auto.away]
-    attackers = [foe for foe in ctx.table.foes for _ in range(foe.attacks_left)]
-    if not attackers:
-        raise Refusal("No enemy in sight has an attack left. Press Next.")
-    if not targets:
-        raise Refusal("Everyone standing is away. Pick an attacker and a target, or press Next.")
-    # Starting one seat further each round, so that the first seat doesn't always get the odd one.
-    for seat, enemy in enumerate(attackers, start=ctx.fight().round - 1):
-        weapon = enemy.sheet.weapons.index(default_weapon(enemy))
-        incoming = IncomingAttack(id="", attacker=enemy.id, weapon=weapon)
-        _threaten(ctx, enemy, [targets[seat % len(targets)]], incoming)
-    hidden = [enemy for enemy in ctx.table.enemies if enemy.hidden and enemy.standing]
-    if hidden:
-        ctx.tell_caller(Noted("still hidden", Who(names.listed(hidden))))
-
-
-def default_weapon(enemy: Combatant) -> Weapon:
-    ranged = [weapon for weapon in enemy.sheet.weapons if weapon.ranged]
-    if enemy.range == "far" and ranged:
-        return ranged[0]
-    return enemy.next_weapon
-
-
-def _threaten(
-    ctx: ActionContext,
-    enemy: Combatant,
-    targets: list[Combatant],
-    attack: IncomingAttack,
-    extra: bool = False,
-) -> None:
-    if not extra:
-        enemy.attacks_made += 1
-        if gm_turn := ctx.table.prompt(GmTurn):
-            ctx.renew(gm_turn)
-            ctx = ctx.on_card(gm_turn)
-    ctx.emit(Threatened(enemy.who, tuple(target.who for target in targets), extra))
-    for target in targets:
-        aimed = replace(attack, id=ctx.world.new_id())
-        if incoming := ctx.table.prompt(DodgeChoice, target):
-            incoming.attacks.append(aimed)
-        else:
-            ctx.ask(DodgeChoice(who=target.id, attacks=[aimed]))
-
-
 def attack_details(table: Table, attack: IncomingAttack) -> tuple[Combatant, Weapon, Situation]:
     enemy = table[attack.attacker]
+    if ability := attack.ability:
+        damage = ability.damage.plus if ability.damage else 0
+        stand_in = replace(table.rules.unarmed, name=ability.name, damage=damage, ranged=True)
+        return enemy, stand_in, replace(attack.situation, fixed_damage=True)
     # An edit may have taken the weapon away since.
     weapon = enemy.sheet.weapons[min(attack.weapon, len(enemy.sheet.weapons) - 1)]
     return enemy, weapon, attack.situation
+
+
+def public_name(table: Table, attack: IncomingAttack) -> str:
+    """The name of the ability that an attack is made with. An everyday weapon's is secret."""
+    weapon = attack_details(table, attack)[1]
+    return weapon.name if attack.ability or weapon.special else ""
 
 
 def threat(table: Table, attack: IncomingAttack) -> Threat:
@@ -174,12 +98,14 @@ def full_defense(ctx: ActionContext, action: FullDefense) -> None:
     if pc.full_defense:
         _open_choice(ctx, pc)
     else:
-        obstacle = None
-        if not pc.composed:
-            obstacle = f"{pc.name} is too shaken for Full Defense. Wait until that passes."
+        objection = None
+        if pc.held_by:
+            objection = f"{pc.name} can't act, because of {pc.held_by.name}. They may still dodge."
+        elif not pc.composed:
+            objection = f"{pc.name} is too shaken for Full Defense. Wait until that passes."
         elif not pc.untouched:
-            obstacle = f"Full Defense costs a whole action, and {pc.name} has used theirs. Wait."
-        extra = ctx.allow(obstacle)
+            objection = f"Full Defense costs a whole action, and {pc.name} has used theirs. Wait."
+        extra = ctx.allow(objection)
         pc.full_defense, pc.acted = True, pc.acted or not extra
         if asked := incoming or table.prompt(Turn, pc):
             ctx = ctx.on_card(asked)
@@ -207,16 +133,47 @@ def settle_next(ctx: ActionContext, incoming: DodgeChoice) -> bool:
     if attack.answer == "dodge" and free:
         _dodge(ctx, incoming, attack, Situation(incoming.traits))
         return True
-    enemy, weapon, situation = attack_details(table, attack)
-    roll = table.rules.strike(enemy, weapon, pc, situation, table.settings, ctx.dice)
-    _remove(ctx, incoming, attack)
-    ctx.emit(Attacked(enemy.who, pc.who, replace(roll, backlash=0), nonlethal=attack.nonlethal))
-    harm.land(ctx, pc, roll.damage, attack.nonlethal)
+    _strike(ctx, incoming, attack)
     return True
 
 
-def dodging(pc: Combatant, situation: Situation) -> Situation:
-    return replace(situation, full_defense=pc.full_defense)
+def _strike(ctx: ActionContext, incoming: DodgeChoice, attack: IncomingAttack) -> None:
+    """An attack that is not dodged. Of an area, the enemy rolls once for all who don't."""
+    table, pc = ctx.table, ctx.table[incoming.who]
+    enemy, weapon, situation = attack_details(table, attack)
+    dice = SameDice(ctx.dice, attack.rolled)
+    roll = table.rules.strike(enemy, weapon, pc, situation, table.settings, dice)
+    _remove(ctx, incoming, attack)
+    for other in _same_area(table, attack):
+        other.rolled = tuple(dice.shown)
+    name, roll = public_name(table, attack), replace(roll, backlash=0)
+    ctx.emit(Attacked(enemy.who, pc.who, roll, name, nonlethal=attack.nonlethal))
+    if dice.shown:
+        conditions.spend_on_roll(pc, "defense")
+    _land(ctx, attack, pc, roll.damage, hit=roll.grade.succeeded)
+
+
+def _same_area(table: Table, attack: IncomingAttack) -> list[IncomingAttack]:
+    waiting = [p for p in table.prompts if isinstance(p, DodgeChoice)] if attack.area else []
+    return [other for prompt in waiting for other in prompt.attacks if other.area == attack.area]
+
+
+def _land(
+    ctx: ActionContext, attack: IncomingAttack, pc: Combatant, damage: int, *, hit: bool
+) -> None:
+    """An ability's other clauses need a `hit`. A weapon's need its damage to get through."""
+    enemy, weapon, _ = attack_details(ctx.table, attack)
+    if not _same_area(ctx.table, attack):
+        conditions.spend_on_roll(enemy, "attack")
+    if harm.land(ctx, pc, damage, attack.nonlethal):
+        effects.on_hurt(ctx, enemy, weapon.ability, pc)
+    if attack.ability and hit and pc.standing:
+        effects.apply(ctx, enemy, replace(attack.ability, damage=None), pc)
+
+
+def dodging(pc: Combatant, situation: Situation, attack: IncomingAttack | None = None) -> Situation:
+    fixed = attack is not None and attack.ability is not None
+    return replace(situation, full_defense=pc.full_defense, fixed_damage=fixed)
 
 
 def _dodge(
@@ -227,14 +184,14 @@ def _dodge(
     extra: bool = False,
 ) -> None:
     table, pc = ctx.table, ctx.table[incoming.who]
-    roll = table.rules.dodge(
-        pc, threat(table, attack), dodging(pc, situation), table.settings, ctx.dice
-    )
+    situation = dodging(pc, situation, attack)
+    roll = table.rules.dodge(pc, threat(table, attack), situation, table.settings, ctx.dice)
     enemy = table[attack.attacker]
     pc.dodged = pc.dodged or not pc.full_defense
     _remove(ctx, incoming, attack)
     ctx.emit(Dodged(pc.who, enemy.who, roll, extra), user=pc.owner)
-    harm.land(ctx, pc, roll.damage, attack.nonlethal)
+    triggers.after_roll(ctx, pc, "defense", roll)
+    _land(ctx, attack, pc, roll.damage, hit=roll.grade.failed)
     if roll.grade is Grade.CRITICAL_SUCCESS and counter_weapon(pc, enemy):
         ctx.ask(Counter(who=pc.id, enemy=enemy.id))
 
@@ -247,19 +204,23 @@ def _remove(ctx: ActionContext, incoming: DodgeChoice, attack: IncomingAttack) -
 
 def counter_weapon(pc: Combatant, enemy: Combatant) -> Weapon | None:
     """What this character could counter with. Only a ranged weapon reaches a far enemy."""
-    if pc.behavior not in (None, "fight"):
+    if pc.behavior not in (None, "fight") or pc.held_by:
         return None
     return next((w for w in pc.sheet.in_hand if w.ranged or enemy.range != "far"), None)
 
 
 def drop_lapsed(ctx: ActionContext) -> None:
-    """Drop the attacks by, and counters on, enemies that are defeated, hidden or gone."""
-    prompts = [p for p in ctx.table.prompts if isinstance(p, DodgeChoice | Counter)]
-    if not prompts:
-        return
-    foes = {foe.id for foe in ctx.table.foes}
+    """Drop the attacks by, and rolls against, enemies that are defeated, hidden or gone."""
+    prompts = [p for p in ctx.table.prompts if isinstance(p, DodgeChoice | Counter | CalledCheck)]
+    foes = {foe.id for foe in ctx.table.foes} if prompts else set()
     for prompt in prompts:
         if isinstance(prompt, DodgeChoice):
             prompt.attacks = [attack for attack in prompt.attacks if attack.attacker in foes]
-        if not (prompt.attacks if isinstance(prompt, DodgeChoice) else prompt.enemy in foes):
+            stands = bool(prompt.attacks)
+        else:
+            stands = (prompt.enemy if isinstance(prompt, Counter) else prompt.against) in {
+                "",
+                *foes,
+            }
+        if not stands:
             ctx.close(prompt)

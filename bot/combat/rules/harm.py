@@ -4,28 +4,32 @@ from bot import limits
 from bot.combat import lookup
 from bot.combat.actions import AnswerWound, ChangeHp, Rest, Revive
 from bot.combat.context import ActionContext
-from bot.combat.events import HpChanged, Rested, Soaked
+from bot.combat.events import HpChanged, ObstacleOvercome, Rested, Soaked
 from bot.combat.prompts import Question, Survivor, Wound
 from bot.combat.rules import conditions, cup
 from bot.combat.table import Combatant, Table
 from bot.combat.types import Who
 from bot.refusal import Refusal
-from bot.rulesets.sheet import Condition, Severity
+from bot.rulesets.sheet import Effect, Severity
 
 
-def land(ctx: ActionContext, victim: Combatant, damage: int, nonlethal: bool = False) -> None:
-    """A blow lands: armor soaks what it can, and a character may get a choice about the rest."""
+def land(ctx: ActionContext, victim: Combatant, damage: int, nonlethal: bool = False) -> bool:
+    """A blow lands: armor soaks what it can, and a character may get a choice about the rest.
+
+    Return whether any got through.
+    """
     soaked = min(victim.cushion, damage)
     victim.soaked += soaked
     if soaked and not victim.is_enemy:
         ctx.emit(Soaked(victim.who, soaked, victim.cushion))
     if damage == soaked:
-        return
+        return False
     wound = Wound(who=victim.id, damage=damage - soaked, nonlethal=nonlethal)
     if ctx.table.prompt(Wound, victim) or offer(ctx.table, wound):
         ctx.ask(wound)
     else:
         lose_hp(ctx, victim, wound.damage, nonlethal)
+    return True
 
 
 def offer(table: Table, wound: Wound) -> Severity | None:
@@ -47,7 +51,7 @@ def settle_wound(ctx: ActionContext, wound: Wound, take_condition: bool | None =
         take_condition = wound.damage >= victim.hp
     ctx.close(wound)
     if take_condition and severity:
-        scar = Condition(f"{severity.capitalize()} wound", severity)
+        scar = Effect(f"{severity.capitalize()} wound", severity)
         conditions.gain(ctx, victim, scar, in_place_of=wound.damage)
     else:
         lose_hp(ctx, victim, wound.damage, wound.nonlethal)
@@ -65,7 +69,10 @@ def lose_hp(
         return
     if victim.is_enemy:
         victim.status = "defeated"
-        ctx.note("defeated", victim)
+        if victim.sheet.obstacle:
+            ctx.emit(ObstacleOvercome(victim.who), secret=victim.hidden)
+        else:
+            ctx.note("defeated", victim)
         return
     ctx.drop((Question, Survivor), victim)
     victim.fell = True
@@ -76,14 +83,17 @@ def lose_hp(
         ctx.note("knocked out", victim)
 
 
-def heal(ctx: ActionContext, patient: Combatant, amount: int, by: Who | None = None) -> None:
+def heal(
+    ctx: ActionContext, patient: Combatant, amount: int, by: Who | None = None, *, told: bool = True
+) -> None:
     """Restore HP up to the maximum, and wake whoever is then above 0."""
     healed = min(amount, patient.sheet.max_hp - patient.hp)
     patient.hp += healed
     patient.spare_wounds = max(patient.spare_wounds - (amount - healed), 0)
     # How much an enemy had lost is its own secret.
-    _announce(ctx, patient, amount if patient.is_enemy else healed, by)
-    if patient.hp > 0 and not patient.standing:
+    if told:
+        _announce(ctx, patient, amount if patient.is_enemy else healed, by)
+    if patient.hp > 0 and patient.status in ("unconscious", "defeated"):
         patient.status = "standing"
         ctx.note("wakes", patient)
 
@@ -97,7 +107,7 @@ def _healable(combatant: Combatant) -> bool:
     return combatant.status in ("standing", "unconscious")
 
 
-def _require_healable(patient: Combatant) -> None:
+def require_healable(patient: Combatant) -> None:
     if patient.status == "uncertain":
         raise Refusal(f"{patient.name} is under the cup. Healing waits for /checkvitals.")
     require_living(patient)
@@ -124,7 +134,7 @@ def change_hp(ctx: ActionContext, action: ChangeHp) -> None:
                 ctx, target, "You can heal any character, or hurt your own. Ask the GM."
             )
         if healing:
-            _require_healable(target)
+            require_healable(target)
         else:
             require_living(lookup.taking_part(ctx, target) if action.blow else target)
     for target in targets:
@@ -143,8 +153,9 @@ def rest(ctx: ActionContext, action: Rest) -> None:
     hours = limits.within("Hours", action.hours, 1)
     ctx.emit(Rested(hours, action.properly))
     for sleeper in lookup.several(ctx, action.target or "party", _healable):
-        _require_healable(sleeper)
+        require_healable(sleeper)
         heal(ctx, sleeper, hours * (2 if action.properly else 1))
+        conditions.end_with_rest(ctx, sleeper)
 
 
 def revive(ctx: ActionContext, action: Revive) -> None:

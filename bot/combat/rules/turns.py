@@ -18,7 +18,23 @@ def running(table: Table) -> bool:
     return table.fight is not None and table.fight.phase != "lobby" and not one_side_down(table)
 
 
-def obstacle(table: Table, pc: Combatant) -> str | None:
+def has_turn(table: Table, combatant: Combatant) -> bool:
+    """An enemy's turn is the GM's."""
+    fight = table.fight
+    return fight is not None and (
+        fight.phase == "gm" if combatant.is_enemy else combatant.id in fight.turn
+    )
+
+
+def in_any_order(table: Table) -> bool:
+    """By the table's option, or because there is nothing but obstacles to face."""
+    if table.options.get("turn_order") == "free":
+        return True
+    foes = table.foes
+    return bool(foes) and all(foe.sheet.obstacle for foe in foes)
+
+
+def objection(table: Table, pc: Combatant) -> str | None:
     """Why this character can't use their action now, if they can't."""
     if table.fight is None or not running(table):
         return "One side is down, so the turns have stopped. The GM can end the fight."
@@ -32,11 +48,13 @@ def obstacle(table: Table, pc: Combatant) -> str | None:
         return f"{pc.name} has a prompt to answer first. /combat status shows it again."
     if pc.behavior in ("flight", "freeze"):
         return f"{pc.name} loses this turn to {pc.behavior.capitalize()}. Wait for the next."
+    if pc.held_by:
+        return f"{pc.name} can't act, because of {pc.held_by.name}. Wait until that ends."
     if not pc.can_act:
         return f"{pc.name} has used this round's action. Wait for the next round."
     return None
 
 
-def whole_action_obstacle(table: Table, pc: Combatant) -> str | None:
+def whole_action_objection(table: Table, pc: Combatant) -> str | None:
     begun = None if pc.untouched else f"{pc.name} has begun to attack. Attack again, or /pass."
-    return obstacle(table, pc) or begun
+    return objection(table, pc) or begun

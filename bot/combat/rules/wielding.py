@@ -11,11 +11,12 @@ from bot.rulesets.sheet import Grip, Weapon
 
 
 def draw(ctx: ActionContext, pc: Combatant, text: str) -> Weapon:
-    """The weapon for this attack. One that isn't in hand is drawn, and stays drawn."""
+    """The weapon for this attack. One that isn't in hand is drawn, unless it is an ability."""
     if not text:
         return pc.next_weapon
     weapon = lookup.weapon(ctx, pc, text)
-    if weapon not in pc.sheet.in_hand and weapon != ctx.table.rules.unarmed:
+    stays_out = weapon == ctx.table.rules.unarmed or weapon.special
+    if weapon not in pc.sheet.in_hand and not stays_out:
         _take_in_hand(ctx, pc, [weapon], "single")
     elif weapon in pc.sheet.in_hand and weapon != pc.next_weapon and pc.untouched:
         # Either hand may lead.

@@ -5,6 +5,7 @@ from typing import assert_never
 from msgspec import Struct
 
 from bot.combat import card_keys, lookup, prompts
+from bot.combat.abilities import choosing, magic
 from bot.combat.rules import attacks, cup, defense, harm
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice
@@ -56,11 +57,15 @@ class TurnView(PromptView, kw_only=True):
     can_defend: bool
     can_check: bool
     can_pass: bool
+    abilities: list[Choice]
+    can_overcome: bool
 
 
 class DodgeChoiceView(PromptView, kw_only=True):
     # The attack's id, the attacker's name and the threat, the most dangerous first.
     attacks: list[tuple[str, str, Threat]]
+    # By the attack's id, the ability that it is made with, and whether its damage is fixed.
+    abilities: dict[str, tuple[str, bool]]
     can_dodge: bool
     can_defend: bool
 
@@ -80,15 +85,35 @@ class WoundView(PromptView, kw_only=True):
 class CalledCheckView(PromptView, kw_only=True):
     skill: str | None
     difficulty: int | None
+    # The enemy's ability that it resists, or the obstacle that it is against.
+    resists: str
+    against: str
 
 
 class BehaviorChoiceView(PromptView, kw_only=True):
     gm_picks: bool
 
 
+class PowerOfferView(PromptView, kw_only=True):
+    power: str
+    text: str
+
+
+class SpellOutcomeView(PromptView, kw_only=True):
+    spell: str
+    margin: int
+
+
+class MishapCaughtView(PromptView, kw_only=True):
+    questions: list[str]
+    candidates: list[Choice]
+
+
 AnyPromptView = (
-    LobbyView | GmTurnView | OneSideDownView | FearRemainsView | UnderTheCupView | SurvivorView
-) | (WoundView | CounterView | BehaviorChoiceView | CalledCheckView | DodgeChoiceView | TurnView)
+    (PowerOfferView | SpellOutcomeView | MishapCaughtView)
+    | (LobbyView | GmTurnView | OneSideDownView | FearRemainsView | UnderTheCupView | SurvivorView)
+    | (WoundView | CounterView | BehaviorChoiceView | CalledCheckView | DodgeChoiceView | TurnView)
+)
 
 
 def open_prompts(table: Table) -> list[AnyPromptView]:
@@ -128,7 +153,9 @@ def _behind(table: Table, first: prompts.Question) -> tuple[tuple[str, ...], int
 
 def _offer_traits(shown: PromptView, pc: Combatant, question: prompts.Question) -> None:
     offered = dict.fromkeys(lookup.situational(pc))
-    shown.traits = tuple(Choice(lookup.token(t), t.name, f"{t.bonus:+}") for t in offered)
+    shown.traits = tuple(
+        Choice(lookup.token(t), t.name, f"{t.bonus:+}" if t.bonus else "Helps") for t in offered
+    )
     shown.picked = tuple(map(lookup.token, question.traits))
 
 
@@ -145,6 +172,11 @@ def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
                     (attack.id, table[attack.attacker].name, defense.threat(table, attack))
                     for attack in defense.by_danger(table, prompt)
                 ],
+                abilities={
+                    attack.id: (name, attack.ability is not None)
+                    for attack in prompt.attacks
+                    if (name := defense.public_name(table, attack))
+                },
                 can_dodge=table.has_free_dodge(pc),
                 can_defend=table.can_defend(pc),
             )
@@ -154,12 +186,26 @@ def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
             return CounterView(enemy=table[prompt.enemy].name)
         case prompts.CalledCheck():
             return CalledCheckView(
-                skill=prompt.skill, difficulty=None if prompt.secret else prompt.difficulty
+                skill=prompt.skill,
+                difficulty=None if prompt.secret else prompt.difficulty,
+                resists=prompt.resists.name if prompt.resists else "",
+                against=table[prompt.against].name if prompt.against else "",
             )
         case prompts.BehaviorChoice():
             return BehaviorChoiceView(gm_picks=prompt.gm_picks)
         case prompts.OneSideDown():
             return OneSideDownView(wipe=not any(pc.standing for pc in table.party))
+        case prompts.PowerOffer():
+            powers = table.rules.abilities(table[prompt.who].sheet)
+            text = "".join(power.text for power in powers if power.name == prompt.power)
+            return PowerOfferView(power=prompt.power, text=text)
+        case prompts.SpellOutcome():
+            return SpellOutcomeView(spell=prompt.spell, margin=prompt.margin)
+        case prompts.MishapCaught():
+            return MishapCaughtView(
+                questions=[ability.name for ability in prompt.others],
+                candidates=[*map(lookup.choice, magic.catchable(table, table[prompt.who]))],
+            )
         case prompts.Lobby():
             return LobbyView()
         case prompts.FearRemains():
@@ -181,6 +227,8 @@ def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnView:
         can_defend=whole,
         can_check=whole and any(not sealed.checked for sealed in table.cups),
         can_pass=not attacks.must_attack(table, pc),
+        abilities=choosing.on_offer(table, pc) if pc.composed else [],
+        can_overcome=whole and any(foe.sheet.obstacle for foe in table.foes),
     )
 
 

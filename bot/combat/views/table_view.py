@@ -8,13 +8,13 @@ from msgspec import Struct
 from bot.combat import options
 from bot.combat.events import Record
 from bot.combat.management import timer
-from bot.combat.rules import cup
+from bot.combat.rules import conditions, cup, uses
 from bot.combat.table import Combatant, Table
 from bot.combat.types import Auto, Behavior, Phase, Status
 from bot.combat.views import prompt_views
 from bot.rulesets import AnySheet
 from bot.rulesets.protocol import Range
-from bot.rulesets.sheet import Condition
+from bot.rulesets.sheet import Effect
 
 
 class Viewer(NamedTuple):
@@ -38,6 +38,8 @@ class Vitals(NamedTuple):
     hp: int
     max_hp: int
     cushion: int
+    # Each limited ability's name, and what is left of it.
+    uses: tuple[tuple[str, str], ...] = ()
 
 
 class CombatantView(Struct, kw_only=True):
@@ -46,7 +48,7 @@ class CombatantView(Struct, kw_only=True):
     owner: int | None
     status: Status
     health: str
-    conditions: tuple[Condition, ...]
+    conditions: tuple[Effect, ...]
     vitals: Vitals | None
     hidden: bool
     range: Range | None
@@ -120,8 +122,8 @@ def combatant_view(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> Com
         owner=c.owner,
         status=c.status,
         health=c.health,
-        conditions=c.conditions,
-        vitals=Vitals(c.sheet, c.hp, c.sheet.max_hp, c.cushion) if exact else None,
+        conditions=c.conditions if exact else tuple(conditions.public(c, e) for e in c.conditions),
+        vitals=_vitals(c) if exact else None,
         hidden=c.hidden,
         range=c.range,
         behavior=c.behavior,
@@ -132,6 +134,15 @@ def combatant_view(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> Com
         dodges=None if can_dodge and table.dodges_without_limit(c) else int(can_dodge),
         full_defense=c.full_defense,
     )
+
+
+def _vitals(c: Combatant) -> Vitals:
+    abilities = [
+        *c.sheet.abilities,
+        *(w.ability for w in dict.fromkeys(c.sheet.weapons) if w.ability),
+    ]
+    left = tuple((it.name, uses.left(c, it)) for it in abilities if it.limited)
+    return Vitals(c.sheet, c.hp, c.sheet.max_hp, c.cushion, left)
 
 
 def readable(records: Iterable[Record], audience: Viewer = PUBLIC) -> list[Record]:

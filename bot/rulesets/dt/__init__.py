@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.rulesets.dt import creation, gear, rolls, sheet, statline, summary
+from bot.rulesets.dt import advancing, creation, gear, powers, rolls, sheet, statline, summary
 from bot.rulesets.dt.sheet import SKILLS, DtSheet, DtWeapon
 from bot.rulesets.protocol import Options, Ruleset
 from bot.rulesets.sheet import Severity
@@ -14,6 +14,8 @@ class DoubleTrouble(Ruleset[DtSheet, DtWeapon]):
     credit = "Double Trouble: Fantasy Adventure is by Jeff Moore."
     options: Mapping[str, tuple[str, ...]] = {}
     unarmed = sheet.UNARMED
+    common_skills = tuple(SKILLS.values())
+    plays_effects = True
     labels = (*SKILLS, *SKILLS.values())
     gear = tuple(item.name for items in (gear.WEAPONS, gear.ARMORS) for item in items)
 
@@ -26,6 +28,9 @@ class DoubleTrouble(Ruleset[DtSheet, DtWeapon]):
     doubts = staticmethod(statline.doubts)
     summary = staticmethod(summary.summary)
     creation = staticmethod(creation.creation)
+    abilities = staticmethod(powers.abilities)
+    advances = staticmethod(advancing.advances)
+    contest = staticmethod(rolls.contest)
     check_grip = staticmethod(sheet.check_grip)
     threat = staticmethod(rolls.threat)
     attack = staticmethod(rolls.attack)

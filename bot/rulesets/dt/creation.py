@@ -43,7 +43,8 @@ def creation() -> Procedure:
     (armor,) = yield Step("Your armor", armors)
 
     skills = ", ".join(f"{code} {rank}" for code, rank in ranks.items())
-    parts = [f"profession {profession}", skills, weapon, armor, first_power(profession).name]
+    # The power comes first, so that a Mage has Firebolt in hand.
+    parts = [f"profession {profession}", skills, first_power(profession).name, weapon, armor]
     return "; ".join(filter(None, parts + powers))
 
 

@@ -6,8 +6,10 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.rulesets.dt.sheet import UNARMED, Armor, DtWeapon
+from bot.rulesets.sheet import Ability
 
 
 class Power(Struct, frozen=True):
@@ -18,6 +20,8 @@ class Power(Struct, frozen=True):
     rank: int = 0
     others: int = 0
     needs: str = ""
+    clauses: str | None = None
+    trigger: str = ""
 
 
 def _load(name: str) -> dict[str, Any]:
@@ -48,6 +52,10 @@ ARMORS = tuple(
     for name, cushion in listed.items()
 )
 ITEMS: tuple[str, ...] = tuple(_GEAR["items"]["other"])
+
+FIREBOLT = DtWeapon(name="Firebolt", damage=6, ranged=True, skill="KNW", power=True)
+FIREBALL = replace(FIREBOLT, name="Fireball", ability=Ability("Fireball", "all enemies"))
+POWER_WEAPONS = {weapon.name: weapon for weapon in (FIREBOLT, FIREBALL)}
 
 # Each profession's key skill.
 PROFESSIONS: dict[str, str] = _POWERS["professions"]

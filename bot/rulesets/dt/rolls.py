@@ -1,5 +1,6 @@
 """Double Trouble's dice: two of 0 to 5, multiplied, at or under a skill's rank."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -7,9 +8,9 @@ from msgspec.structs import replace
 from bot import names
 from bot.dice import Dice
 from bot.refusal import Unclear
-from bot.rulesets.dt.sheet import SKILLS, TOP_RANK, DtSheet, DtWeapon
-from bot.rulesets.protocol import Edge, Fighter, Grade, Options, Roll, Situation, Threat
-from bot.rulesets.sheet import Severity, Use
+from bot.rulesets.dt.sheet import HELP_WHEN_PICKED, SKILLS, TOP_RANK, UNARMED, DtSheet, DtWeapon
+from bot.rulesets.protocol import Edge, Fighter, Grade, Options, Range, Roll, Situation, Threat
+from bot.rulesets.sheet import Severity, Use, in_force, modifiers
 
 Dt = Fighter[DtSheet]
 # Each source of Helped is +1 and each of Hindered -1, beside its name.
@@ -22,36 +23,63 @@ LABELS = {
     Grade.FAILURE: "Failure",
     Grade.CRITICAL_FAILURE: "Trouble!",
 }
-OPPOSITE: dict[Edge, Edge] = {"helped": "hindered", "hindered": "helped"}
+SIGNS: dict[Edge, int] = {"helped": 1, "hindered": -1}
+# What everyone takes when Firebolt or Fireball rolls Trouble!
+INFERNO = 4
 HINDRANCES: dict[Severity, int] = {"mild": 0, "moderate": -1, "severe": -2}
 
 
 def attack(
     attacker: Dt, weapon: DtWeapon, target: Dt, situation: Situation, options: Options, dice: Dice
 ) -> Roll:
-    sources = weapon_sources(attacker.sheet, weapon)
-    if weapon.skill == "HTH" and target.sheet.armed:
+    sheet, sources = attacker.sheet, weapon_sources(attacker.sheet, weapon, situation.range)
+    deadly = weapon == UNARMED and "Deadly Weapon" in sheet.powers
+    if weapon.skill == "HTH" and target.sheet.armed and not deadly:
         sources.append((-1, "armed foe"))
-    if situation.range == ("near" if weapon.ranged else "far"):
-        sources.append((-1, f"{situation.range} foe"))
-    grade, _, working = _roll(attacker, weapon.skill, "attack", sources, situation, dice, weapon)
+    grade, _, working = _roll(
+        attacker, weapon.skill, "attack", sources, situation, dice, weapon, target
+    )
     if not grade.succeeded:
         trouble = grade is Grade.CRITICAL_FAILURE
+        if weapon.power:
+            return Roll(grade, LABELS[grade], working, inferno=INFERNO * trouble)
         backlash = _counter_damage(target.sheet, situation) if trouble else 0
         return Roll(grade, LABELS[grade], working, backlash=backlash)
+    if target.sheet.obstacle:
+        return Roll(grade, LABELS[grade], working, damage=_margin(grade))
 
-    damage, sum_shown = _damage(grade, strength(attacker.sheet, weapon), _die(dice))
+    die = _die(dice)
+    if not die and grade is Grade.CRITICAL_SUCCESS and "Improved Critical" in sheet.powers:
+        die, working = _die(dice), f"{working} · Improved Critical rolls a 0 again"
+    damage, sum_shown = _damage(grade, strength(sheet, weapon), die)
     return Roll(grade, LABELS[grade], f"{working} · {sum_shown}", damage=damage)
 
 
-def weapon_sources(sheet: DtSheet, weapon: DtWeapon) -> Sources:
-    """What Helps or Hinders with this weapon, whoever the target is."""
-    light = weapon.weight == "light" and (weapon.ranged or sheet.grip != "dual")
-    return [(1, "light weapon")] if light else []
+def weapon_sources(sheet: DtSheet, weapon: DtWeapon, at: Range | None = None) -> Sources:
+    """What Helps or Hinders with this weapon, at this range."""
+    sources = []
+    if weapon.weight == "light" and (weapon.ranged or sheet.grip != "dual"):
+        sources.append((1, "light weapon"))
+    if "Archery Expert" in sheet.powers and at != "near" and _is_bow(weapon):
+        sources.append((1, "Archery Expert"))
+    if at == ("near" if weapon.ranged else "far") and "Versatile Attack" not in sheet.powers:
+        sources.append((-1, f"{at} foe"))
+    return sources
+
+
+def _is_bow(weapon: DtWeapon) -> bool:
+    return weapon.ranged and names.key(weapon.name).endswith(("shortbow", "longbow"))
 
 
 def strength(sheet: DtSheet, weapon: DtWeapon) -> int:
-    return weapon.damage + (weapon.versatile and sheet.grip == "two-handed")
+    if weapon != UNARMED:
+        return weapon.damage + (weapon.versatile and sheet.grip == "two-handed")
+    trained = sheet.rank("HTH") // 2 if "Deadly Weapon" in sheet.powers else 0
+    return max(weapon.damage, trained, 3 * ("Natural Weaponry" in sheet.powers))
+
+
+def _margin(grade: Grade) -> int:
+    return 2 if grade is Grade.CRITICAL_SUCCESS else int(grade.succeeded)
 
 
 def _damage(grade: Grade, strength: int, die: int) -> tuple[int, str]:
@@ -73,7 +101,11 @@ def dodge(target: Dt, threat: Threat, situation: Situation, options: Options, di
     sources = [(1 if threat.edge == "helped" else -1, "the attack")] if threat.edge else []
     situation = replace(situation, modifier=situation.modifier - threat.pressure)
     grade, face, working = _roll(target, "DGE", "defense", sources, situation, dice)
+    if not threat.damage and situation.fixed_damage:
+        return Roll(grade, LABELS[grade], working)
     match grade:
+        case Grade.CRITICAL_FAILURE if situation.fixed_damage:
+            damage, shown = threat.damage, ""
         case Grade.FAILURE:
             damage, shown = threat.damage, ""
         case Grade.CRITICAL_FAILURE:
@@ -89,7 +121,8 @@ def strike(
     attacker: Dt, weapon: DtWeapon, target: Dt, situation: Situation, options: Options, dice: Dice
 ) -> Roll:
     """Enemies never roll."""
-    return Roll(Grade.SUCCESS, "Hit", f"not dodged · damage {weapon.damage}", weapon.damage)
+    shown = "" if situation.fixed_damage and not weapon.damage else f" · damage {weapon.damage}"
+    return Roll(Grade.SUCCESS, "Hit", "not dodged" + shown, weapon.damage)
 
 
 def check(
@@ -102,7 +135,14 @@ def check(
 ) -> Roll:
     sources = [] if difficulty is None else _by_difficulty(difficulty)
     grade, _, working = _roll(roller, skill_code(skill), "all", sources, situation, dice)
-    return Roll(grade, LABELS[grade], working)
+    return Roll(grade, LABELS[grade], working, margin=_margin(grade))
+
+
+def contest(
+    roller: Dt, skill: str, target: Dt, situation: Situation, options: Options, dice: Dice
+) -> Roll:
+    grade, _, working = _roll(roller, skill_code(skill), "all", [], situation, dice, None, target)
+    return Roll(grade, LABELS[grade], working, margin=_margin(grade))
 
 
 def instinct(
@@ -119,8 +159,10 @@ def _by_difficulty(difficulty: int) -> Sources:
 
 def threat(attacker: Dt, weapon: DtWeapon, situation: Situation) -> Threat:
     """Enemies never roll, so what would help their attack Hinders the dodge, and the reverse."""
-    edge = situation.edge and OPPOSITE[situation.edge]
-    return Threat(None, weapon.damage, situation.modifier, edge)
+    found = [m for _, m in modifiers(attacker.sheet, attacker.conditions, "attack")]
+    helped = sum(SIGNS[edge] for edge in (situation.edge, *(m.edge for m in found)) if edge)
+    edge: Edge | None = "hindered" if helped > 0 else "helped" if helped else None
+    return Threat(None, weapon.damage, situation.modifier + sum(m.bonus for m in found), edge)
 
 
 class _Skill(NamedTuple):
@@ -146,14 +188,24 @@ def _roll(
     situation: Situation,
     dice: Dice,
     weapon: DtWeapon | None = None,
+    against: Dt | None = None,
 ) -> tuple[Grade, int, str]:
     """Return the grade, the first die and the working."""
-    rank, rank_shown = rank_for(roller.sheet, skill, use, situation, weapon)
-    sources = sources + standing_sources(roller, skill, use)
+    changes, opposed = _opposition(against) if against else ([], [])
+    rank, rank_shown = rank_for(roller, skill, use, situation, weapon, changes)
+    sources = sources + standing_sources(roller, skill, use) + opposed
+    sources += [
+        (1, t.name)
+        for t in situation.traits
+        if not t.bonus and HELP_WHEN_PICKED.get(t.name) == skill
+    ]
     if rank == TOP_RANK:
         sources.append((1, f"rank {TOP_RANK}"))
     if situation.edge:
-        sources.append((1 if situation.edge == "helped" else -1, "the situation"))
+        sources.append((SIGNS[situation.edge], "the situation"))
+    if weapon and weapon.power:
+        # Fire is never Helped.
+        sources = [(sign, name) for sign, name in sources if sign < 0]
     edge = sum([sign for sign, _ in sources])
 
     first, second = _die(dice), _die(dice)
@@ -171,13 +223,31 @@ def _roll(
     return grade, first, f"{working} · {LABELS[grade]}"
 
 
+def _opposition(target: Dt) -> tuple[Sources, Sources]:
+    """A target's effects on defense, reversed: the changes to the rank, and the sources."""
+    changes, sources = [], []
+    for effect, modifier in modifiers(target.sheet, target.conditions, "defense"):
+        # A passive ability's name is on the enemy's stat line, which is secret.
+        name = effect.name if effect in target.conditions else "the foe"
+        changes.append((-modifier.bonus, name))
+        sources += [(-SIGNS[modifier.edge], name)] if modifier.edge else []
+    return changes, sources
+
+
 def rank_for(
-    sheet: DtSheet, skill: str, use: Use, situation: Situation, weapon: DtWeapon | None = None
+    roller: Dt,
+    skill: str,
+    use: Use,
+    situation: Situation,
+    weapon: DtWeapon | None = None,
+    more: Sequence[tuple[int, str]] = (),
 ) -> tuple[int, str]:
     """The rank to roll against, and how it adds up."""
+    sheet = roller.sheet
     traits = [trait for trait in sheet.traits if trait.counts(use, weapon)]
     changes = [(trait.bonus, trait.name) for trait in (*traits, *situation.traits)]
-    changes += [(situation.modifier, "modifier"), (situation.courage, "courage")]
+    changes += [(m.bonus, effect.name) for effect, m in modifiers(sheet, roller.conditions, use)]
+    changes += [*more, (situation.modifier, "modifier"), (situation.courage, "courage")]
     base = sheet.rank(skill)
     rank = min(max(base + sum([bonus for bonus, _ in changes]), 0), TOP_RANK)
     terms = "".join(f" {bonus:+} {name}" for bonus, name in changes if bonus)
@@ -185,13 +255,19 @@ def rank_for(
 
 
 def standing_sources(roller: Dt, skill: str, use: Use) -> Sources:
-    """What Hinders by way of Conditions, armor and the weapon in hand."""
+    """What Helps and Hinders by way of effects, armor and the weapon in hand."""
     sources = [
-        (HINDRANCES[c.severity], c.name) for c in roller.conditions if c.applies in (use, "all")
+        (HINDRANCES[effect.severity], effect.name)
+        for effect in in_force(roller.sheet, roller.conditions)
+        if effect.severity and effect.applies in (use, "all")
     ]
+    found = modifiers(roller.sheet, roller.conditions, use)
+    sources += [(SIGNS[modifier.edge], effect.name) for effect, modifier in found if modifier.edge]
     armor, weapon = roller.sheet.armor, roller.sheet.weapons[0]
     if armor and (skill, armor.weight) in {("STL", "medium"), ("STL", "heavy"), ("DGE", "heavy")}:
         sources.append((-1, armor.name))
+    if skill == "STL" and not armor:
+        sources.append((1, "no armor"))
     if skill == "DGE" and weapon.weight == "heavy":
         sources.append((-1, weapon.name))
     return sources

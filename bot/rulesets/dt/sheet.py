@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from bot.refusal import Refusal
-from bot.rulesets.sheet import Grip, Sheet, Weapon
+from bot.rulesets.sheet import Grip, Sheet, Trait, Weapon
 
 Weight = Literal["light", "medium", "heavy"]
 
@@ -24,6 +24,8 @@ SKILLS = {
     "WLP": "Willpower",
 }
 TOP_RANK = 20
+# The powers that depend on the story, and the skill that each Helps.
+HELP_WHEN_PICKED = {"Born To Be Wild": "ATH", "Sneak": "STL", "Slight of Hand": "STL"}
 
 
 class DtWeapon(Weapon, frozen=True, kw_only=True):
@@ -32,6 +34,8 @@ class DtWeapon(Weapon, frozen=True, kw_only=True):
     skill: str = "MWP"
     weight: Weight = "medium"
     versatile: bool = False
+    # It comes of a power of this name, as Firebolt does.
+    power: bool = False
 
 
 class Armor(Struct, frozen=True):
@@ -51,7 +55,19 @@ class DtSheet(Sheet, frozen=True, kw_only=True, tag="dt"):
 
     @property
     def cushion(self) -> int:
-        return self.armor.cushion if self.armor else 0
+        light = self.armor is None or self.armor.weight == "light"
+        natural = light and "Natural Armor" in self.powers
+        return (self.armor.cushion if self.armor else 0) + natural
+
+    @property
+    def attacks_in_action(self) -> int:
+        two_fisted = "Two-Fisted" in self.powers and self.weapons[0] == UNARMED
+        return self.attacks + (self.grip == "dual" or two_fisted)
+
+    @property
+    def pickable(self) -> tuple[Trait, ...]:
+        powers = (Trait(name, 0) for name in self.powers if name in HELP_WHEN_PICKED)
+        return (*(trait for trait in self.traits if trait.use == "picked"), *powers)
 
     @property
     def armed(self) -> bool:

@@ -23,11 +23,11 @@ from bot.rulesets.dt.sheet import (
     hit_points,
 )
 from bot.rulesets.protocol import Doubt, SheetPart
-from bot.rulesets.sheet import SEVERITIES, Item, Trait
+from bot.rulesets.sheet import SEVERITIES, Ability, Item, Trait
 from bot.rulesets.statlines import editing, grammar, guesses, traits
 from bot.rulesets.statlines.tokenizer import Number, Part, Vocabulary, only
 
-Thing = DtWeapon | Armor | Trait | Item | Power
+Thing = DtWeapon | Armor | Trait | Item | Power | Ability
 
 DEFAULT_CHARACTER = "MWP 6, DGE 4, WLP 3, ATH 2, AWR 2; long sword; leather"
 ENEMY_HP = 6
@@ -46,7 +46,8 @@ _NAMELESS_ARMOR = "armor"
 
 
 def _build(stats: grammar.Stats[Thing], enemy: bool) -> DtSheet:
-    powers = tuple(dict.fromkeys(thing.name for thing in stats.items if isinstance(thing, Power)))
+    named = {t.name for t in stats.items if isinstance(t, Power) or getattr(t, "power", False)}
+    powers = tuple(name for name in gear.POWERS if name in named)
     if enemy and (skills := [code for code in SKILLS if code in stats.numbers]):
         raise Refusal(
             f"Enemies never roll, so they have no {SKILLS[skills[0]]} ({skills[0]}). "
@@ -68,6 +69,8 @@ def _build(stats: grammar.Stats[Thing], enemy: bool) -> DtSheet:
         armor=_worn([item for item in stats.items if isinstance(item, Armor)]),
         traits=stats.traits,
         items=stats.carried,
+        abilities=stats.abilities,
+        obstacle=stats.is_obstacle(enemy),
         profession=stats.keywords.get("profession", ""),
         powers=powers,
         unsure=tuple(sorted(stats.unsure)),
@@ -85,7 +88,7 @@ def _item(part: Part, *, enemy: bool) -> Thing:
     if part.marker:
         return traits.item(part)
     if not (enemy or part.numbers) and (power := _POWERS.get(names.key(part.typed))):
-        return power
+        return gear.POWER_WEAPONS.get(power.name, power)
     weapon, armor = grammar.listed(part, _WEAPONS), _listed_armor(part)
     if weapon or "damage" in part.numbers:
         return _weapon(part, weapon)
@@ -105,6 +108,20 @@ def _item(part: Part, *, enemy: bool) -> Thing:
     ]
     damage = f"{_damage_label(enemy)} 4"
     raise guesses.unknown(part, listed, damage=damage, armor=["AC 1", "(+1) defense"])
+
+
+def _ability(ability: Ability, on_weapon: bool) -> Ability:
+    if ability.spell:
+        raise Refusal(
+            "Double Trouble has powers, not spells. Leave out “spell” and give it clauses, as in "
+            f"“{ability.name} (enemy, damage 4, roll KNW)”."
+        )
+    if not ability.roll:
+        return ability
+    known = {names.key(form): name for code, name in SKILLS.items() for form in (code, name)}
+    if names.key(ability.roll) not in known:
+        raise Refusal(f"{names.quoted(ability.roll)} is no skill. Use one of {', '.join(SKILLS)}.")
+    return replace(ability, roll=known[names.key(ability.roll)])
 
 
 def _listed_armor(part: Part) -> Armor | None:
@@ -148,8 +165,9 @@ def _things(sheet: DtSheet) -> list[Thing]:
     return [
         *weapons,
         *armor,
-        *(gear.POWERS[name] for name in sheet.powers),
+        *(gear.POWERS[name] for name in sheet.powers if name not in gear.POWER_WEAPONS),
         *sheet.traits,
+        *sheet.abilities,
         *sheet.items,
     ]
 
@@ -183,8 +201,10 @@ def write(sheet: DtSheet) -> str:
 def _write(thing: Thing, *, enemy: bool) -> str:
     spell = _GRAMMARS[enemy].spell
     match thing:
-        case Power():
+        case Power() | DtWeapon(power=True):
             return thing.name
+        case Ability():
+            return grammar.with_clauses(spell(thing), thing)
         case Trait():
             return spell(thing, traits.trait_tail(thing))
         case Item():
@@ -195,10 +215,11 @@ def _write(thing: Thing, *, enemy: bool) -> str:
         case Armor():
             tail = f"AC {thing.cushion}" + (f" {thing.weight}" if thing.weight != "light" else "")
             return tail if thing.name == _NAMELESS_ARMOR else spell(thing, tail)
-    if thing in gear.WEAPONS and not (enemy and thing == UNARMED):
-        return thing.name
-    tail = _tail(thing, enemy)
-    return tail if enemy and thing.name == grammar.NAMELESS else spell(thing, tail)
+    plain, tail = replace(thing, ability=None), _tail(thing, enemy)
+    if plain in gear.WEAPONS and not (enemy and plain == UNARMED):
+        return grammar.with_clauses(thing.name, thing.ability)
+    nameless = enemy and thing.name == grammar.NAMELESS and not thing.ability
+    return grammar.with_clauses(tail if nameless else spell(thing, tail), thing.ability)
 
 
 def _tail(weapon: DtWeapon, enemy: bool) -> str:
@@ -215,8 +236,10 @@ def _tail(weapon: DtWeapon, enemy: bool) -> str:
 
 def _describe(thing: Thing, *, enemy: bool) -> str:
     match thing:
-        case Power():
+        case Power() | DtWeapon(power=True):
             return f"power {thing.name}"
+        case Ability():
+            return grammar.describe_ability(thing)
         case Trait():
             return traits.describe_trait(thing)
         case Item():
@@ -224,7 +247,7 @@ def _describe(thing: Thing, *, enemy: bool) -> str:
         case Armor():
             name = f" {thing.name}" if thing.name != _NAMELESS_ARMOR else ""
             return f"armor{name}: AC {thing.cushion} {thing.weight}"
-    return f"weapon {thing.name}: {_tail(thing, enemy)}"
+    return grammar.with_clauses(f"weapon {thing.name}: {_tail(thing, enemy)}", thing.ability)
 
 
 def doubts(sheet: DtSheet, *, enemy: bool) -> list[Doubt]:
@@ -239,6 +262,11 @@ def doubts(sheet: DtSheet, *, enemy: bool) -> list[Doubt]:
 
 def _readings(thing: Thing, *, enemy: bool) -> Iterator[tuple[str, Thing]]:
     """All that an unsure thing may be, the likeliest first."""
+    if isinstance(thing, Ability | Power):
+        yield "As it is", thing
+        return
+    if isinstance(thing, Item):
+        yield from traits.as_abilities(thing, magic=False)
     name = thing.name
     carried = ("Just carried", thing if isinstance(thing, Item) else Item(name))
     as_traits = traits.as_traits(name, thing.bonus if isinstance(thing, Trait) else 1)
@@ -300,7 +328,10 @@ def _grammar(*, enemy: bool) -> grammar.Grammar[Thing]:
             re.IGNORECASE,
         ),
         hint="This looks like FROTH, but the ruleset is Double Trouble: is that the right one?",
-        reserved=lambda thing: names.key(thing.name) in _ARMORS,
+        reserved=lambda thing: (
+            names.key(thing.name) in _ARMORS or thing.name.lower().endswith("base")
+        ),
+        ability=_ability,
     )
 
 

@@ -15,7 +15,7 @@ def summary(sheet: DtSheet, *, enemy: bool) -> list[summaries.Line]:
         sources = rolls.standing_sources(Unhurt(held), skill, use)
         sources += rolls.weapon_sources(held, weapon) if weapon else []
         edges = [f"{'Helped' if sign > 0 else 'Hindered'} by {name}" for sign, name in sources]
-        return ", ".join([rolls.rank_for(held, skill, use, Situation(), weapon)[1], *edges])
+        return ", ".join([rolls.rank_for(Unhurt(held), skill, use, Situation(), weapon)[1], *edges])
 
     def attack(weapon: DtWeapon, in_hand: bool) -> str:
         if enemy:

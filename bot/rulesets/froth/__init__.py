@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from bot.rulesets.froth import creation, gear, rolls, sheet, statline, summary
+from bot.rulesets.froth import advancing, creation, gear, rolls, sheet, statline, summary
+from bot.rulesets.froth.magic import FrothMagic
 from bot.rulesets.froth.sheet import FrothSheet, FrothWeapon
 from bot.rulesets.protocol import Ruleset
 from bot.rulesets.sheet import Severity
@@ -25,6 +26,9 @@ class Froth(Ruleset[FrothSheet, FrothWeapon]):
         "wound_choice": "when a Condition is offered in place of HP",
     }
     unarmed = sheet.UNARMED
+    common_skills = ("Acrobatics", "Athletics", "Lore", "Perception", "Sorcery")
+    plays_effects = True
+    magic = FrothMagic()
     gear = (*(weapon.name for weapon in gear.WEAPONS), *gear.ARMOR)
 
     read = staticmethod(statline.read)
@@ -37,6 +41,8 @@ class Froth(Ruleset[FrothSheet, FrothWeapon]):
     summary = staticmethod(summary.summary)
     implied = staticmethod(statline.implied)
     creation = staticmethod(creation.creation)
+    advances = staticmethod(advancing.advances)
+    contest = staticmethod(rolls.contest)
     check_grip = staticmethod(sheet.check_grip)
     threat = staticmethod(rolls.threat)
     attack = staticmethod(rolls.attack)

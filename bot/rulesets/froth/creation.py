@@ -17,11 +17,23 @@ _WEAPONS = [
 ]
 
 
+def _words(*kinds: str) -> list[Choice]:
+    meanings = {"does": "what it does", "element": "its element", "form": "its form"}
+    return [Choice(word, word, meanings[kind]) for kind in kinds for word in gear.SPELL_WORDS[kind]]
+
+
 def creation() -> Procedure:
     (calling,) = yield Step("Warrior or spellcaster?", _CALLINGS)
     arms: list[str] = []
     if calling == "Battle":
         arms = yield Step("Two of these", choices([_SECOND_WEAPON, "shield", "helmet"]), 2)
+    spells: dict[str, str] = {}
+    while calling == "Sorcery" and len(spells) < 3:
+        number = f"Spell {len(spells) + 1} of 3"
+        firsts = [word for word in _words("does", "element") if word.value not in spells]
+        (first,) = yield Step(f"{number}: its first word", firsts)
+        later = ["element", "form"] if first in gear.SPELL_WORDS["does"] else ["form"]
+        (spells[first],) = yield Step(f"{number}: {first}…", _words(*later))
 
     skills = [skill for skill in sorted(gear.SKILLS) if skill != calling]
     (expert,) = yield Step("One more skill at Expert (+3)", choices(skills))
@@ -32,7 +44,7 @@ def creation() -> Procedure:
         kit += yield Step("Your second weapon", [w for w in _WEAPONS if w.value not in kit])
     kit += yield Step("Your armor", choices(gear.WORN_ARMOR))
     kit += [arm for arm in arms if arm != _SECOND_WEAPON]
-    items = [item for item in (*gear.ITEMS, "shield") if item not in (*kit, "medkit")]
+    items = [item for item in (*gear.ITEMS, "shield") if item not in kit]
     kit += yield Step("Three other items", choices(items), 3)
     (best,) = yield Step("Which is Masterwork (+3)? The rest are Mundane (+1)", choices(kit))
 
@@ -42,5 +54,6 @@ def creation() -> Procedure:
             *(f"{skill} (+3)" for skill in (calling, expert)),
             *(f"{skill} (+1)" for skill in adept),
             *(f"{thing} (+{3 if thing == best else 1})" for thing in kit),
+            *(f"spell {first} {second}" for first, second in spells.items()),
         ]
     )

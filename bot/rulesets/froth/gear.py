@@ -20,9 +20,11 @@ WEAPONS = (
 WORN_ARMOR: tuple[str, ...] = tuple(_DATA["armor"]["worn"])
 ARMOR: tuple[str, ...] = (*WORN_ARMOR, *_DATA["armor"]["extra"])
 ITEMS: tuple[str, ...] = tuple(_DATA["items"]["other"])
+USABLE: dict[str, str] = _DATA["usable"]
 SKILLS: dict[str, Use] = {name: use for use, listed in _DATA["skills"].items() for name in listed}
 
 STARTING_WEAPONS: list[str] = _DATA["creation"]["weapons"]
+SPELL_WORDS: dict[str, list[str]] = _DATA["spells"]
 
 SKILL_GRADES: dict[str, int] = _DATA["grades"]["skill"]
 ITEM_GRADES: dict[str, int] = _DATA["grades"]["item"]

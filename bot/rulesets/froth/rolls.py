@@ -1,13 +1,15 @@
 """FROTH's dice: d20 + Level + modifiers, against a Difficulty."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bot import names
 from bot.dice import Dice
 from bot.rulesets.froth import gear
 from bot.rulesets.froth.sheet import FrothSheet, FrothWeapon
 from bot.rulesets.protocol import Fighter, Grade, Options, Roll, Situation, Threat
-from bot.rulesets.sheet import SEVERITIES, Severity, Trait, Use
+from bot.rulesets.sheet import SEVERITIES, Severity, Trait, Use, in_force
+from bot.rulesets.sheet import modifiers as effect_modifiers
 
 Froth = Fighter[FrothSheet]
 Modifiers = list[tuple[int, str]]
@@ -17,6 +19,13 @@ EDGE = {"helped": 3, "hindered": -3}
 FULL_DEFENSE = 3
 # A check that nobody gave a Difficulty meets no opposing Level.
 BASE_DIFFICULTY = 10
+
+
+class Result(NamedTuple):
+    grade: Grade
+    effect: int
+    working: str
+    total: int
 
 
 def attack(
@@ -41,15 +50,22 @@ def strike(
 ) -> Roll:
     # One nameless total, because an enemy's stat line is secret.
     total = _sum(modifiers_of(attacker, "attack", weapon) + _situational(situation))
-    return _attack([(total, "")], weapon, target, options, dice)
+    return _attack([(total, "")], weapon, target, options, dice, situation.fixed_damage)
 
 
 def _attack(
-    modifiers: Modifiers, weapon: FrothWeapon, target: Froth, options: Options, dice: Dice
+    modifiers: Modifiers,
+    weapon: FrothWeapon,
+    target: Froth,
+    options: Options,
+    dice: Dice,
+    fixed: bool = False,
 ) -> Roll:
-    grade, effect, working = _roll(modifiers, _difficulty(target, "defense"), options, dice)
+    grade, effect, working, _ = _roll(modifiers, _difficulty(target, "defense"), options, dice)
+    if grade.succeeded and target.sheet.obstacle:
+        return Roll(grade, grade.capitalize(), f"{working} · Effect {effect}", damage=effect)
     if grade.succeeded:
-        return _damaging(grade, effect, weapon.damage, working)
+        return _damaging(grade, effect, weapon.damage, working, fixed)
     draws_counter = grade is Grade.CRITICAL_FAILURE or options["backlash"] == "always"
     return Roll(grade, grade.capitalize(), working, backlash=effect if draws_counter else 0)
 
@@ -58,14 +74,16 @@ def dodge(
     target: Froth, threat: Threat, situation: Situation, options: Options, dice: Dice
 ) -> Roll:
     mine = modifiers_of(target, "defense") + _situational(situation)
-    grade, effect, working = _roll(mine, threat.difficulty or 0, options, dice)
+    grade, effect, working, _ = _roll(mine, threat.difficulty or 0, options, dice)
     if grade.succeeded or grade is Grade.STALEMATE:
         return Roll(grade, grade.capitalize(), working)
-    return _damaging(grade, effect, threat.damage, working)
+    return _damaging(grade, effect, threat.damage, working, situation.fixed_damage)
 
 
-def _damaging(grade: Grade, effect: int, base: int, working: str) -> Roll:
-    """Damage is the weapon's Base DMG + the Effect."""
+def _damaging(grade: Grade, effect: int, base: int, working: str, fixed: bool) -> Roll:
+    """Damage is the weapon's Base DMG + the Effect. An ability's is `fixed`."""
+    if fixed:
+        return Roll(grade, grade.capitalize(), working, damage=base)
     working += f" · Effect {effect} + Base DMG {base}"
     return Roll(grade, grade.capitalize(), working, damage=base + effect)
 
@@ -79,13 +97,31 @@ def check(
     dice: Dice,
 ) -> Roll:
     """A skill is a trait. Someone who lacks it rolls without."""
+    against = BASE_DIFFICULTY if difficulty is None else difficulty
+    grade, effect, working, _ = skill_roll(roller, skill, [], against, situation, options, dice)
+    return Roll(grade, grade.capitalize(), f"{working} · Effect {effect}", margin=effect)
+
+
+def contest(
+    roller: Froth, skill: str, target: Froth, situation: Situation, options: Options, dice: Dice
+) -> Roll:
+    return check(roller, skill, _difficulty(target, "defense"), situation, options, dice)
+
+
+def skill_roll(
+    roller: Froth,
+    skill: str,
+    more: Modifiers,
+    difficulty: int,
+    situation: Situation,
+    options: Options,
+    dice: Dice,
+) -> Result:
     mine = modifiers_of(roller, "all") + _situational(situation)
     found = find_skill(roller.sheet, skill)
     if len(found) == 1 and (found[0].bonus, found[0].name) not in mine:
         mine.append((found[0].bonus, found[0].name))
-    against = BASE_DIFFICULTY if difficulty is None else difficulty
-    grade, effect, working = _roll(mine, against, options, dice)
-    return Roll(grade, grade.capitalize(), f"{working} · Effect {effect}")
+    return _roll(mine + more, difficulty, options, dice)
 
 
 def find_skill(sheet: FrothSheet, skill: str) -> list[Trait]:
@@ -98,7 +134,7 @@ def instinct(
     roller: Froth, difficulty: int, situation: Situation, options: Options, dice: Dice
 ) -> Roll:
     mine = modifiers_of(roller, "instinct") + _situational(situation)
-    grade, _, working = _roll(mine, difficulty, options, dice)
+    grade, _, working, _ = _roll(mine, difficulty, options, dice)
     return Roll(grade, grade.capitalize(), working)
 
 
@@ -117,10 +153,7 @@ def wound(victim: Froth, damage: int, fells: bool, options: Options) -> Severity
     return next((severity for severity in SEVERITIES[least:] if severity not in taken), None)
 
 
-def _roll(
-    modifiers: Modifiers, difficulty: int, options: Options, dice: Dice
-) -> tuple[Grade, int, str]:
-    """Return the grade, the Effect and the working."""
+def _roll(modifiers: Modifiers, difficulty: int, options: Options, dice: Dice) -> Result:
     if options["dice"] == "3d6":
         faces, fumble, crit = [dice.roll(6) for _ in range(3)], 5, 16
     else:
@@ -133,14 +166,14 @@ def _roll(
     margin = total - difficulty
     if fumble < natural < crit:
         grade = Grade.SUCCESS if margin > 0 else Grade.FAILURE if margin else Grade.STALEMATE
-        return grade, abs(margin), working
+        return Result(grade, abs(margin), working, total)
     if natural >= crit:
         grade, effect = Grade.CRITICAL_SUCCESS, max(margin, 1)
     else:
         grade, effect = Grade.CRITICAL_FAILURE, max(-margin, 1)
     if options["double_criticals"] == "on":
-        return grade, 2 * effect, f"{working} · {grade}, doubled"
-    return grade, effect, f"{working} · {grade}"
+        return Result(grade, 2 * effect, f"{working} · {grade}, doubled", total)
+    return Result(grade, effect, f"{working} · {grade}", total)
 
 
 def _difficulty(opponent: Froth, use: Use, weapon: FrothWeapon | None = None) -> int:
@@ -152,9 +185,11 @@ def modifiers_of(fighter: Froth, use: Use, weapon: FrothWeapon | None = None) ->
     if weapon:
         found.append((weapon.bonus, weapon.name))
     found += [(t.bonus, t.name) for t in fighter.sheet.traits if t.counts(use, weapon)]
-    found += [
-        (PENALTIES[c.severity], c.name) for c in fighter.conditions if c.applies in (use, "all")
-    ]
+    for effect in in_force(fighter.sheet, fighter.conditions):
+        if effect.severity and effect.applies in (use, "all"):
+            found.append((PENALTIES[effect.severity], effect.name))
+    for effect, modifier in effect_modifiers(fighter.sheet, fighter.conditions, use):
+        found.append((EDGE[modifier.edge] if modifier.edge else modifier.bonus, effect.name))
     return found
 
 

@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import Literal, cast
 
+from msgspec.structs import replace
+
 from bot import names
 from bot.rulesets.froth import gear
 from bot.rulesets.froth.gear import GRADES
 from bot.rulesets.froth.sheet import UNARMED, FrothSheet, FrothWeapon, check_grip, hit_points
 from bot.rulesets.protocol import Doubt, SheetPart
-from bot.rulesets.sheet import SEVERITIES, Item, Trait, Use
-from bot.rulesets.statlines import editing, grammar, guesses, traits
+from bot.rulesets.sheet import SEVERITIES, Ability, Item, Trait, Use
+from bot.rulesets.statlines import clauses, editing, grammar, guesses, traits
 from bot.rulesets.statlines.tokenizer import Number, Part, Vocabulary, only
 
-Thing = FrothWeapon | Trait | Item
+Thing = FrothWeapon | Trait | Item | Ability
 
 DEFAULT_CHARACTER = "Level 1; short sword"
 DEFAULT_ENEMY = "Level 1"
@@ -25,7 +27,7 @@ _WEAPONS = {
     names.key("no weapon"): UNARMED,
 }
 _ARMOR = {names.key(name + end): name for name in gear.ARMOR for end in ("", "armor", "armour")}
-_ITEMS = {names.key(name): name for name in gear.ITEMS}
+_ITEMS = {names.key(name): name for name in (*gear.ITEMS, *gear.USABLE)}
 _SKILLS = {names.key(name): use for name, use in gear.SKILLS.items()}
 _LISTED: list[names.Named] = [*gear.WEAPONS, *map(names.Name, (*gear.ARMOR, *gear.SKILLS))]
 _LEADING_GRADE = re.compile(r"\w+ (?!(?:of|at|in|with)\b)(?=\w)", re.IGNORECASE)
@@ -46,6 +48,8 @@ def _build(stats: grammar.Stats[Thing], enemy: bool) -> FrothSheet:
         weapons=weapons,
         traits=stats.traits,
         items=stats.carried,
+        abilities=stats.abilities,
+        obstacle=stats.is_obstacle(enemy),
         unsure=tuple(sorted(stats.unsure)),
     )
 
@@ -70,13 +74,21 @@ def _item(part: Part) -> Thing:
         return _weapon(part, known, bonus or 0)
     use = "all" if grade in SEVERITIES else _listed_use(part)
     if bonus is None and (carried := traits.listed_item(part, _ITEMS)):
-        return carried
+        return _usable(carried)
     if bonus is None and use and use != "all":
         # The game gives armor and skills no bonus but their grade's, and the lowest is +1.
         bonus, part.unsure = 1, True
     if bonus is None or not part.name:
         raise guesses.unknown(part, _LISTED, damage="Base DMG 2", armor=["(+1) defense"])
     return traits.trait(part, bonus, use, skill=grade in gear.SKILL_GRADES)
+
+
+def _usable(item: Item) -> Item | Ability:
+    """An item that the game gives a use, such as the medkit, is an ability."""
+    if item.name not in gear.USABLE:
+        return item
+    ability = clauses.read(item.name, gear.USABLE[item.name])
+    return replace(ability, uses=ability.uses * item.count)
 
 
 def _listed_weapon(part: Part, grade: str) -> FrothWeapon | None:
@@ -123,7 +135,7 @@ def _drop_leading_grade(part: Part, grade: str) -> None:
 
 def _things(sheet: FrothSheet) -> list[Thing]:
     weapons = () if sheet.weapons == (UNARMED,) else sheet.weapons
-    return [*weapons, *sheet.traits, *sheet.items]
+    return [*weapons, *sheet.traits, *sheet.abilities, *sheet.items]
 
 
 def parts(sheet: FrothSheet) -> list[SheetPart]:
@@ -142,11 +154,17 @@ def write(sheet: FrothSheet) -> str:
 
 
 def _write(thing: Thing) -> str:
+    if isinstance(thing, Ability):
+        return grammar.with_clauses("spell " * thing.spell + _GRAMMAR.spell(thing), thing)
     if isinstance(thing, Trait):
         return _GRAMMAR.spell(thing, traits.trait_tail(thing))
     if isinstance(thing, Item):
         bare = thing.name in gear.ITEMS
         return traits.item_text(thing, "" if bare else f"item {_GRAMMAR.spell(thing)}")
+    return grammar.with_clauses(_write_weapon(thing), thing.ability)
+
+
+def _write_weapon(thing: FrothWeapon) -> str:
     bonus = f"({thing.bonus:+}) " if thing.bonus else ""
     known = KNOWN.get(names.key(thing.name))
     if known == FrothWeapon(name=thing.name, damage=thing.damage, ranged=thing.ranged):
@@ -155,12 +173,15 @@ def _write(thing: Thing) -> str:
 
 
 def _describe(thing: Thing) -> str:
+    if isinstance(thing, Ability):
+        return grammar.describe_ability(thing)
     if isinstance(thing, Trait):
         return traits.describe_trait(thing)
     if isinstance(thing, Item):
         return f"carried: {traits.item_text(thing)}"
     bonus = f", {thing.bonus:+} to hit" if thing.bonus else ""
-    return f"{'ranged ' * thing.ranged}weapon {thing.name}: Base DMG {thing.damage}{bonus}"
+    said = f"{'ranged ' * thing.ranged}weapon {thing.name}: Base DMG {thing.damage}{bonus}"
+    return grammar.with_clauses(said, thing.ability)
 
 
 def doubts(sheet: FrothSheet, *, enemy: bool) -> list[Doubt]:
@@ -169,6 +190,11 @@ def doubts(sheet: FrothSheet, *, enemy: bool) -> list[Doubt]:
 
 def _readings(thing: Thing) -> Iterator[tuple[str, Thing]]:
     """All that an unsure thing may be, the likeliest first."""
+    if isinstance(thing, Ability):
+        yield "As it is", thing
+        return
+    if not isinstance(thing, Trait):
+        yield from traits.as_abilities(thing, magic=True)
     name, bonus = thing.name, 0 if isinstance(thing, Item) else thing.bonus
     carried = ("Just carried", thing if isinstance(thing, Item) else Item(name))
     if isinstance(thing, Trait) and _listed_use(Part(name, name)):
@@ -177,13 +203,17 @@ def _readings(thing: Thing) -> Iterator[tuple[str, Thing]]:
         yield carried
         return
     like = thing if isinstance(thing, FrothWeapon) else grammar.resembled(name, gear.WEAPONS)
+    ability = thing.ability if isinstance(thing, FrothWeapon) else None
     weapons = [(like.damage, like.ranged), (like.damage, not like.ranged)] if like else []
     weapons += [(damage, ranged) for ranged in (False, True) for damage in range(1, 5)]
     if isinstance(thing, Item) and not like:
         yield carried
     for damage, ranged in weapons:
         label = f"A {'ranged' if ranged else 'melee'} weapon: Base DMG {damage}"
-        yield label, FrothWeapon(name=name, damage=damage, ranged=ranged, bonus=bonus)
+        yield (
+            label,
+            FrothWeapon(name=name, damage=damage, ranged=ranged, bonus=bonus, ability=ability),
+        )
     yield from traits.as_traits(name, bonus or 1)
     yield carried
 

@@ -6,10 +6,10 @@ from typing import Any, Generic, TypeVar
 
 from msgspec.structs import replace
 
-from bot import names
+from bot import limits, names
 from bot.refusal import Choice, Refusal
 from bot.rulesets.protocol import Doubt, Reading, SheetPart
-from bot.rulesets.sheet import Item, Sheet, Weapon
+from bot.rulesets.sheet import Ability, Item, Sheet, Weapon
 from bot.rulesets.statlines import guesses
 from bot.rulesets.statlines.grammar import NAMELESS, Grammar, Stats, handling
 
@@ -49,21 +49,22 @@ class Editor(Generic[S]):
         kept = {thing.name for thing in stats.items} - {thing.name for thing in typed.items}
         stats.unsure = stats.unsure & kept | typed.unsure
         build = self.build if "grip" in typed.keywords else self._build_with_any_grip
-        return Reading(build(stats, enemy), tuple(typed.parts))
+        return Reading(replace(build(stats, enemy), xp=sheet.xp), tuple(typed.parts))
 
     def without(self, sheet: S, parts: Collection[SheetPart], *, enemy: bool) -> S:
         kept = list(self.parts(sheet))
         for part in parts:
             # Of two daggers, the later one.
             del kept[len(kept) - 1 - kept[::-1].index(part)]
-        return self._build_with_any_grip(self._stats(kept, enemy), enemy)
+        return replace(self._build_with_any_grip(self._stats(kept, enemy), enemy), xp=sheet.xp)
 
     def validate(self, sheet: S, *, enemy: bool) -> None:
         try:
             parts = self.parts(sheet)
         except (LookupError, ValueError):
             parts = []
-        if not parts or self.build(self._stats(parts, enemy), enemy) != sheet:
+        limits.within("XP", sheet.xp, 0)
+        if not parts or self.build(self._stats(parts, enemy), enemy) != replace(sheet, xp=0):
             raise Refusal("Its sheet holds something that no stat line gives. Export it again.")
 
     def _stats(self, parts: Iterable[SheetPart], enemy: bool) -> Stats[Any]:
@@ -74,8 +75,11 @@ class Editor(Generic[S]):
         weapons = [thing for thing in stats.items if isinstance(thing, Weapon)]
         # Damage with no name is about the weapon in hand.
         new = [
-            replace(weapons[0], damage=thing.damage, ranged=weapons[0].ranged)
-            if weapons and isinstance(thing, Weapon) and thing.name == NAMELESS and not thing.ranged
+            replace(weapons[0], damage=thing.damage)
+            if weapons
+            and isinstance(thing, Weapon)
+            and thing.name == NAMELESS
+            and not (thing.ranged or thing.ability)
             else thing
             for thing in added
         ]
@@ -93,7 +97,8 @@ class Editor(Generic[S]):
             return True
         # A "staff (+1) defense" is no replacement for the staff itself.
         comparable = type(new) is type(old) or unsure or isinstance(old, Item)
-        return comparable and self.identity(new.name) == self.identity(old.name)
+        called = [new.name, f"spell {new.name}"] if isinstance(new, Ability) else [new.name]
+        return comparable and self.identity(old.name) in map(self.identity, called)
 
     def _build_with_any_grip(self, stats: Stats[Any], enemy: bool) -> S:
         """An edit that breaks up a pair of weapons ends the dual wielding."""

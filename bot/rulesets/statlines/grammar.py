@@ -7,10 +7,12 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Generic, TypeVar, cast
 
+from msgspec import structs
+
 from bot import limits, names
 from bot.refusal import Refusal
-from bot.rulesets.sheet import Grip, Item, Sheet, Trait, Weapon
-from bot.rulesets.statlines import guesses, traits
+from bot.rulesets.sheet import Ability, Grip, Item, Sheet, Trait, Weapon
+from bot.rulesets.statlines import clauses, guesses, traits
 from bot.rulesets.statlines.counts import counted, singulars
 from bot.rulesets.statlines.tokenizer import Number, Part, Unreadable, Vocabulary, merge
 
@@ -38,6 +40,7 @@ KEYWORDS = {
         "all": f"(?:{_ON})?all(?: rolls)?",
         "picked": "(?:when )?picked",
     },
+    "obstacle": {"obstacle": "obstacle"},
     "reach": {"ranged": "ranged(?: attack)?", "melee": "melee(?: attack)?"},
 }
 # What a weapon is called when only its damage is given.
@@ -83,6 +86,22 @@ class Stats(Generic[Thing]):
         _at_most(limits.ITEMS, "items", carried)
         return carried
 
+    @property
+    def abilities(self) -> tuple[Ability, ...]:
+        found = tuple(item for item in self.items if isinstance(item, Ability))
+        _at_most(limits.ABILITIES, "abilities", found)
+        # Uses are counted by name.
+        armed = {w.name: w for w in self.items if isinstance(w, Weapon) and w.ability}
+        keys = [names.key(name) for name in (*(ability.name for ability in found), *armed)]
+        if twice := next((a for a in found if keys.count(names.key(a.name)) > 1), None):
+            raise Refusal(f"Two abilities are called {names.quoted(twice.name)}. Rename one.")
+        return found
+
+    def is_obstacle(self, enemy: bool) -> bool:
+        if "obstacle" in self.keywords and not enemy:
+            raise Refusal("Only an enemy can be an obstacle. Leave that word out.")
+        return "obstacle" in self.keywords
+
 
 @dataclass(frozen=True)
 class Grammar(Generic[Thing]):
@@ -99,6 +118,8 @@ class Grammar(Generic[Thing]):
     hint: str
     # Whether a thing's name, written bare, would be looked up and come back as something else.
     reserved: Callable[[Thing], bool] = lambda thing: False
+    # The ability as the game has it, or a refusal. It is given whether the ability is a weapon's.
+    ability: Callable[[Ability, bool], Ability] = lambda ability, on_weapon: ability
 
     def read(self, line: str, default: str = "", *, asking: bool = False) -> Stats[Thing]:
         """Read a typed line, or `default` if it is empty.
@@ -153,9 +174,10 @@ class Grammar(Generic[Thing]):
                 with _blaming(part):
                     merge(host.numbers, part.numbers)
                     merge(host.keywords, part.keywords)
+                    host.clauses = ", ".join(filter(None, [host.clauses, part.clauses])) or None
                 parts[at] = Part(part.typed, problem=part.problem)
         for part, reading in zip(parts, readings, strict=True):
-            if not part.problem and (part.name or part.terms or not reading):
+            if not part.problem and (part.name or part.terms or part.clauses or not reading):
                 with _blaming(part):
                     reading[:0] = self._take_items(part, stats, asking)
             stats.parts.append((part.typed, ", ".join(reading)))
@@ -184,7 +206,11 @@ class Grammar(Generic[Thing]):
         return said
 
     def _thing(self, part: Part, asking: bool) -> Thing:
+        if part.clauses is not None or part.marker == "spell":
+            return cast(Thing, self._with_clauses(part))
         try:
+            # "spell Zap (damage 3)" has always been a weapon, though it may be meant as a spell.
+            part.unsure |= not part.literal and guesses.may_be_spell(part)
             return self.item(part)
         except guesses.Unknown:
             carried = asking or guesses.is_consumable(part.name)
@@ -192,6 +218,31 @@ class Grammar(Generic[Thing]):
                 raise
         part.unsure = True
         return cast(Thing, traits.item(part))
+
+    def _with_clauses(self, part: Part) -> Weapon | Ability:
+        text, spell = part.clauses or "", part.marker == "spell"
+        if not part.marker and ("damage" in part.numbers or listed(part, self.weapons)):
+            weapon = self.item(part)
+            if isinstance(weapon, Weapon):
+                ability = self.ability(clauses.read(weapon.name, text, weapon=True), True)
+                # A lone "enemy" says nothing that isn't so of any weapon.
+                idle = ability == Ability(weapon.name, "enemy")
+                return structs.replace(weapon, ability=None if idle else ability)
+        if part.numbers or not part.name:
+            raise Refusal(
+                "An ability is a name and then its clauses, with every number inside the brackets, "
+                "as in “Blessing (ally, +1, 3 rounds)”."
+            )
+        # Words such as "attack" and "light" are only part of its name.
+        name = part.name if not part.keywords else names.clean(clauses.extract(part.typed)[0])
+        carried = traits.item(replace(part, name=name)) if not spell else Item(name)
+        ability = clauses.read(carried.name if carried.count > 1 else name, text, spell=spell)
+        # A potion is used up, and three of them are one ability with three uses.
+        consumed = guesses.is_consumable(name) and not (part.literal or spell or ability.limited)
+        if (carried.count > 1 or consumed) and not ability.always:
+            uses = limits.within("Uses", carried.count * (ability.uses or 1), 1)
+            ability = structs.replace(ability, uses=uses)
+        return self.ability(ability, False)
 
     def _causes(self, parts: list[Part]) -> dict[str, str]:
         causes: dict[str, str] = {}
@@ -205,7 +256,7 @@ class Grammar(Generic[Thing]):
 
     def _take_sheet_terms(self, part: Part, stats: Stats[Thing]) -> list[str]:
         # "Amulet HP 5" is not the sheet's HP, and "spear in two hands" waits for the spear.
-        terms = {"attacks", *(() if part.name else (*NUMBERS, *self.sheet_terms))}
+        terms = {"attacks", *(() if part.name else (*NUMBERS, "obstacle", *self.sheet_terms))}
         terms |= {"grip"} if not part.name or part.keywords.get("grip") == "dual" else set()
         numbers = {term: part.numbers.pop(term) for term in [*part.numbers] if term in terms}
         keywords = {term: part.keywords.pop(term) for term in [*part.keywords] if term in terms}
@@ -237,13 +288,15 @@ class Grammar(Generic[Thing]):
 
     def _stands_alone(self, part: Part) -> bool:
         """Whether a part says enough, so that damage after it is something else's."""
+        if part.clauses is not None or part.marker:
+            return True
         trial = replace(part, keywords={t: v for t, v in part.keywords.items() if t != "grip"})
         try:
             thing = self.item(trial)
         except Refusal:
             return False
-        gear = isinstance(thing, Weapon | Trait) or self.reserved(thing)
-        return bool(part.marker or part.numbers) or (gear and not trial.unsure)
+        gear = isinstance(thing, Trait) or bool(listed(part, self.weapons)) or self.reserved(thing)
+        return bool(part.numbers) or (gear and not trial.unsure)
 
     def spell(self, item: Thing, *tails: str) -> str:
         """The item's name, in quotes unless it is safe without, and the last of `tails`."""
@@ -251,6 +304,7 @@ class Grammar(Generic[Thing]):
         forms = [item.name, *(name for name, _ in counted(item.name))]
         listed_weapon = any(names.key(form) in self.weapons for form in forms)
         quoted = not plain or listed_weapon or self.reserved(item)
+        quoted |= isinstance(item, Ability) and guesses.is_consumable(item.name) and not item.uses
         return " ".join(filter(None, [f'"{item.name}"' if quoted else item.name, *tails[-1:]]))
 
 
@@ -298,6 +352,17 @@ def resembled(name: str, listed: Iterable[W]) -> W | None:
     return max(inside, key=lambda weapon: len(weapon.name), default=None)
 
 
+def with_clauses(text: str, ability: Ability | None) -> str:
+    """A part's text, followed by the brackets of its ability if it has one."""
+    said = clauses.write(ability) if ability else ""
+    return f"{text} ({said})" if said else text
+
+
+def describe_ability(ability: Ability) -> str:
+    said = clauses.write(ability) or "the GM says what it does"
+    return f"{'spell' if ability.spell else 'ability'} {ability.name}: {said}"
+
+
 def weapon_list(weapons: Iterable[W], unarmed: W) -> tuple[W, ...]:
     """The weapons of a sheet: at least one, and bare hands no more than once."""
     kept: list[W] = []
@@ -317,6 +382,10 @@ def _at_most(limit: int, what: str, things: Sequence[names.Named]) -> None:
 
 
 def handling(sheet: Sheet) -> list[str]:
-    """The parts that say how a sheet's weapons are used."""
+    """The parts that say how a sheet attacks, if at all."""
     grip = [_GRIPS[sheet.grip]] if sheet.grip in _GRIPS else []
-    return grip + ([f"{sheet.attacks} attacks"] if sheet.attacks != 1 else [])
+    return (
+        ["obstacle"] * sheet.obstacle
+        + grip
+        + ([f"{sheet.attacks} attacks"] if sheet.attacks != 1 else [])
+    )

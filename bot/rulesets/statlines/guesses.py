@@ -79,6 +79,10 @@ def is_consumable(name: str) -> bool:
     return bool(_CONSUMABLE.search(name))
 
 
+def may_be_spell(part: Part) -> bool:
+    return part.name.lower().startswith("spell ") and "damage" in part.numbers
+
+
 def bare_number(name: str) -> tuple[str, int] | None:
     """The name and the number of "dagger 4" or "dagger (4)"."""
     found = _BARE_NUMBER.fullmatch(name)

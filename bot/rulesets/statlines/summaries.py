@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from bot.rulesets.sheet import Sheet, Weapon
+from bot.rulesets.statlines import clauses
 from bot.rulesets.statlines.traits import item_text
 
 W = TypeVar("W", bound=Weapon)
@@ -14,18 +15,25 @@ def weapons(
     sheet: Sheet, carried: tuple[W, ...], unarmed: W, attack: Callable[[W, bool], str]
 ) -> Iterator[Line]:
     """`attack` says how a weapon rolls, given whether it is in hand."""
+    if sheet.obstacle:
+        yield "Obstacle", "it never acts, and a successful roll against it takes HP off"
+        return
     in_hand = len(sheet.in_hand)
     for at, weapon in enumerate(carried):
         notes = ["ranged"] * weapon.ranged + ["two hands"] * (sheet.grip == "two-handed" and not at)
         name = weapon.name + (f" ({', '.join(notes)})" if notes else "")
         label = "Stowed" if at >= in_hand else "⚠️ Unarmed" if weapon == unarmed else "In hand"
         shown = "bare hands" if weapon == unarmed else name
-        yield label, f"{shown} · {attack(weapon, at < in_hand)}"
-    if (attacks := sheet.attacks + (sheet.grip == "dual")) > 1:
-        yield "Attacks", f"{attacks} in one action"
+        said = f" · {clauses.write(weapon.ability)}" if weapon.ability else ""
+        yield label, f"{shown} · {attack(weapon, at < in_hand)}{said}"
+    if sheet.attacks_in_action > 1:
+        yield "Attacks", f"{sheet.attacks_in_action} in one action"
 
 
 def extras(sheet: Sheet) -> Iterator[Line]:
+    for ability in sheet.abilities:
+        name = f"Spell {ability.name}" if ability.spell else ability.name
+        yield name, clauses.write(ability) or "the GM says what it does"
     idle = [t for t in sheet.traits if not any(t.counts(t.use, w) for w in sheet.weapons)]
     if idle:
         yield "Fits no weapon here", ", ".join(f"{t.name} {t.bonus:+} {t.reach}" for t in idle)
@@ -33,3 +41,5 @@ def extras(sheet: Sheet) -> Iterator[Line]:
         yield "Only when picked", ", ".join(picked)
     if sheet.items:
         yield "Carried", ", ".join(map(item_text, sheet.items))
+    if sheet.xp:
+        yield "XP", str(sheet.xp)

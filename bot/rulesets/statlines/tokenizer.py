@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from bot import limits, names
 from bot.refusal import Refusal
-from bot.rulesets.statlines import counts
+from bot.rulesets.statlines import clauses, counts
 
 V = TypeVar("V")
 
@@ -49,11 +49,13 @@ _OUT_OF = re.compile(r" ?/ ?| (?:out )?of ", re.IGNORECASE)
 # Not after a word, where it may end a name: "Chosen One damage 3".
 _SPELT = rf"(?<![^\W\d] )(?a:{'|'.join(counts.NUMBER_WORDS)}) "
 _DICE = re.compile(r"(?<![^\W_])\d+d\d+\b", re.IGNORECASE)
-_MARKER = re.compile(r"(item) (?=[^\s:;,])", re.IGNORECASE)
+_MARKER = re.compile(r"(item|spell) (?=[^\s:;,])", re.IGNORECASE)
 _TIMES = re.compile(r"(?:^| )\(?[x×] ?(\d{1,9})\)?$", re.IGNORECASE)
 _UNSURE = re.compile(r" ?\(unsure\)$", re.IGNORECASE)
 _PLAIN_NAME = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
-_RESERVED = re.compile(rf"(?:item|none|no|an?|the|half|{'|'.join(counts.NUMBER_WORDS)})\b", re.I)
+_RESERVED = re.compile(
+    rf"(?:item|spell|none|no|an?|the|half|{'|'.join(counts.NUMBER_WORDS)})\b", re.I
+)
 
 
 class Number(NamedTuple):
@@ -81,6 +83,8 @@ class Part:
     marker: str = ""
     # Whether its reading is a guess, which its owner is to be asked about.
     unsure: bool = False
+    # What its brackets hold, if they make it an ability.
+    clauses: str | None = None
     # Why it can't be read.
     problem: str = ""
 
@@ -163,6 +167,7 @@ class Vocabulary:
                 part = Part(typed, cut["name"] or "", cut["name"] is not None, heading)
                 rest, doubted = _UNSURE.subn("", cut["rest"].strip(" ."))
                 part.marker, part.unsure = marker, bool(doubted)
+                rest, part.clauses = clauses.extract(rest, spell=marker == "spell")
                 try:
                     (_fill_marked if marker else self._fill)(part, rest.strip())
                 except Refusal as cause:
@@ -173,7 +178,8 @@ class Vocabulary:
     def _cut(self, line: str, at: int) -> tuple[str, re.Match[str]]:
         """The next part and its marker. In "Item Lore (+1)", which has a number, there is none."""
         if (marker := _MARKER.match(line, at)) and (cut := _PART.match(line, marker.end())):
-            tokens = map(self._read_token, self._token.finditer(cut["rest"]))
+            outside, _ = clauses.extract(cut["rest"])
+            tokens = map(self._read_token, self._token.finditer(outside))
             if not any(token.kind == "number" for token in tokens):
                 return marker[1].lower(), cut
         cut = _PART.match(line, at)

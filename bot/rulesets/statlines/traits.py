@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import cast
 
 from bot import limits, names
-from bot.rulesets.sheet import Item, Reach, Trait, Use
-from bot.rulesets.statlines import guesses
+from bot.rulesets.sheet import Ability, Item, Reach, Trait, Use, Weapon
+from bot.rulesets.statlines import clauses, guesses
 from bot.rulesets.statlines.counts import counted, singulars
 from bot.rulesets.statlines.tokenizer import Part, only
 
@@ -17,6 +17,14 @@ _USES: dict[tuple[Use, Reach | None], str] = {
     ("defense", None): "on defense",
     ("instinct", None): "on Instinct Checks",
     ("all", None): "on all rolls",
+}
+_POTIONS = {
+    "Heals 5 HP": "heal 5",
+    "Heals 1d6+1 HP": "heal 1d6+1",
+    "Heals 10 HP": "heal 10",
+    "Cures a harmful effect": "cures",
+    "Helps for 3 rounds": "helped, 3 rounds",
+    "Deals 4 damage to an enemy": "damage 4",
 }
 _HEADINGS: dict[str, Use] = {
     "attack": "attack",
@@ -73,6 +81,17 @@ def trait_tail(trait: Trait) -> str:
 
 def item_text(item: Item, name: str = "") -> str:
     return (name or item.name) + (f" x{item.count}" if item.count > 1 else "")
+
+
+def as_abilities(thing: Item | Weapon, *, magic: bool) -> Iterator[tuple[str, Ability]]:
+    """What a potion may do, or the spell that a weapon may have been meant as."""
+    if isinstance(thing, Weapon):
+        if magic and thing.name.lower().startswith("spell ") and thing.damage:
+            spell = clauses.read(thing.name[6:], f"damage {thing.damage}", spell=True)
+            yield f"A spell that deals {thing.damage}", spell
+        return
+    for label, text in _POTIONS.items() if guesses.is_consumable(thing.name) else ():
+        yield label, clauses.read(thing.name, f"{text}, {thing.count} uses")
 
 
 def as_traits(name: str, bonus: int) -> Iterator[tuple[str, Trait]]:

@@ -39,7 +39,7 @@ async def play(club):
     assert "2 enemies defeated" in (await gm.click("End fight")).text
 
     (exported,) = (await ben.slash("character export")).aside.files.values()
-    assert b"Grit 5" in exported
+    assert b'"grit": 5' in exported
     assert "Replace" in (await ben.slash("character import", file=("a", exported))).aside.buttons
     await gm.slash("gm options", ruleset="froth")
     assert "`dice` **3d6**" in (await gm.slash("gm options")).aside.text

@@ -6,10 +6,10 @@ turn is the first seat's that isn't. So nobody's coming or going can skip or rep
 
 from bot.combat import card_keys
 from bot.combat.context import ActionContext
-from bot.combat.events import RoundBegan
+from bot.combat.events import RoundBegan, TurnLost
 from bot.combat.lifetimes import Lifetime, reset
 from bot.combat.prompts import GmTurn, OneSideDown, Turn
-from bot.combat.rules import conditions, turns
+from bot.combat.rules import conditions, effects, turns, uses
 from bot.combat.table import Combatant, Fight
 
 
@@ -20,7 +20,11 @@ def _turn_begins(ctx: ActionContext, combatant: Combatant) -> None:
 
 def _turn_ends(ctx: ActionContext, combatant: Combatant) -> None:
     """All that happens as it ends. It may call any chapter: none of them imports this module."""
+    if combatant.standing and combatant.untouched and (held_by := combatant.held_by):
+        ctx.emit(TurnLost(combatant.who, held_by.name), secret=combatant.hidden)
+    effects.each_round(ctx, combatant)
     conditions.tick(ctx, combatant)
+    uses.turn_ends(combatant)
 
 
 def next_move(ctx: ActionContext) -> bool:
@@ -40,7 +44,8 @@ def next_move(ctx: ActionContext) -> bool:
 
 def _advance_gm(ctx: ActionContext, fight: Fight) -> bool:
     foes = ctx.table.foes
-    if foes and not any(foe.attacks_left for foe in foes) and not ctx.table.questions():
+    idle = foes and not any(foe.attacks_left for foe in foes) and not ctx.table.questions()
+    if idle and not _waits_for_the_gm(ctx, fight):
         end_gm_turn(ctx, fight)
         return True
     if not ctx.table.prompt(GmTurn):
@@ -48,11 +53,22 @@ def _advance_gm(ctx: ActionContext, fight: Fight) -> bool:
     return False
 
 
+def _waits_for_the_gm(ctx: ActionContext, fight: Fight) -> bool:
+    """Whether a GM's turn in which no enemy could act stays open all the same.
+
+    It does once a whole round has passed with nobody asked anything, or rounds would pass for ever.
+    """
+    if not all(enemy.untouched for enemy in fight.enemies):
+        return False
+    rounds = sum(isinstance(record.event, RoundBegan) for record in ctx.records)
+    return rounds > 1 or ctx.table.prompt(GmTurn) is not None
+
+
 def _advance_players(ctx: ActionContext, fight: Fight) -> bool:
     table, party = ctx.table, ctx.table.party
     current = [pc for pc in party if pc.id in fight.turn]
     upcoming = [pc for pc in party if not pc.turn_done and pc.id not in fight.turn]
-    free = table.options.get("turn_order") == "free"
+    free = turns.in_any_order(table)
 
     changed = False
     for pc in current:
@@ -83,8 +99,8 @@ def end_turn(ctx: ActionContext, pc: Combatant) -> None:
     ctx = ctx.on_card(card_keys.turn(ctx.table, pc.id))
     if pc.standing and pc.untouched and pc.behavior in ("flight", "freeze"):
         ctx.note("flees" if pc.behavior == "flight" else "frozen", pc)
-    pc.acted = pc.turn_done = True
     _turn_ends(ctx, pc)
+    pc.acted = pc.turn_done = True
 
 
 def new_round(ctx: ActionContext, fight: Fight, *, gm_turn: bool = True) -> None:
@@ -103,8 +119,10 @@ def new_round(ctx: ActionContext, fight: Fight, *, gm_turn: bool = True) -> None
 
 def end_gm_turn(ctx: ActionContext, fight: Fight) -> None:
     ctx.drop(GmTurn)
+    ctx = ctx.on_card(card_keys.turn(ctx.table))
     for enemy in fight.enemies:
-        _turn_ends(ctx.on_card(card_keys.turn(ctx.table)), enemy)
+        _turn_ends(ctx, enemy)
     for pc in ctx.table.characters:
+        conditions.gm_turn_ends(ctx, pc)
         reset(pc, Lifetime.GM_TURN)
     fight.phase, fight.moment = "players", ctx.world.new_id()

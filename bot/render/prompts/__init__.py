@@ -13,23 +13,18 @@ from bot.combat.views.table_view import CombatantView, View
 from bot.queries import AddEnemyForm
 from bot.refusal import Choice
 from bot.render import builder, combatants, story, text
-from bot.render.card import MENU, Card, Row, Tone, button, menu
+from bot.render.card import MENU, Button, Card, Row, Tone, button, menu
+from bot.render.prompts import abilities, offers
+from bot.render.prompts.prompt_card import PromptCard
 from bot.render.story import Passage
 from bot.render.text import count, escape, joined
 from bot.rulesets import RULESETS
 from bot.rulesets.protocol import Threat
 
+__all__ = ["STORY_ROOM", "PromptCard", "closed_card", "draw", "open_card", "waiting_for"]
+
 # What a card has room for, beside its heading and its question.
 STORY_ROOM = 2_000
-
-
-class PromptCard(Struct, frozen=True):
-    # The heading and the foot stay on the card once it has been answered.
-    heading: str
-    question: str
-    rows: Sequence[Row]
-    tone: Tone = Tone.ASKING
-    foot: str = ""
 
 
 def open_card(heading: str, told: Sequence[Passage], drawn: PromptCard) -> Card:
@@ -39,24 +34,19 @@ def open_card(heading: str, told: Sequence[Passage], drawn: PromptCard) -> Card:
     return Card("\n\n".join(filter(None, [said, drawn.foot])), drawn.tone, drawn.rows)
 
 
-def closed_card(heading: str, told: Sequence[Passage], foot: str = "") -> Card:
+def closed_card(heading: str, told: Sequence[Passage], foot: str = "", ruleset: str = "") -> Card:
+    """A card with nothing left to answer. Given a `ruleset`, it has its passages' offers."""
     # Once there is an outcome, that is what should catch the eye.
     heading = heading.replace("**", "") if told else heading
     tone = next((p.tone for p in reversed(told) if p.tone is not Tone.PLAIN), Tone.PLAIN)
     said = "\n".join(filter(None, [heading, story.write(told), foot]))
-    return Card(said or "*No longer waiting.*", tone)
-
-
-def with_new_character(card: Card, ruleset: str) -> Card:
-    """The card of a death, with the ways to get back into the game."""
-    buttons = [*builder.offers(ruleset), button("Join as another", a.Join())]
-    return replace(card, text=f"{card.text}\n\nPlay on with a new character:", rows=[buttons])
+    return Card(said or "*No longer waiting.*", tone, offers.rows(told, ruleset) if ruleset else ())
 
 
 def draw(view: View, prompt: v.AnyPromptView, *, headed: bool = False) -> PromptCard:
     """A prompt's part of its card. `headed` says that the card already has a heading."""
     drawn, (attackers, others) = _draw(view, prompt), prompt.behind
-    if headed and not drawn.heading:
+    if headed and not drawn.heading and prompt.who:
         # A wound or a counter, on the card of the attacks that it came from.
         drawn = replace(drawn, heading=_attacks_on(view[prompt.who]))
     coming = [f"{escape(name)}'s attack" for name in attackers]
@@ -93,6 +83,12 @@ def _draw(view: View, prompt: v.AnyPromptView) -> PromptCard:
             return _called_check(view[prompt.who], prompt)
         case v.BehaviorChoiceView():
             return _behavior(escape(view[prompt.who].name), prompt)
+        case v.PowerOfferView():
+            return abilities.power_offer(view[prompt.who], prompt)
+        case v.SpellOutcomeView():
+            return abilities.spell_outcome(view[prompt.who], prompt)
+        case v.MishapCaughtView():
+            return abilities.mishap_caught(view[prompt.who], prompt)
     assert_never(prompt)
 
 
@@ -121,6 +117,12 @@ def waiting_for(prompt: v.AnyPromptView) -> str:
             return "to roll"
         case v.BehaviorChoiceView():
             return "to choose a behavior"
+        case v.PowerOfferView():
+            return "to use a power"
+        case v.SpellOutcomeView():
+            return "to say what a spell does"
+        case v.MishapCaughtView():
+            return "to say whom a Mishap catches"
     assert_never(prompt)
 
 
@@ -146,6 +148,10 @@ def _called_check(pc: CombatantView, prompt: v.CalledCheckView) -> PromptCard:
     at = f" at Difficulty {prompt.difficulty}" if prompt.difficulty is not None else ""
     rows = [[button("Roll", a.AnswerCall(prompt=prompt.id), "primary")], *_traits(prompt)]
     question = f"🎲 **{escape(pc.name)}, roll {story.roll_name(prompt.skill)}{at}**"
+    if prompt.resists:
+        question += f"\nto resist {escape(prompt.against)}'s {escape(prompt.resists)}"
+    elif prompt.against:
+        question += f"\nagainst {escape(prompt.against)}"
     return PromptCard("", question, rows)
 
 
@@ -189,10 +195,14 @@ def _gm_turn(view: View, prompt: v.GmTurnView) -> PromptCard:
         hint = "GM: press **Next** when you are ready."
     else:
         hint = "Waiting for answers. **Next** gives the default ones."
-    if all(enemy.status == "defeated" for enemy in view.enemies):
+    if all(enemy.status != "standing" for enemy in view.enemies):
         buttons.insert(0, button("Reveal", a.Reveal(prompt=prompt.id), "primary"))
     if len(prompt.attackers) > MENU:
         buttons.append(button("More attackers", pick))
+    if any(enemy.status == "standing" for enemy in view.enemies):
+        # Whether or not any has an ability, which is the GM's secret.
+        use, give_up = a.UseAbility(prompt=prompt.id), a.Yield(prompt=prompt.id)
+        rows.append([button("Use an ability", use), button("Surrender or flee", give_up)])
     return PromptCard(
         f"👹 **Round {view.round} · the GM's turn**", f"{_sides(view)}\n\n{hint}", rows
     )
@@ -216,15 +226,23 @@ def _turn(view: View, pc: CombatantView, prompt: v.TurnView) -> PromptCard:
         rows.append(menu(f"Attack with {prompt.in_hand}", attack, "target", prompt.targets))
     if len(prompt.weapons) > 1:
         rows.append(menu("Change weapon", a.Wield(prompt=prompt.id), "weapon", prompt.weapons))
-    offers = [
+    if prompt.abilities:
+        more = [Choice("#more", "More…")] * (len(prompt.abilities) > MENU)
+        listed = prompt.abilities[: MENU - len(more)] + more
+        rows.append(menu("Use", a.UseAbility(prompt=prompt.id), "ability", listed))
+    wanted = [
         (len(prompt.targets) > MENU, button("More targets", attack)),
+        (prompt.can_overcome, button("Overcome", a.Overcome(prompt=prompt.id), "primary")),
         (prompt.can_defend, button("Full Defense", a.FullDefense(prompt=prompt.id))),
         (prompt.can_check, button("Check vitals", a.CheckVitals(prompt=prompt.id), "primary")),
         (prompt.can_pass, button("Pass", a.Pass(prompt=prompt.id))),
     ]
-    rows += _traits(prompt)
-    if buttons := [control for offered, control in offers if offered]:
-        rows.append(buttons)
+    # A card has five rows, so "More traits" shares the last, if that has room.
+    traits = _traits(prompt)
+    rows += traits[:1]
+    buttons = [control for offered, control in wanted if offered]
+    buttons += [it for row in traits[1:] if isinstance(row, list) for it in row]
+    rows += [buttons[:5]] if buttons else []
     left = f"{count(prompt.attacks_left, 'attack')} left" if prompt.attacks_left > 1 else ""
     left = left if prompt.targets else "nobody to attack just now"
     notes = text.fit([*filter(None, [left, *combatants.state(pc)])], 400, " · ")
@@ -246,15 +264,23 @@ def _traits(prompt: v.PromptView) -> list[Row]:
     return rows
 
 
-def _threat(threat: Threat) -> str:
-    if threat.difficulty is None:
-        return joined(f"damage {threat.damage}", threat.edge and f"dodge {threat.edge}")
-    return f"Difficulty {threat.difficulty} · Base DMG {threat.damage}"
+def _threat(threat: Threat, ability: str = "", fixed: bool = False) -> str:
+    label = "damage" if fixed or threat.difficulty is None else "Base DMG"
+    return joined(
+        ability,
+        None if threat.difficulty is None else f"Difficulty {threat.difficulty}",
+        None if fixed and not threat.damage else f"{label} {threat.damage}",
+        threat.edge and f"dodge {threat.edge}",
+    )
 
 
 def _dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> PromptCard:
+    threats = {
+        id_: _threat(threat, *prompt.abilities.get(id_, ("", False)))
+        for id_, _, threat in prompt.attacks
+    }
     lines = [
-        f"**{escape(name)}** attacks · {_threat(threat)}" for _, name, threat in prompt.attacks
+        f"**{escape(name)}** attacks · {escape(threats[id_])}" for id_, name, _ in prompt.attacks
     ]
     dodge, several = a.Dodge(prompt=prompt.id), len(prompt.attacks) > 1
     buttons = [button("Don't dodge", a.DontDodge(prompt=prompt.id))]
@@ -265,7 +291,7 @@ def _dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> PromptCard:
         worst = f" {prompt.attacks[0][1]}" if several else ""
         buttons.insert(0, button(f"Dodge{worst}", dodge, "primary"))
         if several:
-            choices = [Choice(id_, name, _threat(threat)) for id_, name, threat in prompt.attacks]
+            choices = [Choice(id_, name, threats[id_]) for id_, name, _ in prompt.attacks]
             rows.append(menu("Or choose which to dodge", dodge, "attacker", choices))
         if len(prompt.attacks) > MENU:
             buttons.append(button("More attacks", replace(dodge, choose=True)))

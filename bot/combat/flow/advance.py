@@ -3,15 +3,17 @@
 from typing import assert_never
 
 from bot.combat import prompts as p
+from bot.combat.abilities import magic
 from bot.combat.context import ActionContext
-from bot.combat.rules import attacks, checks, conditions, defense, harm, rounds, turns
+from bot.combat.flow import rounds
+from bot.combat.rules import attacks, checks, conditions, defense, harm, triggers, turns
 
 
 def play_on(ctx: ActionContext) -> None:
     """Play on until the table needs a person.
 
-    It ends, because each pass spends an attack, a prompt or a turn, and a new round always
-    waits for the GM.
+    It ends, because each pass spends an attack, a prompt or a turn, and a round in which nobody
+    can act waits for the GM.
     """
     table = ctx.table
     while True:
@@ -20,6 +22,7 @@ def play_on(ctx: ActionContext) -> None:
             break
     if table.prompt(p.FearRemains) and not any(map(conditions.afraid, table.characters)):
         ctx.drop(p.FearRemains)
+    triggers.drop_lapsed_offers(ctx)
     if not turns.running(table):
         table.silent = []
 
@@ -59,6 +62,9 @@ def answer(ctx: ActionContext, prompt: p.AnyPrompt, by_default: bool) -> bool:
         case p.BehaviorChoice():
             if by_default:
                 checks.settle_behavior(ctx, prompt)
+        case p.SpellOutcome():
+            if by_default:
+                magic.leave_to_story(ctx, prompt)
         case p.Turn():
             if by_default:
                 attacks.default_turn(ctx, prompt)

@@ -9,22 +9,23 @@ from bot.combat.types import Who
 from bot.combat.views.table_view import Viewer, readable
 from bot.render import review, text
 from bot.render.card import ROOM, Card, Tone
+from bot.render.story import abilities
+from bot.render.story.passage import Offer, Passage, as_extra, condition, listed, name, names
 from bot.render.text import People, count, escape, joined, person
 from bot.rulesets import RULESETS
 from bot.rulesets.protocol import Grade
-from bot.rulesets.sheet import Condition
+from bot.rulesets.sheet import Effect
 
-
-class Passage(Struct, frozen=True, omit_defaults=True):
-    text: str
-    tone: Tone = Tone.PLAIN
-    # An outcome opens a paragraph, and what follows from it joins that paragraph.
-    opens: bool = False
-    # Told by a prompt's card already, so told again only where there is no such card.
-    minor: bool = False
-    # A character is dead, so the card offers their player a new one.
-    death: bool = False
-
+__all__ = [
+    "BEHAVIORS",
+    "Passage",
+    "condition",
+    "private_cards",
+    "roll_name",
+    "summary",
+    "tell",
+    "write",
+]
 
 NOTES: dict[e.Note, str] = {
     "appears": "👁️ **{who} appears**",
@@ -106,42 +107,41 @@ def private_cards(
 def tell(event: e.AnyEvent, people: People) -> Passage:
     match event:
         case e.Noted(note, who, detail, extra):
-            said = NOTES[note].format(who=_name(who), detail=escape(detail)).strip()
-            return Passage(said + _extra(extra))
+            said = NOTES[note].format(who=name(who), detail=escape(detail)).strip()
+            return Passage(said + as_extra(extra))
         case e.Attacked():
             return _attacked(event)
         case e.Dodged():
             return _dodged(event)
-        case e.Threatened(attacker, targets, extra):
-            said = f"**{_name(attacker)} attacks {_names(targets)}**" + _extra(extra)
-            return Passage(said, minor=not extra)
+        case e.Threatened(attacker, targets, extra, used):
+            said = f"**{name(attacker)} attacks {names(targets)}**"
+            said += f" with {escape(used)}" * bool(used)
+            return Passage(said + as_extra(extra), minor=not (extra or used))
         case e.Backlash(enemy, who, damage):
-            return Passage(f"↩️ **{_name(enemy)} counters {_name(who)} for {damage}**", Tone.HARM)
+            return Passage(f"↩️ **{name(enemy)} counters {name(who)} for {damage}**", Tone.HARM)
         case e.Soaked(who, amount, left):
-            return Passage(f"{_name(who)}'s armor soaks {amount} ({left} AC left)")
+            return Passage(f"{name(who)}'s armor soaks {amount} ({left} AC left)")
         case e.HpChanged():
             return _hp(event, people)
         case e.ConditionGained(who, gained, penalty, in_place_of):
             instead = f" in place of {in_place_of} HP" if in_place_of else ""
-            return Passage(f"{_name(who)} gains {condition(gained, penalty)}{instead}")
+            return Passage(f"{name(who)} gains {condition(gained, penalty)}{instead}")
         case e.Fell(who, hp, chance):
-            return Passage(f"💀 **{_name(who)} falls** at {hp} HP ({chance}% to live)", Tone.HARM)
+            return Passage(f"💀 **{name(who)} falls** at {hp} HP ({chance}% to live)", Tone.HARM)
         case e.CupLifted():
             return _lifted(event)
         case e.CupAbandoned(who, fingerprint):
             return _abandoned(who, fingerprint)
         case e.Peeked(who, die, hp, bonus, alive):
-            said = f"**Under the cup, {_name(who)} is {'alive' if alive else 'dead'}**"
+            said = f"**Under the cup, {name(who)} is {'alive' if alive else 'dead'}**"
             return Passage(f"{said}\n{_verdict(die, hp, bonus)}\nOnly you see this.", Tone.CUP)
         case e.Called(targets, skill, difficulty):
             at = f" at Difficulty {difficulty}" if difficulty is not None else ""
-            return Passage(
-                f"The GM calls for {roll_name(skill)}{at}: {_names(targets)}", minor=True
-            )
+            return Passage(f"The GM calls for {roll_name(skill)}{at}: {names(targets)}", minor=True)
         case e.Checked():
             return _checked(event)
         case e.BehaviorBegan(who, behavior):
-            return Passage(f"**{behavior.capitalize()}:** {_name(who)} {BEHAVIORS[behavior]}")
+            return Passage(f"**{behavior.capitalize()}:** {name(who)} {BEHAVIORS[behavior]}")
         case e.Rolled(user, total, working):
             return Passage(
                 f"🎲 {person(user, people)} rolls **{total}**\n{escape(working)}", opens=True
@@ -156,7 +156,7 @@ def tell(event: e.AnyEvent, people: People) -> Passage:
             return Passage(review.saved(event).text, Tone.GOOD, opens=True)
         case e.SheetsImported(sheets):
             return Passage(review.imported(sheets).text, Tone.GOOD, opens=True)
-    return _about_the_table(event, people)
+    return abilities.tell(event) or _about_the_table(event, people)
 
 
 def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
@@ -165,14 +165,16 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
             return Passage(f"A fight opens, by the rules of {RULESETS[ruleset].title}", minor=True)
         case e.RoundBegan(number):
             return Passage(f"**Round {number}**", minor=True)
-        case e.EnemiesAdded(names, hidden):
-            return Passage(f"{'Hidden' if hidden else 'In the fight'}: {_listed(names)}")
+        case e.EnemiesAdded(added, hidden):
+            return Passage(f"{'Hidden' if hidden else 'In the fight'}: {listed(added)}")
         case e.SceneEnded():
-            return Passage("**The scene ends.** Behaviors are over, and any AC refills")
+            return Passage(
+                "**The scene ends.** Behaviors and timed effects are over, and any AC refills"
+            )
         case e.TurnMoved():
             return Passage("⏭️ The GM moves things on")
         case e.Reseated(order):
-            return Passage(f"Seat order: {_names(order)}")
+            return Passage(f"Seat order: {names(order)}")
         case e.Rested(hours, properly):
             return Passage(
                 f"🏕️ **{count(hours, 'hour')} of {'proper ' if properly else ''}rest**", Tone.GOOD
@@ -180,14 +182,14 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
         case e.AutoSet(who, auto):
             habits = f"Dodge: {auto.dodge} · Wound: {auto.wound} · Counter: {auto.counter}"
             return Passage(
-                f"{_name(who)} is {'away' if auto.away else 'here'}. Standing answers\n{habits}"
+                f"{name(who)} is {'away' if auto.away else 'here'}. Standing answers\n{habits}"
             )
         case e.OptionsSet(changes):
             return Passage(
                 "⚙️ The GM sets " + ", ".join(f"`{k}` to {v}" for k, v in changes.items())
             )
-        case e.OptionsSkipped(names, ruleset):
-            said = f"Not set: {_listed(names)}. {RULESETS[ruleset].title} has no such option."
+        case e.OptionsSkipped(skipped, ruleset):
+            said = f"Not set: {listed(skipped)}. {RULESETS[ruleset].title} has no such option."
             return Passage(f"{said} `/gm options` shows this table's.", Tone.HARM)
         case e.Nudged(user, deadline):
             then = f" Otherwise, {text.moment(deadline)}, {_DEFAULTS}." if deadline else ""
@@ -204,22 +206,6 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
     raise TypeError(f"No words for {type(event).__name__}")
 
 
-def _extra(extra: bool) -> str:
-    return " (GM's extra)" if extra else ""
-
-
-def _name(who: Who) -> str:
-    return escape(who.name)
-
-
-def _names(people: Iterable[Who]) -> str:
-    return _listed(who.name for who in people)
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(map(escape, names))
-
-
 def roll_name(skill: str | None) -> str:
     return (
         "an Instinct Check"
@@ -228,19 +214,12 @@ def roll_name(skill: str | None) -> str:
     )
 
 
-def condition(held: Condition, penalty: str = "") -> str:
-    severity = held.severity.capitalize()
-    notes = ["" if held.name.startswith(severity) else severity, penalty]
-    notes.append(held.applies if held.applies != "all" else "")
-    notes.append(count(held.rounds, "round") if held.rounds else "")
-    noted = ", ".join(filter(None, notes))
-    return escape(held.name) + (f" ({noted})" if noted else "")
-
-
 def _attacked(event: e.Attacked) -> Passage:
-    attacker, target, roll = _name(event.attacker), _name(event.target), event.roll
+    attacker, target, roll = name(event.attacker), name(event.target), event.roll
     if roll.grade.succeeded:
-        outcome = f"{attacker} hits {target} for {roll.damage}"
+        outcome = f"{attacker} hits {target}" + f" for {roll.damage}" * bool(
+            roll.damage or not event.weapon
+        )
     elif roll.grade is Grade.STALEMATE:
         outcome = f"{attacker} and {target} reach a stalemate"
     else:
@@ -251,7 +230,7 @@ def _attacked(event: e.Attacked) -> Passage:
         "nonlethal" if event.nonlethal else "",
     )
     harm = Tone.HARM if event.target.user else Tone.GOOD
-    noted = (f" ({notes})" if notes else "") + _extra(event.extra)
+    noted = (f" ({notes})" if notes else "") + as_extra(event.extra)
     return Passage(
         f"**{outcome}**{noted}\n{escape(roll.working)}",
         harm if roll.damage else Tone.PLAIN,
@@ -260,16 +239,16 @@ def _attacked(event: e.Attacked) -> Passage:
 
 
 def _dodged(event: e.Dodged) -> Passage:
-    who, attacker, roll = _name(event.who), _name(event.attacker), event.roll
+    who, attacker, roll = name(event.who), name(event.attacker), event.roll
     if roll.grade is Grade.STALEMATE:
         outcome = f"{who} holds {attacker} to a stalemate"
     elif not roll.damage:
-        outcome = f"{who} dodges {attacker}"
+        outcome = f"{who} {'fails to dodge' if roll.grade.failed else 'dodges'} {attacker}"
     else:
         tried = "half dodges" if roll.grade.succeeded else "fails to dodge"
         outcome = f"{who} {tried}: {attacker} hits for {roll.damage}"
-    said = f"**{outcome}**{_extra(event.extra)}\n{escape(roll.working)}"
-    return Passage(said, Tone.HARM if roll.damage else Tone.GOOD, opens=True)
+    said = f"**{outcome}**{as_extra(event.extra)}\n{escape(roll.working)}"
+    return Passage(said, Tone.HARM if roll.damage or roll.grade.failed else Tone.GOOD, opens=True)
 
 
 def _hp(event: e.HpChanged, people: People) -> Passage:
@@ -277,7 +256,7 @@ def _hp(event: e.HpChanged, people: People) -> Passage:
     now = f" → {event.hp}/{event.max_hp}" if event.hp is not None else ""
     by = f" (by {person(event.by.user, people)})" if event.by and event.by.user else ""
     tone = Tone.HARM if event.amount < 0 else Tone.GOOD
-    return Passage(f"{_name(event.who)} {change}{now}{by}", tone)
+    return Passage(f"{name(event.who)} {change}{now}{by}", tone)
 
 
 def _verdict(die: int, hp: int, bonus: int) -> str:
@@ -286,24 +265,29 @@ def _verdict(die: int, hp: int, bonus: int) -> str:
 
 
 def _lifted(event: e.CupLifted) -> Passage:
-    who = _name(event.who)
+    who = name(event.who)
     outcome = f"❤️ **{who} is alive**, but unconscious" if event.alive else f"⚰️ **{who} is dead**"
     lines = [
         outcome,
-        f"{_name(event.by) if event.by else 'The GM'} lifts the cup{_extra(event.extra)}",
+        f"{name(event.by) if event.by else 'The GM'} lifts the cup{as_extra(event.extra)}",
         _verdict(event.die, event.hp, event.bonus),
         "",
         f"Proof that the die never changed:\n`printf %s '{event.proof}' | sha256sum`",
         f"gives its fingerprint:\n`{event.fingerprint}`",
     ]
-    return Passage("\n".join(lines), Tone.CUP, opens=True, death=not event.alive)
+    return Passage(
+        "\n".join(lines),
+        Tone.CUP,
+        opens=True,
+        offer=None if event.alive else Offer("new character"),
+    )
 
 
 def _abandoned(who: Who | None, fingerprint: str) -> Passage:
     said = f"**A cup is abandoned.** Its die, `{fingerprint}`, is never opened or rerolled."
     if who:
         said += (
-            f"\nThe host lost the key that sealed it. {_name(who)} lies unconscious, and the GM "
+            f"\nThe host lost the key that sealed it. {name(who)} lies unconscious, and the GM "
             "decides: `/hp` heals them, or with deadly damage seals a new die."
         )
     return Passage(said, Tone.CUP, opens=True)
@@ -311,9 +295,9 @@ def _abandoned(who: Who | None, fingerprint: str) -> Passage:
 
 def _checked(event: e.Checked) -> Passage:
     if event.skill is None:
-        outcome = f"{_name(event.who)} {_FEAR.get(event.grade, 'keeps their composure')}"
+        outcome = f"{name(event.who)} {_FEAR.get(event.grade, 'keeps their composure')}"
     else:
-        outcome = f"{_name(event.who)}, {escape(event.skill or 'check')}: {event.grade}"
+        outcome = f"{name(event.who)}, {escape(event.skill or 'check')}: {event.grade}"
     failed = event.grade in (Grade.FAILURE, Grade.CRITICAL_FAILURE)
     working = escape(event.working) or "The Difficulty is the GM's secret."
     return Passage(f"**{outcome}**\n{working}", Tone.HARM if failed else Tone.GOOD, opens=True)
@@ -324,28 +308,37 @@ def _arrived(event: e.Arrived, people: People) -> Passage:
     state = ["" if event.status == "standing" else event.status, *map(condition, event.conditions)]
     player = f" ({person(event.who.user, people)})" if event.who.user else ""
     return Passage(
-        joined(f"**{_name(event.who)}**{player} {how}", f"{event.hp}/{event.max_hp} HP", *state)
+        joined(f"**{name(event.who)}**{player} {how}", f"{event.hp}/{event.max_hp} HP", *state)
     )
 
 
 def _recap(event: e.FightEnded) -> Passage:
     fates = {"uncertain": "💀 still under the cup", "standing": ""}
     lines = [f"🏁 **The fight is over** after {count(event.rounds, 'round')}"]
-    standing = f", {event.standing} still standing" if event.standing else ""
+    others = {
+        "surrendered": event.surrendered,
+        "fled": event.fled,
+        "still standing": event.standing,
+    }
+    standing = "".join(f", {number} {fate}" for fate, number in others.items() if number)
     lines.append(f"{count(event.defeated, 'enemy', 'enemies')} defeated{standing}")
     for pc in event.party:
-        tally = f"**{_name(pc.who)}** dealt {pc.dealt}, took {pc.taken}"
+        tally = f"**{name(pc.who)}** dealt {pc.dealt}, took {pc.taken}"
         lines.append(joined(tally, "fell" if pc.fell else "", fates.get(pc.status, pc.status)))
-    return Passage("\n".join([*lines, "`/combat log` keeps the story."]), opens=True)
+    return Passage(
+        "\n".join([*lines, "`/combat log` keeps the story."]),
+        opens=True,
+        offer=Offer("after a fight"),
+    )
 
 
 def _undone(events: tuple[e.AnyEvent, ...], people: People) -> Passage:
     lines = ["↩️ **The GM takes back the last step**", *summary(events, people)]
     for event in events:
         if isinstance(event, e.Fell):
-            lines.append(f"{_name(event.who)}'s die is discarded unseen by any player.")
+            lines.append(f"{name(event.who)}'s die is discarded unseen by any player.")
         elif isinstance(event, e.CupLifted):
-            lines.append(f"The same die goes back under {_name(event.who)}'s cup.")
+            lines.append(f"The same die goes back under {name(event.who)}'s cup.")
     return Passage("\n".join(lines), opens=True)
 
 

@@ -1,0 +1,166 @@
+"""Who uses which ability on whom. Every refusal here comes before any die or cost."""
+
+from bot import names
+from bot.combat import lookup
+from bot.combat.actions import UseAbility
+from bot.combat.context import ActionContext
+from bot.combat.prompts import GmTurn
+from bot.combat.rules import conditions, effects, harm, uses
+from bot.combat.table import Combatant, Table
+from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets.sheet import Ability, Effect, Modifier
+from bot.rulesets.statlines import clauses
+
+ASSIST = Ability(
+    "Assist",
+    "ally",
+    effect=Effect("Assist", modifiers=(Modifier(edge="helped"),), until="roll"),
+    text="Someone else is Helped on their next roll",
+)
+
+
+def owned(table: Table, user: Combatant) -> list[Ability]:
+    """Their abilities, and those of the weapons that are used as one."""
+    weapons = [w.ability for w in dict.fromkeys(user.sheet.weapons) if w.special and w.ability]
+    return [*table.rules.abilities(user.sheet), *weapons]
+
+
+def usable(table: Table, user: Combatant) -> list[Ability]:
+    """All that they may ask to use: those that they own and that are not passive, and Assist."""
+    found = [ability for ability in owned(table, user) if not ability.always]
+    assists = table.rules.plays_effects and all(ability.name != ASSIST.name for ability in found)
+    return [] if user.sheet.obstacle else found + [ASSIST] * assists
+
+
+def on_offer(table: Table, user: Combatant) -> list[Choice]:
+    """A picker of what is worth offering now, a power whose trigger is met first."""
+    alone = len(table.side_of(user)) < 2
+    found = [
+        ability
+        for ability in usable(table, user)
+        if not (ability.trigger and uses.unavailable(user, ability))
+        and not (alone and ability is ASSIST)
+    ]
+    found.sort(key=lambda ability: not ability.trigger)
+    return [_choice(user, ability) for ability in found]
+
+
+def _choice(user: Combatant, ability: Ability) -> Choice:
+    does = (
+        ability.text or clauses.write(clauses.without_limits(ability)) or "the GM says what it does"
+    )
+    detail = " · ".join(filter(None, [uses.left(user, ability), "spell" * ability.spell, does]))
+    return Choice(lookup.token(ability), ability.name, detail)
+
+
+def user(ctx: ActionContext, action: UseAbility) -> Combatant:
+    """In the GM's turn, the GM means an enemy, unless only a character has that ability."""
+    table = ctx.table
+
+    def has_it(combatant: Combatant) -> bool:
+        own = [ability for ability in owned(table, combatant) if not ability.always]
+        return bool(names.matches(action.ability, own) if action.ability else own)
+
+    from_gm_card = isinstance(ctx.prompt, GmTurn)
+    if ctx.is_gm and not action.actor and (from_gm_card or not ctx.prompt):
+        able = [enemy for enemy in table.enemies if enemy.standing and has_it(enemy)]
+        theirs = table.prompt(GmTurn) or (action.ability and not any(map(has_it, table.party)))
+        if from_gm_card or (able and theirs):
+            none = "No enemy here has an ability to use. /combat edit can add one."
+            return lookup.obvious(able, "Which enemy?", "actor", none)
+    named = [pc for pc in table.party if action.ability and has_it(pc)]
+    return lookup.actor(ctx, action.actor, (lambda pc: pc in named) if named else None)
+
+
+def ability(table: Table, user: Combatant, action: UseAbility) -> Ability:
+    known = [*usable(table, user), *(a for a in owned(table, user) if a.always)]
+    known = [ability for ability in known if ability.spell or not action.spell]
+    what = "spell" if action.spell else "ability"
+    if not known:
+        raise Refusal(f"{user.name} has no {what}. Add one with /character ability.")
+    if action.ability.removeprefix("#more"):
+        return lookup.part_of(action.ability, known, f"{what} of {user.name}'s", "ability")
+    offered = [c for c in on_offer(table, user) if c.value in map(lookup.token, known)]
+    if action.spell and len(known) == 1:
+        return known[0]
+    if not offered:
+        raise Refusal(f"{user.name} has nothing to use just now. See /character show.")
+    raise Unclear(f"Which {what} of {user.name}'s?", "ability", offered)
+
+
+def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) -> list[Combatant]:
+    if ability.is_area or ability.targets == "self":
+        found = effects.area(ctx.table, user, ability) if ability.is_area else [user]
+        if text and any(named not in found for named in lookup.several(ctx, text)):
+            raise Refusal(f"{ability.name} is for {ability.targets}. Leave the target out.")
+        if not found:
+            raise Refusal(f"There is nobody for {ability.name} to reach. Pick another ability.")
+        return found
+    if not text and ability.targets is None:
+        return []
+    target = lookup.named(ctx, text) if text else _only_target(ctx, user, ability)
+    if cause := _unfit(ctx, user, ability, target):
+        raise Refusal(cause)
+    return [target]
+
+
+def _only_target(ctx: ActionContext, user: Combatant, ability: Ability) -> Combatant:
+    among = [*ctx.table.party, *ctx.table.foes]
+    fit = [c for c in among if not _unfit(ctx, user, ability, c) and (c.standing or ability.heal)]
+    if len(fit) > 1:
+        raise Unclear(f"{ability.name} on whom?", "target", map(_with_health, fit))
+    if not fit:
+        side = [c for c in among if (c.is_enemy == user.is_enemy) == (ability.targets == "ally")]
+        causes = filter(None, (_unfit(ctx, user, ability, c) for c in side))
+        # Of several, the one under the cup matters most.
+        none = f"There is nobody for {ability.name} to reach. Pick another ability."
+        raise Refusal(max(causes, key=lambda cause: "cup" in cause, default=none))
+    return fit[0]
+
+
+def _with_health(target: Combatant) -> Choice:
+    health = target.health if target.is_enemy else f"{target.hp}/{target.sheet.max_hp} HP"
+    return Choice(target.id, target.name, health)
+
+
+def _unfit(ctx: ActionContext, user: Combatant, ability: Ability, target: Combatant) -> str | None:
+    """Why this ability can't be used on this target, if it can't."""
+    same_side = target.is_enemy == user.is_enemy
+    if ability.targets and same_side != (ability.targets == "ally"):
+        return f"{ability.name} is for an {ability.targets}, which {target.name} isn't. Pick one."
+    if ability is ASSIST and target is user:
+        return "Assist is for someone else. Pick an ally."
+    if target.status in ("defeated", "fled") or (target.cup and not ability.heal):
+        return f"{target.name} is out of the fight. Pick another target."
+    try:
+        lookup.taking_part(ctx, target)
+        (harm.require_healable if ability.heal else harm.require_living)(target)
+    except Refusal as refusal:
+        return str(refusal)
+    return _of_no_use(ability, target)
+
+
+def _of_no_use(ability: Ability, target: Combatant) -> str | None:
+    if ability.damage or ability.is_story:
+        return None
+    if ability.effect:
+        only_a_condition = not (ability.heal or ability.cures or ability.effect.modifiers)
+        whole = ability.effect if only_a_condition else Effect(ability.effect.name)
+        lasts = ability.effect.per_round or ability.effect.cant_act
+        return conditions.no_room(target, Effect(whole.name) if lasts else whole)
+    hurt = ability.heal and (target.hp < target.sheet.max_hp or target.spare_wounds)
+    if hurt or effects.curable(target, ability):
+        return None
+    lack = "is unhurt" if ability.heal else "has nothing that it cures"
+    return f"{target.name} {lack}, so {ability.name} would be wasted. Pick another target."
+
+
+def cure(ability: Ability, targets: list[Combatant], text: str) -> str:
+    """The name of the effect that is taken off, or `HEAL_INSTEAD`, or nothing."""
+    held = dict.fromkeys(e.name for target in targets for e in effects.curable(target, ability))
+    choices = [Choice(name, f"Cure {name}") for name in held]
+    if ability.or_cures and targets[0].hp < targets[0].sheet.max_hp:
+        choices.insert(0, Choice(effects.HEAL_INSTEAD, f"Heal {ability.heal} HP"))
+    if len(choices) > 1 and text not in [choice.value for choice in choices]:
+        raise Unclear(f"What does {ability.name} do?", "cure", choices)
+    return text if len(choices) > 1 else "".join(choice.value for choice in choices)

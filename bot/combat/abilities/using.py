@@ -1,0 +1,162 @@
+"""Using an ability: whose action it costs, its test, and its result on each target."""
+
+from msgspec.structs import replace
+
+from bot import limits
+from bot.combat import lookup
+from bot.combat.abilities import choosing, magic
+from bot.combat.actions import Attack, DeclinePower, UseAbility
+from bot.combat.context import ActionContext
+from bot.combat.events import Checked, LeftToTheGm, PowerDeclined, Used
+from bot.combat.prompts import IncomingAttack, PowerOffer, Turn
+from bot.combat.rules import (
+    attacks,
+    checks,
+    conditions,
+    effects,
+    enemy_attacks,
+    hiding,
+    triggers,
+    turns,
+    uses,
+)
+from bot.combat.table import Combatant, Table
+from bot.refusal import Refusal
+from bot.rulesets.protocol import Situation
+from bot.rulesets.sheet import Ability
+
+
+def use(ctx: ActionContext, action: UseAbility) -> None:
+    table, user = ctx.table, choosing.user(ctx, action)
+    if not user.standing:
+        raise Refusal(f"{user.name} is down, and can't use anything. See /combat status.")
+    ability = choosing.ability(table, user, action)
+    if weapon := next((w for w in user.sheet.weapons if w.special and w.ability == ability), None):
+        attack = Attack(actor=user.id, weapon=lookup.token(weapon), target=action.target)
+        typed = {"traits": action.traits, "modifier": action.modifier, "edge": action.edge}
+        return attacks.attack(ctx, replace(attack, **typed))
+
+    uses.require(user, ability)
+    extra = ctx.allow(_objection(table, user, ability))
+    targets = choosing.targets(ctx, user, ability, action.target)
+    if user.is_enemy or any(target.is_enemy for target in targets):
+        ctx.begun_fight()
+    if user.behavior == "fawn" and any(target.is_enemy for target in targets):
+        extra |= ctx.allow(
+            f"{user.name} is Fawning, and won't harm an enemy. Pick another ability."
+        )
+    cure = choosing.cure(ability, targets, action.cure)
+    turn = None if extra else table.prompt(Turn, user)
+    situation = lookup.situation(user, action, turn)
+    if action.difficulty is not None:
+        limits.within("The Difficulty", action.difficulty)
+    casting = magic.prepare(ctx, user, ability, action, situation)
+
+    # Nothing is refused from here on.
+    if user.is_enemy:
+        ctx.reply_privately()
+    if hidden := [c for c in (user, *([] if user.is_enemy else targets)) if c.hidden]:
+        hiding.reveal(ctx, hidden)
+    ctx = pay(ctx, user, ability, extra=extra)
+    if casting:
+        return magic.cast(ctx, user, casting, targets, cure, extra=extra)
+    return perform(ctx, user, ability, targets, situation, cure, extra=extra)
+
+
+def _objection(table: Table, user: Combatant, ability: Ability) -> str | None:
+    """Why the rules don't let them use it just now. A free one needs no turn of their own."""
+    if user.held_by:
+        return f"{user.name} can't act, because of {user.held_by.name}. Wait until that ends."
+    if not turns.running(table):
+        return None
+    if not user.composed:
+        return f"{user.name} is too shaken to use {ability.name}. Wait until that passes."
+    if ability.free:
+        return uses.free_is_spent(user, ability)
+    if not user.is_enemy:
+        return turns.whole_action_objection(table, user)
+    ready = turns.has_turn(table, user) and user.untouched
+    return None if ready else f"{user.name} has used its action. Press Next."
+
+
+def pay(
+    ctx: ActionContext, user: Combatant, ability: Ability, *, extra: bool = False
+) -> ActionContext:
+    """Spend the use and the action, and return the context on the card that tells of it."""
+    table = ctx.table
+    uses.spend(table, user, ability)
+    if extra or not turns.running(table):
+        return ctx
+    user.acted |= not ability.free
+    if user.is_enemy:
+        return enemy_attacks.on_gm_card(ctx)
+    if (offer := table.prompt(PowerOffer, user)) and offer.power == ability.name:
+        return ctx.on_card(offer)
+    if turn := table.prompt(Turn, user):
+        ctx.renew(turn)
+        return ctx.on_card(turn)
+    return ctx
+
+
+def perform(
+    ctx: ActionContext,
+    user: Combatant,
+    ability: Ability,
+    targets: list[Combatant],
+    situation: Situation,
+    cure: str = "",
+    *,
+    extra: bool = False,
+) -> None:
+    """Carry out an ability that is paid for."""
+    seen = tuple(target.who for target in targets if not target.hidden)
+    ctx.emit(Used(user.who, ability.name, seen, ability.text, extra))
+    if ability.roll and not user.is_enemy:
+        targets, passed = _test(ctx, user, ability, targets, situation)
+        if not passed:
+            return
+    if ability.is_story and not ability.text:
+        ctx.emit(LeftToTheGm(ability.name))
+    result = effects.rolled(ctx, user, ability)
+    attacked = [t for t in targets if user.is_enemy and not t.is_enemy and ability.harmful]
+    for target in targets:
+        if target not in attacked:
+            effects.apply(ctx, user, result, target, cure)
+        elif ability.roll:
+            effects.ask_to_resist(ctx, user, result, target)
+    if attacked and not ability.roll:
+        attack = IncomingAttack(id="", attacker=user.id, ability=result, situation=situation)
+        enemy_attacks.aim(ctx, attack, attacked, one_roll=ability.is_area)
+
+
+def _test(
+    ctx: ActionContext,
+    pc: Combatant,
+    ability: Ability,
+    targets: list[Combatant],
+    situation: Situation,
+) -> tuple[list[Combatant], bool]:
+    """Roll the ability's check. Return the targets that it works on, and whether it works."""
+    table, sets_off = ctx.table, not ability.trigger
+    if ability.roll_edge:
+        cancelled = situation.edge not in (None, ability.roll_edge)
+        situation = replace(situation, edge=None if cancelled else ability.roll_edge)
+    if enemies := [target for target in targets if target.is_enemy]:
+        rolls = effects.contest(ctx, pc, ability.roll, enemies, situation, setting_off=sets_off)
+        beaten = [enemy for enemy, roll in zip(enemies, rolls, strict=True) if roll.grade.succeeded]
+        return [t for t in targets if t in beaten or not t.is_enemy], bool(beaten)
+    call = checks.public_call(table, pc, ability.roll)
+    if call:
+        ctx.close(call)
+    difficulty = call.difficulty if call else None
+    roll = table.rules.check(pc, ability.roll, difficulty, situation, table.settings, ctx.dice)
+    ctx.emit(Checked(pc.who, ability.roll, roll.grade, roll.working), user=pc.owner)
+    triggers.after_roll(ctx, pc, "all", roll if sets_off else None)
+    return targets, roll.grade.succeeded
+
+
+def decline(ctx: ActionContext, action: DeclinePower) -> None:
+    offer = ctx.answering(PowerOffer)
+    owner = ctx.table[offer.who]
+    conditions.release(owner, uses.ready_mark(Ability(offer.power)).name)
+    ctx.emit(PowerDeclined(owner.who, offer.power))

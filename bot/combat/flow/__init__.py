@@ -1,0 +1,1 @@
+"""What happens by itself: turns and rounds moving on, standing answers and defaults."""

@@ -1,0 +1,100 @@
+"""What characters gain: XP, the advances that it buys, and loot."""
+
+from msgspec.structs import replace
+
+from bot import limits, names
+from bot.combat import lookup
+from bot.combat.actions import Advance, Award, Give
+from bot.combat.context import ActionContext
+from bot.combat.events import Advanced, Received, XpAwarded
+from bot.combat.management import sheets
+from bot.combat.table import Combatant
+from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets import RULESETS, AnySheet
+from bot.rulesets.edits import Edited
+from bot.rulesets.sheet import Ability, Item
+
+_AWARDS = [Choice(str(xp), f"{xp} XP") for xp in range(1, 6)]
+
+
+def _characters(ctx: ActionContext, text: str) -> list[Combatant]:
+    found = lookup.several(ctx, text, lambda c: c.status != "dead")
+    for pc in found:
+        if pc.is_enemy:
+            raise Refusal(f"{pc.name} is an enemy. Name a character, or use /combat edit.")
+    return found
+
+
+def _can_advance(pc: Combatant) -> str:
+    """Their id if they can, for the card's button."""
+    return pc.id if RULESETS[pc.sheet.ruleset].advances(pc.sheet, "") else ""
+
+
+def award(ctx: ActionContext, action: Award) -> None:
+    party = _characters(ctx, action.target or "party")
+    if action.xp is None:
+        raise Unclear("How much XP does each get?", "xp", _AWARDS)
+    if not limits.within("XP", action.xp):
+        raise Refusal("0 XP changes nothing. Give more, or less than 0 to take some back.")
+    for pc in party:
+        before = pc.sheet.xp
+        pc.sheet = replace(pc.sheet, xp=min(max(before + action.xp, 0), limits.NUMBER))
+        ctx.emit(XpAwarded(pc.who, pc.sheet.xp - before, pc.sheet.xp, _can_advance(pc)))
+
+
+def advance(ctx: ActionContext, action: Advance) -> None:
+    pc = lookup.own_character(ctx, action.character)
+    if not pc.standing:
+        raise Refusal(f"{pc.name} is down. Their XP keeps until they are on their feet.")
+    typed = names.one_line(action.choice[: 2 * limits.NAME])
+    offered = RULESETS[pc.sheet.ruleset].advances(pc.sheet, typed)
+    if not offered:
+        raise Refusal(
+            f"{pc.name} has {pc.sheet.xp} XP, which buys nothing yet. XP comes from /gm award."
+        )
+    chosen = next((it for it in offered if names.key(it.label) == names.key(typed)), None)
+    if chosen is None:
+        near = [it for it in offered if names.key(typed) in names.key(it.label)] or offered
+        choices = (Choice(it.label, it.label, it.detail) for it in near)
+        raise Unclear(f"{pc.name} has {pc.sheet.xp} XP. What do they gain?", "choice", choices)
+    sheets.change_sheet(pc, chosen.sheet)
+    sheets.show(ctx, pc, Edited(pc.sheet))
+    ctx.emit(Advanced(pc.who, chosen.label, chosen.detail, _can_advance(pc)))
+
+
+def give(ctx: ActionContext, action: Give) -> None:
+    for pc in _characters(ctx, action.target):
+        if pc.cup:
+            raise Refusal(f"{pc.name} is under the cup, and stays as they are until /checkvitals.")
+        rules = RULESETS[pc.sheet.ruleset]
+        old, (new, parts) = pc.sheet, rules.amend(pc.sheet, action.item, enemy=False)
+        if not parts:
+            raise Refusal("That gives nothing. Name an item, as in Healing potion (heal 5).")
+        given = rules.amend(None, action.item, enemy=False).sheet
+        sheets.change_sheet(pc, _topped_up(pc, old, new, given))
+        sheets.show(ctx, pc, Edited(pc.sheet, parts), old)
+        ctx.emit(Received(pc.who, "; ".join(typed for typed, _ in parts)))
+
+
+def _topped_up(pc: Combatant, old: AnySheet, new: AnySheet, given: AnySheet) -> AnySheet:
+    """More of what they have already adds to it, where an edit would replace it."""
+    fresh = {names.key(ability.name) for ability in given.abilities if ability.uses}
+    left = {
+        key: max(ability.uses - pc.spent.get(key, 0), 0)
+        for ability in old.abilities
+        if (key := names.key(ability.name)) in fresh
+    }
+    pc.spent = {key: spent for key, spent in pc.spent.items() if key not in fresh}
+    carried = {names.key(item.name): item.count for item in old.items}
+    more = {names.key(item.name) for item in given.items}
+
+    def ability(it: Ability) -> Ability:
+        return replace(it, uses=min(it.uses + left.get(names.key(it.name), 0), limits.NUMBER))
+
+    def item(it: Item) -> Item:
+        had = carried.get(key, 0) if (key := names.key(it.name)) in more else 0
+        return replace(it, count=min(it.count + had, limits.NUMBER))
+
+    return replace(
+        new, abilities=tuple(map(ability, new.abilities)), items=tuple(map(item, new.items))
+    )

@@ -1,0 +1,157 @@
+"""What an ability's clauses do to a target, and what effects do round by round."""
+
+from msgspec.structs import replace
+
+from bot import names
+from bot.combat.context import ActionContext
+from bot.combat.events import AmountRolled, Contested, Damaged, Healed
+from bot.combat.prompts import CalledCheck
+from bot.combat.rules import conditions, harm, triggers
+from bot.combat.table import Combatant, Table
+from bot.dice import SameDice
+from bot.rulesets.protocol import Roll, Situation
+from bot.rulesets.sheet import Ability, Amount, Effect, in_force
+
+# The `cure` that chooses healing, where an ability heals or cures.
+HEAL_INSTEAD = "#heal"
+
+
+def area(table: Table, user: Combatant, ability: Ability) -> list[Combatant]:
+    """Those whom an area ability reaches. It skips the fallen, the hidden and obstacles."""
+    allies = table.side_of(user) if ability.targets != "all enemies" else []
+    return allies + (table.side_against(user) if ability.targets != "all allies" else [])
+
+
+def rolled(ctx: ActionContext, user: Combatant, ability: Ability) -> Ability:
+    """The ability with its dice rolled, once for all of its targets."""
+    amount = ability.heal or ability.damage
+    if amount is None or not amount.dice:
+        return ability
+    # An enemy's dice are on its stat line, so they stay off the record.
+    dice = SameDice(ctx.world.dice if user.is_enemy else ctx.dice)
+    total = amount.roll(dice)
+    if not user.is_enemy:
+        faces = tuple(face for _, face in dice.shown)
+        ctx.emit(AmountRolled(str(amount), faces, total), user=user.owner)
+    return replace(ability, **{"heal" if ability.heal else "damage": Amount(total)})
+
+
+def curable(target: Combatant, ability: Ability) -> list[Effect]:
+    held = [effect for effect in target.conditions if not effect.fear]
+    if ability.or_cures:
+        return [effect for effect in held if effect.severity in ("mild", "moderate")]
+    return [effect for effect in held if effect.harmful] if ability.cures else []
+
+
+def apply(
+    ctx: ActionContext, user: Combatant, ability: Ability, target: Combatant, cure: str = ""
+) -> None:
+    """Do to one target all that a `rolled` ability says. `cure` names the effect to take off."""
+    own_side = user.is_enemy and target.is_enemy
+    cured = [
+        effect for effect in curable(target, ability) if names.key(effect.name) == names.key(cure)
+    ]
+    for effect in cured:
+        conditions.lose(ctx, target, effect)
+    if ability.heal and not (ability.or_cures and cured):
+        _heal(ctx, target, ability.name, ability.heal.plus, secretly=own_side)
+    if ability.damage and ability.damage.plus:
+        amount = ability.damage.plus
+        ctx.emit(Damaged(target.who, ability.name, amount), secret=target.hidden)
+        user.dealt += amount * (user.is_enemy != target.is_enemy)
+        harm.land(ctx, target, amount)
+    if ability.effect and target.status in ("standing", "unconscious", "surrendered"):
+        _give(ctx, target, replace(ability.effect, from_enemy=user.is_enemy))
+
+
+def _heal(
+    ctx: ActionContext, target: Combatant, cause: str, amount: int, *, secretly: bool
+) -> None:
+    ctx.emit(Healed(target.who, cause), secret=target.hidden)
+    harm.heal(ctx, target, amount, told=not secretly)
+
+
+def _give(ctx: ActionContext, holder: Combatant, effect: Effect) -> None:
+    """As much of an effect as the holder can take. Only the GM replaces fear."""
+    if effect.severity and conditions.no_room(holder, effect):
+        effect = replace(effect, severity=None)
+        if not (effect.harmful or effect.helpful):
+            return
+    afraid = any(e.fear and names.key(e.name) == names.key(effect.name) for e in holder.conditions)
+    if not afraid and conditions.no_room(holder, effect) is None:
+        conditions.gain(ctx, holder, effect)
+
+
+def contest(
+    ctx: ActionContext,
+    pc: Combatant,
+    skill: str,
+    targets: list[Combatant],
+    situation: Situation,
+    *,
+    setting_off: bool = True,
+) -> list[Roll]:
+    """One check, compared with each enemy or obstacle."""
+    table, dice = ctx.table, SameDice(ctx.dice)
+    rolls = [
+        table.rules.contest(pc, skill, target, situation, table.settings, dice.again())
+        for target in targets
+    ]
+    for target, roll in zip(targets, rolls, strict=True):
+        ctx.emit(Contested(pc.who, skill, target.who, roll), user=pc.owner)
+        conditions.spend_on_roll(target, "defense")
+    triggers.after_roll(ctx, pc, "all", rolls[0] if setting_off else None)
+    return rolls
+
+
+def overcome(
+    ctx: ActionContext, pc: Combatant, skill: str, obstacle: Combatant, situation: Situation
+) -> None:
+    """Roll against an obstacle, and take off its HP what a success achieves."""
+    (roll,) = contest(ctx, pc, skill, [obstacle], situation)
+    if roll.grade.succeeded:
+        amount = max(roll.margin, 1)
+        ctx.emit(Damaged(obstacle.who, pc.name, amount))
+        pc.dealt += amount
+        harm.lose_hp(ctx, obstacle, amount, nonlethal=False)
+
+
+def ask_to_resist(ctx: ActionContext, enemy: Combatant, ability: Ability, pc: Combatant) -> None:
+    """Have a character roll the skill that an enemy's `rolled` ability names."""
+    rules = ctx.table.rules
+    threat = rules.threat(enemy, replace(rules.unarmed, ranged=True), Situation())
+    call = CalledCheck(who=pc.id, skill=ability.roll, against=enemy.id, resists=ability)
+    ctx.ask(
+        replace(call, difficulty=threat.difficulty, modifier=-threat.pressure, edge=threat.edge)
+    )
+
+
+def on_hurt(
+    ctx: ActionContext, wielder: Combatant, ability: Ability | None, hurt: Combatant
+) -> None:
+    """A weapon has hurt someone: apply its clauses to them, or under `self` to its wielder."""
+    target = wielder if ability and ability.targets == "self" else hurt
+    if ability is None or ability.is_story or not target.standing:
+        return
+    if ability.roll and target is hurt and wielder.is_enemy:
+        ask_to_resist(ctx, wielder, rolled(ctx, wielder, ability), hurt)
+        return
+    if ability.roll and not wielder.is_enemy:
+        (roll,) = contest(ctx, wielder, ability.roll, [hurt], Situation())
+        if not roll.grade.succeeded:
+            return
+    apply(ctx, wielder, rolled(ctx, wielder, ability), target)
+
+
+def each_round(ctx: ActionContext, holder: Combatant) -> None:
+    """Damage and healing by the round. They skip armor and the wound choice."""
+    for effect in in_force(holder.sheet, holder.conditions):
+        if not (effect.per_round and holder.standing):
+            continue
+        own = holder.is_enemy and (effect.from_enemy or effect not in holder.conditions)
+        if effect.per_round < 0:
+            amount = None if own else -effect.per_round
+            ctx.emit(Damaged(holder.who, effect.name, amount), secret=holder.hidden)
+            harm.lose_hp(ctx, holder, -effect.per_round, nonlethal=False)
+        elif holder.hp < holder.sheet.max_hp:
+            _heal(ctx, holder, effect.name, effect.per_round, secretly=own)

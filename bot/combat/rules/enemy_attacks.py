@@ -1,0 +1,112 @@
+"""An enemy attacks. The attack then waits for its target's answer, in `defense`."""
+
+from msgspec.structs import replace
+
+from bot.combat import lookup
+from bot.combat.actions import Attack
+from bot.combat.context import ActionContext
+from bot.combat.events import Threatened
+from bot.combat.prompts import DodgeChoice, GmTurn, IncomingAttack
+from bot.combat.rules import harm, hiding, turns, uses
+from bot.combat.table import Combatant
+from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets.protocol import Situation
+from bot.rulesets.sheet import Weapon
+
+
+def enemy_attack(ctx: ActionContext, enemy: Combatant, action: Attack) -> None:
+    if enemy.sheet.obstacle:
+        raise Refusal(f"{enemy.name} is an obstacle, and never attacks. For a trap, use /hp.")
+    if action.choose and not action.weapon and len(enemy.sheet.weapons) > 1:
+        question = f"What does {enemy.name} attack with?"
+        raise Unclear(question, "weapon", lookup.choices(enemy.sheet.weapons))
+    weapon = lookup.weapon(ctx, enemy, action.weapon) if action.weapon else default_weapon(enemy)
+    uses.require(enemy, weapon.ability)
+    targets = _targets(ctx, enemy, weapon, action.target)
+    extra = ctx.allow(_objection(ctx, enemy, weapon))
+    if enemy.hidden:
+        hiding.reveal(ctx, [enemy])
+    if action.weapon or action.traits:
+        ctx.reply_privately()
+    situation = lookup.situation(enemy, action, None)
+    swing(ctx, enemy, weapon, targets, situation, extra=extra, nonlethal=action.nonlethal)
+
+
+def _targets(ctx: ActionContext, enemy: Combatant, weapon: Weapon, text: str) -> list[Combatant]:
+    if text:
+        targets = lookup.several(ctx, text)
+    else:
+        targets = ctx.table.side_against(enemy)
+        if len(targets) > 1 and not (weapon.ability and weapon.ability.is_area):
+            everyone = Choice("party", "The whole party", "one attack")
+            choices = [*map(lookup.choice, targets), everyone]
+            raise Unclear(f"Whom does {enemy.name} attack?", "target", choices)
+        if not targets:
+            raise Refusal("No character is standing. To hit the fallen, name them as the target.")
+    for target in targets:
+        if target.is_enemy:
+            raise Refusal("Enemies attack only characters. To hurt an enemy, use /hp.")
+        harm.require_living(lookup.taking_part(ctx, target))
+    return targets
+
+
+def _objection(ctx: ActionContext, enemy: Combatant, weapon: Weapon) -> str | None:
+    in_turn = turns.has_turn(ctx.table, enemy) and turns.running(ctx.table)
+    if in_turn and weapon.ability and weapon.ability.free and not enemy.held_by:
+        return uses.free_is_spent(enemy, weapon.ability)
+    return (
+        None if in_turn and enemy.attacks_left else f"{enemy.name} has no attack left. Press Next."
+    )
+
+
+def default_weapon(enemy: Combatant) -> Weapon:
+    """One that reaches, and that is not spent or recharging if it has any other."""
+    ready = [w for w in enemy.sheet.weapons if not uses.unavailable(enemy, w.ability)]
+    ranged = [weapon for weapon in ready if weapon.ranged]
+    if enemy.range == "far" and ranged:
+        return ranged[0]
+    return enemy.next_weapon if enemy.next_weapon in ready or not ready else ready[0]
+
+
+def swing(
+    ctx: ActionContext,
+    enemy: Combatant,
+    weapon: Weapon,
+    targets: list[Combatant],
+    situation: Situation,
+    *,
+    extra: bool = False,
+    nonlethal: bool = False,
+) -> None:
+    """One attack with a weapon, on each of these characters."""
+    uses.spend(ctx.table, enemy, weapon.ability)
+    if not extra:
+        enemy.attacks_made += not (weapon.ability and weapon.ability.free)
+        ctx = on_gm_card(ctx)
+    name = weapon.name if weapon.special else ""
+    ctx.emit(Threatened(enemy.who, tuple(target.who for target in targets), extra, name))
+    index = enemy.sheet.weapons.index(weapon)
+    attack = IncomingAttack(id="", attacker=enemy.id, weapon=index, situation=situation)
+    one_roll = weapon.ability is not None and weapon.ability.is_area
+    aim(ctx, replace(attack, nonlethal=nonlethal), targets, one_roll=one_roll)
+
+
+def on_gm_card(ctx: ActionContext) -> ActionContext:
+    """The context for what an enemy does in its turn. The card's old buttons are now refused."""
+    if gm_turn := ctx.table.prompt(GmTurn):
+        ctx.renew(gm_turn)
+        return ctx.on_card(gm_turn)
+    return ctx
+
+
+def aim(
+    ctx: ActionContext, attack: IncomingAttack, targets: list[Combatant], *, one_roll: bool
+) -> None:
+    """Have a copy of the attack wait on each target."""
+    area = ctx.world.new_id() if one_roll else ""
+    for target in targets:
+        aimed = replace(attack, id=ctx.world.new_id(), area=area)
+        if incoming := ctx.table.prompt(DodgeChoice, target):
+            incoming.attacks.append(aimed)
+        else:
+            ctx.ask(DodgeChoice(who=target.id, attacks=[aimed]))

@@ -1,0 +1,94 @@
+"""What limits an ability: its uses, its uses in a scene, its recharge and its trigger."""
+
+from bot import names
+from bot.combat.rules import turns
+from bot.combat.table import Combatant, Table
+from bot.refusal import Refusal
+from bot.rulesets.sheet import Ability, Effect
+
+_TRIGGERS = {
+    "ally's best": "another player's best result in a fight",
+    "own best ranged": "the turn after their best result with a ranged attack",
+    "own worst": "the turn after their worst result",
+}
+
+
+def ready_mark(ability: Ability) -> Effect:
+    """What its owner holds from a power's trigger to the end of their next turn."""
+    return Effect(f"{ability.name} ready", rounds=1, readies=True)
+
+
+def unavailable(user: Combatant, ability: Ability | None) -> str | None:
+    """Why this ability can't be used now, with the next step, or None if it can."""
+    if ability is None:
+        return None
+    key, whose = names.key(ability.name), f"{user.name}'s {ability.name}"
+    if ability.always:
+        return f"{whose} is always at work, and can't be set off. Pick another."
+    if ability.uses and user.spent.get(key, 0) >= ability.uses:
+        return f"{whose} has no uses left. The GM can hand out more with /gm give."
+    if ability.per_scene and user.spent_this_scene.get(key, 0) >= ability.per_scene:
+        return f"{whose} is spent for this scene. Pick another, or wait for the scene to end."
+    if key in user.recharging:
+        return f"{whose} is recharging. Pick another until it is back."
+    if ability.trigger and not _is_triggered(user, ability):
+        return f"{whose} waits for {_TRIGGERS[ability.trigger]}. You will be told when that comes."
+    return None
+
+
+def _is_triggered(user: Combatant, ability: Ability) -> bool:
+    name = ready_mark(ability).name
+    return any(
+        e.readies and e.name == name and (e.ticking or ability.free) for e in user.conditions
+    )
+
+
+def require(user: Combatant, ability: Ability | None) -> None:
+    if cause := unavailable(user, ability):
+        raise Refusal(cause)
+
+
+def free_is_spent(user: Combatant, ability: Ability) -> str | None:
+    if ability.free and names.key(ability.name) in user.used_free:
+        return f"{ability.name} is free once a round, and {user.name} has used it. Wait."
+    return None
+
+
+def spend(table: Table, user: Combatant, ability: Ability | None) -> None:
+    """Count one use. Rounds and turns are counted only while they are being taken."""
+    if ability is None:
+        return
+    key = names.key(ability.name)
+    if ability.uses:
+        user.spent = user.spent | {key: user.spent.get(key, 0) + 1}
+    if ability.per_scene:
+        user.spent_this_scene = user.spent_this_scene | {key: user.spent_this_scene.get(key, 0) + 1}
+    if ability.trigger:
+        mark = ready_mark(ability).name
+        user.conditions = tuple(effect for effect in user.conditions if effect.name != mark)
+    if turns.running(table):
+        user.used_free += (key,) * ability.free
+        if ability.recharge:
+            # The turn that is under way doesn't count.
+            user.recharging = user.recharging | {
+                key: ability.recharge + turns.has_turn(table, user)
+            }
+
+
+def turn_ends(user: Combatant) -> None:
+    if user.recharging:
+        user.recharging = {key: left - 1 for key, left in user.recharging.items() if left > 1}
+
+
+def left(user: Combatant, ability: Ability) -> str:
+    """What is left of a limited ability, in a few words."""
+    key, said = names.key(ability.name), []
+    if ability.uses:
+        said.append(f"{max(ability.uses - user.spent.get(key, 0), 0)} of {ability.uses} left")
+    if ability.per_scene:
+        said.append(
+            f"{max(ability.per_scene - user.spent_this_scene.get(key, 0), 0)} left this scene"
+        )
+    if ability.recharge:
+        said.append("recharging" if key in user.recharging else "charged")
+    return ", ".join(said)

@@ -1,0 +1,84 @@
+"""The events of abilities, spells and rewards, in words."""
+
+from bot.combat import events as e
+from bot.combat.types import Who
+from bot.render.card import Tone
+from bot.render.story.passage import Offer, Passage, as_extra, name, names
+from bot.render.text import escape, joined
+from bot.rulesets.protocol import Roll
+
+_STANCES = {
+    "fighting": "⚔️ **{} fights on**",
+    "surrendered": "🏳️ **{} surrenders**",
+    "fled": "🏃 **{} flees**",
+}
+
+
+def tell(event: e.AnyEvent) -> Passage | None:
+    """None for any other event."""
+    match event:
+        case e.Used(who, used, targets, text, extra):
+            said = f"✨ **{name(who)} uses {escape(used)}**{_on(who, targets)}{as_extra(extra)}"
+            return Passage("\n".join(filter(None, [said, escape(text)])), opens=True)
+        case e.AmountRolled(dice, faces, total):
+            return Passage(f"{escape(dice)} ({', '.join(map(str, faces))}) = {total}")
+        case e.Contested(who, skill, target, roll):
+            said = (
+                f"**{name(who)}, {escape(skill or 'check')} against {name(target)}: {roll.grade}**"
+            )
+            return Passage(f"{said}\n{escape(roll.working)}", _tone(roll), opens=True)
+        case e.SpellCast():
+            return _cast(event)
+        case e.MishapStruck(_, total, margin, text):
+            working = f"d20 ({total - margin}) + Effect {margin} = {total}"
+            return Passage(f"💥 **Mishap! {escape(text)}**\n{working}", Tone.HARM, opens=True)
+        case e.MishapEnded(who):
+            return Passage(f"{name(who)}'s Mishap catches nobody else")
+        case e.LeftToTheGm(used):
+            return Passage(f"The GM tells what {escape(used)} does")
+        case e.Damaged(who, cause, amount):
+            dealt = f"hurts {name(who)}" if amount is None else f"deals {amount} to {name(who)}"
+            return Passage(f"**{escape(cause)} {dealt}**", Tone.HARM if who.user else Tone.GOOD)
+        case e.Healed(who, cause):
+            return Passage(f"{escape(cause)} heals {name(who)}")
+        case e.TurnLost(who, cause):
+            return Passage(f"{name(who)} can't act ({escape(cause)})")
+        case e.PowerReady(who, power, at_once):
+            when = "" if at_once else " on their next turn"
+            return Passage(f"⚡ {name(who)} may use **{escape(power)}**{when}", minor=at_once)
+        case e.PowerDeclined(who, power):
+            return Passage(f"{name(who)} doesn't use {escape(power)}")
+        case e.Yielded(who, state):
+            return Passage(_STANCES[state].format(name(who)))
+        case e.ObstacleOvercome(who):
+            return Passage(f"✅ **{name(who)} is overcome**", Tone.GOOD)
+        case e.XpAwarded(who, amount, total, can_advance):
+            said = joined(
+                f"⭐ **{name(who)}** {amount:+} XP → {total}", can_advance and "can advance"
+            )
+            return Passage(said, Tone.GOOD, offer=_advance(who, can_advance))
+        case e.Advanced(who, bought, detail, can_advance):
+            said = f"⭐ **{name(who)} advances: {escape(bought)}**\n{escape(detail)}"
+            return Passage(said, Tone.GOOD, offer=_advance(who, can_advance))
+        case e.Received(who, item):
+            return Passage(f"🎁 **{name(who)}** receives {escape(item)}", Tone.GOOD)
+    return None
+
+
+def _on(user: Who, targets: tuple[Who, ...]) -> str:
+    return f" on {names(targets)}" if targets and targets != (user,) else ""
+
+
+def _tone(roll: Roll) -> Tone:
+    return Tone.GOOD if roll.grade.succeeded else Tone.HARM
+
+
+def _cast(event: e.SpellCast) -> Passage:
+    casts = "casts" if event.roll.grade.succeeded else "fails to cast"
+    said = f"🔮 **{name(event.who)} {casts} {escape(event.spell)}**{_on(event.who, event.targets)}"
+    working = joined(escape(event.way), escape(event.roll.working))
+    return Passage(f"{said}{as_extra(event.extra)}\n{working}", _tone(event.roll), opens=True)
+
+
+def _advance(who: Who, character: str) -> Offer | None:
+    return Offer("advance", character, who.name) if character else None

@@ -1,0 +1,65 @@
+"""A passage: one event in words. With the pieces that many passages share."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.combat.types import Who
+from bot.render.card import Tone
+from bot.render.text import count, escape
+from bot.rulesets.sheet import Effect
+from bot.rulesets.statlines import clauses
+
+
+class Offer(Struct, frozen=True, omit_defaults=True):
+    """A next step that has buttons and holds nothing up, so that it needs no prompt."""
+
+    kind: Literal["new character", "after a fight", "advance"]
+    # The id and name of the character who can advance.
+    character: str = ""
+    name: str = ""
+
+
+class Passage(Struct, frozen=True, omit_defaults=True):
+    text: str
+    tone: Tone = Tone.PLAIN
+    # An outcome opens a paragraph, and what follows from it joins that paragraph.
+    opens: bool = False
+    # Told by a prompt's card already, so told again only where there is no such card.
+    minor: bool = False
+    offer: Offer | None = None
+
+
+def as_extra(extra: bool) -> str:
+    return " (GM's extra)" if extra else ""
+
+
+def name(who: Who) -> str:
+    return escape(who.name)
+
+
+def names(people: Iterable[Who]) -> str:
+    return listed(who.name for who in people)
+
+
+def listed(words: Iterable[str]) -> str:
+    return ", ".join(map(escape, words))
+
+
+def condition(held: Effect, penalty: str = "") -> str:
+    """An effect's name, what it does, and how long it lasts."""
+    if held.readies:
+        return escape(held.name)
+    notes = []
+    if held.severity:
+        severity = held.severity.capitalize()
+        notes += ["" if held.name.startswith(severity) else severity, penalty]
+        notes.append(held.applies if held.applies != "all" else "")
+    notes += clauses.effect_clauses(replace(held, severity=None, rounds=None))
+    notes.append(
+        "next turn" if held.next_turn else count(held.rounds, "round") if held.rounds else ""
+    )
+    noted = ", ".join(filter(None, notes))
+    return escape(held.name) + (f" ({noted})" if noted else "")

@@ -1,0 +1,124 @@
+"""Making an ability by pickers. The procedure returns a part with `{}` where its name goes."""
+
+from collections.abc import Generator
+
+from bot.refusal import Choice
+from bot.rulesets import Rules
+from bot.rulesets.creation import Procedure, Step, choices
+from bot.rulesets.sheet import SEVERITIES
+from bot.rulesets.statlines import clauses
+
+_AMOUNTS = [
+    "1",
+    "2",
+    "3",
+    "4",
+    "5",
+    "6",
+    "8",
+    "10",
+    "12",
+    "15",
+    "1d4",
+    "1d6",
+    "1d6+1",
+    "2d6",
+    "3d6",
+]
+_ROLLS = [
+    Choice("", "All rolls"),
+    Choice(" attack", "Attacks"),
+    Choice(" defense", "Defense"),
+    Choice(" instinct", "Instinct Checks"),
+]
+_RESULTS = [
+    Choice("heal", "Heals", "HP come back at once"),
+    Choice("damage", "Deals damage", "At once. Armor counts"),
+    Choice("cures", "Cures", "Takes off a harmful effect"),
+    Choice("bonus", "Gives a bonus", "Such as +3 to defense"),
+    Choice("penalty", "Gives a penalty", "Such as -1 to attacks"),
+    Choice("severity", "Gives a Condition", "Mild, Moderate or Severe"),
+    Choice("damage a round", "Hurts each round", "Poison, bleeding, fire"),
+    Choice("healing a round", "Heals each round", "Regeneration"),
+    Choice("can't act", "Stops them acting", "A web, sleep, paralysis"),
+]
+_OPPOSITES = {"heal": "damage", "damage a round": "healing a round"}
+_TARGETS = [
+    Choice("self", "Only its user"),
+    Choice("ally", "One ally", "Or its user"),
+    Choice("all allies", "All allies"),
+    Choice("enemy", "One enemy"),
+    Choice("all enemies", "All enemies"),
+    Choice("everyone", "Everyone", "Friend and foe"),
+]
+_LENGTHS = [
+    *choices(["1 round", "2 rounds", "3 rounds", "5 rounds"]),
+    Choice("until rest", "Until they rest"),
+]
+_COSTS = [
+    Choice("", "As often as you like"),
+    *choices(["1 use", "2 uses", "3 uses", "5 uses"]),
+    Choice("1 a scene", "Once a scene"),
+    Choice("2 a scene", "Twice a scene"),
+    Choice("recharge 1", "Every other turn"),
+    Choice("recharge 2", "Every third turn"),
+]
+_MOST_RESULTS = 3
+
+
+def steps(rules: Rules, skills: list[str], *, enemy: bool) -> Procedure:
+    """`skills` are those that it may call for: its user's own, or for an enemy's, the target's."""
+    results: dict[str, str] = {}
+    while len(results) < _MOST_RESULTS:
+        barred = {
+            *results,
+            *(b for pair in _OPPOSITES.items() if {*pair} & {*results} for b in pair),
+        }
+        offered = [choice for choice in _RESULTS if choice.value not in barred]
+        done = [Choice("", "Nothing more")] if results else []
+        (kind,) = yield Step("What else?" if results else "What does it do?", done + offered)
+        if not kind:
+            break
+        results[kind] = yield from _result(kind)
+    said = list(results.values())
+
+    if effect := clauses.read("it", ", ".join(said)).effect:
+        lengths = _LENGTHS + [Choice("", "To the end of the scene")] * (not effect.cant_act)
+        lengths += [Choice("next roll", "For the next roll")] * bool(effect.modifiers)
+        if not results.keys() & {"heal", "damage", "cures", "can't act"}:
+            lengths.append(Choice("always", "Always", "On its owner, with nothing to use"))
+        said += yield Step("For how long?", lengths)
+    if "always" in said:
+        return f"{{}} ({', '.join(said)})"
+
+    said = [*(yield Step("On whom?", _TARGETS)), *said]
+    said += yield Step("How often?", _COSTS)
+    (how,) = yield Step("What does using it take?", _ways(rules, skills, enemy))
+    said += [] if how == "spell" else [how]
+    return f"{'spell ' * (how == 'spell')}{{}} ({', '.join(filter(None, said))})"
+
+
+def _result(kind: str) -> Generator[Step, list[str], str]:
+    if kind in ("heal", "damage"):
+        (amount,) = yield Step("How much?", choices(_AMOUNTS))
+        return f"{kind} {amount}"
+    if kind.endswith("a round"):
+        (amount,) = yield Step("How many HP each round?", choices(_AMOUNTS[:6]))
+        return f"{amount} {kind}"
+    if kind in ("bonus", "penalty"):
+        sign, edge = ("+", "helped") if kind == "bonus" else ("-", "hindered")
+        (size,) = yield Step("How big?", choices([*(f"{sign}{n}" for n in (1, 2, 3, 5)), edge]))
+        (rolls,) = yield Step("On which rolls?", _ROLLS)
+        return size + rolls
+    if kind == "severity":
+        (kind,) = yield Step("How bad?", choices(severity.title() for severity in SEVERITIES))
+    return kind
+
+
+def _ways(rules: Rules, skills: list[str], enemy: bool) -> list[Choice]:
+    ways = [Choice("", "An action"), Choice("free", "No action", "Once a round")]
+    if rules.magic and not enemy:
+        ways.append(Choice("spell", "Casting it as a spell", "An action, and a roll with Sorcery"))
+    label = "An action; the target rolls {}" if enemy else "An action, and a roll of {}"
+    usable = [skill for skill in skills if not set(skill) & set(",;()[]{}")]
+    return (ways + [Choice(f"roll {skill}", label.format(skill)) for skill in usable])[:25]
