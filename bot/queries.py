@@ -126,8 +126,8 @@ class DeleteEnemy(Request, frozen=True, kw_only=True, tag="DeleteEnemy"):
     confirmed: bool = False
 
 
-class ExportEnemies(Request, frozen=True, tag="ExportEnemies"):
-    pass
+class ExportEnemies(Request, frozen=True, kw_only=True, tag="ExportEnemies"):
+    format: Literal["json", "csv"] = "json"
 
 
 class Rescue(Request, frozen=True, kw_only=True, tag="Rescue"):

@@ -1,6 +1,7 @@
 """/bestiary"""
 
 from functools import partial
+from typing import Literal
 
 import discord
 from discord import app_commands
@@ -45,5 +46,8 @@ class BestiaryCommands(commands.GroupCog, group_name="bestiary", description="Yo
         await serve(interaction, partial(bestiary.read_import, file, ruleset))
 
     @app_commands.command(description="Export your bestiary as a file")
-    async def export(self, interaction: Interaction) -> None:
-        await serve(interaction, queries.ExportEnemies())
+    @app_commands.describe(format="csv is for spreadsheets. Default: json")
+    async def export(
+        self, interaction: Interaction, format: Literal["json", "csv"] = "json"
+    ) -> None:
+        await serve(interaction, queries.ExportEnemies(format=format))

@@ -112,4 +112,4 @@ async def delete(ctx: RequestContext, request: queries.DeleteEnemy) -> Card:
 async def export(ctx: RequestContext, request: queries.ExportEnemies) -> Card:
     if not (entries := await ctx.tables.bestiary.entries(ctx.call.caller.user)):
         raise Refusal(_EMPTY)
-    return files.export(entries, "bestiary", enemy=True)
+    return files.export(entries, "bestiary", request.format, enemy=True)

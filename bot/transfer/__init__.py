@@ -1,16 +1,20 @@
-"""Characters and bestiaries as files: our own JSON out, and that or plain text in."""
+"""Characters and bestiaries as files: JSON or CSV out, and JSON, a table or text in."""
+
+from collections.abc import Iterator
 
 from bot import limits, names
+from bot.combat.management import sheets
 from bot.refusal import Refusal
-from bot.rulesets import RULESETS
+from bot.rulesets import RULESETS, edits
 from bot.rulesets.catalog import Entry
 from bot.rulesets.statlines.tokenizer import Unreadable
-from bot.transfer import archive, text
+from bot.transfer import archive, sheet_data, table, text
 from bot.transfer.archive import export
 from bot.transfer.decoding import decode
+from bot.transfer.packing import Format, export_files
 from bot.transfer.raw_entry import RawEntry
 
-__all__ = ["export", "read_file"]
+__all__ = ["Format", "export", "export_files", "read_file"]
 
 _MOST_PROBLEMS = 10
 _REPORT_LENGTH = 1_400
@@ -19,14 +23,10 @@ _REPORT_LENGTH = 1_400
 def read_file(data: bytes, ruleset: str, *, enemy: bool) -> list[Entry]:
     """Every entry of a file, or a refusal that lists its problems.
 
-    `ruleset` is for text files. In an export each entry names its own.
+    `ruleset` is for entries that don't name their own. A part whose reading is a guess is listed
+    in its sheet's `unsure`, for the caller to ask about.
     """
-    content = decode(data)
-    if source := archive.json_in(content):
-        found = archive.raw_entries(source, enemy=enemy)
-    else:
-        found = text.raw_entries(content, ruleset, enemy=enemy)
-
+    found = _raw_entries(decode(data), ruleset, enemy)
     most = limits.BESTIARY if enemy else limits.CHARACTERS_A_PLAYER
     entries: list[Entry] = []
     problems: list[str] = []
@@ -54,11 +54,22 @@ def read_file(data: bytes, ruleset: str, *, enemy: bool) -> list[Entry]:
     return entries
 
 
+def _raw_entries(content: str, ruleset: str, enemy: bool) -> Iterator[RawEntry]:
+    if source := archive.json_in(content):
+        return archive.raw_entries(source, enemy=enemy)
+    rows = table.raw_entries(content, ruleset, enemy=enemy)
+    return rows or text.raw_entries(content, ruleset, enemy=enemy)
+
+
 def _entry(draft: RawEntry, *, enemy: bool) -> Entry:
     if draft.problem:
         raise Refusal(draft.problem)
-    sheet = RULESETS[draft.ruleset].read(draft.stats, enemy=enemy).sheet
-    return Entry(names.clean(draft.name), sheet)
+    name = sheets.name(draft.name)
+    if draft.data is not None:
+        return Entry(name, sheet_data.load(draft.data, draft.ruleset, enemy=enemy))
+    if draft.exported:
+        return Entry(name, RULESETS[draft.ruleset].amend(None, draft.stats, enemy=enemy).sheet)
+    return Entry(name, edits.new_sheet(draft.ruleset, name, draft.stats, enemy=enemy).sheet)
 
 
 def _placed(refusal: Refusal, draft: RawEntry) -> list[str]:

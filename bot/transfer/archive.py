@@ -1,17 +1,21 @@
-"""Our own export: versioned JSON that holds each sheet as its stat line."""
+"""Our own export: versioned JSON that holds each sheet as data."""
 
 import json
 import re
 from collections.abc import Iterator, Sequence
 
-from bot import names
+import msgspec
+
+from bot import limits, names
 from bot.refusal import Refusal
-from bot.rulesets import RULESETS
 from bot.rulesets.catalog import Entry
-from bot.transfer.raw_entry import RawEntry
+from bot.transfer import sheet_data, version1
+from bot.transfer.raw_entry import RawEntry, ruleset_called
 
-VERSION = 1
+VERSION = 2
 
+_FILE_FIELDS = {"version", "kind", "entries"}
+_ENTRY_FIELDS = {"name", "ruleset", "sheet", "stats"}
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*[\[\]{"])')
 _FENCE_OR_COMMENT = re.compile(r"^[ \t]*(?:```\w*[ \t]*|(?://|#).*)$", re.MULTILINE)
 _KINDS = {False: "characters", True: "bestiary"}
@@ -23,16 +27,19 @@ _NOT_OURS = (
 
 
 def export(entries: Sequence[Entry], *, enemy: bool) -> bytes:
-    rows = [
-        {
-            "name": e.name,
-            "ruleset": e.sheet.ruleset,
-            "stats": RULESETS[e.sheet.ruleset].write(e.sheet),
-        }
-        for e in entries
-    ]
-    file = {"version": VERSION, "kind": _KINDS[enemy], "entries": rows}
-    return (json.dumps(file, ensure_ascii=False, indent=2) + "\n").encode()
+    """One file, with a line for each entry."""
+    return joined([row(entry) for entry in entries], enemy=enemy)
+
+
+def row(entry: Entry) -> bytes:
+    sheet = entry.sheet
+    fields = {"name": entry.name, "ruleset": sheet.ruleset, "sheet": sheet_data.dump(sheet)}
+    return msgspec.json.format(msgspec.json.encode(fields), indent=0)
+
+
+def joined(rows: Sequence[bytes], *, enemy: bool) -> bytes:
+    top = f'{{"version": {VERSION}, "kind": "{_KINDS[enemy]}", "entries": [\n'
+    return top.encode() + b",\n".join(rows) + b"\n]}\n"
 
 
 def json_in(content: str) -> str | None:
@@ -42,20 +49,24 @@ def json_in(content: str) -> str | None:
 
 
 def raw_entries(content: str, *, enemy: bool) -> Iterator[RawEntry]:
-    match _parse(content):
+    match file := parse(content):
         case {"version": int(version)} if version > VERSION:
             raise Refusal(
                 f"That export is from a newer version of Deathcup: this one reads format {VERSION}."
                 " Ask whoever hosts the bot to update it."
             )
-        case {"version": 1, "kind": str(kind), "entries": list(rows)} if kind in _COMMANDS:
+        case {"version": 1 | 2 as version, "kind": str(kind), "entries": list(rows)} if (
+            kind in _COMMANDS
+        ):
             if kind != _KINDS[enemy]:
                 raise Refusal(f"That file is a {kind} export. Use {_COMMANDS[kind]} for it.")
-            return (_raw_entry(f"Entry {number}", row) for number, row in enumerate(rows, 1))
+            _refuse_unknown(file, _FILE_FIELDS, version)
+            return (_raw_entry(f"Entry {n}", fields, version) for n, fields in enumerate(rows, 1))
     raise Refusal(_NOT_OURS)
 
 
-def _parse(content: str) -> object:
+def parse(content: str) -> object:
+    """JSON, or a refusal that says where it is broken."""
     try:
         return json.loads(content, object_pairs_hook=_each_key_once)
     except json.JSONDecodeError as error:
@@ -76,12 +87,28 @@ def _each_key_once(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return fields
 
 
-def _raw_entry(place: str, row: object) -> RawEntry:
-    match row:
-        case {"name": str(name), "ruleset": str(ruleset), "stats": str(stats)}:
-            if (known := names.key(ruleset)) in RULESETS:
-                return RawEntry(place, known, name, {f"{place}, {names.quoted(name)}": stats})
-            problem = f"There is no ruleset {names.quoted(ruleset)}. Use {' or '.join(RULESETS)}."
-        case _:
-            problem = "It needs a name, a ruleset and stats, each as text. Add what is missing."
-    return RawEntry(place, "", problem=problem)
+def _refuse_unknown(fields: object, known: set[str], version: int) -> None:
+    # Version 1 passed over them, and a file that imported then still does.
+    if version > 1 and isinstance(fields, dict) and (unknown := fields.keys() - known):
+        raise sheet_data.unknown_field(min(unknown))
+
+
+def _raw_entry(place: str, fields: object, version: int) -> RawEntry:
+    try:
+        _refuse_unknown(fields, _ENTRY_FIELDS, version)
+        match fields:
+            case {"sheet": _, "stats": _} if version > 1:
+                raise Refusal("It has both a sheet and stats. Keep one.")
+            case {"name": str(name), "ruleset": str(game), "sheet": dict(data)} if version > 1:
+                named = f"{place}, {names.quoted(name)}"
+                return RawEntry(named, ruleset_called(game), name, data=data)
+            case {"name": str(name), "ruleset": str(game), "stats": str(stats)}:
+                ruleset = ruleset_called(game)
+                if version == 1 and len(stats) <= limits.STAT_LINE:
+                    stats = version1.pinned(stats, ruleset)
+                lines = {f"{place}, {names.quoted(name)}": stats}
+                return RawEntry(place, ruleset, name, lines, exported=version == 1)
+        wanted = "stats, each as text" if version == 1 else "either a sheet or stats"
+        raise Refusal(f"It needs a name, a ruleset and {wanted}. Add what is missing.")
+    except Refusal as cause:
+        return RawEntry(place, "", problem=str(cause))

@@ -5,6 +5,7 @@ import re
 
 from bot import limits
 from bot.refusal import Refusal
+from bot.transfer import other_formats
 
 _RESAVE = "Save it as plain text (UTF-8) and try again."
 # UTF-32's mark starts with UTF-16's, so it comes first.
@@ -15,25 +16,15 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8",
 }
-_FORMATS = {
-    b"%PDF": "a PDF",
-    b"PK\x03\x04": "a Word, Excel or zip file",
-    b"\xd0\xcf\x11\xe0": "a Word or Excel file",
-    b"{\\rtf": "rich text (RTF)",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-}
 _BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 # Byte-order marks, which joined files have in the middle too; DOS's Ctrl-Z; terminal colors.
 _LEFTOVERS = re.compile("[\ufeff\x1a]|\x1b\\[[0-9;]*m")
 
 
 def decode(data: bytes) -> str:
+    other_formats.refuse_by_content(data)
     if len(data) > limits.IMPORT_BYTES:
         raise Refusal(f"A file can be at most {limits.IMPORT_BYTES >> 20} MiB. Split it up.")
-    for start, what in _FORMATS.items():
-        if data.startswith(start):
-            raise Refusal(f"That file is {what}. {_RESAVE}")
     try:
         text = data.decode(_encoding(data))
     except UnicodeDecodeError:

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from bot import names
+from bot.refusal import Refusal
+from bot.rulesets import RULESETS
 from bot.rulesets.statlines.tokenizer import plain
 
 
@@ -13,6 +16,10 @@ class RawEntry:
     # Each line of stats, by its place.
     lines: dict[str, str] = field(default_factory=dict)
     problem: str = ""
+    # The sheet as parsed JSON, in place of `lines`.
+    data: dict[str, object] | None = None
+    # Whether its lines were written from a sheet, so that its name adds nothing to them.
+    exported: bool = False
 
     @property
     def stats(self) -> str:
@@ -20,3 +27,20 @@ class RawEntry:
 
     def place_of(self, part: str) -> str:
         return next((at for at, line in self.lines.items() if part in plain(line)), self.place)
+
+
+def ruleset_called(text: str) -> str:
+    """The ruleset with this name or title, or a refusal that lists them."""
+    for rules in RULESETS.values():
+        if names.key(text) in (names.key(rules.name), names.key(rules.title)):
+            return rules.name
+    raise Refusal(f"There is no ruleset {names.quoted(text)}. Use {' or '.join(RULESETS)}.")
+
+
+def reads(ruleset: str, stats: str, *, enemy: bool) -> bool:
+    """Whether the game reads a text as stats, with no name in it that it doesn't know."""
+    try:
+        RULESETS[ruleset].read(stats, enemy=enemy)
+    except Refusal:
+        return False
+    return True

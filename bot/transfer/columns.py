@@ -1,0 +1,95 @@
+"""What a table's headers mean."""
+
+import re
+from typing import Literal, NamedTuple
+
+from bot import names
+from bot.rulesets import RULESETS
+
+Kind = Literal[
+    "name",
+    "ruleset",
+    "HP",
+    "Level",
+    "attacks",
+    "rank",
+    "weapon",
+    "damage",
+    "reach",
+    "armor",
+    "AC",
+    "skills",
+    "stats",
+    "sheet",
+    "notes",
+    "unknown",
+]
+
+_HEADERS: dict[Kind, str] = {
+    "name": "name, enemy, monster, creature, character, foe, npc, pc, hero, enemy name, "
+    "monster name, creature name, character name, npc name",
+    "ruleset": "ruleset, rules, game, system, game system",
+    "HP": "hp, max hp, hp max, maximum hp, hit points, max hit points, health, max health",
+    "Level": "level, lvl, lv",
+    "attacks": "attacks, number of attacks, no of attacks, # attacks, # of attacks, "
+    "attacks per round, attacks per turn",
+    "rank": "melee",
+    "weapon": "weapon, weapons, attack, weapon name",
+    "damage": "damage, dmg, base damage, base dmg, weapon damage, st",
+    "reach": "ranged, range, reach",
+    "armor": "armor, armour, defense, defence",
+    "AC": "ac, armor class, armour class, cushion, ablative cushion",
+    "skills": "skills, skill",
+    "stats": "stats, stat, stat line, stat block, statistics, traits, trait, items, item, gear, "
+    "equipment, inventory, abilities, ability, powers, power, spells, spell, special, "
+    "special abilities, tier",
+    "sheet": "sheet",
+}
+_KINDS = {names.key(word): kind for kind, words in _HEADERS.items() for word in words.split(", ")}
+_NOTES = re.compile(
+    r"(?:.*\W)?(?:notes?|comments?|remarks?|descriptions?)|desc|flavou?r(?: text)?|source|page",
+    re.IGNORECASE,
+)
+# The number of "Weapon 2" pairs it with "Damage 2".
+_NUMBERED = re.compile(r"(.*?) ?#?(\d)( damage| dmg)?", re.IGNORECASE)
+
+KNOWN = "Name, Ruleset, Level, HP, Weapon, Damage, Attacks, Armor, AC, Skills, Traits, Items, Stats"
+
+
+class Column(NamedTuple):
+    title: str
+    kind: Kind
+    # The game's label for a rank, or the number of a numbered column.
+    label: str = ""
+
+
+def column(header: str) -> Column:
+    title = names.one_line(header[:200])
+    words = re.sub(r"(?i)\(s\)|[.:*?]", "", title).replace("_", " ").strip()
+    # Every game's, so that a table for the wrong one is refused as that.
+    ranks = {names.key(label): label for rules in RULESETS.values() for label in rules.labels}
+    # As in "Dodge (DGE)".
+    said = [names.key(piece) for piece in re.split(r"[()]", words) if piece.strip()]
+    if said and all(key in ranks for key in said):
+        return Column(title, "rank", ranks[said[0]])
+    if kind := _KINDS.get("".join(said)):
+        return Column(title, kind, words if kind == "rank" else "")
+    if numbered := _NUMBERED.fullmatch(words):
+        kind = _KINDS.get(names.key(numbered[1] + (numbered[3] or "")))
+        if kind in ("weapon", "damage", "skills", "stats"):
+            return Column(title, kind, numbered[2])
+    return Column(title, "notes" if _NOTES.fullmatch(words) else "unknown")
+
+
+def header(cells: list[str]) -> list[Column] | None:
+    """The columns, if these cells are a header: a name and another, or two that are known."""
+    if not 1 < len(cells) <= 1_100:
+        return None
+    found = [column(cell) for cell in cells]
+    known = [col for col in found if col.kind != "unknown"]
+    others = [col.title for col in found if col.kind == "unknown" and col.title]
+    if any(re.search(r"\d", title) for title in others) and len(others) >= len(known):
+        return None
+    if len(known) > 1 or (others and [names.key(col.title) for col in known] == ["name"]):
+        return found
+    return None

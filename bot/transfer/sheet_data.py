@@ -1,0 +1,61 @@
+"""A sheet as JSON data, whatever fields its game gives it."""
+
+import json
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+
+from bot import names
+from bot.refusal import Refusal
+from bot.rulesets import RULESETS, AnySheet
+
+# Characters of JSON: several times the fullest sheet. It bounds the time that checking one takes.
+_LONGEST = 40_000
+
+
+def dump(sheet: AnySheet) -> dict[str, object]:
+    """Its fields, less those at their defaults and the ruleset, which its entry gives."""
+    data: dict[str, object] = msgspec.to_builtins(sheet)
+    del data["ruleset"]
+    return data
+
+
+def load(data: dict[str, object], ruleset: str, *, enemy: bool) -> AnySheet:
+    """The sheet, or a refusal if a field is unknown or holds what no stat line could give."""
+    rules = RULESETS[ruleset]
+    try:
+        if len(json.dumps(data, ensure_ascii=False)) > _LONGEST:
+            raise Refusal("Its sheet is larger than any that can be played. Export it again.")
+        sheet: AnySheet = msgspec.convert(data, rules.sheet_type)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        cause = names.one_line(str(error))[:200].replace("`$", "`sheet").replace("`", "")
+        raise Refusal(f"Its sheet can't be read ({cause}). Fix it, or export again.") from None
+    if field := next(_unknown_fields(data, sheet), None):
+        raise unknown_field(field)
+    rules.validate(sheet, enemy=enemy)
+    return sheet
+
+
+def unknown_field(field: str) -> Refusal:
+    return Refusal(
+        f"There is no field {names.quoted(field)}. Fix its spelling or remove it. If a newer "
+        "Deathcup wrote it, ask whoever hosts the bot to update it."
+    )
+
+
+def _unknown_fields(data: object, made: object, path: str = "sheet") -> Iterator[str]:
+    """The path of each key that msgspec passed over in making `made` from `data`."""
+    if isinstance(data, dict) and isinstance(made, Struct):
+        fields = dict(zip(made.__struct_encode_fields__, made.__struct_fields__, strict=True))
+        for key, value in data.items():
+            if key in fields:
+                yield from _unknown_fields(value, getattr(made, fields[key]), f"{path}.{key}")
+            elif key != made.__struct_config__.tag_field:
+                yield f"{path}.{key}"
+    elif isinstance(data, dict) and isinstance(made, dict):
+        for key, value, thing in zip(data, data.values(), made.values(), strict=False):
+            yield from _unknown_fields(value, thing, f"{path}.{key}")
+    elif isinstance(data, list) and isinstance(made, tuple | list):
+        for at, (value, thing) in enumerate(zip(data, made, strict=False)):
+            yield from _unknown_fields(value, thing, f"{path}[{at}]")
