@@ -1,6 +1,8 @@
 """Importing and exporting characters and bestiaries."""
 
+import io
 import json
+import zipfile
 from contextlib import suppress
 
 import pytest
@@ -11,7 +13,8 @@ from bot import limits, names
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS
 from bot.rulesets.catalog import Entry, enemies, ready_mades
-from bot.transfer import export, read_file
+from bot.transfer import export
+from tests.transfer.loading import entry, load, refusal
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 
@@ -21,18 +24,6 @@ EXPECTED = [
     Entry(name, RULESETS["froth"].read(stats, enemy=True).sheet)
     for name, stats in [("Goblin", GOBLIN), ("Éowyn’s Ork", ORK)]
 ]
-
-
-def load(content, ruleset="froth", enemy=True):
-    data = content if isinstance(content, bytes) else content.encode()
-    return read_file(data, ruleset, enemy=enemy)
-
-
-def refusal(content, ruleset="froth", enemy=True):
-    with pytest.raises(Refusal) as caught:
-        load(content, ruleset, enemy)
-    assert len(str(caught.value)) < 1500
-    return str(caught.value)
 
 
 def archive(**changes):
@@ -76,6 +67,7 @@ def test_what_copying_leaves_around_a_file_is_ignored():
         "{name} ({stats})\n",
         "**{name}** {stats}\n",
         '{name},"{stats}"\n',
+        "{name}\t{cells}\n",
         "{name}\n{lines}\n\n",
         "{name}\n{lines}\n",
         "{name}:\n{lines}\n",
@@ -87,11 +79,12 @@ def test_what_copying_leaves_around_a_file_is_ignored():
 )
 def test_a_file_imports_the_same_however_it_is_laid_out(layout, title):
     content = title
-    for entry, stats in zip(EXPECTED, [GOBLIN, ORK], strict=True):
+    for expected, stats in zip(EXPECTED, [GOBLIN, ORK], strict=True):
         lines = stats.replace("; ", "\n")
         content += layout.format(
-            name=entry.name,
+            name=expected.name,
             stats=stats,
+            cells=stats.replace("; ", "\t"),
             lines=lines,
             bullets="- " + lines.replace("\n", "\n- "),
             shouted=lines.replace("Level", "LEVEL").replace("sword", "SWORD"),
@@ -112,6 +105,11 @@ def test_labelled_lines_belong_to_their_block():
         ("Grub, the Vile: HP 3\nGuard 2\nHP 4", ["Grub, the Vile", "Guard 2"]),
         ("Foes\nRat: sap\n## Big ones\nOgre: mace", ["Rat", "Ogre"]),
         ("# Small\n## Rat\nHP 1\n# Big\n## Ogre\nHP 30", ["Rat", "Ogre"]),
+        ("Horse\nHP 9\n\nShield\nLevel 2\n\nBattle\nHP 3", ["Horse", "Shield", "Battle"]),
+        ("Foes\n\nHorse\nHP 9\n\nKatana\nLevel 2", ["Horse", "Katana"]),
+        ("Rat\nHP 1\nHorse\nHP 9", ["Rat", "Horse"]),
+        ("Horse, HP 9\nShield - Level 2\nKatana; Level 3", ["Horse", "Shield", "Katana"]),
+        ("Rat\nHP 1\nHorse\nbite\nBat: HP 2", ["Rat", "Bat"]),
     ],
 )
 def test_names_are_told_from_stats_and_titles(content, found):
@@ -128,8 +126,89 @@ def test_a_line_shaped_like_an_entry_is_never_taken_for_a_title(before, line, af
     assert "Did you mean falchion" in said or "zzz”" in said
 
 
+def test_a_line_of_gear_under_a_block_is_that_blocks():
+    block = "Cop\nLevel 2\nCarbine: two-handed. Base DMG 3.\nRiot Vest: +2 for defensive actions."
+    (cop,) = load(block)
+    assert [(t.name, t.bonus, t.use) for t in cop.sheet.traits] == [("Riot Vest", 2, "defense")]
+    assert (cop.sheet.weapons[0].name, cop.sheet.grip) == ("Carbine", "two-handed")
+
+
+def test_an_enemys_tier_is_taken_from_its_name():
+    for content in ("Bog Minion\nLevel 1 - HP 1", "Name,HP\nBog Minion,1"):
+        assert load(content)[0].sheet.tier == "minion"
+        assert load(content, enemy=False)[0].sheet.tier is None
+
+
+def test_an_unknown_name_among_the_stats_is_asked_about():
+    assert load("Ork: Level 2; urumi")[0].sheet.unsure == ("urumi",)
+
+
+def test_tabs_part_stats_but_not_a_label_from_its_number():
+    for content in ("Hob\tLevel 2\tHP 14", "Hob\nLevel\t2\nHP:\t14", "Hob\nLevel 2\tHP 14"):
+        assert load(content) == [entry("Hob", "Level 2; HP 14")]
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "Healing potion (heal 5, 2 uses)",
+        "spell Mending Touch (heal 1d6+1)",
+        "Fangs Base DMG 1 (gives Poisoned, 2 damage a round)",
+        "Troll blood (regains: 2 HP; 1, 2 uses)",
+    ],
+)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "Imp: HP 3; {}\nBat: HP 1",
+        "Imp\nHP 3\n{}\nBat: HP 1",
+        "Imp\nHP 3\ndagger\n{}\n\nBat\nHP 1",
+        'Name,Abilities,HP\nImp,"{}",3\nBat,,1',
+        "Name,Abilities,HP\nImp,{},3\nBat,,1",
+        "Name\tWeapons\tHP\nImp\t{}\t3\nBat\t\t1",
+    ],
+)
+def test_what_is_inside_brackets_reaches_the_game_whole(monkeypatch, layout, part):
+    rules, seen = RULESETS["froth"], []
+    read, amend = rules.read, rules.amend
+
+    def amending(sheet, line, enemy):
+        seen.append(line)
+        return amend(sheet, line.replace(part, "sap"), enemy=enemy)
+
+    monkeypatch.setattr(rules, "read", lambda s, enemy: read(s.replace(part, "sap"), enemy=enemy))
+    monkeypatch.setattr(rules, "amend", amending)
+    assert [found.name for found in load(layout.format(part))] == ["Imp", "Bat"]
+    assert part in seen[0]
+
+
+def zipped(name, content=""):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as file:
+        file.writestr(name, content)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "what", "advice"),
+    [
+        (zipped("xl/workbook.xml"), ".xlsx", "as CSV"),
+        (zipped("mimetype", "application/vnd.oasis.opendocument.spreadsheet"), ".ods", "as CSV"),
+        (zipped("word/document.xml"), ".docx", "plain text"),
+        (zipped("foes.txt"), "zip", "Unpack"),
+        (b"%PDF-1.7" + bytes(limits.IMPORT_BYTES), "PDF", "text file"),
+        (b"\x89PNG\r\n", "picture", "text file"),
+        (b"RIFF\0\n\0\0WEBP", "picture", "text file"),
+        (b"GIF89a", "picture", "text file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_is_not_text_is_named_with_how_to_save_one(data, what, advice):
+    assert what in refusal(data) and advice in refusal(data)
+
+
 def test_each_unreadable_part_of_an_entry_has_its_own_line():
-    said = refusal("Ork\nLevel 2; buckler\nHP 0")
+    said = refusal("Ork\nLevel 2; long swrod\nHP 0")
     assert [line.split(":")[0] for line in said.splitlines()[1:]] == ["Line 2", "Line 3"]
 
 
@@ -157,6 +236,13 @@ def test_every_problem_is_listed_by_line():
         ("Foes\nRat: Base DMG 1\nBat: Base DMG 1", "could be a new entry"),
         ("Foes\n\nMaster Thief\nLevel 3", "could be a new entry"),
         ("Rat\nHP 1\n\nMaster Thief\ndagger", "could be a new entry"),
+        ("Rat\nHP 1\nHorse\nLevel 3", "could be a new entry"),
+        ("Cop\nLevel 2\nRiot Vest: +2 against bullets", "could be a new entry"),
+        ("Cop\nLevel 2\n\nRiot Vest: +2 for defensive actions.", "could be a new entry"),
+        ("Cop: Level 2\n\nRiot Vest: +2 for defensive actions.", "could be a new entry"),
+        ("Party: HP 3", "means a whole side"),
+        ("Name,HP\nENEMIES,3", "means a whole side"),
+        (archive(entries=[{"name": "party", "ruleset": "dt", "stats": ""}]), "a whole side"),
         ("Nanoc: MWP 6, DGE 4", "Double Trouble"),
         ("".join(f"Rat {n}: HP 0\n" for n in range(200)), "more."),
         ("".join(f"Rat {n}: HP 1\n" for n in range(501)), "more than 500"),
@@ -164,7 +250,7 @@ def test_every_problem_is_listed_by_line():
         (b"%PDF-1.7", "PDF"),
         (bytes(range(256)), "not text"),
         ("Éowyn’s: HP 1\n".encode() + b"\xe9: HP 1", "encoding"),
-        (archive(version=2), "newer version"),
+        (archive(version=3), "newer version"),
         (archive(kind="characters"), "/character import"),
         (archive(entries=[{"name": "Rat"}]), "Entry 1"),
         (archive(entries=[{"name": "Rat", "ruleset": "5e", "stats": ""}]), "froth or dt"),
@@ -206,6 +292,7 @@ def test_an_export_imports_back_equal(typed, sheet):
 
 
 PIECES = ["Rat", "HP 3", "dagger", "Name", "+1", ": ", "\n", "\n\n", "# ", "**", "- ", "|", "{"]
+PIECES += ["Name,HP,Weapon,Damage,Armor,AC,Sheet\n", ",", ",", "\t", "3", '"', "(", ")", "Horse"]
 
 
 @seeded
