@@ -1,5 +1,6 @@
 """An author's own enemies: saving, showing, deleting, importing and exporting them."""
 
+import asyncio
 from collections.abc import Sequence
 
 import discord
@@ -112,4 +113,5 @@ async def delete(ctx: RequestContext, request: queries.DeleteEnemy) -> Card:
 async def export(ctx: RequestContext, request: queries.ExportEnemies) -> Card:
     if not (entries := await ctx.tables.bestiary.entries(ctx.call.caller.user)):
         raise Refusal(_EMPTY)
-    return files.export(entries, "bestiary", request.format, enemy=True)
+    # Writing 500 stat lines can take a second, which other tables must not spend waiting.
+    return await asyncio.to_thread(files.export, entries, "bestiary", request.format, enemy=True)

@@ -9,6 +9,7 @@ from bot.refusal import Refusal
 from bot.transfer import csv_export
 
 DELIMITERS = "\t|;,"
+MOST_COLUMNS = 200
 
 # Markdown's line under a header, a code fence, or a drawn border.
 _RULE = re.compile(r"[-=_~`|:+—–\s]*|\s*```\w+\s*")
@@ -25,7 +26,10 @@ def rows(lines: Sequence[str], delimiter: str, start: int = 0) -> Iterator[Row]:
     at = start
     while at < len(lines):
         cells, used = ([], 1) if _RULE.fullmatch(lines[at]) else _record(lines, at, delimiter)
-        if any(cell.strip() for cell in cells):
+        cells = trimmed(cells)
+        if len(cells) > MOST_COLUMNS:
+            raise Refusal(f"Line {at + 1} has more than {MOST_COLUMNS} columns. Remove some.")
+        if cells:
             yield Row(at + 1, cells)
         at += used
 
@@ -40,6 +44,11 @@ def of_line(line: str, delimiter: str) -> list[str]:
     except csv.Error:
         return [line]
     return [_without_markdown(cell.strip()) for cell in cells]
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    """Without the empty cells at its end, of which a spreadsheet may save thousands."""
+    return cells[: max((at for at, cell in enumerate(cells, 1) if cell.strip()), default=0)]
 
 
 def tidy(cell: str) -> str:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from bot import names
 from bot.rulesets import RULESETS
+from bot.transfer.cells import MOST_COLUMNS
 
 Kind = Literal[
     "name",
@@ -83,7 +84,7 @@ def column(header: str) -> Column:
 
 def header(cells: list[str]) -> list[Column] | None:
     """The columns, if these cells are a header: a name and another, or two that are known."""
-    if not 1 < len(cells) <= 1_100:
+    if not 1 < len(cells) <= MOST_COLUMNS:
         return None
     found = [column(cell) for cell in cells]
     known = [col for col in found if col.kind != "unknown"]

@@ -14,7 +14,8 @@ from bot.transfer.columns import Column, Kind
 
 _BLANK = re.compile(r"[-\s]*|n/?a|none|null|nil", re.IGNORECASE)
 # Spreadsheets may show 8 as 8.00. Three zeros could as well be a thousand, and are not taken.
-_WHOLE = re.compile(r"(\d+|\d{1,3},\d{3})(?:[.,]00?)?")
+_WHOLE = re.compile(r"(\d+|\d{1,3}[, ]\d{3})(?:[.,]00?)?")
+_SCIENTIFIC = re.compile(r"\d(?:\.\d{1,15})?e\+0?\d", re.IGNORECASE)
 _POOL = re.compile(r"\d+ ?/ ?\d+")
 _SIGNED = re.compile(r"[+-] ?\d+")
 _ONLY_NUMBERS = re.compile(r"[\d\s.,;/()+-]+")
@@ -65,11 +66,15 @@ def lines(cells: Sequence[Cell], reads: Callable[[str], bool]) -> list[Cell]:
 def _settled(cell: Cell) -> Cell:
     """Some headers mean two things, and the cell says which."""
     column = cell.column
-    if column.kind == "attacks" and cell.text and not _ONLY_NUMBERS.fullmatch(_bare(cell)):
+    if column.kind == "attacks" and cell.text and not _is_numeric(_bare(cell)):
         return Cell(column._replace(kind="stats"), cell.text)
     if names.key(column.title) == "ranged" and _WHOLE.fullmatch(plain(cell.text)):
         return Cell(column._replace(kind="rank", label="ranged"), cell.text)
     return cell
+
+
+def _is_numeric(text: str) -> bool:
+    return bool(_ONLY_NUMBERS.fullmatch(text) or _SCIENTIFIC.fullmatch(text))
 
 
 def _bare(cell: Cell) -> str:
@@ -79,8 +84,11 @@ def _bare(cell: Cell) -> str:
 
 
 def _number(cell: Cell) -> str:
-    if found := _WHOLE.fullmatch(_bare(cell)):
-        return found[1]
+    text = _bare(cell)
+    if found := _WHOLE.fullmatch(text):
+        return found[1].replace(" ", "")
+    if _SCIENTIFIC.fullmatch(text) and float(text).is_integer():
+        return str(int(float(text)))
     raise _fault(cell, "is not a whole number. Give one, such as 3, with no dice or sign.")
 
 
@@ -99,7 +107,7 @@ def _stat(cell: Cell) -> Cell:
 
 def _listed(cell: Cell, heading: str = "") -> Cell:
     """A cell of named parts. A number alone would be taken for the last column's."""
-    if _ONLY_NUMBERS.fullmatch(plain(cell.text)):
+    if _is_numeric(plain(cell.text)):
         raise _fault(cell, "is a number with no name. Say what it is, as in “Brave (+1)”.")
     if not heading:
         return cell
@@ -153,8 +161,8 @@ def _armed(weapon: Cell | None, damage: Cell | None, reads: Callable[[str], bool
 def _with_damage(name: str, damage: Cell, reads: Callable[[str], bool]) -> str:
     # Words may follow the number, as in "3 ranged".
     number, _, words = _bare(damage).partition(" ")
-    if not _WHOLE.fullmatch(number) or not re.match(r"$|\(?[^\W\d]", words):
-        _number(damage)
+    if not re.match(r"\(?[^\W\d]", words):
+        number, words = damage.text, ""
     tail = f"damage {_number(Cell(damage.column, number))} {words}".strip()
     # What a weapon does comes in brackets after its damage, but a bracket may also end its name.
     if (at := name.rfind(" (")) > 0 and reads(moved := f"{name[:at]} {tail}{name[at:]}"):

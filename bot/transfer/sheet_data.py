@@ -9,6 +9,7 @@ from msgspec import Struct
 from bot import names
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS, AnySheet
+from bot.rulesets.statlines.tokenizer import plain
 
 # Characters of JSON: several times the fullest sheet. It bounds the time that checking one takes.
 _LONGEST = 40_000
@@ -27,13 +28,24 @@ def load(data: dict[str, object], ruleset: str, *, enemy: bool) -> AnySheet:
     try:
         if len(json.dumps(data, ensure_ascii=False)) > _LONGEST:
             raise Refusal("Its sheet is larger than any that can be played. Export it again.")
-        sheet: AnySheet = msgspec.convert(data, rules.sheet_type)
+        # Not strict, as other programs write 8 as 8.0 or "8".
+        sheet: AnySheet = msgspec.convert(data, rules.sheet_type, strict=False)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         cause = names.one_line(str(error))[:200].replace("`$", "`sheet").replace("`", "")
         raise Refusal(f"Its sheet can't be read ({cause}). Fix it, or export again.") from None
     if field := next(_unknown_fields(data, sheet), None):
         raise unknown_field(field)
-    rules.validate(sheet, enemy=enemy)
+    try:
+        rules.validate(sheet, enemy=enemy)
+    except Refusal:
+        # The game's refusal would be about a line that nobody typed.
+        for text in _texts(data):
+            if not text or '"' in text or text != plain(text):
+                raise Refusal(
+                    f"The name {names.quoted(text)} is empty, or holds quotes, markdown, or odd "
+                    "spaces or dashes. Write it plainly."
+                ) from None
+        raise
     return sheet
 
 
@@ -42,6 +54,14 @@ def unknown_field(field: str) -> Refusal:
         f"There is no field {names.quoted(field)}. Fix its spelling or remove it. If a newer "
         "Deathcup wrote it, ask whoever hosts the bot to update it."
     )
+
+
+def _texts(data: object) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, dict | list):
+        for value in data.values() if isinstance(data, dict) else data:
+            yield from _texts(value)
 
 
 def _unknown_fields(data: object, made: object, path: str = "sheet") -> Iterator[str]:

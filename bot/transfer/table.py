@@ -40,7 +40,7 @@ def _header(lines: Sequence[str], at: int) -> tuple[str, list[Column]] | None:
     readings = [
         (delimiter, header)
         for delimiter in cells.DELIMITERS
-        if (header := columns.header(cells.of_line(lines[at], delimiter)))
+        if (header := columns.header(cells.trimmed(cells.of_line(lines[at], delimiter))))
     ]
     if not readings:
         return None
@@ -111,10 +111,9 @@ def _is_whole(header: list[Column]) -> bool:
 
 def _fitted(row: list[str], header: list[Column], delimiter: str) -> list[Cell]:
     """Each cell with its column."""
-    width = max(at for at, col in enumerate(header, 1) if col.title)
-    if any(cell.strip() for cell in row[width:]):
+    if len(row) > (width := len(header)):
         row = cells.rejoined(row, delimiter)
-        if header[width - 1].kind == "stats" and width == len(header):
+        if header[-1].kind == "stats":
             # A stat line typed with no quotes around it.
             between = "; " if delimiter == "\t" else f"{delimiter} "
             row = [*row[: width - 1], between.join(filter(str.strip, row[width - 1 :]))]

@@ -89,7 +89,7 @@ def changed(change):
         (lambda file, row, sheet: sheet.update(hp=1), "no field “sheet.hp”"),
         (lambda file, row, sheet: sheet["armor"].update(ac=1), "sheet.armor.ac"),
         (lambda file, row, sheet: sheet["weapons"][0].update(st=1), "sheet.weapons[0].st"),
-        (lambda file, row, sheet: sheet.update(max_hp="8"), "sheet.max_hp"),
+        (lambda file, row, sheet: sheet.update(max_hp="lots"), "sheet.max_hp"),
         (lambda file, row, sheet: sheet.update(ruleset="froth"), "sheet.ruleset"),
         (lambda file, row, sheet: sheet.update(max_hp=0), "HP must be"),
         (lambda file, row, sheet: sheet.update(weapons=[]), "Entry 1, “Wolf”"),
@@ -97,11 +97,16 @@ def changed(change):
         (lambda file, row, sheet: sheet.update(powers=["?"]), "Entry 1, “Wolf”"),
         (lambda file, row, sheet: sheet.update(unsure=["x"] * 20_000), "larger"),
         (lambda file, row, sheet: sheet["weapons"][0].update(name="\ud800"), "Entry 1"),
+        (lambda file, row, sheet: sheet["armor"].update(name="*a*"), "“*a*” is empty, or holds"),
         (lambda file, row, sheet: row.update(stats="HP 3"), "both"),
     ],
 )
 def test_a_sheet_that_comes_as_data_is_checked(change, said):
     assert said in refusal(changed(change))
+
+
+def test_a_number_may_come_as_other_programs_write_it():
+    assert load(changed(lambda file, row, sheet: sheet.update(max_hp=8.0, level="1"))) == [WOLF]
 
 
 def test_an_entry_may_have_stats_in_place_of_a_sheet():

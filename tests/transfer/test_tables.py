@@ -42,6 +42,7 @@ def test_columns_are_found_by_header_in_any_order_and_case(ruleset, delimiter, t
     ("ruleset", "table", "stats"),
     [
         ("froth", "Lvl;Hit Points;Attacks\n2;14,0;2", "Level 2; HP 14; 2 attacks"),
+        ("froth", "HP,Attacks,Damage\n1 200,2E+00,1.2E+01", "HP 1200; 2 attacks; damage 12"),
         ("froth", "Max HP,Base DMG\n12 hp,Base DMG 2", "HP 12; damage 2"),
         ("froth", 'Weapon(s),Dmg\n"Bite, Tail","3, 2"', "Bite damage 3; Tail damage 2"),
         ("froth", "Damage 2,Weapon 1,Weapon 2,Damage\n4,Horn,Tail,1", "Horn dmg 1; Tail dmg 4"),
@@ -101,6 +102,7 @@ def test_a_document_may_hold_several_tables():
         ("Rat: HP 1\nName,HP\nHob,8", "above the header"),
         ("Rat,1\nName,HP\nHob,8", "above the header"),
         ('Name,HP,Notes\nHob,8,"sly\nRat,1,', "line 2 is never closed"),
+        ("Name,HP\n" + "a," * 300, "200 columns"),
         ("Name,HP\n", "no entries"),
     ],
 )
