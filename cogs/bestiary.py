@@ -14,12 +14,23 @@ from cogs.common import FILE, FILE_RULESET, RULESET_CHOICES, STATS, Interaction,
 
 class BestiaryCommands(commands.GroupCog, group_name="bestiary", description="Your own enemies"):
     @app_commands.command(description="Keep an enemy in your bestiary. With no stats, opens a form")
-    @app_commands.describe(name="Its name", stats=STATS, ruleset="Default: this table's")
+    @app_commands.describe(
+        name="Its name",
+        stats=STATS,
+        ruleset="Default: this table's",
+        enemies="In place of stats, a list to keep as an encounter: 3 goblins, hidden ork",
+    )
     @app_commands.choices(ruleset=RULESET_CHOICES)
     async def save(
-        self, interaction: Interaction, name: str = "", stats: str = "", ruleset: str | None = None
+        self,
+        interaction: Interaction,
+        name: str = "",
+        stats: str = "",
+        ruleset: str | None = None,
+        enemies: str = "",
     ) -> None:
-        await serve(interaction, queries.SaveEnemy(name=name, stats=stats, ruleset=ruleset))
+        request = queries.SaveEnemy(name=name, stats=stats, ruleset=ruleset, enemies=enemies)
+        await serve(interaction, request)
 
     @app_commands.command(name="list", description="List your enemies, and the built-in ones")
     async def list_(self, interaction: Interaction) -> None:

@@ -4,6 +4,7 @@ import itertools
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import count
 from math import sqrt
 from statistics import median_low
 from typing import NamedTuple
@@ -29,6 +30,8 @@ POLICY = (
     f"avoid falling. {tactics.POLICY} Spells are cast safely, and never one whose result is the "
     "GM's to say. Nobody flees, Assists or uses Full Defense."
 )
+# Few enough that the largest fight overruns its time limit by well under a second.
+_STEPS_A_CHECK = 50
 MOST_ROUNDS = 50
 _GM = Caller(1)
 
@@ -94,7 +97,7 @@ def simulate(
     wins = wipes = with_a_death = 0
     falls: Counter[str] = Counter()
     deaths: Counter[str] = Counter()
-    while len(rounds) < fights:
+    while len(rounds) < fights and (not rounds or in_time()):
         table = decoder.decode(saved)
         if (length := _play(table, world, in_time)) is None:
             break
@@ -112,8 +115,9 @@ def simulate(
 def _play(table: Table, world: World, in_time: Callable[[], bool]) -> int | None:
     """Fight to the end and lift every cup. Return the rounds, or None if time ran out."""
     fight = resolve(table, actions.Begin(), _GM, world).fight()
+    steps = count(1)
     while turns.running(table) and fight.round <= MOST_ROUNDS:
-        if not in_time():
+        if next(steps) % _STEPS_A_CHECK == 0 and not in_time():
             return None
         try:
             resolve(table, _next_action(table), _GM, world)
@@ -166,9 +170,9 @@ def _spread(rounds: Sequence[int]) -> tuple[int, int, int]:
     return ordered[len(ordered) // 10], median_low(ordered), ordered[len(ordered) * 9 // 10]
 
 
-def margin(count: int, fights: int) -> float:
-    """How far the true chance may be from count / fights: the far end of Wilson's 95% interval."""
-    z, seen = 1.96, count / fights
+def margin(times: int, fights: int) -> float:
+    """How far the true chance may be from times / fights: the far end of Wilson's 95% interval."""
+    z, seen = 1.96, times / fights
     centre = (seen + z * z / (2 * fights)) / (1 + z * z / fights)
     half = z * sqrt(seen * (1 - seen) / fights + z * z / (4 * fights**2)) / (1 + z * z / fights)
     return half + abs(centre - seen)

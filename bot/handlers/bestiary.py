@@ -85,8 +85,14 @@ async def read_import(
 async def import_enemies(ctx: RequestContext, request: queries.ImportEnemies) -> Card:
     entries, bestiary = request.entries, ctx.tables.bestiary
     await bestiary.save(ctx.origin.caller.user, entries, confirmed=request.confirmed)
-    shown = [sheets.report(entry.name, edits.Edited(entry.sheet), enemy=True) for entry in entries]
-    return review.saved(shown[0], "Imported: ") if len(shown) == 1 else review.imported(shown)
+    shown = [
+        sheets.report(entry.name, edits.Edited(entry.sheet), enemy=True)
+        for entry in entries
+        if not entry.encounter
+    ]
+    if len(entries) == 1:
+        return review.saved(shown[0], "Imported: ") if shown else cards.enemy(entries[0])
+    return review.imported(shown, [entry.name for entry in entries if entry.encounter])
 
 
 async def list_enemies(ctx: RequestContext, request: queries.ListEnemies) -> Card:

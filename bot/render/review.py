@@ -100,12 +100,13 @@ def _request(shown: SheetRead) -> Settling:
     return actions.EditCharacter(character=shown.combatant)
 
 
-def imported(sheets: Sequence[SheetRead]) -> Card:
+def imported(sheets: Sequence[SheetRead], encounters: Sequence[str] = ()) -> Card:
     """Several sheets in brief, those in doubt first, and a picker that opens any of them."""
     ordered = sorted(sheets, key=lambda shown: not (shown.sheet and shown.sheet.unsure))
-    enemy = any(shown.enemy for shown in sheets)
+    enemy = bool(encounters) or any(shown.enemy for shown in sheets)
     unsure = sum(bool(shown.sheet and shown.sheet.unsure) for shown in sheets)
     kind = count(len(sheets), "enemy", "enemies") if enemy else count(len(sheets), "character")
+    kind += f" and {count(len(encounters), 'encounter')}" * bool(encounters)
     top = f"**Imported {kind}.**" + (
         f" ❓ Questions about {unsure}: pick one below." * bool(unsure)
     )
@@ -118,7 +119,7 @@ def imported(sheets: Sequence[SheetRead]) -> Card:
     opens = queries.SettleEntry() if enemy else queries.ShowCharacter()
     picker = menu("Open a sheet", opens, "entry" if enemy else "character", choices)
     said = f"{top}\n\n{text.fit(briefs, ROOM - 200)}"
-    return Card(said, Tone.ASKING if unsure else Tone.GOOD, [picker])
+    return Card(said, Tone.ASKING if unsure else Tone.GOOD, [picker] if sheets else [])
 
 
 def _reference(shown: SheetRead) -> str:

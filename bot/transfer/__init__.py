@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot import limits, names
 from bot.combat.management import sheets
 from bot.refusal import Refusal
-from bot.rulesets import RULESETS, edits
+from bot.rulesets import RULESETS, catalog, edits
 from bot.rulesets.catalog import Entry
 from bot.rulesets.statlines.tokenizer import Unreadable
 from bot.transfer import archive, sheet_data, table, text
@@ -65,6 +65,10 @@ def _entry(draft: RawEntry, *, enemy: bool) -> Entry:
     if draft.problem:
         raise Refusal(draft.problem)
     name = sheets.name(draft.name)
+    if draft.encounter:
+        if not enemy or len(draft.encounter) > limits.STAT_LINE:
+            raise Refusal("An encounter is a short list of enemies, for a bestiary. Remove it.")
+        return catalog.encounter(name, draft.ruleset, names.one_line(draft.encounter))
     if draft.data is not None:
         return Entry(name, sheet_data.load(draft.data, draft.ruleset, enemy=enemy))
     if draft.exported:

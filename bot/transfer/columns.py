@@ -22,6 +22,7 @@ Kind = Literal[
     "skills",
     "stats",
     "sheet",
+    "encounter",
     "notes",
     "unknown",
 ]
@@ -45,6 +46,7 @@ _HEADERS: dict[Kind, str] = {
     "equipment, inventory, abilities, ability, powers, power, spells, spell, special, "
     "special abilities, tier",
     "sheet": "sheet",
+    "encounter": "encounter list",
 }
 _KINDS = {names.key(word): kind for kind, words in _HEADERS.items() for word in words.split(", ")}
 _NOTES = re.compile(

@@ -13,7 +13,7 @@ from bot.rulesets import RULESETS
 from bot.rulesets.catalog import Entry
 from bot.transfer import sheet_data
 
-_HEADER = ("Name", "Ruleset", "Level", "HP", "Stats", "Sheet")
+_HEADER = ("Name", "Ruleset", "Level", "HP", "Stats", "Sheet", "Encounter list")
 # Well within what a stat line may have, with the Level and HP added.
 _MOST_PARTS = 80
 _LONGEST = limits.STAT_LINE - 100
@@ -25,14 +25,16 @@ _FORMULA = r"""(?=[\s"']{0,80}[=+\-@＝＋－＠])"""
 def row(entry: Entry, *, enemy: bool) -> bytes:
     """Its stat line, or its sheet as JSON where the line would not read back as that sheet."""
     sheet, rules = entry.sheet, RULESETS[entry.sheet.ruleset]
+    if entry.encounter:
+        return _line([entry.name, rules.name, "", "", "", "", entry.encounter])
     parts = rules.parts(sheet)
     own = {f"Level {sheet.level}", f"HP {sheet.max_hp}"}
     stats = "; ".join(part.text for part in parts if part.text not in own)
-    fits = len(parts) <= _MOST_PARTS and len(stats) <= _LONGEST
+    fits = len(parts) <= _MOST_PARTS and len(stats) <= _LONGEST and not sheet.xp
     if fits and not (enemy and rules.implied(entry.name, stats) != stats):
-        return _line([entry.name, rules.name, str(sheet.level), str(sheet.max_hp), stats, ""])
+        return _line([entry.name, rules.name, str(sheet.level), str(sheet.max_hp), stats, "", ""])
     data = msgspec.json.encode(sheet_data.dump(sheet)).decode()
-    return _line([entry.name, rules.name, "", "", "", data])
+    return _line([entry.name, rules.name, "", "", "", data, ""])
 
 
 def joined(rows: Sequence[bytes]) -> bytes:

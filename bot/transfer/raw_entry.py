@@ -20,6 +20,8 @@ class RawEntry:
     data: dict[str, object] | None = None
     # Whether its lines were written from a sheet, so that its name adds nothing to them.
     exported: bool = False
+    # A list of enemies, in place of `lines`.
+    encounter: str = ""
 
     @property
     def stats(self) -> str:

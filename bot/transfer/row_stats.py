@@ -48,7 +48,7 @@ def lines(cells: Sequence[Cell], reads: Callable[[str], bool]) -> list[Cell]:
 
     Their order is fixed, so that the order of the columns can't change what a loose word is about.
     """
-    cells = [cell for cell in cells if cell.column.kind not in ("notes", "sheet")]
+    cells = [cell for cell in cells if cell.column.kind not in ("notes", "sheet", "encounter")]
     if any(len(cell.text) > limits.STAT_LINE for cell in cells):
         raise Refusal(f"A cell can have at most {limits.STAT_LINE:,} characters. Shorten it.")
     cells = [_settled(Cell(col, "" if is_blank(text) else text)) for col, text in cells]

@@ -149,6 +149,10 @@ def _entry(place: str, row: list[Cell], ruleset: str, enemy: bool) -> RawEntry:
         raise Refusal(f"{names.quoted(name)} looks like a sum of the rows above. Remove the row.")
     ruleset = ruleset if row_stats.is_blank(game) else ruleset_called(game)
     stats = row_stats.lines(row, partial(reads, ruleset, enemy=enemy))
+    if listed := _only(row, "encounter"):
+        if stats or data:
+            raise Refusal("An encounter has no stats of its own. Keep one or the other.")
+        return RawEntry(place, ruleset, name, encounter=listed)
     if data:
         if stats or not isinstance(parsed := archive.parse(data), dict):
             raise Refusal("Its Sheet cell must hold an exported sheet, with no stats beside it.")

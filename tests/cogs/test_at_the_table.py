@@ -78,7 +78,14 @@ async def test_a_conditions_severity_is_read_from_its_brackets(club, gm, typed):
 
 async def test_a_bonus_is_not_taken_for_a_penalty(club, gm):
     await club.fight()
-    refused(await gm.slash("condition add", target="mira", name="Blessed (+1)"), "modifier")
+    assert (
+        "Blessed (+1)" in (await gm.slash("condition add", target="mira", name="Blessed +1")).text
+    )
+    assert (await gm.slash("condition add", target="nanoc", name="Blessed")).aside.choices == [
+        "+1",
+        "+3",
+        "+5",
+    ]
 
 
 async def test_the_gm_checks_the_whole_party_after_the_fight(club, gm):

@@ -102,7 +102,7 @@ async def test_what_is_not_obvious_gets_a_private_picker(club, ann):
     picker = (await ann.slash("attack", modifier=2)).aside
     assert picker.choices == ["Goblin 1", "Goblin 2", "Goblin 3"]
     assert "hits Goblin 3 for 8" in (await ann.pick("Goblin 3", picker, rolls=[12])).public.text
-    assert not any(card.controls for card in ann.screen.private)
+    assert not any(card.choices for card in ann.screen.private)
 
 
 async def test_pickers_page_past_25(club, gm, ann):

@@ -19,7 +19,7 @@ async def test_doubts_come_first_and_a_press_settles_each(club, ann, ben):
     await ann.slash("character show")
     await ann.pick("Masterwork (+3)")
     done = (await ann.pick("Just carried")).private[0]
-    assert "+4 to dodge" in done.text and "lucky coin" in done.text and not done.controls
+    assert "+4 to dodge" in done.text and "lucky coin" in done.text and not done.choices
 
 
 async def test_a_doubt_is_settled_for_all_the_enemies_added_with_it_and_in_secret(club, gm):
@@ -34,7 +34,7 @@ async def test_a_bestiary_entrys_doubt_waits_until_it_is_settled(gm):
     assert "2 HP" in (await gm.slash("bestiary show", name="bog")).aside.text
     await gm.pick("A ranged weapon: Base DMG 1")
     shown = (await gm.slash("bestiary show", name="bog")).aside
-    assert "mud (ranged)" in shown.text.replace("**", "") and not shown.controls
+    assert "mud (ranged)" in shown.text.replace("**", "") and not shown.choices
 
 
 async def test_an_import_lists_its_doubts_first_and_opens_each_sheet(ann):
@@ -55,7 +55,7 @@ async def test_a_new_line_names_what_it_dropped_and_one_press_keeps_it(club, ann
     card = (await ann.slash("character edit", stats="Level 2")).private[0]
     assert "Dropped:** " in card.text and "dagger" in card.text and "Unarmed" in card.text
     await club.restart()
-    assert not (await ann.click("Keep the rest", card)).private[0].controls
+    assert "Keep the rest" not in (await ann.click("Keep the rest", card)).private[0].buttons
     assert await sheet(ann) == whole
 
 

@@ -54,7 +54,10 @@ async def test_one_round_against_three_goblins_takes_one_typed_command(club, gm,
     assert "Fighter hits Goblin 1" in (await ann.pick("Goblin 1", rolls=HIT[ruleset])).public.text
     assert "Round 2" in (await ben.pick("Goblin 2", rolls=MISS[ruleset])).public.text
     assert "The fight is over" in (await gm.click("End fight")).public.text
-    assert not any(card.controls or card.pinned for card in club.public())
+    assert not any(card.pinned for card in club.public())
+    assert [card.buttons for card in club.public() if card.controls] == [
+        ["Award XP", "Use", "New fight"]
+    ]
 
 
 async def test_a_fall_and_its_reveal_need_no_second_command(club, gm, ann, ben, ruleset):

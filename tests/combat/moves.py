@@ -33,7 +33,7 @@ HEROES = {
         "HP 4; MWP 9; short sword; dagger; dual wield",
         "HP 3; RWP 20; crossbow; plate; 2 attacks",
         "KNW 12, AWR 8; Firebolt; Fireball; Play By Play; Minstrel; Potion (heal 1d6, 3 uses)",
-        "RWP 10, HTH 12; longbow; Hail of Arrows; Vengeful Tornado; Two-Fisted; Play By Play; Sneak",
+        "RWP 10, HTH 12; longbow; Hail of Arrows; Vengeful Tornado; Two-Fisted; Play By Play",
     ],
 }
 FOES = {
@@ -48,8 +48,9 @@ FOES = {
     "dt": [
         "HP 9; Occult blade damage 4; Occult ward AC 2",
         "HP 2; Occult dart damage 1 ranged; Occult fang damage 3; no weapon; 2 attacks",
-        "HP 14; Occult fang damage 2 (gives Slow, hindered, next roll); Occult skin (always, +1 defense); "
-        "Wail (all enemies, damage 1d4, roll WLP, recharge 1); Rally (all allies, heal 8765, 1 use)",
+        "HP 14; Occult fang damage 2 (gives Slow, hindered, next roll); "
+        "Occult skin (always, +1 defense); Wail (all enemies, damage 1d4, roll WLP, recharge 1); "
+        "Rally (all allies, heal 8765, 1 use)",
         "HP 8765; Occult fang damage 2",
     ],
 }

@@ -145,7 +145,7 @@ class Play(RuleBasedStateMachine):
         elif pick.random() < 0.15:
             game.do(game.table.gms[0], a.Undo(revision=ctx.table.revision))
             self.reached[e.Undone] += 1
-            assert essence(game.table) == essence(before)
+            assert self.same_game(before)
             assert game.table.gms == ctx.table.gms
             self.check_table()
 

@@ -50,7 +50,7 @@ def dodge(*shown, by=HERO, against=FOE, situation=PLAIN, attacked=PLAIN):
     return rolled(DT.dodge, by, threat, situation, shown=shown)
 
 
-def check(*shown, by=HERO, skill="STL", situation=PLAIN):
+def check(*shown, by=HERO, skill="DGE", situation=PLAIN):
     return rolled(DT.check, by, skill, None, situation, shown=shown)
 
 
@@ -96,8 +96,8 @@ def test_rank_0_can_still_triumph():
 
 
 def test_rank_20_is_helped():
-    assert edge("STL", by=hero(ranks="STL 20")) == "helped"
-    assert edge("STL", by=hero(ranks="STL 19")) is None
+    assert edge("WLP", by=hero(ranks="WLP 20")) == "helped"
+    assert edge("WLP", by=hero(ranks="WLP 19")) is None
 
 
 def test_sources_cancel_one_for_one():

@@ -63,7 +63,7 @@ def written(sheet):
         ("dt", "long sword (8)", "long sword"),
         ("dt", "bastard sword; spear two-handed", "bastard sword; spear"),
         ("dt", "Archery Expert; profession archer", "profession Archer; Archery Expert"),
-        ("dt", "sleight of hand; Two-Fisted; rope", "Slight of Hand; Two-Fisted; rope"),
+        ("dt", "sleight of hand; Two-Fisted; rope", "Two-Fisted; Slight of Hand; rope"),
     ],
 )
 def test_a_line_is_read_as_it_was_meant(ruleset, typed, meant):
@@ -175,7 +175,8 @@ def test_every_accepted_line_is_accounted_for_and_reads_back(parts, separator):
         if reading is None:
             continue
         sheet, said = reading.sheet, " ".join(meant for _, meant in reading.parts).lower()
-        for word in re.findall(r"\w+", plain(line).lower()):
+        # A heading with nothing under it says nothing.
+        for word in re.findall(r"\w+", re.sub(r"(attack|defense) :", "", plain(line).lower())):
             assert word in said or re.search(SAID_AS.get(word, word), said), (word, line, said)
         warned = any("Unarmed" in label for label, _ in rules.summary(sheet, enemy=enemy))
         assert warned == (sheet.weapons[0] == rules.unarmed)

@@ -8,6 +8,7 @@ from bot.combat.prompts import GmTurn
 from bot.combat.rules import conditions, effects, harm, uses
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets import RULESETS
 from bot.rulesets.sheet import Ability, Effect, Modifier
 from bot.rulesets.statlines import clauses
 
@@ -19,15 +20,15 @@ ASSIST = Ability(
 )
 
 
-def owned(table: Table, user: Combatant) -> list[Ability]:
+def owned(user: Combatant) -> list[Ability]:
     """Their abilities, and those of the weapons that are used as one."""
     weapons = [w.ability for w in dict.fromkeys(user.sheet.weapons) if w.special and w.ability]
-    return [*table.rules.abilities(user.sheet), *weapons]
+    return [*RULESETS[user.sheet.ruleset].abilities(user.sheet), *weapons]
 
 
 def usable(table: Table, user: Combatant) -> list[Ability]:
     """All that they may ask to use: those that they own and that are not passive, and Assist."""
-    found = [ability for ability in owned(table, user) if not ability.always]
+    found = [ability for ability in owned(user) if not ability.always]
     assists = table.rules.plays_effects and all(ability.name != ASSIST.name for ability in found)
     return [] if user.sheet.obstacle else found + [ASSIST] * assists
 
@@ -58,7 +59,7 @@ def user(ctx: ActionContext, action: UseAbility) -> Combatant:
     table = ctx.table
 
     def has_it(combatant: Combatant) -> bool:
-        own = [ability for ability in owned(table, combatant) if not ability.always]
+        own = [ability for ability in owned(combatant) if not ability.always]
         return bool(names.matches(action.ability, own) if action.ability else own)
 
     from_gm_card = isinstance(ctx.prompt, GmTurn)
@@ -73,7 +74,7 @@ def user(ctx: ActionContext, action: UseAbility) -> Combatant:
 
 
 def ability(table: Table, user: Combatant, action: UseAbility) -> Ability:
-    known = [*usable(table, user), *(a for a in owned(table, user) if a.always)]
+    known = [*usable(table, user), *(a for a in owned(user) if a.always)]
     known = [ability for ability in known if ability.spell or not action.spell]
     what = "spell" if action.spell else "ability"
     if not known:

@@ -117,7 +117,8 @@ def import_characters(ctx: ActionContext, action: ImportCharacters) -> None:
             name = sheets.free_name(ctx, entry.name, ruleset=entry.sheet.ruleset)
             pc = _add_new(ctx, name, entry.sheet, seated=len(action.entries) == 1)
         elif ctx.table.get(pc.id):
-            _change_sheet(ctx, pc, Edited(entry.sheet))
+            # A stat line holds no XP.
+            _change_sheet(ctx, pc, Edited(replace(entry.sheet, xp=entry.sheet.xp or pc.sheet.xp)))
         reports.append(sheets.report(pc.name, Edited(entry.sheet), enemy=False, combatant=pc.id))
     ctx.tell_caller(SheetsImported(tuple(reports)) if len(reports) != 1 else reports[0])
 

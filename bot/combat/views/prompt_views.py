@@ -188,7 +188,7 @@ def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
             return CalledCheckView(
                 skill=prompt.skill,
                 difficulty=None if prompt.secret else prompt.difficulty,
-                resists=prompt.resists.name if prompt.resists else "",
+                resists=(prompt.resists.effect or prompt.resists).name if prompt.resists else "",
                 against=table[prompt.against].name if prompt.against else "",
             )
         case prompts.BehaviorChoice():

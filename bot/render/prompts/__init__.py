@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.combat import actions as a
@@ -12,8 +11,8 @@ from bot.combat.views import prompt_views as v
 from bot.combat.views.table_view import CombatantView, View
 from bot.queries import AddEnemyForm
 from bot.refusal import Choice
-from bot.render import builder, combatants, story, text
-from bot.render.card import MENU, Button, Card, Row, Tone, button, menu
+from bot.render import combatants, story, text
+from bot.render.card import MENU, Card, Row, Tone, button, menu
 from bot.render.prompts import abilities, offers
 from bot.render.prompts.prompt_card import PromptCard
 from bot.render.story import Passage

@@ -17,8 +17,8 @@ def power_offer(pc: CombatantView, prompt: v.PowerOfferView) -> PromptCard:
         button(prompt.power, use, "primary"),
         button("Not now", a.DeclinePower(prompt=prompt.id)),
     ]
-    question = f"⚡ **{escape(pc.name)} may use {escape(prompt.power)}**, for free.\n{escape(prompt.text)}."
-    return PromptCard("", question, [buttons])
+    question = f"⚡ **{escape(pc.name)} may use {escape(prompt.power)}**, for free."
+    return PromptCard("", f"{question}\n{escape(prompt.text)}.", [buttons])
 
 
 def spell_outcome(pc: CombatantView, prompt: v.SpellOutcomeView) -> PromptCard:

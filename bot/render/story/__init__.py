@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from msgspec import Struct
-
 from bot.combat import events as e
 from bot.combat.types import Who
 from bot.combat.views.table_view import Viewer, readable
@@ -14,7 +12,6 @@ from bot.render.story.passage import Offer, Passage, as_extra, condition, listed
 from bot.render.text import People, count, escape, joined, person
 from bot.rulesets import RULESETS
 from bot.rulesets.protocol import Grade
-from bot.rulesets.sheet import Effect
 
 __all__ = [
     "BEHAVIORS",

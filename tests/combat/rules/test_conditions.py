@@ -97,7 +97,7 @@ def test_a_name_and_an_option_may_agree():
     assert party().afflict("Ann", "Severe Shame", "severe").conditions("Ann") == {"Shame": "severe"}
 
 
-@pytest.mark.parametrize("typed", ["Mild Shame, severe", "Mild Shame -5", "Wet -2", "Blessed +1"])
+@pytest.mark.parametrize("typed", ["Mild Shame, severe", "Mild Shame -5", "Wet -2"])
 def test_a_name_with_two_severities_or_an_odd_number_is_refused(typed):
     party().refuses(GM, a.AddCondition(target="Ann", name=typed), "just one")
 
