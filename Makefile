@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test lint crashes released-tests
+.PHONY: run demo test lint crashes long-play released-tests
 
 run: .venv/with-postgres
 	$(BIN)/deathcup
@@ -20,6 +20,9 @@ lint: .venv/with-dev
 
 crashes: .venv/with-dev
 	KILL_ROUNDS=100 $(BIN)/pytest tests/process/test_kills.py
+
+long-play: .venv/with-dev
+	$(BIN)/python -m tests.combat.long_play $(ARGS)
 
 released-tests: .venv/with-dev
 	$(BIN)/python -m tests.releases.rerun $(ARGS)

@@ -81,6 +81,20 @@ def test_a_simulation_stops_when_its_time_is_up():
     assert simulate(staged(fight()), 1000, seed=1, in_time=lambda: False).fights == 1
 
 
+def test_a_long_fight_is_given_up_when_time_runs_out_inside_it():
+    endless = staged(fight(hero="HP 9999", foe="HP 9999", count=30))
+    assert simulate(endless, 1000, seed=1, in_time=lambda: False).fights == 0
+
+
+def test_the_party_heals_and_the_enemies_use_their_abilities():
+    def wins(hero="", foe=""):
+        game = fight(hero=f"Level 1; long sword; {hero}", foe=f"Level 1; HP 20; mace; {foe}")
+        return simulate(staged(game), 60, seed=1).wins
+
+    web = "Quake (all enemies, damage 5, free)"
+    assert wins(foe=web) < wins() and wins(foe=web) < wins("Mend (all allies, heal 9, free)", web)
+
+
 def test_the_state_of_the_present_round_does_not_come_along():
     fresh, begun = (
         fight(),

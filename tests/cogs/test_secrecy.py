@@ -26,6 +26,9 @@ async def all_a_player_can_find(club, player):
     for name in NAMES:
         found.append(str(await player.suggestions("attack", "weapon", actor=name)))
         found.append(str(await player.suggestions("condition remove", "name", target=name)))
+        found.append(str(await player.suggestions("use", "ability", actor=name)))
+        await player.slash("use", actor=name)
+        await player.slash("use", actor=name, ability="Doom")
         for command in TARGETED:
             await player.slash(command, target=name)
         await player.slash("character show", character=name)
@@ -88,6 +91,37 @@ async def test_an_enemys_hp_changes_nothing_that_players_see(tmp_path):
         await club.gm.slash("combat edit", target="lurker", stats=f"HP {hp + 1}; damage 3")
 
     one, other = await twice(tmp_path, play, 40, 57)
+    assert one == other
+
+
+async def test_an_enemys_unused_abilities_change_nothing_that_players_see(tmp_path, ruleset):
+    async def play(club, abilities):
+        await club.fight(ruleset, enemies="goblin")
+        await club.gm.slash(
+            "combat add", name="Lurker", stats=f"HP 20; claws damage 2; {abilities}"
+        )
+        await club.gm.click("Use an ability")
+        await club.ben.click("Use an ability")
+
+    unused = (
+        "Doom (everyone, damage 9, 1 use); Regrowth (always, 2 healing a round); Hex (-3, free)"
+    )
+    one, other = await twice(tmp_path, play, "", unused)
+    assert one == other
+
+
+async def test_an_enemys_numbers_and_uses_left_stay_secret_once_it_is_used(tmp_path, ruleset):
+    async def play(club, clauses):
+        await club.fight(ruleset, enemies="goblin")
+        stats = f"HP 20; claws damage 2; Mend (self, free, {clauses}); Rage (self, {clauses})"
+        await club.gm.slash("combat add", name="Lurker", stats=stats)
+        await club.gm.slash("hp", target="lurker", amount=-2)
+        await club.gm.slash("use", actor="lurker", ability="mend")
+        assert "Lurker uses Rage" in (await club.gm.slash("use", ability="rage")).public.text
+
+    one, other = await twice(
+        tmp_path, play, "heal 5, +2 attack, 1 use", "heal 9, +4 attack, 7 uses, recharge 2"
+    )
     assert one == other
 
 

@@ -125,6 +125,10 @@ def stirring(pick, table):
             a.Check(instinct=True, difficulty=15),
             a.AddEnemy(name="Door", stats="HP 3; obstacle"),
             a.Award(xp=4),
+            a.AddCondition(
+                target=pick.choice(table.party).id, name="Held", cant_act=True, rounds=1
+            ),
+            a.EditEnemy(target=pick.choice(table.enemies or table.party).id, state="surrendered"),
             a.Advance(character=pick.choice(table.party).id),
             a.Check(instinct=True, difficulty=SECRET_DIFFICULTY, secret=True),
         ]

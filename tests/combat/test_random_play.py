@@ -122,7 +122,7 @@ class Play(RuleBasedStateMachine):
     def attempt(self, user, action, pick):
         game = self.game
         before, rolled = game.table, game.dice.count
-        self.reached["tried", type(action)] += 1
+        self.reached.update(["actions", ("tried", type(action))])
         try:
             ctx = game.resolve(user, action)
         except (Refusal, Elsewhere) as refusal:
@@ -136,6 +136,7 @@ class Play(RuleBasedStateMachine):
         if not ctx.records:
             assert msgspec.structs.replace(ctx.table, revision=before.revision) == before, action
             return
+        self.reached["accepted"] += 1
         self.reached.update(type(entry.event) for entry in ctx.records)
         self.reached.update(type(prompt) for prompt in ctx.table.prompts)
         self.check_table()

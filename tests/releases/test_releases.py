@@ -108,3 +108,15 @@ async def test_its_steps_can_be_undone(campaign):
 async def test_its_export_imports(campaign):
     (entry,) = transfer.read_file(campaign.facts["export"].encode(), "froth", enemy=False)
     assert (entry.name, entry.sheet) == ("Nanoc", (await campaign.table()).party[0].sheet)
+
+
+async def test_its_characters_take_loot_use_it_and_advance(campaign):
+    await campaign.click("ben", "dodge")
+    await campaign.click("gm", "check vitals")
+    await campaign.act("gm", actions.Give(target="Mira", item="Elixir (heal 7, 2 uses, free)"))
+    await campaign.act("ben", actions.UseAbility(ability="elixir", target="Nanoc"))
+    await campaign.act("gm", actions.Award(xp=1))
+    choice = {"froth": "New: Lore", "dt": "Knowledge to 2"}[campaign.facts["ruleset"]]
+    await campaign.act("ben", actions.Advance(choice=choice))
+    nanoc, mira = (await campaign.table()).party
+    assert nanoc.standing and (nanoc.sheet.xp, mira.sheet.xp, mira.spent) == (1, 0, {"elixir": 1})

@@ -151,6 +151,7 @@ SAID_AS = {
     "incredible": r"[+-]\d",
     "mild": "all|mild|-1",
     "x2": "2",
+    "handed": "hand",
     "two": "2|two",
     "item": "carried|item",
     "melee": "weapon|melee",
