@@ -15,3 +15,29 @@ async def test_a_table_is_imported_and_exported_as_csv(ann, ben):
 
 async def test_a_picture_too_large_to_fetch_is_still_called_a_picture(ann):
     refused(await ann.slash("character import", file=("IMG_1.JPG", bytes(2**20 + 1))), "picture")
+
+
+async def test_an_encounter_is_saved_exported_imported_and_fought(club, gm, ben):
+    await ben.slash("bestiary save", name="Bridge", enemies="2 goblins and a hidden ork")
+    for format_ in ("csv", "json"):
+        (file,) = (await ben.slash("bestiary export", format=format_)).aside.files.items()
+        assert "hidden Ork" in (await gm.slash("bestiary import", file=file)).aside.text
+        await gm.slash("combat start", enemies="bridge, rat")
+        assert "Goblin 2" in club.tracker().text and "Ork" not in club.public().text
+        assert "Ork" in (await gm.slash("gm screen")).aside.text
+        await gm.slash("combat end")
+        await gm.click("Delete", (await gm.slash("bestiary delete", name="bridge")).aside)
+
+
+async def test_an_encounter_with_an_unknown_enemy_is_not_saved(gm):
+    refused(await gm.slash("bestiary save", name="Bridge", enemies="3 gobblins"), "Goblin")
+    refused(await gm.slash("bestiary export"), "empty")
+
+
+async def test_xp_goes_with_an_export_and_outlasts_a_stat_line(club, gm, ann):
+    await club.gather("dt")
+    await gm.slash("gm award", xp=7, target="nanoc")
+    assert b'"xp": 7' in b"".join((await ann.slash("character export")).aside.files.values())
+    await ann.slash("character import", file=("a.txt", b"Nanoc: MWP 8; dagger"))
+    await ann.click("Replace")
+    assert "7 XP" in (await ann.slash("character show")).aside.text

@@ -34,7 +34,9 @@ def creation() -> Procedure:
 
     origins = [Choice(p.name, p.name, p.text) for p in gear.POWERS.values() if not p.profession]
     powers = yield Step("Two origin powers", origins, 2)
-    (weapon,) = yield Step("Your weapon", [*_weapons(ranks)], rolled=_suited(profession, ranks))
+    suited = _suited(profession, ranks)
+    weapons = sorted(_weapons(ranks), key=lambda weapon: weapon.value not in suited)
+    (weapon,) = yield Step("Your weapon", weapons, rolled=suited)
     armors = [Choice("", "no armor", "Helps Stealth")] + [
         Choice(armor.name, armor.name, f"AC {armor.cushion}, {armor.weight}")
         for armor in gear.ARMORS
