@@ -108,7 +108,7 @@ bot.rulesets.parts -> bot.rulesets.statlines.tokenizer
 bot.rulesets.sheet
     Condition=Effect
 bot.rulesets.statline -> bot.rulesets.statlines.grammar
-    arsenal=weapon_list
+    bot.rulesets.statlines.stats: arsenal=weapon_list
     bot.rulesets.statlines.guesses: unknown
     bot.rulesets.statlines.tokenizer: only
     bot.rulesets.statlines.traits: trait describe_trait trait_tail

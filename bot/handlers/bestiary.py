@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 import discord
+from msgspec.structs import replace
 
 from bot import limits, names, queries
 from bot.combat.management import enemies, enemy_lists, sheets
@@ -37,7 +38,10 @@ async def save(ctx: RequestContext, request: queries.SaveEnemy) -> Card | Modal:
     made = edits.new_sheet(ruleset, name, request.stats, enemy=True)
     entry = Entry(name, made.sheet)
     await ctx.tables.bestiary.save(here.caller.user, [entry], confirmed=request.confirmed)
-    return review.saved(sheets.report(name, made, enemy=True), "Saved to your bestiary: ")
+    replaced = [e for e in here.world.bestiary if _is(e, name, ruleset) and not e.encounter]
+    gone = tuple(text for e in replaced for text in edits.missing(e.sheet, made.sheet))
+    shown = replace(sheets.report(name, made, enemy=True), removed=gone)
+    return review.saved(shown, "Saved to your bestiary: ")
 
 
 async def _save_encounter(ctx: RequestContext, request: queries.SaveEnemy, ruleset: str) -> Card:
@@ -45,8 +49,9 @@ async def _save_encounter(ctx: RequestContext, request: queries.SaveEnemy, rules
         raise Refusal("An encounter takes a name and enemies, and no stats. Give just those two.")
     author, name = ctx.origin.caller.user, sheets.name(request.name)
     known = enemies.known(Table(ruleset=ruleset), await ctx.tables.bestiary.entries(author))
-    if any(_is(entry, name, ruleset) and not entry.encounter for entry in known):
-        raise Refusal(f"There is an enemy called {name}. Give the encounter another name.")
+    namesake = any(_is(entry, name, ruleset) and not entry.encounter for entry in known)
+    if namesake or enemy_lists.is_plural_of_enemy(name, known):
+        raise Refusal(f"In a list, {name} means an enemy. Give the encounter another name.")
     if not (groups := enemy_lists.read_groups(request.enemies, known)):
         raise Refusal("That lists no enemy. Give a list such as 3 goblins, hidden ork.")
     entry = catalog.encounter(name, ruleset, enemy_lists.write_groups(groups))

@@ -13,7 +13,7 @@ from bot.render import text
 from bot.render.card import MENU, ROOM, Button, Card, Row, Tone, button, menu
 from bot.render.text import count, escape, joined
 from bot.rulesets import RULESETS, AnySheet
-from bot.rulesets.edits import token
+from bot.rulesets.edits import ALL_CARRIED, only_carried, token
 
 # Of a card's five rows, one is left for buttons and one for pages.
 DOUBTS_AT_ONCE = 3
@@ -76,6 +76,9 @@ def saved(shown: SheetRead, lead: str = "") -> Card:
         questions.append(f"⚠️ **Dropped:** {_some(shown.dropped)}")
         keep = replace(request, keep=token(*shown.dropped))
         buttons.insert(0, button("Keep the rest", keep, "primary"))
+    if len(carried := only_carried(shown.sheet)) > 1:
+        questions.append(f"Only carried for now: {_some(carried)}")
+        buttons.insert(0, button("All just carried", replace(request, settle=ALL_CARRIED)))
     tone = Tone.ASKING if rows or shown.dropped else Tone.GOOD
     rows += [buttons] if buttons else []
     questions += [f"**Replaced or removed:** {_some(shown.removed)}"] if shown.removed else []
@@ -118,6 +121,7 @@ def imported(sheets: Sequence[SheetRead], encounters: Sequence[str] = ()) -> Car
     choices = [Choice(_reference(shown), shown.name, _doubted(shown)) for shown in ordered[:MENU]]
     opens = queries.SettleEntry() if enemy else queries.ShowCharacter()
     picker = menu("Open a sheet", opens, "entry" if enemy else "character", choices)
+    briefs += [f"**Encounters:** {_some(encounters)}"] if encounters else []
     said = f"{top}\n\n{text.fit(briefs, ROOM - 200)}"
     return Card(said, Tone.ASKING if unsure else Tone.GOOD, [picker] if sheets else [])
 

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,6 +11,9 @@ from bot import limits, names
 from bot.refusal import Choice, Refusal
 from bot.rulesets import RULESETS, AnySheet
 from bot.rulesets.protocol import SheetPart
+
+# The `settle` that answers every doubt about an item at once.
+ALL_CARRIED = "carried"
 
 
 class Edit(NamedTuple):
@@ -42,31 +45,44 @@ def new_sheet(ruleset: str, name: str, line: str, *, enemy: bool) -> Edited:
 
 def apply(old: AnySheet, edit: Edit, *, enemy: bool) -> Edited:
     rules = RULESETS[old.ruleset]
-    sheet, parts, dropped = Edited(old)
+    sheet, parts, left_out = Edited(old)
     if edit.stats:
         sheet, parts = rules.amend(None, edit.stats, enemy=enemy)
         sheet = replace(sheet, xp=old.xp)
-        dropped = _dropped(old, sheet, edit.stats, enemy)
+        left_out = dropped(old, sheet, edit.stats, enemy)
     if edit.remove:
         sheet = rules.without(sheet, _named(edit.remove, rules.parts(sheet)), enemy=enemy)
     if edit.add:
+        kept = sheet.weapons
         sheet, added = rules.amend(sheet, edit.add, enemy=enemy)
         parts += added
-    if edit.settle:
+        if edit.remove and old.weapons[0] not in kept and sheet.grip == "single":
+            # The new weapon takes the removed one's place in the hand.
+            weapons: Any = tuple(sorted(sheet.weapons, key=kept.__contains__))
+            sheet = replace(sheet, weapons=weapons)
+    if edit.settle == ALL_CARRIED:
+        carried = only_carried(sheet)
+        sheet = replace(sheet, unsure=tuple(name for name in sheet.unsure if name not in carried))
+    elif edit.settle:
         lines = [c.value for doubt in rules.doubts(sheet, enemy=enemy) for c in doubt.choices]
         line = next((line for line in lines if token(line) == edit.settle), None)
         if line is None:
             raise Refusal("That is settled already. Show the sheet again to see it as it is.")
         sheet = rules.amend(sheet, line, enemy=enemy).sheet
-    return Edited(sheet, parts, dropped)
+    return Edited(sheet, parts, left_out)
 
 
-def restore(sheet: AnySheet, dropped: Iterable[str], *, enemy: bool) -> Edited:
+def only_carried(sheet: AnySheet) -> list[str]:
+    """The names of the unsure things that for now do nothing."""
+    return [item.name for item in sheet.items if item.name in sheet.unsure]
+
+
+def restore(sheet: AnySheet, parts: Iterable[str], *, enemy: bool) -> Edited:
     """Put dropped parts back. Those that no longer fit, such as a grip, stay dropped."""
     rules, left = RULESETS[sheet.ruleset], []
     # Namesakes go back together, or the second dagger would replace the first.
     copies: dict[str, list[str]] = {}
-    for text in dropped:
+    for text in parts:
         copies.setdefault(text, []).append(text)
     for texts in copies.values():
         try:
@@ -86,7 +102,8 @@ def missing(sheet: AnySheet, other: AnySheet) -> list[str]:
     return found
 
 
-def _dropped(old: AnySheet, new: AnySheet, line: str, enemy: bool) -> tuple[str, ...]:
+def dropped(old: AnySheet, new: AnySheet, line: str, enemy: bool) -> tuple[str, ...]:
+    """The parts of `old` that `line`, which made `new`, left out and did not replace."""
     rules = RULESETS[old.ruleset]
     try:
         kept = rules.parts(rules.amend(old, line, enemy=enemy).sheet)

@@ -68,6 +68,8 @@ def _settled(cell: Cell) -> Cell:
     column = cell.column
     if column.kind == "attacks" and cell.text and not _is_numeric(_bare(cell)):
         return Cell(column._replace(kind="stats"), cell.text)
+    if names.key(column.title) == "attack" and _SIGNED.fullmatch(bonus := _bare(cell)):
+        return Cell(column._replace(kind="stats"), f'"Attack" ({bonus}) attack')
     if names.key(column.title) == "ranged" and _WHOLE.fullmatch(plain(cell.text)):
         return Cell(column._replace(kind="rank", label="ranged"), cell.text)
     return cell

@@ -104,3 +104,38 @@ async def test_add_enemy_is_one_form(club, gm, ann):
     assert "Imp 3" in (await gm.submit(again, stats="HP 1")).public.text
     listed = await gm.submit(await gm.click("Add enemy"), name="2 rats and an ork")
     assert "Rat 1, Rat 2, Ork" in listed.public.text
+
+
+async def test_a_count_in_a_new_enemys_name_is_asked_about(club, gm):
+    await club.gather(enemies="")
+    asked = (await gm.slash("combat add", name="3 cultists", stats="dagger")).aside
+    assert asked.choices == ["3 × cultist", "1 × 3 cultists"]
+    assert "cultist 3" in (await gm.pick("3 × cultist")).public.text
+
+
+async def test_a_known_enemy_with_one_stat_changed_can_keep_the_rest(club, gm):
+    await club.gather(enemies="")
+    await gm.slash("combat add", name="goblin", count=2, stats="HP 5")
+    await gm.click("Keep the rest")
+    screen = (await gm.slash("gm screen")).aside.text
+    assert screen.count("5/5 HP") == screen.count("short sword") == 2
+
+
+async def test_a_replaced_bestiary_entry_names_what_is_gone(gm):
+    await gm.slash("bestiary save", name="Knight", stats="Level 3; sword")
+    await gm.slash("bestiary save", name="Knight", stats="HP 20")
+    assert "removed:** Level 3; sword" in (await gm.click("Replace")).private.text
+
+
+async def test_one_press_says_that_all_the_odds_and_ends_are_just_carried(ann):
+    await ann.slash("character create", name="Vel", stats="bow, bedroll, 10 gold, Urumi +3")
+    card = (await ann.click("All just carried")).private[0]
+    assert card.text.count("❓") == 1 and "What is Urumi" in card.text
+
+
+async def test_more_of_a_known_potion_needs_only_its_name(club, gm, ann):
+    await ann.slash("character create", name="Vel", stats="bow; healing potion (heal 5, 3 uses)")
+    await gm.slash("gm claim")
+    await ann.slash("character edit", add="healing potion x2")
+    card = (await gm.slash("gm give", target="vel", item="healing potion")).private[0]
+    assert "heal 5, 3 uses" in card.text and not card.choices

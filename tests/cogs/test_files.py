@@ -31,6 +31,7 @@ async def test_an_encounter_is_saved_exported_imported_and_fought(club, gm, ben)
 
 async def test_an_encounter_with_an_unknown_enemy_is_not_saved(gm):
     refused(await gm.slash("bestiary save", name="Bridge", enemies="3 gobblins"), "Goblin")
+    refused(await gm.slash("bestiary save", name="Goblins", enemies="4 goblins"), "another name")
     refused(await gm.slash("bestiary export"), "empty")
 
 
@@ -40,4 +41,4 @@ async def test_xp_goes_with_an_export_and_outlasts_a_stat_line(club, gm, ann):
     assert b'"xp": 7' in b"".join((await ann.slash("character export")).aside.files.values())
     await ann.slash("character import", file=("a.txt", b"Nanoc: MWP 8; dagger"))
     await ann.click("Replace")
-    assert "7 XP" in (await ann.slash("character show")).aside.text
+    assert "**XP:** 7" in (await ann.slash("character show")).aside.text

@@ -58,6 +58,8 @@ def written(sheet):
         ),
         ("froth", "long sword (3)", "long sword"),
         ("froth", "dagger (2)", "dagger; dagger"),
+        ("froth", "sword +1 and shield +1; Spells: none", "sword (+1); shield (+1) defense"),
+        ("dt", "Archer, longbow & leather", "profession Archer; longbow; leather"),
         ("dt", "RWP 6; longbow", "RWP 6; longbow"),
         ("dt", "ranged 6; Composite bow ST 7", 'RWP 6; "Composite bow" ST 7 ranged (unsure)'),
         ("dt", "long sword (8)", "long sword"),
@@ -106,6 +108,9 @@ def test_advice_in_a_refusal_works_when_followed_to_the_letter(ruleset, typed):
     [
         ("froth", "mace; dagger", {"add": "mace +3"}, "mace (+3); dagger"),
         ("froth", "Level 1", {"add": "mace"}, "mace"),
+        ("froth", "mace; dagger", {"remove": "mace", "add": "whip"}, "whip; dagger"),
+        ("froth", "chainmail +1", {"add": "plate +3"}, "plate (+3) defense"),
+        ("dt", "bow; dagger", {"add": "short bow"}, "dagger; short bow"),
         (
             "froth",
             "Battle Expert; leather +1; shield +1",

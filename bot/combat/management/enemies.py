@@ -33,15 +33,26 @@ def add_enemy(ctx: ActionContext, action: AddEnemy) -> None:
     count = limits.within("The count", action.count, 1, limits.COMBATANTS)
     entries = known(ctx.table, ctx.world.bestiary)
     if action.stats:
-        name = sheets.name(action.name)
-        made = edits.new_sheet(ctx.table.ruleset, name, action.stats, enemy=True)
-        added = add_copies(ctx, catalog.Entry(name, made.sheet), count, action.hidden, action.range)
-        return sheets.show(ctx, added[0], made)
+        return _add_typed(ctx, action, entries)
     if not action.name:
         raise Unclear("Add which enemy?", "name", (Choice(e.name, e.name, e.note) for e in entries))
     for entry, listed, hidden in _one_or_a_list(action.name, entries, count):
         add_copies(ctx, entry, count * listed, action.hidden or hidden, action.range)
     return None
+
+
+def _add_typed(ctx: ActionContext, action: AddEnemy, entries: list[catalog.Entry]) -> None:
+    typed, count = enemy_lists.name_and_count(action.name, action.count)
+    name = sheets.name(typed)
+    made = edits.new_sheet(ctx.table.ruleset, name, action.stats, enemy=True)
+    # `goblin` with `HP 5` may mean a goblin in all else, which is then one press away.
+    for entry in entries:
+        if names.key(entry.name) == names.key(name) and not entry.encounter:
+            made = made._replace(dropped=edits.dropped(entry.sheet, made.sheet, action.stats, True))
+    added = add_copies(ctx, catalog.Entry(name, made.sheet), count, action.hidden, action.range)
+    for copy in added:
+        copy.dropped = made.dropped
+    sheets.show(ctx, added[0], made)
 
 
 def _one_or_a_list(text: str, entries: list[catalog.Entry], count: int) -> list[Group]:
@@ -131,8 +142,9 @@ def edit_enemy(ctx: ActionContext, action: EditEnemy) -> None:
     edited = enemy(ctx, action.target)
     if action.changes_sheet:
         made, was = sheets.edited(ctx, edited, action), edited.sheet
-        # A doubt was raised once for all that were added together, and is settled for them all.
-        for copy in [e for e in ctx.table.enemies if e.sheet == was] if action.settle else [edited]:
+        # A question was asked once for all that were added together, and is answered for them all.
+        alike = [e for e in ctx.table.enemies if (e.sheet, e.dropped) == (was, edited.dropped)]
+        for copy in alike if action.settle or action.keep else [edited]:
             sheets.change_sheet(copy, made.sheet, made.dropped)
         ctx.emit(Noted("edited", edited.who), secret=True)
     # Hidden first and revealed last, so that a name given in between stays secret.

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from bot import limits, names
-from bot.refusal import Refusal
+from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.catalog import Entry
 from bot.rulesets.statlines.counts import counted, singulars
 
@@ -69,6 +69,24 @@ def find_enemy(text: str, entries: Sequence[Entry], *, field: str = "") -> Entry
     return names.find(_whole_words(text, entries), entries, what="enemy", field=field)
 
 
+def name_and_count(text: str, count: int) -> tuple[str, int]:
+    """Of a new enemy's name. "3 cultists" may hold a count, so it is asked about."""
+    if answer := re.fullmatch(r"(\d{1,3}) × (.+)", text):
+        return answer[2], limits.within("The count", int(answer[1]), 1, limits.COMBATANTS)
+    for name, number in counted(names.one_line(text[:_LONGEST])):
+        if 1 < number <= limits.COMBATANTS and (forms := list(singulars(name))):
+            cased = [form.title() if name.istitle() else form for form in forms]
+            meant = [f"{number} × {form}" for form in cased] + [f"{count} × {text}"]
+            question = f"Is {names.quoted(text)} a count and a name, or all a name?"
+            raise Unclear(question, "name", (Choice(it, it) for it in meant))
+    return text, count
+
+
+def is_plural_of_enemy(name: str, entries: Iterable[Entry]) -> bool:
+    keys = {names.key(singular) for singular in singulars(name)}
+    return any(names.key(entry.name) in keys for entry in entries if not entry.encounter)
+
+
 def _phrases(text: str, known: Mapping[str, Entry]) -> Iterator[str]:
     """Split at commas and "and", except inside a name such as "Salt and Pepper"."""
     # Separators are at the odd places.
@@ -101,7 +119,9 @@ def _loosely(phrase: str, entries: Sequence[Entry]) -> tuple[Entry, int]:
 
 
 def _named(text: str, known: Mapping[str, Entry]) -> Entry | None:
-    if exact := known.get(names.key(text)):
+    exact = known.get(names.key(text))
+    # An imported encounter called Goblins must not change what "2 goblins" means.
+    if exact and not (exact.encounter and is_plural_of_enemy(text, known.values())):
         return exact
     keys = {names.key(singular) for singular in singulars(text)} & known.keys()
     return known[keys.pop()] if len(keys) == 1 else None

@@ -79,6 +79,8 @@ def give(ctx: ActionContext, action: Give) -> None:
 def _topped_up(pc: Combatant, old: AnySheet, new: AnySheet, given: AnySheet) -> AnySheet:
     """More of what they have already adds to it, where an edit would replace it."""
     fresh = {names.key(ability.name) for ability in given.abilities if ability.uses}
+    # A potion that they know may be given by its name alone.
+    fresh |= {names.key(item.name) for item in given.items if item.name in given.unsure}
     left = {
         key: max(ability.uses - pc.spent.get(key, 0), 0)
         for ability in old.abilities

@@ -25,6 +25,7 @@ from bot.rulesets.dt.sheet import (
 from bot.rulesets.protocol import Doubt, SheetPart
 from bot.rulesets.sheet import SEVERITIES, Ability, Item, Trait
 from bot.rulesets.statlines import editing, grammar, guesses, traits
+from bot.rulesets.statlines.stats import Stats, weapon_list
 from bot.rulesets.statlines.tokenizer import Number, Part, Vocabulary, only
 
 Thing = DtWeapon | Armor | Trait | Item | Power | Ability
@@ -45,7 +46,7 @@ _POWERS[names.key("Sleight of Hand")] = gear.POWERS["Slight of Hand"]
 _NAMELESS_ARMOR = "armor"
 
 
-def _build(stats: grammar.Stats[Thing], enemy: bool) -> DtSheet:
+def _build(stats: Stats[Thing], enemy: bool) -> DtSheet:
     named = {t.name for t in stats.items if isinstance(t, Power) or getattr(t, "power", False)}
     powers = tuple(name for name in gear.POWERS if name in named)
     if enemy and (skills := [code for code in SKILLS if code in stats.numbers]):
@@ -57,7 +58,7 @@ def _build(stats: grammar.Stats[Thing], enemy: bool) -> DtSheet:
     carried = [item for item in stats.items if isinstance(item, DtWeapon)]
     if "arms" in stats.keywords:
         carried = [replace(weapon, skill="HTH") for weapon in carried]
-    weapons = grammar.weapon_list(carried, UNARMED)
+    weapons = weapon_list(carried, UNARMED)
     check_grip(weapons, stats.grip)
     return DtSheet(
         max_hp=stats.numbers.get("HP", ENEMY_HP if enemy else hit_points(ranks)),
@@ -101,6 +102,8 @@ def _item(part: Part, *, enemy: bool) -> Thing:
         return traits.trait(part, part.numbers["bonus"], "all" if "grade" in part.terms else None)
     if carried := traits.listed_item(part, _ITEMS):
         return carried
+    if part.name.isdecimal() and (skill := part.keywords.get("skill")):
+        raise Refusal(f"A rank comes after its skill, as in “{skill} {part.name}”.")
     listed: list[names.Named] = [
         *gear.WEAPONS,
         *gear.ARMORS,
@@ -267,6 +270,9 @@ def _readings(thing: Thing, *, enemy: bool) -> Iterator[tuple[str, Thing]]:
         return
     if isinstance(thing, Item):
         yield from traits.as_abilities(thing, magic=False)
+    for listed in gear.WEAPONS:
+        if editing.is_kind_of(listed, thing):
+            yield f"The game's {listed.name}: {_damage_label(enemy)} {listed.damage}", listed
     name = thing.name
     carried = ("Just carried", thing if isinstance(thing, Item) else Item(name))
     as_traits = traits.as_traits(name, thing.bonus if isinstance(thing, Trait) else 1)
@@ -332,6 +338,7 @@ def _grammar(*, enemy: bool) -> grammar.Grammar[Thing]:
             names.key(thing.name) in _ARMORS or thing.name.lower().endswith("base")
         ),
         ability=_ability,
+        bare={} if enemy else {names.key(name): {"profession": name} for name in gear.PROFESSIONS},
     )
 
 

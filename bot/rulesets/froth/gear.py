@@ -19,6 +19,7 @@ WEAPONS = (
 )
 WORN_ARMOR: tuple[str, ...] = tuple(_DATA["armor"]["worn"])
 ARMOR: tuple[str, ...] = (*WORN_ARMOR, *_DATA["armor"]["extra"])
+SHORT_ARMOR: tuple[tuple[str, str], ...] = tuple(_DATA["armor"]["short"].items())
 ITEMS: tuple[str, ...] = tuple(_DATA["items"]["other"])
 USABLE: dict[str, str] = _DATA["usable"]
 SKILLS: dict[str, Use] = {name: use for use, listed in _DATA["skills"].items() for name in listed}

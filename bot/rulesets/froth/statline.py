@@ -13,6 +13,7 @@ from bot.rulesets.froth.sheet import UNARMED, FrothSheet, FrothWeapon, check_gri
 from bot.rulesets.protocol import Doubt, SheetPart
 from bot.rulesets.sheet import SEVERITIES, Ability, Item, Trait, Use
 from bot.rulesets.statlines import clauses, editing, grammar, guesses, traits
+from bot.rulesets.statlines.stats import Stats, weapon_list
 from bot.rulesets.statlines.tokenizer import Number, Part, Vocabulary, only
 
 Thing = FrothWeapon | Trait | Item | Ability
@@ -26,7 +27,9 @@ _WEAPONS = {
     **{grade + key: weapon for grade in GRADES for key, weapon in KNOWN.items()},
     names.key("no weapon"): UNARMED,
 }
-_ARMOR = {names.key(name + end): name for name in gear.ARMOR for end in ("", "armor", "armour")}
+_ENDS = ("", "armor", "armour")
+_ARMOR = {names.key(name + end): name for name in gear.ARMOR for end in _ENDS}
+_ARMOR |= {names.key(short + end): name for short, name in gear.SHORT_ARMOR for end in _ENDS}
 _ITEMS = {names.key(name): name for name in (*gear.ITEMS, *gear.USABLE)}
 _SKILLS = {names.key(name): use for name, use in gear.SKILLS.items()}
 _LISTED: list[names.Named] = [*gear.WEAPONS, *map(names.Name, (*gear.ARMOR, *gear.SKILLS))]
@@ -35,9 +38,9 @@ _TIER = re.compile(r"\b(minion|nemesis)\b", re.IGNORECASE)
 _TIER_IN_NAME = re.compile(rf"{_TIER.pattern}[\W\d]*$", re.IGNORECASE)
 
 
-def _build(stats: grammar.Stats[Thing], enemy: bool) -> FrothSheet:
+def _build(stats: Stats[Thing], enemy: bool) -> FrothSheet:
     tier = cast(Literal["minion", "nemesis"] | None, stats.keywords.get("tier"))
-    weapons = grammar.weapon_list((w for w in stats.items if isinstance(w, FrothWeapon)), UNARMED)
+    weapons = weapon_list((w for w in stats.items if isinstance(w, FrothWeapon)), UNARMED)
     check_grip(weapons, stats.grip)
     return FrothSheet(
         max_hp=stats.numbers.get("HP", hit_points(stats.level, tier)),

@@ -11,7 +11,8 @@ from bot.refusal import Choice, Refusal
 from bot.rulesets.protocol import Doubt, Reading, SheetPart
 from bot.rulesets.sheet import Ability, Item, Sheet, Weapon
 from bot.rulesets.statlines import guesses
-from bot.rulesets.statlines.grammar import NAMELESS, Grammar, Stats, handling
+from bot.rulesets.statlines.grammar import NAMELESS, Grammar, handling
+from bot.rulesets.statlines.stats import Stats
 
 S = TypeVar("S", bound=Sheet)
 
@@ -45,6 +46,7 @@ class Editor(Generic[S]):
             stats.numbers.pop(_SAME_KIND[term], None)
         stats.numbers |= typed.numbers
         stats.keywords |= typed.keywords
+        _recount(typed, sheet)
         stats.items = self._merged(stats, typed.items)
         kept = {thing.name for thing in stats.items} - {thing.name for thing in typed.items}
         stats.unsure = stats.unsure & kept | typed.unsure
@@ -95,6 +97,9 @@ class Editor(Generic[S]):
     def _replaces(self, new: Any, old: Any, unsure: bool) -> bool:
         if self.kind(new) and self.kind(new) == self.kind(old):
             return True
+        # A "bow" that was asked about may turn out to be the game's short bow.
+        if unsure and isinstance(new, Weapon) and is_kind_of(new, old):
+            return True
         # A "staff (+1) defense" is no replacement for the staff itself.
         comparable = type(new) is type(old) or unsure or isinstance(old, Item)
         called = [new.name, f"spell {new.name}"] if isinstance(new, Ability) else [new.name]
@@ -108,6 +113,20 @@ class Editor(Generic[S]):
             if not stats.keywords.pop("grip", None):
                 raise
         return self.build(stats, enemy)
+
+
+def _recount(typed: Stats[Any], sheet: Sheet) -> None:
+    """Read "potion x2" as two of the potion whose effect the sheet already knows."""
+    known = {names.key(ability.name): ability for ability in sheet.abilities if ability.uses}
+    for at, thing in enumerate(typed.items):
+        only_named = isinstance(thing, Item) and thing.name in typed.unsure
+        if only_named and (ability := known.get(names.key(thing.name))):
+            typed.items[at] = replace(ability, uses=thing.count)
+            typed.unsure.remove(thing.name)
+
+
+def is_kind_of(weapon: Weapon, thing: names.Named) -> bool:
+    return isinstance(thing, Item) and names.key(weapon.name).endswith(names.key(thing.name))
 
 
 def named_parts(

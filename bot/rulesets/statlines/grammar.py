@@ -1,8 +1,9 @@
 """What a stat line means in every game: HP, Level, attacks, grip, weapons and traits."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Generic, TypeVar, cast
@@ -11,9 +12,10 @@ from msgspec import structs
 
 from bot import limits, names
 from bot.refusal import Refusal
-from bot.rulesets.sheet import Ability, Grip, Item, Sheet, Trait, Weapon
+from bot.rulesets.sheet import Ability, Item, Sheet, Trait, Weapon
 from bot.rulesets.statlines import clauses, guesses, traits
 from bot.rulesets.statlines.counts import counted, singulars
+from bot.rulesets.statlines.stats import Stats
 from bot.rulesets.statlines.tokenizer import Number, Part, Unreadable, Vocabulary, merge
 
 Thing = TypeVar("Thing", bound=names.Named)
@@ -47,60 +49,8 @@ KEYWORDS = {
 NAMELESS = "attack"
 
 _MOST_PARTS = 100
+_AND = re.compile(" (?:and|&) ", re.IGNORECASE)
 _GRIPS = {"dual": "dual wield", "two-handed": "two-handed"}
-
-
-@dataclass
-class Stats(Generic[Thing]):
-    """A stat line, read: what it says of the whole sheet, and the things that it lists."""
-
-    numbers: dict[str, int] = field(default_factory=dict)
-    keywords: dict[str, str] = field(default_factory=dict)
-    items: list[Thing] = field(default_factory=list)
-    parts: list[tuple[str, str]] = field(default_factory=list)
-    # The names of the items whose reading is a guess.
-    unsure: set[str] = field(default_factory=set)
-
-    @property
-    def level(self) -> int:
-        return self.numbers.get("Level", 1)
-
-    @property
-    def attacks(self) -> int:
-        attacks = self.numbers.get("attacks", 1) + self.numbers.get("extra attacks", 0)
-        return limits.within("Attacks", attacks, 1, limits.ATTACKS)
-
-    @property
-    def grip(self) -> Grip:
-        return cast(Grip, self.keywords.get("grip", "single"))
-
-    @property
-    def traits(self) -> tuple[Trait, ...]:
-        found = tuple(item for item in self.items if isinstance(item, Trait))
-        _at_most(limits.TRAITS, "traits", found)
-        return found
-
-    @property
-    def carried(self) -> tuple[Item, ...]:
-        carried = tuple(item for item in self.items if isinstance(item, Item))
-        _at_most(limits.ITEMS, "items", carried)
-        return carried
-
-    @property
-    def abilities(self) -> tuple[Ability, ...]:
-        found = tuple(item for item in self.items if isinstance(item, Ability))
-        _at_most(limits.ABILITIES, "abilities", found)
-        # Uses are counted by name.
-        armed = {w.name: w for w in self.items if isinstance(w, Weapon) and w.ability}
-        keys = [names.key(name) for name in (*(ability.name for ability in found), *armed)]
-        if twice := next((a for a in found if keys.count(names.key(a.name)) > 1), None):
-            raise Refusal(f"Two abilities are called {names.quoted(twice.name)}. Rename one.")
-        return found
-
-    def is_obstacle(self, enemy: bool) -> bool:
-        if "obstacle" in self.keywords and not enemy:
-            raise Refusal("Only an enemy can be an obstacle. Leave that word out.")
-        return "obstacle" in self.keywords
 
 
 @dataclass(frozen=True)
@@ -120,6 +70,8 @@ class Grammar(Generic[Thing]):
     reserved: Callable[[Thing], bool] = lambda thing: False
     # The ability as the game has it, or a refusal. It is given whether the ability is a weapon's.
     ability: Callable[[Ability, bool], Ability] = lambda ability, on_weapon: ability
+    # Keywords that are known by a word alone, if it is a whole part.
+    bare: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     def read(self, line: str, default: str = "", *, asking: bool = False) -> Stats[Thing]:
         """Read a typed line, or `default` if it is empty.
@@ -140,11 +92,28 @@ class Grammar(Generic[Thing]):
         return self._read([part for text in parts for part in self._split(text)], asking=False)
 
     def _split(self, line: str) -> Iterator[Part]:
-        for part in self.vocabulary.split(line):
+        for part in (it for whole in self.vocabulary.split(line) for it in self._apart(whole)):
+            if not (part.literal or part.marker or part.terms or part.clauses):
+                part.keywords = dict(self.bare.get(names.key(part.name), {}))
+                part.name = "" if part.keywords else part.name
             if not (part.literal or part.marker) and part.keywords.get("use", "attack") == "attack":
                 with _blaming(part):
                     self._take_count(part)
             yield part
+
+    def _apart(self, part: Part) -> list[Part]:
+        """Both halves of "sword and shield", if each can be read and the whole can't."""
+        if part.literal or part.marker or part.clauses or not _AND.search(part.typed):
+            return [part]
+        pieces = list(self.vocabulary.split(_AND.sub("; ", part.typed)))
+        return pieces if all(map(self._reads, pieces)) and not self._reads(part) else [part]
+
+    def _reads(self, part: Part) -> bool:
+        try:
+            self.item(deepcopy(part))
+        except Refusal:
+            return False
+        return bool(part.name) and not part.problem
 
     def _take_count(self, part: Part) -> None:
         """Read "two daggers" as a dagger, twice, but "dagger (4)" as one if its damage is 4."""
@@ -187,10 +156,11 @@ class Grammar(Generic[Thing]):
 
     def _take_items(self, part: Part, stats: Stats[Thing], asking: bool) -> list[str]:
         """Add the things that a part names to `stats`, and say how it was read."""
-        if part.name and part.numbers.keys() & {"HP", "Level"}:
+        if part.name and part.numbers.keys() & {"HP", "Level", *self.sheet_terms}:
             raise Refusal(
+                "Put a semicolon between parts, as in “HP 12; dagger; leather”. "
                 f"If {names.quoted(part.name)} is the name, give it as the name and not among the "
-                "stats. If not, set it apart with semicolons."
+                "stats."
             )
         grip = part.keywords.pop("grip", None)
         thing = self._thing(part, asking)
@@ -361,24 +331,6 @@ def with_clauses(text: str, ability: Ability | None) -> str:
 def describe_ability(ability: Ability) -> str:
     said = clauses.write(ability) or "the GM says what it does"
     return f"{'spell' if ability.spell else 'ability'} {ability.name}: {said}"
-
-
-def weapon_list(weapons: Iterable[W], unarmed: W) -> tuple[W, ...]:
-    """The weapons of a sheet: at least one, and bare hands no more than once."""
-    kept: list[W] = []
-    for weapon in weapons:
-        if weapon != unarmed or unarmed not in kept:
-            kept.append(weapon)
-    _at_most(limits.WEAPONS, "weapons", [weapon for weapon in kept if weapon != unarmed])
-    return tuple(kept) or (unarmed,)
-
-
-def _at_most(limit: int, what: str, things: Sequence[names.Named]) -> None:
-    if len(things) > limit:
-        raise Refusal(
-            f"A sheet can have at most {limit} {what}, and {names.quoted(things[limit].name)} "
-            "is one too many. Remove some."
-        )
 
 
 def handling(sheet: Sheet) -> list[str]:

@@ -98,6 +98,8 @@ def unknown(
         return Refusal(f"It belongs to no weapon or trait. Give it a name, as in {examples}.")
     if numbered := bare_number(part.name):
         name, number = numbered
+        if names.key(name) in ("xp", "exp", "experience"):
+            return Refusal("XP is no part of a stat line. Leave it out: /gm award gives it.")
         return Refusal(
             f"Say what the {number} is: “{name} (+{number})” for a bonus, "
             f"“{name} {damage.rpartition(' ')[0]} {number}” for a weapon, "

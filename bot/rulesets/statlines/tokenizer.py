@@ -41,7 +41,7 @@ _PART = re.compile(
     r"|(?i:\b(?:st|mrs?|ms|dr|lvl?|no|vs|ft|[a-z])\.)|(?! / |\. )[^;,|•·])*)"
     r"(?P<end> / |.|$) ?"
 )
-_NOTHING = re.compile(r"[\s.:=-]*|none|no armou?r", re.IGNORECASE)
+_NOTHING = re.compile(r"[\s.:=-]*|(?:\w+: ?)?none|no armou?r", re.IGNORECASE)
 _NUMBER = r"\d++(?:,\d{3})*+(?!\w|[./]\d)"
 _WORD = r"[^\s()\[\],:=+-](?:[^\s()\[\],:=+-]|-(?=[^\W\d]))*"
 _OUT_OF = re.compile(r" ?/ ?| (?:out )?of ", re.IGNORECASE)
@@ -190,7 +190,9 @@ class Vocabulary:
         if len(text) > _LONGEST_PART:
             raise Refusal("It is too long for one part. Put semicolons between the parts.")
         if not part.literal and self._signed_stat.fullmatch(text):
-            raise Refusal("A stat takes no plus sign. Drop it, or put a trait's bonus in brackets.")
+            raise Refusal(
+                "A stat takes no plus sign. Give its new total, or put a trait's bonus in brackets."
+            )
         tokens = [self._read_token(found) for found in self._token.finditer(text)]
         first, last = (0, 0) if part.literal else _name_span(tokens, text)
         name, terms = tokens[first:last], tokens[:first] + tokens[last:]
