@@ -20,12 +20,16 @@ FIRST_FIGHT = """**A first fight**
 1. The GM types `/combat start` with `enemies: 3 goblins`.
 2. Players press **Join** and pick a character. The GM presses **Begin**.
 3. The GM presses **All attack**, and each target chooses whether to **Dodge**.
-4. On your turn, pick a target on your card. The turn moves by itself.
+4. On your turn, pick a target on your card, or an ability under **Use**. The turn moves by itself.
 5. When someone falls, a d20 is sealed. **Check vitals** to learn if they live."""
 
-_MORE = "`/rules` explains a rule, `/odds` gives your chances, `/auto` answers for you."
+_MORE = (
+    "`/rules` explains a rule, `/odds` gives your chances, `/auto` answers for you.\n"
+    "`/character ability` makes an ability, and `/use` works between fights too."
+)
 _MORE_FOR_GM = (
-    "`/gm screen` has the exact numbers, `/undo` takes a step back, `/gm options` the rest."
+    "`/gm screen` has the exact numbers, `/undo` takes a step back, `/gm award` gives XP, "
+    "`/gm give` loot, and `/gm options` has the rest."
 )
 
 
