@@ -52,16 +52,16 @@ class Journal:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._waiting: list[_Write] = []
-        self._posted: dict[int, bytes] = {}
+        self._posted: dict[int, tuple[bytes, int | None]] = {}
         self._turn = asyncio.Lock()
 
     async def commit(self, changes: Sequence[Change]) -> None:
         """Raises `Conflict` if a revision or a receipt has been written already."""
         await self._write(_Write(changes))
 
-    def note_posted(self, channel: int, posted: bytes) -> None:
+    def note_posted(self, channel: int, posted: bytes, shown: int | None = None) -> None:
         """Have a channel's message positions saved with the next commit, of any table."""
-        self._posted[channel] = posted
+        self._posted[channel] = posted, shown
 
     async def save_posted(self) -> None:
         """Save the message positions that no commit has carried yet."""
@@ -87,7 +87,8 @@ class Journal:
             if changes or noted:
                 async with self._database.writing() as connection:
                     await record(self._database, connection, changes)
-                    if rows := [{"channel": c, "board": board} for c, board in noted.items()]:
+                    rows = [{"channel": c, "board": b, "shown": s} for c, (b, s) in noted.items()]
+                    if rows:
                         await connection.execute(self._database.upsert(boards), rows)
         except Exception as error:
             self._posted, failure = noted | self._posted, error

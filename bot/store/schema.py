@@ -66,6 +66,8 @@ boards = Table(
     metadata,
     Column("channel", BigInteger, primary_key=True, autoincrement=False),
     Column("board", LargeBinary, nullable=False),
+    # The table's revision that the channel shows in full. Below the table's own, cards are owed.
+    Column("shown", Integer),
 )
 
 # Requests that wait on a private picker or confirmation.
