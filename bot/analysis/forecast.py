@@ -64,7 +64,7 @@ def _dodge(ctx: ActionContext, pc: Combatant, request: AskOdds) -> Forecast:
         threat = defense.threat(table, attack)
     else:
         # Not a weapon that is an ability, which is secret until it is used.
-        everyday = [weapon for weapon in enemy.sheet.weapons if not weapon.special]
+        everyday = enemy.sheet.everyday_weapons
         weapon = enemy_attacks.default_weapon(enemy)
         weapon = everyday[0] if weapon.special and everyday else weapon
         threat = table.rules.threat(enemy, weapon, Situation())

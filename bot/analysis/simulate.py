@@ -74,6 +74,8 @@ def encounter(ctx: ActionContext, listed: str = "") -> Table:
     )
     if listed:
         enemies.add_listed(ActionContext(staged, _GM, ctx.world), listed)
+        for enemy in staged.enemies:
+            enemy.hidden = False
     if not party:
         raise Refusal("No character is seated and standing. Players take a seat with /join.")
     if not staged.enemies:

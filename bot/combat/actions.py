@@ -159,6 +159,7 @@ class Award(GmAction, frozen=True, kw_only=True, tag="Award"):
 class Give(GmAction, frozen=True, kw_only=True, tag="Give"):
     target: str
     item: str
+    confirmed: bool = False
 
 
 class Advance(NeedsRoster, frozen=True, kw_only=True, tag="Advance"):

@@ -235,6 +235,13 @@ class Healed(Event, frozen=True, tag="Healed"):
     cause: str
 
 
+class Unaffected(Event, frozen=True, tag="Unaffected"):
+    """An effect reached someone who can't take it."""
+
+    who: Who
+    effect: str
+
+
 class TurnLost(Event, frozen=True, tag="TurnLost"):
     who: Who
     cause: str
@@ -434,7 +441,7 @@ AnyEvent = (
     | (OptionsSet | OptionsSkipped | TimedOut | Nudged | Rolled | GmChanged | Undone)
     | (Used | Contested | SpellCast | MishapStruck | MishapEnded | LeftToTheGm | Damaged | Healed)
     | (AmountRolled | TurnLost | PowerReady | PowerDeclined | Yielded | ObstacleOvercome)
-    | (XpAwarded | Advanced | Received)
+    | (Unaffected | XpAwarded | Advanced | Received)
     | (CupAbandoned | Forgotten | Peeked | SheetRead | SheetsImported)
 )
 

@@ -114,7 +114,9 @@ class IncomingAttack(Struct, kw_only=True, omit_defaults=True):
 
     id: str
     attacker: str
+    # An edit may move the weapon, so its name counts where there is one.
     weapon: int = 0
+    weapon_name: str = ""
     nonlethal: bool = False
     situation: Situation = Situation()
     answer: Literal["dodge", "take"] | None = None

@@ -77,6 +77,9 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     # How many more of their turns have to end.
     recharging: PerScene[dict[str, int]] = {}
     used_free: PerRound[tuple[str, ...]] = ()
+    # The powers whose trigger has been met: those for their next turn, and for the one under way.
+    ready_next: PerScene[tuple[str, ...]] = ()
+    ready_now: PerScene[tuple[str, ...]] = ()
 
     soaked: PerScene[int] = 0
     courage: PerScene[int] = 0
@@ -104,6 +107,11 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     @property
     def standing(self) -> bool:
         return self.status == "standing"
+
+    @property
+    def why_out(self) -> str:
+        """For a refusal, of one who is not standing."""
+        return f"has {self.status}" if self.status in ("surrendered", "fled") else "is down"
 
     @property
     def health(self) -> str:

@@ -46,6 +46,7 @@ def state(combatant: CombatantView) -> list[str]:
     notes += [mark for mark, applies in marks.items() if applies] + [combatant.range or ""]
     notes.append(combatant.behavior.capitalize() if combatant.behavior else "")
     notes.append(f"courage +{combatant.courage}" if combatant.courage else "")
+    notes += [f"{escape(power)} ready" for power in combatant.ready]
     uses = combatant.vitals.uses if combatant.vitals else ()
     left = [f"{escape(name)}: {said}" for name, said in uses]
     return [*filter(None, notes), *map(story.condition, combatant.conditions), *left]

@@ -56,6 +56,8 @@ def apply(old: AnySheet, edit: Edit, *, enemy: bool) -> Edited:
         kept = sheet.weapons
         sheet, added = rules.amend(sheet, edit.add, enemy=enemy)
         parts += added
+        if left_out:
+            left_out = tuple(t for t in dropped(old, sheet, edit.add, enemy) if t in left_out)
         if edit.remove and old.weapons[0] not in kept and sheet.grip == "single":
             # The new weapon takes the removed one's place in the hand.
             weapons: Any = tuple(sorted(sheet.weapons, key=kept.__contains__))

@@ -71,8 +71,8 @@ class Roll(Struct, frozen=True, omit_defaults=True):
     margin: int = 0
     # Of a spell: whether a Mishap follows.
     mishap: bool = False
-    # Damage to everyone standing, if the attack gets out of hand.
-    inferno: int = 0
+    # The area that an attack sets off if it goes wrong. It rolls no dice.
+    backfire: Ability | None = None
 
 
 class Situation(Struct, frozen=True, omit_defaults=True):

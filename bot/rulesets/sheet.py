@@ -14,6 +14,7 @@ Reach = Literal["melee", "ranged"]
 Grip = Literal["single", "two-handed", "dual"]
 # From the side of whoever uses the ability. An ally may be oneself.
 Targets = Literal["self", "ally", "enemy", "all allies", "all enemies", "everyone"]
+Trigger = Literal["ally's best", "own best ranged", "own worst"]
 
 SEVERITIES: tuple[Severity, ...] = ("mild", "moderate", "severe")
 
@@ -51,10 +52,9 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     from_enemy: bool = False
     # It does nothing until its holder's next turn begins.
     next_turn: bool = False
-    # An effect on defense outlasts a GM's turn. It is "overdue" if its rounds ran out first.
-    gm_turn: Literal["awaited", "overdue"] | None = None
-    # It only marks that the trigger of the power of this name has been met.
-    readies: bool = False
+    # An effect on defense outlasts a whole GM's turn. It is "partway" if it came during one, and
+    # "overdue" if its rounds ran out first.
+    gm_turn: Literal["partway", "awaited", "overdue"] | None = None
 
     @property
     def harmful(self) -> bool:
@@ -119,7 +119,7 @@ class Ability(Struct, frozen=True, omit_defaults=True):
 
     # Only a game's own powers have these.
     roll_edge: Edge | None = None
-    trigger: Literal["ally's best", "own best ranged", "own worst"] | None = None
+    trigger: Trigger | None = None
     text: str = ""
 
     @property
@@ -209,6 +209,21 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ru
     @property
     def in_hand(self) -> tuple[Weapon, ...]:
         return self.weapons[: 2 if self.grip == "dual" else 1]
+
+    @property
+    def all_abilities(self) -> list[Ability]:
+        """Its abilities, and those on its weapons."""
+        return [*self.abilities, *(w.ability for w in dict.fromkeys(self.weapons) if w.ability)]
+
+    @property
+    def everyday_weapons(self) -> list[Weapon]:
+        """Those that are no ability, and so are neither limited nor secret."""
+        return [weapon for weapon in self.weapons if not weapon.special]
+
+    @property
+    def trained_unarmed(self) -> bool:
+        """Whether bare hands are worth offering beside the weapons."""
+        return False
 
     @property
     def attacks_in_action(self) -> int:

@@ -41,11 +41,11 @@ async def test_an_enemys_ability_is_made_by_pickers_in_secret(club, gm):
     assert "Regrowth" in (await gm.slash("gm screen")).aside.text
 
 
-async def test_autocomplete_lists_abilities_with_their_uses(club, gm, ann):
+async def test_autocomplete_lists_abilities_and_for_cast_only_spells(club, gm, ann):
     await club.gather()
     await gm.slash("gm give", target="nanoc", item="Potion (heal 5, 2 uses)")
     await ann.slash("character edit", add="spell Moon Veil")
-    assert any("2 of 2 left" in label for label in await ann.suggestions("use", "ability", "pot"))
+    assert await ann.suggestions("use", "ability", "pot") == ["Potion"]
     assert [label[:9] for label in await ann.suggestions("cast", "spell")] == ["Moon Veil"]
 
 

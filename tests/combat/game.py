@@ -164,6 +164,9 @@ class Game:
     def attack(self, name, *faces, **how):
         return self.do(self[name].owner, a.Attack(actor=name, **how), *faces)
 
+    def all_attack(self, *faces):
+        return self.press(prompts.GmTurn, None, a.AllAttack(), *faces)
+
     def threaten(self, name, *faces, by="Orc", **how):
         return self.do(GM, a.Attack(actor=by, target=name, **how), *faces)
 

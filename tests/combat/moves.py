@@ -49,7 +49,7 @@ FOES = {
         "HP 9; Occult blade damage 4; Occult ward AC 2",
         "HP 2; Occult dart damage 1 ranged; Occult fang damage 3; no weapon; 2 attacks",
         "HP 14; Occult fang damage 2 (gives Slow, hindered, next roll); "
-        "Occult skin (always, +1 defense); Wail (all enemies, damage 1d4, roll WLP, recharge 1); "
+        "Thick skin (always, +1 defense); Wail (all enemies, damage 1d4, roll WLP, recharge 1); "
         "Rally (all allies, heal 8765, 1 use)",
         "HP 8765; Occult fang damage 2",
     ],
@@ -124,12 +124,13 @@ def stirring(pick, table):
             a.SetRange(target=pick.choice(table.enemies or table.party).id, range="far"),
             a.Check(instinct=True, difficulty=15),
             a.AddEnemy(name="Door", stats="HP 3; obstacle"),
+            a.Check(against="Door", skill="stealth"),
             a.Award(xp=4),
             a.AddCondition(
                 target=pick.choice(table.party).id, name="Held", cant_act=True, rounds=1
             ),
             a.EditEnemy(target=pick.choice(table.enemies or table.party).id, state="surrendered"),
-            a.Advance(character=pick.choice(table.party).id),
+            *[a.Advance(character=pick.choice(table.party).id)] * 2,
             a.Check(instinct=True, difficulty=SECRET_DIFFICULTY, secret=True),
         ]
     )

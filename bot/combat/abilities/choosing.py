@@ -9,7 +9,7 @@ from bot.combat.rules import conditions, effects, harm, uses
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import RULESETS
-from bot.rulesets.sheet import Ability, Effect, Modifier
+from bot.rulesets.sheet import Ability, Effect, Modifier, Weapon
 from bot.rulesets.statlines import clauses
 
 ASSIST = Ability(
@@ -73,16 +73,27 @@ def user(ctx: ActionContext, action: UseAbility) -> Combatant:
     return lookup.actor(ctx, action.actor, (lambda pc: pc in named) if named else None)
 
 
-def ability(table: Table, user: Combatant, action: UseAbility) -> Ability:
+def ability(table: Table, user: Combatant, action: UseAbility) -> Ability | Weapon:
+    """A weapon, if using what is named means attacking with it."""
+    named = _named(table, user, action)
+    return next((w for w in user.sheet.weapons if w.special and w.ability == named), named)
+
+
+def _named(table: Table, user: Combatant, action: UseAbility) -> Ability | Weapon:
+    # In a game with no spells, /cast is only another word for /use.
+    spell = action.spell and table.rules.magic is not None
     known = [*usable(table, user), *(a for a in owned(user) if a.always)]
-    known = [ability for ability in known if ability.spell or not action.spell]
-    what = "spell" if action.spell else "ability"
+    known = [ability for ability in known if ability.spell or not spell]
+    what = "spell" if spell else "ability"
+    weapons = names.matches(action.ability, user.sheet.weapons) if action.ability else []
+    if len(weapons) == 1 and not names.matches(action.ability, known):
+        return weapons[0]
     if not known:
         raise Refusal(f"{user.name} has no {what}. Add one with /character ability.")
     if action.ability.removeprefix("#more"):
         return lookup.part_of(action.ability, known, f"{what} of {user.name}'s", "ability")
     offered = [c for c in on_offer(table, user) if c.value in map(lookup.token, known)]
-    if action.spell and len(known) == 1:
+    if spell and len(known) == 1:
         return known[0]
     if not offered:
         raise Refusal(f"{user.name} has nothing to use just now. See /character show.")
@@ -95,7 +106,7 @@ def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) ->
         if text and any(named not in found for named in lookup.several(ctx, text)):
             raise Refusal(f"{ability.name} is for {ability.targets}. Leave the target out.")
         if not found:
-            raise Refusal(f"There is nobody for {ability.name} to reach. Pick another ability.")
+            raise Refusal(effects.reaches_nobody(ctx.table, ability))
         return found
     if not text and ability.targets is None:
         return []
@@ -112,10 +123,13 @@ def _only_target(ctx: ActionContext, user: Combatant, ability: Ability) -> Comba
         raise Unclear(f"{ability.name} on whom?", "target", map(_with_health, fit))
     if not fit:
         side = [c for c in among if (c.is_enemy == user.is_enemy) == (ability.targets == "ally")]
-        causes = filter(None, (_unfit(ctx, user, ability, c) for c in side))
         # Of several, the one under the cup matters most.
-        none = f"There is nobody for {ability.name} to reach. Pick another ability."
-        raise Refusal(max(causes, key=lambda cause: "cup" in cause, default=none))
+        for sealed in (c for c in side if c.cup and ability.heal):
+            harm.require_healable(sealed)
+        if side and (ability.heal or ability.cures):
+            raise Refusal(f"Nobody needs {ability.name} just now, so it would be wasted. Keep it.")
+        causes = filter(None, (_unfit(ctx, user, ability, c) for c in side))
+        raise Refusal(next(causes, effects.reaches_nobody(ctx.table, ability)))
     return fit[0]
 
 
@@ -138,7 +152,14 @@ def _unfit(ctx: ActionContext, user: Combatant, ability: Ability, target: Combat
         (harm.require_healable if ability.heal else harm.require_living)(target)
     except Refusal as refusal:
         return str(refusal)
-    return _of_no_use(ability, target)
+    if target.sheet.obstacle and not (ability.damage or ability.is_story):
+        return f"{target.name} is an obstacle, which takes no effect. Press Overcome."
+    # What an enemy can't take is on its stat line, so it is found out only by trying.
+    return (
+        None
+        if target.is_enemy and ability.effect and not ctx.is_gm
+        else _of_no_use(ability, target)
+    )
 
 
 def _of_no_use(ability: Ability, target: Combatant) -> str | None:

@@ -47,6 +47,8 @@ def _act(
             _use(ctx, enemy, plan)
         while weapon := tactics.special_weapon(ctx.table, enemy, free=True):
             swing(weapon, target)
+        if not (enemy.standing and enemy.attacks_left):
+            return
         weapon = tactics.special_weapon(ctx.table, enemy, free=False)
         weapon = weapon or enemy_attacks.default_weapon(enemy)
         if plan := tactics.plan(ctx.table, enemy, target, free=False):
@@ -59,6 +61,5 @@ def _act(
 
 
 def _use(ctx: ActionContext, enemy: Combatant, plan: tactics.Plan) -> None:
-    targets = [target for target in plan.targets if not target.auto.away]
     ctx = using.pay(ctx, enemy, plan.ability)
-    using.perform(ctx, enemy, plan.ability, targets, Situation(), plan.cure)
+    using.perform(ctx, enemy, plan.ability, plan.targets, Situation(), plan.cure)

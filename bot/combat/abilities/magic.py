@@ -9,7 +9,7 @@ from bot import limits
 from bot.combat import lookup, odds
 from bot.combat.actions import CatchInMishap, RuleSpell, UseAbility
 from bot.combat.context import ActionContext
-from bot.combat.events import LeftToTheGm, MishapEnded, MishapStruck, SpellCast
+from bot.combat.events import LeftToTheGm, MishapEnded, MishapStruck, SpellCast, Unaffected
 from bot.combat.prompts import MishapCaught, SpellOutcome
 from bot.combat.rules import effects, harm, hiding, triggers
 from bot.combat.table import Combatant, Table
@@ -48,6 +48,8 @@ def prepare(
     table, magic = ctx.table, ctx.table.rules.magic
     if not spell.spell or caster.is_enemy or magic is None:
         return None
+    if action.difficulty is not None:
+        limits.within("The Difficulty", action.difficulty)
 
     def casting(way: str) -> Casting:
         usual = magic.ways[way].difficulty
@@ -56,6 +58,11 @@ def prepare(
         )
 
     if action.defile in magic.ways:
+        usual = magic.ways[action.defile].difficulty
+        if casting(action.defile).difficulty < usual and not ctx.is_gm:
+            raise Refusal(
+                f"Only the GM sets a Difficulty under {usual}. Leave it out, or ask them."
+            )
         return casting(action.defile)
     lines, choices = [f"How does {caster.name} cast {spell.name}?"], []
     for name, way in magic.ways.items():
@@ -128,7 +135,7 @@ def rule(ctx: ActionContext, action: RuleSpell) -> None:
     told = len(ctx.records)
     for target in targets:
         effects.apply(ctx, ctx.table[prompt.who], spell, target)
-    if len(ctx.records) == told:
+    if all(isinstance(record.event, Unaffected) for record in ctx.records[told:]):
         raise Refusal("They can't take that Condition. Pick another effect, or Story.")
     return None
 

@@ -10,7 +10,8 @@ from bot.rulesets.sheet import Ability, Weapon
 POLICY = (
     "Each heals an ally who is at half HP or less, cures what they can, and otherwise uses an "
     "ability that is ready and adds something: an effect that the target lacks, or more damage "
-    "than their weapon. An area or limited weapon is used whenever it is ready."
+    "than their weapon. An area or limited weapon is used whenever it is ready. Nothing that "
+    "reaches everyone is used."
 )
 
 
@@ -22,7 +23,7 @@ class Plan(NamedTuple):
 
 def plan(table: Table, user: Combatant, foe: Combatant, *, free: bool) -> Plan | None:
     """The free ability, or the one in place of attacking `foe`, that POLICY calls for, if any."""
-    if user.held_by or not user.composed or not (free or user.untouched):
+    if not (user.standing and user.composed and (free or user.untouched)):
         return None
     ready = [
         ability
@@ -38,6 +39,7 @@ def plan(table: Table, user: Combatant, foe: Combatant, *, free: bool) -> Plan |
 def _plan(table: Table, user: Combatant, ability: Ability, foe: Combatant) -> Plan | None:
     if ability.targets in ("enemy", "all enemies"):
         targets = effects.area(table, user, ability) if ability.is_area else [foe]
+        targets = [target for target in targets if not target.auto.away]
         dealt = ability.damage.mean * len(targets) if ability.damage else 0
         outdoes = dealt > user.next_weapon.damage or (dealt and (ability.limited or ability.free))
         wanted = outdoes or any(_lacks(target, ability) for target in targets)
@@ -62,7 +64,7 @@ def _lacks(target: Combatant, ability: Ability) -> bool:
 
 def special_weapon(table: Table, user: Combatant, *, free: bool) -> Weapon | None:
     """An area or limited weapon of theirs that is ready."""
-    for weapon in user.sheet.weapons:
+    for weapon in user.sheet.weapons if user.standing and not user.held_by else ():
         if not (ability := weapon.ability) or not weapon.special or ability.free != free:
             continue
         in_reach = weapon.ranged or user.range != "far"

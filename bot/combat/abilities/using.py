@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from bot import limits
 from bot.combat import lookup
 from bot.combat.abilities import choosing, magic
 from bot.combat.actions import Attack, DeclinePower, UseAbility
@@ -23,16 +22,16 @@ from bot.combat.rules import (
 from bot.combat.table import Combatant, Table
 from bot.refusal import Refusal
 from bot.rulesets.protocol import Situation
-from bot.rulesets.sheet import Ability
+from bot.rulesets.sheet import Ability, Weapon
 
 
 def use(ctx: ActionContext, action: UseAbility) -> None:
     table, user = ctx.table, choosing.user(ctx, action)
     if not user.standing:
-        raise Refusal(f"{user.name} is down, and can't use anything. See /combat status.")
+        raise Refusal(f"{user.name} {user.why_out}, and can't use anything. See /combat status.")
     ability = choosing.ability(table, user, action)
-    if weapon := next((w for w in user.sheet.weapons if w.special and w.ability == ability), None):
-        attack = Attack(actor=user.id, weapon=lookup.token(weapon), target=action.target)
+    if isinstance(ability, Weapon):
+        attack = Attack(actor=user.id, weapon=lookup.token(ability), target=action.target)
         typed = {"traits": action.traits, "modifier": action.modifier, "edge": action.edge}
         return attacks.attack(ctx, replace(attack, **typed))
 
@@ -48,8 +47,6 @@ def use(ctx: ActionContext, action: UseAbility) -> None:
     cure = choosing.cure(ability, targets, action.cure)
     turn = None if extra else table.prompt(Turn, user)
     situation = lookup.situation(user, action, turn)
-    if action.difficulty is not None:
-        limits.within("The Difficulty", action.difficulty)
     casting = magic.prepare(ctx, user, ability, action, situation)
 
     # Nothing is refused from here on.
@@ -123,7 +120,9 @@ def perform(
         if target not in attacked:
             effects.apply(ctx, user, result, target, cure)
         elif ability.roll:
-            effects.ask_to_resist(ctx, user, result, target)
+            effects.ask_to_resist(ctx, user, result, target, situation)
+    if attacked and ability.roll:
+        conditions.spend_on_roll(user, "attack")
     if attacked and not ability.roll:
         attack = IncomingAttack(id="", attacker=user.id, ability=result, situation=situation)
         enemy_attacks.aim(ctx, attack, attacked, one_roll=ability.is_area)
@@ -148,6 +147,7 @@ def _test(
     call = checks.public_call(table, pc, ability.roll)
     if call:
         ctx.close(call)
+        situation = checks.with_call(situation, call)
     difficulty = call.difficulty if call else None
     roll = table.rules.check(pc, ability.roll, difficulty, situation, table.settings, ctx.dice)
     ctx.emit(Checked(pc.who, ability.roll, roll.grade, roll.working), user=pc.owner)
@@ -158,5 +158,5 @@ def _test(
 def decline(ctx: ActionContext, action: DeclinePower) -> None:
     offer = ctx.answering(PowerOffer)
     owner = ctx.table[offer.who]
-    conditions.release(owner, uses.ready_mark(Ability(offer.power)).name)
+    uses.unready(owner, offer.power, next_turn_too=True)
     ctx.emit(PowerDeclined(owner.who, offer.power))

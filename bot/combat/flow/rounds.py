@@ -16,6 +16,7 @@ from bot.combat.table import Combatant, Fight
 def _turn_begins(ctx: ActionContext, combatant: Combatant) -> None:
     """All that happens to a character or an enemy as their turn begins."""
     conditions.start_ticking(combatant)
+    uses.turn_begins(combatant)
 
 
 def _turn_ends(ctx: ActionContext, combatant: Combatant) -> None:

@@ -109,6 +109,9 @@ def import_characters(ctx: ActionContext, action: ImportCharacters) -> None:
     replaced = [mine[key] for entry in action.entries if (key := names.key(entry.name)) in mine]
     if replaced and not action.confirmed:
         question = f"This replaces your sheet for {names.listed(replaced)}. Wounds are kept."
+        for entry in action.entries:
+            if (old := mine.get(names.key(entry.name))) and entry.sheet.xp not in (0, old.sheet.xp):
+                question += f" {old.name}'s XP goes from {old.sheet.xp} to {entry.sheet.xp}."
         raise Unconfirmed(question, "Replace")
     reports = []
     for entry in action.entries:

@@ -28,6 +28,7 @@ _AT_AN_END = re.compile(
 _BONUS = re.compile(r"(.+?) ?[ (]\+ ?(\d{1,9})\)?")
 _ASK_THE_GM = "Ask the GM to change their Conditions."
 _SOUNDS_HELPFUL = re.compile(r"\b(?:bless|inspir|hast[ey]|protect|shield|ward|guid|embolden)", re.I)
+_SOUNDS_HARMFUL = re.compile(r"\b(?:bleed|poison|burn|venom|acid|on fire|chok|drown)", re.I)
 
 
 def add(ctx: ActionContext, action: AddCondition) -> None:
@@ -57,6 +58,11 @@ def _effect(ctx: ActionContext, action: AddCondition) -> Effect:
     modifiers += [Modifier(edge=action.edge, use=action.applies)] * bool(action.edge)
     per_round = limits.within("HP a round", action.per_round)
     rounds = None if action.rounds is None else limits.within("Rounds", action.rounds, 1)
+    if per_round > 0 and _SOUNDS_HARMFUL.search(name):
+        raise Refusal(
+            f"{name} sounds harmful, but per_round {per_round} heals. Give -{per_round} to hurt, "
+            "or another name to heal."
+        )
     if modifiers or per_round or action.cant_act:
         if not rules.plays_effects:
             raise Refusal(f"{rules.title} has no effects but Conditions. Give only a severity.")
@@ -153,7 +159,9 @@ def _held(holder: Combatant) -> list[_Held]:
 
 
 def _lift(ctx: ActionContext, holder: Combatant, condition: Effect | None) -> None:
-    if condition is None or condition.fear or condition.from_enemy:
+    if condition and condition.from_enemy and not ctx.is_gm:
+        raise Refusal(f"An enemy gave {condition.name}, so it takes a cure or the GM to remove it.")
+    if condition is None or condition.fear:
         ctx.require_gm()
     if condition:
         conditions.lose(ctx, holder, condition, "condition ends" if ctx.is_gm else "condition shed")

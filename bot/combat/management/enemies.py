@@ -182,6 +182,8 @@ def yield_(ctx: ActionContext, action: Yield) -> None:
 def _set_state(ctx: ActionContext, foe: Combatant, state: Stance) -> None:
     if foe.status == "defeated":
         raise Refusal(f"{foe.name} is defeated. To bring it back, heal it with /hp.")
+    if foe.sheet.obstacle:
+        raise Refusal(f"{foe.name} is an obstacle, and never gives up. Use /combat remove.")
     status = "standing" if state == "fighting" else state
     if status == foe.status:
         raise Refusal(f"{foe.name} is already {state}. Choose another state.")

@@ -1,5 +1,7 @@
 """What characters gain: XP, the advances that it buys, and loot."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from bot import limits, names
@@ -9,8 +11,8 @@ from bot.combat.context import ActionContext
 from bot.combat.events import Advanced, Received, XpAwarded
 from bot.combat.management import sheets
 from bot.combat.table import Combatant
-from bot.refusal import Choice, Refusal, Unclear
-from bot.rulesets import RULESETS, AnySheet
+from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
+from bot.rulesets import RULESETS, AnySheet, edits
 from bot.rulesets.edits import Edited
 from bot.rulesets.sheet import Ability, Item
 
@@ -54,9 +56,13 @@ def advance(ctx: ActionContext, action: Advance) -> None:
         )
     chosen = next((it for it in offered if names.key(it.label) == names.key(typed)), None)
     if chosen is None:
-        near = [it for it in offered if names.key(typed) in names.key(it.label)] or offered
-        choices = (Choice(it.label, it.label, it.detail) for it in near)
-        raise Unclear(f"{pc.name} has {pc.sheet.xp} XP. What do they gain?", "choice", choices)
+        near = [it for it in offered if names.key(typed) in names.key(f"{it.label} {it.detail}")]
+        choices = (Choice(it.label, it.label, it.detail) for it in near or offered)
+        barred = (
+            "" if near else f", which can't buy {names.quoted(typed)} yet (see /rules advancing)"
+        )
+        question = f"{pc.name} has {pc.sheet.xp} XP{barred}. What do they gain?"
+        raise Unclear(question, "choice", choices)
     sheets.change_sheet(pc, chosen.sheet)
     sheets.show(ctx, pc, Edited(pc.sheet))
     ctx.emit(Advanced(pc.who, chosen.label, chosen.detail, _can_advance(pc)))
@@ -71,32 +77,61 @@ def give(ctx: ActionContext, action: Give) -> None:
         if not parts:
             raise Refusal("That gives nothing. Name an item, as in Healing potion (heal 5).")
         given = rules.amend(None, action.item, enemy=False).sheet
-        sheets.change_sheet(pc, _topped_up(pc, old, new, given))
+        if (lost := _replaced(pc, new)) and not action.confirmed:
+            raise Unconfirmed(
+                f"That replaces {pc.name}'s {'; '.join(lost)}. To keep both, give another name.",
+                "Replace",
+            )
+        sheets.change_sheet(pc, _topped_up(pc, new, given))
         sheets.show(ctx, pc, Edited(pc.sheet, parts), old)
         ctx.emit(Received(pc.who, "; ".join(typed for typed, _ in parts)))
 
 
-def _topped_up(pc: Combatant, old: AnySheet, new: AnySheet, given: AnySheet) -> AnySheet:
+def _abilities(sheet: AnySheet) -> dict[str, Ability]:
+    return {names.key(ability.name): ability for ability in sheet.all_abilities}
+
+
+def _alike(one: Ability, other: Ability | None) -> bool:
+    return other is not None and replace(one, uses=0) == replace(other, name=one.name, uses=0)
+
+
+def _left(pc: Combatant, ability: Ability) -> int:
+    return max(ability.uses - pc.spent.get(names.key(ability.name), 0), 0)
+
+
+def _replaced(pc: Combatant, new: AnySheet) -> list[str]:
+    """The parts that they would lose, other than to more of the same or by being used up."""
+    now = _abilities(new)
+    spared = {names.key(item.name) for item in pc.sheet.items} | {
+        key
+        for key, had in _abilities(pc.sheet).items()
+        if had.uses and (_alike(had, now.get(key)) or not _left(pc, had))
+    }
+    gone = edits.missing(pc.sheet, new)
+    parts = RULESETS[new.ruleset].parts(pc.sheet)
+    return [part.text for part in parts if part.text in gone and names.key(part.name) not in spared]
+
+
+def _topped_up(pc: Combatant, new: AnySheet, given: AnySheet) -> AnySheet:
     """More of what they have already adds to it, where an edit would replace it."""
-    fresh = {names.key(ability.name) for ability in given.abilities if ability.uses}
+    had = _abilities(pc.sheet)
+    fresh = {key for key, ability in _abilities(given).items() if ability.uses}
     # A potion that they know may be given by its name alone.
     fresh |= {names.key(item.name) for item in given.items if item.name in given.unsure}
-    left = {
-        key: max(ability.uses - pc.spent.get(key, 0), 0)
-        for ability in old.abilities
-        if (key := names.key(ability.name)) in fresh
-    }
+    left = {key: _left(pc, had[key]) for key in fresh & had.keys()}
     pc.spent = {key: spent for key, spent in pc.spent.items() if key not in fresh}
-    carried = {names.key(item.name): item.count for item in old.items}
+    carried = {names.key(item.name): item.count for item in pc.sheet.items}
     more = {names.key(item.name) for item in given.items}
 
     def ability(it: Ability) -> Ability:
-        return replace(it, uses=min(it.uses + left.get(names.key(it.name), 0), limits.NUMBER))
+        if (key := names.key(it.name)) not in left or not _alike(it, had[key]):
+            return it
+        return replace(it, uses=min(it.uses + left[key], limits.NUMBER))
 
     def item(it: Item) -> Item:
-        had = carried.get(key, 0) if (key := names.key(it.name)) in more else 0
-        return replace(it, count=min(it.count + had, limits.NUMBER))
+        before = carried.get(key, 0) if (key := names.key(it.name)) in more else 0
+        return replace(it, count=min(it.count + before, limits.NUMBER))
 
-    return replace(
-        new, abilities=tuple(map(ability, new.abilities)), items=tuple(map(item, new.items))
-    )
+    weapons: Any = tuple(replace(w, ability=w.ability and ability(w.ability)) for w in new.weapons)
+    abilities, items = tuple(map(ability, new.abilities)), tuple(map(item, new.items))
+    return replace(new, weapons=weapons, abilities=abilities, items=items)

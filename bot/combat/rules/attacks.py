@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot.combat import card_keys, lookup, odds
 from bot.combat.actions import Attack, CounterAttack, Pass, PickTraits
 from bot.combat.context import ActionContext
-from bot.combat.events import Attacked, Backlash, Damaged
+from bot.combat.events import Attacked, Backlash
 from bot.combat.prompts import Counter, Question, Turn
 from bot.combat.rules import (
     conditions,
@@ -29,7 +29,7 @@ from bot.rulesets.sheet import Ability, Weapon
 def attack(ctx: ActionContext, action: Attack) -> None:
     attacker = _attacker(ctx, action)
     if not attacker.standing:
-        raise Refusal(f"{attacker.name} is down, and can't attack. See /combat status.")
+        raise Refusal(f"{attacker.name} {attacker.why_out}, and can't attack. See /combat status.")
     if attacker.is_enemy:
         return enemy_attacks.enemy_attack(ctx, attacker, action)
 
@@ -69,7 +69,7 @@ def _area(ctx: ActionContext, pc: Combatant, ability: Ability, text: str) -> lis
     """All that an area attack reaches. Aiming at any of them aims at them all."""
     targets = [other for other in effects.area(ctx.table, pc, ability) if other is not pc]
     if not any(target.is_enemy for target in targets):
-        raise Refusal(f"There is no enemy for {ability.name} to reach. Pick another weapon.")
+        raise Refusal(effects.reaches_nobody(ctx.table, ability))
     for named in lookup.several(ctx, text) if text else ():
         if named not in targets:
             raise Refusal(f"{ability.name} doesn't reach {named.name}. Leave the target out.")
@@ -210,7 +210,7 @@ def _roll(
             roll = replace(roll, backlash=0)
         rolls.append(roll)
     conditions.spend_on_roll(pc, "attack")
-    for target, roll in zip(targets, rolls, strict=True):
+    for target, roll in zip(targets, effects.told_once(rolls), strict=True):
         event = Attacked(pc.who, target.who, roll, weapon.name, counter, extra, nonlethal)
         ctx.emit(event, user=pc.owner)
         pc.dealt += roll.damage
@@ -222,14 +222,13 @@ def _roll(
         if roll.backlash:
             ctx.emit(Backlash(target.who, pc.who, roll.backlash))
             harm.land(ctx, pc, roll.backlash)
-    if inferno := max(roll.inferno for roll in rolls):
-        for burnt in table.side_against(pc) + table.side_of(pc):
-            ctx.emit(Damaged(burnt.who, "Inferno", inferno))
-            harm.land(ctx, burnt, inferno)
+    if backfire := rolls[0].backfire:
+        for caught in effects.area(table, pc, backfire):
+            effects.apply(ctx, pc, backfire, caught)
 
 
 def _can_counter(target: Combatant) -> bool:
-    reaches = target.range != "far" or any(weapon.ranged for weapon in target.sheet.weapons)
+    reaches = target.range != "far" or any(w.ranged for w in target.sheet.everyday_weapons)
     fighting = target.standing and not (target.held_by or target.sheet.obstacle)
     return target.is_enemy and fighting and reaches
 
@@ -282,9 +281,7 @@ def default_turn(ctx: ActionContext, turn: Turn) -> None:
     _spend_attack(ctx, pc, turn)
     pc.acted = True
     ctx.close(turn)
-    return _roll(
-        ctx, pc, replace(pc.sheet.weapons[0], ability=None), [target], Situation(turn.traits)
-    )
+    return _roll(ctx, pc, defense.at_hand(pc)[0], [target], Situation(turn.traits))
 
 
 def pick_traits(ctx: ActionContext, action: PickTraits) -> None:

@@ -158,8 +158,10 @@ def _roll_own(ctx: ActionContext, action: Check) -> None:
 def situation(pc: Combatant, action: lookup.RollOptions, call: CalledCheck | None) -> Situation:
     """What the roller typed, on top of what the GM's call carries. Opposite edges cancel."""
     typed = lookup.situation(pc, action, call)
-    if call is None:
-        return typed
+    return with_call(typed, call) if call else typed
+
+
+def with_call(typed: Situation, call: CalledCheck) -> Situation:
     edges = {call.edge, typed.edge} - {None}
     edge = edges.pop() if len(edges) == 1 else None
     return Situation(typed.traits, call.modifier + typed.modifier, edge)
@@ -204,7 +206,11 @@ def _roll(
             grade = Grade.SUCCESS
         ctx.emit(Checked(pc.who, call.skill, grade))
     use: Use = "instinct" if call.skill is None else "all"
-    triggers.after_roll(ctx, pc, use, None if call.secret else roll)
+    if called or not turns.running(table):
+        triggers.after_roll(ctx, pc, use, None if call.secret else roll)
+    else:
+        # Or a player could roll for nothing until a hindrance was gone or a power was set off.
+        conditions.spend_on_roll(pc, use, keep_harmful=True)
     if call.skill is None:
         _react(ctx, pc, roll.grade, called)
     elif call.resists and roll.grade.failed:

@@ -36,21 +36,12 @@ def public(holder: Combatant, effect: Effect) -> Effect:
 def gain(ctx: ActionContext, holder: Combatant, condition: Effect, in_place_of: int = 0) -> None:
     """The same effect never counts twice: gaining it again replaces it."""
     if condition.rounds and not holder.is_enemy and _is_on_defense(condition):
-        condition = replace(condition, gm_turn="awaited")
-    hold(holder, condition)
+        partway = ctx.table.fight is not None and ctx.table.fight.phase == "gm"
+        condition = replace(condition, gm_turn="partway" if partway else "awaited")
+    holder.conditions = (*_without(holder, condition.name), condition)
     shown = public(holder, condition)
     penalty = ctx.table.rules.penalty(shown.severity) if shown.severity else ""
     ctx.emit(ConditionGained(holder.who, shown, penalty, in_place_of), secret=holder.hidden)
-
-
-def hold(holder: Combatant, effect: Effect) -> None:
-    """As `gain`, with no event."""
-    holder.conditions = (*_without(holder, effect.name), effect)
-
-
-def release(holder: Combatant, name: str) -> None:
-    """As `lose`, with no event."""
-    holder.conditions = _without(holder, name)
 
 
 def _is_on_defense(effect: Effect) -> bool:
@@ -103,9 +94,7 @@ def tick(ctx: ActionContext, owner: Combatant) -> None:
     if owner.behavior_ticking:
         end_behavior(ctx, owner)
     for effect in owner.conditions:
-        if effect.readies and effect.ticking:
-            release(owner, effect.name)
-        elif effect.ticking and effect.rounds == 1 and not effect.gm_turn:
+        if effect.ticking and effect.rounds == 1 and not effect.gm_turn:
             lose(ctx, owner, effect)
     owner.conditions = tuple(_ticked(e) if e.ticking else e for e in owner.conditions)
 
@@ -121,15 +110,18 @@ def gm_turn_ends(ctx: ActionContext, pc: Combatant) -> None:
     for effect in pc.conditions:
         if effect.gm_turn == "overdue":
             lose(ctx, pc, effect)
-    pc.conditions = tuple(replace(e, gm_turn=None) if e.gm_turn else e for e in pc.conditions)
+    pc.conditions = tuple(
+        replace(e, gm_turn="awaited" if e.gm_turn == "partway" else None) if e.gm_turn else e
+        for e in pc.conditions
+    )
 
 
-def spend_on_roll(holder: Combatant, use: Use) -> None:
+def spend_on_roll(holder: Combatant, use: Use, *, keep_harmful: bool = False) -> None:
     """End the effects that were for the next roll of this use. Its working has shown them."""
     holder.conditions = tuple(
         effect
         for effect in holder.conditions
-        if not (effect.until == "roll" and effect.counts(use))
+        if not (effect.until == "roll" and effect.counts(use)) or (keep_harmful and effect.harmful)
     )
 
 

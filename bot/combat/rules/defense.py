@@ -11,6 +11,7 @@ from bot.combat.rules import conditions, effects, harm, triggers
 from bot.combat.table import Combatant, Table
 from bot.dice import SameDice
 from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets import RULESETS
 from bot.rulesets.protocol import Grade, Situation, Threat
 from bot.rulesets.sheet import Weapon
 
@@ -21,8 +22,11 @@ def attack_details(table: Table, attack: IncomingAttack) -> tuple[Combatant, Wea
         damage = ability.damage.plus if ability.damage else 0
         stand_in = replace(table.rules.unarmed, name=ability.name, damage=damage, ranged=True)
         return enemy, stand_in, replace(attack.situation, fixed_damage=True)
-    # An edit may have taken the weapon away since.
-    weapon = enemy.sheet.weapons[min(attack.weapon, len(enemy.sheet.weapons) - 1)]
+    weapons = enemy.sheet.weapons
+    # An edit may have taken the weapon away since, and one that is secret must not stand in.
+    meant = [*weapons[attack.weapon : attack.weapon + 1], *weapons]
+    meant = [weapon for weapon in meant if attack.weapon_name in ("", weapon.name)]
+    weapon = (meant or enemy.sheet.everyday_weapons or [table.rules.unarmed])[0]
     return enemy, weapon, attack.situation
 
 
@@ -206,7 +210,13 @@ def counter_weapon(pc: Combatant, enemy: Combatant) -> Weapon | None:
     """What this character could counter with. Only a ranged weapon reaches a far enemy."""
     if pc.behavior not in (None, "fight") or pc.held_by:
         return None
-    return next((w for w in pc.sheet.in_hand if w.ranged or enemy.range != "far"), None)
+    return next((w for w in at_hand(pc) if w.ranged or enemy.range != "far"), None)
+
+
+def at_hand(pc: Combatant) -> list[Weapon]:
+    """What they strike with when they get no choice: never a weapon that is an ability."""
+    held = [weapon for weapon in pc.sheet.in_hand if not weapon.special]
+    return held or pc.sheet.everyday_weapons[:1] or [RULESETS[pc.sheet.ruleset].unarmed]
 
 
 def drop_lapsed(ctx: ActionContext) -> None:

@@ -1,10 +1,12 @@
 """What an ability's clauses do to a target, and what effects do round by round."""
 
+from itertools import pairwise
+
 from msgspec.structs import replace
 
 from bot import names
 from bot.combat.context import ActionContext
-from bot.combat.events import AmountRolled, Contested, Damaged, Healed
+from bot.combat.events import AmountRolled, Contested, Damaged, Healed, Unaffected
 from bot.combat.prompts import CalledCheck
 from bot.combat.rules import conditions, harm, triggers
 from bot.combat.table import Combatant, Table
@@ -20,6 +22,21 @@ def area(table: Table, user: Combatant, ability: Ability) -> list[Combatant]:
     """Those whom an area ability reaches. It skips the fallen, the hidden and obstacles."""
     allies = table.side_of(user) if ability.targets != "all enemies" else []
     return allies + (table.side_against(user) if ability.targets != "all allies" else [])
+
+
+def reaches_nobody(table: Table, ability: Ability) -> str:
+    only_obstacles = table.foes and all(foe.sheet.obstacle for foe in table.foes)
+    step = "Press Overcome to take on an obstacle." if only_obstacles else "Pick something else."
+    return f"There is nobody for {ability.name} to reach. {step}"
+
+
+def told_once(rolls: list[Roll]) -> list[Roll]:
+    """An area's rolls, each without its working if that only repeats the one before."""
+    repeats = [a.working == b.working for a, b in pairwise(rolls)]
+    return [
+        replace(r, working="") if same else r
+        for r, same in zip(rolls, [False, *repeats], strict=True)
+    ]
 
 
 def rolled(ctx: ActionContext, user: Combatant, ability: Ability) -> Ability:
@@ -75,11 +92,14 @@ def _give(ctx: ActionContext, holder: Combatant, effect: Effect) -> None:
     """As much of an effect as the holder can take. Only the GM replaces fear."""
     if effect.severity and conditions.no_room(holder, effect):
         effect = replace(effect, severity=None)
-        if not (effect.harmful or effect.helpful):
-            return
+        takes = effect.harmful or effect.helpful
+    else:
+        takes = not holder.sheet.obstacle
     afraid = any(e.fear and names.key(e.name) == names.key(effect.name) for e in holder.conditions)
-    if not afraid and conditions.no_room(holder, effect) is None:
+    if takes and not afraid and conditions.no_room(holder, effect) is None:
         conditions.gain(ctx, holder, effect)
+    else:
+        ctx.emit(Unaffected(holder.who, effect.name), secret=holder.hidden)
 
 
 def contest(
@@ -97,7 +117,7 @@ def contest(
         table.rules.contest(pc, skill, target, situation, table.settings, dice.again())
         for target in targets
     ]
-    for target, roll in zip(targets, rolls, strict=True):
+    for target, roll in zip(targets, told_once(rolls), strict=True):
         ctx.emit(Contested(pc.who, skill, target.who, roll), user=pc.owner)
         conditions.spend_on_roll(target, "defense")
     triggers.after_roll(ctx, pc, "all", rolls[0] if setting_off else None)
@@ -116,10 +136,12 @@ def overcome(
         harm.lose_hp(ctx, obstacle, amount, nonlethal=False)
 
 
-def ask_to_resist(ctx: ActionContext, enemy: Combatant, ability: Ability, pc: Combatant) -> None:
+def ask_to_resist(
+    ctx: ActionContext, enemy: Combatant, ability: Ability, pc: Combatant, situation: Situation
+) -> None:
     """Have a character roll the skill that an enemy's `rolled` ability names."""
     rules = ctx.table.rules
-    threat = rules.threat(enemy, replace(rules.unarmed, ranged=True), Situation())
+    threat = rules.threat(enemy, replace(rules.unarmed, ranged=True), situation)
     call = CalledCheck(who=pc.id, skill=ability.roll, against=enemy.id, resists=ability)
     ctx.ask(
         replace(call, difficulty=threat.difficulty, modifier=-threat.pressure, edge=threat.edge)
@@ -134,7 +156,7 @@ def on_hurt(
     if ability is None or ability.is_story or not target.standing:
         return
     if ability.roll and target is hurt and wielder.is_enemy:
-        ask_to_resist(ctx, wielder, rolled(ctx, wielder, ability), hurt)
+        ask_to_resist(ctx, wielder, rolled(ctx, wielder, ability), hurt, Situation())
         return
     if ability.roll and not wielder.is_enemy:
         (roll,) = contest(ctx, wielder, ability.roll, [hurt], Situation())

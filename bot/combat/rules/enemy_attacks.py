@@ -60,8 +60,9 @@ def _objection(ctx: ActionContext, enemy: Combatant, weapon: Weapon) -> str | No
 
 
 def default_weapon(enemy: Combatant) -> Weapon:
-    """One that reaches, and that is not spent or recharging if it has any other."""
+    """One that reaches, and that is not free, spent or recharging if it has any other."""
     ready = [w for w in enemy.sheet.weapons if not uses.unavailable(enemy, w.ability)]
+    ready = [w for w in ready if not (w.ability and w.ability.free)] or ready
     ranged = [weapon for weapon in ready if weapon.ranged]
     if enemy.range == "far" and ranged:
         return ranged[0]
@@ -87,6 +88,7 @@ def swing(
     ctx.emit(Threatened(enemy.who, tuple(target.who for target in targets), extra, name))
     index = enemy.sheet.weapons.index(weapon)
     attack = IncomingAttack(id="", attacker=enemy.id, weapon=index, situation=situation)
+    attack.weapon_name = weapon.name
     one_roll = weapon.ability is not None and weapon.ability.is_area
     aim(ctx, replace(attack, nonlethal=nonlethal), targets, one_roll=one_roll)
 

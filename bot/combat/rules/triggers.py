@@ -34,10 +34,9 @@ def set_off(ctx: ActionContext, pc: Combatant, roll: Roll, weapon: Weapon | None
 
 
 def _make_ready(ctx: ActionContext, owner: Combatant, ability: Ability) -> None:
-    mark = uses.ready_mark(ability)
-    if conditions.no_room(owner, mark) or uses.free_is_spent(owner, ability):
+    if uses.free_is_spent(owner, ability):
         return
-    conditions.hold(owner, mark)
+    owner.ready_next = tuple(dict.fromkeys([*owner.ready_next, ability.name]))
     if not ability.free:
         ctx.emit(PowerReady(owner.who, ability.name, at_once=False))
     elif not ctx.table.prompt(PowerOffer, owner):
@@ -49,7 +48,6 @@ def _make_ready(ctx: ActionContext, owner: Combatant, ability: Ability) -> None:
 def drop_lapsed_offers(ctx: ActionContext) -> None:
     for offer in [prompt for prompt in ctx.table.prompts if isinstance(prompt, PowerOffer)]:
         owner = ctx.table[offer.who]
-        mark = uses.ready_mark(Ability(offer.power)).name
-        ready = any(effect.name == mark for effect in owner.conditions)
+        ready = offer.power in owner.ready_now + owner.ready_next
         if not (ready and owner.standing and owner.seated):
             ctx.close(offer)

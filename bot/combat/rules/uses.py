@@ -4,18 +4,13 @@ from bot import names
 from bot.combat.rules import turns
 from bot.combat.table import Combatant, Table
 from bot.refusal import Refusal
-from bot.rulesets.sheet import Ability, Effect
+from bot.rulesets.sheet import Ability
 
 _TRIGGERS = {
     "ally's best": "another player's best result in a fight",
     "own best ranged": "the turn after their best result with a ranged attack",
     "own worst": "the turn after their worst result",
 }
-
-
-def ready_mark(ability: Ability) -> Effect:
-    """What its owner holds from a power's trigger to the end of their next turn."""
-    return Effect(f"{ability.name} ready", rounds=1, readies=True)
 
 
 def unavailable(user: Combatant, ability: Ability | None) -> str | None:
@@ -31,16 +26,14 @@ def unavailable(user: Combatant, ability: Ability | None) -> str | None:
         return f"{whose} is spent for this scene. Pick another, or wait for the scene to end."
     if key in user.recharging:
         return f"{whose} is recharging. Pick another until it is back."
-    if ability.trigger and not _is_triggered(user, ability):
-        return f"{whose} waits for {_TRIGGERS[ability.trigger]}. You will be told when that comes."
+    if ability.trigger and ability.name not in user.ready_now:
+        if ability.name not in user.ready_next:
+            return (
+                f"{whose} waits for {_TRIGGERS[ability.trigger]}. You will be told when it comes."
+            )
+        if not ability.free:
+            return f"{whose} is for their next turn. Use it then."
     return None
-
-
-def _is_triggered(user: Combatant, ability: Ability) -> bool:
-    name = ready_mark(ability).name
-    return any(
-        e.readies and e.name == name and (e.ticking or ability.free) for e in user.conditions
-    )
 
 
 def require(user: Combatant, ability: Ability | None) -> None:
@@ -64,8 +57,7 @@ def spend(table: Table, user: Combatant, ability: Ability | None) -> None:
     if ability.per_scene:
         user.spent_this_scene = user.spent_this_scene | {key: user.spent_this_scene.get(key, 0) + 1}
     if ability.trigger:
-        mark = ready_mark(ability).name
-        user.conditions = tuple(effect for effect in user.conditions if effect.name != mark)
+        unready(user, ability.name, next_turn_too=ability.free)
     if turns.running(table):
         user.used_free += (key,) * ability.free
         if ability.recharge:
@@ -75,7 +67,18 @@ def spend(table: Table, user: Combatant, ability: Ability | None) -> None:
             }
 
 
+def unready(user: Combatant, power: str, *, next_turn_too: bool) -> None:
+    user.ready_now = tuple(name for name in user.ready_now if name != power)
+    if next_turn_too:
+        user.ready_next = tuple(name for name in user.ready_next if name != power)
+
+
+def turn_begins(user: Combatant) -> None:
+    user.ready_now, user.ready_next = user.ready_now + user.ready_next, ()
+
+
 def turn_ends(user: Combatant) -> None:
+    user.ready_now = ()
     if user.recharging:
         user.recharging = {key: left - 1 for key, left in user.recharging.items() if left > 1}
 

@@ -221,7 +221,9 @@ def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnView:
     whole = pc.untouched and pc.composed
     return TurnView(
         targets=attacks.aims(table, pc, pc.next_weapon, Situation(turn.traits)),
-        weapons=lookup.choices(pc.sheet.weapons),
+        weapons=lookup.choices(
+            pc.sheet.weapons + (table.rules.unarmed,) * pc.sheet.trained_unarmed
+        ),
         in_hand=pc.next_weapon.name,
         attacks_left=pc.attacks_left,
         can_defend=whole,

@@ -60,6 +60,8 @@ class CombatantView(Struct, kw_only=True):
     # None is without limit.
     dodges: int | None
     full_defense: bool
+    # The powers whose trigger has been met.
+    ready: tuple[str, ...]
 
 
 class View(Struct, kw_only=True):
@@ -133,15 +135,12 @@ def combatant_view(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> Com
         has_turn=table.fight is not None and c.id in table.fight.turn and c.can_act,
         dodges=None if can_dodge and table.dodges_without_limit(c) else int(can_dodge),
         full_defense=c.full_defense,
+        ready=tuple(dict.fromkeys(c.ready_now + c.ready_next)),
     )
 
 
 def _vitals(c: Combatant) -> Vitals:
-    abilities = [
-        *c.sheet.abilities,
-        *(w.ability for w in dict.fromkeys(c.sheet.weapons) if w.ability),
-    ]
-    left = tuple((it.name, uses.left(c, it)) for it in abilities if it.limited)
+    left = tuple((it.name, uses.left(c, it)) for it in c.sheet.all_abilities if it.limited)
     return Vitals(c.sheet, c.hp, c.sheet.max_hp, c.cushion, left)
 
 

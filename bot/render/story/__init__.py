@@ -229,9 +229,9 @@ def _attacked(event: e.Attacked) -> Passage:
     harm = Tone.HARM if event.target.user else Tone.GOOD
     noted = (f" ({notes})" if notes else "") + as_extra(event.extra)
     return Passage(
-        f"**{outcome}**{noted}\n{escape(roll.working)}",
+        f"**{outcome}**{noted}\n{escape(roll.working)}".rstrip(),
         harm if roll.damage else Tone.PLAIN,
-        opens=True,
+        opens=bool(roll.working),
     )
 
 

@@ -26,7 +26,7 @@ def tell(event: e.AnyEvent) -> Passage | None:
             said = (
                 f"**{name(who)}, {escape(skill or 'check')} against {name(target)}: {roll.grade}**"
             )
-            return Passage(f"{said}\n{escape(roll.working)}", _tone(roll), opens=True)
+            return Passage(f"{said}\n{escape(roll.working)}".rstrip(), _tone(roll), opens=True)
         case e.SpellCast():
             return _cast(event)
         case e.MishapStruck(_, total, margin, text):
@@ -37,10 +37,14 @@ def tell(event: e.AnyEvent) -> Passage | None:
         case e.LeftToTheGm(used):
             return Passage(f"The GM tells what {escape(used)} does")
         case e.Damaged(who, cause, amount):
-            dealt = f"hurts {name(who)}" if amount is None else f"deals {amount} to {name(who)}"
-            return Passage(f"**{escape(cause)} {dealt}**", Tone.HARM if who.user else Tone.GOOD)
+            took = "is hurt by" if amount is None else f"takes {amount} from"
+            return Passage(
+                f"**{name(who)} {took} {escape(cause)}**", Tone.HARM if who.user else Tone.GOOD
+            )
         case e.Healed(who, cause):
             return Passage(f"{escape(cause)} heals {name(who)}")
+        case e.Unaffected(who, effect):
+            return Passage(f"{escape(effect)} has no effect on {name(who)}")
         case e.TurnLost(who, cause):
             return Passage(f"{name(who)} can't act ({escape(cause)})")
         case e.PowerReady(who, power, at_once):
@@ -58,7 +62,7 @@ def tell(event: e.AnyEvent) -> Passage | None:
             )
             return Passage(said, Tone.GOOD, offer=_advance(who, can_advance))
         case e.Advanced(who, bought, detail, can_advance):
-            said = f"⭐ **{name(who)} advances: {escape(bought)}**\n{escape(detail)}"
+            said = f"⭐ **{name(who)} advances**\n{joined(escape(bought), escape(detail))}"
             return Passage(said, Tone.GOOD, offer=_advance(who, can_advance))
         case e.Received(who, item):
             return Passage(f"🎁 **{name(who)}** receives {escape(item)}", Tone.GOOD)

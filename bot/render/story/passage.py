@@ -50,8 +50,6 @@ def listed(words: Iterable[str]) -> str:
 
 def condition(held: Effect, penalty: str = "") -> str:
     """An effect's name, what it does, and how long it lasts."""
-    if held.readies:
-        return escape(held.name)
     notes = []
     if held.severity:
         severity = held.severity.capitalize()

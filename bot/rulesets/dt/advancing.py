@@ -27,7 +27,7 @@ def _ranks(sheet: DtSheet) -> Iterator[Advance]:
         ranks = (*sheet.ranks[:at], rank, *sheet.ranks[at + 1 :])
         max_hp = min(sheet.max_hp + hit_points(ranks) - hit_points(sheet.ranks), limits.NUMBER)
         after = replace(sheet, ranks=ranks, max_hp=max_hp, xp=sheet.xp - RANKS[rank])
-        yield Advance(f"{name} to {rank}", f"{RANKS[rank]} XP · {max_hp} HP", after)
+        yield Advance(f"{name} to {rank}", f"{code} · {RANKS[rank]} XP · {max_hp} HP", after)
 
 
 def _powers(sheet: DtSheet) -> Iterator[Advance]:

@@ -2,14 +2,14 @@
 
 import tomllib
 from importlib import resources
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.rulesets.dt.sheet import UNARMED, Armor, DtWeapon
-from bot.rulesets.sheet import Ability
+from bot.rulesets.sheet import Ability, Edge, Trigger
 
 
 class Power(Struct, frozen=True):
@@ -21,7 +21,12 @@ class Power(Struct, frozen=True):
     others: int = 0
     needs: str = ""
     clauses: str | None = None
-    trigger: str = ""
+    trigger: Trigger | None = None
+    # Whose ST the `{ST}` in its clauses is.
+    strength: Literal["unarmed", "bow"] = "unarmed"
+    roll_edge: Edge | None = None
+    # Its effect waits for each holder's next turn.
+    next_turn: bool = False
 
 
 def _load(name: str) -> dict[str, Any]:

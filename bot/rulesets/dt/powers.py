@@ -1,7 +1,6 @@
 """The powers that are used, as abilities."""
 
 from functools import lru_cache
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -17,9 +16,10 @@ def abilities(sheet: DtSheet) -> tuple[Ability, ...]:
 
 
 def _strength(sheet: DtSheet, power: str) -> int:
-    if power != "Hail of Arrows":
+    if gear.POWERS[power].strength == "unarmed":
         return rolls.strength(sheet, UNARMED)
-    return next((w.damage for w in sheet.weapons if w.ranged and not w.power), 0)
+    ranged = [weapon for weapon in sheet.weapons if weapon.ranged and not weapon.power]
+    return max((w.damage for w in [*filter(rolls.is_bow, ranged)] or ranged), default=0)
 
 
 @lru_cache(maxsize=256)
@@ -28,9 +28,7 @@ def _ability(name: str, strength: int) -> Ability | None:
     if power.clauses is None or not strength:
         return None
     ability = clauses.read(name, power.clauses.format(ST=strength))
-    own: dict[str, Any] = {"trigger": power.trigger or None, "text": power.text}
-    if name == "Vengeful Tornado":
-        own["roll_edge"] = "helped"
-    if name == "Play By Play" and ability.effect:
-        own["effect"] = replace(ability.effect, next_turn=True)
-    return replace(ability, **own)
+    effect = ability.effect and replace(ability.effect, next_turn=power.next_turn)
+    return replace(
+        ability, effect=effect, trigger=power.trigger, roll_edge=power.roll_edge, text=power.text
+    )

@@ -10,7 +10,7 @@ from bot.dice import Dice
 from bot.refusal import Unclear
 from bot.rulesets.dt.sheet import HELP_WHEN_PICKED, SKILLS, TOP_RANK, UNARMED, DtSheet, DtWeapon
 from bot.rulesets.protocol import Edge, Fighter, Grade, Options, Range, Roll, Situation, Threat
-from bot.rulesets.sheet import Severity, Use, in_force, modifiers
+from bot.rulesets.sheet import Ability, Amount, Severity, Use, in_force, modifiers
 
 Dt = Fighter[DtSheet]
 # Each source of Helped is +1 and each of Hindered -1, beside its name.
@@ -24,8 +24,8 @@ LABELS = {
     Grade.CRITICAL_FAILURE: "Trouble!",
 }
 SIGNS: dict[Edge, int] = {"helped": 1, "hindered": -1}
-# What everyone takes when Firebolt or Fireball rolls Trouble!
-INFERNO = 4
+# What follows when Firebolt or Fireball rolls Trouble!
+INFERNO = Ability("Inferno", "everyone", damage=Amount(4))
 HINDRANCES: dict[Severity, int] = {"mild": 0, "moderate": -1, "severe": -2}
 
 
@@ -42,7 +42,7 @@ def attack(
     if not grade.succeeded:
         trouble = grade is Grade.CRITICAL_FAILURE
         if weapon.power:
-            return Roll(grade, LABELS[grade], working, inferno=INFERNO * trouble)
+            return Roll(grade, LABELS[grade], working, backfire=INFERNO if trouble else None)
         backlash = _counter_damage(target.sheet, situation) if trouble else 0
         return Roll(grade, LABELS[grade], working, backlash=backlash)
     if target.sheet.obstacle:
@@ -60,14 +60,14 @@ def weapon_sources(sheet: DtSheet, weapon: DtWeapon, at: Range | None = None) ->
     sources = []
     if weapon.weight == "light" and (weapon.ranged or sheet.grip != "dual"):
         sources.append((1, "light weapon"))
-    if "Archery Expert" in sheet.powers and at != "near" and _is_bow(weapon):
+    if "Archery Expert" in sheet.powers and at != "near" and is_bow(weapon):
         sources.append((1, "Archery Expert"))
     if at == ("near" if weapon.ranged else "far") and "Versatile Attack" not in sheet.powers:
         sources.append((-1, f"{at} foe"))
     return sources
 
 
-def _is_bow(weapon: DtWeapon) -> bool:
+def is_bow(weapon: DtWeapon) -> bool:
     return weapon.ranged and names.key(weapon.name).endswith(("shortbow", "longbow"))
 
 
@@ -93,7 +93,7 @@ def _damage(grade: Grade, strength: int, die: int) -> tuple[int, str]:
 
 
 def _counter_damage(enemy: DtSheet, situation: Situation) -> int:
-    reaching = (w.damage for w in enemy.weapons if w.ranged or situation.range != "far")
+    reaching = (w.damage for w in enemy.everyday_weapons if w.ranged or situation.range != "far")
     return next(reaching, 0)
 
 
@@ -227,10 +227,8 @@ def _opposition(target: Dt) -> tuple[Sources, Sources]:
     """A target's effects on defense, reversed: the changes to the rank, and the sources."""
     changes, sources = [], []
     for effect, modifier in modifiers(target.sheet, target.conditions, "defense"):
-        # A passive ability's name is on the enemy's stat line, which is secret.
-        name = effect.name if effect in target.conditions else "the foe"
-        changes.append((-modifier.bonus, name))
-        sources += [(-SIGNS[modifier.edge], name)] if modifier.edge else []
+        changes.append((-modifier.bonus, effect.name))
+        sources += [(-SIGNS[modifier.edge], effect.name)] if modifier.edge else []
     return changes, sources
 
 

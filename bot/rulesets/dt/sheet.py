@@ -65,6 +65,10 @@ class DtSheet(Sheet, frozen=True, kw_only=True, tag="dt"):
         return self.attacks + (self.grip == "dual" or two_fisted)
 
     @property
+    def trained_unarmed(self) -> bool:
+        return any(p in self.powers for p in ("Deadly Weapon", "Two-Fisted", "Natural Weaponry"))
+
+    @property
     def pickable(self) -> tuple[Trait, ...]:
         powers = (Trait(name, 0) for name in self.powers if name in HELP_WHEN_PICKED)
         return (*(trait for trait in self.traits if trait.use == "picked"), *powers)

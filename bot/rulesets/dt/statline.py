@@ -119,6 +119,8 @@ def _ability(ability: Ability, on_weapon: bool) -> Ability:
             "Double Trouble has powers, not spells. Leave out “spell” and give it clauses, as in "
             f"“{ability.name} (enemy, damage 4, roll KNW)”."
         )
+    if ability.is_story and not on_weapon and (power := _POWERS.get(names.key(ability.name))):
+        raise Refusal(f"{power.name} is one of the game's powers. Type its name alone.")
     if not ability.roll:
         return ability
     known = {names.key(form): name for code, name in SKILLS.items() for form in (code, name)}
@@ -338,6 +340,7 @@ def _grammar(*, enemy: bool) -> grammar.Grammar[Thing]:
             names.key(thing.name) in _ARMORS or thing.name.lower().endswith("base")
         ),
         ability=_ability,
+        whole_names=() if enemy else _POWERS.keys(),
         bare={} if enemy else {names.key(name): {"profession": name} for name in gear.PROFESSIONS},
     )
 

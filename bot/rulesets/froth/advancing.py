@@ -19,6 +19,8 @@ def advances(sheet: FrothSheet, typed: str) -> list[Advance]:
         return []
     after = replace(sheet, level=sheet.level + 1, max_hp=sheet.max_hp + 1, xp=0)
     detail = f"Level {after.level}, {after.max_hp} HP"
+    if sheet.xp > max(sheet.level, 1):
+        detail += f", and all {sheet.xp} XP are spent"
     found = {label: Advance(label, detail, new) for label, new in _bonuses(after, typed)}
     return list(found.values())
 

@@ -7,6 +7,7 @@ from typing import Literal, cast
 from msgspec.structs import replace
 
 from bot import names
+from bot.refusal import Refusal
 from bot.rulesets.froth import gear
 from bot.rulesets.froth.gear import GRADES
 from bot.rulesets.froth.sheet import UNARMED, FrothSheet, FrothWeapon, check_grip, hit_points
@@ -221,6 +222,15 @@ def _readings(thing: Thing) -> Iterator[tuple[str, Thing]]:
     yield carried
 
 
+def _ability(ability: Ability, on_weapon: bool) -> Ability:
+    """Any skill can be rolled, so only a slip for a listed one can be told."""
+    if ability.roll and names.key(ability.roll) not in _SKILLS:
+        for skill in gear.SKILLS:
+            if guesses.is_typo(ability.roll, skill):
+                raise Refusal(f"{names.quoted(ability.roll)} is no skill. Did you mean {skill}?")
+    return ability
+
+
 def _reserved(thing: Thing) -> bool:
     return not isinstance(thing, Item) and _grade(Part("", thing.name)) != ""
 
@@ -255,6 +265,7 @@ _GRAMMAR: grammar.Grammar[Thing] = grammar.Grammar(
     ),
     hint="This looks like Double Trouble (dt), but the ruleset is FROTH: is that the right one?",
     reserved=_reserved,
+    ability=_ability,
 )
 EDITOR = editing.Editor(
     grammar=lambda enemy: _GRAMMAR,

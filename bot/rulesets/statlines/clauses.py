@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, cast
 
 from msgspec.structs import replace
+from rapidfuzz import fuzz, process
 
 from bot import limits, names
 from bot.refusal import Refusal
@@ -15,6 +16,11 @@ KNOWN = (
     "+N, -N, helped or hindered, each with an optional attack, defense or instinct; "
     "Mild, Moderate, Severe, N damage a round, N healing a round, can't act, gives NAME; "
     "N rounds, next roll, until rest, always; N uses, N a scene, recharge N, free; roll SKILL"
+)
+_FORMS = (
+    *("self", "ally", "enemy", "all allies", "all enemies", "everyone", "heal N", "damage N"),
+    *("cures", "helped", "hindered", "N damage a round", "N healing a round", "can't act"),
+    *("N rounds", "next roll", "until rest", "always", "N uses", "N a scene", "recharge N", "free"),
 )
 MOST_DICE = 20
 MOST_MODIFIERS = 4
@@ -58,7 +64,9 @@ def extract(text: str, *, spell: bool = False) -> tuple[str, str | None]:
     held = []
     for found in reversed(list(_BRACKETS.finditer(text))):
         outside = text[: found.start()] + text[found.end() :]
-        if _makes_an_ability(found[1], outside, spell):
+        # In "Torch (1 use) +1" they are part of a trait's name.
+        in_a_name = "," not in found[1] and _BONUS.match(text[found.end() :].lstrip(" ("))
+        if not in_a_name and _makes_an_ability(found[1], outside, spell):
             text = outside
             held.append(found[1])
     return text.strip(), ", ".join(reversed(held)) if held else None
@@ -106,7 +114,8 @@ def read(name: str, text: str, *, weapon: bool = False, spell: bool = False) -> 
     modifiers: list[Modifier] = []
     for kind, values in map(_clause, _split(text)):
         if not kind:
-            raise Refusal(f"{names.quoted(values[0])} is no clause.\nThe clauses are: {KNOWN}.")
+            cause = f"{names.quoted(values[0])} is no clause.{_hint(values[0])}"
+            raise Refusal(f"{cause}\nThe clauses are: {KNOWN}.")
         if kind == "modifier":
             modifiers.append(_modifier(*values))
         elif given.setdefault(kind, values) != values:
@@ -125,6 +134,18 @@ def read(name: str, text: str, *, weapon: bool = False, spell: bool = False) -> 
     )
     _check(ability, weapon)
     return replace(ability, targets=ability.targets or _usual_targets(ability, weapon))
+
+
+def _hint(typed: str) -> str:
+    """The clauses that it may be with commas put in, or the one that it may be a slip for."""
+    words = typed.split()
+    for at in range(1, len(words)):
+        if _clause(first := " ".join(words[:at]))[0] and _clause(rest := " ".join(words[at:]))[0]:
+            return f" Did you mean “{first}, {rest}”?"
+    number = re.search(r"\d+(?:d\d+)?", typed)
+    forms = [form.replace("N", number[0]) if number else form for form in _FORMS]
+    near = process.extractOne(typed.lower(), forms, scorer=fuzz.ratio, score_cutoff=70)
+    return f" Did you mean “{near[0]}”?" if near else ""
 
 
 def _count(text: str) -> int:
@@ -199,6 +220,10 @@ def _check(ability: Ability, weapon: bool) -> None:
         raise Refusal("It can't both heal and damage its target. Make it two abilities.")
     if ability.or_cures and (not ability.heal or ability.cures or ability.is_area):
         raise Refusal("“or cures a wound” goes with “heal N”, for one target, and with no “cures”.")
+    if weapon and ability.heal and ability.targets != "self":
+        raise Refusal(
+            "That would heal those that the weapon hurts. Add “self” to heal its wielder."
+        )
     if weapon and (ability.targets in ("ally", "all allies") or ability.cures or ability.or_cures):
         raise Refusal(
             "A weapon's clauses are for those that it hurts, or for “self”, and never cure."

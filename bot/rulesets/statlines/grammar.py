@@ -50,6 +50,7 @@ NAMELESS = "attack"
 
 _MOST_PARTS = 100
 _AND = re.compile(" (?:and|&) ", re.IGNORECASE)
+_DICE = re.compile(r"\b\d*d\d+(?:[+-]\d+)?", re.IGNORECASE)
 _GRIPS = {"dual": "dual wield", "two-handed": "two-handed"}
 
 
@@ -72,6 +73,8 @@ class Grammar(Generic[Thing]):
     ability: Callable[[Ability, bool], Ability] = lambda ability, on_weapon: ability
     # Keywords that are known by a word alone, if it is a whole part.
     bare: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    # The keys of names that are taken whole, though they hold keywords: "Versatile Attack".
+    whole_names: Collection[str] = ()
 
     def read(self, line: str, default: str = "", *, asking: bool = False) -> Stats[Thing]:
         """Read a typed line, or `default` if it is empty.
@@ -93,6 +96,9 @@ class Grammar(Generic[Thing]):
 
     def _split(self, line: str) -> Iterator[Part]:
         for part in (it for whole in self.vocabulary.split(line) for it in self._apart(whole)):
+            if not (part.literal or part.numbers) and names.key(part.typed) in self.whole_names:
+                yield Part(part.typed, part.typed)
+                continue
             if not (part.literal or part.marker or part.terms or part.clauses):
                 part.keywords = dict(self.bare.get(names.key(part.name), {}))
                 part.name = "" if part.keywords else part.name
@@ -201,8 +207,12 @@ class Grammar(Generic[Thing]):
         if part.numbers or not part.name:
             raise Refusal(
                 "An ability is a name and then its clauses, with every number inside the brackets, "
-                "as in “Blessing (ally, +1, 3 rounds)”."
+                "as in “Blessing (ally, +1, 3 rounds)”. A weapon that the game doesn't list needs "
+                "its damage before the brackets."
             )
+        if spell and not part.literal and (dice := _DICE.search(part.name)):
+            example = f"spell {part.name.replace(dice[0], '').strip()} (enemy, damage {dice[0]})"
+            raise Refusal(f"Dice go in a clause, as in “{example}”.")
         # Words such as "attack" and "light" are only part of its name.
         name = part.name if not part.keywords else names.clean(clauses.extract(part.typed)[0])
         carried = traits.item(replace(part, name=name)) if not spell else Item(name)

@@ -106,7 +106,7 @@ def unknown(
             f"or “item {name} x{number}” for a count."
         )
     name, _ = next(counted(part.name), (part.name, 1))
-    typos = [thing for thing in known if _is_typo(name, thing.name)]
+    typos = [thing for thing in known if is_typo(name, thing.name)]
     lead = f"Did you mean {names.listed(typos, 'or')}? If not," if typos else "It isn't listed, so"
     advice = _advice(name, damage, armor)
     if not typos and _is_weapon(name):
@@ -116,7 +116,7 @@ def unknown(
     return (Unknown if carried else Refusal)(f"{lead} {advice}")
 
 
-def _is_typo(typed: str, listed: str) -> bool:
+def is_typo(typed: str, listed: str) -> bool:
     """One slip, or two in a long name. A name of three letters is near too many to tell."""
     typed, listed = names.key(typed), names.key(listed)
     slips = OSA.distance(typed, listed, score_cutoff=2)

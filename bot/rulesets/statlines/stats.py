@@ -53,9 +53,10 @@ class Stats(Generic[Thing]):
         found = tuple(item for item in self.items if isinstance(item, Ability))
         _at_most(limits.ABILITIES, "abilities", found)
         # Uses are counted by name.
-        armed = {w.name: w for w in self.items if isinstance(w, Weapon) and w.ability}
-        keys = [names.key(name) for name in (*(ability.name for ability in found), *armed)]
-        if twice := next((a for a in found if keys.count(names.key(a.name)) > 1), None):
+        armed = dict.fromkeys(w.ability for w in self.items if isinstance(w, Weapon))
+        every: list[Ability] = [*found, *(ability for ability in armed if ability)]
+        keys = [names.key(ability.name) for ability in every]
+        if twice := next((a for a in every if keys.count(names.key(a.name)) > 1), None):
             raise Refusal(f"Two abilities are called {names.quoted(twice.name)}. Rename one.")
         return found
 

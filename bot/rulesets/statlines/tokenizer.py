@@ -19,7 +19,7 @@ BULLET = re.compile(r"(?:[•◦▪▫‣⁃●○■□►▸➤→>#]+ ?|- |-(
 # As in "Attack: falchion +1, melee expert +3".
 HEADING = re.compile(
     r"(attack|defen[cs]e|instinct|weapon|armou?r|skill|trait|item|condition|stat|power|gear"
-    r"|equipment)s? ?:(?! ?[+-]? ?\d) ?",
+    r"|equipment|spell)s? ?:(?! ?[+-]? ?\d) ?",
     re.IGNORECASE,
 )
 
@@ -161,7 +161,7 @@ class Vocabulary:
                 at = bullet.end()
             if found := HEADING.match(line, at):
                 at, heading = found.end(), found[1].lower()
-            marker, cut = self._cut(line, at)
+            marker, cut = self._cut(line, at, heading)
             typed = line[at : cut.start("end")].strip()
             if not _NOTHING.fullmatch(typed):
                 part = Part(typed, cut["name"] or "", cut["name"] is not None, heading)
@@ -175,13 +175,15 @@ class Vocabulary:
                 yield part
             at, heading = cut.end(), heading if cut["end"] == "," else ""
 
-    def _cut(self, line: str, at: int) -> tuple[str, re.Match[str]]:
+    def _cut(self, line: str, at: int, heading: str) -> tuple[str, re.Match[str]]:
         """The next part and its marker. In "Item Lore (+1)", which has a number, there is none."""
-        if (marker := _MARKER.match(line, at)) and (cut := _PART.match(line, marker.end())):
+        typed = _MARKER.match(line, at)
+        marker = typed[1].lower() if typed else "spell" * (heading == "spell")
+        if marker and (cut := _PART.match(line, typed.end() if typed else at)):
             outside, _ = clauses.extract(cut["rest"])
             tokens = map(self._read_token, self._token.finditer(outside))
             if not any(token.kind == "number" for token in tokens):
-                return marker[1].lower(), cut
+                return marker, cut
         cut = _PART.match(line, at)
         assert cut, "every piece of the pattern is optional"
         return "", cut
@@ -221,7 +223,9 @@ class Vocabulary:
         if stat and (stat[1] or not any(token.kind == "number" for token in tokens)):
             label = stat[1] or stat[2]
             raise Refusal(f"{label} is a number. Give a whole one, as in “{label} 3”, and no dice.")
-        if dice := _DICE.search(text):
+        # In "Club (1d6) Base DMG 2" they are only part of the name.
+        has_damage = any(token.term == "damage" for token in tokens)
+        if (dice := _DICE.search(text)) and not (has_damage and f"({dice[0]})" in text):
             raise Refusal(f"Stats here are whole numbers, not dice. Take “{dice[0]}” out.")
 
     def _read_token(self, found: re.Match[str]) -> _Token:
