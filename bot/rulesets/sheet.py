@@ -152,6 +152,10 @@ class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
     ability: Ability | None = None
 
     @property
+    def free(self) -> bool:
+        return self.ability is not None and self.ability.free
+
+    @property
     def special(self) -> bool:
         """Whether attacking with it is using an ability, and not an everyday blow."""
         ability = self.ability

@@ -45,7 +45,7 @@ async def test_autocomplete_lists_abilities_and_for_cast_only_spells(club, gm, a
     await club.gather()
     await gm.slash("gm give", target="nanoc", item="Potion (heal 5, 2 uses)")
     await ann.slash("character edit", add="spell Moon Veil")
-    assert await ann.suggestions("use", "ability", "pot") == ["Potion"]
+    assert await ann.suggestions("use", "ability", "pot") == {"Potion": "Potion"}
     assert [label[:9] for label in await ann.suggestions("cast", "spell")] == ["Moon Veil"]
 
 

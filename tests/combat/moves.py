@@ -115,6 +115,10 @@ def stirring(pick, table):
         return gm, remedies.get(pc.status, a.ChangeHp(target=pc.id, amount=20))
     if len(table.party) < 2:
         return pick.choice([ANN, BOB]), a.Join()
+    if pick.random() < 0.25 and (pc := pick.choice(table.party)).standing:
+        # The rarer abilities, which random buttons seldom get through.
+        ability = pick.choice(choosing.usable(table, pc))
+        return gm, a.UseAbility(actor=pc.id, ability=ability.name, defile="wide")
     stats = pick.choice(FOES[table.ruleset])
     return gm, pick.choice(
         [

@@ -53,7 +53,7 @@ def _act(
         weapon = weapon or enemy_attacks.default_weapon(enemy)
         if plan := tactics.plan(ctx.table, enemy, target, free=False):
             _use(ctx, enemy, plan)
-        elif uses.unavailable(enemy, weapon.ability) or (weapon.ability and weapon.ability.free):
+        elif uses.unavailable(enemy, weapon.ability) or weapon.free:
             enemy.acted = True
             enemy_attacks.on_gm_card(ctx).note("passes", enemy)
         else:

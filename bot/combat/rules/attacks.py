@@ -33,7 +33,8 @@ def attack(ctx: ActionContext, action: Attack) -> None:
     if attacker.is_enemy:
         return enemy_attacks.enemy_attack(ctx, attacker, action)
 
-    if not ctx.is_gm:
+    named = lookup.weapon(ctx, attacker, action.weapon) if action.weapon else attacker.next_weapon
+    if not (ctx.is_gm or named.free):
         # Before any picker: nobody should choose a target only to hear it isn't their turn.
         ctx.allow(turns.objection(ctx.table, attacker))
     return _attack_each(ctx, attacker, action)
@@ -152,7 +153,9 @@ def _at_random(ctx: ActionContext, among: list[Combatant]) -> Combatant:
 
 
 def _objection(table: Table, pc: Combatant, weapon: Weapon, target: Combatant) -> str | None:
-    if objection := turns.objection(table, pc):
+    # A free one needs no turn of their own.
+    any_time = weapon.free and turns.running(table) and pc.composed
+    if not any_time and (objection := turns.objection(table, pc)):
         return objection
     if pc.behavior == "fawn" and target.is_enemy:
         return f"{pc.name} is Fawning, and won't attack an enemy. Try /pass."
@@ -172,7 +175,7 @@ def _attack(
 ) -> None:
     uses.spend(ctx.table, pc, weapon.ability)
     if not extra and (turn := ctx.table.prompt(Turn, pc)):
-        if weapon.ability and weapon.ability.free:
+        if weapon.free:
             ctx.renew(turn)
         else:
             _spend_attack(ctx, pc, turn)

@@ -14,7 +14,7 @@ from bot.combat.types import Behavior
 from bot.dice import Dice, roll_notation
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Grade, Roll, Situation
-from bot.rulesets.sheet import Effect, Use
+from bot.rulesets.sheet import Ability, Amount, Effect, Use
 
 FEARS = {
     Grade.FAILURE: Effect("Troubled", "moderate", fear=True),
@@ -215,6 +215,10 @@ def _roll(
         _react(ctx, pc, roll.grade, called)
     elif call.resists and roll.grade.failed:
         effects.apply(ctx, table[call.against], call.resists, pc)
+    elif call.resists and call.resists.damage and roll.grade is Grade.PARTIAL_SUCCESS:
+        # As for a dodge.
+        half = Ability(call.resists.name, damage=Amount(max(call.resists.damage.plus // 2, 1)))
+        effects.apply(ctx, table[call.against], half, pc)
     return None
 
 

@@ -52,7 +52,7 @@ def _targets(ctx: ActionContext, enemy: Combatant, weapon: Weapon, text: str) ->
 
 def _objection(ctx: ActionContext, enemy: Combatant, weapon: Weapon) -> str | None:
     in_turn = turns.has_turn(ctx.table, enemy) and turns.running(ctx.table)
-    if in_turn and weapon.ability and weapon.ability.free and not enemy.held_by:
+    if in_turn and weapon.free and not enemy.held_by:
         return uses.free_is_spent(enemy, weapon.ability)
     return (
         None if in_turn and enemy.attacks_left else f"{enemy.name} has no attack left. Press Next."
@@ -62,7 +62,7 @@ def _objection(ctx: ActionContext, enemy: Combatant, weapon: Weapon) -> str | No
 def default_weapon(enemy: Combatant) -> Weapon:
     """One that reaches, and that is not free, spent or recharging if it has any other."""
     ready = [w for w in enemy.sheet.weapons if not uses.unavailable(enemy, w.ability)]
-    ready = [w for w in ready if not (w.ability and w.ability.free)] or ready
+    ready = [w for w in ready if not w.free] or ready
     ranged = [weapon for weapon in ready if weapon.ranged]
     if enemy.range == "far" and ranged:
         return ranged[0]
@@ -82,7 +82,7 @@ def swing(
     """One attack with a weapon, on each of these characters."""
     uses.spend(ctx.table, enemy, weapon.ability)
     if not extra:
-        enemy.attacks_made += not (weapon.ability and weapon.ability.free)
+        enemy.attacks_made += not weapon.free
         ctx = on_gm_card(ctx)
     name = weapon.name if weapon.special else ""
     ctx.emit(Threatened(enemy.who, tuple(target.who for target in targets), extra, name))

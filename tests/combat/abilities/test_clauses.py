@@ -92,9 +92,9 @@ def test_a_medkit_heals_five_or_cures_a_wound_that_is_not_severe(pick, after, le
     ],
 )
 def test_a_lasting_clause_counts_for_the_rolls_that_it_names(clause, attack, defense):
-    game = use(hero_with(f"Mood (self, {clause}, free)"), "Ann", "Mood")
+    game = use(hero_with(f"HP 21; Mood (self, {clause}, free)"), "Ann", "Mood")
     assert game.attack("Ann", 17)["Orc"].hp == 30 - (3 + 7 + attack)
-    assert until(game, "GM").threaten("Ann").dodge("Ann", 7)["Ann"].hp == 11 - (2 + 3 - defense)
+    assert until(game, "GM").threaten("Ann").dodge("Ann", 6)["Ann"].hp == 21 - (2 + 4 - defense)
 
 
 @pytest.mark.parametrize(("clause", "offered"), [("Mild", "Moderate wound"), ("-1", "Mild wound")])
