@@ -4,6 +4,8 @@ from bot.refusal import Refusal
 
 COMBATANTS = 60
 NAME = 64
+SAYING = 300
+GRAVES = 100
 TRAITS = 30
 WEAPONS = 10
 ITEMS = 25

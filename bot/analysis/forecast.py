@@ -25,7 +25,8 @@ class Forecast(NamedTuple):
 def forecast(ctx: ActionContext, request: AskOdds) -> Forecast:
     """The odds of a roll, from nothing that is hidden from the caller."""
     table, pc = ctx.table, lookup.character(ctx, request.actor)
-    facing = table.question(pc)
+    # Naming a weapon asks about an attack, whatever else is waiting.
+    facing = None if request.weapon else table.question(pc)
     if request.roll == "dodge" or (not request.roll and isinstance(facing, DodgeChoice)):
         return _dodge(ctx, pc, request)
     called = isinstance(facing, CalledCheck) and facing.skill is None

@@ -67,7 +67,7 @@ def encounter(ctx: ActionContext, listed: str = "") -> Table:
     first = table.fight.first if table.fight else "enemies"
     staged = Table(
         ruleset=table.ruleset,
-        options=table.options | {"vitals": "public", "turn_order": "seats"},
+        options=table.options | {"vitals": "public", "turn_order": "seats", "enemy_turn": "gm"},
         characters=party,
         fight=Fight(ruleset=table.ruleset, since=0, first=first, enemies=foes),
         gms=[_GM.user],

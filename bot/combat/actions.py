@@ -32,6 +32,8 @@ class Rolling(Action, frozen=True, kw_only=True):
     traits: str = ""
     modifier: int = 0
     edge: Edge | None = None
+    # A line of narration, told before the result.
+    say: str = ""
 
 
 class NeedsRoster(Action, frozen=True):
@@ -70,10 +72,20 @@ class AllAttack(GmAction, frozen=True, tag="AllAttack"):
     pass
 
 
+class Ambush(GmAction, frozen=True, kw_only=True, tag="Ambush"):
+    """A hidden enemy appears, and attacks."""
+
+    actor: str = ""
+    weapon: str = ""
+    target: str = ""
+
+
 class Dodge(Rolling, frozen=True, kw_only=True, tag="Dodge"):
     attacker: str = ""
     # From a button, where they don't all fit on the card: ask which.
     choose: bool = False
+    # Take the other attacks that wait, without asking again.
+    rest: bool = False
 
 
 class DontDodge(Action, frozen=True, tag="DontDodge"):
@@ -86,6 +98,12 @@ class FullDefense(Action, frozen=True, kw_only=True, tag="FullDefense"):
 
 class Pass(Action, frozen=True, kw_only=True, tag="Pass"):
     actor: str = ""
+    say: str = ""
+
+
+class Say(Action, frozen=True, kw_only=True, tag="Say"):
+    text: str
+    actor: str = ""
 
 
 class CounterAttack(Action, frozen=True, tag="CounterAttack"):
@@ -94,12 +112,18 @@ class CounterAttack(Action, frozen=True, tag="CounterAttack"):
 
 class AnswerWound(Action, frozen=True, kw_only=True, tag="AnswerWound"):
     take: Literal["hp", "condition"]
+    # What the Condition is called.
+    name: str = ""
 
 
 class PickTraits(Action, frozen=True, kw_only=True, tag="PickTraits"):
     traits: str = ""
     # From a button, where they don't all fit on the card: ask for one, and add it to the rest.
     choose: bool = False
+
+
+class KeepTraits(Action, frozen=True, tag="KeepTraits"):
+    """Have the traits picked on this card picked on its like, for the rest of the scene."""
 
 
 # Abilities
@@ -202,6 +226,15 @@ class ClearFear(GmAction, frozen=True, tag="ClearFear"):
 class CheckVitals(Action, frozen=True, kw_only=True, tag="CheckVitals"):
     target: str = ""
     actor: str = ""
+    say: str = ""
+
+
+class LeaveLastWords(Action, frozen=True, kw_only=True, tag="LeaveLastWords"):
+    words: str = ""
+
+    @property
+    def private_reply(self) -> bool:
+        return True
 
 
 class CheckAll(GmAction, frozen=True, tag="CheckAll"):
@@ -269,14 +302,17 @@ class Start(Action, frozen=True, kw_only=True, tag="Start"):
     ruleset: str | None = None
     first: Side = "enemies"
     enemies: str = ""
+    # Bring on the enemies that were still hidden when the last fight ended.
+    leftovers: bool = False
 
     @property
     def private_reply(self) -> bool:
         return bool(self.enemies)
 
 
-class Begin(GmAction, frozen=True, tag="Begin"):
-    pass
+class Begin(GmAction, frozen=True, kw_only=True, tag="Begin"):
+    # Where every enemy is hidden: reveal them.
+    confirmed: bool = False
 
 
 class Next(GmAction, frozen=True, kw_only=True, tag="Next"):
@@ -289,7 +325,10 @@ class GiveDefaults(GmAction, frozen=True, tag="GiveDefaults"):
 
 
 class End(GmAction, frozen=True, tag="End"):
-    pass
+    @property
+    def private_reply(self) -> bool:
+        # Always, so that it doesn't show whether the GM is offered hidden enemies.
+        return True
 
 
 class EndScene(GmAction, frozen=True, tag="EndScene"):
@@ -361,6 +400,12 @@ class EditCharacter(SheetEdit, NeedsRoster, frozen=True, kw_only=True, tag="Edit
     @property
     def private_reply(self) -> bool:
         return self.changes_sheet
+
+
+class SetPortrait(NeedsRoster, frozen=True, kw_only=True, tag="SetPortrait"):
+    character: str = ""
+    # The id of a stored picture. With none, the portrait is taken away.
+    portrait: str = ""
 
 
 class DeleteCharacter(NeedsRoster, frozen=True, kw_only=True, tag="DeleteCharacter"):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.combat import card_keys
 from bot.combat.events import AnyEvent, Note, Noted, Record, Step
-from bot.combat.prompts import AnyPrompt, Prompt
+from bot.combat.prompts import AnyPrompt, Prompt, Question
 from bot.combat.table import Combatant, Fight, Table
 from bot.combat.types import Caller, Who
 from bot.dice import Dice
@@ -156,7 +156,9 @@ class ActionContext(Struct, frozen=True):
             return self.tell_caller(event)
         if secret:
             self.table.secretive = True
-            self.reply_privately()
+            # A player's reply that turned private would tell them that there is a secret.
+            if self.is_gm or user == self.caller.user:
+                self.reply_privately()
         return self.records.append(Record(event, self.card, secret, user, dice))
 
     def note(self, note: Note, about: Combatant, detail: str = "", extra: bool = False) -> None:
@@ -171,6 +173,10 @@ class ActionContext(Struct, frozen=True):
     def ask(self, prompt: AnyPrompt) -> None:
         """Open a prompt, under a new id."""
         self.renew(prompt)
+        if isinstance(prompt, Question) and prompt.keeps_traits:
+            pc = self.table[prompt.who]
+            kept = pc.kept_traits.get(prompt.keeps_traits, ())
+            prompt.traits = tuple(trait for trait in kept if trait in pc.sheet.pickable)
         self.table.prompts.append(prompt)
 
     def renew(self, prompt: Prompt) -> None:

@@ -116,15 +116,16 @@ class Threatened(Event, frozen=True, tag="Threatened"):
     attacker: Who
     targets: tuple[Who, ...]
     extra: bool = False
-    # Of the ability that it is made with, if any.
+    # Of the weapon or ability that it is made with, if that has one.
     name: str = ""
+    # Whether that is an ability, which is news.
+    special: bool = False
 
 
 class Attacked(Event, frozen=True, tag="Attacked"):
     attacker: Who
     target: Who
     roll: Roll
-    # An enemy's weapons are part of its stat line, so only an ability of its is named.
     weapon: str = ""
     counter: bool = False
     extra: bool = False
@@ -136,6 +137,7 @@ class Dodged(Event, frozen=True, tag="Dodged"):
     attacker: Who
     roll: Roll
     extra: bool = False
+    weapon: str = ""
 
 
 class Backlash(Event, frozen=True, tag="Backlash"):
@@ -157,7 +159,8 @@ class HpChanged(Event, frozen=True, tag="HpChanged"):
 class Soaked(Event, frozen=True, tag="Soaked"):
     who: Who
     amount: int
-    left: int
+    # An enemy's is None.
+    left: int | None
 
 
 class ConditionGained(Event, frozen=True, tag="ConditionGained"):
@@ -304,6 +307,41 @@ class CupLifted(Event, frozen=True, tag="CupLifted"):
     proof: str
     fingerprint: str
     extra: bool = False
+    last_words: str = ""
+    portrait: str = ""
+
+
+class LastWordsLeft(Event, frozen=True, tag="LastWordsLeft"):
+    """The words themselves wait with the cup."""
+
+    who: Who
+    withdrawn: bool = False
+
+
+class Said(Event, frozen=True, tag="Said"):
+    """A line of narration. `who.user` is whoever typed it, for an enemy's too."""
+
+    undoable = False
+
+    who: Who
+    text: str
+
+
+class PortraitSet(Event, frozen=True, tag="PortraitSet"):
+    who: Who
+    portrait: str
+
+
+class TraitsKept(Event, frozen=True, tag="TraitsKept"):
+    who: Who
+    traits: tuple[str, ...]
+    use: str
+
+
+class StillHidden(Event, frozen=True, tag="StillHidden"):
+    """The enemies that a fight ended without. Told to the GM alone, and never stored."""
+
+    names: tuple[str, ...]
 
 
 class CupAbandoned(Event, frozen=True, tag="CupAbandoned"):
@@ -342,6 +380,13 @@ class Rested(Event, frozen=True, tag="Rested"):
     properly: bool
 
 
+class RestEnded(Event, frozen=True, tag="RestEnded"):
+    """Those of the party whom a rest did nothing for, and the effects that it left."""
+
+    skipped: tuple[tuple[Who, Status], ...]
+    lasting: tuple[tuple[Who, tuple[str, ...]], ...]
+
+
 class AutoSet(Event, frozen=True, tag="AutoSet"):
     who: Who
     auto: Auto
@@ -360,6 +405,7 @@ class OptionsSkipped(Event, frozen=True, tag="OptionsSkipped"):
 
 class TimedOut(Event, frozen=True, tag="TimedOut"):
     user: int
+    spares_turn: bool = False
 
 
 class Nudged(Event, frozen=True, tag="Nudged"):
@@ -368,6 +414,8 @@ class Nudged(Event, frozen=True, tag="Nudged"):
     user: int
     # When defaults will be given, if there are any to give.
     deadline: float | None
+    # Whether their own turn will have a fresh clock.
+    spares_turn: bool = False
 
 
 class Rolled(Event, frozen=True, tag="Rolled"):
@@ -395,7 +443,7 @@ class Forgotten(Event, frozen=True, tag="Forgotten"):
 
 
 class Undone(Event, frozen=True, tag="Undone"):
-    """`events` are the public ones of the step that was taken back."""
+    """`events` are the public ones of the step that was taken back. With none, this is secret."""
 
     undoable = False
 
@@ -442,6 +490,7 @@ AnyEvent = (
     | (Used | Contested | SpellCast | MishapStruck | MishapEnded | LeftToTheGm | Damaged | Healed)
     | (AmountRolled | TurnLost | PowerReady | PowerDeclined | Yielded | ObstacleOvercome)
     | (Unaffected | XpAwarded | Advanced | Received)
+    | (LastWordsLeft | Said | PortraitSet | TraitsKept | StillHidden | RestEnded)
     | (CupAbandoned | Forgotten | Peeked | SheetRead | SheetsImported)
 )
 

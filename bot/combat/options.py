@@ -13,12 +13,14 @@ SHARED: dict[str, tuple[str, ...]] = {
     "free_dodges": ("one", "unlimited"),
     "less_deadly": ("off", "on"),
     "vitals": ("public", "gm"),
+    "enemy_turn": ("gm", "auto"),
 }
 _SHARED_HELP = {
     "turn_order": "Whether characters act in seat order",
     "free_dodges": "Free dodges a round",
     "less_deadly": "Add Level to the roll under the cup",
     "vitals": "Whether a check of vitals is announced at once, or read by the GM first",
+    "enemy_turn": "Whether the GM plays the enemies' turn, or they act by themselves",
 }
 
 

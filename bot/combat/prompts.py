@@ -58,6 +58,8 @@ class Question(Prompt, kw_only=True):
     urgency: ClassVar[int]
     # Whether its answer is a roll, for which the card offers situational traits.
     takes_traits: ClassVar[bool] = False
+    # The use of that roll, if traits can be kept for it.
+    keeps_traits: ClassVar[str] = ""
 
     # Situational traits picked on the card, for the roll to come.
     traits: tuple[Trait, ...] = ()
@@ -83,6 +85,7 @@ class Wound(Question, kw_only=True, tag="Wound"):
 class Counter(Question, kw_only=True, tag="Counter"):
     urgency = 4
     takes_traits = True
+    keeps_traits = "attack"
 
     enemy: str
 
@@ -132,6 +135,7 @@ class DodgeChoice(Question, kw_only=True, tag="Volley"):
 
     urgency = 1
     takes_traits = True
+    keeps_traits = "defense"
 
     attacks: list[IncomingAttack]
 
@@ -139,6 +143,7 @@ class DodgeChoice(Question, kw_only=True, tag="Volley"):
 class Turn(Question, tag="Turn"):
     urgency = 0
     takes_traits = True
+    keeps_traits = "attack"
 
 
 # The unions are closed: whatever handles a prompt matches on one, and ends in `assert_never`.

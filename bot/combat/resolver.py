@@ -19,19 +19,34 @@ from bot.combat.management import (
     gm,
     rewards,
     timer,
+    traits,
     undo,
 )
 from bot.combat.prompts import answered_by
-from bot.combat.rules import attacks, checks, conditions, cup, defense, harm, wielding
+from bot.combat.rules import (
+    attacks,
+    checks,
+    conditions,
+    cup,
+    defense,
+    enemy_attacks,
+    harm,
+    narration,
+    turns,
+    wielding,
+)
 from bot.combat.table import Table
-from bot.combat.types import Caller
+from bot.combat.types import NOBODY, Caller
 from bot.refusal import Refusal
 
 RULES: dict[type[a.Action], Callable[[ActionContext, Any], None]] = {
     a.Attack: attacks.attack,
     a.CounterAttack: attacks.counter_attack,
     a.Pass: attacks.pass_,
-    a.PickTraits: attacks.pick_traits,
+    a.Say: narration.say,
+    a.PickTraits: traits.pick_traits,
+    a.KeepTraits: traits.keep_traits,
+    a.Ambush: enemy_attacks.ambush,
     a.Wield: wielding.wield,
     a.AllAttack: enemy_turn.all_attack,
     a.UseAbility: using.use,
@@ -54,6 +69,7 @@ RULES: dict[type[a.Action], Callable[[ActionContext, Any], None]] = {
     a.RemoveCondition: effects_by_hand.remove,
     a.ClearFear: conditions.clear_fear,
     a.CheckVitals: cup.check_vitals,
+    a.LeaveLastWords: cup.leave_last_words,
     a.CheckAll: cup.check_all,
     a.Announce: cup.announce,
     a.Peek: cup.peek,
@@ -76,6 +92,7 @@ RULES: dict[type[a.Action], Callable[[ActionContext, Any], None]] = {
     a.CreateCharacter: characters.create,
     a.ImportCharacters: characters.import_characters,
     a.EditCharacter: characters.edit,
+    a.SetPortrait: characters.set_portrait,
     a.DeleteCharacter: characters.delete,
     a.Join: characters.join,
     a.Leave: characters.leave,
@@ -110,9 +127,14 @@ def apply(ctx: ActionContext, action: a.Action) -> None:
         ctx = _pressing(ctx, action.prompt)
     if action.private_reply:
         ctx.reply_privately()
+    in_a_round = turns.running(ctx.table)
     RULES[type(action)](ctx, action)
-    if ctx.records:
+    # A secret step must change nothing that players can see, a clock included.
+    public = [record.event for record in ctx.records if not record.secret]
+    if public:
         timer.heard_from(ctx.table, ctx.caller.user)
+    if in_a_round and ctx.caller != NOBODY and any(event.undoable for event in public):
+        timer.note_answer(ctx.table, ctx.caller.user)
 
 
 def _pressing(ctx: ActionContext, prompt_id: str) -> ActionContext:
@@ -139,6 +161,7 @@ def conclude(ctx: ActionContext) -> ActionContext:
     table.revision += 1
     if any(record.event.undoable for record in ctx.records):
         table.undo = [*table.undo, table.revision][-limits.UNDO_STEPS :]
+    if any(record.event.undoable and not record.secret for record in ctx.records):
         table.clocks.pop(ctx.caller.user, None)
     timer.update_clocks(ctx)
     return ctx

@@ -25,7 +25,7 @@ from bot.combat.prompts import (
 from bot.combat.types import Auto, Behavior, Phase, Side, Status, Who
 from bot.rulesets import DEFAULT_RULESET, RULESETS, AnySheet, Rules
 from bot.rulesets.protocol import Range
-from bot.rulesets.sheet import Effect, Weapon, in_force
+from bot.rulesets.sheet import Effect, Trait, Weapon, in_force
 
 P = TypeVar("P", bound=Prompt)
 
@@ -43,6 +43,18 @@ class Cup(Struct, omit_defaults=True):
     bonus: int = 0
     # Checked under `vitals: gm`, and waiting for Announce.
     checked: bool = False
+    # Shown only if the die says that they are dead.
+    last_words: str = ""
+
+
+class Grave(Struct, frozen=True, omit_defaults=True):
+    who: Who
+    # The character's id, by which a revival takes the grave away.
+    character: str
+    died_at: float
+    die: int
+    hp: int
+    last_words: str = ""
 
 
 class Combatant(Struct, kw_only=True, omit_defaults=True):
@@ -63,6 +75,9 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     # The parts that the last new stat line left out, for "Keep the rest".
     dropped: tuple[str, ...] = ()
 
+    # The id of a stored picture.
+    portrait: str = ""
+
     seated: bool = True
     auto: Auto = Auto()
 
@@ -80,6 +95,9 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     # The powers whose trigger has been met: those for their next turn, and for the one under way.
     ready_next: PerScene[tuple[str, ...]] = ()
     ready_now: PerScene[tuple[str, ...]] = ()
+
+    # Situational traits that are picked for them on each new card, by the roll's use.
+    kept_traits: PerScene[dict[str, tuple[Trait, ...]]] = {}
 
     soaked: PerScene[int] = 0
     courage: PerScene[int] = 0
@@ -174,6 +192,8 @@ class Fight(Struct, kw_only=True, omit_defaults=True):
     # Changes whenever the turn moves.
     moment: str = ""
     enemies: list[Combatant] = []
+    # Whether the last round passed with no person doing anything.
+    unattended: bool = False
 
 
 class Clock(Struct, omit_defaults=True):
@@ -202,6 +222,12 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     difficulty_secret: PerScene[bool] = False
     # Players who let a deadline pass this round.
     silent: PerRound[list[int]] = []
+    # Under a timer, those who have done something this round and whose turn is still to come.
+    answered: PerRound[list[int]] = []
+    # Whether any person has done something this round.
+    attended: PerRound[bool] = False
+    # The latest dead, oldest first.
+    graves: list[Grave] = []
 
     # Undo restores nothing from here on.
     revision: int = 0
@@ -337,6 +363,10 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         for onlooker in [other for other in self.people if other not in taking_part][:-ONLOOKERS]:
             del self.people[onlooker]
         self.people[user] = name
+
+    @property
+    def enemies_act_alone(self) -> bool:
+        return self.options.get("enemy_turn") == "auto"
 
     def dodges_without_limit(self, pc: Combatant) -> bool:
         return pc.full_defense or self.options.get("free_dodges") == "unlimited"

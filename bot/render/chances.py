@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.analysis import dicestats, simulate
 from bot.analysis.forecast import Forecast
+from bot.combat.odds import Odds
 from bot.queries import Paged
 from bot.render import text
 from bot.render.card import ROOM, Card, paged
@@ -25,13 +26,25 @@ def _bar(share: float) -> str:
     return f"`{text.bar(share)}` {_percent(share)}"
 
 
+def _unscathed(chances: Odds) -> float:
+    """A stalemate is as good as a success to someone who is only holding out."""
+    return float(sum(outcome.chance for outcome in chances.outcomes if not outcome.grade.failed))
+
+
 def odds(forecast: Forecast) -> Card:
     roller, against, chances = escape(forecast.roller), escape(forecast.against), forecast.odds
     success, mean = _percent(chances.success), f"{float(chances.mean_damage):.2f}"
+    holds = _percent(_unscathed(chances))
     heading, summary = {
         "attack": (f"{roller} attacks {against}", f"**{success}** to hit · mean damage **{mean}**"),
-        "dodge": (f"{roller} dodges {against}", f"Mean damage taken **{mean}**, before any AC"),
-        "instinct": (f"{roller}'s Instinct Check at {against}", ""),
+        "dodge": (
+            f"{roller} dodges {against}",
+            f"**{holds}** to dodge · mean damage taken **{mean}**, before any AC",
+        ),
+        "instinct": (
+            f"{roller}'s Instinct Check at {against}",
+            f"**{holds}** to hold",
+        ),
     }[forecast.roll]
     lines = [f"{_bar(float(outcome.chance))} {outcome.label}" for outcome in chances.outcomes]
     return Card("\n".join(filter(None, [f"🎯 **{heading}**", *lines, summary])))

@@ -18,6 +18,8 @@ class Entry(Struct, frozen=True):
     challenge: str = ""
     # If set, the entry is a saved list of enemies, and its sheet only says which game it is for.
     encounter: str = ""
+    # The id of a stored picture.
+    portrait: str = ""
 
 
 def encounter(name: str, ruleset: str, listed: str) -> Entry:

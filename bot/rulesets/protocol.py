@@ -34,6 +34,7 @@ _TAKEN = {
     "free_dodges",
     "less_deadly",
     "vitals",
+    "enemy_turn",
 }
 
 

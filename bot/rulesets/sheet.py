@@ -16,6 +16,8 @@ Grip = Literal["single", "two-handed", "dual"]
 Targets = Literal["self", "ally", "enemy", "all allies", "all enemies", "everyone"]
 Trigger = Literal["ally's best", "own best ranged", "own worst"]
 
+# What a weapon is called when only its damage is given.
+NAMELESS = "attack"
 SEVERITIES: tuple[Severity, ...] = ("mild", "moderate", "severe")
 
 
@@ -150,6 +152,11 @@ class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
     ranged: bool = False
     # Its clauses: whom an attack reaches, what it costs, and what it does to those that it hurts.
     ability: Ability | None = None
+
+    @property
+    def given_name(self) -> str:
+        """Empty if only its damage was given."""
+        return "" if self.name in (NAMELESS, "unarmed") else self.name
 
     @property
     def free(self) -> bool:

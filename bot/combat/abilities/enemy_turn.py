@@ -1,17 +1,14 @@
-"""All attack: every enemy in sight does what `tactics` says, spread over the party."""
+"""All attack, pressed or by itself: every enemy in sight does what `tactics` says."""
 
 from collections.abc import Iterator
 from itertools import count
 
-from bot import names
 from bot.combat.abilities import tactics, using
 from bot.combat.actions import AllAttack
 from bot.combat.context import ActionContext
-from bot.combat.events import Noted
 from bot.combat.prompts import GmTurn
 from bot.combat.rules import enemy_attacks, uses
-from bot.combat.table import Combatant
-from bot.combat.types import Who
+from bot.combat.table import Combatant, Table
 from bot.refusal import Refusal
 from bot.rulesets.protocol import Situation
 from bot.rulesets.sheet import Weapon
@@ -19,19 +16,39 @@ from bot.rulesets.sheet import Weapon
 
 def all_attack(ctx: ActionContext, action: AllAttack) -> None:
     ctx.answering(GmTurn)
-    table = ctx.table
-    party = [pc for pc in table.party if pc.standing and not pc.auto.away]
-    attackers = [foe for foe in table.foes if foe.attacks_left]
-    if not attackers:
+    if not any(foe.attacks_left for foe in ctx.table.foes):
         raise Refusal("No enemy in sight has an attack left. Press Next.")
-    if not party:
+    if not _present(ctx.table):
         raise Refusal("Everyone standing is away. Pick an attacker and a target, or press Next.")
+    _play(ctx)
+
+
+def play_alone(ctx: ActionContext) -> bool:
+    """Under `enemy_turn:auto`, play the enemies' turn if it is due. Return whether it was."""
+    table, gm_turn = ctx.table, ctx.table.prompt(GmTurn)
+    if not (gm_turn and table.enemies_act_alone) or waits_for_people(table):
+        return False
+    if due := any(foe.attacks_left for foe in table.foes):
+        _play(ctx.on_card(gm_turn))
+    return due
+
+
+def waits_for_people(table: Table) -> bool:
+    """Or a table that everyone has left would play on to a wipe."""
+    deserted = table.fight is not None and table.fight.unattended and not table.attended
+    return deserted or not _present(table)
+
+
+def _present(table: Table) -> list[Combatant]:
+    return [pc for pc in table.party if pc.standing and not pc.auto.away]
+
+
+def _play(ctx: ActionContext) -> None:
+    party = _present(ctx.table)
     # Starting one seat further each round, so that the first seat doesn't always get the odd one.
     seats = (party[seat % len(party)] for seat in count(ctx.fight().round - 1))
-    for enemy in attackers:
+    for enemy in ctx.table.foes:
         _act(ctx, enemy, party, seats)
-    if hidden := [enemy for enemy in table.enemies if enemy.hidden and enemy.standing]:
-        ctx.tell_caller(Noted("still hidden", Who(names.listed(hidden))))
 
 
 def _act(

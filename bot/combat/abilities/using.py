@@ -15,6 +15,7 @@ from bot.combat.rules import (
     effects,
     enemy_attacks,
     hiding,
+    narration,
     triggers,
     turns,
     uses,
@@ -33,7 +34,7 @@ def use(ctx: ActionContext, action: UseAbility) -> None:
     if isinstance(ability, Weapon):
         attack = Attack(actor=user.id, weapon=lookup.token(ability), target=action.target)
         typed = {"traits": action.traits, "modifier": action.modifier, "edge": action.edge}
-        return attacks.attack(ctx, replace(attack, **typed))
+        return attacks.attack(ctx, replace(attack, say=action.say, **typed))
 
     uses.require(user, ability)
     extra = ctx.allow(_objection(table, user, ability))
@@ -49,12 +50,13 @@ def use(ctx: ActionContext, action: UseAbility) -> None:
     situation = lookup.situation(user, action, turn)
     casting = magic.prepare(ctx, user, ability, action, situation)
 
-    # Nothing is refused from here on.
+    # Nothing is refused once a die has fallen.
     if user.is_enemy:
         ctx.reply_privately()
     if hidden := [c for c in (user, *([] if user.is_enemy else targets)) if c.hidden]:
         hiding.reveal(ctx, hidden)
     ctx = pay(ctx, user, ability, extra=extra)
+    narration.tell(ctx, user, action.say)
     if casting:
         return magic.cast(ctx, user, casting, targets, cure, extra=extra)
     return perform(ctx, user, ability, targets, situation, cure, extra=extra)

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from bot.combat import prompts as p
-from bot.combat.abilities import magic
+from bot.combat.abilities import enemy_turn, magic
 from bot.combat.context import ActionContext
 from bot.combat.flow import rounds
 from bot.combat.rules import attacks, checks, conditions, defense, harm, triggers, turns
@@ -13,12 +13,12 @@ def play_on(ctx: ActionContext) -> None:
     """Play on until the table needs a person.
 
     It ends, because each pass spends an attack, a prompt or a turn, and a round in which nobody
-    can act waits for the GM.
+    can act, or no person did, waits for the GM.
     """
     table = ctx.table
     while True:
         answer_questions(ctx)
-        if not rounds.next_move(ctx) and not _pass_for_the_absent(ctx):
+        if not (rounds.next_move(ctx) or _pass_for_the_absent(ctx) or enemy_turn.play_alone(ctx)):
             break
     if table.prompt(p.FearRemains) and not any(map(conditions.afraid, table.characters)):
         ctx.drop(p.FearRemains)

@@ -10,7 +10,7 @@ from bot.combat.events import RoundBegan, TurnLost
 from bot.combat.lifetimes import Lifetime, reset
 from bot.combat.prompts import GmTurn, OneSideDown, Turn
 from bot.combat.rules import conditions, effects, turns, uses
-from bot.combat.table import Combatant, Fight
+from bot.combat.table import Combatant, Fight, Table
 
 
 def _turn_begins(ctx: ActionContext, combatant: Combatant) -> None:
@@ -59,7 +59,7 @@ def _waits_for_the_gm(ctx: ActionContext, fight: Fight) -> bool:
 
     It does once a whole round has passed with nobody asked anything, or rounds would pass for ever.
     """
-    if not all(enemy.untouched for enemy in fight.enemies):
+    if not all(enemy.untouched for enemy in fight.enemies if not enemy.hidden):
         return False
     rounds = sum(isinstance(record.event, RoundBegan) for record in ctx.records)
     return rounds > 1 or ctx.table.prompt(GmTurn) is not None
@@ -92,8 +92,17 @@ def _advance_players(ctx: ActionContext, fight: Fight) -> bool:
     for pc in upcoming if free else upcoming[:1]:
         fight.turn.append(pc.id)
         _turn_begins(ctx, pc)
+        _restart_clock(table, pc)
     fight.moment = ctx.world.new_id()
     return True
+
+
+def _restart_clock(table: Table, pc: Combatant) -> None:
+    """A player who has answered anything this round gets the whole timer for their turn."""
+    if pc.owner in table.answered:
+        table.answered.remove(pc.owner)
+        table.silent = [user for user in table.silent if user != pc.owner]
+        table.clocks.pop(pc.owner, None)
 
 
 def end_turn(ctx: ActionContext, pc: Combatant) -> None:
@@ -107,6 +116,7 @@ def end_turn(ctx: ActionContext, pc: Combatant) -> None:
 def new_round(ctx: ActionContext, fight: Fight, *, gm_turn: bool = True) -> None:
     fight.round += 1
     fight.phase, fight.turn, fight.moment = "gm" if gm_turn else "players", [], ctx.world.new_id()
+    fight.unattended = fight.round > 1 and not ctx.table.attended
     reset(ctx.table, Lifetime.ROUND)
     # The benched too, or stepping out for a moment would buy a second action.
     for combatant in ctx.table.characters + fight.enemies:

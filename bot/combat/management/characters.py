@@ -15,9 +15,10 @@ from bot.combat.actions import (
     Leave,
     Remove,
     SetAuto,
+    SetPortrait,
 )
 from bot.combat.context import ActionContext
-from bot.combat.events import Arrived, AutoSet, SheetsImported
+from bot.combat.events import Arrived, AutoSet, PortraitSet, SheetsImported
 from bot.combat.flow import rounds
 from bot.combat.lifetimes import Lifetime, reset
 from bot.combat.management import enemies, gm, sheets
@@ -171,6 +172,14 @@ def edit(ctx: ActionContext, action: EditCharacter) -> None:
             _change_sheet(ctx, pc, made)
     elif not ctx.records:
         raise Refusal(f"That changes nothing about {pc.name}. Give a name, stats, add or remove.")
+
+
+def set_portrait(ctx: ActionContext, action: SetPortrait) -> None:
+    pc = lookup.own_character(ctx, action.character)
+    if pc.portrait == action.portrait:
+        raise Refusal(f"That changes nothing about {pc.name}'s portrait. Attach a new picture.")
+    pc.portrait = action.portrait
+    ctx.emit(PortraitSet(pc.who, pc.portrait))
 
 
 def delete(ctx: ActionContext, action: DeleteCharacter) -> None:

@@ -93,6 +93,7 @@ def add_copies(
             hp=entry.sheet.max_hp,
             hidden=hidden,
             range=at,
+            portrait=entry.portrait,
         )
         for _ in range(count)
     ]

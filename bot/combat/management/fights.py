@@ -5,7 +5,7 @@ from collections import Counter
 from bot.combat import card_keys
 from bot.combat.actions import Begin, End, EndScene, GiveDefaults, Next, Start
 from bot.combat.context import ActionContext
-from bot.combat.events import FightEnded, FightOpened, SceneEnded, Tally, TurnMoved
+from bot.combat.events import FightEnded, FightOpened, SceneEnded, StillHidden, Tally, TurnMoved
 from bot.combat.flow import advance, rounds
 from bot.combat.lifetimes import Lifetime, reset
 from bot.combat.management import enemies, gm
@@ -20,13 +20,12 @@ from bot.combat.prompts import (
     PowerOffer,
     Question,
     SpellOutcome,
-    Survivor,
     Turn,
     Wound,
 )
-from bot.combat.rules import conditions, harm, turns
-from bot.combat.table import Fight
-from bot.refusal import Refusal
+from bot.combat.rules import conditions, harm, hiding, turns
+from bot.combat.table import Combatant, Fight
+from bot.refusal import Refusal, Unconfirmed
 
 
 def start(ctx: ActionContext, action: Start) -> None:
@@ -40,14 +39,25 @@ def start(ctx: ActionContext, action: Start) -> None:
     if action.ruleset:
         gm.change_ruleset(ctx, action.ruleset)
     table.fight = Fight(ruleset=table.ruleset, since=table.revision, first=action.first)
-    table.last_fight = None
+    left, table.last_fight = _still_hidden(table.last_fight), None
     for pc in table.characters:
         reset(pc, Lifetime.FIGHT)
-    ctx.drop((FearRemains, Survivor))
     ctx.ask(Lobby())
     ctx.emit(FightOpened(table.ruleset))
     if action.enemies:
         enemies.add_listed(ctx, action.enemies)
+    if action.leftovers:
+        if not left or left[0].sheet.ruleset != table.ruleset:
+            raise Refusal("Those enemies are gone. Open a fight with /combat start.")
+        enemies.require_room(table, len(left))
+        table.fight.enemies += left
+        for enemy in left:
+            reset(enemy, *Lifetime)
+        hiding.reveal(ctx, left)
+
+
+def _still_hidden(fight: Fight | None) -> list[Combatant]:
+    return [e for e in (fight.enemies if fight else ()) if e.hidden and e.standing]
 
 
 def begin(ctx: ActionContext, action: Begin) -> None:
@@ -59,6 +69,14 @@ def begin(ctx: ActionContext, action: Begin) -> None:
         raise Refusal(f"No character is seated and standing. {step} first.")
     if not any(enemy.standing for enemy in fight.enemies):
         raise Refusal("There is nothing to fight yet. Press Add enemy, or use /combat add.")
+    if not ctx.table.foes:
+        if not action.confirmed:
+            raise Unconfirmed(
+                "Every enemy is hidden, and a fight needs one in sight. Reveal them all and "
+                "begin, or /gm reveal only some.",
+                "Reveal and begin",
+            )
+        hiding.reveal(ctx, _still_hidden(fight))
     ctx.drop(Lobby)
     rounds.new_round(ctx, fight, gm_turn=fight.first == "enemies")
 
@@ -107,6 +125,7 @@ def end(ctx: ActionContext, action: End) -> None:
             fates["fled"],
         )
     )
+    ctx.tell_caller(StillHidden(tuple(enemy.name for enemy in _still_hidden(fight))))
     table.fight, table.last_fight = None, fight
     fight.turn = []
     for pc in table.characters:

@@ -56,6 +56,17 @@ def heard_from(table: Table, user: int) -> None:
         table.silent.remove(user)
 
 
+def note_answer(table: Table, user: int) -> None:
+    table.attended = True
+    if table.timer and user not in table.answered and _has_turn_to_come(table, user):
+        table.answered.append(user)
+
+
+def _has_turn_to_come(table: Table, user: int) -> bool:
+    now = table.fight.turn if table.fight else []
+    return any(pc.owner == user and not (pc.turn_done or pc.id in now) for pc in table.party)
+
+
 def tick(ctx: ActionContext, action: Tick) -> None:
     table, now = ctx.table, ctx.world.now
     for user, clock in list(table.clocks.items()):
@@ -67,9 +78,9 @@ def tick(ctx: ActionContext, action: Tick) -> None:
         elif not clock.nudged:
             # From now rather than from when it was due: the bot may have been down.
             clock.due, clock.nudged = now + table.timer / 2, True
-            ctx.emit(Nudged(user, clock.due))
+            ctx.emit(Nudged(user, clock.due, user in table.answered))
         else:
             # Spent: a new round may await them again before this step is over.
             del table.clocks[user]
             table.silent.append(user)
-            ctx.emit(TimedOut(user))
+            ctx.emit(TimedOut(user, user in table.answered))

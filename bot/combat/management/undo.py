@@ -30,6 +30,8 @@ def undo(ctx: ActionContext, action: Undo) -> None:
     for field in Table.__struct_fields__:
         if field not in _NOT_RESTORED:
             setattr(now, field, getattr(before, field))
-    now.clocks, now.undo = {}, now.undo[:-1]
-    told = [record for record in step.records if record.event.undoable]
-    ctx.emit(Undone(tuple(record.event for record in told if not record.secret)))
+    now.undo = now.undo[:-1]
+    public = tuple(r.event for r in step.records if r.event.undoable and not r.secret)
+    if public:
+        now.clocks = {}
+    ctx.emit(Undone(public), secret=not public)

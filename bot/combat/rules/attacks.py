@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from bot.combat import card_keys, lookup, odds
-from bot.combat.actions import Attack, CounterAttack, Pass, PickTraits
+from bot.combat.actions import Attack, CounterAttack, Pass
 from bot.combat.context import ActionContext
 from bot.combat.events import Attacked, Backlash
-from bot.combat.prompts import Counter, Question, Turn
+from bot.combat.prompts import Counter, Turn
 from bot.combat.rules import (
     conditions,
     defense,
@@ -14,6 +14,7 @@ from bot.combat.rules import (
     enemy_attacks,
     harm,
     hiding,
+    narration,
     triggers,
     turns,
     uses,
@@ -43,6 +44,7 @@ def attack(ctx: ActionContext, action: Attack) -> None:
 def _attack_each(ctx: ActionContext, pc: Combatant, action: Attack) -> None:
     """Nothing is refused once a die has fallen, or a refusal would take back a bad roll."""
     table = ctx.table
+    narration.cleaned(action.say)
     weapon = wielding.draw(ctx, pc, action.weapon)
     uses.require(pc, weapon.ability)
     situation = lookup.situation(pc, action, None)
@@ -55,6 +57,7 @@ def _attack_each(ctx: ActionContext, pc: Combatant, action: Attack) -> None:
     if not began_as_extra:
         situation = lookup.situation(pc, action, table.prompt(Turn, pc))
         ctx = ctx.on_card(card_keys.turn(table, pc.id))
+    narration.tell(ctx, pc, action.say)
     _attack(ctx, pc, weapon, first, situation, began_as_extra, action.nonlethal)
     for target in others:
         weapon = weapon if weapon not in pc.sheet.in_hand else pc.next_weapon
@@ -161,7 +164,7 @@ def _objection(table: Table, pc: Combatant, weapon: Weapon, target: Combatant) -
         return f"{pc.name} is Fawning, and won't attack an enemy. Try /pass."
     if weapon in pc.sheet.in_hand and weapon != pc.next_weapon:
         return f"{pc.name}'s hands take turns. Attack with the {pc.next_weapon.name} now."
-    return uses.free_is_spent(pc, weapon.ability) if weapon.ability else None
+    return uses.free_is_spent(pc, weapon.ability)
 
 
 def _attack(
@@ -256,13 +259,14 @@ def pass_(ctx: ActionContext, action: Pass) -> None:
     pc = lookup.character(ctx, action.actor)
     counter = ctx.table.question(pc)
     if isinstance(counter, Counter) and not isinstance(ctx.prompt, Turn):
+        narration.tell(ctx.on_card(counter), pc, action.say)
         return settle_counter(ctx.on_card(counter), counter, strike=False)
     objection = turns.objection(ctx.table, pc)
     if objection is None and must_attack(ctx.table, pc) and not ctx.is_gm:
         objection = f"{pc.name} is lashing out (Fight), and has to attack. Use /attack."
-    if ctx.allow(objection):
-        return ctx.note("passes", pc, extra=True)
-    return _pass_turn(ctx, pc)
+    extra = ctx.allow(objection)
+    narration.tell(ctx if extra else ctx.on_card(card_keys.turn(ctx.table, pc.id)), pc, action.say)
+    return ctx.note("passes", pc, extra=True) if extra else _pass_turn(ctx, pc)
 
 
 def must_attack(table: Table, pc: Combatant) -> bool:
@@ -285,13 +289,3 @@ def default_turn(ctx: ActionContext, turn: Turn) -> None:
     pc.acted = True
     ctx.close(turn)
     return _roll(ctx, pc, defense.at_hand(pc)[0], [target], Situation(turn.traits))
-
-
-def pick_traits(ctx: ActionContext, action: PickTraits) -> None:
-    question = ctx.answering(Question)
-    pc = ctx.table[question.who]
-    if action.choose and not action.traits:
-        raise Unclear("Which trait applies?", "traits", lookup.choices(lookup.situational(pc)))
-    kept = question.traits if action.choose else ()
-    question.traits = tuple(dict.fromkeys(kept + lookup.traits(pc, action.traits)))
-    ctx.note("readies", pc, ", ".join(trait.name for trait in question.traits) or "no trait")

@@ -151,7 +151,11 @@ def _roll_own(ctx: ActionContext, action: Check) -> None:
     if call is None:
         own = _as_call(ctx, action)
         ctx = ctx.on_card(card_keys.questions(pc.id))
-        return _roll(ctx, pc, own, lookup.situation(pc, action, None), called=False)
+        return _roll(
+            ctx, pc, own, lookup.situation(pc, action, None), called=False, unseen=action.secret
+        )
+    if action.secret and not call.secret:
+        raise Refusal("That answers the GM's call, whose result is public. Leave out secret.")
     return settle_call(ctx, call, situation(pc, action, call))
 
 
@@ -185,8 +189,15 @@ def instinct_roll(
 
 
 def _roll(
-    ctx: ActionContext, pc: Combatant, call: CalledCheck, situation: Situation, *, called: bool
+    ctx: ActionContext,
+    pc: Combatant,
+    call: CalledCheck,
+    situation: Situation,
+    *,
+    called: bool,
+    unseen: bool = False,
 ) -> None:
+    """An `unseen` roll is a player's secret, so nothing that others could see comes of it."""
     table = ctx.table
     if call.against and not call.resists:
         return effects.overcome(ctx, pc, call.skill or "", table[call.against], situation)
@@ -199,7 +210,9 @@ def _roll(
     # Under the GM's secret Difficulty, the working is not for the roller either.
     reader = None if call.secret and called else pc.owner
     ctx.emit(Checked(pc.who, call.skill, roll.grade, roll.working), secret=call.secret, user=reader)
-    if call.secret and (called or call.skill is None):
+    if unseen:
+        return None
+    if call.secret:
         # A Partial Success would tell of Helped or Hindered, and so of the Difficulty.
         grade = Grade.SUCCESS if roll.grade is Grade.PARTIAL_SUCCESS else roll.grade
         if grade is Grade.STALEMATE and call.skill is None:

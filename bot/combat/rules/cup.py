@@ -1,13 +1,21 @@
 """Uncertain Death: a d20 is sealed at the fall, and nobody knows until the cup is lifted."""
 
-from bot import names
+from bot import limits, names
 from bot.combat import card_keys, lookup
-from bot.combat.actions import AbandonCups, Announce, CheckAll, CheckVitals, MarkSurvivor, Peek
+from bot.combat.actions import (
+    AbandonCups,
+    Announce,
+    CheckAll,
+    CheckVitals,
+    LeaveLastWords,
+    MarkSurvivor,
+    Peek,
+)
 from bot.combat.context import ActionContext
-from bot.combat.events import CupAbandoned, CupLifted, Fell, Peeked
+from bot.combat.events import CupAbandoned, CupLifted, Fell, LastWordsLeft, Peeked
 from bot.combat.prompts import OneSideDown, Survivor, Turn, UnderTheCup
-from bot.combat.rules import conditions, turns
-from bot.combat.table import Combatant, Cup, Table
+from bot.combat.rules import conditions, narration, turns
+from bot.combat.table import Combatant, Cup, Grave, Table
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.sheet import SEVERITIES, Effect
 
@@ -39,6 +47,7 @@ def fall(ctx: ActionContext, pc: Combatant) -> None:
 
 def check_vitals(ctx: ActionContext, action: CheckVitals) -> None:
     if ctx.is_gm and not action.actor and names.key(action.target) == "party":
+        narration.tell(ctx, None, action.say)
         return _check_everyone(ctx)
     fallen, cup = _under_the_cup(ctx, action.target, "Check whose vitals?")
     secretly = ctx.table.settings["vitals"] == "gm"
@@ -47,21 +56,51 @@ def check_vitals(ctx: ActionContext, action: CheckVitals) -> None:
             raise Refusal(f"{fallen.name} has been checked. Wait for the GM to announce it.")
         return _show_privately(ctx, fallen, cup)
     if ctx.is_gm and not action.actor and not isinstance(ctx.prompt, Turn):
+        narration.tell(ctx, None, action.say)
+        return _check(ctx, fallen, cup)
+    if _nobody_else_can(ctx.table) and fallen.owner == ctx.caller.user:
+        narration.tell(ctx, fallen, action.say)
         return _check(ctx, fallen, cup)
 
     checker = _checker(ctx, action.actor)
+    costs_action = turns.running(ctx.table) and survival_chance(fallen.hp, cup.bonus) > 0
     objection = None
     if checker.held_by:
         objection = f"{checker.name} can't act, because of {checker.held_by.name}. Ask another."
     elif not checker.composed:
         objection = f"{checker.name} is too shaken to check vitals. Someone else must."
-    elif turns.running(ctx.table):
+    elif costs_action:
         objection = turns.whole_action_objection(ctx.table, checker)
     extra = ctx.allow(objection)
-    if turns.running(ctx.table) and not extra:
+    kneels = costs_action and not extra
+    told_on = ctx.on_card(card_keys.turn(ctx.table, checker.id) if kneels else "")
+    narration.tell(told_on, checker, action.say)
+    if kneels:
         checker.acted = True
-        ctx.on_card(card_keys.turn(ctx.table, checker.id)).note("kneels", checker)
+        told_on.note("kneels", checker)
     return _check(ctx, fallen, cup, checker, extra)
+
+
+def _nobody_else_can(table: Table) -> bool:
+    """With no GM at the buttons and nobody standing, a player may lift their own cup."""
+    return table.enemies_act_alone and not any(pc.standing for pc in table.party)
+
+
+def leave_last_words(ctx: ActionContext, action: LeaveLastWords) -> None:
+    pc, cup = own_cup(ctx, ctx.answering(UnderTheCup))
+    words = narration.cleaned(action.words)
+    if words == cup.last_words:
+        raise Refusal("That changes nothing. Press Last words to write others.")
+    cup.last_words = words
+    ctx.emit(LastWordsLeft(pc.who, withdrawn=not words))
+
+
+def own_cup(ctx: ActionContext, prompt: UnderTheCup) -> tuple[Combatant, Cup]:
+    """The fallen character and their cup, or a refusal for anyone but their player."""
+    pc, cup = _under_the_cup(ctx, prompt.who, "")
+    if pc.owner != ctx.caller.user:
+        raise Refusal(f"Only {pc.name}'s player leaves their last words. You can Check vitals.")
+    return pc, cup
 
 
 def _checker(ctx: ActionContext, text: str) -> Combatant:
@@ -117,9 +156,13 @@ def _lift(
     ctx.drop(UnderTheCup, pc)
     if alive and pc.sheet.takes_conditions:
         ctx.ask(Survivor(who=pc.id))
-    checker = by.who if by else None
+    if not alive:
+        grave = Grave(pc.who, pc.id, ctx.world.now, die, pc.hp, cup.last_words)
+        ctx.table.graves = [*ctx.table.graves, grave][-limits.GRAVES :]
+    checker, words = by.who if by else None, "" if alive else cup.last_words
+    verdict = (die, pc.hp, cup.bonus, alive, proof, cup.fingerprint)
     ctx.on_card(card_keys.about(Survivor, pc.id)).emit(
-        CupLifted(pc.who, checker, die, pc.hp, cup.bonus, alive, proof, cup.fingerprint, extra)
+        CupLifted(pc.who, checker, *verdict, extra, words, pc.portrait)
     )
 
 

@@ -7,7 +7,7 @@ from bot.combat.actions import Dodge, DontDodge, FullDefense
 from bot.combat.context import ActionContext
 from bot.combat.events import Attacked, Dodged
 from bot.combat.prompts import CalledCheck, Counter, DodgeChoice, IncomingAttack, Turn
-from bot.combat.rules import conditions, effects, harm, triggers
+from bot.combat.rules import conditions, effects, harm, narration, triggers
 from bot.combat.table import Combatant, Table
 from bot.dice import SameDice
 from bot.refusal import Choice, Refusal, Unclear
@@ -31,9 +31,8 @@ def attack_details(table: Table, attack: IncomingAttack) -> tuple[Combatant, Wea
 
 
 def public_name(table: Table, attack: IncomingAttack) -> str:
-    """The name of the ability that an attack is made with. An everyday weapon's is secret."""
-    weapon = attack_details(table, attack)[1]
-    return weapon.name if attack.ability or weapon.special else ""
+    """What an attack is called. Making it gives away its name, and nothing else of the weapon."""
+    return attack_details(table, attack)[1].given_name
 
 
 def threat(table: Table, attack: IncomingAttack) -> Threat:
@@ -61,8 +60,12 @@ def dodge(ctx: ActionContext, action: Dodge) -> None:
     attack = _pick(ctx, incoming, action.attacker)
     spent = f"{pc.name} has used this round's free dodge. Choose Full Defense, or Don't dodge."
     extra = ctx.allow(None if ctx.table.has_free_dodge(pc) else spent)
+    ctx, situation = ctx.on_card(incoming), lookup.situation(pc, action, incoming)
+    narration.tell(ctx, pc, action.say)
     ctx.renew(incoming)
-    _dodge(ctx.on_card(incoming), incoming, attack, lookup.situation(pc, action, incoming), extra)
+    _dodge(ctx, incoming, attack, situation, extra)
+    if action.rest:
+        answer_all(ctx, incoming, dodging=ctx.table.has_free_dodge(pc))
 
 
 def _open_choice(ctx: ActionContext, pc: Combatant) -> DodgeChoice:
@@ -193,7 +196,7 @@ def _dodge(
     enemy = table[attack.attacker]
     pc.dodged = pc.dodged or not pc.full_defense
     _remove(ctx, incoming, attack)
-    ctx.emit(Dodged(pc.who, enemy.who, roll, extra), user=pc.owner)
+    ctx.emit(Dodged(pc.who, enemy.who, roll, extra, public_name(table, attack)), user=pc.owner)
     triggers.after_roll(ctx, pc, "defense", roll)
     _land(ctx, attack, pc, roll.damage, hit=roll.grade.failed)
     if roll.grade is Grade.CRITICAL_SUCCESS and counter_weapon(pc, enemy):

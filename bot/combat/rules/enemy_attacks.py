@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from bot.combat import lookup
-from bot.combat.actions import Attack
+from bot.combat.actions import Ambush, Attack
 from bot.combat.context import ActionContext
 from bot.combat.events import Threatened
 from bot.combat.prompts import DodgeChoice, GmTurn, IncomingAttack
-from bot.combat.rules import harm, hiding, turns, uses
+from bot.combat.rules import harm, hiding, narration, turns, uses
 from bot.combat.table import Combatant
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Situation
@@ -29,7 +29,18 @@ def enemy_attack(ctx: ActionContext, enemy: Combatant, action: Attack) -> None:
     if action.weapon or action.traits:
         ctx.reply_privately()
     situation = lookup.situation(enemy, action, None)
+    narration.tell(ctx if extra else on_gm_card(ctx), enemy, action.say)
     swing(ctx, enemy, weapon, targets, situation, extra=extra, nonlethal=action.nonlethal)
+
+
+def ambush(ctx: ActionContext, action: Ambush) -> None:
+    hidden = [e for e in ctx.begun_fight().enemies if e.hidden and e.standing]
+    if action.actor:
+        enemy = lookup.one(action.actor, hidden, "actor", "hidden enemy")
+    else:
+        none = "No enemy is hidden. Add enemy, with Hidden picked, brings one on unseen."
+        enemy = lookup.obvious(hidden, "Who strikes from hiding?", "actor", none)
+    enemy_attack(ctx, enemy, Attack(weapon=action.weapon, target=action.target, choose=True))
 
 
 def _targets(ctx: ActionContext, enemy: Combatant, weapon: Weapon, text: str) -> list[Combatant]:
@@ -84,8 +95,8 @@ def swing(
     if not extra:
         enemy.attacks_made += not weapon.free
         ctx = on_gm_card(ctx)
-    name = weapon.name if weapon.special else ""
-    ctx.emit(Threatened(enemy.who, tuple(target.who for target in targets), extra, name))
+    aimed = tuple(target.who for target in targets)
+    ctx.emit(Threatened(enemy.who, aimed, extra, weapon.given_name, weapon.special))
     index = enemy.sheet.weapons.index(weapon)
     attack = IncomingAttack(id="", attacker=enemy.id, weapon=index, situation=situation)
     attack.weapon_name = weapon.name
@@ -110,5 +121,7 @@ def aim(
         aimed = replace(attack, id=ctx.world.new_id(), area=area)
         if incoming := ctx.table.prompt(DodgeChoice, target):
             incoming.attacks.append(aimed)
+            # A press on the card as it was must not answer an attack that it didn't show.
+            ctx.renew(incoming)
         else:
             ctx.ask(DodgeChoice(who=target.id, attacks=[aimed]))

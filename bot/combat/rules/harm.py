@@ -1,10 +1,10 @@
 """HP going down and up: blows, wounds, falls, healing and rest."""
 
-from bot import limits
+from bot import limits, names
 from bot.combat import lookup
 from bot.combat.actions import AnswerWound, ChangeHp, Rest, Revive
 from bot.combat.context import ActionContext
-from bot.combat.events import HpChanged, ObstacleOvercome, Rested, Soaked
+from bot.combat.events import HpChanged, ObstacleOvercome, Rested, RestEnded, Soaked
 from bot.combat.prompts import Question, Survivor, Wound
 from bot.combat.rules import conditions, cup
 from bot.combat.table import Combatant, Table
@@ -20,8 +20,9 @@ def land(ctx: ActionContext, victim: Combatant, damage: int, nonlethal: bool = F
     """
     soaked = min(victim.cushion, damage)
     victim.soaked += soaked
-    if soaked and not victim.is_enemy:
-        ctx.emit(Soaked(victim.who, soaked, victim.cushion))
+    if soaked:
+        left = None if victim.is_enemy else victim.cushion
+        ctx.emit(Soaked(victim.who, soaked, left), secret=victim.hidden)
     if damage == soaked:
         return False
     wound = Wound(who=victim.id, damage=damage - soaked, nonlethal=nonlethal)
@@ -41,17 +42,23 @@ def offer(table: Table, wound: Wound) -> Severity | None:
 
 
 def answer_wound(ctx: ActionContext, action: AnswerWound) -> None:
-    settle_wound(ctx, ctx.answering(Wound), take_condition=action.take == "condition")
+    wound = ctx.answering(Wound)
+    name = names.clean(action.name, "A wound's name") if action.name else ""
+    if any(names.key(held.name) == names.key(name) for held in ctx.table[wound.who].conditions):
+        raise Refusal(f"They already have {names.quoted(name)}. Give this wound another name.")
+    settle_wound(ctx, wound, action.take == "condition", name)
 
 
-def settle_wound(ctx: ActionContext, wound: Wound, take_condition: bool | None = None) -> None:
+def settle_wound(
+    ctx: ActionContext, wound: Wound, take_condition: bool | None = None, name: str = ""
+) -> None:
     """By default they lose the HP, unless that would fell them."""
     victim, severity = ctx.table[wound.who], offer(ctx.table, wound)
     if take_condition is None:
         take_condition = wound.damage >= victim.hp
     ctx.close(wound)
     if take_condition and severity:
-        scar = Effect(f"{severity.capitalize()} wound", severity)
+        scar = Effect(name or f"{severity.capitalize()} wound", severity)
         conditions.gain(ctx, victim, scar, in_place_of=wound.damage)
     else:
         lose_hp(ctx, victim, wound.damage, wound.nonlethal)
@@ -72,7 +79,7 @@ def lose_hp(
         if victim.sheet.obstacle:
             ctx.emit(ObstacleOvercome(victim.who), secret=victim.hidden)
         else:
-            ctx.note("defeated", victim)
+            ctx.note("knocked out" if nonlethal else "defeated", victim)
         return
     ctx.drop((Question, Survivor), victim)
     victim.fell = True
@@ -152,10 +159,19 @@ def rest(ctx: ActionContext, action: Rest) -> None:
         raise Refusal("Nobody rests in the middle of a fight. End it first with /combat end.")
     hours = limits.within("Hours", action.hours, 1)
     ctx.emit(Rested(hours, action.properly))
-    for sleeper in lookup.several(ctx, action.target or "party", _healable):
+    sleepers = lookup.several(ctx, action.target or "party", _healable)
+    for sleeper in sleepers:
         require_healable(sleeper)
         heal(ctx, sleeper, hours * (2 if action.properly else 1))
         conditions.end_with_rest(ctx, sleeper)
+    skipped = tuple((pc.who, pc.status) for pc in ctx.table.party if not _healable(pc))
+    lasting = tuple(
+        (pc.who, tuple(effect.name for effect in pc.conditions))
+        for pc in sleepers
+        if pc.conditions and not pc.is_enemy
+    )
+    if skipped or lasting:
+        ctx.emit(RestEnded(skipped, lasting))
 
 
 def revive(ctx: ActionContext, action: Revive) -> None:
@@ -171,4 +187,5 @@ def revive(ctx: ActionContext, action: Revive) -> None:
         raise Refusal(f"{risen.name} isn't known to be dead. {step}.")
     risen.hp = min(limits.within("HP", action.hp, 1), risen.sheet.max_hp)
     risen.status, risen.spare_wounds = "standing", 0
+    ctx.table.graves = [grave for grave in ctx.table.graves if grave.character != risen.id]
     ctx.note("revived", risen, f"{risen.hp}/{risen.sheet.max_hp}")

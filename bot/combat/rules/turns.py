@@ -6,9 +6,9 @@ from bot.combat.table import Combatant, Table
 
 
 def one_side_down(table: Table) -> bool:
-    """One side is all down. A hidden enemy keeps its side up."""
+    """One side is all down. A hidden enemy doesn't count, or going on would betray it."""
     return not (
-        any(enemy.standing for enemy in table.enemies)
+        any(enemy.standing and not enemy.hidden for enemy in table.enemies)
         and any(pc.standing and table.plays(pc) for pc in table.characters)
     )
 

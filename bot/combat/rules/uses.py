@@ -41,8 +41,8 @@ def require(user: Combatant, ability: Ability | None) -> None:
         raise Refusal(cause)
 
 
-def free_is_spent(user: Combatant, ability: Ability) -> str | None:
-    if ability.free and names.key(ability.name) in user.used_free:
+def free_is_spent(user: Combatant, ability: Ability | None) -> str | None:
+    if ability and ability.free and names.key(ability.name) in user.used_free:
         return f"{ability.name} is free once a round, and {user.name} has used it. Wait."
     return None
 

@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec import Struct
 
 from bot.combat import card_keys, lookup, prompts
-from bot.combat.abilities import choosing, magic
+from bot.combat.abilities import choosing, enemy_turn, magic
 from bot.combat.rules import attacks, cup, defense, harm
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice
@@ -21,6 +21,8 @@ class PromptView(Struct, kw_only=True):
     awaited: tuple[int, ...] = ()
     traits: tuple[Choice, ...] = ()
     picked: tuple[str, ...] = ()
+    # Whether those picked could be kept, and aren't yet.
+    can_keep: bool = False
     # The attackers who wait behind this question, and how many other prompts do.
     behind: tuple[tuple[str, ...], int] = ((), 0)
 
@@ -47,6 +49,8 @@ class OneSideDownView(PromptView, kw_only=True):
 
 class GmTurnView(PromptView, kw_only=True):
     attackers: list[Choice]
+    # Under `enemy_turn:auto`: it has stopped, because nobody is playing.
+    deserted: bool = False
 
 
 class TurnView(PromptView, kw_only=True):
@@ -64,8 +68,10 @@ class TurnView(PromptView, kw_only=True):
 class DodgeChoiceView(PromptView, kw_only=True):
     # The attack's id, the attacker's name and the threat, the most dangerous first.
     attacks: list[tuple[str, str, Threat]]
-    # By the attack's id, the ability that it is made with, and whether its damage is fixed.
+    # By the attack's id, what it is called, and whether its damage is fixed.
     abilities: dict[str, tuple[str, bool]]
+    # Of whoever makes the most dangerous one.
+    portrait: str
     can_dodge: bool
     can_defend: bool
 
@@ -157,20 +163,27 @@ def _offer_traits(shown: PromptView, pc: Combatant, question: prompts.Question) 
         Choice(lookup.token(t), t.name, f"{t.bonus:+}" if t.bonus else "Helps") for t in offered
     )
     shown.picked = tuple(map(lookup.token, question.traits))
+    use = question.keeps_traits
+    shown.can_keep = bool(use and question.traits) and pc.kept_traits.get(use) != question.traits
 
 
 def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
     match prompt:
         case prompts.GmTurn():
-            return GmTurnView(attackers=[lookup.choice(e) for e in table.foes if e.attacks_left])
+            return GmTurnView(
+                attackers=[lookup.choice(e) for e in table.foes if e.attacks_left],
+                deserted=table.enemies_act_alone and enemy_turn.waits_for_people(table),
+            )
         case prompts.Turn():
             return _turn(table, table[prompt.who], prompt)
         case prompts.DodgeChoice():
             pc = table[prompt.who]
+            waiting = defense.by_danger(table, prompt)
             return DodgeChoiceView(
+                portrait=table[waiting[0].attacker].portrait if waiting else "",
                 attacks=[
                     (attack.id, table[attack.attacker].name, defense.threat(table, attack))
-                    for attack in defense.by_danger(table, prompt)
+                    for attack in waiting
                 ],
                 abilities={
                     attack.id: (name, attack.ability is not None)

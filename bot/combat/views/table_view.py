@@ -29,6 +29,7 @@ class SealedDie(NamedTuple):
     fingerprint: str
     chance: int
     checked: bool
+    has_last_words: bool
 
 
 class Vitals(NamedTuple):
@@ -62,6 +63,7 @@ class CombatantView(Struct, kw_only=True):
     full_defense: bool
     # The powers whose trigger has been met.
     ready: tuple[str, ...]
+    portrait: str
 
 
 class View(Struct, kw_only=True):
@@ -117,7 +119,12 @@ def combatant_view(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> Com
     can_dodge = not c.is_enemy and table.has_free_dodge(c)
     die = None
     if c.cup:
-        die = SealedDie(c.cup.fingerprint, cup.survival_chance(c.hp, c.cup.bonus), c.cup.checked)
+        die = SealedDie(
+            c.cup.fingerprint,
+            cup.survival_chance(c.hp, c.cup.bonus),
+            c.cup.checked,
+            bool(c.cup.last_words),
+        )
     return CombatantView(
         id=c.id,
         name=c.name,
@@ -135,6 +142,7 @@ def combatant_view(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> Com
         has_turn=table.fight is not None and c.id in table.fight.turn and c.can_act,
         dodges=None if can_dodge and table.dodges_without_limit(c) else int(can_dodge),
         full_defense=c.full_defense,
+        portrait=c.portrait,
         ready=tuple(dict.fromkeys(c.ready_now + c.ready_next)),
     )
 

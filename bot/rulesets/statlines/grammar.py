@@ -12,6 +12,7 @@ from msgspec import structs
 
 from bot import limits, names
 from bot.refusal import Refusal
+from bot.rulesets.sheet import NAMELESS as NAMELESS
 from bot.rulesets.sheet import Ability, Item, Sheet, Trait, Weapon
 from bot.rulesets.statlines import clauses, guesses, traits
 from bot.rulesets.statlines.counts import counted, singulars
@@ -45,8 +46,6 @@ KEYWORDS = {
     "obstacle": {"obstacle": "obstacle"},
     "reach": {"ranged": "ranged(?: attack)?", "melee": "melee(?: attack)?"},
 }
-# What a weapon is called when only its damage is given.
-NAMELESS = "attack"
 
 _MOST_PARTS = 100
 _AND = re.compile(" (?:and|&) ", re.IGNORECASE)

@@ -1,0 +1,33 @@
+"""The players' own words: a line with an action, or on its own."""
+
+from bot import limits, names
+from bot.combat import lookup
+from bot.combat.actions import Say
+from bot.combat.context import ActionContext
+from bot.combat.events import Said
+from bot.combat.table import Combatant
+from bot.combat.types import Who
+from bot.refusal import Refusal
+
+
+def cleaned(text: str) -> str:
+    """The text on one line, or a refusal if it is too long."""
+    line = names.one_line(text[: 2 * limits.SAYING + 1])
+    if len(line) > limits.SAYING or len(text) > 2 * limits.SAYING:
+        raise Refusal(f"A line can have at most {limits.SAYING} characters. Shorten it.")
+    return line
+
+
+def tell(ctx: ActionContext, speaker: Combatant | None, text: str) -> None:
+    """Tell a line, if there is one. With no speaker, it is the GM's. Call it before any die."""
+    if line := cleaned(text):
+        ctx.emit(Said(Who(speaker.name if speaker else "GM", ctx.caller.user), line))
+
+
+def say(ctx: ActionContext, action: Say) -> None:
+    if not cleaned(action.text):
+        raise Refusal("That says nothing. Type a line.")
+    speaker = None if ctx.is_gm and not action.actor else lookup.actor(ctx, action.actor)
+    if speaker and speaker.hidden:
+        raise Refusal(f"{speaker.name} is hidden, and that would name it. Leave the actor out.")
+    tell(ctx, speaker, action.text)
