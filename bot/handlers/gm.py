@@ -1,18 +1,16 @@
-"""The GM's tools that are no game action: the screen, the simulator, undo's preview, rescue."""
+"""The GM's tools that are no game action: the screen, undo's preview, rescue."""
 
 import discord
 
 from bot import names, queries
-from bot.analysis import simulate
 from bot.combat import actions
 from bot.combat.management import undo
 from bot.combat.views.table_view import view, viewer
 from bot.handlers.context import RequestContext
 from bot.refusal import Choice, Refusal, Unclear
-from bot.render import chances, dialogs, tracker
+from bot.render import dialogs, tracker
 from bot.render.card import Card
 from bot.service import erasure
-from bot.service.simulations import FIGHTS, SECONDS
 
 SECRETS_ON_SCREEN = 5
 
@@ -23,14 +21,6 @@ async def screen(ctx: RequestContext, request: queries.Screen) -> Card:
     secrets = [e for step in recent if not step.undone for e in step.records if e.secret]
     gm_view = view(here.table, viewer(here.table, here.caller.user))
     return tracker.screen(gm_view, secrets[-SECRETS_ON_SCREEN:], request)
-
-
-async def run_simulation(ctx: RequestContext, request: queries.Simulate) -> Card:
-    staged = simulate.encounter(await ctx.look(bestiary=True), request.enemies)
-    report = await ctx.simulations.run(ctx.origin.caller.user, staged)
-    if not report.fights:
-        raise Refusal(f"Not one such fight ends in {SECONDS} seconds. Try it with fewer enemies.")
-    return chances.simulation(report, FIGHTS)
 
 
 async def show_undo(ctx: RequestContext, request: queries.ShowUndo) -> Card:

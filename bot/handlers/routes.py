@@ -4,7 +4,17 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from bot import queries as q
-from bot.handlers import bestiary, building, characters, dialogs, erasure, fight, gm, reference
+from bot.handlers import (
+    bestiary,
+    building,
+    characters,
+    dialogs,
+    erasure,
+    fight,
+    gm,
+    reference,
+    simulation,
+)
 from bot.handlers.context import RequestContext, Resume
 from bot.render.card import Card, Modal
 from bot.request import Request
@@ -36,7 +46,7 @@ HANDLERS: dict[type[Request], Handler] = {
     q.DeleteEnemy: bestiary.delete,
     q.ExportEnemies: bestiary.export,
     q.Screen: gm.screen,
-    q.Simulate: gm.run_simulation,
+    q.Simulate: simulation.run_simulation,
     q.ShowUndo: gm.show_undo,
     q.Rescue: gm.rescue,
     q.Help: reference.show_help,

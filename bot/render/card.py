@@ -50,6 +50,8 @@ Row = Sequence[Button] | Menu
 class File(Struct, frozen=True):
     name: str
     data: bytes
+    # Whether it is shown as the embed's image.
+    shown: bool = False
 
 
 class Card(Struct, frozen=True):
