@@ -36,6 +36,15 @@ MOST_ROUNDS = 50
 _GM = Caller(1)
 
 
+class Entrant(NamedTuple):
+    """A character, or a `number` of like enemies, as each simulated fight finds them."""
+
+    name: str
+    hp: int
+    max_hp: int
+    number: int = 1
+
+
 class Report(NamedTuple):
     """Counts out of `fights`."""
 
@@ -47,6 +56,12 @@ class Report(NamedTuple):
     rounds: tuple[int, int, int]
     # Each character's name, falls and deaths.
     risks: list[tuple[str, int, int]]
+    party: tuple[Entrant, ...] = ()
+    enemies: tuple[Entrant, ...] = ()
+
+    @property
+    def riskiest_first(self) -> list[tuple[str, int, int]]:
+        return sorted(self.risks, key=lambda risk: (-risk[2], -risk[1]))
 
 
 class _Unsealed:
@@ -109,7 +124,19 @@ def simulate(
         deaths.update(dead)
         falls.update(pc.id for pc in table.party if pc.fell)
     risks = [(pc.name, falls[pc.id], deaths[pc.id]) for pc in staged.party]
-    return Report(len(rounds), wins, wipes, with_a_death, _spread(rounds), risks)
+    party = tuple(Entrant(pc.name, pc.hp, pc.sheet.max_hp) for pc in staged.party)
+    foes = _grouped(staged.enemies)
+    return Report(len(rounds), wins, wipes, with_a_death, _spread(rounds), risks, party, foes)
+
+
+def _grouped(foes: Sequence[Combatant]) -> tuple[Entrant, ...]:
+    alike: dict[object, list[Combatant]] = {}
+    for foe in foes:
+        alike.setdefault((foe.kind or foe.name, foe.sheet, foe.hp), []).append(foe)
+    return tuple(
+        Entrant(one.kind if more else one.name, one.hp, one.sheet.max_hp, 1 + len(more))
+        for one, *more in alike.values()
+    )
 
 
 def _play(table: Table, world: World, in_time: Callable[[], bool]) -> int | None:

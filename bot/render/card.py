@@ -52,6 +52,8 @@ class File(Struct, frozen=True):
     data: bytes
     # Whether it is shown as the embed's image.
     shown: bool = False
+    # What a picture shows, for those who can't see it.
+    alt: str = ""
 
 
 class Card(Struct, frozen=True):

@@ -44,12 +44,16 @@ def simulation(report: simulate.Report, asked_for: int) -> Card:
     low, usual, high = report.rounds
     cut_short = " (all there was time for)" if report.fights < asked_for else ""
     undecided = report.fights - report.wins - report.wipes
+    start = {pc.name: f" from {pc.hp}/{pc.max_hp} HP" for pc in report.party}
+    # Numbered as in the chart, which can't write every name.
     risks = [
-        f"**{escape(name)}**\n{chance(falls)} falls\n{chance(deaths)} dies"
-        for name, falls, deaths in sorted(report.risks, key=lambda risk: -risk[2])
+        f"**{place}\\. {escape(name)}**{start.get(name, '')}\n"
+        f"{chance(falls)} falls\n{chance(deaths)} dies"
+        for place, (name, falls, deaths) in enumerate(report.riskiest_first, 1)
     ]
     top = [
         f"🧪 **{count(report.fights, 'simulated fight')}**{cut_short}",
+        *_tested(report),
         f"{chance(report.wins)} the party wins",
         f"{chance(report.with_a_death)} at least one death",
         f"{chance(report.wipes)} a wipe",
@@ -58,7 +62,21 @@ def simulation(report: simulate.Report, asked_for: int) -> Card:
     if undecided > 0:
         top.append(f"{chance(undecided)} undecided after {simulate.MOST_ROUNDS} rounds")
     foot = f"Margins are 95% intervals. {simulate.POLICY}"
-    return Card("\n\n".join(["\n".join(top), text.fit(risks, ROOM - 1_400), foot]))
+    head = "\n".join(top)
+    return Card("\n\n".join([head, text.fit(risks, ROOM - text.length(head + foot) - 4), foot]))
+
+
+def _tested(report: simulate.Report) -> list[str]:
+    if not report.enemies:
+        return []
+    foes = []
+    for foe in report.enemies:
+        hp = f"{foe.hp}/{foe.max_hp}" if foe.hp != foe.max_hp else foe.hp
+        foes.append(f"{f'{foe.number} × ' * (foe.number > 1)}{escape(foe.name)} ({hp} HP)")
+    hurt = any(pc.hp < pc.max_hp for pc in report.party)
+    party = count(len(report.party), "character")
+    start = "as wounded as they are now" if hurt else "at full HP"
+    return [f"{party}, {start}, against {text.fit(foes, 700, ', ')}", ""]
 
 
 def dice_stats(tallies: Sequence[dicestats.Sample], people: People, request: Paged) -> Card:

@@ -1,0 +1,112 @@
+"""Portraits: a small copy of an upload, made of nothing but its pixels."""
+
+import io
+import threading
+from contextlib import suppress
+
+from PIL import GifImagePlugin, Image, ImageOps, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
+
+from bot.refusal import Refusal
+from bot.render.pictures.upload_limits import PIXELS, check_size
+
+SIDE = 256
+STORED_BYTES = 32 << 10
+# Pillow keeps a pointer for each row, so a thin picture costs far more than its pixels.
+_LONGEST_SIDE = 16_384
+# Each scan of a progressive JPEG is a pass over the whole picture. Encoders write about ten.
+_MOST_SCANS = 100
+# One upload is decoded at a time, which bounds the memory that they take.
+_decoding = threading.Lock()
+
+_AGAIN = "Save it as a PNG or JPEG, or take a screenshot of it, and attach that."
+_SMALLER = "Crop it or scale it down, and attach it again."
+
+
+def shrink(upload: bytes) -> bytes:
+    """A square WebP of at most `STORED_BYTES`; of an animation, its first frame."""
+    check_size(len(upload))
+    try:
+        with _open(upload) as image:
+            _check_cost(image, upload)
+            with _decoding:
+                square = _square(image)
+    except Refusal:
+        raise
+    except Image.DecompressionBombError:
+        raise Refusal(f"That picture has too many pixels for a portrait. {_SMALLER}") from None
+    except Exception:
+        # Pillow's decoders raise errors of many types on damaged data.
+        raise Refusal(f"That picture is damaged or cut short. {_AGAIN}") from None
+    if square.getchannel("A").getbbox() is None:
+        raise Refusal("That picture is wholly transparent. Attach one that shows something.")
+    for side, quality in ((SIDE, 82), (SIDE, 50), (SIDE // 2, 50)):
+        if len(copy := webp(square.resize((side, side)), quality)) <= STORED_BYTES:
+            break
+    return copy
+
+
+def load(stored: bytes | None, side: int) -> Image.Image | None:
+    """A stored portrait in RGBA at that size, or None if there is none or it can't be read."""
+    if stored:
+        with suppress(OSError, Refusal), _open(stored) as image:
+            return image.convert("RGBA").resize((side, side), Image.Resampling.LANCZOS)
+    return None
+
+
+def webp(image: Image.Image, quality: int = 82) -> bytes:
+    file = io.BytesIO()
+    # From its bare pixels, so that no metadata comes along.
+    Image.frombytes(image.mode, image.size, image.tobytes()).save(file, "WEBP", quality=quality)
+    return file.getvalue()
+
+
+def _open(data: bytes) -> Image.Image:
+    """By its first bytes, whatever it is called. No other decoder ever sees an upload."""
+    file = io.BytesIO(data)
+    if data.startswith(b"\x89PNG"):
+        return PngImagePlugin.PngImageFile(file)
+    if data.startswith(b"\xff\xd8\xff"):
+        return JpegImagePlugin.JpegImageFile(file)
+    if data.startswith(b"GIF8"):
+        return GifImagePlugin.GifImageFile(file)
+    if data.startswith(b"RIFF") and data[8:12] == b"WEBP":
+        return WebPImagePlugin.WebPImageFile(file)
+    cause = "isn't a PNG, JPEG, GIF or WebP picture" if data else "is empty"
+    raise Refusal(f"That file {cause}. {_AGAIN}")
+
+
+def _check_cost(image: Image.Image, upload: bytes) -> None:
+    """Refuse from the header alone what would take long, or much memory, to decode."""
+    width, height = image.size
+    kind = str(image.format)
+    if width * height > PIXELS[kind] or max(width, height) > _LONGEST_SIDE:
+        raise Refusal(
+            f"That picture is {width:,} × {height:,} pixels. A {kind} portrait can have at most "
+            f"{PIXELS[kind] // 1_000_000} million, and {_LONGEST_SIDE:,} on a side. {_SMALLER}"
+        )
+    if kind == "JPEG" and image.info.get("progressive"):
+        if width * height > PIXELS["PNG"]:
+            # Unlike a plain one, it is held whole while it is decoded.
+            raise Refusal(f"That progressive JPEG has too many pixels for a portrait. {_SMALLER}")
+        if upload.count(b"\xff\xda\x00") > _MOST_SCANS:
+            raise Refusal(f"That JPEG is saved in too many passes. {_AGAIN}")
+
+
+def _square(image: Image.Image) -> Image.Image:
+    # A JPEG is decoded at down to an eighth of its size.
+    image.draft(None, (2 * SIDE, 2 * SIDE))
+    image.load()
+    # A damaged note of the rotation is no reason to refuse a sound picture.
+    with suppress(Exception):
+        ImageOps.exif_transpose(image, in_place=True)
+    side = min(image.size)
+    # In a tall picture, the face is near the top.
+    left, top = (image.width - side) // 2, (image.height - side) // 6
+    if image.width != image.height:
+        image = image.crop((left, top, left + side, top + side))
+    if image.mode.startswith("I"):
+        # Converted directly, all but the darkest of 16 bits would be white.
+        image = image.point(lambda value: value / 257).convert("L")
+    if image.mode != "RGB" or image.has_transparency_data:
+        image = image.convert("RGBA")
+    return image.resize((SIDE, SIDE), Image.Resampling.LANCZOS, reducing_gap=2).convert("RGBA")

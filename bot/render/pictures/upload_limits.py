@@ -1,0 +1,15 @@
+"""How large an uploaded portrait may be. Its size is known before it is fetched."""
+
+from bot.refusal import Refusal
+
+BYTES = 10 << 20
+# By what decoding costs: a JPEG is decoded small, and a WebP is copied several times over.
+PIXELS = {"JPEG": 64_000_000, "PNG": 17_000_000, "GIF": 17_000_000, "WEBP": 9_000_000}
+
+
+def check_size(size: int) -> None:
+    if size > BYTES:
+        raise Refusal(
+            f"A portrait can be at most {BYTES >> 20} MiB, and that file is larger. "
+            "Crop it or scale it down, and attach it again."
+        )
