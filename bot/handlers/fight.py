@@ -55,6 +55,11 @@ async def fight_log(ctx: RequestContext, request: queries.Log) -> Card:
     fight = table.fight or table.last_fight
     if fight is None:
         raise Refusal("No fight has been fought here yet. Open one with /combat start.")
+    if not ctx.reply.permissions.attach_files:
+        raise Refusal(
+            "The log comes as files, and I may not attach any here. Ask someone who manages this "
+            "channel to give me Attach Files, then try again."
+        )
     caller = viewer(table, ctx.origin.caller.user)
     as_fought = replace(view(table, caller), ruleset=fight.ruleset)
     write = partial(log.log, as_fought, caller, fight.since)

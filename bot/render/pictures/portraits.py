@@ -2,9 +2,11 @@
 
 import io
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
+from math import ceil
 
 from PIL import GifImagePlugin, Image, ImageOps, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
+from PIL.ExifTags import Base
 
 from bot.refusal import Refusal
 from bot.render.pictures.upload_limits import PIXELS, check_size
@@ -22,14 +24,25 @@ _AGAIN = "Save it as a PNG or JPEG, or take a screenshot of it, and attach that.
 _SMALLER = "Crop it or scale it down, and attach it again."
 
 
+class _Upload(io.BytesIO):
+    """A file made of a million tiny pieces would take seconds to read. No real picture is."""
+
+    _reads_left = 50_000
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        self._reads_left -= 1
+        if self._reads_left < 0:
+            raise OSError("too many pieces")
+        return super().read(size)
+
+
 def shrink(upload: bytes) -> bytes:
     """A square WebP of at most `STORED_BYTES`; of an animation, its first frame."""
     check_size(len(upload))
     try:
-        with _open(upload) as image:
+        with _decoding, closing(_open(upload)) as image:
             _check_cost(image, upload)
-            with _decoding:
-                square = _square(image)
+            square = _square(image)
     except Refusal:
         raise
     except Image.DecompressionBombError:
@@ -62,7 +75,7 @@ def webp(image: Image.Image, quality: int = 82) -> bytes:
 
 def _open(data: bytes) -> Image.Image:
     """By its first bytes, whatever it is called. No other decoder ever sees an upload."""
-    file = io.BytesIO(data)
+    file = _Upload(data)
     if data.startswith(b"\x89PNG"):
         return PngImagePlugin.PngImageFile(file)
     if data.startswith(b"\xff\xd8\xff"):
@@ -95,18 +108,26 @@ def _check_cost(image: Image.Image, upload: bytes) -> None:
 def _square(image: Image.Image) -> Image.Image:
     # A JPEG is decoded at down to an eighth of its size.
     image.draft(None, (2 * SIDE, 2 * SIDE))
-    image.load()
+    small = _reduced(image)
     # A damaged note of the rotation is no reason to refuse a sound picture.
     with suppress(Exception):
-        ImageOps.exif_transpose(image, in_place=True)
-    side = min(image.size)
+        small.getexif()[Base.Orientation] = image.getexif().get(Base.Orientation, 1)
+        ImageOps.exif_transpose(small, in_place=True)
     # In a tall picture, the face is near the top.
-    left, top = (image.width - side) // 2, (image.height - side) // 6
-    if image.width != image.height:
-        image = image.crop((left, top, left + side, top + side))
-    if image.mode.startswith("I"):
-        # Converted directly, all but the darkest of 16 bits would be white.
-        image = image.point(lambda value: value / 257).convert("L")
-    if image.mode != "RGB" or image.has_transparency_data:
-        image = image.convert("RGBA")
-    return image.resize((SIDE, SIDE), Image.Resampling.LANCZOS, reducing_gap=2).convert("RGBA")
+    return ImageOps.fit(small, (SIDE, SIDE), Image.Resampling.LANCZOS, centering=(0.5, 0.15))
+
+
+def _reduced(image: Image.Image) -> Image.Image:
+    """In RGBA, and a strip at a time, so that a large picture is never copied whole."""
+    width, height = image.size
+    factor = max(min(image.size) // (2 * SIDE), max(image.size) // (8 * SIDE), 1)
+    small = Image.new("RGBA", (ceil(width / factor), ceil(height / factor)))
+    rows = 32 * factor
+    for top in range(0, height, rows):
+        strip = image.crop((0, top, width, min(top + rows, height)))
+        if strip.mode.startswith("I"):
+            # Converted directly, all but the darkest of 16 bits would be white.
+            strip = strip.point(lambda value: value / 257).convert("L")
+            strip.info.clear()
+        small.paste(strip.convert("RGBA").reduce(factor), (0, top // factor))
+    return small

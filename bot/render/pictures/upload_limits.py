@@ -4,7 +4,7 @@ from bot.refusal import Refusal
 
 BYTES = 10 << 20
 # By what decoding costs: a JPEG is decoded small, and a WebP is copied several times over.
-PIXELS = {"JPEG": 64_000_000, "PNG": 17_000_000, "GIF": 17_000_000, "WEBP": 9_000_000}
+PIXELS = {"JPEG": 64_000_000, "PNG": 13_000_000, "GIF": 13_000_000, "WEBP": 5_000_000}
 
 
 def check_size(size: int) -> None:

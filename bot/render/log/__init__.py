@@ -1,0 +1,49 @@
+"""A fight as three files: a story to read, the same as data, and a page to share."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.combat.events import Step
+from bot.combat.views.table_view import View, Viewer
+from bot.render.card import Card, File
+from bot.render.log import as_json, as_markdown, contents
+from bot.render.text import count
+
+VERSION = as_json.VERSION
+# Of Discord's 10 MiB for a message's files.
+_BYTES = 9 << 20
+
+
+def log(
+    view: View,
+    audience: Viewer,
+    since: int,
+    steps: Sequence[Step],
+    portraits: Mapping[str, bytes] | None = None,
+) -> Card:
+    """`since` is the table's revision when the fight opened. `portraits` go by name.
+
+    It takes long for a long fight, so it is to be run off the event loop.
+    """
+    # Only here, as it brings Jinja and Pillow into memory.
+    from bot.render.log import as_html
+
+    fight = contents.gather(view, audience, since, steps)
+    page = File("fight.html", as_html.write(fight, portraits or {}))
+    while True:
+        files = [
+            File("fight.md", as_markdown.write(fight)),
+            File("fight.json", as_json.write(fight)),
+        ]
+        if sum(len(file.data) for file in (*files, page)) <= _BYTES or not fight.entries:
+            break
+        fight = fight.latest(len(fight.entries) * 3 // 4)
+    heading = "The story of the fight" if fight.over else "The story so far"
+    lines = [
+        f"📜 {heading}: {count(view.round, 'round')}.",
+        "`fight.html` is a page to share: download it, and open it in a browser.",
+    ]
+    if audience.gm:
+        lines.append("**This copy holds the GM's secrets.** To share, ask a player for theirs.")
+    elif any(entry.record.secret for entry in fight.entries):
+        lines.append("**This copy holds your secret rolls.**")
+    return Card("\n".join(lines), files=[*files, page])

@@ -1,0 +1,67 @@
+"""fight.json: the log as data. Its fields are a released format."""
+
+from typing import Any
+
+import msgspec
+
+from bot.combat import events
+from bot.render.log.contents import Entry, Fighter, FightLog
+from bot.request import tag
+from bot.rulesets.sheet import Effect
+
+VERSION = 1
+
+
+def write(fight: FightLog) -> bytes:
+    data = {
+        "version": VERSION,
+        "ruleset": fight.ruleset,
+        "round": fight.round,
+        "complete": fight.whole,
+        "combatants": [*map(_combatant, fight.fighters)],
+        "events": [*map(_event, fight.entries)],
+    }
+    return msgspec.json.format(msgspec.json.encode(data))
+
+
+def _event(entry: Entry) -> dict[str, Any]:
+    event = entry.record.event
+    data: dict[str, Any] = {
+        "type": tag(type(event)),
+        "text": entry.passage.text,
+        "dice": [{"sides": sides, "face": face} for sides, face in entry.record.dice],
+        "secret": entry.record.secret,
+        "undone": entry.undone,
+    }
+    if isinstance(event, events.Attacked | events.Dodged | events.Contested | events.SpellCast):
+        data |= {"grade": event.roll.grade, "damage": event.roll.damage}
+    if isinstance(event, events.Fell | events.CupLifted | events.CupAbandoned):
+        data["fingerprint"] = event.fingerprint
+    if isinstance(event, events.CupLifted):
+        data |= {"die": event.die, "proof": event.proof, "alive": event.alive}
+    return data
+
+
+def _effect(effect: Effect) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        name: getattr(effect, name) for name in ("name", "severity", "applies", "rounds")
+    }
+    modifiers = [{"bonus": m.bonus, "edge": m.edge, "applies": m.use} for m in effect.modifiers]
+    more = {"modifiers": modifiers, "per_round": effect.per_round, "cant_act": effect.cant_act}
+    return data | {name: value for name, value in more.items() if value}
+
+
+def _combatant(fighter: Fighter) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "name": fighter.name,
+        "status": fighter.status,
+        "conditions": [*map(_effect, fighter.conditions)],
+        "side": "party" if fighter.in_party else "enemies",
+    }
+    if fighter.hp is not None:
+        data |= {"hp": fighter.hp, "max_hp": fighter.max_hp}
+    if fighter.fingerprint:
+        data["fingerprint"] = fighter.fingerprint
+    if fighter.hidden:
+        data["hidden"] = True
+    return data

@@ -1,0 +1,34 @@
+"""fight.md: the story, to read."""
+
+from collections.abc import Iterator
+
+from bot.combat import events
+from bot.render.log.contents import FightLog
+from bot.render.text import escape, joined
+from bot.rulesets import RULESETS
+
+
+def write(fight: FightLog) -> bytes:
+    return "\n".join(_lines(fight)).encode()
+
+
+def _lines(fight: FightLog) -> Iterator[str]:
+    yield f"# A fight by the rules of {RULESETS[fight.ruleset].title}\n"
+    if not fight.whole:
+        yield "*The earliest steps are no longer kept.*\n"
+    for entry in fight.entries:
+        event = entry.record.event
+        if isinstance(event, events.RoundBegan) and not entry.undone:
+            yield f"\n## Round {event.round}\n"
+            continue
+        marks = "*(taken back)* " * entry.undone + "*(secret)* " * entry.record.secret
+        # Only Discord has small print.
+        lines = [line.removeprefix("-# ") for line in entry.passage.text.splitlines()]
+        if isinstance(event, events.Fell):
+            lines.append(f"The sealed die's fingerprint: `{event.fingerprint}`")
+        yield f"- {marks}" + "  \n  ".join(filter(None, lines))
+    yield "\n## Who fought\n" if fight.over else "\n## Where things stand\n"
+    for fighter in fight.fighters:
+        yield "- " + joined(f"**{escape(fighter.name)}**", fighter.summary)
+        if fighter.fingerprint:
+            yield f"  - under the cup: `{fighter.fingerprint}`"
