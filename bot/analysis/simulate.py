@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import count
@@ -130,12 +131,14 @@ def simulate(
 
 
 def _grouped(foes: Sequence[Combatant]) -> tuple[Entrant, ...]:
-    alike: dict[object, list[Combatant]] = {}
+    """Those who differ only in their numbers count together."""
+    alike: dict[tuple[str, object, int], list[Combatant]] = {}
     for foe in foes:
-        alike.setdefault((foe.kind or foe.name, foe.sheet, foe.hp), []).append(foe)
+        kind = foe.kind or re.sub(r" \d+$", "", foe.name)
+        alike.setdefault((kind, foe.sheet, foe.hp), []).append(foe)
     return tuple(
-        Entrant(one.kind if more else one.name, one.hp, one.sheet.max_hp, 1 + len(more))
-        for one, *more in alike.values()
+        Entrant(kind if more else one.name, hp, one.sheet.max_hp, 1 + len(more))
+        for (kind, _, hp), (one, *more) in alike.items()
     )
 
 

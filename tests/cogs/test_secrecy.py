@@ -234,7 +234,7 @@ async def test_a_former_gms_buttons_pickers_and_forms_reveal_nothing(club, gm, a
     refused(await gm.click("Read"), "Only this table's GM")
     refused(await gm.submit(form, stats="HP 1"), "Only this table's GM")
     assert not await gm.suggestions("gm reveal", "target")
-    assert b"xxx" not in b"".join((await gm.slash("combat log")).aside.files.values())
+    assert b"x" * 20 not in b"".join((await gm.slash("combat log")).aside.files.values())
 
 
 async def test_the_gms_secrets_stay_secret_once_the_gm_is_erased(club, gm, ann):

@@ -176,11 +176,7 @@ def _continues(paragraphs: Sequence[_Paragraph], new: _Paragraph) -> bool:
 
 def _dice(fight: FightLog) -> list[_Die]:
     """Each die that was sealed, and what became of it."""
-    dice = {
-        it.fingerprint: _Die(it.name, it.fingerprint, "still sealed")
-        for it in fight.fighters
-        if it.fingerprint
-    }
+    dice = {}
     for entry in fight.entries:
         match entry.record.event:
             case e.Fell(who, fingerprint=mark):
@@ -191,4 +187,6 @@ def _dice(fight: FightLog) -> list[_Die]:
                     dice[mark] = _Die(who.name, mark, fate, proof)
             case e.CupAbandoned(who, mark):
                 dice[mark] = _Die(who.name if who else "Someone", mark, "abandoned, never opened")
-    return list(dice.values())
+    # Those sealed before the page begins.
+    earlier = [it for it in fight.fighters if it.fingerprint and it.fingerprint not in dice]
+    return [*(_Die(it.name, it.fingerprint, "still sealed") for it in earlier), *dice.values()]

@@ -107,8 +107,8 @@ def _plot(canvas: Canvas, line: HpLine, rounds: int, box: Box) -> None:
         canvas.polygon(points + under, mix(PANEL, color, 0.3))
     for moment in range(1, rounds if rounds <= 12 else 0):
         canvas.line([(x(moment), top), (x(moment), bottom)], NIGHT, 1.5)
-    canvas.line(points, color, 4)
     if points:
+        canvas.line(points, color, 4)
         canvas.oval(points[-1], 5, 5, color)
     radius = min((bottom - top) / 2 - 2, 16)
     # In a long fight, falls that would overlap share a mark.

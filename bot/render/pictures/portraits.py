@@ -19,6 +19,8 @@ _LONGEST_SIDE = 16_384
 _MOST_SCANS = 100
 # One upload is decoded at a time, which bounds the memory that they take.
 _decoding = threading.Lock()
+# Merely opening a GIF can fill a frame of the size that it claims, up to twice this limit.
+Image.MAX_IMAGE_PIXELS = PIXELS["GIF"]
 
 _AGAIN = "Save it as a PNG or JPEG, or take a screenshot of it, and attach that."
 _SMALLER = "Crop it or scale it down, and attach it again."
@@ -97,12 +99,20 @@ def _check_cost(image: Image.Image, upload: bytes) -> None:
             f"That picture is {width:,} × {height:,} pixels. A {kind} portrait can have at most "
             f"{PIXELS[kind] // 1_000_000} million, and {_LONGEST_SIDE:,} on a side. {_SMALLER}"
         )
-    if kind == "JPEG" and image.info.get("progressive"):
+    if kind == "JPEG" and not _in_one_scan(image, upload):
+        # It is held whole while it is decoded, as a PNG is.
         if width * height > PIXELS["PNG"]:
-            # Unlike a plain one, it is held whole while it is decoded.
             raise Refusal(f"That progressive JPEG has too many pixels for a portrait. {_SMALLER}")
         if upload.count(b"\xff\xda\x00") > _MOST_SCANS:
             raise Refusal(f"That JPEG is saved in too many passes. {_AGAIN}")
+
+
+def _in_one_scan(jpeg: Image.Image, upload: bytes) -> bool:
+    """Opening has read up to the end of the first scan's header, which lists its channels."""
+    assert isinstance(jpeg, JpegImagePlugin.JpegImageFile) and jpeg.fp
+    length = 6 + 2 * jpeg.layers
+    header = bytes([0xFF, 0xDA, 0, length, jpeg.layers])
+    return "progressive" not in jpeg.info and upload.startswith(header, jpeg.fp.tell() - length - 2)
 
 
 def _square(image: Image.Image) -> Image.Image:
