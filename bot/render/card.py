@@ -50,6 +50,10 @@ Row = Sequence[Button] | Menu
 class File(Struct, frozen=True):
     name: str
     data: bytes
+    # Whether it is shown as the embed's image.
+    shown: bool = False
+    # What a picture shows, for those who can't see it.
+    alt: str = ""
 
 
 class Card(Struct, frozen=True):
