@@ -70,6 +70,29 @@ class ShowRule(Request, frozen=True, kw_only=True, tag="ShowRule"):
     topic: str = ""
 
 
+class Verify(Request, frozen=True, kw_only=True, tag="Verify"):
+    # The start of a sealed die's fingerprint.
+    cup: str
+
+
+class Graveyard(Paged, frozen=True, tag="Graveyard"):
+    pass
+
+
+class LastWordsForm(Request, frozen=True, kw_only=True, tag="LastWordsForm"):
+    prompt: str
+
+
+class WoundForm(Request, frozen=True, kw_only=True, tag="WoundForm"):
+    prompt: str
+
+
+class SetEnemyPortrait(Request, frozen=True, kw_only=True, tag="SetEnemyPortrait"):
+    name: str = ""
+    # The id of a stored picture. With none, the portrait is taken away.
+    portrait: str = ""
+
+
 class Forget(Request, frozen=True, kw_only=True, tag="Forget"):
     scope: Literal["me", "server"] = "me"
     confirmed: bool = False

@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot.combat import actions
 from bot.handlers import suggest
 from bot.rulesets.protocol import Edge
-from cogs.common import ACTOR, SITUATION, Interaction, serve
+from cogs.common import ACTOR, SAY, SITUATION, Interaction, serve
 
 _TARGET = "Default: the only one that it fits"
 
@@ -16,7 +16,7 @@ _TARGET = "Default: the only one that it fits"
 class AbilityCommands(commands.Cog):
     @app_commands.command(description="Use an ability, a power or a potion, or Assist an ally")
     @app_commands.describe(
-        ability="Default: pick from a list", target=_TARGET, actor=ACTOR, **SITUATION
+        ability="Default: pick from a list", target=_TARGET, actor=ACTOR, say=SAY, **SITUATION
     )
     @app_commands.autocomplete(
         ability=suggest.abilities,
@@ -33,9 +33,16 @@ class AbilityCommands(commands.Cog):
         traits: str = "",
         modifier: int = 0,
         edge: Edge | None = None,
+        say: str = "",
     ) -> None:
         use = actions.UseAbility(
-            ability=ability, target=target, actor=actor, traits=traits, modifier=modifier, edge=edge
+            ability=ability,
+            target=target,
+            actor=actor,
+            traits=traits,
+            modifier=modifier,
+            edge=edge,
+            say=say,
         )
         await serve(interaction, use)
 
@@ -48,6 +55,7 @@ class AbilityCommands(commands.Cog):
         actor=ACTOR,
         traits=SITUATION["traits"],
         modifier=SITUATION["modifier"],
+        say=SAY,
     )
     @app_commands.autocomplete(
         spell=suggest.spells, target=suggest.anyone, actor=suggest.actors, traits=suggest.traits
@@ -62,6 +70,7 @@ class AbilityCommands(commands.Cog):
         actor: str = "",
         traits: str = "",
         modifier: int = 0,
+        say: str = "",
     ) -> None:
         cast = actions.UseAbility(
             spell=True,
@@ -72,5 +81,6 @@ class AbilityCommands(commands.Cog):
             actor=actor,
             traits=traits,
             modifier=modifier,
+            say=say,
         )
         await serve(interaction, cast)

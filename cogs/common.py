@@ -11,6 +11,7 @@ from bot.rulesets import RULESETS
 
 ACTOR = "Who acts. Default: your character; for the GM, whoever has the turn"
 TARGETS = "A name, several with commas between, party or enemies"
+SAY = "A line to tell with it, in your own words"
 STATS = "A stat line, as the rulebook prints it"
 EDIT = {
     "stats": "A whole new stat line, in place of the old one",

@@ -3,10 +3,11 @@
 from discord import app_commands
 from discord.ext import commands
 
+from bot import queries
 from bot.combat import actions
 from bot.handlers import suggest
 from bot.rulesets.protocol import Edge
-from cogs.common import ACTOR, SITUATION, TARGETS, Interaction, serve
+from cogs.common import ACTOR, SAY, SITUATION, TARGETS, Interaction, serve
 
 
 class PlayCommands(commands.Cog):
@@ -18,6 +19,7 @@ class PlayCommands(commands.Cog):
         weapon="Default: the one in hand",
         actor=ACTOR,
         nonlethal="Knock out rather than kill",
+        say=SAY,
         **SITUATION,
     )
     @app_commands.autocomplete(
@@ -33,6 +35,7 @@ class PlayCommands(commands.Cog):
         modifier: int = 0,
         edge: Edge | None = None,
         nonlethal: bool = False,
+        say: str = "",
     ) -> None:
         attack = actions.Attack(
             target=target,
@@ -42,11 +45,14 @@ class PlayCommands(commands.Cog):
             modifier=modifier,
             edge=edge,
             nonlethal=nonlethal,
+            say=say,
         )
         await serve(interaction, attack)
 
     @app_commands.command(description="Dodge an attack that is waiting on you")
-    @app_commands.describe(attacker="Default: the most dangerous", actor=ACTOR, **SITUATION)
+    @app_commands.describe(
+        attacker="Default: the most dangerous", actor=ACTOR, say=SAY, **SITUATION
+    )
     @app_commands.autocomplete(
         attacker=suggest.enemies, actor=suggest.actors, traits=suggest.traits
     )
@@ -58,9 +64,10 @@ class PlayCommands(commands.Cog):
         traits: str = "",
         modifier: int = 0,
         edge: Edge | None = None,
+        say: str = "",
     ) -> None:
         dodge = actions.Dodge(
-            attacker=attacker, actor=actor, traits=traits, modifier=modifier, edge=edge
+            attacker=attacker, actor=actor, traits=traits, modifier=modifier, edge=edge, say=say
         )
         await serve(interaction, dodge)
 
@@ -71,20 +78,32 @@ class PlayCommands(commands.Cog):
         await serve(interaction, actions.FullDefense(actor=actor))
 
     @app_commands.command(name="pass", description="Spend your turn on something else")
-    @app_commands.describe(actor=ACTOR)
+    @app_commands.describe(actor=ACTOR, say=SAY)
     @app_commands.autocomplete(actor=suggest.actors)
-    async def pass_(self, interaction: Interaction, actor: str = "") -> None:
-        await serve(interaction, actions.Pass(actor=actor))
+    async def pass_(self, interaction: Interaction, actor: str = "", say: str = "") -> None:
+        await serve(interaction, actions.Pass(actor=actor, say=say))
+
+    @app_commands.command(description="Add a line to the story, such as after pressing a button")
+    @app_commands.describe(
+        text="In your own words", actor="Default: your character; for the GM, nobody"
+    )
+    @app_commands.autocomplete(actor=suggest.actors)
+    async def say(self, interaction: Interaction, text: str, actor: str = "") -> None:
+        await serve(interaction, actions.Say(text=text, actor=actor))
+
+    @app_commands.command(description="Remember this table's dead")
+    async def graveyard(self, interaction: Interaction) -> None:
+        await serve(interaction, queries.Graveyard())
 
     @app_commands.command(description="Lift the cup, and learn whether a fallen character lives")
     @app_commands.describe(
-        target="Default: the only one fallen", actor="Who checks. The GM needs nobody"
+        target="Default: the only one fallen", actor="Who checks. The GM needs nobody", say=SAY
     )
     @app_commands.autocomplete(target=suggest.fallen, actor=suggest.actors)
     async def checkvitals(
-        self, interaction: Interaction, target: str = "", actor: str = ""
+        self, interaction: Interaction, target: str = "", actor: str = "", say: str = ""
     ) -> None:
-        await serve(interaction, actions.CheckVitals(target=target, actor=actor))
+        await serve(interaction, actions.CheckVitals(target=target, actor=actor, say=say))
 
     @app_commands.command(description="Heal or hurt by an exact amount")
     @app_commands.describe(

@@ -75,6 +75,10 @@ class Tally(Struct, frozen=True):
     taken: int
     fell: bool
     status: Status
+    max_hp: int = 0
+    # As each round began, and then as the fight ended.
+    hp: tuple[int, ...] = ()
+    fell_in: tuple[int, ...] = ()
 
 
 class FightEnded(Event, frozen=True, tag="FightEnded"):

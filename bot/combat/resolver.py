@@ -124,7 +124,7 @@ def apply(ctx: ActionContext, action: a.Action) -> None:
     if action.gm_only:
         ctx.require_gm()
     if action.prompt:
-        ctx = _pressing(ctx, action.prompt)
+        ctx = pressing(ctx, action.prompt)
     if action.private_reply:
         ctx.reply_privately()
     in_a_round = turns.running(ctx.table)
@@ -137,7 +137,7 @@ def apply(ctx: ActionContext, action: a.Action) -> None:
         timer.note_answer(ctx.table, ctx.caller.user)
 
 
-def _pressing(ctx: ActionContext, prompt_id: str) -> ActionContext:
+def pressing(ctx: ActionContext, prompt_id: str) -> ActionContext:
     """The context for a prompt's button, if the prompt is open and the caller's to answer."""
     prompt = next((p for p in ctx.table.prompts if p.id == prompt_id), None)
     if prompt is None:

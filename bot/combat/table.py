@@ -22,7 +22,7 @@ from bot.combat.prompts import (
     UnderTheCup,
     answered_by,
 )
-from bot.combat.types import Auto, Behavior, Phase, Side, Status, Who
+from bot.combat.types import Auto, Behavior, Grave, Phase, Side, Status, Who
 from bot.rulesets import DEFAULT_RULESET, RULESETS, AnySheet, Rules
 from bot.rulesets.protocol import Range
 from bot.rulesets.sheet import Effect, Trait, Weapon, in_force
@@ -44,16 +44,6 @@ class Cup(Struct, omit_defaults=True):
     # Checked under `vitals: gm`, and waiting for Announce.
     checked: bool = False
     # Shown only if the die says that they are dead.
-    last_words: str = ""
-
-
-class Grave(Struct, frozen=True, omit_defaults=True):
-    who: Who
-    # The character's id, by which a revival takes the grave away.
-    character: str
-    died_at: float
-    die: int
-    hp: int
     last_words: str = ""
 
 
@@ -107,6 +97,9 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     dealt: PerFight[int] = 0
     taken: PerFight[int] = 0
     fell: PerFight[bool] = False
+    # For the recap's chart: HP as each of the latest rounds began, and the rounds of their falls.
+    hp_by_round: PerFight[tuple[int, ...]] = ()
+    fell_in: PerFight[tuple[int, ...]] = ()
 
     attacks_made: PerRound[int] = 0
     acted: PerRound[bool] = False

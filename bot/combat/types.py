@@ -22,6 +22,16 @@ class Who(Struct, frozen=True, omit_defaults=True):
     user: int | None = None
 
 
+class Grave(Struct, frozen=True, omit_defaults=True):
+    who: Who
+    # The character's id, by which a revival takes the grave away.
+    character: str
+    died_at: float
+    die: int
+    hp: int
+    last_words: str = ""
+
+
 class Auto(Struct, frozen=True, omit_defaults=True):
     """A character's standing answers."""
 

@@ -3,13 +3,13 @@
 import discord
 from msgspec.structs import replace
 
-from bot.combat.actions import AddEnemy
+from bot.combat.actions import AddEnemy, AnswerWound, LeaveLastWords
 from bot.combat.management.characters import NoCharacter
 from bot.delivery import discord_format
 from bot.handlers.context import RequestContext, Resume
 from bot.queries import Building, Dismiss, Pick, Reopen
 from bot.refusal import Refusal, Unclear, Unconfirmed
-from bot.render import builder, dialogs
+from bot.render import builder, cup, dialogs
 from bot.render.card import Card, Modal, Tone, plain
 from bot.render.dialogs import Draft
 from bot.request import RawRequest, Request
@@ -31,6 +31,10 @@ async def reopen(ctx: RequestContext, request: Reopen) -> Modal:
         return builder.name_form(replace(refused, name=""), "Try again")
     if isinstance(refused, AddEnemy):
         return dialogs.enemy_form(refused)
+    if isinstance(refused, AnswerWound):
+        return dialogs.wound_form(refused)
+    if isinstance(refused, LeaveLastWords):
+        return cup.last_words_form(refused)
     return dialogs.sheet_form(refused, "Try again")
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bot.queries import Paged
 from bot.refusal import Choice
 from bot.render import text
+from bot.render.picture_specs import AnyPicture
 from bot.request import RawRequest, Request
 
 ROOM = 4_000
@@ -63,6 +64,10 @@ class Card(Struct, frozen=True):
     # Who is notified, if this is a new message.
     ping: Sequence[int] = ()
     files: Sequence[File] = ()
+    # Drawn as it is sent, and left out where files can't be attached. The text has all its facts.
+    picture: AnyPicture | None = None
+    # The id of a stored portrait, shown small beside the text.
+    portrait: str = ""
 
 
 class Field(Struct, frozen=True):

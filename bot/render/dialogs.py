@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot import limits
 from bot.combat import actions
@@ -94,6 +95,12 @@ def enemy_form(request: actions.AddEnemy) -> Modal:
         Field("stats", "Stats", request.stats, stats, limits.STAT_LINE, required=False, long=True),
     ]
     return Modal(RawRequest.of(actions.AddEnemy()).to_id(), "Add enemy", fields)
+
+
+def wound_form(request: actions.AnswerWound) -> Modal:
+    hint = "Such as Cracked ribs. They take it in place of the HP."
+    name = Field("name", "What is the wound?", request.name, hint, limits.NAME, required=True)
+    return Modal(RawRequest.of(replace(request, name="")).to_id(), "Take a Condition", [name])
 
 
 def undo(step: Step, people: text.People) -> Card:

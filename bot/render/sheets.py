@@ -26,6 +26,7 @@ def character(pc: CombatantView, request: Paged, *, editable: bool = False) -> C
         *review.lines(sheet, enemy=False),
     ]
     card = paged(f"📝 **A {RULESETS[sheet.ruleset].title} character**", lines, request)
+    card = replace(card, portrait=pc.portrait)
     buttons = review.add_ability(sheet, EditCharacter(character=pc.id))
     buttons += [button("Use", UseAbility(actor=pc.id))] * bool(buttons)
     if RULESETS[sheet.ruleset].advances(sheet, ""):
@@ -58,7 +59,11 @@ def enemy(entry: Entry, *, own: bool = False) -> Card:
     if own and (buttons := review.add_ability(entry.sheet, settling)):
         rows.append(buttons)
     lines = [heading, *filter(None, [escape(entry.note), entry.challenge]), *questions, ""]
-    return Card(text.fit(lines + review.lines(entry.sheet, enemy=True), ROOM), rows=rows)
+    return Card(
+        text.fit(lines + review.lines(entry.sheet, enemy=True), ROOM),
+        rows=rows,
+        portrait=entry.portrait,
+    )
 
 
 def bestiary(own: Sequence[Entry], built_in: Iterable[Entry], request: Paged) -> Card:

@@ -27,6 +27,11 @@ def moment(timestamp: float) -> str:
     return f"<t:{int(timestamp)}:R>"
 
 
+def day(timestamp: float) -> str:
+    """Each reader sees it as a date in their own language."""
+    return f"<t:{int(timestamp)}:D>"
+
+
 def length(text: str) -> int:
     """In UTF-16 units, the strictest way in which Discord may count."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2

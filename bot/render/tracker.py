@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from bot.combat import actions
 from bot.combat.events import Record
 from bot.combat.views import prompt_views
@@ -98,4 +100,8 @@ def screen(view: View, secrets: Sequence[Record], request: Paged) -> Card:
             "__Latest secrets__",
             *(story.tell(record.event, view.people).text for record in secrets),
         ]
-    return paged("🔒 **The GM's screen** · only you see this", lines, request, Tone.CUP)
+    card = paged("🔒 **The GM's screen** · only you see this", lines, request, Tone.CUP)
+    if view.phase and any(foe.hidden and foe.status == "standing" for foe in view.enemies):
+        buttons = [button("Ambush", actions.Ambush(), "danger"), button("Reveal", actions.Reveal())]
+        return replace(card, rows=[buttons, *card.rows])
+    return card

@@ -38,20 +38,20 @@ HEROES = {
 }
 FOES = {
     "froth": [
-        "Level 3; Occult blade (+1) Base DMG 3; Occult ward (+1) defense",
-        "Level 1 minion; Occult dart Base DMG 1 ranged; Occult fang Base DMG 2; 2 attacks",
-        "Level 2; Occult fang Base DMG 1 (gives Poisoned, 1 damage a round, 2 rounds, roll Lore); "
+        "Level 3; blade (+1) Base DMG 3; Occult ward (+1) defense",
+        "Level 1 minion; dart Base DMG 1 ranged; fang Base DMG 2; 2 attacks",
+        "Level 2; fang Base DMG 1 (gives Poisoned, 1 damage a round, 2 rounds, roll Lore); "
         "Breath Base DMG 2 (all enemies, recharge 2); Web (can't act, 1 a scene); "
         "Regrowth (always, 8765 healing a round); Doom (everyone, damage 1, free, 8765 uses)",
-        "Level 1; HP 8765; Occult fang Base DMG 2",
+        "Level 1; HP 8765; fang Base DMG 2",
     ],
     "dt": [
-        "HP 9; Occult blade damage 4; Occult ward AC 2",
-        "HP 2; Occult dart damage 1 ranged; Occult fang damage 3; no weapon; 2 attacks",
-        "HP 14; Occult fang damage 2 (gives Slow, hindered, next roll); "
+        "HP 9; blade damage 4; Occult ward AC 2",
+        "HP 2; dart damage 1 ranged; fang damage 3; no weapon; 2 attacks",
+        "HP 14; fang damage 2 (gives Slow, hindered, next roll); "
         "Thick skin (always, +1 defense); Wail (all enemies, damage 1d4, roll WLP, recharge 1); "
         "Rally (all allies, heal 8765, 1 use)",
-        "HP 8765; Occult fang damage 2",
+        "HP 8765; fang damage 2",
     ],
 }
 BUTTONS = {
@@ -62,9 +62,9 @@ BUTTONS = {
     prompts.MishapCaught: [a.CatchInMishap],
     prompts.OneSideDown: [a.End, a.CheckAll],
     prompts.FearRemains: [a.ClearFear],
-    prompts.UnderTheCup: [a.CheckVitals, a.Announce],
+    prompts.UnderTheCup: [a.CheckVitals, a.CheckVitals, a.Announce, a.LeaveLastWords],
     prompts.Survivor: [a.MarkSurvivor],
-    prompts.Wound: [a.AnswerWound],
+    prompts.Wound: [a.AnswerWound, a.AnswerWound, a.SetAuto],
     prompts.Counter: [a.CounterAttack, a.CounterAttack, a.Pass],
     prompts.BehaviorChoice: [a.Behave],
     prompts.CalledCheck: [a.AnswerCall, a.PickTraits],
@@ -76,6 +76,7 @@ BUTTONS = {
         a.CheckVitals,
         a.Wield,
         a.PickTraits,
+        a.KeepTraits,
         *[a.UseAbility] * 4,
         a.Overcome,
     ],
@@ -115,6 +116,8 @@ def stirring(pick, table):
         return gm, remedies.get(pc.status, a.ChangeHp(target=pc.id, amount=20))
     if len(table.party) < 2:
         return pick.choice([ANN, BOB]), a.Join()
+    if learners := [pc for pc in table.party if pc.standing and pc.sheet.xp >= 4]:
+        return gm, a.Advance(character=learners[0].id)
     if pick.random() < 0.25 and (pc := pick.choice(table.party)).standing:
         # The rarer abilities, which random buttons seldom get through.
         ability = pick.choice(choosing.usable(table, pc))
@@ -134,7 +137,6 @@ def stirring(pick, table):
                 target=pick.choice(table.party).id, name="Held", cant_act=True, rounds=1
             ),
             a.EditEnemy(target=pick.choice(table.enemies or table.party).id, state="surrendered"),
-            *[a.Advance(character=pick.choice(table.party).id)] * 2,
             a.Check(instinct=True, difficulty=SECRET_DIFFICULTY, secret=True),
         ]
     )
@@ -173,6 +175,9 @@ def filled(pick, table, kind, optional=0.35):
         **dict.fromkeys(["spell", "cant_act"], (False, False, True)),
         "against": [*someone, "Door"],
         "ability": [a.name for c in everyone for a in choosing.usable(table, c)] + ["nothing"],
+        **dict.fromkeys(["say", "text", "words"], ("For the king!", "*", "x" * 400)),
+        **dict.fromkeys(["rest", "leftovers"], (True, False)),
+        "portrait": ["", "face"],
         "cure": ["Poisoned", "#heal"],
         "defile": ["no", "near", "wide"],
         "outcome": ["damage", "heal", "condition", "story"],

@@ -4,6 +4,7 @@ There is no index into the seats. Each character knows whether their turn is don
 turn is the first seat's that isn't. So nobody's coming or going can skip or repeat a turn.
 """
 
+from bot import limits
 from bot.combat import card_keys
 from bot.combat.context import ActionContext
 from bot.combat.events import RoundBegan, TurnLost
@@ -121,6 +122,9 @@ def new_round(ctx: ActionContext, fight: Fight, *, gm_turn: bool = True) -> None
     # The benched too, or stepping out for a moment would buy a second action.
     for combatant in ctx.table.characters + fight.enemies:
         reset(combatant, Lifetime.ROUND)
+    for pc in ctx.table.characters:
+        if pc.hp_by_round or ctx.table.plays(pc):
+            pc.hp_by_round = (*pc.hp_by_round, pc.hp)[-limits.ROUNDS_CHARTED :]
     ctx = ctx.on_card(card_keys.turn(ctx.table))
     ctx.emit(RoundBegan(fight.round))
     if gm_turn:

@@ -109,11 +109,7 @@ def end(ctx: ActionContext, action: End) -> None:
     while wound := table.prompt(Wound):
         harm.settle_wound(ctx, wound)
     ctx.drop((Question, Lobby, GmTurn, OneSideDown))
-    party = tuple(
-        Tally(pc.who, pc.dealt, pc.taken, pc.fell, pc.status)
-        for pc in table.characters
-        if table.plays(pc) or pc.dealt or pc.taken
-    )
+    party = tuple(_tally(pc) for pc in table.characters if table.plays(pc) or pc.dealt or pc.taken)
     fates = Counter(enemy.status for enemy in fight.enemies if not enemy.hidden)
     ctx.emit(
         FightEnded(
@@ -131,6 +127,11 @@ def end(ctx: ActionContext, action: End) -> None:
     for pc in table.characters:
         reset(pc, Lifetime.ROUND, Lifetime.GM_TURN)
     _end_scene(ctx)
+
+
+def _tally(pc: Combatant) -> Tally:
+    course = pc.sheet.max_hp, (*pc.hp_by_round, pc.hp), pc.fell_in
+    return Tally(pc.who, pc.dealt, pc.taken, pc.fell, pc.status, *course)
 
 
 def end_scene(ctx: ActionContext, action: EndScene) -> None:

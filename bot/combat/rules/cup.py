@@ -15,7 +15,8 @@ from bot.combat.context import ActionContext
 from bot.combat.events import CupAbandoned, CupLifted, Fell, LastWordsLeft, Peeked
 from bot.combat.prompts import OneSideDown, Survivor, Turn, UnderTheCup
 from bot.combat.rules import conditions, narration, turns
-from bot.combat.table import Combatant, Cup, Grave, Table
+from bot.combat.table import Combatant, Cup, Table
+from bot.combat.types import Grave
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.sheet import SEVERITIES, Effect
 

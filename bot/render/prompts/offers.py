@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.combat import actions as a
-from bot.render import builder
+from bot.render import builder, cup
 from bot.render.card import Button, Row, button
 from bot.render.story.passage import Offer, Passage
 
@@ -16,8 +16,20 @@ def rows(told: Iterable[Passage], ruleset: str) -> list[Row]:
     return [buttons[at : at + _ROW] for at in range(0, len(buttons), _ROW)]
 
 
+def verifying(told: Iterable[Passage]) -> list[Row]:
+    """Of the offers, only Verify, which stays beside an open prompt's buttons."""
+    cups = [passage.offer.cup for passage in told if passage.offer and passage.offer.cup]
+    return [[cup.verify_button(cups[-1])]] if cups else []
+
+
 def _buttons(offer: Offer, ruleset: str) -> list[Button]:
+    return _next_steps(offer, ruleset) + [cup.verify_button(offer.cup)] * bool(offer.cup)
+
+
+def _next_steps(offer: Offer, ruleset: str) -> list[Button]:
     match offer.kind:
+        case None:
+            return []
         case "new character":
             return [*builder.offers(ruleset), button("Join as another", a.Join())]
         case "after a fight":

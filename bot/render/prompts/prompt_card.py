@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from bot.render.card import Row, Tone
+from bot.render.picture_specs import AnyPicture
 
 
 class PromptCard(Struct, frozen=True):
@@ -14,3 +15,5 @@ class PromptCard(Struct, frozen=True):
     rows: Sequence[Row]
     tone: Tone = Tone.ASKING
     foot: str = ""
+    picture: AnyPicture | None = None
+    portrait: str = ""

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from bot.combat import events as e
+from bot.combat.actions import Start
 from bot.combat.types import Who
 from bot.combat.views.table_view import Viewer, readable
-from bot.render import review, text
-from bot.render.card import ROOM, Card, Tone
-from bot.render.story import abilities
+from bot.render import picture_specs, review, text
+from bot.render.card import ROOM, Card, Tone, button
+from bot.render.story import abilities, cup
 from bot.render.story.passage import Offer, Passage, as_extra, condition, listed, name, names
 from bot.render.text import People, count, escape, joined, person
 from bot.rulesets import RULESETS
@@ -15,7 +16,9 @@ from bot.rulesets.protocol import Grade
 
 __all__ = [
     "BEHAVIORS",
+    "BEHAVIORS_LAST",
     "Passage",
+    "Who",
     "condition",
     "private_cards",
     "roll_name",
@@ -49,7 +52,7 @@ NOTES: dict[e.Note, str] = {
     "renamed": "{detail} is now called {who}",
     "revived": "✨ **The GM revives {who}** ({detail} HP)",
     "slips away": "{who} leaves their seat, and the prompts that waited on them are dropped",
-    "still hidden": "🔒 Still hidden: {who}. One can strike as the `actor` of `/attack`.",
+    "still hidden": "🔒 Still hidden: {who}",
     "struck": "**{who} is struck for {detail}**",
     "vitals read": "**{who}'s vitals are checked.** Only the GM knows",
     "wakes": "✨ **{who} is back on their feet**",
@@ -61,6 +64,7 @@ BEHAVIORS = {
     "freeze": "is in shock: no action and no dodge",
     "fawn": "yields to the enemy, and won't attack one",
 }
+BEHAVIORS_LAST = "It lasts to the end of their next turn, or of the scene."
 _FEAR = {
     Grade.CRITICAL_SUCCESS: "stands firm, with +1 on later Instinct Checks this scene",
     Grade.FAILURE: "fails the Instinct Check",
@@ -72,7 +76,13 @@ _GM = {
     "joins": "joins as co-GM",
     "leaves": "is no longer GM",
 }
-_DEFAULTS = "default answers apply, your turn's too, until you act or the round ends"
+# By whether their own turn is spared.
+_DEFAULTS = {
+    False: "default answers apply, your turn's too, until you act or the round ends",
+    True: "default answers apply until your turn, which has a fresh clock",
+}
+_NO_REST = {"uncertain": "is under the cup, and waits for `/checkvitals`", "dead": "is dead"}
+_REST_CURES_NONE = "Rest doesn't end these. A cure or `/condition remove` does."
 
 
 def write(passages: Iterable[Passage]) -> str:
@@ -98,7 +108,9 @@ def private_cards(
         if not (sheets and isinstance(event, e.Noted) and event.note == "edited")
     ]
     pages = text.pages(write(passages).split("\n"), ROOM) if passages else []
-    return sheets + [Card("\n".join(page), passages[0].tone) for page in pages]
+    ambush = any(isinstance(it, e.StillHidden) and it.names for it in others)
+    rows = [[button("Fight them now", Start(leftovers=True), "danger")]] if ambush else []
+    return sheets + [Card("\n".join(page), passages[0].tone, rows) for page in pages]
 
 
 def tell(event: e.AnyEvent, people: People) -> Passage:
@@ -110,35 +122,30 @@ def tell(event: e.AnyEvent, people: People) -> Passage:
             return _attacked(event)
         case e.Dodged():
             return _dodged(event)
-        case e.Threatened(attacker, targets, extra, used):
+        case e.Said(who, line):
+            return Passage(f"> **{name(who)}:** {escape(line)}", opens=True)
+        case e.Threatened(attacker, targets, extra, used, special):
             said = f"**{name(attacker)} attacks {names(targets)}**"
             said += f" with {escape(used)}" * bool(used)
-            return Passage(said + as_extra(extra), minor=not (extra or used))
+            return Passage(said + as_extra(extra), minor=not (extra or special))
         case e.Backlash(enemy, who, damage):
             return Passage(f"↩️ **{name(enemy)} counters {name(who)} for {damage}**", Tone.HARM)
         case e.Soaked(who, amount, left):
-            return Passage(f"{name(who)}'s armor soaks {amount} ({left} AC left)")
+            rest = "" if left is None else f" ({left} AC left)"
+            return Passage(f"{name(who)}'s armor soaks {amount}{rest}")
         case e.HpChanged():
             return _hp(event, people)
         case e.ConditionGained(who, gained, penalty, in_place_of):
             instead = f" in place of {in_place_of} HP" if in_place_of else ""
             return Passage(f"{name(who)} gains {condition(gained, penalty)}{instead}")
-        case e.Fell(who, hp, chance):
-            return Passage(f"💀 **{name(who)} falls** at {hp} HP ({chance}% to live)", Tone.HARM)
-        case e.CupLifted():
-            return _lifted(event)
-        case e.CupAbandoned(who, fingerprint):
-            return _abandoned(who, fingerprint)
-        case e.Peeked(who, die, hp, bonus, alive):
-            said = f"**Under the cup, {name(who)} is {'alive' if alive else 'dead'}**"
-            return Passage(f"{said}\n{_verdict(die, hp, bonus)}\nOnly you see this.", Tone.CUP)
         case e.Called(targets, skill, difficulty):
             at = f" at Difficulty {difficulty}" if difficulty is not None else ""
             return Passage(f"The GM calls for {roll_name(skill)}{at}: {names(targets)}", minor=True)
         case e.Checked():
             return _checked(event)
         case e.BehaviorBegan(who, behavior):
-            return Passage(f"**{behavior.capitalize()}:** {name(who)} {BEHAVIORS[behavior]}")
+            said = f"**{behavior.capitalize()}:** {name(who)} {BEHAVIORS[behavior]}"
+            return Passage(f"{said}\n{BEHAVIORS_LAST}")
         case e.Rolled(user, total, working):
             return Passage(
                 f"🎲 {person(user, people)} rolls **{total}**\n{escape(working)}", opens=True
@@ -153,7 +160,7 @@ def tell(event: e.AnyEvent, people: People) -> Passage:
             return Passage(review.saved(event).text, Tone.GOOD, opens=True)
         case e.SheetsImported(sheets):
             return Passage(review.imported(sheets).text, Tone.GOOD, opens=True)
-    return abilities.tell(event) or _about_the_table(event, people)
+    return cup.tell(event) or abilities.tell(event) or _about_the_table(event, people)
 
 
 def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
@@ -176,6 +183,24 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
             return Passage(
                 f"🏕️ **{count(hours, 'hour')} of {'proper ' if properly else ''}rest**", Tone.GOOD
             )
+        case e.RestEnded(skipped, lasting):
+            lines = [f"{name(who)} {_NO_REST[status]}" for who, status in skipped]
+            return Passage(
+                "\n".join(
+                    lines
+                    + [f"{name(who)} still has {listed(held)}" for who, held in lasting]
+                    + [_REST_CURES_NONE] * bool(lasting)
+                )
+            )
+        case e.PortraitSet(who, portrait):
+            return Passage(
+                f"🖼️ {name(who)} has {'a new' if portrait else 'no'} portrait", portrait=portrait
+            )
+        case e.TraitsKept(who, traits, use):
+            return Passage(f"{name(who)} keeps {listed(traits)} picked for {use} this scene")
+        case e.StillHidden(hidden):
+            left = f"\nStill hidden, and unknown to the players: {listed(hidden)}" * bool(hidden)
+            return Passage(f"The fight is closed. `/undo` opens it again.{left}")
         case e.AutoSet(who, auto):
             habits = f"Dodge: {auto.dodge} · Wound: {auto.wound} · Counter: {auto.counter}"
             return Passage(
@@ -188,13 +213,17 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
         case e.OptionsSkipped(skipped, ruleset):
             said = f"Not set: {listed(skipped)}. {RULESETS[ruleset].title} has no such option."
             return Passage(f"{said} `/gm options` shows this table's.", Tone.HARM)
-        case e.Nudged(user, deadline):
-            then = f" Otherwise, {text.moment(deadline)}, {_DEFAULTS}." if deadline else ""
+        case e.Nudged(user, deadline, spares_turn):
+            then = (
+                f" Otherwise, {text.moment(deadline)}, {_DEFAULTS[spares_turn]}."
+                if deadline
+                else ""
+            )
             return Passage(
                 f"⏳ {person(user, people)}, the table is waiting for you.{then}", Tone.ASKING
             )
-        case e.TimedOut(user):
-            return Passage(f"⌛ Time is up for {person(user, people)}: {_DEFAULTS}")
+        case e.TimedOut(user, spares_turn):
+            return Passage(f"⌛ Time is up for {person(user, people)}: {_DEFAULTS[spares_turn]}")
         case e.GmChanged(user, how):
             return Passage(f"{person(user, people)} {_GM[how]}")
         case e.Forgotten(characters, was_gm):
@@ -244,7 +273,8 @@ def _dodged(event: e.Dodged) -> Passage:
     else:
         tried = "half dodges" if roll.grade.succeeded else "fails to dodge"
         outcome = f"{who} {tried}: {attacker} hits for {roll.damage}"
-    said = f"**{outcome}**{as_extra(event.extra)}\n{escape(roll.working)}"
+    noted = f" ({escape(event.weapon)})" * bool(event.weapon) + as_extra(event.extra)
+    said = f"**{outcome}**{noted}\n{escape(roll.working)}"
     return Passage(said, Tone.HARM if roll.damage or roll.grade.failed else Tone.GOOD, opens=True)
 
 
@@ -254,40 +284,6 @@ def _hp(event: e.HpChanged, people: People) -> Passage:
     by = f" (by {person(event.by.user, people)})" if event.by and event.by.user else ""
     tone = Tone.HARM if event.amount < 0 else Tone.GOOD
     return Passage(f"{name(event.who)} {change}{now}{by}", tone)
-
-
-def _verdict(die: int, hp: int, bonus: int) -> str:
-    level = f" {bonus:+} Level" if bonus else ""
-    return f"d20 ({die}) {hp:+} HP{level} = {die + hp + bonus} · 11 or more lives"
-
-
-def _lifted(event: e.CupLifted) -> Passage:
-    who = name(event.who)
-    outcome = f"❤️ **{who} is alive**, but unconscious" if event.alive else f"⚰️ **{who} is dead**"
-    lines = [
-        outcome,
-        f"{name(event.by) if event.by else 'The GM'} lifts the cup{as_extra(event.extra)}",
-        _verdict(event.die, event.hp, event.bonus),
-        "",
-        f"Proof that the die never changed:\n`printf %s '{event.proof}' | sha256sum`",
-        f"gives its fingerprint:\n`{event.fingerprint}`",
-    ]
-    return Passage(
-        "\n".join(lines),
-        Tone.CUP,
-        opens=True,
-        offer=None if event.alive else Offer("new character"),
-    )
-
-
-def _abandoned(who: Who | None, fingerprint: str) -> Passage:
-    said = f"**A cup is abandoned.** Its die, `{fingerprint}`, is never opened or rerolled."
-    if who:
-        said += (
-            f"\nThe host lost the key that sealed it. {name(who)} lies unconscious, and the GM "
-            "decides: `/hp` heals them, or with deadly damage seals a new die."
-        )
-    return Passage(said, Tone.CUP, opens=True)
 
 
 def _checked(event: e.Checked) -> Passage:
@@ -321,11 +317,13 @@ def _recap(event: e.FightEnded) -> Passage:
     lines.append(f"{count(event.defeated, 'enemy', 'enemies')} defeated{standing}")
     for pc in event.party:
         tally = f"**{name(pc.who)}** dealt {pc.dealt}, took {pc.taken}"
+        tally += f", ends on {pc.hp[-1]}/{pc.max_hp} HP" if pc.hp else ""
         lines.append(joined(tally, "fell" if pc.fell else "", fates.get(pc.status, pc.status)))
     return Passage(
         "\n".join([*lines, "`/combat log` keeps the story."]),
         opens=True,
         offer=Offer("after a fight"),
+        picture=picture_specs.of(event),
     )
 
 
@@ -333,7 +331,7 @@ def _undone(events: tuple[e.AnyEvent, ...], people: People) -> Passage:
     lines = ["↩️ **The GM takes back the last step**", *summary(events, people)]
     for event in events:
         if isinstance(event, e.Fell):
-            lines.append(f"{name(event.who)}'s die is discarded unseen by any player.")
+            lines.append(f"{name(event.who)}'s die is discarded. Another fall seals a new one.")
         elif isinstance(event, e.CupLifted):
             lines.append(f"The same die goes back under {name(event.who)}'s cup.")
     return Passage("\n".join(lines), opens=True)
@@ -341,5 +339,5 @@ def _undone(events: tuple[e.AnyEvent, ...], people: People) -> Passage:
 
 def summary(events: Iterable[e.AnyEvent], people: People) -> list[str]:
     """The first line of each, as a quotation."""
-    firsts = ["> " + tell(event, people).text.partition("\n")[0] for event in events]
+    firsts = ["> " + tell(event, people).text.partition("\n")[0].lstrip("#> ") for event in events]
     return [text.fit(firsts, 1_500) or "> something that only the GM saw"]

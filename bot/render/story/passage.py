@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bot.combat.types import Who
 from bot.render.card import Tone
+from bot.render.picture_specs import AnyPicture
 from bot.render.text import count, escape
 from bot.rulesets.sheet import Effect
 from bot.rulesets.statlines import clauses
@@ -16,10 +17,12 @@ from bot.rulesets.statlines import clauses
 class Offer(Struct, frozen=True, omit_defaults=True):
     """A next step that has buttons and holds nothing up, so that it needs no prompt."""
 
-    kind: Literal["new character", "after a fight", "advance"]
+    kind: Literal["new character", "after a fight", "advance"] | None = None
     # The id and name of the character who can advance.
     character: str = ""
     name: str = ""
+    # The start of the fingerprint of a die that can be verified.
+    cup: str = ""
 
 
 class Passage(Struct, frozen=True, omit_defaults=True):
@@ -30,6 +33,8 @@ class Passage(Struct, frozen=True, omit_defaults=True):
     # Told by a prompt's card already, so told again only where there is no such card.
     minor: bool = False
     offer: Offer | None = None
+    picture: AnyPicture | None = None
+    portrait: str = ""
 
 
 def as_extra(extra: bool) -> str:

@@ -30,7 +30,7 @@ def test_all_attack_ends_when_an_enemy_fells_itself():
 
 def test_a_free_weapon_listed_first_leaves_the_everyday_attack():
     game = ambush(foe="Tail Base DMG 1 (free); short sword").all_attack()
-    assert [event.name for event in game.told(Threatened)] == ["Tail", ""]
+    assert [event.name for event in game.told(Threatened)] == ["Tail", "short sword"]
 
 
 def test_all_attack_wastes_no_area_on_those_who_are_away():

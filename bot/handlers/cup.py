@@ -1,0 +1,57 @@
+"""Around the cup: Verify, the graveyard, and the forms for last words and for a wound's name."""
+
+from functools import partial
+
+from bot import queries
+from bot.combat import actions, resolver
+from bot.combat.events import CupAbandoned, CupLifted, Fell, Step
+from bot.combat.prompts import UnderTheCup
+from bot.combat.rules.cup import own_cup
+from bot.combat.views.table_view import readable
+from bot.handlers.context import RequestContext
+from bot.refusal import Refusal
+from bot.render import cup, dialogs
+from bot.render.card import Card, Modal
+
+
+async def verify(ctx: RequestContext, request: queries.Verify) -> Card:
+    table = (await ctx.look()).table
+    if any(sealed.fingerprint.startswith(request.cup) for sealed in table.cups):
+        return cup.verification(None, None)
+    channel = ctx.origin.place.channel
+    return await ctx.tables.cache.scan_history(channel, 0, partial(_verified, request.cup))
+
+
+def _verified(fingerprint: str, steps: list[Step]) -> Card:
+    fall, end = None, None
+    for event in (record.event for step in steps for record in readable(step.records)):
+        if isinstance(event, Fell) and event.fingerprint.startswith(fingerprint):
+            fall = event
+        elif isinstance(event, CupLifted | CupAbandoned) and event.fingerprint.startswith(
+            fingerprint
+        ):
+            end = event
+    if not end:
+        raise Refusal(
+            "I have no reveal of that die: its fall was taken back, or it is older than this "
+            "table's history. To check a proof yourself, see /rules the cup."
+        )
+    return cup.verification(fall, end)
+
+
+async def graveyard(ctx: RequestContext, request: queries.Graveyard) -> Card:
+    table = (await ctx.look()).table
+    return cup.graveyard(table.graves, table.people, request)
+
+
+async def last_words_form(ctx: RequestContext, request: queries.LastWordsForm) -> Modal:
+    here = resolver.pressing(await ctx.look(), request.prompt)
+    _, sealed = own_cup(here, here.answering(UnderTheCup))
+    return cup.last_words_form(
+        actions.LeaveLastWords(prompt=request.prompt, words=sealed.last_words)
+    )
+
+
+async def wound_form(ctx: RequestContext, request: queries.WoundForm) -> Modal:
+    resolver.pressing(await ctx.look(), request.prompt)
+    return dialogs.wound_form(actions.AnswerWound(prompt=request.prompt, take="condition"))

@@ -1,0 +1,61 @@
+"""The fall and the reveal, in words."""
+
+from bot.combat import events as e
+from bot.combat.rules.cup import ALIVE_FROM
+from bot.combat.types import Who
+from bot.render import picture_specs
+from bot.render.card import Tone
+from bot.render.story.passage import Offer, Passage, as_extra, name
+from bot.render.text import escape
+
+
+def tell(event: e.AnyEvent) -> Passage | None:
+    """None for any other event."""
+    match event:
+        case e.Fell(who, hp, chance):
+            hope = f"{chance}% to live" if chance else "no hope"
+            return Passage(f"💀 **{name(who)} falls** at {hp} HP ({hope})", Tone.HARM)
+        case e.LastWordsLeft(who, withdrawn):
+            said = "takes back their last words" if withdrawn else "has left last words"
+            return Passage(f"🕯️ {name(who)} {said}", minor=True)
+        case e.CupLifted():
+            return _lifted(event)
+        case e.CupAbandoned(who, fingerprint):
+            return _abandoned(who, fingerprint)
+        case e.Peeked(who, die, hp, bonus, alive):
+            said = f"**Under the cup, {name(who)} is {'alive' if alive else 'dead'}**"
+            return Passage(f"{said}\n{_working(die, hp, bonus)}\nOnly you see this.", Tone.CUP)
+    return None
+
+
+def _working(die: int, hp: int, bonus: int) -> str:
+    level = f" {bonus:+} Level" if bonus else ""
+    return f"d20 ({die}) {hp:+} HP{level} = {die + hp + bonus} · {ALIVE_FROM} or more lives"
+
+
+def _lifted(event: e.CupLifted) -> Passage:
+    who = name(event.who)
+    lines = [
+        f"## ❤️ {who} is alive" if event.alive else f"## ⚰️ {who} is dead",
+        f"> {escape(event.last_words)}" if event.last_words else "",
+        f"{name(event.by) if event.by else 'The GM'} lifts the cup{as_extra(event.extra)}",
+        _working(event.die, event.hp, event.bonus),
+        f"-# Proof `{event.proof}` of fingerprint `{event.fingerprint}`",
+    ]
+    return Passage(
+        "\n".join(filter(None, lines)),
+        Tone.GOOD if event.alive else Tone.CUP,
+        opens=True,
+        offer=Offer(None if event.alive else "new character", cup=event.fingerprint),
+        picture=picture_specs.of(event, event.portrait),
+    )
+
+
+def _abandoned(who: Who | None, fingerprint: str) -> Passage:
+    said = f"**A cup is abandoned.** Its die, `{fingerprint}`, is never opened or rerolled."
+    if who:
+        said += (
+            f"\nThe host lost the key that sealed it. {name(who)} lies unconscious, and the GM "
+            "decides: `/hp` heals them, or with deadly damage seals a new die."
+        )
+    return Passage(said, Tone.CUP, opens=True)
