@@ -25,6 +25,7 @@ bot.combat.asks -> bot.combat.views.prompt_views
     VolleyAsk=DodgeChoiceView CounterAsk=CounterView WoundAsk=WoundView CallAsk=CalledCheckView
     BehaviorAsk=BehaviorChoiceView asks=open_prompts
 bot.combat.attacks -> bot.combat.rules.attacks
+    bot.combat.management.traits: pick_traits
 bot.combat.cards -> bot.combat.card_keys
 bot.combat.cast -> bot.combat.lookup
     Typed=RollOptions control=require_control on_offer=choices arms=weapons
@@ -149,7 +150,8 @@ cogs.combat
 cogs.files -> bot.handlers.files
     cogs.common: FILE FILE_RULESET
 cogs.gm
-    bot.handlers.gm: screen run_simulation
+    bot.handlers.gm: screen
+    bot.handlers.simulation: run_simulation
     bot.handlers.reference: show_options
 cogs.privacy
     bot.handlers.erasure: forget

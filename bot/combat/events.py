@@ -69,7 +69,7 @@ class RoundBegan(Event, frozen=True, tag="RoundBegan"):
     round: int
 
 
-class Tally(Struct, frozen=True):
+class Tally(Struct, frozen=True, omit_defaults=True):
     who: Who
     dealt: int
     taken: int
@@ -79,6 +79,7 @@ class Tally(Struct, frozen=True):
     # As each round began, and then as the fight ended.
     hp: tuple[int, ...] = ()
     fell_in: tuple[int, ...] = ()
+    conditions: tuple[Effect, ...] = ()
 
 
 class FightEnded(Event, frozen=True, tag="FightEnded"):

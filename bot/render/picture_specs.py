@@ -63,7 +63,7 @@ def of(event: events.AnyEvent, portrait: str = "") -> AnyPicture | None:
             return Cup(who.name, chance, portrait)
         case events.CupLifted(who, die=die, hp=hp, bonus=bonus, alive=alive):
             return Reveal(who.name, die, alive, ALIVE_FROM - hp - bonus, portrait)
-        case events.FightEnded(rounds, party) if rounds and party and all(pc.hp for pc in party):
+        case events.FightEnded(rounds, party) if rounds and any(len(pc.hp) > 1 for pc in party):
             lines = (HpLine(pc.who.name, pc.max_hp, pc.hp, pc.fell_in, pc.status) for pc in party)
             return HpChart(rounds, tuple(lines))
     return None

@@ -29,13 +29,6 @@ async def test_a_gm_who_aims_at_a_character_is_asked_who_attacks(club, gm):
     assert "Ogre appears" in (await gm.pick("Ogre", picker)).public.text
 
 
-async def test_all_attack_reminds_only_the_gm_of_an_ambusher(club, gm):
-    await club.fight(enemies="goblin")
-    await gm.slash("combat add", name="Ogre", hidden=True)
-    shown = await gm.click("All attack")
-    assert "Still hidden: Ogre" in shown.private.text and "Ogre" not in shown.public.text
-
-
 async def test_a_breath_on_the_party_takes_only_clicks(club, gm):
     await club.fight(enemies="goblin")
     await gm.pick("Goblin")

@@ -51,7 +51,7 @@ async def test_a_dead_characters_player_is_offered_a_new_one_at_once(club, gm, a
     await club.fight(ruleset)
     await club.fell(die=1)
     death = (await gm.slash("checkvitals")).having("is dead")
-    assert death.buttons == ["Roll one", "Build one", "Join as another"]
+    assert death.buttons == ["Roll one", "Build one", "Join as another", "Verify"]
     assert not (await ann.click("Roll one", death)).public
     await ann.submit(await ann.click("Name and play"), name="Nanoc II")
     assert "Nanoc II" in club.tracker().text

@@ -20,10 +20,10 @@ async def test_the_attacks_on_one_character_are_one_card_edited_as_they_resolve(
     assert labelled(card, "Dodge", "Full Defense", "Don't dodge")
     await gm.slash("attack", actor="ork", target="nanoc")
     (card,) = [c for c in club.public() if "Attacks on Nanoc" in c.text and c.controls]
-    assert card.buttons[0] == "Dodge Ork" and card.choices == ["Ork", "Goblin"]
+    assert card.buttons[0] == "Dodge Ork, take the rest" and card.choices[:2] == ["Ork", "Goblin"]
 
     wound = (await ann.pick("Goblin", card, rolls=[8])).having("wounded for 4")
-    assert wound.id == card.id and labelled(wound, "Lose HP", "Take Condition")
+    assert wound.id == card.id and labelled(wound, "Lose HP", "Take Condition", "Name")
     await ann.click("Take Condition", wound)
     settled = (await ann.click("Don't dodge", rolls=[2])).having("Attacks on Nanoc")
     assert settled.id == card.id and not settled.controls

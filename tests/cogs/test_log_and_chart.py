@@ -38,7 +38,7 @@ async def test_a_finished_fights_log_is_closed_and_lists_who_fought(club, gm, an
     await ben.slash("leave")
     later = await log(ann)
     assert party(later) == {"Nanoc": "standing", "Mira": "standing"}
-    assert json.loads(later["fight.json"])["events"] == json.loads(closed["fight.json"])["events"]
+    assert later == closed
     assert b"Who fought" in later["fight.html"] and b"Newcomer" not in b"".join(later.values())
 
 

@@ -61,6 +61,5 @@ async def test_a_character_who_is_away_is_passed_by(club, gm, ben):
     await gm.slash("auto", target="nanoc", away=True)
     assert "away" in club.tracker().text
     assert "Attacks on Nanoc" not in (await gm.click("All attack")).text
-    await ben.click("Dodge", rolls=[15])
-    await ben.click("Don't dodge", rolls=[2])
+    await ben.click("Dodge", rolls=[15, 2])
     assert "Mira's turn" in club.tracker().text

@@ -8,7 +8,7 @@ import pytest
 
 from tests.cogs.club import HIT, open_club, refused
 
-RANDOM = re.compile(r"\b[0-9a-f]{64}\b|\b[0-9a-f]{10}\b|\d{17,}")
+RANDOM = re.compile(r"\b[0-9a-f]{64}\b|\b[0-9a-f]{32}\b|\b[0-9a-f]{10}\b|\d{17,}")
 NAMES = ("Nanoc", "Goblin 1", "Lurker")
 TARGETED = ("attack", "odds", "checkvitals", "condition remove", "gm peek", "combat edit")
 # One would roll a die, and the other take the player away.

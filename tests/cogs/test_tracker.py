@@ -157,7 +157,7 @@ async def test_sixty_combatants_with_the_longest_names_are_all_within_reach(club
     assert reached(label for page in attackers for label in page.choices) == numbers
 
     choice = (await gm.click("All attack")).having("Attacks on")
-    assert len(set(choice.choices)) == 25
+    assert len(choice.controls[-2]["options"]) == 25
     await gm.slash("combat next", rolls=[19] + [1] * 58)
     label, value = next(iter((await ann.suggestions("attack", "target", "59")).items()))
     assert label.endswith("👹 59")

@@ -38,11 +38,11 @@ async def test_an_undo_button_is_for_the_step_it_showed(club, gm):
     refused(await gm.click("Undo", offer), "no longer the last step", "/undo")
 
 
-async def test_undoing_a_fall_discards_the_die_unseen(club, gm):
+async def test_undoing_a_fall_discards_the_die(club, gm):
     await club.fight()
     await club.fell(die=17)
     undone = await gm.undo()
-    assert "discarded unseen" in undone.public.text and "(17)" not in undone.text
+    assert "die is discarded" in undone.public.text and "(17)" not in undone.text
     assert not any("Check vitals" in card.buttons for card in club.public())
 
 
@@ -58,7 +58,7 @@ async def test_undoing_a_check_puts_the_same_die_back(club, gm):
 async def test_undoing_a_secret_step_keeps_the_secret(club, gm):
     await club.fight()
     await gm.slash("combat add", name="wraith", hidden=True)
-    assert "takes back" in (await gm.undo()).public.text
+    assert "secret step is taken back" in (await gm.undo()).aside.text
     assert "Wraith" not in club.public().text
 
 

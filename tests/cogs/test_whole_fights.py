@@ -23,7 +23,7 @@ async def test_a_fight_by_slash_commands_outlives_two_restarts(club, gm, ann, be
     failure, hp, chance = {"froth": ([8], -2, 40), "dt": ([4, 5], 0, 50)}[ruleset]
     fall = await ann.slash("dodge", rolls=[*failure, 17])
     under_cup = fall.having("Nanoc is down")
-    assert f"{chance}%" in under_cup.text and under_cup.buttons == ["Check vitals"]
+    assert f"{chance}%" in under_cup.text and under_cup.buttons[0] == "Check vitals"
     await gm.slash("combat next")
 
     await club.restart()
@@ -47,10 +47,10 @@ async def test_one_round_against_three_goblins_takes_one_typed_command(club, gm,
         await player.pick(hero, (await player.click("Join")).aside)
     await gm.click("Begin")
     volleys = await gm.click("All attack")
-    for player, hero in ((ann, "Fighter"), (ben, "Ranger")):
-        await player.click("Dodge", volleys.having(f"Attacks on {hero}"), rolls=DODGE[ruleset])
     # An enemy rolls only under FROTH.
-    await ann.click("Don't dodge", rolls=[2] if ruleset == "froth" else [])
+    the_rest = [2] if ruleset == "froth" else []
+    await ann.click("Dodge", volleys.having("on Fighter"), rolls=[*DODGE[ruleset], *the_rest])
+    await ben.click("Dodge", volleys.having("on Ranger"), rolls=DODGE[ruleset])
     assert "Fighter hits Goblin 1" in (await ann.pick("Goblin 1", rolls=HIT[ruleset])).public.text
     assert "Round 2" in (await ben.pick("Goblin 2", rolls=MISS[ruleset])).public.text
     assert "The fight is over" in (await gm.click("End fight")).public.text

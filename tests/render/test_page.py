@@ -92,7 +92,7 @@ def test_names_and_words_stay_text(shown, narrated):
         assert page.locator(".fighters b").all_inner_texts() == [typed, typed + "2"]
         assert page.locator("blockquote").inner_text() == typed
         assert f"{typed} gains {typed}" in page.inner_text("main")
-        assert page.locator("strong", has_text="is alive").inner_text() == f"{typed} is alive"
+        assert page.locator(".large", has_text="is alive").inner_text() == f"❤️ {typed} is alive"
         assert page.locator("img.face").get_attribute("alt") == f"Portrait of {typed}"
         assert page.locator("img").count() == 3
         assert not page.locator("script, a, em, s, body style, [onerror]").count()
@@ -154,7 +154,7 @@ def test_a_very_long_fight_keeps_its_end_within_the_limits(monkeypatch):
     monkeypatch.setattr(as_html, "BYTES", 200_000)
     monkeypatch.setattr("bot.render.log._BYTES", 400_000)
     game = fight().fell("Ann", die=3)
-    game.steps += [game.steps[-1]] * 600
+    game.steps += [game.steps[-1]] * 1200
     written = files(game.do(GM, a.End()), BOB)
     page = written["fight.html"].decode()
     assert len(page) <= 200_000 and sum(map(len, written.values())) <= 400_000

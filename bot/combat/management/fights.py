@@ -130,7 +130,7 @@ def end(ctx: ActionContext, action: End) -> None:
 
 
 def _tally(pc: Combatant) -> Tally:
-    course = pc.sheet.max_hp, (*pc.hp_by_round, pc.hp), pc.fell_in
+    course = pc.sheet.max_hp, (*pc.hp_by_round, pc.hp), pc.fell_in, pc.conditions
     return Tally(pc.who, pc.dealt, pc.taken, pc.fell, pc.status, *course)
 
 

@@ -41,6 +41,8 @@ def fall(ctx: ActionContext, pc: Combatant) -> None:
     # Not `ctx.dice`, which would put it on record.
     sealed, fingerprint = ctx.world.sealer.seal(ctx.world.dice.roll(20))
     pc.status = "uncertain"
+    if (fight := ctx.table.fight) and fight.round:
+        pc.fell_in = (*pc.fell_in, fight.round)[-limits.ROUNDS_CHARTED :]
     pc.cup = Cup(sealed, fingerprint, bonus(ctx.table, pc))
     ctx.ask(UnderTheCup(who=pc.id))
     ctx.emit(Fell(pc.who, pc.hp, survival_chance(pc.hp, pc.cup.bonus), fingerprint))

@@ -83,8 +83,6 @@ def lose_hp(
         return
     ctx.drop((Question, Survivor), victim)
     victim.fell = True
-    if (fight := ctx.table.fight) and victim.standing:
-        victim.fell_in = (*victim.fell_in, fight.round)[-limits.ROUNDS_CHARTED :]
     if not nonlethal:
         cup.fall(ctx, victim)
     elif victim.standing:

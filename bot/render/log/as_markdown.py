@@ -22,8 +22,9 @@ def _lines(fight: FightLog) -> Iterator[str]:
             yield f"\n## Round {event.round}\n"
             continue
         marks = "*(taken back)* " * entry.undone + "*(secret)* " * entry.record.secret
-        # Only Discord has small print.
-        lines = [line.removeprefix("-# ") for line in entry.passage.text.splitlines()]
+        lines = [*map(_in_a_list, entry.passage.text.splitlines())]
+        if isinstance(event, events.CupLifted):
+            lines.append(f"To check it: `printf %s '{event.proof}' | sha256sum`")
         if isinstance(event, events.Fell):
             lines.append(f"The sealed die's fingerprint: `{event.fingerprint}`")
         yield f"- {marks}" + "  \n  ".join(filter(None, lines))
@@ -32,3 +33,8 @@ def _lines(fight: FightLog) -> Iterator[str]:
         yield "- " + joined(f"**{escape(fighter.name)}**", fighter.summary)
         if fighter.fingerprint:
             yield f"  - under the cup: `{fighter.fingerprint}`"
+
+
+def _in_a_list(line: str) -> str:
+    """Only Discord has small print, and the headings here are the rounds."""
+    return f"**{line[3:]}**" if line.startswith("## ") else line.removeprefix("-# ")

@@ -141,7 +141,10 @@ def _who_fought(
         fighter = Fighter(
             name=who.name, in_party=True, status=status, fingerprint=fingerprints.get(who, "")
         )
-        if who in today and msgspec.json.encode(who) not in since_then:
+        if tally.hp:
+            hp, max_hp = tally.hp[-1], tally.max_hp
+            fighter = replace(fighter, hp=hp, max_hp=max_hp, conditions=tally.conditions)
+        elif who in today and msgspec.json.encode(who) not in since_then:
             # Nothing has happened to them since, so they are as the fight left them.
             now = _as_now(today[who])
             fighter = replace(fighter, hp=now.hp, max_hp=now.max_hp, conditions=now.conditions)

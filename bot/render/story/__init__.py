@@ -1,6 +1,7 @@
 """Events in words: the outcome first, and the working under it."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from bot.combat import events as e
 from bot.combat.actions import Start
@@ -317,8 +318,12 @@ def _recap(event: e.FightEnded) -> Passage:
     lines.append(f"{count(event.defeated, 'enemy', 'enemies')} defeated{standing}")
     for pc in event.party:
         tally = f"**{name(pc.who)}** dealt {pc.dealt}, took {pc.taken}"
-        tally += f", ends on {pc.hp[-1]}/{pc.max_hp} HP" if pc.hp else ""
-        lines.append(joined(tally, "fell" if pc.fell else "", fates.get(pc.status, pc.status)))
+        course = (
+            " → ".join(map(str, _turning_points(pc.hp))) + f" of {pc.max_hp} HP" if pc.hp else ""
+        )
+        lines.append(
+            joined(tally, "fell" if pc.fell else "", fates.get(pc.status, pc.status), course)
+        )
     return Passage(
         "\n".join([*lines, "`/combat log` keeps the story."]),
         opens=True,
@@ -327,7 +332,14 @@ def _recap(event: e.FightEnded) -> Passage:
     )
 
 
+def _turning_points(hp: Sequence[int]) -> list[int]:
+    """The first, the lowest and the last, without repeats."""
+    return [value for value, _ in groupby([hp[0], min(hp), hp[-1]])]
+
+
 def _undone(events: tuple[e.AnyEvent, ...], people: People) -> Passage:
+    if not events:
+        return Passage("↩️ **A secret step is taken back.** The players are not told.", opens=True)
     lines = ["↩️ **The GM takes back the last step**", *summary(events, people)]
     for event in events:
         if isinstance(event, e.Fell):

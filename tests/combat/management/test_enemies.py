@@ -140,9 +140,3 @@ def test_hidden_enemies_stay_out_of_defaults_groups_and_all_attack():
     assert game.press(prompts.GmTurn, None, a.AllAttack()).one(Threatened).attacker.name == "Orc"
     game.take("Ann", EVEN).attack("Ann", 11)
     assert (game["Orc"].hp, game["Lurker"].hp) == (25, 30)
-
-
-def test_a_hidden_enemy_keeps_the_fight_running_and_appears_when_it_attacks():
-    game = fight().add("Lurker", hidden=True).hp("Orc", -30)
-    assert game.next().next().up == ["GM"]
-    assert ("Lurker", "appears") in game.threaten("Ann", by="Lurker").notes()

@@ -65,9 +65,9 @@ def test_an_exact_change_of_hp_goes_round_armor():
     assert (game["Ann"].hp, game["Ann"].cushion) == (8, 8)
 
 
-def test_an_enemys_armor_soaks_unseen():
+def test_an_enemys_armor_soaks_without_showing_what_is_left():
     game = fight("dt", foe="HP 30; damage 3; hide").attack("Ann", 2, 3, ZERO)
-    assert game["Orc"].hp == 24 and not game.told(Soaked)
+    assert game["Orc"].hp == 24 and (game.one(Soaked).amount, game.one(Soaked).left) == (2, None)
 
 
 @pytest.mark.parametrize("ending", [a.End(), a.EndScene()])

@@ -110,6 +110,16 @@ def test_specs_can_be_stored():
     assert msgspec.json.decode(msgspec.json.encode(specs), type=list[AnyPicture]) == specs
 
 
+def test_the_recap_has_each_characters_hp_from_when_they_joined():
+    game = fight().hp("Ann", -3).seat("Cat").next().next().next().fell("Bob", die=2)
+    assert game.round == 2
+    assert picture_specs.of(game.do(GM, a.End()).one(events.FightEnded)).party == (
+        HpLine("Ann", 11, (11, 8, 8)),
+        HpLine("Bob", 11, (11, 11, 0), (2,), "uncertain"),
+        HpLine("Cat", 11, (11, 11)),
+    )
+
+
 def test_the_hp_chart_follows_the_numbers():
     file = pictures.draw(HpChart(2, (HpLine("Ann", 10, (10, -2, 5), (1,)),)))
     assert "Ann: from 10 to 5 of 10, lowest -2, fell." in file.alt
