@@ -10,13 +10,13 @@ import simcord
 
 from bot.client import create_bot
 from bot.hosting.serving import quiet_logging, stop_signal
-from bot.rulesets import catalog
 from bot.settings import CannotStart, Settings
 
-WELCOME = """**Try this first.** You are the GM: press **All attack**, below.
-Then set **Viewing as** to Ann or Ben, to dodge and strike back.
-In a hurry to see the cup? As the GM, run `/hp` with a target of `{name}` and an amount of `-14`.
-`/help` always says what comes next. New cards appear at the bottom, so scroll down."""
+WELCOME = """**Try this first:** pick a skeleton under **Attack with**, above. You play the wounded \
+Fighter and the Cleric, and the enemies act by themselves.
+-# `/help` says what comes next. To run the table, set **Viewing as** to GM."""
+# Few enough HP that a fall comes soon, and enough that the cup is worth lifting.
+FIGHTERS_WOUNDS = 9
 
 
 def run(ruleset: str, port: int | None, *, browser: bool) -> None:
@@ -54,12 +54,14 @@ async def _set_the_table(
         "Host", permissions=discord.Permissions(manage_channels=True, manage_guild=True)
     )
     gm = guild.add_member(env.create_user("GM"), roles=[manager])
-    players = [guild.add_member(env.create_user(name)) for name in ("Ann", "Ben")]
-    heroes = catalog.ready_mades(ruleset)
+    player, other = (guild.add_member(env.create_user(name)) for name in ("Ann", "Ben"))
 
-    await gm.slash(channel, "combat start", ruleset=ruleset, enemies="2 goblins")
-    for player, hero in zip(players, heroes, strict=False):
-        await player.slash(channel, "join", character=hero.name)
-    await guild.create_webhook(channel, "Demo guide").send(WELCOME.format(name=heroes[0].name))
+    await gm.slash(channel, "combat start", ruleset=ruleset, enemies="5 skeletons", first="players")
+    await gm.slash(channel, "gm options", enemy_turn="auto")
+    for hero in ("Fighter", "Cleric"):
+        await player.slash(channel, "join", character=hero)
+    await gm.slash(channel, "hp", target="Fighter", amount=-FIGHTERS_WOUNDS)
+    await player.slash(channel, "auto", target="Fighter", wound="hp")
     await gm.slash(channel, "combat begin")
-    return channel, [gm, *players]
+    await guild.create_webhook(channel, "Demo guide").send(WELCOME)
+    return channel, [player, gm, other]

@@ -20,13 +20,12 @@ def attacks_on(pc: CombatantView) -> str:
 
 
 def dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> PromptCard:
-    threats = {
-        id_: _threat(threat, *prompt.abilities.get(id_, ("", False)))
-        for id_, _, threat in prompt.attacks
-    }
-    lines = [
-        f"**{escape(name)}** attacks · {escape(threats[id_])}" for id_, name, _ in prompt.attacks
-    ]
+    threats, lines = {}, []
+    for id_, name, threat in prompt.attacks:
+        weapon, fixed = prompt.abilities.get(id_, ("", False))
+        threats[id_] = _threat(threat, fixed)
+        called = f" with {escape(weapon)}" * bool(weapon)
+        lines.append(f"**{escape(name)}** attacks{called}\n-# {threats[id_] or 'No damage'}")
     dodge, several = a.Dodge(prompt=prompt.id), len(prompt.attacks) > 1
     habits = [
         Choice("always", "Dodge the worst, and take the rest"),
@@ -51,7 +50,7 @@ def dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> PromptCard:
     question = f"{text.fit(lines, 1_200)}\n{combatants.hp(pc)} HP · {dodges}"
     if prompt.can_defend:
         cost = "" if pc.full_defense else ", and costs this round's action"
-        question += f"\nFull Defense rolls to dodge every attack{cost}."
+        question += f"\n-# Full Defense rolls to dodge every attack{cost}."
     return PromptCard(attacks_on(pc), question, [buttons, *rows], portrait=prompt.portrait)
 
 
@@ -134,10 +133,9 @@ def _always(prompt: v.PromptView, habit: str, choices: list[Choice]) -> Row:
     return menu("Always do this", a.SetAuto(prompt=prompt.id), habit, choices)
 
 
-def _threat(threat: Threat, ability: str = "", fixed: bool = False) -> str:
+def _threat(threat: Threat, fixed: bool) -> str:
     label = "damage" if fixed or threat.difficulty is None else "Base DMG"
     return joined(
-        ability,
         None if threat.difficulty is None else f"Difficulty {threat.difficulty}",
         None if fixed and not threat.damage else f"{label} {threat.damage}",
         threat.edge and f"dodge {threat.edge}",
