@@ -12,8 +12,8 @@ from bot.client import create_bot
 from bot.hosting.serving import quiet_logging, stop_signal
 from bot.settings import CannotStart, Settings
 
-WELCOME = """**Try this first:** pick a skeleton under **Attack with**, above. You play the wounded \
-Fighter and the Cleric, and the enemies act by themselves.
+WELCOME = """**Try this first:** pick a skeleton under **Attack with**, below. You play the \
+wounded Fighter and the Cleric, and the enemies act by themselves.
 -# `/help` says what comes next. To run the table, set **Viewing as** to GM."""
 # Few enough HP that a fall comes soon, and enough that the cup is worth lifting.
 FIGHTERS_WOUNDS = 9
@@ -62,6 +62,6 @@ async def _set_the_table(
         await player.slash(channel, "join", character=hero)
     await gm.slash(channel, "hp", target="Fighter", amount=-FIGHTERS_WOUNDS)
     await player.slash(channel, "auto", target="Fighter", wound="hp")
-    await gm.slash(channel, "combat begin")
     await guild.create_webhook(channel, "Demo guide").send(WELCOME)
+    await gm.slash(channel, "combat begin")
     return channel, [player, gm, other]

@@ -61,7 +61,7 @@ class Card:
 
     def whole(self):
         """All that a reader's client is sent."""
-        files = {name: data.decode() for name, data in self.files.items()}
+        files = {name: data.decode(errors="replace") for name, data in self.files.items()}
         return f"{self.private} {self.content}\n{self.text}\n{self.controls}\n{files}"
 
     def check_limits(self):
@@ -255,10 +255,10 @@ class Club:
 
 
 @asynccontextmanager
-async def open_club(folder):
+async def open_club(folder, dice=None):
     # Constructed, so that neither the environment nor a .env file is read.
     settings = Settings.model_construct(deathcup_data_dir=folder, shard_count=1)
-    dice = Script()
+    dice = dice or Script()
     # Not simcord.run, which must end in the task that began it. A fixture's halves are two tasks.
     env = simcord.Env(create_bot(settings, dice), settle_timeout=120)
     await env.start()

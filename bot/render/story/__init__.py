@@ -10,7 +10,16 @@ from bot.combat.views.table_view import Viewer, readable
 from bot.render import picture_specs, review, text
 from bot.render.card import ROOM, Card, Tone, button
 from bot.render.story import abilities, cup
-from bot.render.story.passage import Offer, Passage, as_extra, condition, listed, name, names
+from bot.render.story.passage import (
+    Offer,
+    Passage,
+    as_extra,
+    condition,
+    listed,
+    name,
+    names,
+    working,
+)
 from bot.render.text import People, count, escape, joined, person
 from bot.rulesets import RULESETS
 from bot.rulesets.protocol import Grade
@@ -147,9 +156,9 @@ def tell(event: e.AnyEvent, people: People) -> Passage:
         case e.BehaviorBegan(who, behavior):
             said = f"**{behavior.capitalize()}:** {name(who)} {BEHAVIORS[behavior]}"
             return Passage(f"{said}\n{BEHAVIORS_LAST}")
-        case e.Rolled(user, total, working):
+        case e.Rolled(user, total, dice):
             return Passage(
-                f"🎲 {person(user, people)} rolls **{total}**\n{escape(working)}", opens=True
+                f"🎲 {person(user, people)} rolls **{total}**\n{escape(dice)}", opens=True
             )
         case e.FightEnded():
             return _recap(event)
@@ -205,7 +214,7 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
         case e.AutoSet(who, auto):
             habits = f"Dodge: {auto.dodge} · Wound: {auto.wound} · Counter: {auto.counter}"
             return Passage(
-                f"{name(who)} is {'away' if auto.away else 'here'}. Standing answers\n{habits}"
+                f"{name(who)} is {'away' if auto.away else 'here'}. Standing answers\n{habits}\n-# `/auto` changes them."
             )
         case e.OptionsSet(changes):
             return Passage(
@@ -259,7 +268,7 @@ def _attacked(event: e.Attacked) -> Passage:
     harm = Tone.HARM if event.target.user else Tone.GOOD
     noted = (f" ({notes})" if notes else "") + as_extra(event.extra)
     return Passage(
-        f"**{outcome}**{noted}\n{escape(roll.working)}".rstrip(),
+        f"**{outcome}**{noted}{working(roll.working)}",
         harm if roll.damage else Tone.PLAIN,
         opens=bool(roll.working),
     )
@@ -275,7 +284,7 @@ def _dodged(event: e.Dodged) -> Passage:
         tried = "half dodges" if roll.grade.succeeded else "fails to dodge"
         outcome = f"{who} {tried}: {attacker} hits for {roll.damage}"
     noted = f" ({escape(event.weapon)})" * bool(event.weapon) + as_extra(event.extra)
-    said = f"**{outcome}**{noted}\n{escape(roll.working)}"
+    said = f"**{outcome}**{noted}{working(roll.working)}"
     return Passage(said, Tone.HARM if roll.damage or roll.grade.failed else Tone.GOOD, opens=True)
 
 
@@ -293,8 +302,8 @@ def _checked(event: e.Checked) -> Passage:
     else:
         outcome = f"{name(event.who)}, {escape(event.skill or 'check')}: {event.grade}"
     failed = event.grade in (Grade.FAILURE, Grade.CRITICAL_FAILURE)
-    working = escape(event.working) or "The Difficulty is the GM's secret."
-    return Passage(f"**{outcome}**\n{working}", Tone.HARM if failed else Tone.GOOD, opens=True)
+    shown = working(event.working or "The Difficulty is the GM's secret.")
+    return Passage(f"**{outcome}**{shown}", Tone.HARM if failed else Tone.GOOD, opens=True)
 
 
 def _arrived(event: e.Arrived, people: People) -> Passage:

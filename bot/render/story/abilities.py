@@ -3,7 +3,7 @@
 from bot.combat import events as e
 from bot.combat.types import Who
 from bot.render.card import Tone
-from bot.render.story.passage import Offer, Passage, as_extra, name, names
+from bot.render.story.passage import Offer, Passage, as_extra, name, names, working
 from bot.render.text import escape, joined
 from bot.rulesets.protocol import Roll
 
@@ -26,12 +26,12 @@ def tell(event: e.AnyEvent) -> Passage | None:
             said = (
                 f"**{name(who)}, {escape(skill or 'check')} against {name(target)}: {roll.grade}**"
             )
-            return Passage(f"{said}\n{escape(roll.working)}".rstrip(), _tone(roll), opens=True)
+            return Passage(said + working(roll.working), _tone(roll), opens=True)
         case e.SpellCast():
             return _cast(event)
         case e.MishapStruck(_, total, margin, text):
-            working = f"d20 ({total - margin}) + Effect {margin} = {total}"
-            return Passage(f"💥 **Mishap! {escape(text)}**\n{working}", Tone.HARM, opens=True)
+            sum_ = working(f"d20 ({total - margin}) + Effect {margin} = {total}")
+            return Passage(f"💥 **Mishap! {escape(text)}**{sum_}", Tone.HARM, opens=True)
         case e.MishapEnded(who):
             return Passage(f"{name(who)}'s Mishap catches nobody else")
         case e.LeftToTheGm(used):
@@ -80,8 +80,8 @@ def _tone(roll: Roll) -> Tone:
 def _cast(event: e.SpellCast) -> Passage:
     casts = "casts" if event.roll.grade.succeeded else "fails to cast"
     said = f"🔮 **{name(event.who)} {casts} {escape(event.spell)}**{_on(event.who, event.targets)}"
-    working = joined(escape(event.way), escape(event.roll.working))
-    return Passage(f"{said}{as_extra(event.extra)}\n{working}", _tone(event.roll), opens=True)
+    shown = working(joined(event.way, event.roll.working))
+    return Passage(f"{said}{as_extra(event.extra)}{shown}", _tone(event.roll), opens=True)
 
 
 def _advance(who: Who, character: str) -> Offer | None:

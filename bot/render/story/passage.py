@@ -41,6 +41,11 @@ def as_extra(extra: bool) -> str:
     return " (GM's extra)" if extra else ""
 
 
+def working(text: str) -> str:
+    """A roll's arithmetic, as a line of small print under its outcome."""
+    return f"\n-# {escape(text)}" if text else ""
+
+
 def name(who: Who) -> str:
     return escape(who.name)
 
