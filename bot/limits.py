@@ -16,6 +16,8 @@ STAT_LINE = 4_000
 CHARACTERS_A_PLAYER = 50
 CHARACTERS_A_TABLE = 300
 BESTIARY = 500
+# Enough for a full bestiary, and for full rosters in two servers.
+PORTRAITS_A_PERSON = 600
 IMPORT_BYTES = 1 << 20
 UNDO_STEPS = 30
 HISTORY_STEPS = 5_000

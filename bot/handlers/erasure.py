@@ -2,39 +2,82 @@
 
 import logging
 from collections.abc import Callable
+from typing import Protocol, cast
 
 from bot import queries
 from bot.delivery.publisher import now
 from bot.handlers.context import RequestContext, Services
 from bot.refusal import Refusal, Unconfirmed
 from bot.render.card import Card, plain
+from bot.render.text import count
 from bot.service import erasure
 
 log = logging.getLogger(__name__)
 
-_WARNINGS = {
-    "me": "This erases your characters, rolls and place as GM in this server, and your bestiary.",
-    "server": "This erases every table, character and log in this server.",
-}
+_ME = (
+    "This erases your characters and your place as GM in {where}, and your bestiary and portraits. "
+    "In the logs your words go, and your name becomes Someone."
+)
+_SERVER = "This erases every table, character and log in this server."
 _FINAL = "A sealed die is abandoned unopened. None of it can be undone."
+_HAND_OVER = (
+    "You are the only GM of {tables}. Run /gm handover there first, or it may take someone with "
+    "Manage Channels to claim your place."
+)
+_STAYS = "Messages that are already in Discord stay until someone deletes them."
+
+
+class _Sharded(Protocol):
+    def serves(self, guild: int) -> bool: ...
 
 
 async def forget(ctx: RequestContext, request: queries.Forget) -> Card:
-    tables, publisher = ctx.tables, ctx.publisher
-    if request.scope == "server" and not ctx.interaction.permissions.manage_guild:
+    if request.scope == "server":
+        return await _forget_server(ctx, request)
+    if not request.confirmed:
+        raise Unconfirmed(await _warning(ctx), "Erase")
+    ours = cast("_Sharded", ctx.interaction.client).serves
+    async for outcome in erasure.forget_user(ctx.tables, ctx.origin, ours):
+        await ctx.publisher.publish(outcome)
+    if any(user == ctx.origin.caller.user for user, _ in await ctx.tables.store.eraser.pending()):
+        return plain(f"Erased, or in some servers about to be, within a minute. {_STAYS}")
+    return plain(f"Erased. {_STAYS}")
+
+
+async def _warning(ctx: RequestContext) -> str:
+    here = ctx.origin.place
+    lines = [f"{_ME.format(where='this server' if here.guild else 'every server')} {_FINAL}"]
+    if run_alone := await erasure.run_alone(ctx.tables, ctx.origin):
+        tables = "this table" if run_alone == [here] else count(len(run_alone), "table")
+        lines.append(_HAND_OVER.format(tables=tables))
+    if here.guild:
+        lines.append("For every server at once, send me /forget in a direct message.")
+    return "\n".join(lines)
+
+
+async def _forget_server(ctx: RequestContext, request: queries.Forget) -> Card:
+    tables, publisher, guild = ctx.tables, ctx.publisher, ctx.origin.place.guild
+    if not guild:
+        raise Refusal("Run that in the server to be erased. /forget alone erases your own data.")
+    if not ctx.interaction.permissions.manage_guild:
         raise Refusal("Erasing a server's data needs Manage Server. /forget alone erases yours.")
     if not request.confirmed:
-        raise Unconfirmed(f"{_WARNINGS[request.scope]} {_FINAL}", "Erase")
-    if request.scope == "me":
-        outcomes = erasure.forget_user(tables, ctx.origin)
-    else:
-        # Loaded before they are erased: they say which cards and pins to take down.
-        for channel in await tables.store.channels(ctx.origin.place.guild):
-            await publisher.channel(ctx.origin.at(channel).place).posted()
-        outcomes = erasure.forget_server(tables, ctx.origin.place.guild)
-    async for outcome in outcomes:
+        raise Unconfirmed(f"{_SERVER} {_FINAL}", "Erase")
+    # Loaded before they are erased: they say which cards and pins to take down.
+    for channel in await tables.store.channels(guild):
+        await publisher.channel(ctx.origin.at(channel).place).posted()
+    async for outcome in erasure.forget_server(tables, guild):
         await publisher.publish(outcome)
-    return plain("Erased. Messages that are already in Discord stay until someone deletes them.")
+    return plain(f"Erased. {_STAYS}")
+
+
+async def forget_pending(services: Services, ours: Callable[[int], bool]) -> None:
+    """Finish the erasures that wait for this process. Like `sweep`, it never raises."""
+    try:
+        async for outcome in erasure.forget_pending(services.tables, now(), ours):
+            await services.publisher.publish(outcome)
+    except Exception:
+        log.exception("An erasure failed, and will be tried again")
 
 
 async def note_membership(services: Services, guild: int, *, member: bool) -> None:
@@ -43,7 +86,9 @@ async def note_membership(services: Services, guild: int, *, member: bool) -> No
 
 
 async def channel_deleted(services: Services, channel: int) -> None:
-    await erasure.erase_if_empty(services.tables, channel)
+    """Its threads or posts go with it, and Discord sends no word of those."""
+    for gone in (channel, *await services.tables.store.threads(channel)):
+        await erasure.erase_if_empty(services.tables, gone)
 
 
 async def sweep(

@@ -11,17 +11,21 @@ import msgspec
 
 from bot.combat.events import Record, Step
 from bot.combat.table import Table
-from bot.store.store import StepRow, Store
+from bot.service.packing import Packed
+from bot.store.store import StepRow, Store, StoredState
 
 T = TypeVar("T")
 
+# Of JSON. Decoded sheets take a few times that.
 CACHE_BYTES = 8 << 20
+# Decoding more than this at once would keep other tables waiting.
+_DECODED_IN_A_THREAD = 256 << 10
 
 encode = msgspec.json.Encoder().encode
 decode_table = msgspec.json.Decoder(Table).decode
 decode_records = msgspec.json.Decoder(list[Record]).decode
 
-BLANK = encode(Table())
+BLANK = Packed(encode(Table()), {})
 
 
 class TableCache:
@@ -29,7 +33,7 @@ class TableCache:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._cache: OrderedDict[int, bytes] = OrderedDict()
+        self._cache: OrderedDict[int, Packed] = OrderedDict()
         self._size = 0
         self._scanning = asyncio.Lock()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -42,13 +46,28 @@ class TableCache:
                 await stack.enter_async_context(self._locks.setdefault(channel, asyncio.Lock()))
             yield
 
-    async def state(self, channel: int) -> bytes:
+    async def packed(self, channel: int) -> Packed:
         """Only a commit fills the cache: a slow read must not put back an older state."""
-        return self._cache.get(channel) or await self._store.state(channel) or BLANK
+        if cached := self._cache.get(channel):
+            return cached
+        stored = await self._store.state_with_parts(channel)
+        return await _ready(stored, BLANK) if stored else BLANK
 
     async def table(self, channel: int) -> Table:
         """The table as last committed, as a copy that the caller may change."""
-        return decode_table(await self.state(channel))
+        return (await self.packed(channel)).unpack()
+
+    async def state(self, channel: int) -> bytes:
+        """The table as one piece of JSON. Unlike `table`, it costs by every sheet that is there."""
+        return encode(await self.table(channel))
+
+    async def last_step(self, channel: int, revision: int) -> tuple[Step, Table] | None:
+        """A step and the table before it, if its snapshot is still kept."""
+        if (found := await self._store.undo_step(channel, revision)) is None:
+            return None
+        entries, snapshot = found
+        before = await _ready(snapshot, self._cache.get(channel, BLANK))
+        return Step(revision, decode_records(entries)), before.unpack()
 
     async def history(self, channel: int, after: int = 0) -> list[Step]:
         return _steps(await self._store.history(channel, after))
@@ -59,15 +78,24 @@ class TableCache:
             rows = await self._store.history(channel, after)
             return await asyncio.to_thread(lambda: work(_steps(rows)))
 
-    def keep(self, channel: int, state: bytes) -> None:
+    def keep(self, channel: int, packed: Packed) -> None:
         self.drop(channel)
-        self._cache[channel] = state
-        self._size += len(state)
-        while self._size > CACHE_BYTES:
+        self._cache[channel] = packed
+        self._size += packed.size
+        while self._size > CACHE_BYTES and len(self._cache) > 1:
             self.drop(next(iter(self._cache)))
 
     def drop(self, channel: int) -> None:
-        self._size -= len(self._cache.pop(channel, b""))
+        if dropped := self._cache.pop(channel, None):
+            self._size -= dropped.size
+
+
+async def _ready(stored: StoredState, known: Packed) -> Packed:
+    """What was read, quick to unpack. It shares the parts that `known` has decoded already."""
+    packed = Packed.read(stored.state, stored.parts, known)
+    if packed.size > _DECODED_IN_A_THREAD:
+        await asyncio.to_thread(packed.unpack)
+    return packed
 
 
 def _steps(rows: list[StepRow]) -> list[Step]:

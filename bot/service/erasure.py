@@ -1,6 +1,7 @@
-"""Erasing a person, a server, and the servers that the bot has left."""
+"""Erasing a person, a server, and what nobody can reach or use any more."""
 
-from collections.abc import AsyncIterator, Callable
+import asyncio
+from collections.abc import AsyncIterator, Callable, Collection
 from dataclasses import replace
 
 from bot.combat import resolver
@@ -10,44 +11,118 @@ from bot.combat.management import erasure
 from bot.combat.table import Table
 from bot.combat.types import NOBODY
 from bot.combat.views.table_view import PUBLIC, view
-from bot.service.cache import decode_table, encode
-from bot.service.tables import Origin, Outcome, Tables, change
-from bot.store.store import Place
+from bot.service.cache import decode_records, encode
+from bot.service.tables import Loaded, Origin, Outcome, Tables, change
+from bot.store.database import Conflict
+from bot.store.store import Place, StepRow
 
 DAY = 86_400
 KEPT_AFTER_LEAVING = 30 * DAY
 DRAFTS_KEPT_FOR = 7 * DAY
+SNAPSHOTS_KEPT_FOR = 60 * DAY
+# A picker may show no more of a long name than this.
+_NAME_START = 24
+
+# Whether a server is on this process's shards. Only that process may change its tables.
+Ours = Callable[[int], bool]
 
 
-async def forget_user(tables: Tables, origin: Origin) -> AsyncIterator[Outcome]:
-    """Their bestiary, and all of theirs in this server."""
-    await tables.store.erase_author(origin.caller.user)
-    for channel in await tables.store.channels(origin.place.guild):
+async def run_alone(tables: Tables, origin: Origin) -> list[Place]:
+    """Of the tables that `forget_user` would reach, those that it would leave without a GM."""
+    user = origin.caller.user
+    visited = await tables.store.eraser.visited(user, origin.place.guild or None)
+    return [
+        Place(guild, channel)
+        for channel, guild in visited.items()
+        if (await tables.cache.table(channel)).gms == [user]
+    ]
+
+
+async def forget_user(
+    tables: Tables, origin: Origin, ours: Ours = lambda guild: True
+) -> AsyncIterator[Outcome]:
+    """Their bestiary and portraits, and all of theirs in this server; from a DM, in every server.
+
+    Servers that aren't `ours` are left to their own process's `forget_pending`.
+    """
+    user, eraser = origin.caller.user, tables.store.eraser
+    guilds = set((await eraser.visited(user, origin.place.guild or None)).values())
+    await eraser.begin(user, guilds)
+    for guild in filter(ours, sorted(guilds)):
+        async for outcome in _forget_in(tables, user, guild, origin.now):
+            yield outcome
+    await _wipe(tables)
+
+
+async def forget_pending(tables: Tables, now: float, ours: Ours) -> AsyncIterator[Outcome]:
+    """Finish the erasures that another process took, or that a fault cut short."""
+    pending = [(user, guild) for user, guild in await tables.store.eraser.pending() if ours(guild)]
+    for user, guild in pending:
+        async for outcome in _forget_in(tables, user, guild, now):
+            yield outcome
+    if pending:
+        await _wipe(tables)
+
+
+async def _forget_in(tables: Tables, user: int, guild: int, now: float) -> AsyncIterator[Outcome]:
+    for channel in sorted(await tables.store.eraser.visited(user, guild)):
+        origin = Origin(Place(guild, channel), NOBODY, now)
         async with tables.cache.holding(channel):
-            outcome = await _forget_at(tables, origin.at(channel))
+            try:
+                outcome = await _forget_at(tables, user, origin)
+            except Conflict:
+                # The cache was behind the database, and has been dropped.
+                outcome = await _forget_at(tables, user, origin)
         if outcome:
             yield outcome
-    await tables.store.wipe_deleted()
+    await tables.store.eraser.finish(user, guild)
 
 
-async def _forget_at(tables: Tables, origin: Origin) -> Outcome | None:
-    user, channel = origin.caller.user, origin.place.channel
-    before = await tables.cache.state(channel)
-    scrubbed = {}
-    for step in await tables.cache.history(channel):
-        kept = [record for record in step.records if not erasure.mentions(record, user)]
-        if len(kept) < len(step.records):
-            scrubbed[step.revision] = encode(kept)
-    ctx = ActionContext(decode_table(before), NOBODY, tables.world(origin))
-    erasure.forget(ctx, user)
-    if not (scrubbed or ctx.records):
+async def _forget_at(tables: Tables, user: int, origin: Origin) -> Outcome | None:
+    store, channel = tables.store, origin.place.channel
+    loaded = Loaded(await tables.cache.packed(channel))
+    if not loaded.table.revision:
         return None
+    history = await store.history(channel)
+    names, blanked = await asyncio.to_thread(_blank_history, user, loaded.table, history)
+    drafts = await store.eraser.drafts_about(channel)
+    lapsed = await asyncio.to_thread(_naming, drafts, [str(user), *names])
+
+    ctx = ActionContext(loaded.table, NOBODY, tables.world(origin))
+    await asyncio.to_thread(erasure.forget, ctx, user, names)
     resolver.conclude(ctx).table.undo = []
+    step = change(origin, ctx, loaded, loaded.packed.repack(ctx.table))
     try:
-        await tables.store.rewrite(change(origin.place, ctx, before), scrubbed)
+        await store.eraser.rewrite(user, step, blanked, lapsed)
     finally:
         tables.cache.drop(channel)
     return replace(Outcome.of(origin.place, ctx), erased=True)
+
+
+def _blank_history(
+    user: int, table: Table, history: list[StepRow]
+) -> tuple[set[str], dict[int, bytes]]:
+    """Their names, and by revision the new records of each step that changes."""
+    steps = {row.revision: decode_records(row.entries) for row in history}
+    names = erasure.names_of(user, table, (r for records in steps.values() for r in records))
+    blanker, blanked = erasure.Blanker(user, names), {}
+    for revision, records in steps.items():
+        if (new := [*map(blanker.record, records)]) != records:
+            blanked[revision] = encode(new)
+    return names, blanked
+
+
+def _naming(drafts: dict[int, bytes], names: Collection[str]) -> list[int]:
+    """The ids of the drafts that hold any of these names."""
+    as_json = [encode(name[:_NAME_START]).decode()[1:-1].casefold() for name in names]
+    texts = {id_: draft.decode().casefold() for id_, draft in drafts.items()}
+    return [id_ for id_, text in texts.items() if any(name in text for name in as_json)]
+
+
+async def _wipe(tables: Tables) -> None:
+    # Showing the outcomes has blanked the text of the channels' cards, which must be saved first.
+    await tables.store.journal.save_posted()
+    await tables.store.wipe_deleted()
 
 
 async def forget_server(tables: Tables, guild: int) -> AsyncIterator[Outcome]:
@@ -55,11 +130,11 @@ async def forget_server(tables: Tables, guild: int) -> AsyncIterator[Outcome]:
     for channel in await tables.store.channels(guild):
         async with tables.cache.holding(channel):
             cups = (await tables.cache.table(channel)).cups
-            await tables.store.erase_table(channel)
+            await tables.store.eraser.erase_table(channel)
             tables.cache.drop(channel)
         records = [Record(CupAbandoned(None, cup.fingerprint)) for cup in cups]
         yield Outcome(Place(guild, channel), view(Table()), PUBLIC, records, erased=True)
-    await tables.store.wipe_deleted()
+    await _wipe(tables)
 
 
 async def erase_if_empty(tables: Tables, channel: int) -> None:
@@ -67,26 +142,38 @@ async def erase_if_empty(tables: Tables, channel: int) -> None:
     async with tables.cache.holding(channel):
         table = await tables.cache.table(channel)
         if table.revision and not table.characters:
-            await tables.store.erase_table(channel)
+            await tables.store.eraser.erase_table(channel)
             tables.cache.drop(channel)
 
 
-async def sweep(
-    tables: Tables, now: float, ours: Callable[[int], bool], member: Callable[[int], bool]
-) -> list[int]:
-    """Note which servers the bot is out of, erase those long left, and return their channels."""
+async def sweep(tables: Tables, now: float, ours: Ours, member: Callable[[int], bool]) -> list[int]:
+    """Erase the servers long left and return their channels, and clear out what has lapsed."""
     store = tables.store
-    guilds = [(guild, left_at) for guild, left_at in await store.guilds() if ours(guild)]
-    # A server in which any table has been played since counts as only just left.
-    gone = {guild for guild, left_at in guilds if left_at is None and not member(guild)}
-    back = {guild for guild, left_at in guilds if left_at is not None and member(guild)}
-    long_gone = {g for g, left_at in guilds if left_at and now - left_at >= KEPT_AFTER_LEAVING}
-    await store.mark_left(gone, now)
-    await store.mark_left(back, None)
-    await store.drop_drafts(before=now - DRAFTS_KEPT_FOR)
-    await store.drop_stray_posted()
-    return [
+    erased = [
         outcome.place.channel
-        for guild in long_gone - gone - back
+        for guild in await _long_left(tables, now, ours, member)
         async for outcome in forget_server(tables, guild)
     ]
+    for (guild, channel), revision in (await store.idle(since=now - SNAPSHOTS_KEPT_FOR)).items():
+        if ours(guild) and not (await tables.cache.table(channel)).fight:
+            await store.eraser.drop_snapshots(channel, up_to=revision)
+    await store.drop_drafts(before=now - DRAFTS_KEPT_FOR)
+    await store.drop_stray_posted()
+    await store.eraser.finish_wipe()
+    return erased
+
+
+async def _long_left(
+    tables: Tables, now: float, ours: Ours, member: Callable[[int], bool]
+) -> set[int]:
+    """Note which servers the bot is out of, and return those that are due to be erased."""
+    store = tables.store
+    guilds = [(guild, left_at) for guild, left_at in await store.guilds() if ours(guild)]
+    without_bot = await store.guilds_without_bot()
+    back = {g for g, left_at in guilds if member(g) and (left_at is not None or g in without_bot)}
+    absent = [(g, left_at) for g, left_at in guilds if not member(g) and g not in without_bot]
+    # A server in which any table has been played since counts as only just left.
+    gone = {guild for guild, left_at in absent if left_at is None}
+    await store.mark_left(gone, now)
+    await store.mark_left(back, None)
+    return {g for g, left_at in absent if left_at and now - left_at >= KEPT_AFTER_LEAVING} - gone

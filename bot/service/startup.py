@@ -3,7 +3,7 @@
 import tempfile
 
 from bot import seal
-from bot.service.cache import decode_table
+from bot.service.cache import TableCache
 from bot.settings import CannotStart, Settings
 from bot.store.database import Database, Unavailable
 from bot.store.store import Place, Store
@@ -37,11 +37,8 @@ async def _open_seal(settings: Settings, store: Store) -> tuple[seal.Seal, list[
     if key is None and sealed and not abandon:
         raise CannotStart(f"Dice are sealed, and the seal key is missing. {where} {_WAY_OUT}")
     sealer = seal.Seal(key or seal.make_key(settings.deathcup_data_dir))
-    lost = [
-        place
-        for place, state in sealed.items()
-        if any(sealer.open(cup.sealed) is None for cup in decode_table(state).cups)
-    ]
+    cups = {place: (await TableCache(store).table(place.channel)).cups for place in sealed}
+    lost = [p for p in sealed if any(sealer.open(cup.sealed) is None for cup in cups[p])]
     if lost and not abandon:
         raise CannotStart(f"Dice are sealed under a different seal key. {where} {_WAY_OUT}")
     # A lone process may change keys while nothing is sealed. One of several may not.

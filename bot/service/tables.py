@@ -1,5 +1,6 @@
 """Running actions: each is committed, exactly once, before anyone hears of it."""
 
+import logging
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -13,16 +14,24 @@ from bot.combat.events import AnyEvent, Record, Step
 from bot.combat.lookup import Elsewhere
 from bot.combat.management import characters
 from bot.combat.table import Combatant, Table
-from bot.combat.types import Caller
+from bot.combat.types import NOBODY, Caller
 from bot.combat.views.table_view import View, Viewer, view, viewer
 from bot.dice import Dice
 from bot.refusal import Refusal
 from bot.rulesets import catalog
 from bot.service.bestiary import Bestiary
-from bot.service.cache import TableCache, decode_records, decode_table, encode
-from bot.store.database import Conflict
+from bot.service.cache import TableCache, encode
+from bot.service.packing import Packed
+from bot.store.database import Conflict, InDoubt
 from bot.store.journal import Change
 from bot.store.store import Place, Store
+
+log = logging.getLogger(__name__)
+
+_IN_DOUBT = (
+    "I lost my database while saving that, so I can't tell whether it was kept. "
+    "Check /combat status in a moment, before you try again."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +42,17 @@ class Origin:
     caller: Caller
     now: float
     receipt: int | None = None
+    # For a thread or a forum post, the channel that it is in.
+    parent: int | None = None
+    # The server has added the commands, but not the bot user.
+    without_bot: bool = False
+    # Whether `place` is where they asked, and not another table that the request reaches.
+    asked_here: bool = True
 
     def at(self, channel: int) -> "Origin":
-        return replace(self, place=Place(self.place.guild, channel))
+        if channel == self.place.channel:
+            return self
+        return replace(self, place=Place(self.place.guild, channel), parent=None, asked_here=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,9 +121,7 @@ class Tables:
         ]
 
     async def last_step(self, channel: int, revision: int) -> tuple[Step, Table] | None:
-        if (found := await self.store.undo_step(channel, revision)) is None:
-            return None
-        return Step(revision, decode_records(found[0])), decode_table(found[1])
+        return await self.cache.last_step(channel, revision)
 
     async def act(self, origin: Origin, action: actions.Action) -> list[Outcome]:
         """Resolve and commit. There is an outcome for each table that was touched."""
@@ -173,60 +188,78 @@ class Tables:
         world: World,
         play: Callable[[dict[int, ActionContext]], None],
     ) -> list[Outcome]:
-        before = {channel: await self.cache.state(channel) for channel in channels}
-        contexts = {
-            c: ActionContext(decode_table(state), origin.caller, world)
-            for c, state in before.items()
-        }
-        players = {channel: _players(ctx.table) for channel, ctx in contexts.items()}
-        waits = {channel: _waits(ctx.table) for channel, ctx in contexts.items()}
+        loaded = {channel: Loaded(await self.cache.packed(channel)) for channel in channels}
+        contexts = {c: ActionContext(it.table, origin.caller, world) for c, it in loaded.items()}
         play(contexts)
 
         changes: list[Change] = []
+        packed: dict[int, Packed] = {}
+        undoes = world.last_step[0].revision if world.last_step else None
         for channel, ctx in contexts.items():
             resolver.conclude(ctx)
             if len(channels) > 1:
                 # Undoing one side alone would lose a character, or make two.
                 ctx.table.undo = []
-            if ctx.records or _waits(ctx.table) != waits[channel]:
-                step = change(origin.at(channel).place, ctx, before[channel], players[channel])
-                undoes = world.last_step[0].revision if world.last_step else None
+            if ctx.records or _waits(ctx.table) != loaded[channel].waits:
+                packed[channel] = loaded[channel].packed.repack(ctx.table)
+                step = change(origin.at(channel), ctx, loaded[channel], packed[channel])
                 changes.append(
                     replace(step, receipt=None if changes else origin.receipt, undoes=undoes)
                 )
         # Drawn up first: an action that can't be shown must not be kept.
         outcomes = [Outcome.of(origin.at(channel).place, ctx) for channel, ctx in contexts.items()]
-        await self._commit(changes)
+        if changes:
+            await self._commit(changes, packed)
         return outcomes
 
-    async def _commit(self, changes: list[Change]) -> None:
+    async def _commit(self, changes: list[Change], packed: dict[int, Packed]) -> None:
         try:
-            if changes:
-                await self.store.journal.commit(changes)
-        except BaseException:
+            await self.store.journal.commit(changes)
+        except BaseException as error:
             # Whether it went in is for the database to say.
-            for failed in changes:
-                self.cache.drop(failed.channel)
+            for channel in packed:
+                self.cache.drop(channel)
+            if isinstance(error, InDoubt):
+                log.error("The database was lost during a commit: %s", error)
+                raise Refusal(_IN_DOUBT) from None
             raise
-        for done in changes:
-            self.cache.keep(done.channel, done.state)
+        for channel, now in packed.items():
+            self.cache.keep(channel, now)
 
 
-def change(
-    place: Place, ctx: ActionContext, before: bytes, players: frozenset[int] | None = None
-) -> Change:
-    table, players_now = ctx.table, _players(ctx.table)
+class Loaded:
+    """A table to be changed in place, and how it stood when it was loaded."""
+
+    def __init__(self, packed: Packed) -> None:
+        self.packed = packed
+        self.table = packed.unpack()
+        self.players = _players(self.table)
+        self.visitors = {*self.players, *self.table.gms, *self.table.people}
+        self.waits = _waits(self.table)
+
+
+def change(origin: Origin, ctx: ActionContext, before: Loaded, after: Packed) -> Change:
+    """What has to be written of a concluded action, at the table where `origin` is."""
+    table, players, old_parts = ctx.table, _players(ctx.table), before.packed.parts
     return Change(
-        guild=place.guild,
-        channel=place.channel,
+        guild=origin.place.guild,
+        channel=origin.place.channel,
         revision=table.revision,
-        state=encode(table),
+        state=after.state,
         entries=encode(ctx.records),
-        snapshot=before if table.revision in table.undo else None,
+        snapshot=before.packed.state if table.revision in table.undo else None,
         due=table.due,
         sealed=bool(table.cups),
+        changed_at=origin.now,
+        new_parts={key: after.parts[key].data for key in after.parts.keys() - old_parts.keys()},
+        retired_parts=old_parts.keys() - after.parts.keys(),
         undoable=table.undo,
-        players=None if players_now == players else players_now,
+        players=None if players == before.players else players,
+        visitors={ctx.caller.user, *players, *table.gms, *table.people}
+        - {NOBODY.user, *before.visitors},
+        asked_here=origin.asked_here and origin.receipt is not None,
+        without_bot=origin.without_bot,
+        parent=origin.parent,
     )
 
 
@@ -236,7 +269,7 @@ def _waits(table: Table) -> tuple[float | None, list[str]]:
 
 
 def _players(table: Table) -> frozenset[int]:
-    return frozenset(pc.owner for pc in table.characters if pc.owner)
+    return frozenset({pc.owner for pc in table.characters if pc.owner})
 
 
 def _imports_elsewhere(

@@ -1,28 +1,49 @@
-"""The connection: opening and migrating it, reading, and taking turns to write."""
+"""The connection: opening it, reading, taking turns to write, and trying again when it is lost."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, nullcontext
 from functools import cache
+from importlib import import_module
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Executable, Row, Table, event, make_url, text
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Executable,
+    Insert,
+    Row,
+    Table,
+    event,
+    func,
+    make_url,
+    text,
+)
 from sqlalchemy.exc import ArgumentError, IntegrityError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.settings import CannotStart
+from bot.store import migrating, postgres
+
+# How many seconds PostgreSQL gets for a first try, and then on a new connection.
+FIRST_TRY = 1.5
+SECOND_TRY = 10
+# For how many seconds a write that was lost at its commit goes on trying to learn its fate.
+IN_DOUBT_FOR = 10
 
 _DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
     "postgres": "postgresql+asyncpg",
     "postgresql": "postgresql+asyncpg",
 }
-_PRAGMAS = ("busy_timeout=5000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
+_PRAGMAS = (
+    *("busy_timeout=5000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"),
+    # In KiB a connection, and in bytes: the system caches the file, and one large write passes.
+    *("cache_size=-512", f"journal_size_limit={8 << 20}"),
+)
+# Options for other clients that hosted databases put in their URLs.
+_FOREIGN_OPTIONS = ("pgbouncer", "supa", "connection_limit", "pool_timeout")
 # Any number will do, as long as every process asks PostgreSQL for the same one.
 _MIGRATION_LOCK = 0xDEAD_C0B
 
@@ -31,13 +52,24 @@ class Unavailable(Exception):
     """The database is locked, full or out of reach."""
 
 
+class Disconnected(Unavailable):
+    """The connection was lost, and a new one may do better."""
+
+
+class InDoubt(Disconnected):
+    """The connection was lost at the commit, which may or may not have gone in."""
+
+
 class Conflict(Exception):
     """A row with that key is already there."""
+
+    # If so, the row may be the writer's own, from a try that was in doubt.
+    after_lost_commit = False
 
 
 def parse(url: str) -> URL:
     try:
-        parsed = make_url(url)
+        parsed = make_url(url).difference_update_query(_FOREIGN_OPTIONS)
         return parsed.set(drivername=_DRIVERS[parsed.get_backend_name()])
     except (ArgumentError, KeyError, ValueError):
         raise CannotStart("DATABASE_URL must start with sqlite:/// or postgresql://.") from None
@@ -45,15 +77,18 @@ def parse(url: str) -> URL:
 
 class Database:
     def __init__(self, url: str) -> None:
-        parsed = parse(url)
-        self.is_sqlite = parsed.get_backend_name() == "sqlite"
+        address = parse(url)
+        self.is_sqlite = address.get_backend_name() == "sqlite"
         # With IMMEDIATE, the driver takes the write lock at the first write, and none to read.
-        sqlite_options = {"connect_args": {"isolation_level": "IMMEDIATE"}, "max_overflow": 0}
-        # asyncpg reads the URL itself: only then does it know libpq's options, such as sslmode.
-        dsn = parsed.set(drivername="postgresql").render_as_string(hide_password=False)
-        server_options = {"connect_args": {"dsn": dsn, "timeout": 10, "command_timeout": 30}}
-        address = parsed if self.is_sqlite else URL.create(parsed.drivername)
-        options: dict[str, Any] = sqlite_options if self.is_sqlite else server_options
+        options: dict[str, Any] = {
+            "connect_args": {"isolation_level": "IMMEDIATE"},
+            "max_overflow": 0,
+            # One connection then does most of the work, and its cached pages stay current.
+            "pool_use_lifo": True,
+        }
+        if not self.is_sqlite:
+            options = {"connect_args": postgres.connect_arguments(address)}
+            address = URL.create(address.drivername)
         try:
             # Parameters hold tables' secrets, and must stay out of logged errors.
             self.engine = create_async_engine(address, hide_parameters=True, **options)
@@ -61,33 +96,111 @@ class Database:
             raise CannotStart("PostgreSQL needs the extra: pip install '.[postgres]'.") from None
         if self.is_sqlite:
             event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
+        self._watchdog = None if self.is_sqlite else postgres.Watchdog(self.engine)
         # SQLite has one writer. Queueing here is fair and instant; its busy timeout is neither.
         self._writer = asyncio.Lock() if self.is_sqlite else nullcontext()
 
     async def migrate(self) -> None:
         """Bring the schema up to date, in one transaction that other processes wait for."""
-        async with self.writing() as connection:
+        async with self.writing(seconds=None) as connection:
             lock = f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
             await connection.execute(text("BEGIN IMMEDIATE" if self.is_sqlite else lock))
-            await connection.run_sync(_upgrade)
+            await connection.run_sync(migrating.upgrade)
 
     async def read(self, statement: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
-        async with _translated(), self.engine.connect() as connection:
-            return (await connection.execute(statement)).all()
+        async def attempt(seconds: float) -> Sequence[Row[*tuple[Any, ...]]]:
+            async with self._connected(seconds) as connection:
+                return (await connection.execute(statement)).all()
+
+        try:
+            return await attempt(FIRST_TRY)
+        except Disconnected:
+            return await attempt(SECOND_TRY)
+
+    async def read_pairs(self, statement: Executable) -> dict[Any, Any]:
+        """Each row's second column, by its first."""
+        return {row[0]: row[1] for row in await self.read(statement)}
+
+    async def write(self, work: Callable[[AsyncConnection], Awaitable[None]]) -> None:
+        """Run `work` in a transaction, and again if the connection is lost.
+
+        Run after it has gone in, `work` must either change nothing or raise `Conflict`.
+        """
+        seconds: float = FIRST_TRY
+        give_up_at: float | None = None
+        while True:
+            try:
+                async with self.writing(seconds) as connection:
+                    return await work(connection)
+            except Conflict as conflict:
+                conflict.after_lost_commit = give_up_at is not None
+                raise
+            except Unavailable as error:
+                if give_up_at is None and isinstance(error, InDoubt):
+                    give_up_at = time.monotonic() + IN_DOUBT_FOR
+                elif give_up_at is None:
+                    if seconds == SECOND_TRY or not isinstance(error, Disconnected):
+                        raise
+                elif time.monotonic() < give_up_at:
+                    await asyncio.sleep(0.25)
+                else:
+                    raise InDoubt(str(error)) from error
+            seconds = SECOND_TRY
+
+    async def execute(self, *statements: Executable) -> None:
+        """`write`, for statements that need nothing between them."""
+
+        async def work(connection: AsyncConnection) -> None:
+            for statement in statements:
+                await connection.execute(statement)
+
+        if statements:
+            await self.write(work)
 
     @asynccontextmanager
-    async def writing(self) -> AsyncIterator[AsyncConnection]:
-        async with self._writer, _translated(), self.engine.begin() as connection:
-            yield connection
+    async def writing(self, seconds: float | None = SECOND_TRY) -> AsyncIterator[AsyncConnection]:
+        """One try at a transaction, which is committed as the block ends."""
+        committing = False
+        try:
+            async with (
+                self._writer,
+                self._connected(seconds) as connection,
+                self._watchdog.tracking(connection) if self._watchdog else nullcontext(),
+            ):
+                yield connection
+                committing = True
+                await connection.commit()
+        except Disconnected as error:
+            if committing:
+                raise InDoubt(str(error)) from error
+            raise
 
-    def upsert(self, table: Table, sparing: str = "") -> Executable:
-        """A row that is there already keeps its value in the column `sparing`."""
-        return _upsert(table, sparing, self.is_sqlite)
+    @asynccontextmanager
+    async def _connected(self, seconds: float | None) -> AsyncIterator[AsyncConnection]:
+        async with _translated(), self.engine.connect() as connection:
+            if self._watchdog is None or seconds is None:
+                yield connection
+            else:
+                async with self._watchdog.limit(connection, seconds):
+                    yield connection
 
-    async def wipe_deleted(self) -> None:
-        """Empty SQLite's write-ahead log, which still holds what has just been deleted."""
+    def upsert(self, table: Table, sparing: tuple[str, ...] = ()) -> Insert:
+        """A row that is there already keeps its values in the columns `sparing`."""
+        return _upsert(table, sparing, self.engine.dialect.name)
+
+    def contains(self, column: ColumnElement[bytes], part: bytes) -> ColumnElement[bool]:
+        find = func.instr if self.is_sqlite else func.pg_catalog.position
+        return find(column, part) > 0
+
+    async def wipe_deleted(self, rebuild_up_to: float = float("inf")) -> None:
+        """Rebuild SQLite's file, unless it has more bytes, and empty its write-ahead log."""
         if self.is_sqlite:
             async with self.writing() as connection:
+                size = text(
+                    "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+                )
+                if await connection.scalar(size) <= rebuild_up_to:
+                    await connection.execute(text("VACUUM"))
                 await connection.execute(text("PRAGMA wal_checkpoint(TRUNCATE)"))
 
     async def close(self) -> None:
@@ -95,11 +208,17 @@ class Database:
 
 
 @cache
-def _upsert(table: Table, sparing: str, is_sqlite: bool) -> Executable:
-    insert = sqlite.insert(table) if is_sqlite else postgresql.insert(table)
-    rest = {c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key}
-    rest.pop(sparing, None)
-    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=rest)
+def _upsert(table: Table, sparing: tuple[str, ...], dialect: str) -> Insert:
+    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
+    key = list(table.primary_key)
+    rest = {c.name: insert.excluded[c.name] for c in table.c if not c.primary_key}
+    changes = {name: value for name, value in rest.items() if name not in sparing}
+    upsert: Insert = (
+        insert.on_conflict_do_update(index_elements=key, set_=changes)
+        if changes
+        else insert.on_conflict_do_nothing()
+    )
+    return upsert
 
 
 @asynccontextmanager
@@ -110,7 +229,8 @@ async def _translated() -> AsyncIterator[None]:
         raise Conflict from error
     except (SQLAlchemyError, OSError) as error:
         cause = str(getattr(error, "orig", None) or error) or type(error).__name__
-        raise Unavailable(cause.splitlines()[0]) from error
+        lost = getattr(error, "connection_invalidated", isinstance(error, ConnectionError))
+        raise (Disconnected if lost else Unavailable)(cause.splitlines()[0]) from error
     except Exception as error:
         # While it connects, asyncpg raises errors of its own that SQLAlchemy doesn't wrap.
         if type(error).__module__.startswith("asyncpg"):
@@ -123,14 +243,3 @@ def _configure_sqlite(connection: Any, _record: object) -> None:
     for pragma in _PRAGMAS:
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
-
-
-def _upgrade(connection: Connection) -> None:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "migrations:.")
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if not known.issuperset(MigrationContext.configure(connection).get_current_heads()):
-        raise CannotStart(
-            "This database is from a newer release of Deathcup. Upgrade, or restore a backup."
-        )
-    command.upgrade(config, "head")

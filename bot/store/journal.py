@@ -1,20 +1,29 @@
 """The hot path: committing steps. Those that arrive during one commit share the next."""
 
 import asyncio
-from collections.abc import Sequence
-from dataclasses import dataclass
+import zlib
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from sqlalchemy import delete, insert, update
+from sqlalchemy import Executable, bindparam, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import limits
-from bot.store.database import Conflict, Database
-from bot.store.schema import boards, players, steps, tables
+from bot.store.database import Conflict, Database, InDoubt, Unavailable
+from bot.store.schema import boards, parts, players, snapshots, steps, tables, visitors
 
 # Old snapshots and steps are cleared out once in this many revisions.
 TRIM_EVERY = 32
 
 _ADD_STEP = insert(steps)
+_ADD_SNAPSHOT = insert(snapshots)
+_RETIRE_PART = update(parts).where(
+    parts.c.channel == bindparam("here"), parts.c.key == bindparam("part")
+)
+_STEP_COLUMNS = steps.columns.keys()
+_TABLE_COLUMNS = tables.columns.keys()
+# What only a person's request in that very channel can tell. A timer that runs on proves nothing.
+_WHEREABOUTS = ("left_at", "without_bot", "parent")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,10 +40,20 @@ class Change:
     undoes: int | None = None
     due: float | None = None
     sealed: bool = False
+    changed_at: float | None = None
+    # The parts that `state` uses and the last one didn't, by key, and the other way round.
+    new_parts: Mapping[str, bytes] = field(default_factory=dict)
+    retired_parts: Collection[str] = ()
     # The revisions whose snapshots are still needed.
     undoable: Sequence[int] = ()
     # Given only when they have changed.
     players: frozenset[int] | None = None
+    # Those who may be here for the first time.
+    visitors: Collection[int] = ()
+    # Whether it was asked for in this channel. Only then do the next two count.
+    asked_here: bool = False
+    without_bot: bool = False
+    parent: int | None = None
 
 
 @dataclass(slots=True)
@@ -80,38 +99,73 @@ class Journal:
                 batch, self._waiting = self._waiting, []
                 await self._flush(batch)
 
-    async def _flush(self, batch: list[_Write]) -> None:
+    async def _flush(self, batch: list[_Write], *, in_doubt: bool = False) -> None:
+        """Commit a batch. If `in_doubt`, an earlier try at it may have gone in."""
         changes = [change for write in batch for change in write.changes]
-        noted, self._posted, failure = self._posted, {}, None
+        noted, self._posted = self._posted, {}
+        failure: Exception | None = None
+
+        async def work(connection: AsyncConnection) -> None:
+            await record(self._database, connection, changes)
+            rows = [{"channel": c, "board": b, "shown": s} for c, (b, s) in noted.items()]
+            await _execute(connection, self._database.upsert(boards), rows)
+
         try:
             if changes or noted:
-                async with self._database.writing() as connection:
-                    await record(self._database, connection, changes)
-                    rows = [{"channel": c, "board": b, "shown": s} for c, (b, s) in noted.items()]
-                    if rows:
-                        await connection.execute(self._database.upsert(boards), rows)
+                await self._database.write(work)
         except Exception as error:
             self._posted, failure = noted | self._posted, error
+        if isinstance(failure, Conflict):
+            in_doubt = in_doubt or failure.after_lost_commit
+            if len(batch) > 1:
+                for write in batch:
+                    await self._flush([write], in_doubt=in_doubt)
+                return
+            if in_doubt:
+                failure = await self._unless_stored(changes[0], failure)
+        elif in_doubt and isinstance(failure, Unavailable):
+            failure = InDoubt(str(failure))
         for write in batch:
-            if isinstance(failure, Conflict) and len(batch) > 1:
-                await self._flush([write])
-            else:
-                write.done, write.error = True, failure
+            write.done, write.error = True, failure
+
+    async def _unless_stored(self, change: Change, conflict: Conflict) -> Exception | None:
+        """No error if the step that is in the way is this very one, by its receipt and records."""
+        stored = select(steps.c.receipt, steps.c.entries).where(
+            steps.c.channel == change.channel, steps.c.revision == change.revision
+        )
+        try:
+            rows = await self._database.read(stored)
+        except Unavailable as error:
+            return InDoubt(str(error))
+        return None if [*map(tuple, rows)] == [(change.receipt, change.entries)] else conflict
 
 
 async def record(
     database: Database, connection: AsyncConnection, changes: Sequence[Change]
 ) -> None:
     """Write steps and the states they lead to: a few statements, however many there are."""
-    if not changes:
-        return
-    step_rows = [{c.name: getattr(change, c.name) for c in steps.columns} for change in changes]
-    await connection.execute(_ADD_STEP, step_rows)
-    # A table that someone plays in has not been left. A timer that runs on there proves nothing.
-    if played := [_table_row(change) for change in changes if change.receipt]:
-        await connection.execute(database.upsert(tables), played)
-    if unasked := [_table_row(change) for change in changes if not change.receipt]:
-        await connection.execute(database.upsert(tables, sparing="left_at"), unasked)
+    rows: dict[Executable, list[dict[str, object]]] = {}
+
+    def add(statement: Executable, **row: object) -> None:
+        rows.setdefault(statement, []).append(row)
+
+    for change in changes:
+        channel, revision = change.channel, change.revision
+        # First, since its key is the revision check.
+        add(_ADD_STEP, **{name: getattr(change, name) for name in _STEP_COLUMNS})
+        save_table = database.upsert(tables, sparing=() if change.asked_here else _WHEREABOUTS)
+        add(save_table, **{name: getattr(change, name, None) for name in _TABLE_COLUMNS})
+        if change.snapshot:
+            compressed = zlib.compress(change.snapshot, 1)
+            add(_ADD_SNAPSHOT, channel=channel, revision=revision, state=compressed)
+        for key, data in change.new_parts.items():
+            add(database.upsert(parts), channel=channel, key=key, retired=None, data=data)
+        for key in change.retired_parts:
+            add(_RETIRE_PART, here=channel, part=key, retired=revision)
+        for person in change.visitors:
+            add(database.upsert(visitors), person=person, channel=channel, guild=change.guild)
+    for statement, its_rows in rows.items():
+        await connection.execute(statement, its_rows)
     for change in changes:
         if change.players is not None:
             await _index_players(connection, change, change.players)
@@ -119,21 +173,28 @@ async def record(
             await _trim(connection, change)
 
 
-def _table_row(change: Change) -> dict[str, object]:
-    return {column.name: getattr(change, column.name, None) for column in tables.columns}
+async def _execute(
+    connection: AsyncConnection, statement: Executable, rows: Sequence[Mapping[str, object]]
+) -> None:
+    if rows:
+        await connection.execute(statement, rows)
 
 
 async def _index_players(
     connection: AsyncConnection, change: Change, users: frozenset[int]
 ) -> None:
     await connection.execute(delete(players).where(players.c.channel == change.channel))
-    if rows := [{"channel": change.channel, "guild": change.guild, "player": u} for u in users]:
-        await connection.execute(insert(players), rows)
+    rows = [{"channel": change.channel, "guild": change.guild, "player": u} for u in users]
+    await _execute(connection, insert(players), rows)
 
 
 async def _trim(connection: AsyncConnection, change: Change) -> None:
-    here = steps.c.channel == change.channel
-    spent = steps.c.snapshot.is_not(None) & steps.c.revision.not_in(change.undoable)
-    await connection.execute(update(steps).where(here, spent).values(snapshot=None))
+    channel, oldest = change.channel, min(change.undoable, default=change.revision + 1)
+    spent = (snapshots.c.channel == channel) & snapshots.c.revision.not_in(change.undoable)
+    await connection.execute(delete(snapshots).where(spent))
+    await connection.execute(
+        delete(parts).where(parts.c.channel == channel, parts.c.retired < oldest)
+    )
     if (horizon := change.revision - limits.HISTORY_STEPS) > 0:
-        await connection.execute(delete(steps).where(here, steps.c.revision <= horizon))
+        old = (steps.c.channel == channel) & (steps.c.revision <= horizon)
+        await connection.execute(delete(steps).where(old))

@@ -11,12 +11,9 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
-    text,
 )
 
 metadata = MetaData()
-
-_HAS_SNAPSHOT = text("snapshot IS NOT NULL")
 
 tables = Table(
     "tables",
@@ -30,6 +27,11 @@ tables = Table(
     Column("sealed", Boolean, nullable=False),
     # When the bot was first seen to be out of the server.
     Column("left_at", Double),
+    # Set if the server has the commands without the bot user, so that it only seems left.
+    Column("without_bot", Boolean),
+    # For a thread or a forum post, the channel that it is in.
+    Column("parent", BigInteger, index=True),
+    Column("changed_at", Double),
 )
 
 steps = Table(
@@ -41,13 +43,46 @@ steps = Table(
     # The interaction's id, so that none takes effect twice.
     Column("receipt", BigInteger, unique=True),
     Column("entries", LargeBinary, nullable=False),
-    # The table before this step, for as long as it can be undone.
-    Column("snapshot", LargeBinary),
     Column("undoes", Integer),
-    # So that clearing out snapshots costs the same however long the history is.
-    Index(
-        "ix_steps_snapshots", "channel", sqlite_where=_HAS_SNAPSHOT, postgresql_where=_HAS_SNAPSHOT
-    ),
+)
+
+# The state before a step, compressed, for as long as it can be undone. Were it in `steps`,
+# clearing it would leave a gap beside each step that no later one could use.
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("channel", BigInteger, primary_key=True),
+    Column("revision", Integer, primary_key=True),
+    Column("state", LargeBinary, nullable=False),
+)
+
+# What seldom changes in a state, such as a sheet. States and snapshots hold only its key.
+parts = Table(
+    "parts",
+    metadata,
+    Column("channel", BigInteger, primary_key=True),
+    Column("key", Text, primary_key=True),
+    # The revision that stopped using it. Snapshots up to that one may still need it.
+    Column("retired", Integer),
+    Column("data", LargeBinary, nullable=False),
+    Index("ix_parts_retired", "channel", "retired"),
+)
+
+# Everyone whom a table or its history may name: where erasing a person has to look.
+visitors = Table(
+    "visitors",
+    metadata,
+    Column("person", BigInteger, primary_key=True),
+    Column("channel", BigInteger, primary_key=True, index=True),
+    Column("guild", BigInteger, nullable=False),
+)
+
+# Erasures that are asked for and not yet done. Each is for the process that has the server.
+erasures = Table(
+    "erasures",
+    metadata,
+    Column("person", BigInteger, primary_key=True),
+    Column("guild", BigInteger, primary_key=True),
 )
 
 # Who has characters at which table.
@@ -88,6 +123,17 @@ bestiary = Table(
     # The whole bestiary: it is small, and always read and written as one.
     Column("entries", LargeBinary, nullable=False),
     Column("revision", Integer, nullable=False),
+)
+
+# Each uploader has a copy of their own, so that erasing one person costs nobody else a picture.
+portraits = Table(
+    "portraits",
+    metadata,
+    # The image's SHA-256, in hex.
+    Column("id", Text, primary_key=True),
+    Column("author", BigInteger, primary_key=True, index=True),
+    Column("saved_at", Double, nullable=False),
+    Column("image", LargeBinary, nullable=False),
 )
 
 facts = Table(

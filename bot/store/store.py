@@ -1,14 +1,30 @@
 """Every other read and write, by name."""
 
-from collections.abc import Collection, Mapping
+import hashlib
+import zlib
+from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
-from sqlalchemy import Executable, delete, insert, select, update
+from sqlalchemy import ColumnElement, Executable, Select, delete, insert, literal, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot import limits
 from bot.store.database import Conflict, Database
-from bot.store.journal import Change, Journal, record
-from bot.store.schema import bestiary, boards, drafts, facts, players, steps, tables
+from bot.store.erasing import Eraser
+from bot.store.journal import Journal
+from bot.store.schema import (
+    bestiary,
+    boards,
+    drafts,
+    facts,
+    parts,
+    players,
+    portraits,
+    snapshots,
+    steps,
+    tables,
+)
 
 DRAFTS_KEPT = 20
 
@@ -24,16 +40,19 @@ class StepRow(NamedTuple):
     undoes: int | None
 
 
+class StoredState(NamedTuple):
+    state: bytes
+    # By key. All that the state refers to are among them.
+    parts: dict[str, bytes]
+
+
 class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._read = database.read
+        self._write = database.execute
         self.journal = Journal(database)
-
-    async def _write(self, *statements: Executable) -> None:
-        async with self._database.writing() as connection:
-            for statement in statements:
-                await connection.execute(statement)
+        self.eraser = Eraser(database)
 
     async def _blob(self, statement: Executable) -> bytes | None:
         rows = await self._read(statement)
@@ -43,6 +62,18 @@ class Store:
 
     async def state(self, channel: int) -> bytes | None:
         return await self._blob(select(tables.c.state).where(tables.c.channel == channel))
+
+    async def state_with_parts(self, channel: int) -> StoredState | None:
+        state = select(literal(""), tables.c.state).where(tables.c.channel == channel)
+        return await self._with_parts(state, channel, parts.c.retired.is_(None))
+
+    async def _with_parts(
+        self, state: Select[str, bytes], channel: int, used: ColumnElement[bool]
+    ) -> StoredState | None:
+        # In one statement, so that no commit comes between the two.
+        its_parts = select(parts.c.key, parts.c.data).where(parts.c.channel == channel, used)
+        found = await self._database.read_pairs(state.union_all(its_parts))
+        return StoredState(found.pop(""), found) if "" in found else None
 
     async def has_receipt(self, receipt: int) -> bool:
         return bool(await self._read(select(steps.c.revision).where(steps.c.receipt == receipt)))
@@ -55,11 +86,18 @@ class Store:
         )
         return [StepRow(*row) for row in rows]
 
-    async def undo_step(self, channel: int, revision: int) -> tuple[bytes, bytes] | None:
+    async def undo_step(self, channel: int, revision: int) -> tuple[bytes, StoredState] | None:
         """A step's records, and the snapshot from before it."""
-        this = (steps.c.channel == channel) & (steps.c.revision == revision)
-        rows = await self._read(select(steps.c.entries, steps.c.snapshot).where(this))
-        return (rows[0].entries, rows[0].snapshot) if rows and rows[0].snapshot else None
+        step = (steps.c.channel == channel) & (steps.c.revision == revision)
+        entries = await self._blob(select(steps.c.entries).where(step))
+        snapshot = select(literal(""), snapshots.c.state).where(
+            snapshots.c.channel == channel, snapshots.c.revision == revision
+        )
+        used = parts.c.retired.is_(None) | (parts.c.retired >= revision)
+        found = await self._with_parts(snapshot, channel, used)
+        if entries is None or found is None:
+            return None
+        return entries, found._replace(state=zlib.decompress(found.state))
 
     async def channels(self, guild: int, player: int | None = None) -> list[int]:
         """A server's tables, or just those where `player` has a character."""
@@ -69,42 +107,37 @@ class Store:
             found = select(players.c.channel).where(theirs)
         return sorted(row.channel for row in await self._read(found))
 
+    async def threads(self, parent: int) -> list[int]:
+        """The tables in a channel's threads, or in a forum's posts."""
+        found = select(tables.c.channel).where(tables.c.parent == parent)
+        return [row.channel for row in await self._read(found)]
+
     async def deadlines(self) -> dict[Place, float]:
         due = select(tables.c.guild, tables.c.channel, tables.c.due).where(
             tables.c.due.is_not(None)
         )
         return {Place(guild, channel): when for guild, channel, when in await self._read(due)}
 
-    async def sealed(self) -> dict[Place, bytes]:
-        """The state of each table that has a die under the cup."""
-        found = select(tables.c.guild, tables.c.channel, tables.c.state).where(tables.c.sealed)
-        return {Place(guild, channel): state for guild, channel, state in await self._read(found)}
+    async def sealed(self) -> list[Place]:
+        """The tables that have a die under the cup."""
+        found = select(tables.c.guild, tables.c.channel).where(tables.c.sealed)
+        return [Place(*row) for row in await self._read(found)]
+
+    async def idle(self, since: float) -> dict[Place, int]:
+        """The revision of each table that has snapshots, and no step after that time."""
+        found = select(tables.c.guild, tables.c.channel, tables.c.revision).where(
+            tables.c.changed_at < since, tables.c.channel.in_(select(snapshots.c.channel))
+        )
+        return {Place(guild, channel): at for guild, channel, at in await self._read(found)}
 
     async def posted(self, channel: int) -> bytes | None:
         return await self._blob(select(boards.c.board).where(boards.c.channel == channel))
 
-    # Erasure
-
-    async def rewrite(self, change: Change, scrubbed: Mapping[int, bytes]) -> None:
-        """Commit a step, replace the records of earlier ones, and drop every snapshot."""
-        here = steps.c.channel == change.channel
-        async with self._database.writing() as connection:
-            await record(self._database, connection, [change])
-            await connection.execute(update(steps).where(here).values(snapshot=None))
-            for revision, entries in scrubbed.items():
-                this = here & (steps.c.revision == revision)
-                await connection.execute(update(steps).where(this).values(entries=entries))
-
-    async def erase_table(self, channel: int) -> None:
-        owners = (tables, steps, players, boards, drafts)
-        await self._write(*(delete(table).where(table.c.channel == channel) for table in owners))
-
-    async def erase_author(self, author: int) -> None:
-        await self._write(*(delete(t).where(t.c.author == author) for t in (bestiary, drafts)))
+    # Upkeep
 
     async def wipe_deleted(self) -> None:
         """Leave nothing of what was erased in the database's files."""
-        await self._database.wipe_deleted()
+        await self.eraser.wipe()
 
     async def drop_stray_posted(self) -> None:
         """Telling a channel that its table is erased leaves it an empty row in `boards`."""
@@ -115,10 +148,15 @@ class Store:
         rows = await self._read(select(tables.c.guild, tables.c.left_at).distinct())
         return [(guild, left_at) for guild, left_at in rows]
 
+    async def guilds_without_bot(self) -> set[int]:
+        """The servers that use the commands without having added the bot user."""
+        found = select(tables.c.guild).where(tables.c.without_bot).distinct()
+        return {row.guild for row in await self._read(found)}
+
     async def mark_left(self, guilds: Collection[int], when: float | None) -> None:
-        await self._write(
-            *(update(tables).where(tables.c.guild == g).values(left_at=when) for g in guilds)
-        )
+        """Note when the bot user left these servers, or with None that it is in them."""
+        marked = update(tables).values(left_at=when, without_bot=False)
+        await self._write(*(marked.where(tables.c.guild == guild) for guild in guilds))
 
     # Drafts
 
@@ -129,9 +167,10 @@ class Store:
         theirs = drafts.c.author == author
         latest = select(drafts.c.id).where(theirs).order_by(drafts.c.id.desc()).limit(DRAFTS_KEPT)
         row = {"id": id_, "channel": channel, "author": author, "made_at": now, "draft": draft}
-        async with self._database.writing() as connection:
-            await connection.execute(self._database.upsert(drafts), row)
-            await connection.execute(delete(drafts).where(theirs, drafts.c.id.not_in(latest)))
+        await self._write(
+            self._database.upsert(drafts).values(row),
+            delete(drafts).where(theirs, drafts.c.id.not_in(latest)),
+        )
 
     async def draft(self, id_: int, author: int) -> bytes | None:
         theirs = (drafts.c.id == id_) & (drafts.c.author == author)
@@ -152,9 +191,37 @@ class Store:
         values = {"author": author, "entries": entries, "revision": read_at + 1}
         unchanged = (bestiary.c.author == author) & (bestiary.c.revision == read_at)
         write = update(bestiary).where(unchanged) if read_at else insert(bestiary)
-        async with self._database.writing() as connection:
+
+        async def work(connection: AsyncConnection) -> None:
             if (await connection.execute(write.values(values))).rowcount == 0:
                 raise Conflict
+
+        try:
+            await self._database.write(work)
+        except Conflict as conflict:
+            ours = (entries, read_at + 1)
+            if not (conflict.after_lost_commit and await self.bestiary(author) == ours):
+                raise
+
+    # Portraits
+
+    async def save_portrait(self, author: int, image: bytes, now: float) -> str:
+        """Keep an image and return its id. Past an author's limit, their oldest is deleted."""
+        id_, theirs = hashlib.sha256(image).hexdigest(), portraits.c.author == author
+        latest = select(portraits.c.id).where(theirs).order_by(portraits.c.saved_at.desc())
+        kept = latest.limit(limits.PORTRAITS_A_PERSON)
+        await self._write(
+            self._database.upsert(portraits).values(
+                id=id_, author=author, saved_at=now, image=image
+            ),
+            delete(portraits).where(theirs, portraits.c.id.not_in(kept)),
+        )
+        return id_
+
+    async def portraits(self, ids: Collection[str]) -> dict[str, bytes]:
+        """The images by id. One that has been erased is left out."""
+        found = select(portraits.c.id, portraits.c.image).where(portraits.c.id.in_(ids))
+        return await self._database.read_pairs(found) if ids else {}
 
     # Facts about the installation
 
@@ -162,7 +229,6 @@ class Store:
         """Record a fact unless one stands already, and return the one that stands."""
         row = {"name": name, "value": value}
         with suppress(Conflict):
-            async with self._database.writing() as connection:
-                write = self._database.upsert(facts) if overrule else insert(facts)
-                await connection.execute(write, row)
+            write = self._database.upsert(facts) if overrule else insert(facts)
+            await self._write(write.values(row))
         return str((await self._read(select(facts.c.value).where(facts.c.name == name)))[0].value)

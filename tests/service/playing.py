@@ -1,6 +1,7 @@
 """Playing through the service, with no Discord."""
 
 import itertools
+import zlib
 
 from sqlalchemy import func, select
 
@@ -52,10 +53,16 @@ class Site:
         return (await self.database.read(select(func.count()).select_from(table)))[0][0]
 
     async def snapshots(self):
-        steps = schema.steps.c
-        rows = await self.database.read(select(steps.revision).where(steps.snapshot.is_not(None)))
+        rows = await self.database.read(select(schema.snapshots.c.revision))
         return {row.revision for row in rows}
 
     async def dump(self):
-        """Every stored value, as text."""
-        return str([await self.database.read(select(t)) for t in schema.metadata.sorted_tables])
+        return await dump(self.database)
+
+
+async def dump(database):
+    """Every stored value, as text, but for facts about the installation."""
+    tables = [table for table in schema.metadata.sorted_tables if table is not schema.facts]
+    rows = [await database.read(select(table)) for table in tables]
+    snapshots = await database.read(select(schema.snapshots.c.state))
+    return str([rows, [zlib.decompress(row.state) for row in snapshots]])

@@ -3,9 +3,6 @@
 from types import SimpleNamespace
 from unittest.mock import Mock
 
-import pytest
-from sqlalchemy import event
-
 from bot import limits
 from bot.combat import actions
 from bot.delivery.publisher import CHANNELS_KEPT, Publisher
@@ -68,21 +65,6 @@ async def test_no_snapshot_is_left_by_a_move(site):
     assert await site.snapshots() == set()
 
 
-@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
-async def test_clearing_snapshots_does_not_read_the_history(site):
-    updates = []
-
-    @event.listens_for(site.database.engine.sync_engine, "before_cursor_execute")
-    def note(connection, cursor, statement, parameters, *rest):
-        if statement.startswith("UPDATE steps"):
-            updates.append((f"EXPLAIN QUERY PLAN {statement}", parameters))
-
-    await site.seat()
-    await roll_until_a_trim(site)
-    async with site.database.engine.connect() as connection:
-        assert "ix_steps_snapshots" in str((await connection.exec_driver_sql(*updates[0])).all())
-
-
 async def test_drafts_are_few_private_and_lapse(site):
     store = site.store
     await store.save_draft(1000, HERE.channel, BOB, NOW + erasure.DAY, b"bob's")
@@ -100,7 +82,7 @@ async def test_the_cache_and_the_locks_do_not_grow_with_the_tables(site, monkeyp
     for place in places:
         await site.seat(place, name=f"Hero {place.channel}")
     cache = site.tables.cache._cache
-    assert 0 < sum(map(len, cache.values())) <= 2_000
+    assert 0 < sum(packed.size for packed in cache.values()) <= 2_000
     assert places[0].channel not in cache
     assert not site.tables.cache._locks
     await site.hurt(place=places[0], name="Hero 1")

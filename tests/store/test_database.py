@@ -8,10 +8,11 @@ from alembic.migration import MigrationContext
 from sqlalchemy import event, inspect, make_url, text
 
 from bot.settings import CannotStart, Settings
-from bot.store import database as database_module
+from bot.store import migrating
 from bot.store.backup import backup
 from bot.store.database import Database, Unavailable
 from bot.store.schema import metadata
+from tests.releases.formats import head
 from tests.store.databases import SERVER, needs_postgres, on_server
 
 on_sqlite = pytest.mark.parametrize("url", ["sqlite"], indirect=True)
@@ -26,7 +27,7 @@ async def test_sqlite_flushes_a_write_ahead_log_at_every_commit(database):
         assert await database.read(text(f"PRAGMA {pragma}")) == [(value,)]
 
 
-async def test_the_models_and_the_migrations_agree(database):
+async def test_the_models_and_the_migrations_agree(url):
     def differences(connection):
         # Alembic doesn't compare primary keys, and the revision check is one.
         for table in metadata.sorted_tables:
@@ -34,8 +35,13 @@ async def test_the_models_and_the_migrations_agree(database):
             assert key == [column.name for column in table.primary_key]
         return compare_metadata(MigrationContext.configure(connection), metadata)
 
-    async with database.engine.connect() as connection:
+    database = Database(url)
+    async with database.writing() as connection:
+        await connection.run_sync(migrating.run_revisions)
         assert await connection.run_sync(differences) == []
+        assert await connection.scalar(text("SELECT * FROM alembic_version")) == head()
+    assert migrating.REVISIONS[-1] == head()
+    await database.close()
 
 
 async def test_migrating_again_keeps_what_is_there(site):
@@ -46,13 +52,13 @@ async def test_migrating_again_keeps_what_is_there(site):
 
 
 async def test_a_migration_that_fails_leaves_nothing_behind(url, monkeypatch):
-    upgrade = database_module._upgrade
+    upgrade = migrating.upgrade
 
     def interrupted(connection):
         upgrade(connection)
         raise RuntimeError
 
-    monkeypatch.setattr(database_module, "_upgrade", interrupted)
+    monkeypatch.setattr(migrating, "upgrade", interrupted)
     database = Database(url)
     with pytest.raises(RuntimeError):
         await database.migrate()
@@ -102,8 +108,6 @@ async def test_play_goes_on_after_postgres_drops_its_connections(site, url):
         "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
         f"WHERE datname = '{make_url(url).database}'"
     )
-    with pytest.raises(Unavailable):
-        await site.hurt(7)
     await site.hurt()
     assert (await site.table()).party[0].hp == 899
 

@@ -1,15 +1,37 @@
-"""Forgetting a person: their characters, their place as GM, and what is on record of them."""
+"""Forgetting a person: their characters, their place as GM, and their name in what is on record.
 
-from typing import Any
+A new event needs nothing here. A person is found in fields called `user`, a character in a `Who`,
+and what they wrote in fields annotated `OwnWords`, at whatever depth.
+"""
 
-import msgspec
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, TypeVar, get_type_hints
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from bot.combat.context import ActionContext
-from bot.combat.events import CupAbandoned, Forgotten, Record
+from bot.combat.events import CupAbandoned, Forgotten, Noted, Record
 from bot.combat.management import characters
+from bot.combat.own_words import OwnWords
+from bot.combat.table import Table
+from bot.combat.types import Who
+from bot.rulesets.sheet import Sheet
+
+T = TypeVar("T")
+
+# No Discord user has this id. It is not None, which would make an enemy of them.
+SOMEONE = Who("Someone", -1)
+
+# Text that the bot made and reads back, whatever name it may seem to hold.
+_NOT_PROSE = {"proof", "fingerprint", "card", "ruleset", "id", "can_advance", "portrait"}
+_TEXT = (str, str | None, tuple[str, ...])
 
 
-def forget(ctx: ActionContext, user: int) -> None:
+def forget(ctx: ActionContext, user: int, names: Iterable[str] = ()) -> None:
+    """Take them off the table. `names` are those that they and their characters have gone by."""
     table = ctx.table
     theirs = [pc for pc in table.characters if pc.owner == user]
     if theirs or user in table.gms or user in table.people:
@@ -19,16 +41,91 @@ def forget(ctx: ActionContext, user: int) -> None:
             ctx.emit(CupAbandoned(None, pc.cup.fingerprint))
         characters.take_away(ctx, pc)
     table.people.pop(user, None)
+    table.clocks.pop(user, None)
     table.gms = [gm for gm in table.gms if gm != user]
     table.silent = [other for other in table.silent if other != user]
+    blanked = Blanker(user, names).blank(table)
+    for field in Table.__struct_fields__:
+        setattr(table, field, getattr(blanked, field))
 
 
 def mentions(record: Record, user: int) -> bool:
-    """Events name a person only in fields called `user`, at whatever depth."""
+    return any(getattr(struct, "user", None) == user for struct in _structs(record))
 
-    def holds(value: Any) -> bool:
-        if isinstance(value, dict):
-            return value.get("user") == user or any(map(holds, value.values()))
-        return isinstance(value, list | tuple) and any(map(holds, value))
 
-    return holds(msgspec.to_builtins(record))
+def names_of(user: int, table: Table, records: Iterable[Record]) -> set[str]:
+    """What a person and their characters are called here, and have been."""
+    found = {table.people.get(user, ""), *(pc.name for pc in table.characters if pc.owner == user)}
+    for struct in _structs([table, *records]):
+        if isinstance(struct, Who) and struct.user == user:
+            found.add(struct.name)
+        elif isinstance(struct, Noted) and struct.note == "renamed" and struct.who.user == user:
+            found.add(struct.detail)
+    # What the GM did by hand is signed with these.
+    return found - {"", "the GM", "a player"}
+
+
+class Blanker:
+    """Makes copies in which one person is `SOMEONE`, and all else stands."""
+
+    def __init__(self, user: int, names: Iterable[str]) -> None:
+        self._user = user
+        # A name that is a number can't be told from the numbers of a roll.
+        spelt = [re.escape(n) for n in sorted(names, key=len, reverse=True) if not n.isdigit()]
+        self._names = re.compile(rf"(?<!\w)(?:{'|'.join(spelt) or '(?!)'})(?!\w)", re.IGNORECASE)
+
+    def record(self, record: Record) -> Record:
+        """In a record about them, the name also goes from other text, such as a weapon's."""
+        return self.blank(record, all_text=mentions(record, self._user))
+
+    def blank(self, value: T, *, all_text: bool = False) -> T:
+        blanked: Any = value
+        if isinstance(value, Who):
+            blanked = SOMEONE if value.user == self._user else value
+        elif isinstance(value, Struct) and not isinstance(value, Sheet):
+            blanked = replace(value, **dict(self._fields(value, all_text)))
+        elif type(value) in (list, tuple):
+            blanked = type(blanked)(self.blank(item, all_text=all_text) for item in blanked)
+        return blanked  # type: ignore[no-any-return]
+
+    def _fields(self, struct: Struct, all_text: bool) -> Iterator[tuple[str, object]]:
+        theirs = _author(struct) == self._user
+        for name, hint in _hints(type(struct)).items():
+            value = getattr(struct, name)
+            if name in ("user", "owner"):
+                yield name, SOMEONE.user if value == self._user else value
+            elif hint == OwnWords:
+                yield name, "" if theirs else self._unnamed(value)
+            elif theirs and name == "detail" and getattr(struct, "note", "") == "edited":
+                # The lines of their sheet.
+                yield name, ""
+            elif hint in _TEXT and value and all_text and name not in _NOT_PROSE:
+                plain = isinstance(value, str)
+                yield name, self._unnamed(value) if plain else tuple(map(self._unnamed, value))
+            else:
+                yield name, self.blank(value, all_text=all_text)
+
+    def _unnamed(self, text: str) -> str:
+        return self._names.sub(SOMEONE.name, text)
+
+
+def _author(struct: Struct) -> int | None:
+    if isinstance(who := getattr(struct, "who", None), Who):
+        return who.user
+    return getattr(struct, "owner", None) or getattr(struct, "user", None)
+
+
+@cache
+def _hints(kind: type[Struct]) -> dict[str, object]:
+    hints = get_type_hints(kind, include_extras=True)
+    return {name: hints[name] for name in kind.__struct_fields__}
+
+
+def _structs(value: object) -> Iterator[Struct]:
+    """Every struct in a value, at whatever depth. A sheet names no person."""
+    if isinstance(value, Struct) and not isinstance(value, Sheet):
+        yield value
+        value = astuple(value)
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _structs(item)

@@ -1,0 +1,109 @@
+"""A table as it is stored: a small state, and apart from it the parts that seldom change.
+
+Each sheet is a part, and so is each run of benched characters. The state holds a part's key in its
+place. A key is a digest, so a step writes the state and only those parts that are new.
+"""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.combat.table import Combatant, Fight, Table
+from bot.rulesets import AnySheet
+
+# The table's fields that are each a part: they may be large, and a press leaves them alone.
+_FIELDS_APART = ("people",)
+
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder().decode
+_decode_sheet = msgspec.json.Decoder(AnySheet).decode
+
+
+class Part:
+    """A piece of JSON that never changes, so it is decoded once however many states use it."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.sheet: AnySheet | None = None
+
+
+class Packed:
+    """One revision of a table. It never changes."""
+
+    def __init__(self, state: bytes, parts: Mapping[str, Part]) -> None:
+        self.state = state
+        self.parts = parts
+
+    @classmethod
+    def read(cls, state: bytes, parts: Mapping[str, bytes], known: "Packed") -> "Packed":
+        return cls(state, {key: known.parts.get(key) or Part(it) for key, it in parts.items()})
+
+    @cached_property
+    def size(self) -> int:
+        return len(self.state) + sum([len(part.data) for part in self.parts.values()])
+
+    def unpack(self) -> Table:
+        """A copy that the caller may change. Sheets are frozen, so all copies share them.
+
+        Anything may be in place instead of a key, as it is in the first release's states.
+        """
+        table = _decode(self.state)
+        for name in _FIELDS_APART:
+            if isinstance(key := table.get(name), str):
+                table[name] = _decode(self.parts[key].data)
+        table["characters"] = [
+            pc
+            for it in table.get("characters", ())
+            for pc in (_decode(self.parts[it].data) if isinstance(it, str) else [it])
+        ]
+        fights = [table.get("fight", {}), table.get("last_fight", {})]
+        for group in (table["characters"], *(fight.get("enemies", ()) for fight in fights)):
+            for combatant in group:
+                if isinstance(key := combatant["sheet"], str):
+                    part = self.parts[key]
+                    combatant["sheet"] = part.sheet = part.sheet or _decode_sheet(part.data)
+        return msgspec.convert(table, Table, str_keys=True)
+
+    def repack(self, table: Table) -> "Packed":
+        """`table`, packed. The sheets that it was unpacked with are not encoded again."""
+        return _Packer(self).pack(table)
+
+
+class _Packer:
+    def __init__(self, before: Packed) -> None:
+        self._before = before.parts
+        self._sheet_keys = {id(part.sheet): key for key, part in before.parts.items()}
+        self._parts: dict[str, Part] = {}
+
+    def pack(self, table: Table) -> Packed:
+        characters: list[object] = []
+        for plays, run in groupby(table.characters, table.plays):
+            combatants = self._combatants(run)
+            characters += combatants if plays else [self._apart(combatants)]
+        fields = {n: self._apart(value) for n in _FIELDS_APART if (value := getattr(table, n))}
+        fights = {"fight": self._fight(table.fight), "last_fight": self._fight(table.last_fight)}
+        state = _encode(replace(table, characters=characters, **fields, **fights))
+        return Packed(state, self._parts)
+
+    def _fight(self, fight: Fight | None) -> Fight | None:
+        return fight and replace(fight, enemies=self._combatants(fight.enemies))
+
+    def _combatants(self, combatants: Iterable[Combatant]) -> list[Combatant]:
+        return [replace(c, sheet=self._sheet(c.sheet)) for c in combatants]
+
+    def _sheet(self, sheet: AnySheet) -> str:
+        if key := self._sheet_keys.get(id(sheet)):
+            self._parts[key] = self._before[key]
+            return key
+        return self._apart(sheet)
+
+    def _apart(self, value: Any) -> str:
+        data = _encode(value)
+        key = hashlib.blake2b(data, digest_size=10).hexdigest()
+        self._parts[key] = self._before.get(key) or Part(data)
+        return key

@@ -1,0 +1,119 @@
+"""The reads and writes of erasure: finding what names a person, and leaving none of it behind."""
+
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import Executable, bindparam, delete, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.database import Database
+from bot.store.journal import Change, record
+from bot.store.schema import (
+    bestiary,
+    drafts,
+    erasures,
+    facts,
+    metadata,
+    parts,
+    portraits,
+    snapshots,
+    steps,
+    visitors,
+)
+
+# Rebuilding SQLite's file stops every commit while it runs. Up to this size, it isn't noticed.
+REBUILT_AT_ONCE = 16 << 20
+_REBUILD_OWED = "rebuild owed"
+
+
+class Eraser:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._read = database.read
+        self._write = database.execute
+
+    # A person
+
+    async def visited(self, person: int, guild: int | None = None) -> dict[int, int]:
+        """The tables that may name them, in one server or in all: each channel's server."""
+        found = select(visitors.c.channel, visitors.c.guild).where(visitors.c.person == person)
+        if guild is not None:
+            found = found.where(visitors.c.guild == guild)
+        return await self._database.read_pairs(found)
+
+    async def begin(self, person: int, guilds: Collection[int]) -> None:
+        """Erase what is theirs in no server, and note the servers as pending."""
+        pending = self._database.upsert(erasures)
+        await self._write(
+            *(delete(t).where(t.c.author == person) for t in (bestiary, drafts, portraits)),
+            *(pending.values(person=person, guild=guild) for guild in guilds),
+        )
+
+    async def pending(self) -> list[tuple[int, int]]:
+        """Each person who is yet to be erased from a server, and that server."""
+        return [(row.person, row.guild) for row in await self._read(select(erasures))]
+
+    async def finish(self, person: int, guild: int) -> None:
+        await self._write(
+            delete(erasures).where(erasures.c.person == person, erasures.c.guild == guild)
+        )
+
+    async def drafts_about(self, channel: int) -> dict[int, bytes]:
+        """By id, the drafts made at a table, and those made elsewhere that offer it as a choice."""
+        offers_it = self._database.contains(drafts.c.draft, f'"{channel}"'.encode())
+        found = select(drafts.c.id, drafts.c.draft).where((drafts.c.channel == channel) | offers_it)
+        return await self._database.read_pairs(found)
+
+    async def rewrite(
+        self, person: int, change: Change, blanked: Mapping[int, bytes], lapsed: Collection[int]
+    ) -> None:
+        """Commit a step, replace earlier records, and drop all snapshots and `lapsed` drafts."""
+        channel = change.channel
+        step = (steps.c.channel == channel) & (steps.c.revision == bindparam("step"))
+        rows = [{"step": revision, "entries": entries} for revision, entries in blanked.items()]
+
+        async def work(connection: AsyncConnection) -> None:
+            await record(self._database, connection, [change])
+            if rows:
+                await connection.execute(update(steps).where(step), rows)
+            for statement in (
+                *_dropping_snapshots(channel, change.revision),
+                delete(drafts).where(drafts.c.id.in_(lapsed)),
+                delete(visitors).where(visitors.c.person == person, visitors.c.channel == channel),
+            ):
+                await connection.execute(statement)
+
+        await self._database.write(work)
+
+    # A table
+
+    async def erase_table(self, channel: int) -> None:
+        held = [table for table in metadata.sorted_tables if "channel" in table.c]
+        await self._write(*(delete(table).where(table.c.channel == channel) for table in held))
+
+    async def drop_snapshots(self, channel: int, up_to: int) -> None:
+        await self._write(*_dropping_snapshots(channel, up_to))
+
+    # SQLite's files
+
+    async def wipe(self) -> None:
+        """Leave nothing of what was deleted in a small file. A large one waits for `finish_wipe`.
+
+        SQLite overwrites a deleted row, but not the copies left when it moved rows between pages.
+        """
+        if self._database.is_sqlite:
+            await self._write(self._database.upsert(facts).values(name=_REBUILD_OWED, value=""))
+            await self._database.wipe_deleted(rebuild_up_to=REBUILT_AT_ONCE)
+
+    async def finish_wipe(self) -> None:
+        """Rebuild the file, whatever its size, if anything was erased since the last time."""
+        owed = facts.c.name == _REBUILD_OWED
+        if await self._read(select(facts).where(owed)):
+            await self._database.wipe_deleted()
+            await self._write(delete(facts).where(owed))
+
+
+def _dropping_snapshots(channel: int, up_to: int) -> list[Executable]:
+    return [
+        delete(snapshots).where(snapshots.c.channel == channel, snapshots.c.revision <= up_to),
+        delete(parts).where(parts.c.channel == channel, parts.c.retired <= up_to),
+    ]
