@@ -36,13 +36,20 @@ class Resume(NamedTuple):
 
 
 def origin_of(interaction: discord.Interaction) -> Origin:
-    """Who is asking, where and when. Refuses an interaction from outside a server."""
-    if interaction.guild_id is None or interaction.channel_id is None:
+    """Who is asking, where and when. Outside a server, whose id is then 0, only /forget works."""
+    guild, command = interaction.guild_id, dict(interaction.data or {}).get("name")
+    # The only buttons in a direct message are those that confirm /forget.
+    if interaction.channel_id is None or not (guild or command == "forget" or interaction.message):
         raise Refusal(_NOT_A_TABLE)
     name = names.one_line(interaction.user.display_name)
     caller = Caller(interaction.user.id, interaction.permissions.manage_channels, name)
     return Origin(
-        Place(interaction.guild_id, interaction.channel_id), caller, now(), interaction.id
+        Place(guild or 0, interaction.channel_id),
+        caller,
+        now(),
+        interaction.id,
+        parent=getattr(interaction.channel, "parent_id", None),
+        without_bot=interaction.client.get_guild(guild or 0) is None,
     )
 
 
