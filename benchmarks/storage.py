@@ -131,7 +131,7 @@ class Fight:
         prompt = next(iter(table.questions()), None) or table.prompts[0]
         match prompt:
             case prompts.Wound():
-                return actions.AnswerWound(prompt=prompt.id, condition=False)
+                return actions.AnswerWound(prompt=prompt.id, take="hp")
             case prompts.Counter():
                 return actions.CounterAttack(prompt=prompt.id)
             case prompts.DodgeChoice() if table.has_free_dodge(table[prompt.who]):
@@ -191,7 +191,7 @@ async def reuse():
         fights = [await Fight(site).begin() for _ in range(40)]
         await _play_all(fights, 40)
         for fight in fights:
-            await fight.act(actions.End(confirmed=True))
+            await fight.act(actions.End())
         report("played")
         await erasure.sweep(site.tables, time.time() + erasure.SNAPSHOTS_KEPT_FOR, bool, bool)
         report("idle, and swept")

@@ -45,7 +45,7 @@ def connect_arguments(url: URL) -> dict[str, Any]:
             "put sslmode=verify-full and sslrootcert in DATABASE_URL."
         )
         # Channel binding implies TLS, and that much can be kept.
-        if sslmode in ("allow", "prefer"):
+        if sslmode in ("", "allow", "prefer"):
             url = url.update_query_dict({"sslmode": "require"})
     dsn = url.set(drivername="postgresql").difference_update_query(_LIBPQ_ONLY)
     return {

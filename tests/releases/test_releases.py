@@ -6,6 +6,7 @@ import shutil
 
 import msgspec
 import pytest
+from sqlalchemy import delete
 
 from bot import transfer
 from bot.combat import actions, events
@@ -15,14 +16,16 @@ from bot.delivery.layout import PostedMessages
 from bot.render.dialogs import Draft
 from bot.render.log import log
 from bot.request import RawRequest
-from bot.service import startup
+from bot.service import erasure, startup
 from bot.service.tables import Origin, Tables
 from bot.settings import Settings
 from bot.store.database import Database
+from bot.store.schema import boards
 from bot.store.store import Place, Store
 from tests.cogs.club import DODGE
 from tests.dice import Script
 from tests.releases.formats import KEPT, head, shape, without_names
+from tests.service.playing import dump
 
 DATABASES = sorted(file.parent for file in KEPT.glob("*/*/deathcup.db"))
 
@@ -36,7 +39,8 @@ def test_stored_json_changes_only_with_a_new_revision():
 
 
 class Campaign:
-    def __init__(self, tables, facts):
+    def __init__(self, database, tables, facts):
+        self.database = database
         self.tables, self.facts, self.channel = tables, facts, facts["channel"]
 
     async def act(self, who, action):
@@ -58,7 +62,8 @@ async def campaign(request, tmp_path):
     settings = Settings.model_construct(deathcup_data_dir=folder)
     database = Database(settings.database)
     seal, _ = await startup.prepare(settings, database)
-    yield Campaign(Tables(Store(database), Script(*DODGE[facts["ruleset"]]), seal), facts)
+    tables = Tables(Store(database), Script(*DODGE[facts["ruleset"]]), seal)
+    yield Campaign(database, tables, facts)
     await database.close()
 
 
@@ -103,6 +108,18 @@ async def test_its_steps_can_be_undone(campaign):
         )
     assert any(isinstance(event, events.Fell) for event in undone.events)
     assert (await campaign.table()).party[0].hp == 11
+
+
+async def test_its_people_can_be_erased_from_a_dm(campaign):
+    ben = campaign.facts["ben"]
+    assert "Mira" in await dump(campaign.database)
+    origin = Origin(Place(0, 1), Caller(ben), now=0)
+    (outcome,) = [it async for it in erasure.forget_user(campaign.tables, origin)]
+    assert [pc.name for pc in outcome.view.party] == ["Nanoc"]
+    # The text of its cards is for delivery to blank.
+    await campaign.database.execute(delete(boards))
+    stored = await dump(campaign.database)
+    assert "Mira" not in stored and str(ben) not in stored
 
 
 async def test_its_export_imports(campaign):

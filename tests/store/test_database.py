@@ -1,18 +1,25 @@
 """Opening, migrating and failing."""
 
 import asyncio
+import hashlib
+import sqlite3
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import event, inspect, make_url, text
+from sqlalchemy import column, event, insert, inspect, make_url, table, text
 
+from bot.service.cache import TableCache, decode_table
 from bot.settings import CannotStart, Settings
-from bot.store import migrating
+from bot.store import migrating, postgres
 from bot.store.backup import backup
-from bot.store.database import Database, Unavailable
-from bot.store.schema import metadata
-from tests.releases.formats import head
+from bot.store.database import Conflict, Database, Unavailable
+from bot.store.schema import metadata, steps
+from bot.store.store import Store
+from tests.releases.formats import KEPT, head
 from tests.store.databases import SERVER, needs_postgres, on_server
 
 on_sqlite = pytest.mark.parametrize("url", ["sqlite"], indirect=True)
@@ -30,9 +37,9 @@ async def test_sqlite_flushes_a_write_ahead_log_at_every_commit(database):
 async def test_the_models_and_the_migrations_agree(url):
     def differences(connection):
         # Alembic doesn't compare primary keys, and the revision check is one.
-        for table in metadata.sorted_tables:
-            key = inspect(connection).get_pk_constraint(table.name)["constrained_columns"]
-            assert key == [column.name for column in table.primary_key]
+        for each in metadata.sorted_tables:
+            key = inspect(connection).get_pk_constraint(each.name)["constrained_columns"]
+            assert key == [part.name for part in each.primary_key]
         return compare_metadata(MigrationContext.configure(connection), metadata)
 
     database = Database(url)
@@ -41,6 +48,36 @@ async def test_the_models_and_the_migrations_agree(url):
         assert await connection.run_sync(differences) == []
         assert await connection.scalar(text("SELECT * FROM alembic_version")) == head()
     assert migrating.REVISIONS[-1] == head()
+    await database.close()
+
+
+async def test_the_first_releases_rows_survive_the_migration(url):
+    database = Database(url)
+    kept = sqlite3.connect(f"file:{KEPT}/0001/froth/deathcup.db?immutable=1", uri=True)
+    ((channel, state),) = kept.execute("SELECT channel, state FROM tables")
+    async with database.writing() as connection:
+        await connection.run_sync(migrating.run_revisions, "0001")
+        for name in ("tables", "steps"):
+            found = kept.execute(f"SELECT * FROM {name}")
+            columns = [described[0] for described in found.description]
+            rows = [dict(zip(columns, row, strict=True)) for row in found]
+            rows = [row | {"sealed": True} for row in rows] if name == "tables" else rows
+            await connection.execute(insert(table(name, *map(column, columns))), rows)
+    await database.migrate()
+    cache = TableCache(Store(database))
+    stored = await cache.table(channel)
+    assert stored == decode_table(state)
+    for revision, snapshot in kept.execute("SELECT revision, snapshot FROM steps"):
+        if snapshot:
+            assert (await cache.last_step(channel, revision))[1] == decode_table(snapshot)
+    for person in stored.people:
+        assert list(await Store(database).eraser.visited(person)) == [channel]
+    ((receipt,),) = kept.execute("SELECT max(receipt) FROM steps")
+    with pytest.raises(Conflict):
+        await database.execute(
+            insert(steps).values(channel=1, revision=1, receipt=receipt, entries=b"")
+        )
+    kept.close()
     await database.close()
 
 
@@ -114,11 +151,30 @@ async def test_play_goes_on_after_postgres_drops_its_connections(site, url):
 
 @on_postgres
 async def test_a_url_may_hold_libpqs_options(url):
-    options = {"sslmode": "prefer", "application_name": "a test"}
+    options = {"sslmode": "prefer", "application_name": "a test", "options": "-csearch_path=x"}
+    options |= {"connect_timeout": "15", "channel_binding": "prefer", "keepalives": "1"}
+    options |= {"pgbouncer": "true"}
     given = make_url(url).set(drivername="postgres").update_query_dict(options)
     database = Database(given.render_as_string(hide_password=False))
     assert await database.read(text("SHOW application_name")) == [("a test",)]
     await database.close()
+
+
+@pytest.mark.parametrize(
+    ("given", "sslmode", "warned"),
+    [
+        ("sslmode=require&channel_binding=require", "require", True),
+        ("channel_binding=require", "require", True),
+        ("sslmode=verify-full&channel_binding=require", "verify-full", False),
+    ],
+)
+def test_required_channel_binding_keeps_tls_and_says_what_is_missing(
+    given, sslmode, warned, caplog
+):
+    url = make_url(f"postgresql://ann@127.0.0.1/deathcup?{given}&connect_timeout=15")
+    arguments = postgres.connect_arguments(url)
+    assert (make_url(arguments["dsn"]).query, arguments["timeout"]) == ({"sslmode": sslmode}, 15)
+    assert ("verify-full" in caplog.text) == warned
 
 
 @needs_postgres
@@ -128,7 +184,10 @@ async def test_a_missing_postgres_database_is_unavailable():
         await Database(missing.render_as_string(hide_password=False)).migrate()
 
 
-@pytest.mark.parametrize("given", ["nonsense", "mysql://localhost/deathcup"])
+@pytest.mark.parametrize(
+    "given",
+    ["nonsense", "mysql://localhost/deathcup", "postgres://127.0.0.1/x?connect_timeout=soon"],
+)
 def test_other_urls_are_refused(given):
     with pytest.raises(CannotStart, match="DATABASE_URL"):
         Database(given)
@@ -158,3 +217,22 @@ def test_a_backup_of_no_database_makes_no_file(tmp_path):
     with pytest.raises(CannotStart, match="no database"):
         backup(f"sqlite:///{tmp_path}/missing.db", tmp_path / "backup")
     assert list(tmp_path.iterdir()) == []
+
+
+async def test_portraits_are_shared_by_id_and_bounded_for_each_person(store, monkeypatch):
+    monkeypatch.setattr("bot.limits.PORTRAITS_A_PERSON", 2)
+    bobs = await store.save_portrait(2, b"a", now=0)
+    a, b, _, c = [await store.save_portrait(1, bytes([it]), t) for t, it in enumerate(b"abac")]
+    assert a == bobs == hashlib.sha256(b"a").hexdigest()
+    assert await store.portraits([a, b, c]) == {a: b"a", c: b"c"}
+    await store.eraser.begin(1, [])
+    assert await store.portraits([a, b, c]) == {a: b"a"}
+
+
+def test_a_new_or_current_database_is_opened_without_alembic(tmp_path):
+    code = (
+        "import asyncio, sys; from bot.store.database import Database\n"
+        f"for _ in range(2): asyncio.run(Database('sqlite:///{tmp_path}/db').migrate())\n"
+        "assert 'alembic' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)

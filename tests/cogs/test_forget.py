@@ -1,0 +1,76 @@
+"""/forget as people meet it, and channels that are deleted."""
+
+import json
+
+from simcord.builders import ChannelHandle
+
+from tests.cogs.club import DODGE, HIT, refused
+
+
+def stored(club):
+    return b"".join(f.read_bytes() for f in club.settings.deathcup_data_dir.glob("deathcup.db*"))
+
+
+async def test_from_a_dm_it_reaches_every_server(club, gm, ann):
+    await club.fight()
+    elsewhere = club.env.create_guild()
+    abroad = elsewhere.add_member(ann.member.user)
+    await abroad.slash(elsewhere.create_text_channel("table"), "character create", name="Kull")
+    asked = (await ann.member.user.slash("forget")).response
+    assert "every server" in asked.embeds[0].description
+    assert b"Kull" in stored(club)
+    erased = (await ann.member.user.click(asked, label="Erase")).response
+    club.env.raise_errors()
+    assert erased.embeds[0].description.startswith("Erased.")
+    assert "Nanoc" not in club.tracker().text
+    assert b"Kull" not in stored(club) and b"Nanoc" not in stored(club)
+
+
+async def test_a_dm_can_erase_no_server(ann):
+    answer = (await ann.member.user.slash("forget", scope="server")).response
+    assert "Run that in the server" in answer.embeds[0].description
+
+
+async def test_only_a_sole_gm_is_told_to_hand_over(club, gm, ann):
+    await club.fight()
+    assert "only GM of this table" in (await gm.slash("forget")).aside.text
+    assert "handover" not in (await ann.slash("forget")).aside.text
+    await gm.slash("gm handover", user=ann.member, co_gm=True)
+    assert "handover" not in (await gm.slash("forget")).aside.text
+
+
+async def test_the_log_keeps_the_story_and_no_card_picker_or_file_keeps_the_name(
+    club, gm, ann, ben
+):
+    await club.fight()
+    await gm.slash("attack", actor="goblin 1", target="nanoc")
+    await ann.click("Dodge", rolls=DODGE["froth"])
+    await gm.slash("combat next")
+    await ann.slash("attack", target="goblin 1", rolls=HIT["froth"])
+    await ben.slash("pass")
+    await gm.slash("attack", actor="goblin 2", target="nanoc")
+    await gm.slash("attack", actor="goblin 3", target="mira")
+    picker = (await gm.slash("attack", actor="goblin 3")).aside
+    assert "Nanoc" in picker.choices
+    await ann.click("Erase", (await ann.slash("forget")).aside)
+    assert b"Nanoc" not in stored(club) and str(ann.id).encode() not in stored(club)
+    refused(await gm.pick("Mira", picker), "lapsed")
+    log = json.loads((await ben.slash("combat log")).aside.files["fight.json"])
+    assert log["complete"] and "Someone hits Goblin 1" in str(log) and "Nanoc" not in str(log)
+    assert "omeone" in (await ben.slash("dicestats")).aside.text
+
+
+async def test_a_deleted_forum_takes_its_posts_tables_though_they_are_archived(club, gm, ann):
+    env, forum = club.env, club.guild.create_forum_channel("games")
+    await env.settle()
+    posts = []
+    for name in ("empty", "with a character"):
+        post = await env.bot.get_channel(forum.id).create_thread(name=name, content="A fight")
+        posts.append(ChannelHandle(env, club.guild, env.backend.channels[post.thread.id]))
+        await gm.at(posts[-1]).slash("gm claim")
+    await ann.at(posts[1]).slash("character create", name="Nanoc")
+    # discord.py forgets an archived thread, and then says nothing when it goes.
+    env.bot.get_guild(club.guild.id)._clear_threads()
+    env.backend.delete_channel(forum.id)
+    await env.settle()
+    assert await env.bot.dispatcher.tables.store.channels(club.guild.id) == [posts[1].id]
