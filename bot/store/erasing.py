@@ -1,5 +1,6 @@
 """The reads and writes of erasure: finding what names a person, and leaving none of it behind."""
 
+import time
 from collections.abc import Collection, Mapping
 
 from sqlalchemy import Executable, bindparam, delete, select, update
@@ -22,6 +23,8 @@ from bot.store.schema import (
 
 # Rebuilding SQLite's file stops every commit while it runs. Up to this size, it isn't noticed.
 REBUILT_AT_ONCE = 16 << 20
+# And after each time, none follows for this many times as long.
+_REST = 50
 _REBUILD_OWED = "rebuild owed"
 
 
@@ -30,6 +33,7 @@ class Eraser:
         self._database = database
         self._read = database.read
         self._write = database.execute
+        self._resting_until = 0.0
 
     # A person
 
@@ -96,13 +100,18 @@ class Eraser:
     # SQLite's files
 
     async def wipe(self) -> None:
-        """Leave nothing of what was deleted in a small file. A large one waits for `finish_wipe`.
+        """Overwrite what was deleted, and rebuild the file now or in `finish_wipe`.
 
-        SQLite overwrites a deleted row, but not the copies left when it moved rows between pages.
+        Only a rebuild removes the copies that SQLite left when it moved rows between pages.
         """
         if self._database.is_sqlite:
             await self._write(self._database.upsert(facts).values(name=_REBUILD_OWED, value=""))
-            await self._database.wipe_deleted(rebuild_up_to=REBUILT_AT_ONCE)
+            began = time.monotonic()
+            if began < self._resting_until:
+                await self._database.wipe_deleted(rebuild_up_to=0)
+            else:
+                await self._database.wipe_deleted(rebuild_up_to=REBUILT_AT_ONCE)
+                self._resting_until = began + _REST * (time.monotonic() - began)
 
     async def finish_wipe(self) -> None:
         """Rebuild the file, whatever its size, if anything was erased since the last time."""

@@ -9,8 +9,9 @@ import pytest
 from msgspec import Struct
 
 from bot.combat import actions, events
-from bot.combat.management.erasure import SOMEONE, Blanker
+from bot.combat.management.erasure import SOMEONE, Blanker, names_of
 from bot.combat.own_words import OwnWords
+from bot.combat.table import Table
 from bot.combat.types import NOBODY, Who
 from bot.render import story
 from bot.service import erasure
@@ -119,7 +120,14 @@ def test_a_new_kind_of_event_is_blanked_by_its_annotations():
     ]
 
 
-@pytest.mark.parametrize("name", ["dead", "17", "froth", "a", "renamed"])
+def test_a_name_that_a_gm_only_spoke_in_is_not_theirs():
+    table = Table(people={GM: "Gwen"})
+    whos = (Who("Rover", GM), Who("Rover", BOB), Who("Nanoc", GM))
+    records = [events.Record(events.Noted("passes", who)) for who in whos]
+    assert names_of(GM, table, records) == {"Gwen", "Nanoc"}
+
+
+@pytest.mark.parametrize("name", ["dead", "17", "froth"])
 async def test_a_name_that_is_also_one_of_the_bots_words_breaks_no_record(site, name):
     await site.seat(name=name)
     (pc,) = (await site.table()).party

@@ -25,9 +25,11 @@ T = TypeVar("T")
 # No Discord user has this id. It is not None, which would make an enemy of them.
 SOMEONE = Who("Someone", -1)
 
-# Text that the bot made and reads back, whatever name it may seem to hold.
-_NOT_PROSE = {"proof", "fingerprint", "card", "ruleset", "id", "can_advance", "portrait"}
+# Text that the bot made and reads back, whatever name it may seem to hold: ids, keys and proofs.
+_KEYWORD = re.compile(r"[a-z0-9_]*|\w+:[a-z0-9:]*")
 _TEXT = (str, str | None, tuple[str, ...])
+# These notes tell an old name, and the lines of a sheet.
+_BLANK_DETAILS = {"renamed": SOMEONE.name, "edited": ""}
 
 
 def forget(ctx: ActionContext, user: int, names: Iterable[str] = ()) -> None:
@@ -54,15 +56,17 @@ def mentions(record: Record, user: int) -> bool:
 
 
 def names_of(user: int, table: Table, records: Iterable[Record]) -> set[str]:
-    """What a person and their characters are called here, and have been."""
+    """What a person and their characters are and have been called here, if nobody else is."""
     found = {table.people.get(user, ""), *(pc.name for pc in table.characters if pc.owner == user)}
+    # A GM may have spoken in any of these names.
+    others = {c.name for c in table.characters + table.enemies if c.owner != user}
+    others |= {"", "the GM", "a player"}
     for struct in _structs([table, *records]):
-        if isinstance(struct, Who) and struct.user == user:
-            found.add(struct.name)
+        if isinstance(struct, Who):
+            (found if struct.user == user else others).add(struct.name)
         elif isinstance(struct, Noted) and struct.note == "renamed" and struct.who.user == user:
             found.add(struct.detail)
-    # What the GM did by hand is signed with these.
-    return found - {"", "the GM", "a player"}
+    return found - others
 
 
 class Blanker:
@@ -96,14 +100,19 @@ class Blanker:
                 yield name, SOMEONE.user if value == self._user else value
             elif hint == OwnWords:
                 yield name, "" if theirs else self._unnamed(value)
-            elif theirs and name == "detail" and getattr(struct, "note", "") == "edited":
-                # The lines of their sheet.
+            elif theirs and name == "portrait":
                 yield name, ""
-            elif hint in _TEXT and value and all_text and name not in _NOT_PROSE:
-                plain = isinstance(value, str)
-                yield name, self._unnamed(value) if plain else tuple(map(self._unnamed, value))
+            elif theirs and name == "detail" and isinstance(struct, Noted):
+                yield name, _BLANK_DETAILS.get(struct.note, self._prose(value))
+            elif all_text and hint in _TEXT and isinstance(value, str):
+                yield name, self._prose(value)
+            elif all_text and hint in _TEXT and value:
+                yield name, tuple(map(self._prose, value))
             else:
                 yield name, self.blank(value, all_text=all_text)
+
+    def _prose(self, text: str) -> str:
+        return text if _KEYWORD.fullmatch(text) else self._unnamed(text)
 
     def _unnamed(self, text: str) -> str:
         return self._names.sub(SOMEONE.name, text)
