@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 
 from msgspec import Struct
 
-from bot.combat.types import Auto, Behavior, Stance, Status, Who
+from bot.combat.types import Auto, Behavior, OwnWords, Stance, Status, Who
 from bot.rulesets import AnySheet
 from bot.rulesets.protocol import Grade, Roll
 from bot.rulesets.sheet import Effect
@@ -312,7 +312,7 @@ class CupLifted(Event, frozen=True, tag="CupLifted"):
     proof: str
     fingerprint: str
     extra: bool = False
-    last_words: str = ""
+    last_words: OwnWords = ""
     portrait: str = ""
 
 
@@ -324,12 +324,13 @@ class LastWordsLeft(Event, frozen=True, tag="LastWordsLeft"):
 
 
 class Said(Event, frozen=True, tag="Said"):
-    """A line of narration. `who.user` is whoever typed it, for an enemy's too."""
+    """A line of narration, typed by `user`. With no `who`, it is the GM's own."""
 
     undoable = False
 
-    who: Who
-    text: str
+    who: Who | None
+    text: OwnWords
+    user: int
 
 
 class PortraitSet(Event, frozen=True, tag="PortraitSet"):

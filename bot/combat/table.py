@@ -22,7 +22,7 @@ from bot.combat.prompts import (
     UnderTheCup,
     answered_by,
 )
-from bot.combat.types import Auto, Behavior, Grave, Phase, Side, Status, Who
+from bot.combat.types import Auto, Behavior, Grave, OwnWords, Phase, Side, Status, Who
 from bot.rulesets import DEFAULT_RULESET, RULESETS, AnySheet, Rules
 from bot.rulesets.protocol import Range
 from bot.rulesets.sheet import Effect, Trait, Weapon, in_force
@@ -44,7 +44,7 @@ class Cup(Struct, omit_defaults=True):
     # Checked under `vitals: gm`, and waiting for Announce.
     checked: bool = False
     # Shown only if the die says that they are dead.
-    last_words: str = ""
+    last_words: OwnWords = ""
 
 
 class Combatant(Struct, kw_only=True, omit_defaults=True):
@@ -244,7 +244,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def party(self) -> list[Combatant]:
-        return [pc for pc in self.characters if self.plays(pc)]
+        return [pc for pc in self.characters if pc.seated and self.plays(pc)]
 
     def plays(self, pc: Combatant) -> bool:
         """Whether a character takes part. A seat kept for another ruleset doesn't count yet."""

@@ -1,6 +1,6 @@
 """The words that the table, its events and its views share."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 
@@ -11,6 +11,8 @@ Phase = Literal["lobby", "gm", "players"]
 Side = Literal["enemies", "players"]
 Habit = Literal["ask", "always", "never"]
 WoundHabit = Literal["ask", "hp", "condition"]
+# Text that is erased with its author: the struct's `user`, or else its `who` or `owner`.
+OwnWords = Annotated[str, "own words"]
 
 BEHAVIORS: tuple[Behavior, ...] = ("fight", "flight", "freeze", "fawn")
 
@@ -29,7 +31,7 @@ class Grave(Struct, frozen=True, omit_defaults=True):
     died_at: float
     die: int
     hp: int
-    last_words: str = ""
+    last_words: OwnWords = ""
 
 
 class Auto(Struct, frozen=True, omit_defaults=True):

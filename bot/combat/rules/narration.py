@@ -6,7 +6,6 @@ from bot.combat.actions import Say
 from bot.combat.context import ActionContext
 from bot.combat.events import Said
 from bot.combat.table import Combatant
-from bot.combat.types import Who
 from bot.refusal import Refusal
 
 
@@ -21,7 +20,7 @@ def cleaned(text: str) -> str:
 def tell(ctx: ActionContext, speaker: Combatant | None, text: str) -> None:
     """Tell a line, if there is one. With no speaker, it is the GM's. Call it before any die."""
     if line := cleaned(text):
-        ctx.emit(Said(Who(speaker.name if speaker else "GM", ctx.caller.user), line))
+        ctx.emit(Said(speaker.who if speaker else None, line, ctx.caller.user))
 
 
 def say(ctx: ActionContext, action: Say) -> None:

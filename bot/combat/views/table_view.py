@@ -94,7 +94,11 @@ def view(table: Table, audience: Viewer = PUBLIC) -> View:
     fight, party = table.fight or table.last_fight, table.party
     seated = {pc.id for pc in party}
     enemies = [e for e in (fight.enemies if fight else []) if audience.gm or not e.hidden]
-    settings = table.settings
+    settings, prompted = table.settings, {prompt.who for prompt in table.prompts}
+    bench = [pc for pc in table.characters if pc.id not in seated]
+    if audience == PUBLIC:
+        # Drawn up at every press, and no public card shows the rest of the bench.
+        bench = [pc for pc in bench if pc.cup or pc.id in prompted]
     return View(
         ruleset=table.ruleset,
         options={name: settings[name] for name in options.choices(table.ruleset)}
@@ -104,9 +108,7 @@ def view(table: Table, audience: Viewer = PUBLIC) -> View:
         phase=table.fight.phase if table.fight else None,
         round=fight.round if fight else 0,
         party=[combatant_view(table, pc, audience) for pc in party],
-        bench=[
-            combatant_view(table, pc, audience) for pc in table.characters if pc.id not in seated
-        ],
+        bench=[combatant_view(table, pc, audience) for pc in bench],
         enemies=[combatant_view(table, enemy, audience) for enemy in enemies],
         prompts=prompt_views.open_prompts(table),
         difficulty=table.difficulty if audience.gm or not table.difficulty_secret else None,

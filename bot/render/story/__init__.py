@@ -133,7 +133,8 @@ def tell(event: e.AnyEvent, people: People) -> Passage:
         case e.Dodged():
             return _dodged(event)
         case e.Said(who, line):
-            return Passage(f"> **{name(who)}:** {escape(line)}", opens=True)
+            speaker = name(who) if who else "GM"
+            return Passage(f"> **{speaker}:** {escape(line) or '*erased*'}", opens=True)
         case e.Threatened(attacker, targets, extra, used, special):
             said = f"**{name(attacker)} attacks {names(targets)}**"
             said += f" with {escape(used)}" * bool(used)
@@ -213,9 +214,8 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
             return Passage(f"The fight is closed. `/undo` opens it again.{left}")
         case e.AutoSet(who, auto):
             habits = f"Dodge: {auto.dodge} · Wound: {auto.wound} · Counter: {auto.counter}"
-            return Passage(
-                f"{name(who)} is {'away' if auto.away else 'here'}. Standing answers\n{habits}\n-# `/auto` changes them."
-            )
+            said = f"{name(who)} is {'away' if auto.away else 'here'}. Standing answers"
+            return Passage(f"{said}\n{habits}\n-# `/auto` changes them.")
         case e.OptionsSet(changes):
             return Passage(
                 "⚙️ The GM sets " + ", ".join(f"`{k}` to {v}" for k, v in changes.items())

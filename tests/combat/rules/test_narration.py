@@ -24,12 +24,12 @@ def test_a_line_is_told_first_and_on_the_card_of_its_action(action, faces):
     said, result, *_ = game.do(
         ANN, msgspec.structs.replace(action, say=" Ha\n ha "), *faces
     ).last.records
-    assert (said.event, said.card) == (Said(Who("Ann", ANN), "Ha ha"), result.card)
+    assert (said.event, said.card) == (Said(Who("Ann", ANN), "Ha ha", ANN), result.card)
 
 
 def test_a_dodge_a_check_of_vitals_and_an_enemys_attack_take_a_line():
     game = ambush().threaten("Ann", say="Die!")
-    assert game.one(Said) == Said(Who("Orc", GM), "Die!")
+    assert game.one(Said) == Said(Who("Orc"), "Die!", GM)
     assert game.dodge("Ann", EVEN, say="No.").one(Said).who.name == "Ann"
     game.fell("Bob", die=5).do(ANN, a.CheckVitals(say="Bob?"))
     assert game.one(Said).text == "Bob?"
@@ -37,7 +37,7 @@ def test_a_dodge_a_check_of_vitals_and_an_enemys_attack_take_a_line():
 
 def test_a_line_on_its_own_costs_nothing_and_leaves_the_last_step_to_undo():
     game = fight().attack("Ann", 15).do(ANN, a.Say(text="Got him"))
-    assert game.do(GM, a.Say(text="It howls")).one(Said).who == Who("GM", GM)
+    assert game.do(GM, a.Say(text="It howls")).one(Said).who is None
     assert game.undo()["Orc"].hp == 30
     game.refuses(STRANGER, a.Say(text="Hi"), "/join")
     game.refuses(ANN, a.Say(text=" "), "says nothing")
