@@ -60,6 +60,21 @@ async def test_the_log_keeps_the_story_and_no_card_picker_or_file_keeps_the_name
     assert "omeone" in (await ben.slash("dicestats")).aside.text
 
 
+async def test_lines_last_words_and_graves_go_with_their_author(club, gm, ann, ben):
+    await club.fight()
+    await ann.slash("say", text="Crom!")
+    await gm.slash("say", actor="nanoc", text="Nanoc snarls")
+    await ben.slash("say", text="Run, Nanoc")
+    await club.fell(die=2)
+    await ann.submit(await ann.click("Last words"), words="Rosebud")
+    await gm.slash("checkvitals")
+    await ann.click("Erase", (await ann.slash("forget")).aside)
+    assert not [word for word in (b"Nanoc", b"Crom", b"Rosebud") if word in stored(club)]
+    story = (await ben.slash("combat log")).aside.files["fight.md"].decode()
+    assert "Run, Someone" in story and "Someone snarls" in story
+    assert "**Someone**" in (await ben.slash("graveyard")).aside.text
+
+
 async def test_a_deleted_forum_takes_its_posts_tables_though_they_are_archived(club, gm, ann):
     env, forum = club.env, club.guild.create_forum_channel("games")
     await env.settle()

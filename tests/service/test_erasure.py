@@ -6,13 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from bot.combat.own_words import OwnWords
 from msgspec import Struct
 
 from bot.combat import actions, events
 from bot.combat.management.erasure import SOMEONE, Blanker, names_of
 from bot.combat.table import Table
-from bot.combat.types import NOBODY, Who
+from bot.combat.types import NOBODY, OwnWords, Who
 from bot.render import story
 from bot.service import erasure
 from bot.service.erasure import DAY
