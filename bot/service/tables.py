@@ -76,7 +76,7 @@ class Outcome:
         caller = viewer(table, ctx.caller.user)
         return cls(
             place,
-            view(table),
+            view(table, whole_bench=False),
             caller,
             ctx.records,
             ctx.private_events,

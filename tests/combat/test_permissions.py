@@ -91,7 +91,7 @@ def test_a_co_gm_shares_the_screen_and_a_former_gm_loses_it():
 def test_changing_the_ruleset_benches_the_other_games_characters():
     fight().refuses(GM, a.SetOptions(options={"ruleset": "dt"}), "during a fight")
     game = party().set(ruleset="dt")
-    assert (game.view().party, len(game.view(GM).bench)) == ([], 2)
+    assert (game.view().party, len(game.view().bench)) == ([], 2)
     game.refuses(ANN, a.Join(character="Ann"), "FROTH character")
 
 

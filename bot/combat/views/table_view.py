@@ -89,15 +89,17 @@ def viewer(table: Table, user: int) -> Viewer:
     return Viewer(user, user in table.gms)
 
 
-def view(table: Table, audience: Viewer = PUBLIC) -> View:
-    """The table with all left out that `audience` may not see."""
+def view(table: Table, audience: Viewer = PUBLIC, *, whole_bench: bool = True) -> View:
+    """The table with all left out that `audience` may not see.
+
+    Without `whole_bench`, it has only those of the bench whom a channel's cards show.
+    """
     fight, party = table.fight or table.last_fight, table.party
     seated = {pc.id for pc in party}
     enemies = [e for e in (fight.enemies if fight else []) if audience.gm or not e.hidden]
     settings, prompted = table.settings, {prompt.who for prompt in table.prompts}
     bench = [pc for pc in table.characters if pc.id not in seated]
-    if audience == PUBLIC:
-        # Drawn up at every press, and no public card shows the rest of the bench.
+    if not whole_bench:
         bench = [pc for pc in bench if pc.cup or pc.id in prompted]
     return View(
         ruleset=table.ruleset,
