@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import islice, takewhile
 from typing import NamedTuple, Protocol, TypeVar
 
 from rapidfuzz import fuzz
@@ -21,6 +23,9 @@ _IGNORED = re.compile(
 # Letters whose accent Unicode does not take apart.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _CLOSE_ENOUGH = 70
+# Normalizing takes time by the square of a run of accents, so a word too long for any name is done
+# in pieces.
+_PIECE = re.compile(f"[^ ]{{1,{4 * limits.NAME}}}")
 _SEPARATOR = re.compile(r"[,;]|(?<![^ ,;])(?:and|&)(?= )", re.IGNORECASE)
 # Enough for a full fight in which each name holds several.
 _MOST_SEPARATORS = 5 * limits.COMBATANTS
@@ -43,7 +48,8 @@ N = TypeVar("N", bound=Named)
 def one_line(text: str) -> str:
     """Drop control and invisible characters, and put what is left on one line."""
     if not text.isascii() or not text.isprintable():
-        text = unicodedata.normalize("NFC", "".join(map(_printable, text)))
+        printable = "".join(map(_printable, text))
+        text = _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), printable)
     return " ".join(text.split())
 
 
@@ -56,7 +62,8 @@ def _printable(char: str) -> str:
 
 def clean(text: str, what: str = "A name") -> str:
     """A name fit to store, or a refusal that says why it is not."""
-    name = one_line(text)
+    # What is far too long is refused without being read.
+    name = one_line(text) if len(text) <= limits.STAT_LINE else text
     if len(name) > limits.NAME:
         raise Refusal(f"{what} can have at most {limits.NAME} characters. Shorten it.")
     if not any(unicodedata.category(char)[0] in "LNSP" for char in key(name)):
@@ -109,11 +116,11 @@ class _Reading(NamedTuple):
     length: int = 0
     parts: tuple[str, ...] = ()
 
-    def then(self, part: str, found: Sequence[Named]) -> "_Reading":
-        exact = bool(found) and key(found[0].name) == key(part)
+    def then(self, part: str, found: str | None) -> "_Reading":
+        exact = found == key(part)
         # A comma is part of a shortened name only if its two sides name nothing by themselves.
         inexact = 0 if exact else 3 if "," in part or ";" in part else 1
-        unknown = self.unknown + (not found)
+        unknown = self.unknown + (found is None)
         return _Reading(unknown, self.inexact + inexact, self.length + 1, (*self.parts, part))
 
 
@@ -130,18 +137,26 @@ def split(text: str, things: Sequence[Named]) -> list[str]:
         raise Refusal(f"That list is too long. Name at most {limits.COMBATANTS}.")
     starts = [0, *(gap.end() for gap in gaps)]
     ends = [*(gap.start() for gap in gaps), len(text)]
+    keys = sorted({key(thing.name) for thing in things})
     # The best reading of all that comes before each piece.
     best = {0: _Reading()}
     for first, start in enumerate(starts):
         for last in range(first, len(ends)):
             part = text[start : ends[last]].strip()
-            found = matches(part, things)
-            if found or last == first:
+            found = _first_match(key(part), keys)
+            if found is not None or last == first:
                 reading = best[first].then(part, found) if part else best[first]
                 best[last + 1] = min(reading, best.get(last + 1, reading))
-            if part and not found:
+            if part and found is None:
                 break
     return list(best[len(ends)].parts) or [text]
+
+
+def _first_match(wanted: str, keys: Sequence[str]) -> str | None:
+    """As `matches`, among sorted keys."""
+    onward = islice(keys, bisect_left(keys, wanted), None)
+    alike = takewhile(lambda name: name.startswith(wanted), onward)
+    return next((n for n in alike if n == wanted or (wanted and _starts(n, wanted))), None)
 
 
 def similar(text: str, things: Sequence[N]) -> list[N]:
@@ -152,6 +167,8 @@ def similar(text: str, things: Sequence[N]) -> list[N]:
         name = key(thing.name)
         if wanted in name:
             return 101 + name.startswith(wanted) + (name == wanted)
+        if len(wanted) > 2 * len(name) + 1:
+            return 0
         # One slip is a large share of a short word: "orc" for Ork, or for Ork 2.
         words = [name, *(key(word) for word in thing.name.split() if len(word) > 2)]
         slip = len(wanted) > 1 and any(OSA.distance(wanted, word) <= 1 for word in words)

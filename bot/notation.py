@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from bot import names
-from bot.limits import NAME, NUMBER
+from bot.limits import NAME, NUMBER, STAT_LINE
 from bot.refusal import Refusal
 
 MOST_DICE = 100
@@ -137,7 +137,7 @@ _UNROLLED = (
 
 def read(notation: str) -> tuple[list[Term], str]:
     """The terms of a roll and its label, or a refusal that says what to type instead."""
-    typed = names.one_line(notation)
+    typed = names.one_line(notation) if len(notation) <= STAT_LINE else notation
     if len(typed) > _LONGEST_TEXT:
         raise Refusal(f"That is too long for a roll, and a label can have {NAME} characters.")
     typed, edges = _take_out(_EDGE, typed)

@@ -1,12 +1,13 @@
 """An author's own enemies: saving, showing, deleting, importing and exporting them."""
 
-import asyncio
 from collections.abc import Sequence
+from functools import partial
 
 import discord
 from msgspec.structs import replace
 
 from bot import limits, names, queries
+from bot.combat.events import SheetRead
 from bot.combat.management import enemies, enemy_lists, sheets
 from bot.combat.table import Table
 from bot.handlers import files
@@ -17,6 +18,7 @@ from bot.render import sheets as cards
 from bot.render.card import Card, Modal, plain
 from bot.rulesets import RULESETS, catalog, edits
 from bot.rulesets.catalog import Entry
+from bot.service import workers
 
 _EMPTY = "Your bestiary is empty. /bestiary save keeps an enemy, and /bestiary import many."
 
@@ -25,7 +27,7 @@ async def save(ctx: RequestContext, request: queries.SaveEnemy) -> Card | Modal:
     here = await ctx.look(bestiary=True)
     ruleset = request.ruleset or here.table.ruleset
     if request.enemies:
-        return await _save_encounter(ctx, request, ruleset)
+        return await _save_encounter(ctx, request, ruleset, here.world.bestiary)
     if not (request.name and request.stats):
         if ctx.interaction.type is discord.InteractionType.modal_submit:
             raise Refusal("An enemy needs a name and a stat line. Fill in both.")
@@ -34,25 +36,35 @@ async def save(ctx: RequestContext, request: queries.SaveEnemy) -> Card | Modal:
         name = request.name and sheets.name(request.name)
         form = queries.SaveEnemy(name=name, stats=stats[: limits.STAT_LINE], ruleset=ruleset)
         return dialogs.sheet_form(form, "Save an enemy")
+    read = partial(_read_enemy, request, ruleset, here.world.bestiary)
+    entry, card = await workers.in_thread(here.caller.user, read)
+    await ctx.tables.bestiary.save(here.caller.user, [entry], confirmed=request.confirmed)
+    return card
+
+
+def _read_enemy(
+    request: queries.SaveEnemy, ruleset: str, own: Sequence[Entry]
+) -> tuple[Entry, Card]:
     name = sheets.name(request.name)
     made = edits.new_sheet(ruleset, name, request.stats, enemy=True)
-    entry = Entry(name, made.sheet)
-    await ctx.tables.bestiary.save(here.caller.user, [entry], confirmed=request.confirmed)
-    replaced = [e for e in here.world.bestiary if _is(e, name, ruleset) and not e.encounter]
+    replaced = [e for e in own if _is(e, name, ruleset) and not e.encounter]
     gone = tuple(text for e in replaced for text in edits.missing(e.sheet, made.sheet))
     shown = replace(sheets.report(name, made, enemy=True), removed=gone)
-    return review.saved(shown, "Saved to your bestiary: ")
+    return Entry(name, made.sheet), review.saved(shown, "Saved to your bestiary: ")
 
 
-async def _save_encounter(ctx: RequestContext, request: queries.SaveEnemy, ruleset: str) -> Card:
+async def _save_encounter(
+    ctx: RequestContext, request: queries.SaveEnemy, ruleset: str, own: Sequence[Entry]
+) -> Card:
     if request.stats or not request.name:
         raise Refusal("An encounter takes a name and enemies, and no stats. Give just those two.")
     author, name = ctx.origin.caller.user, sheets.name(request.name)
-    known = enemies.known(Table(ruleset=ruleset), await ctx.tables.bestiary.entries(author))
+    known = enemies.known(Table(ruleset=ruleset), own)
     namesake = any(_is(entry, name, ruleset) and not entry.encounter for entry in known)
     if namesake or enemy_lists.is_plural_of_enemy(name, known):
         raise Refusal(f"In a list, {name} means an enemy. Give the encounter another name.")
-    if not (groups := enemy_lists.read_groups(request.enemies, known)):
+    read = partial(enemy_lists.read_groups, request.enemies, known)
+    if not (groups := await workers.in_thread(author, read)):
         raise Refusal("That lists no enemy. Give a list such as 3 goblins, hidden ork.")
     entry = catalog.encounter(name, ruleset, enemy_lists.write_groups(groups))
     await ctx.tables.bestiary.save(author, [entry], confirmed=request.confirmed)
@@ -70,10 +82,11 @@ async def settle(ctx: RequestContext, request: queries.SettleEntry) -> Card:
     entry = await by_token(ctx, request.entry)
     if entry.encounter:
         return cards.enemy(entry)
-    made = edits.apply(entry.sheet, edits.Edit(add=request.add, settle=request.settle), enemy=True)
+    author, edit = ctx.origin.caller.user, edits.Edit(add=request.add, settle=request.settle)
+    made = await workers.in_thread(author, partial(edits.apply, entry.sheet, edit, enemy=True))
     if made.sheet != entry.sheet:
         changed = [Entry(entry.name, made.sheet)]
-        await ctx.tables.bestiary.save(ctx.origin.caller.user, changed, confirmed=True)
+        await ctx.tables.bestiary.save(author, changed, confirmed=True)
     return review.saved(sheets.report(entry.name, made, enemy=True))
 
 
@@ -91,13 +104,14 @@ async def import_enemies(ctx: RequestContext, request: queries.ImportEnemies) ->
     entries, bestiary = request.entries, ctx.tables.bestiary
     await bestiary.save(ctx.origin.caller.user, entries, confirmed=request.confirmed)
     shown = [
-        sheets.report(entry.name, edits.Edited(entry.sheet), enemy=True)
+        SheetRead(entry.name, (), "", entry.sheet.max_hp, entry.sheet, enemy=True)
         for entry in entries
         if not entry.encounter
     ]
     if len(entries) == 1:
         return review.saved(shown[0], "Imported: ") if shown else cards.enemy(entries[0])
-    return review.imported(shown, [entry.name for entry in entries if entry.encounter])
+    draw = partial(review.imported, shown, [entry.name for entry in entries if entry.encounter])
+    return await workers.in_thread(ctx.origin.caller.user, draw)
 
 
 async def list_enemies(ctx: RequestContext, request: queries.ListEnemies) -> Card:
@@ -148,5 +162,4 @@ async def delete(ctx: RequestContext, request: queries.DeleteEnemy) -> Card:
 async def export(ctx: RequestContext, request: queries.ExportEnemies) -> Card:
     if not (entries := await ctx.tables.bestiary.entries(ctx.origin.caller.user)):
         raise Refusal(_EMPTY)
-    # Writing 500 stat lines can take a second, which other tables must not spend waiting.
-    return await asyncio.to_thread(files.export, entries, "bestiary", request.format, enemy=True)
+    return await files.export(ctx, entries, "bestiary", request.format, enemy=True)

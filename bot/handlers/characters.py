@@ -1,11 +1,14 @@
 """Characters' sheets: showing, listing, exporting, and the forms that edit them."""
 
+from functools import partial
+
 import discord
 
 from bot import queries
 from bot.combat import actions, lookup
+from bot.combat.context import ActionContext
 from bot.combat.management import characters
-from bot.combat.table import Combatant
+from bot.combat.table import Combatant, Table
 from bot.combat.views.table_view import combatant_view
 from bot.handlers import files
 from bot.handlers.context import RequestContext
@@ -14,18 +17,18 @@ from bot.render import dialogs, sheets
 from bot.render.card import Card, Modal
 from bot.rulesets import RULESETS
 from bot.rulesets.catalog import Entry
+from bot.service import workers
 
 
-async def _mine(ctx: RequestContext) -> list[tuple[int, Combatant]]:
+async def _mine(ctx: RequestContext, table: Table) -> list[tuple[int, Combatant]]:
     """The caller's characters in this server, each with its channel."""
     this_channel, user = ctx.origin.place.channel, ctx.origin.caller.user
-    mine = [(this_channel, pc) for pc in (await ctx.look()).table.characters if pc.owner == user]
+    mine = [(this_channel, pc) for pc in table.characters if pc.owner == user]
     return mine + await ctx.tables.elsewhere(ctx.origin)
 
 
-async def _readable(ctx: RequestContext, text: str) -> Combatant:
+def _readable(here: ActionContext, text: str) -> Combatant:
     """One of the caller's own, or anyone's at this table: a character's sheet is no secret."""
-    here = await ctx.look(roster=True)
     if text:
         among = [*here.table.characters, *here.world.elsewhere]
         return lookup.one(text, among, "character", "character")
@@ -36,26 +39,27 @@ async def _readable(ctx: RequestContext, text: str) -> Combatant:
 
 
 async def show(ctx: RequestContext, request: queries.ShowCharacter) -> Card:
-    pc = await _readable(ctx, request.character)
+    here = await ctx.look(roster=True)
+    pc = _readable(here, request.character)
     again = queries.ShowCharacter(character=pc.id, page=request.page)
-    here = await ctx.look()
     editable = pc.owner == here.caller.user or here.is_gm
-    return sheets.character(combatant_view(here.table, pc), again, editable=editable)
+    draw = partial(sheets.character, combatant_view(here.table, pc), again, editable=editable)
+    return await workers.in_thread(here.caller.user, draw, workers.cost_of_writing([pc.sheet]))
 
 
 async def list_characters(ctx: RequestContext, request: queries.ListCharacters) -> Card:
     table = (await ctx.look()).table
-    return sheets.roster(
-        [(channel, combatant_view(table, pc)) for channel, pc in await _mine(ctx)], request
-    )
+    mine = await _mine(ctx, table)
+    return sheets.roster([(channel, combatant_view(table, pc)) for channel, pc in mine], request)
 
 
 async def export(ctx: RequestContext, request: queries.ExportCharacters) -> Card:
     if request.character:
-        chosen = [await _readable(ctx, request.character)]
-    elif not (chosen := [pc for _, pc in await _mine(ctx)]):
+        chosen = [_readable(await ctx.look(roster=True), request.character)]
+    elif not (chosen := [pc for _, pc in await _mine(ctx, (await ctx.look()).table)]):
         raise Refusal("You have no character in this server. Make one with /character create.")
-    return files.export([Entry(pc.name, pc.sheet) for pc in chosen], "characters", enemy=False)
+    entries = [Entry(pc.name, pc.sheet) for pc in chosen]
+    return await files.export(ctx, entries, "characters", enemy=False)
 
 
 async def new_form(ctx: RequestContext, request: queries.NewCharacterForm) -> Modal:

@@ -1,7 +1,7 @@
 """Sheets as attachments, coming in and going out."""
 
-import asyncio
 from collections.abc import Sequence
+from functools import partial
 
 import discord
 
@@ -12,7 +12,11 @@ from bot.refusal import Refusal
 from bot.render.card import Card, File
 from bot.render.text import count
 from bot.rulesets.catalog import Entry
+from bot.service import workers
 from bot.transfer import other_formats
+
+# In seconds. So high that only a few kilobytes are read in this process, whatever they hold.
+_READING_A_BYTE = 0.000_1
 
 
 async def read(
@@ -26,15 +30,22 @@ async def read(
     except FAULTS:
         raise Refusal("Discord wouldn't give me that file. Attach it again.") from None
     ruleset = ruleset or (await ctx.look()).table.ruleset
-    # A full file takes seconds to read, which other tables must not spend waiting.
-    return tuple(await asyncio.to_thread(transfer.read_file, data, ruleset, enemy=enemy))
+    work = partial(transfer.read_file, data, ruleset, enemy=enemy)
+    return tuple(await workers.run(ctx.origin.caller.user, len(data) * _READING_A_BYTE, work))
 
 
-def export(
-    entries: Sequence[Entry], name: str, form: transfer.Format = "json", *, enemy: bool
+async def export(
+    ctx: RequestContext,
+    entries: Sequence[Entry],
+    name: str,
+    form: transfer.Format = "json",
+    *,
+    enemy: bool,
 ) -> Card:
     """A card with the entries attached, in files that are each small enough to import."""
-    parts = transfer.export_files(entries, form, enemy=enemy)
+    cost = workers.cost_of_writing(entry.sheet for entry in entries)
+    work = partial(transfer.export_files, entries, form, enemy=enemy)
+    parts = await workers.run(ctx.origin.caller.user, cost, work)
     numbers = [""] if len(parts) == 1 else [f"-{n}" for n in range(1, len(parts) + 1)]
     files = [
         File(f"{name}{number}.{form}", part) for number, part in zip(numbers, parts, strict=True)

@@ -1,5 +1,7 @@
 """The GM's tools that are no game action: the screen, the simulator, undo's preview, rescue."""
 
+from functools import partial
+
 import discord
 
 from bot import names, queries
@@ -11,7 +13,7 @@ from bot.handlers.context import RequestContext
 from bot.refusal import Choice, Refusal, Unclear
 from bot.render import chances, dialogs, tracker
 from bot.render.card import Card
-from bot.service import erasure
+from bot.service import erasure, workers
 from bot.service.simulations import FIGHTS, SECONDS
 
 SECRETS_ON_SCREEN = 5
@@ -21,13 +23,17 @@ async def screen(ctx: RequestContext, request: queries.Screen) -> Card:
     here = await ctx.look()
     recent = await ctx.tables.cache.history(ctx.origin.place.channel, here.table.revision - 50)
     secrets = [e for step in recent if not step.undone for e in step.records if e.secret]
-    gm_view = view(here.table, viewer(here.table, here.caller.user))
-    return tracker.screen(gm_view, secrets[-SECRETS_ON_SCREEN:], request)
+    table, gm = here.table, here.caller.user
+    cost = workers.cost_of_writing(c.sheet for c in table.characters + table.enemies)
+    gm_view = await workers.in_thread(gm, partial(view, table, viewer(table, gm)), cost / 100)
+    draw = partial(tracker.screen, gm_view, secrets[-SECRETS_ON_SCREEN:], request)
+    return await workers.run(gm, cost, draw)
 
 
 async def run_simulation(ctx: RequestContext, request: queries.Simulate) -> Card:
-    staged = simulate.encounter(await ctx.look(bestiary=True), request.enemies)
-    report = await ctx.simulations.run(ctx.origin.caller.user, staged)
+    here, gm = await ctx.look(bestiary=True), ctx.origin.caller.user
+    staged = await workers.in_thread(gm, partial(simulate.encounter, here, request.enemies))
+    report = await ctx.simulations.run(gm, staged)
     if not report.fights:
         raise Refusal(f"Not one such fight ends in {SECONDS} seconds. Try it with fewer enemies.")
     return chances.simulation(report, FIGHTS)

@@ -1,5 +1,7 @@
 """Looking things up: help, rules, options, odds and dice statistics."""
 
+from functools import partial
+
 from bot import names, queries
 from bot.analysis import dicestats
 from bot.analysis.forecast import forecast
@@ -8,6 +10,7 @@ from bot.queries import AskOdds
 from bot.refusal import Unclear
 from bot.render import chances, guide
 from bot.render.card import Card
+from bot.service import workers
 
 
 async def show_help(ctx: RequestContext, request: queries.Help) -> Card:
@@ -23,7 +26,8 @@ async def show_rule(ctx: RequestContext, request: queries.ShowRule) -> Card:
 
 
 async def show_odds(ctx: RequestContext, request: AskOdds) -> Card:
-    return chances.odds(forecast(await ctx.look(), request))
+    work = partial(forecast, await ctx.look(), request)
+    return chances.odds(await workers.in_thread(ctx.origin.caller.user, work))
 
 
 async def show_dice_stats(ctx: RequestContext, request: queries.DiceStats) -> Card:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from discord import app_commands
@@ -21,10 +22,14 @@ from bot.render import guide, text
 from bot.render.card import MENU
 from bot.rulesets import RULESETS, catalog
 from bot.rulesets.sheet import Ability
+from bot.service import workers
 from bot.store.database import Unavailable
 
 Suggestions = list[app_commands.Choice[str]]
 Autocomplete = Callable[[Interaction, str], Coroutine[Any, Any, Suggestions]]
+
+# In seconds, for each combatant or entry, with whatever it has to offer.
+_MATCHING_ONE = 0.000_3
 
 
 class Typing(NamedTuple):
@@ -49,16 +54,22 @@ def _suggesting(
     roster: bool = False,
     bestiary: bool = False,
 ) -> Autocomplete:
+    def suggestions(here: ActionContext, options: dict[str, Any], current: str) -> Suggestions:
+        seen = view(here.table, viewer(here.table, here.caller.user))
+        offered = dict.fromkeys(source(Typing(here, seen, options)))
+        return _matching(current, [*map(names.Name, offered)], several, seen)
+
     async def autocomplete(interaction: Interaction, current: str) -> Suggestions:
         try:
             async with asyncio.timeout(PATIENCE):
                 tables = interaction.client.dispatcher.tables
                 here = await tables.look(origin_of(interaction), roster=roster, bestiary=bestiary)
-            seen = view(here.table, viewer(here.table, here.caller.user))
-            offered = dict.fromkeys(source(Typing(here, seen, dict(iter(interaction.namespace)))))
+                work = partial(suggestions, here, dict(iter(interaction.namespace)), current)
+                among = (here.table.characters, here.table.enemies, here.world.bestiary)
+                cost = _MATCHING_ONE * sum(map(len, among))
+                return await workers.in_thread(here.caller.user, work, cost)
         except (Refusal, Elsewhere, Unavailable, TimeoutError):
             return []
-        return _matching(current, [*map(names.Name, offered)], several, seen)
 
     return autocomplete
 

@@ -1,14 +1,13 @@
 """Simulations run in a process of their own, a few at a time, so that no table waits on one."""
 
 import asyncio
-import multiprocessing
 import secrets
-from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 from bot.analysis.simulate import Report
 from bot.combat.table import Table
 from bot.refusal import Refusal
-from bot.service.simulation_worker import end_with_parent, run
+from bot.service import simulation_worker, worker_process, workers
 
 FIGHTS = 1_000
 SECONDS = 15
@@ -23,11 +22,9 @@ class Simulations:
         if user in self._running or len(self._running) >= AT_ONCE:
             raise Refusal(f"The simulator is busy. Try again in {SECONDS} seconds.")
         self._running.add(user)
-        # A pool for each run: no process idles between runs, or stays broken after a crash.
-        pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), end_with_parent)
         try:
-            job = (staged, FIGHTS, secrets.randbits(64), SECONDS)
-            return await asyncio.get_running_loop().run_in_executor(pool, run, *job)
+            work = partial(simulation_worker.run, staged, FIGHTS, secrets.randbits(64), SECONDS)
+            # Not in the workers' queue, where an import would wait for it.
+            return await asyncio.to_thread(worker_process.call, work, workers.IN_A_PROCESS)
         finally:
-            pool.shutdown(wait=False)
             self._running.remove(user)

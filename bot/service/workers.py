@@ -1,0 +1,71 @@
+"""Costly work, kept off the event loop so that other tables play on.
+
+A thread shares the GIL with the loop: it suits Python that ends soon and makes no long call into C.
+Anything longer gets a process, which takes about half a second to start. Each `owner`, a person
+or a channel, has one piece of work under way at a time, so nobody can fill the queue.
+"""
+
+import asyncio
+import sys
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from bot.rulesets.sheet import Sheet
+from bot.service import worker_process
+
+T = TypeVar("T")
+
+# The most that work may be expected to cost in each place, in seconds.
+ON_THE_LOOP = 0.005
+IN_A_THREAD = 0.4
+IN_A_PROCESS = 120
+
+_WRITING_A_PART = 0.000_15
+_LONGEST_PAUSE = 0.05
+# The loop waits this long for the GIL after each system call. Python's default is ten times it.
+_SWITCH_INTERVAL = 0.000_5
+
+_threads = ThreadPoolExecutor(2, "work", sys.setswitchinterval, (_SWITCH_INTERVAL,))
+_processes = ThreadPoolExecutor(2, "process")
+_queues: WeakValueDictionary[tuple[Executor, int], asyncio.Lock] = WeakValueDictionary()
+
+
+async def run(owner: int, cost: float, work: Callable[[], T]) -> T:
+    """Return `work()`, run wherever suits its `cost`: a high guess at its seconds.
+
+    `work` and its result have to pickle, and what it changes may be only a copy.
+    """
+    if cost <= IN_A_THREAD:
+        return await in_thread(owner, work, cost)
+    return await _queued(_processes, owner, partial(worker_process.call, work, IN_A_PROCESS))
+
+
+async def in_thread(owner: int, work: Callable[[], T], cost: float = IN_A_THREAD) -> T:
+    """As `run`, for work that has to stay in this process."""
+    if cost <= ON_THE_LOOP:
+        return work()
+    return await _queued(_threads, owner, partial(_then_pause, work))
+
+
+def cost_of_writing(sheets: Iterable[Sheet]) -> float:
+    """Of these sheets' stat lines."""
+    parts = (3 + len(s.weapons) + len(s.traits) + len(s.items) + len(s.abilities) for s in sheets)
+    return sum(parts) * _WRITING_A_PART
+
+
+async def _queued(executor: Executor, owner: int, work: Callable[[], T]) -> T:
+    async with _queues.setdefault((executor, owner), asyncio.Lock()):
+        return await asyncio.get_running_loop().run_in_executor(executor, work)
+
+
+def _then_pause(work: Callable[[], T]) -> T:
+    """The pause gives the loop the GIL to itself, before this owner's next piece of work."""
+    began = time.thread_time()
+    try:
+        return work()
+    finally:
+        time.sleep(min(time.thread_time() - began, _LONGEST_PAUSE))
