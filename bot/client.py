@@ -13,6 +13,7 @@ from bot.combat.actions import AbandonCups
 from bot.delivery.publisher import Publisher
 from bot.dice import Dice, RandomDice
 from bot.handlers.dispatcher import Dispatcher, DispatchingClient
+from bot.handlers.setup.command_sync import CommandSync
 from bot.service import startup
 from bot.service.tables import Tables
 from bot.settings import Settings
@@ -23,15 +24,6 @@ from cogs.listeners import Sweeper
 
 log = logging.getLogger(__name__)
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-    read_message_history=True,
-    pin_messages=True,
-)
 DRAIN_SECONDS = 20
 
 
@@ -47,6 +39,7 @@ class Deathcup(DispatchingClient):
             max_ratelimit_timeout=30,
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
             **sharding,
         )
         self._settings = settings
@@ -62,21 +55,13 @@ class Deathcup(DispatchingClient):
         for cog in (*(kind() for kind in COGS), Sweeper(self)):
             await self.add_cog(cog, override=True)
         if 0 in (self._settings.shard_ids or [0]):
-            await self._sync_commands()
+            await CommandSync(self, store).start()
         for place in lost:
             if self.serves(place.guild):
                 await publisher.act(place, AbandonCups())
         for place, due in (await store.deadlines()).items():
             if self.serves(place.guild):
                 publisher.set_alarm(place, due)
-
-    async def _sync_commands(self) -> None:
-        try:
-            await self.tree.sync()
-        except discord.HTTPException as error:
-            log.warning("The commands could not be synced, so the last ones stand: %s", error)
-        invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
-        log.info("Invite the bot with %s", invite)
 
     async def close(self) -> None:
         """Finish what is under way first."""

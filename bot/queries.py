@@ -58,12 +58,18 @@ class Simulate(Request, frozen=True, kw_only=True, tag="Simulate"):
     enemies: str = ""
 
 
+class Checkup(Request, frozen=True, tag="Checkup"):
+    pass
+
+
 class DiceStats(Paged, frozen=True, tag="DiceStats"):
     pass
 
 
-class Help(Request, frozen=True, tag="Help"):
-    pass
+class Help(Request, frozen=True, kw_only=True, tag="Help"):
+    """One of the help pages; by default, what to do now."""
+
+    about: str = ""
 
 
 class ShowRule(Request, frozen=True, kw_only=True, tag="ShowRule"):

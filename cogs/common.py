@@ -1,11 +1,12 @@
 """What the cogs share: the way to the dispatcher, and options that mean the same everywhere."""
 
-from collections.abc import Awaitable, Iterable
+from collections.abc import Iterable
 
 from discord import app_commands
 
 from bot.handlers.dispatcher import Interaction as Interaction
 from bot.handlers.dispatcher import Prepare
+from bot.handlers.setup import membership
 from bot.request import Request
 from bot.rulesets import RULESETS
 
@@ -33,5 +34,6 @@ def choices_of(values: Iterable[str]) -> list[app_commands.Choice[str]]:
 RULESET_CHOICES = choices_of(RULESETS)
 
 
-def serve(interaction: Interaction, request: Request | Prepare) -> Awaitable[None]:
-    return interaction.client.dispatcher.serve(interaction, request)
+async def serve(interaction: Interaction, request: Request | Prepare) -> None:
+    await interaction.client.dispatcher.serve(interaction, request)
+    await membership.remind(interaction)

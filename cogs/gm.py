@@ -130,6 +130,10 @@ class GmCommands(commands.GroupCog, group_name="gm", description="The GM's tools
     async def test_encounter(self, interaction: Interaction, enemies: str = "") -> None:
         await serve(interaction, queries.Simulate(enemies=enemies))
 
+    @app_commands.command(description="Try posting, editing, pinning and attaching here")
+    async def checkup(self, interaction: Interaction) -> None:
+        await serve(interaction, queries.Checkup())
+
     @app_commands.command(
         description="Bring here the characters of a deleted channel. Needs Manage Channels"
     )

@@ -13,7 +13,7 @@ from cogs.common import ACTOR, SITUATION, Interaction, serve
 
 
 class ReferenceCommands(commands.Cog):
-    @app_commands.command(description="What to do now, and a first fight in five lines")
+    @app_commands.command(description="What to do now, a first fight in five lines, and more")
     async def help(self, interaction: Interaction) -> None:
         await serve(interaction, queries.Help())
 

@@ -6,6 +6,7 @@ from typing import Any
 from bot import queries as q
 from bot.handlers import bestiary, building, characters, dialogs, erasure, fight, gm, reference
 from bot.handlers.context import RequestContext, Resume
+from bot.handlers.setup import checkup
 from bot.render.card import Card, Modal
 from bot.request import Request
 
@@ -39,6 +40,7 @@ HANDLERS: dict[type[Request], Handler] = {
     q.Simulate: gm.run_simulation,
     q.ShowUndo: gm.show_undo,
     q.Rescue: gm.rescue,
+    q.Checkup: checkup.checkup,
     q.Help: reference.show_help,
     q.ShowRule: reference.show_rule,
     q.ShowOptions: reference.show_options,

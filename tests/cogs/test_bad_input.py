@@ -98,11 +98,5 @@ async def test_numbers_past_the_limits(club, gm, ann):
     refused(await ann.slash("character create", name="Wordy", stats="@" * 6000), "4,000")
 
 
-async def test_every_command_in_a_dm_says_where_to_go(club, ann):
-    user = ann.member.user
-    samples = {3: "x", 4: 1, 6: user, 11: ("sheets.txt", b"x")}
-    for name, command in club.commands().items():
-        options = {o["name"]: samples[o["type"]] for o in command["options"] if o["required"]}
-        answer = (await user.slash(name, **options)).response
-        assert "server" in answer.embeds[0].description, name
-    assert await user.autocomplete("attack", "target", "") == []
+async def test_no_command_that_needs_a_server_is_offered_in_a_dm(ann):
+    assert set(ann.member.user.available_commands()) <= {"forget"}

@@ -1,0 +1,152 @@
+"""/gm checkup: doing here each thing that a fight needs, and saying what to grant."""
+
+from collections.abc import Awaitable
+from contextlib import suppress
+from typing import TypeVar
+
+import discord
+from cachetools import TTLCache
+
+from bot import queries
+from bot.delivery import discord_format
+from bot.delivery.reply import FAULTS
+from bot.handlers.context import RequestContext
+from bot.handlers.setup import membership
+from bot.refusal import Refusal
+from bot.render.card import Card, File, Tone
+
+T = TypeVar("T")
+
+# Enough refused requests get the host's address banned.
+A_MINUTE = 10
+_recent: TTLCache[tuple[discord.Client, int], int] = TTLCache(10_000, ttl=60)
+
+_TEST = "🔧 A test message from `/gm checkup`. It goes away in a moment."
+_LOCKED = "This thread is locked or archived. Open it again, or give me **Manage Threads**."
+_BY_CODE = {
+    30003: "This channel's pins are full. Unpin something.",
+    50083: _LOCKED,
+    160005: _LOCKED,
+    200000: "AutoMod blocked it. Exempt my role or this channel from that rule.",
+}
+_PRIVATE_THREAD = (
+    "This is a private thread: mention me in it to add me, or give me **Manage Threads**."
+)
+_NO_PINS = "➖ **Pinning:** a voice channel's chat has no pins. `/combat status` shows the tracker."
+
+
+async def checkup(ctx: RequestContext, request: queries.Checkup) -> Card:
+    here, guild = await ctx.look(), (ctx.interaction.client, ctx.origin.place.guild)
+    if here.table.gms and not (here.is_gm or here.caller.manager):
+        raise Refusal("Only this table's GM, or a member with Manage Channels, can do that.")
+    if membership.is_missing(ctx.interaction):
+        return membership.notice(ctx.interaction)
+    if _recent.get(guild, 0) >= A_MINUTE:
+        raise Refusal("That is a lot of checkups. Try again in a minute.")
+    _recent[guild] = _recent.get(guild, 0) + 1
+    trial = _Trial(ctx.interaction, ctx.origin.place.channel)
+    await trial.run()
+    verdict = "something needs fixing" if trial.failed else "all is well here"
+    again = ["Then run `/gm checkup` again."] * trial.failed
+    lines = [f"🔧 **Checkup: {verdict}**", *trial.lines, *again]
+    return Card("\n".join(lines), Tone.ASKING if trial.failed else Tone.GOOD)
+
+
+class _Trial:
+    """It goes through the channel, since a reply needs no permission and so proves nothing."""
+
+    def __init__(self, interaction: discord.Interaction, channel: int) -> None:
+        self._channel = interaction.client.get_partial_messageable(channel)
+        self._can = interaction.app_permissions
+        self._kind = interaction.channel and interaction.channel.type
+        self._thread = isinstance(interaction.channel, discord.Thread)
+        self._voice = isinstance(interaction.channel, discord.VoiceChannel | discord.StageChannel)
+        self._posted: list[discord.Message] = []
+        self.lines: list[str] = []
+        self.failed = False
+
+    async def run(self) -> None:
+        try:
+            await self._try_each()
+        finally:
+            await self._clean_up()
+
+    async def _try_each(self) -> None:
+        send = "send_messages_in_threads" if self._thread else "send_messages"
+        enter = ["view_channel", *["connect"] * self._voice]
+        later = ["attach_files", "read_message_history", *["pin_messages"] * (not self._voice)]
+        message = await self._try("Posting", self._post(Card(_TEST)), *enter, send, "embed_links")
+        if message is None:
+            grant = self._grant(later)
+            self.lines.append(f"➖ The rest can't be tried until I can post. {grant}".strip())
+            return
+        await self._try("Editing", message.edit(**discord_format.edit(Card(f"{_TEST} ✓"))), *enter)
+        with_file = Card(_TEST, files=[File("checkup.txt", b"A test file.\n")])
+        await self._try("Attaching files", self._post(with_file), "attach_files")
+        fetching = self._channel.fetch_message(message.id)
+        await self._try("Reading my messages", fetching, *enter, "read_message_history")
+        if self._voice:
+            self.lines.append(_NO_PINS)
+        else:
+            await self._try("Pinning", self._pin(message), "pin_messages")
+
+    async def _try(self, what: str, attempt: Awaitable[T], *needs: str) -> T | None:
+        try:
+            result = await attempt
+        except FAULTS as fault:
+            self.failed = True
+            self.lines.append(f"❌ **{what}:** {self._advice(fault, list(needs))}")
+            return None
+        self.lines.append(f"✅ {what}")
+        return result
+
+    async def _post(self, card: Card) -> discord.Message:
+        self._posted.append(await self._channel.send(**discord_format.message(card), silent=True))
+        return self._posted[-1]
+
+    async def _pin(self, message: discord.Message) -> None:
+        await message.pin()
+        # Discord announces a pin in a message of its own, which would outlast ours.
+        with suppress(*FAULTS):
+            if self._can.read_message_history:
+                async for later in self._channel.history(after=message, limit=20):
+                    about = later.reference and later.reference.message_id
+                    if later.type is discord.MessageType.pins_add and about == message.id:
+                        self._posted.append(later)
+
+    async def _clean_up(self) -> None:
+        """Deleting a message unpins it."""
+        left = False
+        for message in self._posted:
+            try:
+                await message.delete()
+            except FAULTS as fault:
+                left |= not isinstance(fault, discord.NotFound)
+        if left:
+            self.lines.append("⚠️ Discord wouldn't let me delete a test message. Please delete it.")
+
+    def _advice(self, fault: Exception, needs: list[str]) -> str:
+        if known := _BY_CODE.get(getattr(fault, "code", 0)):
+            return known
+        if not isinstance(fault, discord.Forbidden):
+            return "Discord is busy or failing, which no permission fixes. Wait a minute."
+        shut_out = self._kind is discord.ChannelType.private_thread and not self._posted
+        advice = [self._grant(needs), _PRIVATE_THREAD * shut_out]
+        # What Discord says that the bot may do isn't always what it then allows.
+        unexplained = f"Check that I have {_listed(needs)} {self._where}, and am not timed out."
+        return " ".join(filter(None, advice)) or unexplained
+
+    def _grant(self, needs: list[str]) -> str:
+        lacking = [name for name in needs if not getattr(self._can, name)]
+        return f"Give me {_listed(lacking)} {self._where}." if lacking else ""
+
+    @property
+    def _where(self) -> str:
+        """A thread has no permissions of its own."""
+        return "in the channel or forum above this thread" if self._thread else "in this channel"
+
+
+def _listed(permissions: list[str]) -> str:
+    """As Discord's settings name them."""
+    titles = (name.replace("_", " ").title().replace(" In ", " in ") for name in permissions)
+    return ", ".join(f"**{title}**" for title in titles)
