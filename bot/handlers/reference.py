@@ -5,6 +5,7 @@ from functools import partial
 from bot import names, queries
 from bot.analysis import dicestats
 from bot.analysis.forecast import forecast
+from bot.combat.views.table_view import view, viewer
 from bot.handlers.context import RequestContext
 from bot.queries import AskOdds
 from bot.refusal import Unclear
@@ -14,15 +15,20 @@ from bot.service import workers
 
 
 async def show_help(ctx: RequestContext, request: queries.Help) -> Card:
-    return guide.help_(*await ctx.view())
+    table = (await ctx.look()).table
+    reader = viewer(table, ctx.origin.caller.user)
+    may_claim = ctx.origin.caller.manager or not (table.secretive or table.cups)
+    cost = workers.cost_of_playing(table)
+    seen = await workers.in_thread(ctx.origin.caller.user, partial(view, table, reader), cost)
+    return guide.help_(seen, reader, request.about, may_claim=may_claim)
 
 
 async def show_rule(ctx: RequestContext, request: queries.ShowRule) -> Card:
-    view, _ = await ctx.view()
-    topics = guide.topics(view.ruleset)
+    seen, _ = await ctx.view()
+    topics = guide.topics(seen.ruleset)
     if not request.topic:
         raise Unclear("Which rule?", "topic", map(names.by_name, topics))
-    return guide.rule(view, guide.topic(request.topic, topics))
+    return guide.rule(seen, guide.topic(request.topic, topics))
 
 
 async def show_odds(ctx: RequestContext, request: AskOdds) -> Card:
@@ -32,8 +38,8 @@ async def show_odds(ctx: RequestContext, request: AskOdds) -> Card:
 
 async def show_dice_stats(ctx: RequestContext, request: queries.DiceStats) -> Card:
     samples = await ctx.tables.cache.scan_history(ctx.origin.place.channel, 0, dicestats.tally)
-    view, _ = await ctx.view()
-    return chances.dice_stats(samples, view.people, request)
+    seen, _ = await ctx.view()
+    return chances.dice_stats(samples, seen.people, request)
 
 
 async def show_options(ctx: RequestContext, request: queries.ShowOptions) -> Card:

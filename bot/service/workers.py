@@ -14,6 +14,7 @@ from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from bot.combat.table import Table
 from bot.rulesets.sheet import Sheet
 from bot.service import worker_process
 
@@ -25,6 +26,7 @@ IN_A_THREAD = 0.4
 IN_A_PROCESS = 120
 
 _WRITING_A_PART = 0.000_15
+_FINDING_A_NAME = 0.000_05
 _LONGEST_PAUSE = 0.05
 # The loop waits this long for the GIL after each system call. Python's default is ten times it.
 _SWITCH_INTERVAL = 0.000_5
@@ -55,6 +57,12 @@ def cost_of_writing(sheets: Iterable[Sheet]) -> float:
     """Of these sheets' stat lines."""
     parts = (3 + len(s.weapons) + len(s.traits) + len(s.items) + len(s.abilities) for s in sheets)
     return sum(parts) * _WRITING_A_PART
+
+
+def cost_of_playing(table: Table) -> float:
+    """Of an action or a view: rolls go through sheets' parts, and names through the bench too."""
+    fighting = (c.sheet for c in table.party + table.enemies)
+    return cost_of_writing(fighting) / 10 + len(table.characters) * _FINDING_A_NAME
 
 
 async def _queued(executor: Executor, owner: int, work: Callable[[], T]) -> T:

@@ -1,0 +1,81 @@
+"""What /help says besides the next step: a first fight, and a page for each larger subject."""
+
+from typing import NamedTuple
+
+
+class Page(NamedTuple):
+    title: str
+    # Under the title, in the picker.
+    hint: str
+    text: str
+
+
+FIRST_FIGHT = """**A first fight**
+1. The GM types `/combat start` with `enemies: 3 goblins`.
+2. Players press **Join** and pick a character. The GM presses **Begin**.
+3. The GM presses **All attack**, and each target chooses whether to **Dodge**.
+4. On your turn, pick a target on your card, or an ability under **Use**. The turn moves by itself.
+5. When someone falls, a d20 is sealed. **Check vitals** to learn if they live."""
+
+_PLAYING = """\
+**Your card** has all that you can do now. `/combat status` brings it back.
+**Or type** `/attack`, `/dodge`, `/fulldefense` or `/pass`, which take traits and modifiers too.
+**Before you roll,** `/odds` gives your chances, and `/rules` explains any rule.
+**Fewer questions:** `/auto` sets standing answers, or marks you away.
+**Other rolls:** `/check`, `/instinct` and `/roll`. `/dicestats` says how the dice have fallen.
+**Afterwards,** `/combat log` has the whole fight."""
+
+_CUP = """\
+**At 0 HP** a character falls, and a d20 is sealed. No player knows whether they live.
+**Check vitals**, or `/checkvitals`, lifts the cup. That takes a standing ally, or the GM.
+**The fingerprint** on the card proves that the die never changed.
+`/rules topic:cup` has the numbers."""
+
+_SHEETS = """\
+**Get a character:** `/join` offers ready-made ones, and `/character build` rolls or builds one \
+with pickers.
+**Or bring your own:** `/character create` takes a stat line, such as `HP 11; long sword; dagger`, \
+and `/character import` takes a file.
+**Look:** `/character show` has a sheet, and `/character list` all of yours.
+**Change:** `/character edit`, `/character wield` for what is in hand, and `/character advance` to \
+spend XP.
+**Keep a copy** with `/character export`. `/leave` gives up a seat, and `/character delete` the \
+character."""
+
+_ABILITIES = """\
+**Make one** with `/character ability`, which asks step by step. Or add a line such as \
+`Healing potion (heal 5, 2 uses)` with `/character edit`.
+**Use one** under **Use** on your turn's card, or with `/use`, which works between fights too. \
+Anyone can Assist.
+**Spells,** in a game that has them, go by `/cast`.
+**Effects** show on the tracker. `/condition add` and `/condition remove` set them by hand.
+`/rules topic:abilities` says what each costs."""
+
+_GM = """\
+**A fight:** `/combat start`, `/combat add`, `/combat edit`, `/combat next` and `/combat end`.
+**For your eyes:** `/gm screen` has the exact numbers, `/gm peek` the sealed die, and \
+`/gm simulate` how deadly a fight would be.
+**Hidden enemies:** add one with `hidden:True`, and show it with `/gm reveal`.
+**Your own enemies:** `/bestiary save`, `/bestiary import` and `/bestiary list`.
+**Mistakes:** `/undo` takes a step back, and `/hp` sets wounds right.
+**Between fights:** `/gm rest`, `/gm award` for XP, and `/gm give` for loot.
+**The table:** `/gm options` has its rules and timer, and `/gm handover` passes it on.
+**If cards go missing,** `/gm checkup` says which permission I lack."""
+
+_PRIVACY = """\
+**I keep** your characters, rolls and bestiary, with your Discord id and display name. I don't \
+read what anyone writes in a channel.
+**`/forget`** erases yours, and asks first. With Manage Server, `/forget scope:server` erases the \
+whole server's.
+**Keep a copy first** with `/character export` and `/bestiary export`. Messages that are already \
+in Discord stay until someone deletes them."""
+
+# A key is the value of a posted picker, so it stays.
+PAGES = {
+    "playing": Page("Playing", "Your turn, your odds and standing answers", _PLAYING),
+    "cup": Page("The cup", "When a character falls", _CUP),
+    "sheets": Page("Characters and sheets", "Making, changing and importing them", _SHEETS),
+    "abilities": Page("Abilities", "Potions, spells, powers and effects", _ABILITIES),
+    "gm": Page("The GM's tools", "Enemies, secrets, undo and rewards", _GM),
+    "privacy": Page("Your data and /forget", "What is kept, and erasing it", _PRIVACY),
+}

@@ -1,0 +1,133 @@
+"""The first line of /help: where the reader stands, and what the table is waiting for."""
+
+from bot.combat.views import prompt_views
+from bot.combat.views.table_view import CombatantView, View, Viewer
+from bot.render import prompts
+from bot.render.text import escape, fit, person
+from bot.rulesets.sheet import in_force
+
+_JOIN = "`/join` offers ready-made characters, or makes your own."
+
+
+def next_step(view: View, reader: Viewer, *, may_claim: bool) -> str:
+    """`may_claim` is whether the reader could become the GM, were there none."""
+    for prompt in view.prompts:
+        if reader.user in prompt.awaited and not isinstance(prompt, prompt_views.OneSideDownView):
+            return (
+                f"The table is waiting for you {prompts.waiting_for(prompt)}. "
+                "`/combat status` brings your buttons back."
+            )
+    said = (_reader(view, reader), _cup(view, reader), _table(view, reader, may_claim))
+    return " ".join(filter(None, said))
+
+
+def _reader(view: View, reader: Viewer) -> str:
+    """Why the reader has no character who can play, if they have none."""
+    seated = [pc for pc in view.party if pc.owner == reader.user]
+    reasons = [_sidelined(view, reader, pc) for pc in seated]
+    if seated:
+        return fit(reasons, 700, " ") if all(reasons) else ""
+    if reader.gm:
+        return ""
+    for pc in view.bench:
+        fits = pc.vitals and pc.vitals.sheet.ruleset == view.ruleset
+        if pc.owner == reader.user and fits and pc.status != "dead":
+            down = "" if pc.status == "standing" else f" {_sidelined(view, reader, pc)}"
+            return f"{escape(pc.name)} is on the bench, and `/join` seats them.{down}"
+    return f"You have no seat. {_JOIN}"
+
+
+def _sidelined(view: View, reader: Viewer, pc: CombatantView) -> str:
+    name = escape(pc.name)
+    if pc.status == "dead":
+        return f"{name} is dead, unless a GM revives them. `/join` seats another character."
+    if pc.die:
+        return f"{name} is under the cup, and can't act or be healed until it is lifted."
+    if pc.status != "standing":
+        return f"{name} is unconscious, and wakes once healed above 0 HP, as with `/hp`."
+    if pc.auto.away:
+        return f"{name} is marked away, so I answer for them. `/auto away:False` ends that."
+    if held := _held_by(pc):
+        return f"{name} can't act until {escape(held)} ends."
+    if pc.behavior in ("flight", "freeze") and view.phase in ("gm", "players"):
+        return f"{name} loses a turn to {pc.behavior.capitalize()}."
+    return ""
+
+
+def _held_by(pc: CombatantView) -> str:
+    effects = in_force(pc.vitals.sheet, pc.conditions) if pc.vitals else ()
+    return next((effect.name for effect in effects if effect.cant_act), "")
+
+
+def _can_check(pc: CombatantView) -> bool:
+    return pc.status == "standing" and pc.behavior in (None, "fawn") and not _held_by(pc)
+
+
+def _cup(view: View, reader: Viewer) -> str:
+    """Who can lift a cup. While turns are taken, that is news only to its owner."""
+    sealed = [pc for pc in view.party + view.bench if pc.die and not pc.die.checked]
+    theirs = any(pc.owner == reader.user for pc in sealed)
+    if not sealed or (_taking_turns(view) and not theirs):
+        return ""
+    lead = "" if theirs else "Someone is under the cup. "
+    able = [pc for pc in view.party if _can_check(pc)]
+    if reader.gm:
+        return f"{lead}`/checkvitals` lifts it."
+    if any(pc.owner == reader.user for pc in able):
+        return f"{lead}`/checkvitals` lifts it{' on your turn' * _taking_turns(view)}."
+    who = "A standing ally or a GM" if able else "Only a GM, or a character who joins,"
+    return f"{lead}{who} can lift it, with `/checkvitals`."
+
+
+def _taking_turns(view: View) -> bool:
+    return view.phase in ("gm", "players") and not _one_side_down(view)
+
+
+def _one_side_down(view: View) -> prompt_views.OneSideDownView | None:
+    return next((p for p in view.prompts if isinstance(p, prompt_views.OneSideDownView)), None)
+
+
+def _table(view: View, reader: Viewer, may_claim: bool) -> str:
+    waiting = _waiting(view, reader)
+    if not view.gms:
+        return f"{waiting} {_no_gm(view, may_claim)}".strip()
+    gm = "You" if reader.gm else person(view.gms[0], view.people)
+    if view.phase is None:
+        opens = "`/combat start` opens one" if reader.gm else f"{gm} opens the next"
+        return f"{waiting} No fight is running, and {opens}.".strip()
+    if view.phase == "lobby":
+        return f"{waiting} {_lobby(view) if reader.gm else f'{gm} begins the fight.'}".strip()
+    if down := _one_side_down(view):
+        side = "Nobody in the party" if down.wipe else "No enemy"
+        more = "heal or seat someone" if down.wipe else "add one"
+        return f"{side} is standing. {gm} can press **End fight**, or {more} to go on."
+    return waiting
+
+
+def _no_gm(view: View, may_claim: bool) -> str:
+    if not may_claim:
+        return (
+            "This table has no GM, and holds secrets. A member with Manage Channels can take it "
+            "with `/gm claim`, and pass it on with `/gm handover`."
+        )
+    if view.phase is None:
+        return "No fight is running. `/combat start` opens one, with you as its GM."
+    return "This fight has no GM, and `/gm claim` makes it yours."
+
+
+def _lobby(view: View) -> str:
+    if not any(pc.status == "standing" for pc in view.party):
+        return "No character is seated and standing. Players press **Join**."
+    if not any(foe.status == "standing" and not foe.hidden for foe in view.enemies):
+        return "No enemy is in sight yet. Press **Add enemy**."
+    return "Press **Begin** once all have joined."
+
+
+def _waiting(view: View, reader: Viewer) -> str:
+    awaited = [p for p in view.prompts if p.awaited and p is not _one_side_down(view)]
+    people = dict.fromkeys(person(prompt.awaited[0], view.people) for prompt in awaited)
+    if not people:
+        return ""
+    subject = f"Round {view.round}" if _taking_turns(view) else "The table"
+    hurry = " `/combat next` moves on without them." * reader.gm
+    return f"{subject} is waiting for {fit([*people], 400, ', ')}.{hurry}"
