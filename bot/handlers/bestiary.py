@@ -18,7 +18,7 @@ from bot.render import sheets as cards
 from bot.render.card import Card, Modal, plain
 from bot.rulesets import RULESETS, catalog, edits
 from bot.rulesets.catalog import Entry
-from bot.service import workers
+from bot.service import withheld, workers
 
 _EMPTY = "Your bestiary is empty. /bestiary save keeps an enemy, and /bestiary import many."
 
@@ -143,7 +143,16 @@ async def show(ctx: RequestContext, request: queries.ShowEnemy) -> Card:
         raise Refusal(
             "A built-in enemy's stats are for the GM. /bestiary list says how hard it is."
         )
+    withheld.refuse(entry, await withheld_from(ctx))
     return cards.enemy(entry, own=entry in own)
+
+
+async def withheld_from(ctx: RequestContext) -> set[Entry]:
+    """The built-in enemies that the caller is fighting, in any channel of this server."""
+    tables, origin = ctx.tables, ctx.origin
+    return await withheld.built_ins(
+        tables.store, tables.cache, origin.place.guild, origin.caller.user
+    )
 
 
 async def delete(ctx: RequestContext, request: queries.DeleteEnemy) -> Card:

@@ -8,12 +8,14 @@ from bot import names, queries
 from bot.analysis import simulate
 from bot.combat import actions
 from bot.combat.management import undo
+from bot.combat.table import Table
 from bot.combat.views.table_view import view, viewer
+from bot.handlers import bestiary
 from bot.handlers.context import RequestContext
 from bot.refusal import Choice, Refusal, Unclear
 from bot.render import chances, dialogs, tracker
 from bot.render.card import Card
-from bot.service import erasure, workers
+from bot.service import erasure, withheld, workers
 from bot.service.simulations import FIGHTS, SECONDS
 
 SECRETS_ON_SCREEN = 5
@@ -25,15 +27,26 @@ async def screen(ctx: RequestContext, request: queries.Screen) -> Card:
     secrets = [e for step in recent if not step.undone for e in step.records if e.secret]
     table, gm = here.table, here.caller.user
     cost = workers.cost_of_writing(c.sheet for c in table.characters + table.enemies)
-    gm_view = await workers.in_thread(gm, partial(view, table, viewer(table, gm)), cost / 100)
+    look = partial(view, table, viewer(table, gm))
+    gm_view = await workers.in_thread(gm, look, workers.cost_of_playing(table))
     draw = partial(tracker.screen, gm_view, secrets[-SECRETS_ON_SCREEN:], request)
     return await workers.run(gm, cost, draw)
 
 
-async def run_simulation(ctx: RequestContext, request: queries.Simulate) -> Card:
+async def stage(ctx: RequestContext, listed: str) -> Table:
+    """The encounter to simulate. Refuses a built-in enemy that the caller is fighting."""
     here, gm = await ctx.look(bestiary=True), ctx.origin.caller.user
-    staged = await workers.in_thread(gm, partial(simulate.encounter, here, request.enemies))
-    report = await ctx.simulations.run(gm, staged)
+    staged = await workers.in_thread(gm, partial(simulate.encounter, here, listed))
+    for entry in (kept := await bestiary.withheld_from(ctx)):
+        # By identity: to refuse an equal sheet of their own would confirm a guess.
+        if any(foe.sheet is entry.sheet for foe in staged.enemies):
+            withheld.refuse(entry, kept)
+    return staged
+
+
+async def run_simulation(ctx: RequestContext, request: queries.Simulate) -> Card:
+    staged = await stage(ctx, request.enemies)
+    report = await ctx.simulations.run(ctx.origin.caller.user, staged)
     if not report.fights:
         raise Refusal(f"Not one such fight ends in {SECONDS} seconds. Try it with fewer enemies.")
     return chances.simulation(report, FIGHTS)
