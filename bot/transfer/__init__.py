@@ -1,6 +1,7 @@
 """Characters and bestiaries as files: JSON or CSV out, and JSON, a table or text in."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from bot import limits, names
 from bot.combat.management import sheets
@@ -26,17 +27,16 @@ def read_file(data: bytes, ruleset: str, *, enemy: bool) -> list[Entry]:
     `ruleset` is for entries that don't name their own. A part whose reading is a guess is listed
     in its sheet's `unsure`, for the caller to ask about.
     """
-    found = _raw_entries(decode(data), ruleset, enemy)
     most = limits.BESTIARY if enemy else limits.CHARACTERS_A_PLAYER
+    found = list(islice(_raw_entries(decode(data), ruleset, enemy), most + 1))
+    too_many = len(found) > most
     entries: list[Entry] = []
     problems: list[str] = []
     places: dict[tuple[str, str], str] = {}
-    for count, draft in enumerate(found):
-        if len(problems) > _MOST_PROBLEMS or (count == most and problems):
+    # Of too many, a few are read: they may show that the file is no list of sheets at all.
+    for draft in found[: _MOST_PROBLEMS + 1] if too_many else found:
+        if len(problems) > _MOST_PROBLEMS:
             break
-        if count == most:
-            kind = "enemies" if enemy else "characters"
-            raise Refusal(f"That file has more than {most} {kind}, the limit. Remove some.")
         try:
             entries.append(_entry(draft, enemy=enemy))
         except Refusal as cause:
@@ -49,6 +49,9 @@ def read_file(data: bytes, ruleset: str, *, enemy: bool) -> list[Entry]:
             problems.append(f"{draft.place}: {name} is also at {first.lower()}. Rename one.")
     if problems:
         raise Refusal(_report(problems))
+    if too_many:
+        kind = "enemies" if enemy else "characters"
+        raise Refusal(f"That file has more than {most} {kind}, the limit. Remove some.")
     if not entries:
         raise Refusal("That file holds no entries. Give each a line, such as “Goblin: HP 8”.")
     return entries

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot import limits, names
+from bot.combat.management import sheets
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS
 from bot.rulesets.catalog import Entry, enemies, ready_mades
@@ -286,7 +287,7 @@ def test_an_export_imports_back_equal(typed, sheet):
     party = {"hero": Entry("Hero", sheet)}
     for name in typed:
         with suppress(Refusal):
-            party[names.key(name)] = Entry(names.clean(name), sheet)
+            party[names.key(name)] = Entry(sheets.name(name), sheet)
     entries = list(party.values())
     assert load(export(entries, enemy=False), enemy=False) == entries
 
