@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot import limits, names, queries
 from bot.combat.events import SheetRead
-from bot.combat.management import enemies, enemy_lists, sheets
+from bot.combat.management import enemies, enemy_lists, sheets, spoilers
 from bot.combat.table import Table
 from bot.handlers import files
 from bot.handlers.context import RequestContext
@@ -143,7 +143,7 @@ async def show(ctx: RequestContext, request: queries.ShowEnemy) -> Card:
         raise Refusal(
             "A built-in enemy's stats are for the GM. /bestiary list says how hard it is."
         )
-    withheld.refuse(entry, await withheld_from(ctx))
+    spoilers.refuse(entry, await withheld_from(ctx))
     return cards.enemy(entry, own=entry in own)
 
 

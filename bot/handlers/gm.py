@@ -7,7 +7,7 @@ import discord
 from bot import names, queries
 from bot.analysis import simulate
 from bot.combat import actions
-from bot.combat.management import undo
+from bot.combat.management import spoilers, undo
 from bot.combat.table import Table
 from bot.combat.views.table_view import view, viewer
 from bot.handlers import bestiary
@@ -15,7 +15,7 @@ from bot.handlers.context import RequestContext
 from bot.refusal import Choice, Refusal, Unclear
 from bot.render import chances, dialogs, tracker
 from bot.render.card import Card
-from bot.service import erasure, withheld, workers
+from bot.service import erasure, workers
 from bot.service.simulations import FIGHTS, SECONDS
 
 SECRETS_ON_SCREEN = 5
@@ -40,7 +40,7 @@ async def stage(ctx: RequestContext, listed: str) -> Table:
     for entry in (kept := await bestiary.withheld_from(ctx)):
         # By identity: to refuse an equal sheet of their own would confirm a guess.
         if any(foe.sheet is entry.sheet for foe in staged.enemies):
-            withheld.refuse(entry, kept)
+            spoilers.refuse(entry, kept)
     return staged
 
 
