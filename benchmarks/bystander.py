@@ -4,7 +4,8 @@
 
 The bystander rolls a die again and again. Each row has their latency while that case runs, and its
 ratio to their latency on the quiet bot. The worst latency is an upper bound on how long the event
-loop was blocked. With words, only the cases whose names hold one are run.
+loop was blocked, and `pass` is the CPU time of the loop's longest pass.
+With words, only the cases whose names hold one are run.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import gc
 import statistics
 import time
 
+from benchmarks import timed_bot
 from benchmarks.worst_cases import AT_ONCE, Hoard, cases
 from tests.standin import BotProcess, NoAnswer, StandIn, User
 
@@ -21,7 +23,7 @@ PAUSE = 0.01
 QUIET_SECONDS = 3
 # Delivery goes on after the answer.
 AFTERMATH_SECONDS = 0.5
-HEADINGS = ("case took s", "p50 ms", "× quiet", "worst ms", "× quiet")
+HEADINGS = ("case took s", "p50 ms", "× quiet", "worst ms", "× quiet", "pass ms")
 
 
 class Bystander:
@@ -78,11 +80,13 @@ async def main():
 
     async with StandIn(history=50) as discord:
         bystander, hoard = Bystander(discord), Hoard(discord)
-        async with BotProcess(discord) as bot:
+        async with BotProcess(discord, "benchmarks.timed_bot") as bot:
             await bystander.during(asyncio.sleep(QUIET_SECONDS))
+            logged = len(bot.log)
             quiet, _ = await bystander.during(asyncio.sleep(QUIET_SECONDS))
 
-            def report(name, latencies, took, note=""):
+            def report(name, latencies, took, logged, note=""):
+                longest = max(timed_bot.passes(bot.log[logged:]), default=0)
                 figures = [
                     figure
                     for measure in (statistics.median, max)
@@ -91,18 +95,25 @@ async def main():
                         f"{measure(latencies) / measure(quiet):,.1f}",
                     )
                 ]
-                row(name, f"{took:.1f}", *figures, note=note)
+                row(
+                    name,
+                    f"{took:.1f}",
+                    *figures,
+                    f"{longest * 1000:.0f}" if longest else "<5",
+                    note=note,
+                )
 
             row("", *HEADINGS, note="the answer")
-            report("quiet", quiet, QUIET_SECONDS)
+            report("quiet", quiet, QUIET_SECONDS, logged)
             for fill, sends in stages:
                 if fill and fill in wanted:
                     await getattr(hoard, fill)()
                     await asyncio.sleep(AFTERMATH_SECONDS)
                 for name, send in sends.items():
                     gc.collect()
+                    logged = len(bot.log)
                     latencies, (took, note) = await bystander.during(five_at_once(send, hoard))
-                    report(name, latencies, took, note)
+                    report(name, latencies, took, logged, note)
             if "Traceback" in bot.log:
                 raise RuntimeError(f"The bot failed:\n{bot.log[-4000:]}")
 

@@ -150,7 +150,9 @@ def cases():
         "character import": _file(
             "character import", lambda: exported("Hero", range(50), enemy=False)[0], "full"
         ),
-        "combat edit": _slash("full", "combat edit", target="Rat", add="Level 2"),
+        "combat edit": _slash(
+            "full", "combat edit", target=long_name("Rat 1") + " 1", add="Level 2"
+        ),
         "odds": _slash("full", "odds", actor="Hero 1 ab", roll="instinct", difficulty=15),
         "gm give, to all": _slash("full", "gm give", target="party", item="Level 3"),
         "hp, a list": _slash("full", "hp", target=heroes, amount=-1),
