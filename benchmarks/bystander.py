@@ -56,7 +56,7 @@ async def five_at_once(send, hoard):
 
 def row(name, *figures, note=""):
     note = " ".join(note.split())[:36]
-    print(f"{name:<26}" + "".join(f"{f:>12}" for f in figures) + f"  {note}", flush=True)
+    print(f"{name:<28}" + "".join(f"{f:>12}" for f in figures) + f"  {note}", flush=True)
 
 
 async def main():

@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 import string
-from functools import cache
+from functools import cache, partial
 
 from bot import limits, transfer
 from bot.rulesets import RULESETS
@@ -22,6 +22,13 @@ _PARTS = [
     (limits.ITEMS, 'item "{}" x2'),
     (limits.ABILITIES, '"{}" (all allies, heal 2d6+1, +3 defense, +1 attack, 2 rounds, 2 uses)'),
 ]
+# No option makes these cost more than the table does. The last ends its fight.
+_BARE = (
+    *("use", "cast", "check", "dodge", "fulldefense", "pass", "checkvitals", "auto", "join"),
+    *("leave", "condition remove", "character build", "character ability", "character advance"),
+    *("character wield", "character delete", "gm peek", "gm reveal", "gm range", "gm seat"),
+    *("gm revive", "gm rescue", "gm checkup", "forget", "combat begin", "combat end"),
+)
 
 
 def long_name(start):
@@ -91,6 +98,9 @@ class Hoard:
         for _ in range(limits.HISTORY_STEPS // 2):
             rolls = [self.at(self.long, "roll", dice="100d9999") for _ in range(2)]
             await asyncio.gather(*rolls)
+        # /combat status then has to look further back for a public step.
+        for _ in range(20):
+            await self.at(self.long, "roll", dice="d20", secret=True)
 
 
 def _slash(where, command, /, **options):
@@ -108,6 +118,18 @@ def _file(command, make, where="empty"):
     make = cache(make)
     make()
     return lambda hoard: hoard.upload(command, make(), getattr(hoard, where))
+
+
+class _Confirmed:
+    """A request, and then the press of the button that its answer asks for."""
+
+    def __init__(self, send, hoard):
+        self._asked, self._hoard = send(hoard), hoard
+
+    async def answer(self, timeout):
+        question = await self._asked.answer(timeout)
+        press = self._hoard.discord.click(self._hoard.gm, question, question.labels[0])
+        return await press.answer(timeout)
 
 
 def cases():
@@ -163,5 +185,15 @@ def cases():
         "typing a target": _typing("attack", "target", heroes + ", rat"),
         "typing an ability": _typing("use", "ability", "zz ab"),
     }
-    history = {name: _slash("long", name) for name in ("combat log", "dicestats")}
+    for sends, name in (
+        (bestiary, "bestiary import"),
+        (table, "character import"),
+        (table, "undo"),
+    ):
+        sends[f"{name}, confirmed"] = partial(_Confirmed, sends[name])
+    table |= {f"bare {name}": _slash("full", name) for name in _BARE}
+    history = {
+        f"{name}, long fight": _slash("long", name)
+        for name in ("combat log", "dicestats", "combat status", "gm screen")
+    }
     return {None: plain, "fill_bestiary": bestiary, "fill_table": table, "fill_history": history}
