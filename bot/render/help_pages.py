@@ -20,15 +20,20 @@ FIRST_FIGHT = """**A first fight**
 _PLAYING = """\
 **Your card** has all that you can do now. `/combat status` brings it back.
 **Or type** `/attack`, `/dodge`, `/fulldefense` or `/pass`, which take traits and modifiers too.
+**Say what you do** with `say` on `/attack`, `/dodge`, `/pass`, `/use`, `/cast` and \
+`/checkvitals`. After pressing a button, `/say` adds a line.
 **Before you roll,** `/odds` gives your chances, and `/rules` explains any rule.
-**Fewer questions:** `/auto` sets standing answers, or marks you away.
+**Fewer questions:** press **Always do this** on a prompt. `/auto` changes those standing \
+answers, or marks you away.
 **Other rolls:** `/check`, `/instinct` and `/roll`. `/dicestats` says how the dice have fallen.
 **Afterwards,** `/combat log` has the whole fight."""
 
 _CUP = """\
 **At 0 HP** a character falls, and a d20 is sealed. No player knows whether they live.
 **Check vitals**, or `/checkvitals`, lifts the cup. That takes a standing ally, or the GM.
-**The fingerprint** on the card proves that the die never changed.
+**The fingerprint** on the card proves that the die never changed. **Verify** checks it for you.
+**Last words** is for the fallen: they are shown only if the character dies. `/graveyard` \
+remembers this table's dead.
 `/rules topic:cup` has the numbers."""
 
 _SHEETS = """\
@@ -39,6 +44,7 @@ and `/character import` takes a file.
 **Look:** `/character show` has a sheet, and `/character list` all of yours.
 **Change:** `/character edit`, `/character wield` for what is in hand, and `/character advance` to \
 spend XP.
+**Give them a face** with `/character portrait`.
 **Keep a copy** with `/character export`. `/leave` gives up a seat, and `/character delete` the \
 character."""
 
@@ -55,16 +61,19 @@ _GM = """\
 **A fight:** `/combat start`, `/combat add`, `/combat edit`, `/combat next` and `/combat end`.
 **For your eyes:** `/gm screen` has the exact numbers, `/gm peek` the sealed die, and \
 `/gm simulate` how deadly a fight would be.
-**Hidden enemies:** add one with `hidden:True`, and show it with `/gm reveal`.
-**Your own enemies:** `/bestiary save`, `/bestiary import` and `/bestiary list`.
+**Hidden enemies:** add one with `hidden:True`, and show it with `/gm reveal`. To strike with \
+it, use **Ambush** on `/gm screen`.
+**Your own enemies:** `/bestiary save`, `/bestiary import` and `/bestiary list`. \
+`/bestiary portrait` gives one a face.
 **Mistakes:** `/undo` takes a step back, and `/hp` sets wounds right.
 **Between fights:** `/gm rest`, `/gm award` for XP, and `/gm give` for loot.
 **The table:** `/gm options` has its rules and timer, and `/gm handover` passes it on.
+**With no GM at the buttons:** `/gm options enemy_turn:auto` has the enemies act by themselves.
 **If cards go missing,** `/gm checkup` says which permission I lack."""
 
 _PRIVACY = """\
-**I keep** your characters, rolls and bestiary, with your Discord id and display name. I don't \
-read what anyone writes in a channel.
+**I keep** your characters, rolls, narration, portraits and bestiary, with your Discord id and \
+display name. I don't read what anyone writes in a channel.
 **`/forget`** erases yours, and asks first. With Manage Server, `/forget scope:server` erases the \
 whole server's.
 **Keep a copy first** with `/character export` and `/bestiary export`. Messages that are already \
