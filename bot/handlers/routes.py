@@ -17,6 +17,7 @@ from bot.handlers import (
     simulation,
 )
 from bot.handlers.context import RequestContext, Resume
+from bot.handlers.setup import checkup
 from bot.render.card import Card, Modal
 from bot.request import Request
 
@@ -54,6 +55,7 @@ HANDLERS: dict[type[Request], Handler] = {
     q.Simulate: simulation.run_simulation,
     q.ShowUndo: gm.show_undo,
     q.Rescue: gm.rescue,
+    q.Checkup: checkup.checkup,
     q.Help: reference.show_help,
     q.ShowRule: reference.show_rule,
     q.ShowOptions: reference.show_options,
