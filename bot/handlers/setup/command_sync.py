@@ -35,6 +35,9 @@ class CommandSync(commands.Cog):
         first = asyncio.create_task(self._try())
         self._task = asyncio.create_task(self._keep_trying(first))
         await asyncio.wait([first], timeout=START_SECONDS)
+        if first.cancelled():
+            # The bot is closing, so the start ends here too.
+            raise asyncio.CancelledError
         log.info("Invite the bot with %s", invite(self._bot))
 
     async def cog_unload(self) -> None:
