@@ -1,6 +1,6 @@
 """One action in progress: the table, who is asking, what was handed in, and what has happened."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -41,6 +41,8 @@ class World:
     # The caller's own enemies, and their characters at the server's other tables.
     bestiary: Sequence[catalog.Entry] = ()
     elsewhere: Sequence[Combatant] = ()
+    # Built-in enemies that the caller is fighting at another table.
+    withheld: Collection[catalog.Entry] = ()
     # For an undo: the last step, and the table before it.
     last_step: tuple[Step, Table] | None = None
 

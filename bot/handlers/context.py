@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import discord
@@ -19,6 +20,7 @@ from bot.render import story
 from bot.render.card import Card
 from bot.render.dialogs import Draft
 from bot.request import Request
+from bot.service import workers
 from bot.service.simulations import Simulations
 from bot.service.tables import Origin, Outcome, Tables
 from bot.store.store import Place
@@ -74,7 +76,8 @@ class RequestContext(Services):
         """The table as the caller may see it. Only for a private answer."""
         table = (await self.look()).table
         audience = viewer(table, self.origin.caller.user)
-        return view(table, audience), audience
+        look, cost = partial(view, table, audience), workers.cost_of_playing(table)
+        return await workers.in_thread(self.origin.caller.user, look, cost), audience
 
     async def redraw(self, message: int | None = None) -> None:
         """Draw one card again; or the tracker, and whatever has gone missing."""

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot import queries
 from bot.combat import actions
-from bot.combat.events import Record
+from bot.combat.events import Record, Step
 from bot.combat.management import enemies
 from bot.combat.views.prompt_views import PromptView
 from bot.combat.views.table_view import Viewer, readable, view, viewer
@@ -14,13 +14,15 @@ from bot.handlers.context import RequestContext
 from bot.refusal import Refusal
 from bot.render import dialogs, log, prompts, tracker
 from bot.render.card import Card, Modal
+from bot.service import workers
 
 MOST_PROMPTS_AGAIN = 4
 
 
 async def status(ctx: RequestContext, request: queries.ShowStatus) -> None:
     table = (await ctx.look()).table
-    public, caller = view(table), viewer(table, ctx.origin.caller.user)
+    caller, cost = viewer(table, ctx.origin.caller.user), workers.cost_of_playing(table)
+    public = await workers.in_thread(ctx.origin.caller.user, partial(view, table), cost)
     latest = await _last_public_step(ctx, table.revision)
     await ctx.reply.private(tracker.page(public, queries.TrackerPage(), latest))
     for prompt in [prompt for prompt in public.prompts if _is_for(prompt, caller)][
@@ -34,12 +36,16 @@ async def status(ctx: RequestContext, request: queries.ShowStatus) -> None:
 
 async def _last_public_step(ctx: RequestContext, revision: int) -> list[Record]:
     """However far back it is: its absence would betray a run of secret steps."""
-    for since in (revision - 10, 0):
-        steps = await ctx.tables.cache.history(ctx.origin.place.channel, since)
-        for step in reversed(steps):
-            if told := readable(step.records):
-                return told
-    return []
+    cache, channel = ctx.tables.cache, ctx.origin.place.channel
+    told = _last_told(await cache.history(channel, revision - 10))
+    for searched, back in ((10, 100), (100, revision)):
+        if not told and revision > searched:
+            told = await cache.scan_history(channel, revision - back, _last_told)
+    return told
+
+
+def _last_told(steps: list[Step]) -> list[Record]:
+    return next(filter(None, (readable(step.records) for step in reversed(steps))), [])
 
 
 def _is_for(prompt: PromptView, caller: Viewer) -> bool:

@@ -7,10 +7,14 @@ import msgspec
 from bot import limits, names
 from bot.refusal import Refusal, Unconfirmed
 from bot.rulesets.catalog import Entry
+from bot.service import workers
 from bot.store.database import Conflict
 from bot.store.store import Store
 
-_decode = msgspec.json.Decoder(list[Entry]).decode
+_split = msgspec.json.Decoder(list[msgspec.Raw]).decode
+_decode = msgspec.json.Decoder(Entry).decode
+# In seconds.
+_DECODING_A_BYTE = 1e-8
 
 
 def _key(entry: Entry) -> tuple[str, str]:
@@ -46,8 +50,12 @@ class Bestiary:
         await self._write(author, [e for e in entries if _key(e) != _key(entry)], revision)
 
     async def _load(self, author: int) -> tuple[list[Entry], int]:
-        found = await self._store.bestiary(author)
-        return (_decode(found[0]), found[1]) if found else ([], 0)
+        data, revision = await self._store.bestiary(author) or (b"[]", 0)
+        # One by one: a single call would hold the GIL throughout.
+        entries = await workers.in_thread(
+            author, lambda: [_decode(raw) for raw in _split(data)], len(data) * _DECODING_A_BYTE
+        )
+        return entries, revision
 
     async def _write(self, author: int, entries: list[Entry], read_at: int) -> None:
         try:

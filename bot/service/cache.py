@@ -4,6 +4,7 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
@@ -11,6 +12,7 @@ import msgspec
 
 from bot.combat.events import Record, Step
 from bot.combat.table import Table
+from bot.service import workers
 from bot.service.packing import Packed
 from bot.store.store import StepRow, Store, StoredState
 
@@ -18,6 +20,8 @@ T = TypeVar("T")
 
 # Of JSON. Decoded sheets take a few times that.
 CACHE_BYTES = 8 << 20
+# In seconds.
+_SCANNING_A_BYTE = 1e-6
 # Decoding more than this at once would keep other tables waiting.
 _DECODED_IN_A_THREAD = 256 << 10
 
@@ -73,10 +77,11 @@ class TableCache:
         return _steps(await self._store.history(channel, after))
 
     async def scan_history(self, channel: int, after: int, work: Callable[[list[Step]], T]) -> T:
-        """Return `work(steps)`, run in a thread and one at a time, so that tables play on."""
+        """Return `work(steps)`, off the event loop and one at a time. `work` has to pickle."""
         async with self._scanning:
             rows = await self._store.history(channel, after)
-            return await asyncio.to_thread(lambda: work(_steps(rows)))
+            cost = sum(len(row.entries) for row in rows) * _SCANNING_A_BYTE
+            return await workers.run(channel, cost, partial(_scan, work, rows))
 
     def keep(self, channel: int, packed: Packed) -> None:
         self.drop(channel)
@@ -96,6 +101,10 @@ async def _ready(stored: StoredState, known: Packed) -> Packed:
     if packed.size > _DECODED_IN_A_THREAD:
         await asyncio.to_thread(packed.unpack)
     return packed
+
+
+def _scan(work: Callable[[list[Step]], T], rows: list[StepRow]) -> T:
+    return work(_steps(rows))
 
 
 def _steps(rows: list[StepRow]) -> list[Step]:

@@ -19,6 +19,7 @@ from bot.combat.views.table_view import View, Viewer, view, viewer
 from bot.dice import Dice
 from bot.refusal import Refusal
 from bot.rulesets import catalog
+from bot.service import withheld, workers
 from bot.service.bestiary import Bestiary
 from bot.service.cache import TableCache, encode
 from bot.service.packing import Packed
@@ -31,6 +32,16 @@ log = logging.getLogger(__name__)
 _IN_DOUBT = (
     "I lost my database while saving that, so I can't tell whether it was kept. "
     "Check /combat status in a moment, before you try again."
+)
+
+
+# These read or write stat lines, which can take seconds however small the table is.
+_PARSING = (
+    actions.SheetEdit,
+    actions.ImportCharacters,
+    actions.Give,
+    actions.Start,
+    actions.AddEnemy,
 )
 
 
@@ -130,6 +141,9 @@ class Tables:
         world.elsewhere = [pc for _, pc in roster]
         if isinstance(action, actions.Start | actions.AddEnemy):
             world.bestiary = await self.bestiary.entries(origin.caller.user)
+            world.withheld = await withheld.built_ins(
+                self.store, self.cache, origin.place.guild, origin.caller.user
+            )
         if isinstance(action, actions.Undo):
             world.last_step = await self.last_step(here, action.revision)
 
@@ -140,7 +154,7 @@ class Tables:
                 resolver.apply(contexts[channel], its_action)
 
         try:
-            return await self.run(origin, list(plan), world, play)
+            return await self.run(origin, list(plan), world, play, isinstance(action, _PARSING))
         except Elsewhere as away:
             home = next(channel for channel, pc in roster if pc is away.character)
             if isinstance(action, actions.Join):
@@ -168,16 +182,17 @@ class Tables:
         channels: list[int],
         world: World,
         play: Callable[[dict[int, ActionContext]], None],
+        slow: bool = False,
     ) -> list[Outcome]:
         async with self.cache.holding(*channels):
             try:
-                return await self._attempt(origin, channels, world, play)
+                return await self._attempt(origin, channels, world, play, slow)
             except Conflict:
                 if origin.receipt and await self.store.has_receipt(origin.receipt):
                     raise Refusal("That has been done already. /combat status shows it.") from None
             # Another process wrote this table. Go again from what it wrote.
             try:
-                return await self._attempt(origin, channels, world, play)
+                return await self._attempt(origin, channels, world, play, slow)
             except Conflict:
                 raise Refusal("The table changed at that very moment. Try again.") from None
 
@@ -187,16 +202,25 @@ class Tables:
         channels: list[int],
         world: World,
         play: Callable[[dict[int, ActionContext]], None],
+        slow: bool,
     ) -> list[Outcome]:
         loaded = {channel: Loaded(await self.cache.packed(channel)) for channel in channels}
         contexts = {c: ActionContext(it.table, origin.caller, world) for c, it in loaded.items()}
-        play(contexts)
+
+        def resolve() -> list[Outcome]:
+            play(contexts)
+            for ctx in contexts.values():
+                resolver.conclude(ctx)
+            # Drawn up first: an action that can't be shown must not be kept.
+            return [Outcome.of(origin.at(channel).place, ctx) for channel, ctx in contexts.items()]
+
+        cost = slow + sum(workers.cost_of_playing(ctx.table) for ctx in contexts.values())
+        outcomes = await workers.in_thread(origin.caller.user, resolve, cost)
 
         changes: list[Change] = []
         packed: dict[int, Packed] = {}
         undoes = world.last_step[0].revision if world.last_step else None
         for channel, ctx in contexts.items():
-            resolver.conclude(ctx)
             if len(channels) > 1:
                 # Undoing one side alone would lose a character, or make two.
                 ctx.table.undo = []
@@ -206,8 +230,6 @@ class Tables:
                 changes.append(
                     replace(step, receipt=None if changes else origin.receipt, undoes=undoes)
                 )
-        # Drawn up first: an action that can't be shown must not be kept.
-        outcomes = [Outcome.of(origin.at(channel).place, ctx) for channel, ctx in contexts.items()]
         if changes:
             await self._commit(changes, packed)
         return outcomes

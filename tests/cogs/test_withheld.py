@@ -45,3 +45,12 @@ async def test_the_gm_and_a_players_own_namesake_are_not_held_back(club, gm, awa
     assert await shows(gm.at(away.channel), "goblin")
     await away.slash("bestiary save", name="Goblin", stats="HP 3")
     assert await shows(away, "goblin")
+
+
+async def test_nor_bring_them_on_at_a_table_of_their_own(club, away):
+    await club.fight()
+    await away.slash("gm claim")
+    refused(await away.slash("combat start", enemies="rat, goblin"), "that fight's GM")
+    await away.slash("combat start", enemies="rat")
+    refused(await away.slash("combat add", name="goblin"), "that fight's GM")
+    assert "Dropped" not in (await away.slash("combat add", name="goblin", stats="HP 5")).text

@@ -8,7 +8,7 @@ from bot.combat import lookup
 from bot.combat.actions import AddEnemy, EditEnemy, Reveal, SetRange, Yield
 from bot.combat.context import ActionContext
 from bot.combat.events import EnemiesAdded, Noted, Yielded
-from bot.combat.management import enemy_lists, sheets
+from bot.combat.management import enemy_lists, sheets, spoilers
 from bot.combat.management.enemy_lists import Group
 from bot.combat.prompts import Lobby
 from bot.combat.rules import hiding
@@ -48,6 +48,8 @@ def _add_typed(ctx: ActionContext, action: AddEnemy, entries: list[catalog.Entry
     # `goblin` with `HP 5` may mean a goblin in all else, which is then one press away.
     for entry in entries:
         if names.key(entry.name) == names.key(name) and not entry.encounter:
+            if entry in ctx.world.withheld:
+                continue
             made = made._replace(dropped=edits.dropped(entry.sheet, made.sheet, action.stats, True))
     added = add_copies(ctx, catalog.Entry(name, made.sheet), count, action.hidden, action.range)
     for copy in added:
@@ -83,6 +85,7 @@ def add_copies(
     hidden: bool = False,
     at: Range | None = None,
 ) -> list[Combatant]:
+    spoilers.refuse(entry, ctx.world.withheld)
     require_room(ctx.table, count)
     newcomers = [
         Combatant(

@@ -9,7 +9,7 @@ from bot.combat.context import ActionContext
 from bot.combat.events import SheetRead
 from bot.combat.table import Combatant
 from bot.refusal import Refusal
-from bot.rulesets import RULESETS, AnySheet, edits
+from bot.rulesets import AnySheet, edits
 from bot.rulesets.edits import Edited
 
 
@@ -41,8 +41,8 @@ def read(ctx: ActionContext, whose: str, line: str, *, enemy: bool, ruleset: str
 
 
 def report(whose: str, made: Edited, *, enemy: bool, combatant: str = "") -> SheetRead:
-    sheet, line = made.sheet, RULESETS[made.sheet.ruleset].write(made.sheet)
-    return SheetRead(whose, made.parts, line, sheet.max_hp, sheet, enemy, combatant, made.dropped)
+    sheet = made.sheet
+    return SheetRead(whose, made.parts, "", sheet.max_hp, sheet, enemy, combatant, made.dropped)
 
 
 def show(
