@@ -176,7 +176,7 @@ def cases():
             "full", "combat edit", target=long_name("Rat 1") + " 1", add="Level 2"
         ),
         "odds": _slash("full", "odds", actor="Hero 1 ab", roll="instinct", difficulty=15),
-        "gm give, to all": _slash("full", "gm give", target="party", item="Level 3"),
+        "gm give, to all": _slash("full", "gm give", target="party", item="2 attacks"),
         "hp, a list": _slash("full", "hp", target=heroes, amount=-1),
         "attack": _slash("full", "attack", target="enemies", actor="Hero 2 ab"),
         "condition add": _slash("full", "condition add", target="party", name="Mild Limp"),
