@@ -1,5 +1,7 @@
 """The GM's tools that are no game action: the screen, undo's preview, rescue."""
 
+from functools import partial
+
 import discord
 
 from bot import names, queries
@@ -10,7 +12,7 @@ from bot.handlers.context import RequestContext
 from bot.refusal import Choice, Refusal, Unclear
 from bot.render import dialogs, tracker
 from bot.render.card import Card
-from bot.service import erasure
+from bot.service import erasure, workers
 
 SECRETS_ON_SCREEN = 5
 
@@ -19,8 +21,12 @@ async def screen(ctx: RequestContext, request: queries.Screen) -> Card:
     here = await ctx.look()
     recent = await ctx.tables.cache.history(ctx.origin.place.channel, here.table.revision - 50)
     secrets = [e for step in recent if not step.undone for e in step.records if e.secret]
-    gm_view = view(here.table, viewer(here.table, here.caller.user))
-    return tracker.screen(gm_view, secrets[-SECRETS_ON_SCREEN:], request)
+    table, gm = here.table, here.caller.user
+    cost = workers.cost_of_writing(c.sheet for c in table.characters + table.enemies)
+    look = partial(view, table, viewer(table, gm))
+    gm_view = await workers.in_thread(gm, look, workers.cost_of_playing(table))
+    draw = partial(tracker.screen, gm_view, secrets[-SECRETS_ON_SCREEN:], request)
+    return await workers.run(gm, cost, draw)
 
 
 async def show_undo(ctx: RequestContext, request: queries.ShowUndo) -> Card:
