@@ -8,8 +8,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import queries
-from bot.handlers import bestiary, suggest
-from cogs.common import FILE, FILE_RULESET, RULESET_CHOICES, STATS, Interaction, serve
+from bot.handlers import bestiary, portraits, suggest
+from cogs.common import FILE, FILE_RULESET, PICTURE, RULESET_CHOICES, STATS, Interaction, serve
 
 
 class BestiaryCommands(commands.GroupCog, group_name="bestiary", description="Your own enemies"):
@@ -41,6 +41,16 @@ class BestiaryCommands(commands.GroupCog, group_name="bestiary", description="Yo
     @app_commands.autocomplete(name=suggest.known_enemies)
     async def show(self, interaction: Interaction, name: str = "") -> None:
         await serve(interaction, queries.ShowEnemy(name=name))
+
+    @app_commands.command(description="Give an enemy a face, for its turns and attacks")
+    @app_commands.describe(
+        name="One of yours, or a built-in one, which is then copied", file=PICTURE
+    )
+    @app_commands.autocomplete(name=suggest.known_enemies)
+    async def portrait(
+        self, interaction: Interaction, name: str, file: discord.Attachment | None = None
+    ) -> None:
+        await serve(interaction, partial(portraits.for_enemy, file, name))
 
     @app_commands.command(description="Delete an enemy from your bestiary. It asks first")
     @app_commands.describe(name="One of yours")

@@ -8,8 +8,18 @@ from discord.ext import commands
 
 from bot import queries
 from bot.combat import actions
-from bot.handlers import characters, suggest
-from cogs.common import ACTOR, EDIT, FILE, FILE_RULESET, RULESET_CHOICES, STATS, Interaction, serve
+from bot.handlers import characters, portraits, suggest
+from cogs.common import (
+    ACTOR,
+    EDIT,
+    FILE,
+    FILE_RULESET,
+    PICTURE,
+    RULESET_CHOICES,
+    STATS,
+    Interaction,
+    serve,
+)
 
 _WHICH = "Default: your only character"
 
@@ -52,6 +62,14 @@ class CharacterCommands(commands.GroupCog, group_name="character", description="
     @app_commands.autocomplete(character=suggest.own_characters)
     async def ability(self, interaction: Interaction, character: str = "") -> None:
         await serve(interaction, queries.BuildAbility(character=character))
+
+    @app_commands.command(description="Give a character a face, for their turns, sheet and cup")
+    @app_commands.describe(file=PICTURE, character=_WHICH)
+    @app_commands.autocomplete(character=suggest.own_characters)
+    async def portrait(
+        self, interaction: Interaction, file: discord.Attachment | None = None, character: str = ""
+    ) -> None:
+        await serve(interaction, partial(portraits.for_character, file, character))
 
     @app_commands.command(description="Spend XP")
     @app_commands.describe(character=_WHICH, choice="What to gain. Default: pick from a list")

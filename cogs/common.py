@@ -19,6 +19,7 @@ EDIT = {
     "add": "Parts to add, such as Level 2; shield +1. Each replaces one of the same kind or name",
     "remove": "The names of parts to take out, with commas between",
 }
+PICTURE = "A PNG, JPEG, GIF or WebP. Leave it out to take the portrait away"
 FILE = "A Deathcup export, a table (CSV), or a text file of names and stat lines"
 FILE_RULESET = "The game that a table or text file is for. Default: this table's"
 SITUATION = {

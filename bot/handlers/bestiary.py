@@ -7,6 +7,7 @@ import discord
 from msgspec.structs import replace
 
 from bot import limits, names, queries
+from bot.combat.context import ActionContext
 from bot.combat.events import SheetRead
 from bot.combat.management import enemies, enemy_lists, sheets, spoilers
 from bot.combat.table import Table
@@ -133,18 +134,24 @@ def _find(text: str, entries: Sequence[Entry], ruleset: str) -> Entry:
 async def show(ctx: RequestContext, request: queries.ShowEnemy) -> Card:
     here = await ctx.look(bestiary=True)
     own = list(here.world.bestiary)
-    # A player could otherwise look up whatever they are fighting.
-    may_read = here.is_gm or not here.table.gms
-    built_in = enemies.known(here.table, own)
-    entry = _find(
-        request.name, built_in + own if may_read or request.name else own, here.table.ruleset
-    )
-    if not may_read and entry not in own:
+    known = enemies.known(here.table, own) + own if _may_read(here) or request.name else own
+    entry = _find(request.name, known, here.table.ruleset)
+    if entry not in own:
+        await require_readable(ctx, here, entry)
+    return cards.enemy(entry, own=entry in own)
+
+
+def _may_read(here: ActionContext) -> bool:
+    """A player could otherwise look up whatever they are fighting."""
+    return here.is_gm or not here.table.gms
+
+
+async def require_readable(ctx: RequestContext, here: ActionContext, built_in: Entry) -> None:
+    if not _may_read(here):
         raise Refusal(
             "A built-in enemy's stats are for the GM. /bestiary list says how hard it is."
         )
-    spoilers.refuse(entry, await withheld_from(ctx))
-    return cards.enemy(entry, own=entry in own)
+    spoilers.refuse(built_in, await withheld_from(ctx))
 
 
 async def withheld_from(ctx: RequestContext) -> set[Entry]:

@@ -68,7 +68,10 @@ async def fight_log(ctx: RequestContext, request: queries.Log) -> Card:
         )
     caller = viewer(table, ctx.origin.caller.user)
     as_fought = replace(view(table, caller), ruleset=fight.ruleset)
-    write = partial(log.log, as_fought, caller, fight.since)
+    faces = {c.name: c.portrait for c in as_fought.bench + as_fought.party + as_fought.enemies}
+    stored = await ctx.tables.store.portraits({*filter(None, faces.values())})
+    portraits = {name: stored[id_] for name, id_ in faces.items() if id_ in stored}
+    write = partial(log.log, as_fought, caller, fight.since, portraits=portraits)
     return await ctx.tables.cache.scan_history(ctx.origin.place.channel, fight.since, write)
 
 

@@ -19,16 +19,21 @@ from bot.transfer import other_formats
 _READING_A_BYTE = 0.000_1
 
 
+async def fetch(file: discord.Attachment) -> bytes:
+    """The bot fetches nothing else: no address that a person types."""
+    try:
+        return await file.read()
+    except FAULTS:
+        raise Refusal("Discord wouldn't give me that file. Attach it again.") from None
+
+
 async def read(
     ctx: RequestContext, file: discord.Attachment, ruleset: str | None, *, enemy: bool
 ) -> tuple[Entry, ...]:
     if file.size > limits.IMPORT_BYTES:
         other_formats.refuse_by_name(file.filename)
         raise Refusal("An import can be at most 1 MiB. Split the file, and import each part.")
-    try:
-        data = await file.read()
-    except FAULTS:
-        raise Refusal("Discord wouldn't give me that file. Attach it again.") from None
+    data = await fetch(file)
     ruleset = ruleset or (await ctx.look()).table.ruleset
     work = partial(transfer.read_file, data, ruleset, enemy=enemy)
     return tuple(await workers.run(ctx.origin.caller.user, len(data) * _READING_A_BYTE, work))

@@ -13,6 +13,7 @@ from bot.handlers import (
     erasure,
     fight,
     gm,
+    portraits,
     reference,
     simulation,
 )
@@ -47,6 +48,7 @@ HANDLERS: dict[type[Request], Handler] = {
     q.SaveEnemy: bestiary.save,
     q.ImportEnemies: bestiary.import_enemies,
     q.SettleEntry: bestiary.settle,
+    q.SetEnemyPortrait: portraits.set_for_enemy,
     q.ListEnemies: bestiary.list_enemies,
     q.ShowEnemy: bestiary.show,
     q.DeleteEnemy: bestiary.delete,

@@ -28,8 +28,13 @@ class Bestiary:
     async def entries(self, author: int) -> list[Entry]:
         return (await self._load(author))[0]
 
-    async def save(self, author: int, new: Sequence[Entry], *, confirmed: bool) -> None:
-        """All of them or none, and it asks before it replaces any."""
+    async def save(
+        self, author: int, new: Sequence[Entry], *, confirmed: bool, portraits: bool = False
+    ) -> None:
+        """All of them or none, and it asks before it replaces any.
+
+        One that is replaced keeps its portrait, unless this is to set `portraits`.
+        """
         entries, revision = await self._load(author)
         held = {_key(entry): entry for entry in entries}
         replaced = [entry for entry in new if _key(entry) in held]
@@ -37,7 +42,10 @@ class Bestiary:
             raise Unconfirmed(
                 f"This replaces {names.listed(replaced)} in your bestiary.", "Replace"
             )
-        held |= {_key(entry): entry for entry in new}
+        for entry in new:
+            old = held.get(_key(entry))
+            kept = old.portrait if old and not portraits else entry.portrait
+            held[_key(entry)] = msgspec.structs.replace(entry, portrait=kept)
         if len(held) > limits.BESTIARY:
             raise Refusal(
                 f"A bestiary holds {limits.BESTIARY} entries, and that would make {len(held)}. "

@@ -54,3 +54,10 @@ async def test_nor_bring_them_on_at_a_table_of_their_own(club, away):
     await away.slash("combat start", enemies="rat")
     refused(await away.slash("combat add", name="goblin"), "that fight's GM")
     assert "Dropped" not in (await away.slash("combat add", name="goblin", stats="HP 5")).text
+
+
+async def test_but_a_gm_with_players_of_their_own_can(club, away):
+    await club.fight()
+    await away.slash("gm claim")
+    await club.person("Cy").at(away.channel).slash("join", character="mage")
+    assert "Goblin" in (await away.slash("combat start", enemies="goblin")).public.text

@@ -85,7 +85,7 @@ def add_copies(
     hidden: bool = False,
     at: Range | None = None,
 ) -> list[Combatant]:
-    spoilers.refuse(entry, ctx.world.withheld)
+    spoilers.refuse_to_add(ctx, entry)
     require_room(ctx.table, count)
     newcomers = [
         Combatant(

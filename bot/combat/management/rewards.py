@@ -69,7 +69,8 @@ def advance(ctx: ActionContext, action: Advance) -> None:
 
 
 def give(ctx: ActionContext, action: Give) -> None:
-    for pc in _characters(ctx, action.target):
+    receivers = _characters(ctx, action.target)
+    for pc in receivers:
         if pc.cup:
             raise Refusal(f"{pc.name} is under the cup, and stays as they are until /checkvitals.")
         rules = RULESETS[pc.sheet.ruleset]
@@ -83,7 +84,9 @@ def give(ctx: ActionContext, action: Give) -> None:
                 "Replace",
             )
         sheets.change_sheet(pc, _topped_up(pc, new, given))
-        sheets.show(ctx, pc, Edited(pc.sheet, parts), old)
+        # It is read alike for all, so one sheet shows how.
+        if pc is receivers[0]:
+            sheets.show(ctx, pc, Edited(pc.sheet, parts), old)
         ctx.emit(Received(pc.who, "; ".join(typed for typed, _ in parts)))
 
 
