@@ -10,6 +10,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.combat.actions import AbandonCups
+from bot.delivery.budget import Budget
 from bot.delivery.publisher import Publisher
 from bot.dice import Dice, RandomDice
 from bot.handlers.dispatcher import Dispatcher, DispatchingClient
@@ -17,6 +18,7 @@ from bot.service import startup
 from bot.service.tables import Tables
 from bot.settings import Settings
 from bot.store.database import Database
+from bot.store.deliveries import Deliveries
 from bot.store.store import Store
 from cogs import COGS
 from cogs.listeners import Sweeper
@@ -43,7 +45,7 @@ class Deathcup(DispatchingClient):
             help_command=None,
             intents=discord.Intents(guilds=True),
             max_messages=None,
-            # A longer wait is an error, and a card is then posted anew rather than edited late.
+            # A longer wait is an error, and delivery then comes back to it later.
             max_ratelimit_timeout=30,
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
@@ -57,7 +59,7 @@ class Deathcup(DispatchingClient):
         seal, lost = await startup.prepare(self._settings, self._database)
         store = Store(self._database)
         tables = Tables(store, self._dice, seal)
-        publisher = Publisher(self, tables)
+        publisher = Publisher(self, tables, Deliveries(self._database), Budget(self._share))
         self.dispatcher = Dispatcher(tables, publisher)
         for cog in (*(kind() for kind in COGS), Sweeper(self)):
             await self.add_cog(cog, override=True)
@@ -69,6 +71,34 @@ class Deathcup(DispatchingClient):
         for place, due in (await store.deadlines()).items():
             if self.serves(place.guild):
                 publisher.set_alarm(place, due)
+        await publisher.recover(self.serves)
+
+    @property
+    def _share(self) -> float:
+        """This process's part of the limits that Discord sets for the whole bot."""
+        ids, count = self._settings.shard_ids, self._settings.shard_count
+        return len(set(ids)) / count if ids and count else 1
+
+    # Any of these may let the bot into a channel that is owed cards.
+
+    async def on_guild_channel_update(
+        self, before: discord.abc.GuildChannel, channel: discord.abc.GuildChannel
+    ) -> None:
+        if before.overwrites != channel.overwrites:
+            await self.dispatcher.publisher.permissions_changed(channel.guild.id)
+
+    async def on_guild_role_update(self, before: discord.Role, role: discord.Role) -> None:
+        if before.permissions != role.permissions:
+            await self.dispatcher.publisher.permissions_changed(role.guild.id)
+
+    async def on_member_update(self, _: object, member: discord.Member) -> None:
+        await self.dispatcher.publisher.permissions_changed(member.guild.id)
+
+    async def on_raw_thread_update(self, thread: discord.RawThreadUpdateEvent) -> None:
+        await self.dispatcher.publisher.permissions_changed(thread.guild_id, thread.thread_id)
+
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        await self.dispatcher.publisher.permissions_changed(thread.guild.id, thread.id)
 
     async def _sync_commands(self) -> None:
         try:

@@ -1,14 +1,16 @@
 """Cards as discord.py sends them, and clicks and forms as requests."""
 
 import io
+import secrets
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import discord
+from msgspec.structs import replace
 
 from bot.refusal import Choice
 from bot.render.card import Card, ChoiceField, Menu, Modal, Tone
-from bot.request import RawRequest, Request
+from bot.request import RawRequest, Request, is_ours
 
 _NOBODY = discord.AllowedMentions.none()
 COLORS = {
@@ -20,13 +22,32 @@ COLORS = {
 }
 
 
+async def payload(card: Card, *, editing: bool = False, may_attach: bool) -> dict[str, Any]:
+    """discord.py's arguments for a card. Every card passes here, whichever way it goes."""
+    if card.files and not may_attach:
+        card = replace(card, files=())
+    return edit(card) if editing else message(card)
+
+
+def uploads(card: Card) -> bool:
+    """Whether `payload` may give a card files. If so, its reply is deferred before that."""
+    return bool(card.files)
+
+
+def ping(card: Card) -> dict[str, Any]:
+    """The content holds only who is pinged, and why."""
+    users = [discord.Object(user) for user in card.ping]
+    return {
+        "content": " ".join([*(f"<@{user}>" for user in card.ping), card.why]).strip(),
+        "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users),
+    }
+
+
 def message(card: Card) -> dict[str, Any]:
-    """The text goes in an embed, where nothing pings. The content holds only who is pinged."""
+    """The text goes in an embed, where nothing pings."""
     sent: dict[str, Any] = {"embed": _embed(card), "allowed_mentions": _NOBODY}
     if card.ping:
-        users = [discord.Object(user) for user in card.ping]
-        sent["content"] = " ".join(f"<@{user}>" for user in card.ping)
-        sent["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
+        sent |= ping(card)
     if card.rows:
         sent["view"] = _view(card)
     if card.files:
@@ -41,6 +62,34 @@ def edit(card: Card) -> dict[str, Any]:
     if card.files:
         changed["attachments"] = _files(card)
     return changed
+
+
+def shows(posted: discord.Message, card: Card) -> bool:
+    """Whether a message has a card's text and controls."""
+    rows = ([row] if isinstance(row, Menu) else row for row in card.rows)
+    ids = [control.id for row in rows for control in row]
+    return _text(posted) == card.text.strip() and _control_ids(posted) == ids
+
+
+def asks(posted: discord.Message) -> bool:
+    """Whether a message has a control that answers a prompt."""
+    ids = filter(is_ours, _control_ids(posted))
+    return any(RawRequest.from_id(id_).fields.get("prompt") for id_ in ids)
+
+
+def is_tracker(posted: discord.Message, tracker: Card) -> bool:
+    """Whether a message passes for a live tracker. No other card opens with the same sign."""
+    alike = _text(posted).split()[:1] == tracker.text.split()[:1]
+    return alike and (posted.pinned or bool(posted.components))
+
+
+def _text(posted: discord.Message) -> str:
+    return (posted.embeds[0].description or "").strip() if posted.embeds else ""
+
+
+def _control_ids(posted: discord.Message) -> list[str]:
+    rows = (row for row in posted.components if isinstance(row, discord.ActionRow))
+    return [control.custom_id or "" for row in rows for control in row.children]
 
 
 def _embed(card: Card) -> discord.Embed:
@@ -88,12 +137,16 @@ def _select(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
         options=options,
         min_values=least,
         max_values=most,
+        required=least > 0,
         row=row,
     )
 
 
 def modal(form: Modal) -> discord.ui.Modal:
-    shown = discord.ui.Modal(title=form.title, custom_id=form.id)
+    # A phone shows what a form first held for as long as its id is the same.
+    asked = RawRequest.from_id(form.id)
+    asked.fields["_once"] = secrets.token_hex(5)
+    shown = discord.ui.Modal(title=form.title, custom_id=asked.to_id())
     for field in form.fields:
         if isinstance(field, ChoiceField):
             options = _options(field.choices, [field.value])

@@ -1,190 +1,249 @@
-"""Which messages an outcome calls for: the new ones, and the edits to those already up."""
+"""Which messages some steps call for: the new ones, and the edits to those already up."""
 
-import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple
 
-import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.combat import card_keys, events
 from bot.combat.prompts import Lobby
 from bot.combat.views import prompt_views
+from bot.combat.views.prompt_views import AnyPromptView
 from bot.combat.views.table_view import readable
+from bot.delivery.board import Board, checksum
+from bot.delivery.board import PostedCard as PostedCard
+from bot.delivery.board import PostedMessages as PostedMessages
 from bot.render import prompts, story, text
-from bot.render.card import Card
 from bot.render.story import Passage
-from bot.service.tables import Outcome
+
+# An awaited card moves to the bottom once this many messages have gone past it.
+BURIED_BY = 4
+
+_CONTINUED = "*Continued below.*"
+
+# A passage, after the step that an undo would take it back with.
+Told = tuple[int, Passage]
 
 
-class PostedCard(Struct, omit_defaults=True):
-    """A message that still has buttons, and what has been told on it."""
+class Ping(NamedTuple):
+    """`why` shows in a push notification, so it is always fixed words."""
 
-    message: int = 0
-    prompt: str = ""
-    heading: str = ""
-    foot: str = ""
-    told: list[Passage] = []
-    # A checksum of the card as last drawn, to spare edits that change nothing.
-    drawn: int = 0
+    users: tuple[int, ...] = ()
+    why: str = ""
 
 
-class PostedMessages(Struct, omit_defaults=True):
-    """What is up in a channel. It is stored as JSON, so its fields are a released format."""
-
-    posts: dict[str, PostedCard] = {}
-    tracker: int | None = None
-    # Whether the GM has been told that the tracker can't be posted or pinned.
-    warned: bool = False
+NO_PING = Ping()
 
 
-@dataclass
-class Send:
-    card: Card
-    # Set if it has buttons: to be recorded once the message's id is known.
-    key: str = ""
-    post: PostedCard | None = None
+class Send(NamedTuple):
+    """What is to be said in a new message, or in several if it is long."""
+
+    key: str
+    told: list[Told]
+    prompt: AnyPromptView | None = None
+    ping: Ping = NO_PING
+    verdict: bool = False
+
+
+def ping_for(prompt: AnyPromptView) -> Ping:
+    if isinstance(prompt, prompt_views.TurnView | prompt_views.GmTurnView):
+        why = "it's your turn"
+    elif isinstance(prompt, prompt_views.DodgeChoiceView):
+        why = "you are under attack"
+    else:
+        why = f"you are asked {prompts.waiting_for(prompt)}"
+    return Ping(prompt.awaited[:1], why) if prompt.awaited else NO_PING
 
 
 @dataclass
 class Layout:
-    """Works out the messages for one outcome, and records its edits in `posted`."""
+    """Brings a board up to its view, and tells on it what is public in `steps`."""
 
-    posted: PostedMessages
-    outcome: Outcome
+    board: Board
+    steps: Sequence[events.Step]
+    # Who acted, and who has lately. Neither needs a ping.
+    caller: int | None = None
+    present: Collection[int] = ()
     # Whether someone typed a command or used a private picker, and so expects a new message.
-    wants_reply: bool
+    wants_reply: bool = False
+    clicked: int | None = None
     can_edit: bool = True
-    sends: list[Send] = field(default_factory=list)
-    edits: dict[int, Card] = field(default_factory=dict)
+    # Since when the new messages have been due.
+    since: float = 0
+    _sends: list[Send] = field(default_factory=list)
+    _events: list[events.AnyEvent] = field(default_factory=list)
 
-    def plan(self) -> Self:
-        if self.outcome.erased:
-            self._forget()
-        open_prompts = {prompt.card: prompt for prompt in self.outcome.view.prompts}
-        told: dict[str, list[Passage]] = {}
-        minor: list[Passage] = []
-        for record in readable(self.outcome.records):
-            passage = story.tell(record.event, self.outcome.view.people)
-            # What belongs to no card that is up, or going up, is told in one message.
-            key = (
-                record.card
-                if record.card in open_prompts or record.card in self.posted.posts
-                else ""
-            )
-            (minor if passage.minor else told.setdefault(key, [])).append(passage)
+    def plan(self) -> None:
+        board = self.board
+        asked = {prompt.card: prompt for prompt in board.view.prompts}
+        told, minor, verdicts = self._sort_passages(asked)
+        lead = next(iter(told), None) if self.wants_reply and not verdicts else None
+        # The button for a survivor would give the verdict away if it came first.
+        on_verdicts = {send.key for send in verdicts}
+        for key in {**told, **asked, **board.posted.posts}:
+            if key not in on_verdicts or not key:
+                self._plan_card(key, told.get(key, []), asked.get(key), leads=key == lead)
+            elif key in board.posted.posts:
+                self._close(key, _CONTINUED)
+        if self.wants_reply and not (self._sends or verdicts):
+            self._sends.append(Send("", minor))
+        for send in self._sends:
+            self._add(send)
+        if self._events:
+            self._move_buried(asked, coming=len(verdicts))
+        # Last, so that it is what a phone shows.
+        for send in verdicts:
+            self._add(send._replace(told=send.told + (told.get(send.key, []) if send.key else [])))
+        open_ids = {post.prompt for post in board.posted.posts.values()}
+        board.drawings = {id_: it for id_, it in board.drawings.items() if id_ in open_ids}
 
-        lead = next(iter(told), None) if self.wants_reply else None
-        for key in {**told, **open_prompts, **self.posted.posts}:
-            self._plan_card(key, told.get(key, []), open_prompts.get(key), leads=key == lead)
-        if self.wants_reply and not self.sends:
-            self._send("", minor, None)
-        return self
-
-    def _forget(self) -> None:
+    def forget(self) -> None:
         """Blank what may name an erased person. A card that stays open gets its heading anew."""
-        view = self.outcome.view
-        present = {pc.id for pc in view.party + view.bench}
-        for key, post in self.posted.posts.items():
+        board = self.board
+        present = {pc.id for pc in board.view.party + board.view.bench}
+        board.closed.clear()
+        board.posted.owed = [PostedCard(post.message) for post in board.posted.owed if post.message]
+        for key, post in board.posted.posts.items():
             about = key.rpartition(":")[2]
-            post.told = []
+            post.told, post.steps, post.ping = [], [], ()
             if key == card_keys.about(Lobby) or (about and about not in present):
                 post.heading = ""
 
+    def _sort_passages(
+        self, asked: dict[str, AnyPromptView]
+    ) -> tuple[dict[str, list[Told]], list[Told], list[Send]]:
+        """The passages for each card, those that a prompt's card makes needless, and verdicts."""
+        told: dict[str, list[Told]] = {}
+        minor: list[Told] = []
+        verdicts: list[Send] = []
+        for step in self.steps:
+            for record in readable(step.records):
+                self._events.append(event := record.event)
+                passage = story.tell(event, self.board.view.people)
+                said = (step.revision if event.undoable else 0, passage)
+                if isinstance(event, events.CupLifted):
+                    taken = any(send.key == record.card for send in verdicts)
+                    prompt = None if taken else asked.get(record.card)
+                    ping = self._asking(prompt)
+                    verdicts.append(Send(record.card if prompt else "", [said], prompt, ping, True))
+                elif passage.minor:
+                    minor.append(said)
+                else:
+                    # What belongs to no card that is up, or going up, is told in one message.
+                    up = record.card in asked or record.card in self.board.posted.posts
+                    told.setdefault(record.card if up else "", []).append(said)
+        return told, minor, verdicts
+
     def _plan_card(
-        self,
-        key: str,
-        new: list[Passage],
-        prompt: prompt_views.AnyPromptView | None,
-        *,
-        leads: bool,
+        self, key: str, new: list[Told], prompt: AnyPromptView | None, *, leads: bool
     ) -> None:
-        post = self.posted.posts.get(key)
+        post = self.board.posted.posts.get(key)
         if post is None:
-            return self._send(key, new, prompt)
+            ping = self._asking(prompt) if key else self._addressed()
+            return self._sends.append(Send(key, new, prompt, ping))
         renewed = prompt is not None and prompt.id != post.prompt
-        # An edit pings nobody, so a new question for someone else is a new message.
-        moves = renewed and (leads or not self.can_edit or bool(self._pinged(prompt)))
-        full = len(text.pages((p.text for p in post.told + new), prompts.STORY_ROOM)) > 1
+        # An edit is noticed by nobody, so a new question for someone else is a new message.
+        moves = renewed and (leads or not self.can_edit or self._is_for_another(prompt))
+        passages = post.told + [passage for _, passage in new]
+        full = bool(new) and len(text.pages((p.text for p in passages), prompts.STORY_ROOM)) > 1
         if moves or full or (leads and prompt is None):
-            self._close(key, post, "*Continued below.*")
-            return self._send(key, new, prompt)
+            ping = self._asking(prompt) if renewed else Ping(post.ping, post.why)
+            self._close(key, _CONTINUED)
+            return self._sends.append(Send(key, new, prompt, ping if prompt else NO_PING))
         if leads:
-            self._send("", new, None)
+            self._sends.append(Send("", new))
         else:
-            post.told = post.told + new
-        if prompt is None:
-            return self._close(key, post)
-        post.prompt = prompt.id
-        drawn = prompts.draw(self.outcome.view, prompt, headed=bool(post.heading))
-        post.heading, post.foot = drawn.heading, drawn.foot
-        return self._redraw(post, prompts.open_card(post.heading, post.told, drawn))
+            post.told, post.steps = passages, post.steps + [step for step, _ in new]
+        return self._draw(post, prompt) if prompt else self._close(key)
 
-    def _close(self, key: str, post: PostedCard, note: str = "") -> None:
-        del self.posted.posts[key]
-        if any(isinstance(record.event, events.Undone) for record in self.outcome.records):
+    def _move_buried(self, asked: dict[str, AnyPromptView], coming: int) -> None:
+        """Other awaited cards bury nothing, or several would chase each other down the channel."""
+        posted = self.board.posted
+        awaited = {key: post for key, post in posted.posts.items() if asked[key].awaited}
+        buried = [
+            key
+            for key, post in awaited.items()
+            if post.message not in (0, self.clicked)
+            and posted.count + coming - post.number
+            >= BURIED_BY + sum(other.number > post.number for other in awaited.values())
+        ]
+        for key in buried:
+            self._close(key, _CONTINUED)
+            self._add(Send(key, [], asked[key]))
+
+    def _draw(self, post: PostedCard, prompt: AnyPromptView) -> None:
+        drawn = prompts.draw(self.board.view, prompt, headed=bool(post.heading))
+        post.prompt, post.heading, post.foot = prompt.id, drawn.heading, drawn.foot
+        card = prompts.open_card(post.heading, post.told, drawn)
+        self.board.drawings[prompt.id] = card, checksum(card)
+
+    def _close(self, key: str, note: str = "") -> None:
+        post = self.board.posted.posts.pop(key)
+        if any(isinstance(event, events.Undone) for event in self._events):
             note = "↩️ *A step was taken back: see below.*"
-        foot = "\n".join(filter(None, [post.foot, note]))
-        self._redraw(
-            post, prompts.closed_card(post.heading, post.told, foot, self.outcome.view.ruleset)
-        )
+        post.foot = "\n".join(filter(None, [post.foot, note]))
+        post.prompt, post.ping, post.why = "", (), ""
+        self.board.owe(post)
 
-    def _redraw(self, post: PostedCard, card: Card) -> None:
-        if post.drawn != (drawn := _checksum(card)):
-            post.drawn, self.edits[post.message] = drawn, card
-
-    def _send(
-        self, key: str, told: list[Passage], prompt: prompt_views.AnyPromptView | None
-    ) -> None:
-        *earlier, last = _paged(told)
-        for page in earlier if prompt or not last else [*earlier, last]:
-            card = prompts.closed_card("", page, ruleset=self.outcome.view.ruleset)
-            self.sends.append(Send(replace(card, ping=() if key else self._addressed())))
-        if prompt:
-            drawn = prompts.draw(self.outcome.view, prompt)
-            card = prompts.open_card(drawn.heading, last, drawn)
-            post = PostedCard(0, prompt.id, drawn.heading, drawn.foot, last, _checksum(card))
-            # Whoever acted last may be up next, and that is still news to them.
-            ping = (
-                prompt.awaited[:1]
-                if isinstance(prompt, prompt_views.TurnView)
-                else self._pinged(prompt)
+    def _add(self, send: Send) -> None:
+        pages = _paged(send.told)
+        for page in pages:
+            last = page is pages[-1]
+            if not (page or (last and send.prompt)):
+                continue
+            post = PostedCard(
+                told=[passage for _, passage in page],
+                steps=[step for step, _ in page],
+                number=self.board.number(),
+                alone=send.verdict,
+                since=self.since,
             )
-            self.sends.append(Send(replace(card, ping=ping), key, post))
+            if last and send.ping.users:
+                post.ping, post.why = send.ping
+            if last and send.prompt:
+                self.board.posted.posts[send.key] = post
+                self._draw(post, send.prompt)
+            else:
+                self.board.owe(post)
 
-    def _pinged(self, prompt: prompt_views.AnyPromptView | None) -> Sequence[int]:
-        return (
-            ()
-            if prompt is None or self.outcome.caller.user in prompt.awaited
-            else prompt.awaited[:1]
-        )
+    def _is_for_another(self, prompt: AnyPromptView | None) -> bool:
+        return bool(prompt and prompt.awaited and self.caller not in prompt.awaited)
 
-    def _addressed(self) -> list[int]:
+    def _asking(self, prompt: AnyPromptView | None) -> Ping:
+        if prompt and self._is_for_another(prompt) and prompt.awaited[0] not in self.present:
+            return ping_for(prompt)
+        return NO_PING
+
+    def _addressed(self) -> Ping:
         """Those who are nudged, timed out, made GM or able to advance, by someone else's doing."""
-        users: list[int | None] = []
-        for event in (record.event for record in self.outcome.records):
-            if isinstance(event, events.Nudged | events.TimedOut | events.GmChanged):
-                users.append(event.user)
+        whys: dict[int, str] = {}
+        for event in self._events:
+            if isinstance(event, events.Nudged):
+                whys[event.user] = "the table is waiting for you"
+            elif isinstance(event, events.TimedOut):
+                whys[event.user] = "your time ran out"
+            elif isinstance(event, events.GmChanged) and self._is_away(event.user):
+                whys[event.user] = "you are no longer GM" if event.how == "leaves" else "you are GM"
             elif isinstance(event, events.XpAwarded) and event.can_advance:
-                users.append(event.who.user)
-        return [user for user in dict.fromkeys(users) if user and user != self.outcome.caller.user]
+                user = event.who.user
+                whys |= {user: "you can advance"} if user and self._is_away(user) else {}
+        reasons = set(whys.values())
+        return Ping(tuple(whys), reasons.pop() if len(reasons) == 1 else "there is news for you")
+
+    def _is_away(self, user: int) -> bool:
+        return user != self.caller and user not in self.present
 
 
-def _paged(told: Sequence[Passage]) -> list[list[Passage]]:
-    pages: list[list[Passage]] = [[]]
+def _paged(told: Sequence[Told]) -> list[list[Told]]:
+    pages: list[list[Told]] = [[]]
     used = 0
-    for passage in told:
+    for step, passage in told:
         for piece in text.pages(passage.text.split("\n"), prompts.STORY_ROOM):
             said = "\n".join(piece)
             used += text.length(said) + 2
             if used > prompts.STORY_ROOM:
                 pages.append([])
                 used = text.length(said) + 2
-            pages[-1].append(replace(passage, text=said))
+            pages[-1].append((step, replace(passage, text=said)))
     return pages
-
-
-def _checksum(card: Card) -> int:
-    return zlib.crc32(msgspec.json.encode(card))

@@ -1,94 +1,134 @@
 """Keeping one pinned message current, and doing without it where Discord won't have it."""
 
-import logging
-from contextlib import suppress
-
-import discord
+import asyncio
 
 from bot.combat.views.table_view import View
-from bot.delivery import discord_format
-from bot.delivery.layout import PostedMessages
-from bot.delivery.reply import FAULTS, Reply
+from bot.delivery.board import Board, checksum
+from bot.delivery.budget import Lane
+from bot.delivery.transport import Failed, Fault, Transport
 from bot.render import tracker
 from bot.render.card import Card
 
-log = logging.getLogger(__name__)
-
-CANT_POST = (
-    "I can't post the tracker here, so this fight runs on replies alone, and /combat status "
-    "shows the state. To get the tracker, give me View Channel, Send Messages (in Threads), "
-    "Embed Links and Pin Messages."
-)
-CANT_PIN = (
-    "I can't pin the tracker here. It is still kept current, and /combat status shows the same. "
-    "To have it pinned, give me Pin Messages, or make room among the pins."
-)
-
 
 class Tracker:
-    def __init__(self, channel: discord.PartialMessageable) -> None:
-        self._channel = channel
-        self._drawn: Card | None = None
-        self._may_pin = True
-        # After a 403 it stops trying: enough of those get the host's address banned.
-        self._forbidden = False
-        self.may_post = True
-        # What the GM should hear, if they haven't.
-        self.trouble = ""
+    """It is drawn when its turn in the budget comes, so the changes meanwhile are one edit."""
 
-    def note_permissions(self, reply: Reply) -> None:
-        can = reply.permissions
-        sends = can.send_messages_in_threads if reply.in_thread else can.send_messages
-        self.may_post = can.view_channel and sends and can.embed_links
-        self._may_pin = can.pin_messages
+    def __init__(self, board: Board, transport: Transport) -> None:
+        self._board, self._posted, self._transport = board, board.posted, transport
+        self._drawing: tuple[View, Card, int] | None = None
+        self._pins_full = self._pin_tried = False
+        # The checksum of a tracker that Discord won't take.
+        self._rejected = 0
+        # Held during a request, when the board may not know of a message that is up.
+        self.busy = asyncio.Lock()
+
+    @property
+    def card(self) -> Card:
+        return self._draw()[0]
+
+    @property
+    def current(self) -> bool:
+        if self._board.view.phase is None:
+            return not self._posted.tracker
+        return bool(self._posted.tracker) and not self._stale and not self._wants_pin
+
+    @property
+    def trouble(self) -> str:
+        """What the GM should hear, once nothing more can be done."""
+        if self._board.view.phase is None:
+            return ""
+        access = self._transport.access
+        if not self._posted.tracker:
+            return access.no_tracker
+        return access.no_pin if self._posted.unpinned else ""
 
     def invalidate(self) -> None:
-        """Have the next `draw` edit or post the tracker, even if it seems current or forbidden."""
-        self._drawn, self._forbidden = None, False
+        """Have the tracker edited or posted, even if it seems current or hopeless."""
+        self._posted.tracker_drawn = 0
+        self.try_again()
 
-    async def draw(self, posted: PostedMessages, view: View) -> None:
-        if view.phase is None:
-            return await self._retire(posted, view)
-        card = tracker.pinned(view)
-        if posted.tracker and card == self._drawn:
-            return None
-        self._drawn = card
-        if posted.tracker:
-            old = self._channel.get_partial_message(posted.tracker)
+    def try_again(self) -> None:
+        self._pins_full, self._rejected = False, 0
+
+    def pending(self) -> bool:
+        access = self._transport.access
+        if self._posted.tracker:
+            return access.edit and not self.current
+        return access.post and not self.current and self._draw()[1] != self._rejected
+
+    async def step(self) -> None:
+        """Make the one request that is due next."""
+        async with self._transport.budget.slot(Lane.TRACKERS), self.busy:
+            message = self._posted.tracker
+            if not self.pending():
+                return
+            if not message:
+                await self._post()
+                return
             try:
-                await old.edit(**discord_format.edit(card))
-                return None
-            except FAULTS as fault:
-                # Deleted, too old to edit, or refused: a new one beats a stale one.
-                posted.tracker = None
-                if not isinstance(fault, discord.NotFound):
-                    with suppress(*FAULTS):
-                        await old.delete()
-        return await self._post(posted, card)
+                await self._keep_up(message)
+            except Failed as failed:
+                if failed.fault not in (Fault.GONE, Fault.REJECTED):
+                    raise
+                # Deleted, or too old to edit. It must not stay, least of all pinned.
+                self._board.rubbish.add(message)
+                self._posted.tracker = None
 
-    async def _post(self, posted: PostedMessages, card: Card) -> None:
-        self.trouble = CANT_POST
-        if self._forbidden or not self.may_post:
-            return
+    def _draw(self) -> tuple[Card, int]:
+        view = self._board.view
+        if self._drawing is None or self._drawing[0] is not view:
+            card = tracker.pinned(view)
+            self._drawing = view, card, checksum(card)
+        return self._drawing[1:]
+
+    @property
+    def _stale(self) -> bool:
+        return self._posted.tracker_drawn != self._draw()[1]
+
+    @property
+    def _wants_pin(self) -> bool:
+        return self._posted.unpinned and self._transport.access.pin and not self._pins_full
+
+    async def _post(self) -> None:
+        posted, (card, drawn) = self._posted, self._draw()
         try:
-            message = await self._channel.send(**discord_format.message(card))
-            posted.tracker, self.trouble = message.id, CANT_PIN
-            if self._may_pin:
-                await message.pin()
-                self.trouble, posted.warned = "", False
-        except FAULTS as fault:
-            self._forbidden = posted.tracker is None and isinstance(fault, discord.Forbidden)
-            log.warning("Discord refused the tracker in channel %s: %s", self._channel.id, fault)
+            posted.tracker = await self._transport.post(card)
+        except Failed as failed:
+            self._board.in_doubt |= failed.fault is Fault.PASSING
+            if failed.fault is not Fault.REJECTED:
+                raise
+            self._rejected = drawn
+        else:
+            posted.tracker_drawn, posted.unpinned, self._pins_full = drawn, True, False
+            self._board.number()
 
-    async def _retire(self, posted: PostedMessages, view: View) -> None:
-        self.invalidate()
-        if posted.tracker:
-            message, posted.tracker = self._channel.get_partial_message(posted.tracker), None
-            try:
-                await message.edit(**discord_format.edit(tracker.pinned(view)))
-                if self._may_pin:
-                    await message.unpin()
-            except FAULTS:
-                # It must not stay pinned, least of all out of date.
-                with suppress(*FAULTS):
-                    await message.delete()
+    async def _keep_up(self, message: int) -> None:
+        posted, fighting = self._posted, self._board.view.phase is not None
+        # In turns with edits, so that neither a busy table nor a failing pin holds up the other.
+        if fighting and self._wants_pin and not (self._stale and self._pin_tried):
+            self._pin_tried = True
+            await self._pin(message)
+        elif self._stale:
+            card, drawn = self._draw()
+            posted.tracker_drawn, self._pin_tried = 0, False
+            await self._transport.edit(message, card)
+            posted.tracker_drawn = drawn
+            self._board.unconfirmed.discard(message)
+        else:
+            await self._retire(message)
+
+    async def _pin(self, message: int) -> None:
+        try:
+            await self._transport.pin(message)
+            self._posted.unpinned = self._posted.warned = False
+        except Failed as failed:
+            if failed.fault is not Fault.REJECTED:
+                raise
+            self._pins_full = True
+
+    async def _retire(self, message: int) -> None:
+        if self._transport.access.pin:
+            await self._transport.unpin(message)
+        elif not self._posted.unpinned:
+            self._board.rubbish.add(message)
+        self._posted.tracker = None

@@ -70,9 +70,9 @@ class RequestContext(Services):
         return view(table, audience), audience
 
     async def redraw(self, message: int | None = None) -> None:
-        """Draw one card again; or the tracker, and whatever has gone missing."""
-        await self.publisher.channel(self.origin.place).invalidate(message)
+        """Draw one card again; or else check the channel, and put back what has gone missing."""
         await self.publish(await self.tables.act(self.origin, Look()))
+        await self.publisher.channel(self.origin.place).invalidate(message)
 
     async def publish(self, outcomes: list[Outcome]) -> None:
         """Show each outcome in its channel, and answer the interaction with the first."""

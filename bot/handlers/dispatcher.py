@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -65,6 +66,7 @@ class Dispatcher(Services):
             await reply.private(plain(str(refusal), Tone.HARM))
         except Unavailable as error:
             log.error("The database is unavailable: %s", error)
+            self._catch_up(interaction)
             await reply.private(plain(_UNAVAILABLE, Tone.HARM))
         except Exception:
             await reply.private(plain(_BUG, Tone.HARM))
@@ -73,6 +75,11 @@ class Dispatcher(Services):
             reply.close()
             self._tasks.discard(task)
             self._under_way -= Counter([user])
+
+    def _catch_up(self, interaction: discord.Interaction) -> None:
+        """A commit that seemed to fail may have gone in, and its cards are then owed."""
+        with suppress(Refusal):
+            self.publisher.channel(origin_of(interaction).place).catch_up()
 
     async def drain(self) -> None:
         """Refuse new requests, and wait for those under way."""
@@ -103,9 +110,18 @@ async def _serve(ctx: RequestContext, request: Request) -> None:
             await _handle(ctx, request)
     except Refusal as refusal:
         await ctx.reply.private(await dialogs.explain(ctx, request, refusal))
-        if ctx.reply.clicked and "values" in (ctx.interaction.data or {}):
+        if await _is_stale(ctx, request):
+            await ctx.publisher.repair(ctx.origin.place, ctx.reply)
+        elif ctx.reply.clicked and "values" in (ctx.interaction.data or {}):
             # A client keeps showing a pick, and won't send it again, until its card is edited.
             await ctx.redraw(ctx.reply.clicked)
+
+
+async def _is_stale(ctx: RequestContext, request: Request) -> bool:
+    """Whether a button of a prompt that is gone was pressed: the channel may be out of date."""
+    if not (isinstance(request, Action) and request.prompt):
+        return False
+    return all(prompt.id != request.prompt for prompt in (await ctx.look()).table.prompts)
 
 
 async def _handle(ctx: RequestContext, request: Request) -> None:

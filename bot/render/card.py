@@ -59,6 +59,8 @@ class Card(Struct, frozen=True):
     # Who is notified, if this is a new message.
     ping: Sequence[int] = ()
     files: Sequence[File] = ()
+    # Why, for a push notification. Fixed words: unlike `text`, this is read for mentions.
+    why: str = ""
 
 
 class Field(Struct, frozen=True):

@@ -52,6 +52,9 @@ class Outcome:
     private_reply: bool = False
     # Someone's data was erased, so cards must not go on showing what they showed.
     erased: bool = False
+    # The table's revision once this is committed, and the step that it takes back, if any.
+    revision: int = 0
+    undoes: int | None = None
 
     @classmethod
     def of(cls, place: Place, ctx: ActionContext) -> "Outcome":
@@ -65,6 +68,9 @@ class Outcome:
             ctx.private_events,
             table.due,
             ctx.private_reply,
+            # An action with nothing to record counts a revision that is seldom stored.
+            revision=table.revision - (not ctx.records),
+            undoes=ctx.world.last_step[0].revision if ctx.world.last_step else None,
         )
 
 

@@ -7,6 +7,7 @@ Each action is also checked to be answered, without a crash, and within Discord'
 import re
 from contextlib import asynccontextmanager
 from copy import deepcopy
+from unittest.mock import patch
 
 import discord
 import simcord
@@ -261,12 +262,14 @@ async def open_club(folder):
     dice = Script()
     # Not simcord.run, which must end in the task that began it. A fixture's halves are two tasks.
     env = simcord.Env(create_bot(settings, dice), settle_timeout=120)
-    await env.start()
-    try:
-        yield Club(env, settings, dice)
-    finally:
-        await env.shutdown()
-        await env.bot.close_database()
+    # These people play far faster than Discord would allow, and SimCord has no limits.
+    with patch("bot.delivery.budget.PER_SECOND", 1_000_000):
+        await env.start()
+        try:
+            yield Club(env, settings, dice)
+        finally:
+            await env.shutdown()
+            await env.bot.close_database()
 
 
 def refused(shown, *words):

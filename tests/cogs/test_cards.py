@@ -45,10 +45,11 @@ async def test_a_turn_ping_is_a_new_message_for_that_player_alone(club, gm, ann,
     await club.fight()
     for mover, label, name, up_next in ((gm, "Next", "Nanoc", ann), (ann, "Pass", "Mira", ben)):
         newest = club.public()[-1].id
+        await club.wait(minutes=2)
         moved = await mover.click(label)
         (card,) = [card for card in moved if card.id > newest and card.pings]
         assert f"{name}'s turn" in card.text
-        assert (card.content, card.pings) == (f"<@{up_next.id}>", [up_next.id])
+        assert (card.content, card.pings) == (f"<@{up_next.id}> it's your turn", [up_next.id])
         allowed = card.allowed_mentions
         assert (allowed.users, allowed.everyone, allowed.roles) == ({up_next.id}, False, set())
 
@@ -78,6 +79,7 @@ async def test_next_gives_open_prompts_their_defaults(club, gm):
 
 async def test_an_instinct_call_is_rolled_with_traits_and_a_behavior_is_picked(club, gm, ann, ben):
     await club.fight()
+    await club.wait(minutes=2)
     called = await gm.slash("instinct", difficulty=15)
     for player, name in ((ann, "Nanoc"), (ben, "Mira")):
         card = called.having(f"{name}, roll an Instinct Check at Difficulty 15")

@@ -4,6 +4,7 @@
 async def test_in_free_order_everyone_has_a_turn_card(club, gm, ann, ben):
     await club.fight()
     await gm.slash("gm options", turn_order="free")
+    await club.wait(minutes=2)
     turns = await gm.click("Next")
     assert turns.having("Nanoc's turn").pings == [ann.id]
     assert turns.having("Mira's turn").pings == [ben.id]

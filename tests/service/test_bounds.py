@@ -108,7 +108,7 @@ async def test_the_cache_and_the_locks_do_not_grow_with_the_tables(site, monkeyp
 
 
 def test_the_publisher_remembers_only_the_latest_channels():
-    publisher = Publisher(Mock(), SimpleNamespace(store=None))
+    publisher = Publisher(Mock(), SimpleNamespace(store=None), Mock(), Mock())
     for channel in range(1, CHANNELS_KEPT + 50):
         publisher.channel(Place(GUILD, channel))
     assert len(publisher._channels) == CHANNELS_KEPT

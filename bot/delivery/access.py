@@ -1,0 +1,77 @@
+"""What the bot may do in a channel, and what to tell a GM when that is too little."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import discord
+
+_THREADS = (
+    discord.ChannelType.public_thread,
+    discord.ChannelType.private_thread,
+    discord.ChannelType.news_thread,
+)
+_VOICE = (discord.ChannelType.voice, discord.ChannelType.stage_voice)
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """Until Discord has said otherwise, everything is worth a try."""
+
+    edit: bool = True
+    post: bool = True
+    read: bool = True
+    pin: bool = True
+    attach: bool = True
+    kind: discord.ChannelType | None = None
+
+    @classmethod
+    def of(cls, can: discord.Permissions, kind: discord.ChannelType | None) -> Self:
+        sends = can.send_messages_in_threads if kind in _THREADS else can.send_messages
+        sees = can.view_channel
+        return cls(
+            edit=sees,
+            post=sees and sends and can.embed_links,
+            read=sees and can.read_message_history,
+            pin=sees and can.pin_messages and kind not in _VOICE,
+            attach=can.attach_files,
+            kind=kind,
+        )
+
+    @property
+    def has_pins(self) -> bool:
+        return self.kind not in _VOICE
+
+    @property
+    def remedy(self) -> str:
+        """What would let the bot post here, as the end of a sentence."""
+        send = "Send Messages in Threads" if self.kind in _THREADS else "Send Messages"
+        grant = f"give me View Channel, {send}, Embed Links"
+        grant += " and Pin Messages" if self.has_pins else " and Connect"
+        if self.kind is discord.ChannelType.private_thread:
+            return f"mention me here, which adds me to this private thread, and {grant}"
+        return grant
+
+    @property
+    def no_tracker(self) -> str:
+        return (
+            "I can't post the tracker here, so this fight runs on replies alone, and "
+            f"/combat status shows the state. To get the tracker, {self.remedy}."
+        )
+
+    @property
+    def no_pin(self) -> str:
+        """Empty in a voice channel's chat, where nothing can be done about it."""
+        return (
+            "I can't pin the tracker here. It is still kept current, and /combat status shows the "
+            "same. To have it pinned, give me Pin Messages, or make room among the pins."
+        ) * self.has_pins
+
+    @property
+    def no_timer(self) -> str:
+        return (
+            "I can't post here by myself, so the timer stops whenever I can't show its warning. "
+            f"To keep it running, {self.remedy}."
+        )
+
+
+NO_ACCESS = Access(edit=False, post=False, read=False, pin=False, attach=False)

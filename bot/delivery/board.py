@@ -1,0 +1,181 @@
+"""What a channel should show, and how much of that it does. Nothing here makes a request."""
+
+import re
+import zlib
+from collections import deque
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.combat.views.table_view import View
+from bot.render import prompts, text
+from bot.render.card import Card, Tone
+from bot.render.story import Passage
+
+# How many closed cards are remembered, to be struck through by an undo.
+CLOSED_KEPT = 12
+# How many closed cards may wait for Discord. Older ones are left to /combat log.
+MOST_OWED = 40
+# With more new messages than this waiting, those that ask nothing are joined up.
+BACKLOG = 4
+
+# Markdown that only counts at the start of a line, and the rest of the line.
+_LINE = re.compile(r"^((?:-# |#+ |> |- )*)(.*\S.*)$", re.MULTILINE)
+
+
+class PostedCard(Struct, omit_defaults=True, eq=False):
+    """One message, and what has been told on it. It is open for as long as it has a `prompt`."""
+
+    # 0 until it has been sent.
+    message: int = 0
+    prompt: str = ""
+    heading: str = ""
+    foot: str = ""
+    told: list[Passage] = []
+    # A checksum of the card as Discord has it, or 0 if that is in doubt.
+    drawn: int = 0
+    # The step that each passage is from, or 0 if no undo takes it back.
+    steps: list[int] = []
+    # Its place among the channel's messages.
+    number: int = 0
+    # It is never joined up with another.
+    alone: bool = False
+    # Until it has been sent: whom it pings and why, and since when it has been due.
+    ping: tuple[int, ...] = ()
+    why: str = ""
+    since: float = 0
+
+
+class PostedMessages(Struct, omit_defaults=True):
+    """What is up in a channel, or due. It is stored as JSON, so its fields are a released format.
+
+    It holds only what is public.
+    """
+
+    # The open cards, by key.
+    posts: dict[str, PostedCard] = {}
+    tracker: int | None = None
+    # Whether the GM has been told that the tracker can't be posted or pinned.
+    warned: bool = False
+    # Closed cards that are still to be sent or edited.
+    owed: list[PostedCard] = []
+    # The last step that has been laid out, and the `number` of the last card.
+    step: int = 0
+    count: int = 0
+    tracker_drawn: int = 0
+    unpinned: bool = False
+    # When someone last got a card late. The timer gives them their time from then.
+    late_at: float = 0
+
+
+class Board:
+    """`PostedMessages`, with what needn't outlive the process."""
+
+    def __init__(self, posted: PostedMessages, view: View) -> None:
+        self.posted = posted
+        self.view = view
+        self.closed: deque[PostedCard] = deque(maxlen=CLOSED_KEPT)
+        # Each open prompt's card as it should be, and its checksum.
+        self.drawings: dict[str, tuple[Card, int]] = {}
+        # Messages that may have been deleted.
+        self.unconfirmed: set[int] = set()
+        # Messages that stand for no card: to lose their buttons, and to be deleted.
+        self.strays: set[int] = set()
+        self.rubbish: set[int] = set()
+        # Whether there may be messages that it doesn't know of.
+        self.in_doubt = False
+        for post in posted.posts.values():
+            post.steps = post.steps or [0] * len(post.told)
+
+    @property
+    def current(self) -> list[PostedCard]:
+        return [*self.posted.owed, *self.posted.posts.values()]
+
+    @property
+    def unsent(self) -> list[PostedCard]:
+        return sorted((post for post in self.current if not post.message), key=lambda p: p.number)
+
+    def find(self, message: int | None) -> PostedCard | None:
+        return next((p for p in (*self.current, *self.closed) if p.message == message), None)
+
+    def card(self, post: PostedCard) -> Card:
+        if post.prompt:
+            return self.drawings[post.prompt][0]
+        return prompts.closed_card(post.heading, post.told, post.foot, self.view.ruleset)
+
+    def is_stale(self, post: PostedCard) -> bool:
+        if post.prompt:
+            return post.drawn != self.drawings[post.prompt][1]
+        return post in self.posted.owed
+
+    def number(self) -> int:
+        self.posted.count += 1
+        return self.posted.count
+
+    def owe(self, post: PostedCard) -> None:
+        """Have a closed card sent or edited."""
+        owed = self.posted.owed
+        if post in self.closed:
+            self.closed.remove(post)
+        if post not in owed and (post.message or post.told):
+            owed.append(post)
+        if len(owed) > MOST_OWED:
+            self.in_doubt |= bool(owed.pop(0).message)
+
+    def note_drawn(self, post: PostedCard, card: Card) -> None:
+        """Discord has `card` for it. It may have changed again meanwhile."""
+        self.unconfirmed.discard(post.message)
+        post.drawn = checksum(card)
+        if post in self.posted.owed and card == self.card(post):
+            self.posted.owed.remove(post)
+            self.closed.append(post)
+
+    def redraw(self, post: PostedCard) -> None:
+        post.drawn = 0
+        if not post.prompt:
+            self.owe(post)
+
+    def repost(self, post: PostedCard) -> None:
+        """Its message is of no more use, so send another, if it has anything to say."""
+        self.unconfirmed.discard(post.message)
+        # The 1 is long ago: nobody knows since when it has been missing.
+        post.message, post.drawn, post.number, post.since = 0, 0, self.number(), 1
+        if not (post.prompt or post.told):
+            self.drop(post)
+
+    def drop(self, post: PostedCard) -> None:
+        if post in self.posted.owed:
+            self.posted.owed.remove(post)
+
+    def strike(self, step: int) -> None:
+        """Strike through what an undone step told, wherever that is still known."""
+        for post in (*self.current, *self.closed):
+            if step in post.steps:
+                pairs = list(zip(post.steps, post.told, strict=True))
+                post.told = [_struck(said) if at == step else said for at, said in pairs]
+                post.steps = [0 if at == step else at for at in post.steps]
+                self.redraw(post)
+
+    def join_backlog(self) -> None:
+        """After an outage, tell the story in few messages: a channel takes about one a second."""
+        if len(unsent := self.unsent) <= BACKLOG:
+            return
+        first, *rest = unsent
+        for post in rest:
+            joined = first.told + post.told
+            fits = len(text.pages((p.text + "\n" for p in joined), prompts.STORY_ROOM)) == 1
+            if not fits or any(p.prompt or p.alone or p.ping for p in (first, post)):
+                return
+            first.told, first.steps = joined, first.steps + post.steps
+            first.heading = first.foot = ""
+            self.drop(post)
+
+
+def checksum(card: Card) -> int:
+    return zlib.crc32(msgspec.json.encode(card))
+
+
+def _struck(passage: Passage) -> Passage:
+    said = _LINE.sub(r"\1~~\2~~", passage.text.replace("~~", ""))
+    return replace(passage, text=said, tone=Tone.PLAIN, offer=None)

@@ -1,0 +1,225 @@
+"""Getting a board's cards to Discord: by token where one serves, and otherwise by channel."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
+from time import perf_counter
+
+from msgspec.structs import replace
+
+from bot.delivery.board import Board, PostedCard
+from bot.delivery.budget import Lane
+from bot.delivery.reply import Reply
+from bot.delivery.transport import Failed, Fault, Token, Transport, now
+from bot.render.card import Card
+
+# A card that comes later than this has cost its player time that the timer must give back.
+LATE_SECONDS = 30
+# discord.py repeats a request a second after a 5xx, and the first may have been posted too.
+_MAYBE_REPEATED = 1
+
+
+class Cards:
+    """New messages are sent in order, under `turn`, which whoever changes the board holds too."""
+
+    def __init__(self, board: Board, transport: Transport, turn: asyncio.Lock) -> None:
+        self._board, self._transport, self._turn = board, transport, turn
+        self._tokens: dict[int, Token] = {}
+        self._latest: Token | None = None
+        self._channel_failed = False
+        self._editing: set[int] = set()
+        # Messages with two edits on their way, of which either may land last.
+        self._crossed: set[int] = set()
+        # The checksums of open cards that Discord won't take as they are.
+        self._rejected: set[int] = set()
+        # How many cards have been given up on.
+        self.lost = 0
+
+    def try_again(self) -> None:
+        self._rejected.clear()
+
+    # In answer to an interaction. The caller holds the turn.
+
+    async def update(self, reply: Reply) -> None:
+        """Answer with the card that was clicked, if it has changed."""
+        post = self._board.find(reply.clicked)
+        if post and self._board.is_stale(post):
+            card = self._board.card(post)
+            with suppress(Failed):
+                await self._edit(post, card, reply.update(card))
+            self._keep(reply.token, post.message)
+
+    async def answer(self, reply: Reply) -> None:
+        """Send new cards through `reply`, until there are no more or it can carry no more."""
+        while reply.may_be_public and (post := self._next()):
+            card = self._board.card(post)
+            try:
+                await self._post(post, card, reply.public(_with_ping(card, post)))
+            except Failed:
+                return
+            self._keep(reply.token, post.message)
+
+    def _keep(self, token: Token | None, message: int) -> None:
+        if token:
+            self._latest = self._tokens[message] = token
+        # Each holds its whole interaction, so only those that will be needed are kept.
+        current = {post.message for post in self._board.current}
+        self._tokens = {id_: it for id_, it in self._tokens.items() if id_ in current}
+
+    # New messages, in the background.
+
+    def can_post(self) -> bool:
+        return bool(self._sendable()) and (self._transport.access.post or bool(self._token()))
+
+    async def post_next(self) -> None:
+        transport = self._transport
+        # Another interaction's token is a last resort: its message shows as a reply to that one.
+        by_channel = transport.access.post and not self._channel_failed
+        if (token := self._token()) and not (
+            by_channel and transport.budget.has_room(Lane.NEW_CARDS)
+        ):
+            return await self._post_by_token(token)
+        async with transport.budget.slot(Lane.NEW_CARDS), self._turn:
+            if not (post := self._next()):
+                return None
+            card = self._board.card(post)
+            try:
+                await self._post(post, card, transport.post(_with_ping(card, post)))
+                self._channel_failed = False
+            except Failed as failed:
+                if failed.fault is Fault.REJECTED:
+                    return self._give_up(post)
+                self._channel_failed = True
+                if not self._token():
+                    raise
+        return None
+
+    async def _post_by_token(self, token: Token) -> None:
+        async with self._turn:
+            if post := self._next():
+                card = self._board.card(post)
+                try:
+                    await self._post(post, card, token.post(_with_ping(card, post)))
+                    self._keep(token, post.message)
+                    self._channel_failed = False
+                except Failed:
+                    token.discard()
+
+    def _token(self) -> Token | None:
+        return self._latest if self._latest and self._latest.live else None
+
+    def _sendable(self) -> list[PostedCard]:
+        drawings = self._board.drawings
+        return [
+            post
+            for post in self._board.unsent
+            if not (post.prompt and drawings[post.prompt][1] in self._rejected)
+        ]
+
+    def _next(self) -> PostedCard | None:
+        self._board.join_backlog()
+        return next(iter(self._sendable()), None)
+
+    async def _post(self, post: PostedCard, card: Card, request: Awaitable[int]) -> None:
+        board, began = self._board, perf_counter()
+        try:
+            post.message = await request
+        except Failed as failed:
+            board.in_doubt |= failed.fault is Fault.PASSING
+            raise
+        board.in_doubt |= perf_counter() - began > _MAYBE_REPEATED
+        if (post.prompt or post.ping) and post.since and now() - post.since > LATE_SECONDS:
+            board.posted.late_at = now()
+        post.ping, post.why, post.since = (), "", 0
+        board.note_drawn(post, card)
+
+    def _give_up(self, post: PostedCard) -> None:
+        """An open card is tried again once it has changed, or on /combat status."""
+        self.lost += 1
+        if post.prompt:
+            self._rejected = {*list(self._rejected)[-20:], self._board.drawings[post.prompt][1]}
+        self._board.drop(post)
+
+    # Edits, in the background.
+
+    def can_edit(self) -> bool:
+        board = self._board
+        tidying = self._transport.access.edit and bool(board.strays or board.rubbish)
+        return tidying or bool(self._editable())
+
+    async def edit_next(self) -> None:
+        for post in self._editable():
+            if token := self._token_for(post):
+                return await self._edit_by_token(post, token)
+        async with self._transport.budget.slot(Lane.EDITS):
+            if posts := self._editable():
+                return await self._edit_by_channel(posts[0])
+            return await self._tidy()
+
+    def _token_for(self, post: PostedCard) -> Token | None:
+        token = self._tokens.get(post.message)
+        return token if token and token.live else None
+
+    def _editable(self) -> list[PostedCard]:
+        board = self._board
+        return [
+            post
+            for post in (*board.posted.posts.values(), *board.posted.owed)
+            if post.message
+            and post.message not in self._editing
+            and board.is_stale(post)
+            and (self._transport.access.edit or self._token_for(post))
+        ]
+
+    async def _edit_by_token(self, post: PostedCard, token: Token) -> None:
+        card, message = self._board.card(post), post.message
+        try:
+            await self._edit(post, card, token.edit(message, card))
+        except Failed:
+            # The channel has the last word on whether the message is gone.
+            self._tokens.pop(message, None)
+
+    async def _edit_by_channel(self, post: PostedCard) -> None:
+        card, message = self._board.card(post), post.message
+        try:
+            await self._edit(post, card, self._transport.edit(message, card))
+        except Failed as failed:
+            if failed.fault not in (Fault.GONE, Fault.REJECTED):
+                raise
+            if failed.fault is Fault.REJECTED:
+                self._board.strays.add(message)
+            # What it tells may be told nowhere else.
+            if post.message == message:
+                self._board.repost(post)
+
+    async def _edit(self, post: PostedCard, card: Card, request: Awaitable[None]) -> None:
+        message, first = post.message, post.message not in self._editing
+        (self._editing if first else self._crossed).add(message)
+        post.drawn = 0
+        try:
+            await request
+            if post.message == message and message not in self._crossed:
+                self._board.note_drawn(post, card)
+        finally:
+            if first:
+                self._editing.discard(message)
+                self._crossed.discard(message)
+
+    async def _tidy(self) -> None:
+        board, transport = self._board, self._transport
+        pile = board.strays or board.rubbish
+        if not pile:
+            return
+        message, stray = next(iter(pile)), pile is board.strays
+        try:
+            await (transport.remove_buttons if stray else transport.delete)(message)
+        except Failed as failed:
+            if failed.fault not in (Fault.GONE, Fault.REJECTED):
+                raise
+            if stray and failed.fault is Fault.REJECTED:
+                board.rubbish.add(message)
+        pile.discard(message)
+
+
+def _with_ping(card: Card, post: PostedCard) -> Card:
+    return replace(card, ping=post.ping, why=post.why) if post.ping else card

@@ -1,0 +1,119 @@
+"""Background work that runs while there is any, and is tried again after a failure."""
+
+import asyncio
+import logging
+import random
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from discord.ext import tasks
+
+from bot.delivery.budget import Budget
+from bot.delivery.transport import Failed, Fault
+from bot.store.database import Unavailable
+
+log = logging.getLogger(__name__)
+
+FIRST_WAIT = 1.0
+LONGEST_WAIT = 12.0
+# What has been forbidden this many times in a row, about 10 minutes, is tried only rarely.
+QUICK_TRIES = 60
+RARE_WAIT = 900.0
+
+Timer = tasks.Loop[Any]
+
+
+def later(seconds: float, callback: Callable[[], None]) -> Timer:
+    """As `call_later`, but SimCord leaves this kind of wait to its own clock."""
+
+    async def tick() -> None:
+        if timer.current_loop:
+            callback()
+
+    timer = tasks.loop(seconds=seconds, count=2)(tick)
+    timer.start()
+    return timer
+
+
+class Worker:
+    """Runs `step` for as long as `pending()`, in a task that ends when nothing is.
+
+    `changed` is called after each step, and when the task ends.
+    """
+
+    def __init__(
+        self,
+        pending: Callable[[], bool],
+        step: Callable[[], Awaitable[None]],
+        changed: Callable[[], None],
+        budget: Budget,
+    ) -> None:
+        self._pending, self._step, self._changed, self._budget = pending, step, changed, budget
+        self._retry: Timer | None = None
+        self._stopped = False
+        self.task: asyncio.Task[None] | None = None
+        self.failures = 0
+        self.forbidden = False
+
+    @property
+    def busy(self) -> bool:
+        """Whether it is at work, or waits out a fault that will pass."""
+        return self.task is not None or (self._retry is not None and not self.forbidden)
+
+    def start(self) -> None:
+        """Begin on what is pending, unless a failure is being waited out."""
+        if self.task or self._stopped:
+            return
+        if not self._pending():
+            self.hurry(even_if_forbidden=True)
+        elif not self._retry:
+            self.task = asyncio.create_task(self._run())
+
+    def hurry(self, *, even_if_forbidden: bool = False) -> None:
+        """Stop waiting out a failure, so that the next `start` tries again."""
+        if self._retry and (not self.forbidden or (even_if_forbidden and self._may_risk())):
+            self._retry.cancel()
+            self._retry = None
+
+    def stop(self) -> None:
+        self._stopped = True
+        if self._retry:
+            self._retry.cancel()
+        if self.task:
+            self.task.cancel()
+
+    def _may_risk(self) -> bool:
+        return not (self.forbidden and self._budget.near_ban)
+
+    async def _run(self) -> None:
+        try:
+            while self._pending():
+                await self._step()
+                self.failures, self.forbidden = 0, False
+                self._changed()
+        except Failed as failed:
+            self._back_off(failed.wait, forbidden=failed.fault is not Fault.PASSING)
+        except Unavailable as error:
+            log.warning("Delivery has to wait for the database: %s", error)
+            self._back_off()
+        except Exception:
+            log.exception("Delivery failed")
+            self._back_off(RARE_WAIT)
+        finally:
+            self.task = None
+        self._changed()
+
+    def _back_off(self, at_least: float = 0, *, forbidden: bool = False) -> None:
+        wait = min(FIRST_WAIT * 2 ** min(self.failures, 10), LONGEST_WAIT)
+        self.failures, self.forbidden = self.failures + 1, forbidden
+        if forbidden and self.failures > QUICK_TRIES:
+            wait = RARE_WAIT
+        # Spread out, so that the channels that failed together don't come back together.
+        self._retry = later(max(at_least, wait * random.uniform(0.7, 1)), self._waited)
+
+    def _waited(self) -> None:
+        self._retry = None
+        if self._may_risk():
+            self.start()
+        else:
+            self._back_off(forbidden=True)
