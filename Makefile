@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test lint crashes long-play released-tests
+.PHONY: run demo test lint crashes storms long-play released-tests
 
 run: .venv/with-postgres
 	$(BIN)/deathcup
@@ -19,7 +19,10 @@ lint: .venv/with-dev
 	$(BIN)/lint-imports
 
 crashes: .venv/with-dev
-	KILL_ROUNDS=100 $(BIN)/pytest tests/process/test_kills.py
+	$(BIN)/python -m tests.process.crashes $(ARGS)
+
+storms: .venv/with-dev
+	STORM_ROUNDS=20 STORM_SECONDS=8 $(BIN)/pytest tests/delivery/test_storm.py
 
 long-play: .venv/with-dev
 	$(BIN)/python -m tests.combat.long_play $(ARGS)

@@ -55,13 +55,16 @@ class FightPlayer:
         await slash(self.gm, self.channel, "combat add", name="Goblin", count=6, stats=self.ENEMY)
         self._last = slash(self.gm, self.channel, "combat begin")
         await self._last
+        await self.channel.wait_for(lambda message: message.pinned, timeout=120)
 
     async def act(self):
         if self._last.reply and self._last.reply.only_for:
             raise RuntimeError(f"{self._last} was refused: {self._last.reply}")
-        card = await self.channel.wait_for(self._move)
-        pinged = (user for user in (self.gm, *self._players) if str(user.id) in card.content)
-        user, move = next(pinged, self._last.user), self._move(card)
+        card = await self.channel.wait_for(self._move, timeout=60)
+        # Each character is named for its player. A card about nobody is the GM's.
+        heading = card.embeds[0]["description"].partition("\n")[0]
+        user = next((user for user in self._players if user.name in heading), self.gm)
+        move = self._move(card)
         if isinstance(move, str):
             self._last = self._discord.click(user, card, move)
         else:

@@ -37,8 +37,8 @@ STEPS_RETOLD = 100
 _WAIT_FOR_CARDS = 1.5
 
 _UNSEEN = (
-    "That is done and saved, but I couldn't show it here yet. I will keep trying, and "
-    "/combat status shows it meanwhile."
+    "That is done and saved, but Discord won't take my message just now. Run /combat status, and "
+    "I will show it in reply."
 )
 
 
@@ -239,6 +239,13 @@ class Channel:
         cant_post = not access.post or self._posting.forbidden or self._tracking_forbidden
         if cant_post and self._timer and any(_sets_timer(record.event) for record in public):
             await reply.private(plain(access.no_timer, Tone.ASKING))
+
+    async def carry_stuck(self, reply: Reply) -> None:
+        """Answer with the cards that have found no other way into the channel."""
+        if self._board and self._board.unsent and not self._posting.task:
+            async with self._turn:
+                await self._cards.answer(reply)
+            self._changed()
 
     # Repairs
 

@@ -17,6 +17,7 @@ from bot.delivery.reply import Reply
 from bot.handlers import dialogs
 from bot.handlers.context import RequestContext, Resume, Services, origin_of
 from bot.handlers.routes import HANDLERS
+from bot.queries import ShowStatus
 from bot.refusal import Refusal
 from bot.render.card import Card, Modal, Tone, plain
 from bot.request import Request
@@ -127,6 +128,9 @@ async def _is_stale(ctx: RequestContext, request: Request) -> bool:
 async def _handle(ctx: RequestContext, request: Request) -> None:
     if request.gm_only:
         (await ctx.look()).require_gm()
+    if isinstance(request, ShowStatus):
+        # First, because nothing public can follow a private reply.
+        await ctx.publisher.channel(ctx.origin.place).carry_stuck(ctx.reply)
     match answer := await HANDLERS[type(request)](ctx, request):
         case Card():
             await ctx.reply.private(answer)

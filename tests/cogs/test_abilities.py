@@ -62,6 +62,7 @@ async def test_the_timer_leaves_an_unruled_spell_to_the_story(club, gm, ann):
     await gm.slash("gm options", timer="10m")
     await ann.slash("character edit", add="spell Moon Veil")
     await gm.slash("combat begin")
+    await club.wait(minutes=2)
     cast = await ann.slash("cast", defile="no", rolls=[15])
     assert cast.having("what does Nanoc's Moon Veil do").pings == [gm.id]
     refused(await ann.click("Damage"), "GM")

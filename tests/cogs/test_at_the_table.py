@@ -7,8 +7,9 @@ from tests.cogs.club import HIT, refused
 
 async def test_the_gm_is_pinged_when_a_side_goes_down(club, gm, ann):
     await club.fight(enemies="goblin minion", first="players")
+    await club.wait(minutes=2)
     over = (await ann.slash("attack", rolls=HIT["froth"])).having("No enemy is standing")
-    assert over.content == f"<@{gm.id}>"
+    assert over.content == f"<@{gm.id}> you are asked to end the fight"
     assert "Waiting for Gwen to end the fight" in club.tracker().text
 
 
@@ -16,9 +17,10 @@ async def test_the_gm_is_pinged_to_announce_vitals(club, gm, ann):
     await club.fight(first="players")
     await gm.slash("gm options", vitals="gm")
     await club.fell("Mira", die=15)
+    await club.wait(minutes=2)
     shown = await ann.slash("checkvitals")
     (waiting,) = [card for card in shown if "Announce" in card.buttons]
-    assert waiting.content == f"<@{gm.id}>"
+    assert waiting.content == f"<@{gm.id}> you are asked to announce vitals"
 
 
 async def test_a_gm_who_aims_at_a_character_is_asked_who_attacks(club, gm):
@@ -140,6 +142,7 @@ async def test_a_tracker_too_old_to_edit_does_not_stay_pinned(club, gm):
 async def test_a_card_that_cannot_be_edited_is_posted_anew(club, gm, ben):
     await club.fight()
     old = (await gm.slash("attack", actor="goblin 1", target="mira")).having("Attacks on Mira")
+    await club.wait(minutes=61)
     club.env.inject_error("PATCH", f"/channels/*/messages/{old.id}", status=400, code=30046)
     new = (await gm.slash("attack", actor="goblin 2", target="mira")).having("Attacks on Mira")
     assert new.id != old.id and "Goblin 2" in new.text
@@ -167,4 +170,5 @@ async def test_an_unreadable_board_costs_only_a_repost(club, gm):
     journal.note_posted(club.channel.id, b'{"posts": 7}')
     await journal.save_posted()
     await club.restart()
-    assert "All attack" in (await gm.slash("combat status")).public.having("GM: ").buttons
+    assert len([card for card in club.public() if "All attack" in card.buttons]) == 1
+    assert "Round 1" in club.tracker().text

@@ -90,6 +90,7 @@ async def test_an_instinct_call_is_rolled_with_traits_and_a_behavior_is_picked(c
     assert failed.buttons == ["Fight", "Flight", "Freeze", "Fawn"]
     await ben.click("Fawn")
 
+    await club.wait(minutes=2)
     worse = (await ann.slash("instinct", rolls=[1])).having("how does Nanoc react")
     assert worse.pings == [gm.id]
     refused(await ann.click("Fight", worse), "GM")

@@ -203,6 +203,7 @@ async def test_under_vitals_gm_only_the_gm_reads_the_die_until_it_is_announced(c
     await club.fight(first="players")
     await gm.slash("gm options", vitals="gm")
     await club.fell(die=17)
+    await club.wait(minutes=2)
     checked = await ben.slash("checkvitals")
     assert any(card.pings == [gm.id] for card in checked)
     refused(await ben.click("Read"), "GM")
@@ -224,6 +225,7 @@ async def test_a_former_gms_buttons_pickers_and_forms_reveal_nothing(club, gm, a
         (await gm.slash(command)).aside for command in ("gm peek", "gm reveal", "gm screen", "undo")
     ]
     form = await gm.slash("combat edit", target="goblin 1")
+    await club.wait(minutes=2)
     handed = await gm.slash("gm handover", user=ann.member)
     assert handed.having("Ann takes over").pings == [ann.id]
 

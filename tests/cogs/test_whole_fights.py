@@ -16,6 +16,7 @@ async def test_a_fight_by_slash_commands_outlives_two_restarts(club, gm, ann, be
     await club.fight(ruleset, "2 goblins")
     await gm.slash("gm options", wound_choice="never")
     await gm.slash("hp", target="nanoc", amount=-9)
+    await club.wait(minutes=2)
     attacked = await gm.slash("attack", actor="goblin 1", target="nanoc")
     assert attacked.having("Attacks on Nanoc").pings == [ann.id]
 

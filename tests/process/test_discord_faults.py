@@ -35,10 +35,11 @@ async def test_a_secret_whose_response_fails_is_not_posted_instead(discord, bot,
 
 async def test_a_card_that_gets_through_no_way_is_reported_and_comes_back(discord, group):
     start = group.as_gm("combat start", enemies="rat")
-    discord.faults.add("POST", f"/channels/{group.channel.id}/messages", 403)
-    discord.faults.add("POST", f"/webhooks/*/{start.token}", 403)
+    discord.faults.add("POST", f"/channels/{group.channel.id}/messages", 403, times=None)
+    for token in discord.interactions.keys() - {start.token}:
+        discord.faults.add("POST", f"/webhooks/*/{token}", 403, times=None)
     await group.channel.wait_for(lambda m: "done and saved" in m.text and m.only_for is group.gm)
-    await done(group.as_ann("combat status"))
+    discord.faults.clear()
     await group.card("Begin")
 
 

@@ -1,4 +1,4 @@
-"""kill -9 at random moments under load. `make crashes` runs 100 rounds; KILL_SEED varies them."""
+"""kill -9 at random moments under load. `make crashes` runs 1,000; KILL_SEED varies them."""
 
 import asyncio
 import os
@@ -10,8 +10,10 @@ import pytest
 from bot.combat import events
 from bot.seal import Seal
 from bot.service.cache import TableCache
+from tests.process import promises
+from tests.process.forked import Forked
 from tests.process.group import FULL_HP, Group, digest, done, is_refusal, proofs
-from tests.process.host import Deathcup, until
+from tests.process.host import until
 from tests.standin import StandIn, User
 from tests.store.databases import KINDS, fresh, opened
 
@@ -30,6 +32,7 @@ class Crowd(Group):
         self.inns = [discord.add_channel(self.channel.guild) for _ in range(2)]
         self.random = random.Random(seed)
         self.sent = []
+        self.delivered = {}
         # What the steps checked so far add up to.
         self.checked, self.hp, self.fingerprints = 0, {}, set()
 
@@ -66,6 +69,16 @@ class Crowd(Group):
         homes = [inn.id for inn in self.inns if (await TableCache(store).table(inn.id)).characters]
         assert len(homes) == 1, "a move lost a character, or made two"
         assert await store.channels(self.channel.guild.id, self.bob.id) == homes
+
+    async def audit_channels(self, cache, tally):
+        """Each shows its table, and has told every step since it was last looked at."""
+        for channel in (self.channel, *self.inns):
+            since = self.delivered.get(channel, 0)
+            table = await promises.kept(cache, channel, since=since)
+            tally["steps found in their channels"] += table.revision - since
+            self.delivered[channel] = table.revision
+            # So that an old message can't stand in for a new one that says the same.
+            channel.forget(lambda message: not promises.is_live(message))
 
     async def _audit_receipts(self, store, tally):
         for interaction in self.sent:
@@ -110,7 +123,7 @@ class Crowd(Group):
 async def kill_under_load(bot, crowds, delay):
     players = [asyncio.create_task(crowd.play()) for crowd in crowds]
     try:
-        await until(lambda: any(len(c.sent) > 5 for c in crowds) or any(p.done() for p in players))
+        await until(lambda: any(len(c.sent) > 2 for c in crowds) or any(p.done() for p in players))
         await asyncio.sleep(delay)
         await bot.kill()
     finally:
@@ -120,29 +133,34 @@ async def kill_under_load(bot, crowds, delay):
         assert isinstance(ending, asyncio.CancelledError), ending
 
 
-@pytest.mark.parametrize("kind", KINDS)
-async def test_a_kill_loses_nothing_answered_and_halves_nothing(kind, tmp_path, capsys):
-    moments, tally = random.Random(SEED), Counter()
-    async with (
-        fresh(kind, tmp_path) as url,
-        StandIn(history=200) as discord,
-        Deathcup(discord, DATABASE_URL=url, DEATHCUP_SEAL_KEY=KEY) as bot,
-    ):
-        crowds = [Crowd(discord, f"{SEED}/{n}") for n in range(TABLES)]
-        await asyncio.gather(*(crowd.gather() for crowd in crowds))
-        for _ in range(ROUNDS):
-            await kill_under_load(bot, crowds, moments.uniform(0, 0.6))
-            # The bot goes first, so that it is the one to recover the database.
-            await bot.start()
-            async with opened(url) as store:
-                for crowd in crowds:
-                    await crowd.audit(store, tally)
-        for crowd in crowds:
-            for fingerprint in crowd.fingerprints:
-                await crowd.lift(fingerprint, "Frail")
-        assert tally["answered"]
-        assert "Traceback" not in bot.log
+async def kill_often(kind, folder, kills, seed):
+    """Returns a tally of what was checked."""
+    moments, tally = random.Random(seed), Counter()
+    async with fresh(kind, folder) as url, StandIn(history=200) as discord:
+        bot = Forked(discord, DATABASE_URL=url, DEATHCUP_SEAL_KEY=KEY)
+        bot.paced = False
+        async with bot:
+            crowds = [Crowd(discord, f"{seed}/{n}") for n in range(TABLES)]
+            await asyncio.gather(*(crowd.gather() for crowd in crowds))
+            for left in reversed(range(kills)):
+                await kill_under_load(bot, crowds, moments.uniform(0, 0.1))
+                # The bot goes first, so that it is the one to recover the database.
+                await bot.start()
+                # Some kills come while it is still catching up from the last.
+                catches_up = left % 2 == 0
+                async with opened(url) as store:
+                    for crowd in crowds:
+                        await crowd.audit(store, tally)
+                    for crowd in crowds if catches_up else ():
+                        await crowd.audit_channels(TableCache(store), tally)
+            for crowd in crowds:
+                for fingerprint in crowd.fingerprints:
+                    await crowd.lift(fingerprint, "Frail")
+            assert "Traceback" not in bot.log, bot.log[-4000:]
+    return tally
 
-    if "KILL_ROUNDS" in os.environ:
-        with capsys.disabled():
-            print(f"\n{kind}, {ROUNDS} kills at {TABLES} fights: {dict(sorted(tally.items()))}")
+
+@pytest.mark.parametrize("kind", KINDS)
+async def test_a_kill_loses_nothing_answered_and_leaves_nothing_undelivered(kind, tmp_path):
+    tally = await kill_often(kind, tmp_path, ROUNDS, SEED)
+    assert tally["answered"] and tally["steps found in their channels"]

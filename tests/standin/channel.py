@@ -1,6 +1,7 @@
 """A text channel and the messages in it."""
 
 import asyncio
+from contextlib import suppress
 
 from tests.standin.errors import Error, Rejected
 from tests.standin.message import Message
@@ -12,6 +13,9 @@ class Channel:
         self.id = id
         self.guild = guild
         self.bot_permissions = BOT.permissions
+        self.watcher = (
+            None  # called with each message that is made or edited, and whether it is new
+        )
         self._history = history
         self._messages = {}
         self._newest_forgotten = 0
@@ -44,6 +48,12 @@ class Channel:
             raise TimeoutError(f"No message matched. The last were {self.messages[-5:]}") from None
         return found
 
+    async def changed(self, timeout):
+        """Wait for any change, or for `timeout` seconds."""
+        self._changed.clear()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._changed.wait(), timeout)
+
     def require(self, permission):
         """Turn down a request of the bot's unless it has `permission` here."""
         if not self.bot_permissions & Permission.VIEW_CHANNEL:
@@ -59,6 +69,12 @@ class Channel:
             return Message(self, id=message_id, content="(forgotten)")
         raise Rejected(Error.UNKNOWN_MESSAGE)
 
+    def forget(self, predicate):
+        """Drop the messages that match, in a way that the bot can't tell from old age."""
+        for message in filter(predicate, self.messages):
+            self._newest_forgotten = max(self._newest_forgotten, message.id)
+            del self._messages[message.id]
+
     def post(self, body, only_for=None):
         message = Message(self, only_for)
         message.write(body)
@@ -67,16 +83,22 @@ class Channel:
     def add(self, message):
         self._messages[message.id] = message
         if self._history is not None and len(self._messages) > self._history:
-            oldest = next(m for m in self._messages.values() if not m.pinned)
+            oldest = next(
+                m for m in self._messages.values() if not (m.pinned or m.asks) or m is message
+            )
             self._newest_forgotten = max(self._newest_forgotten, oldest.id)
             del self._messages[oldest.id]
-        self._changed.set()
-        return message
+        return self._tell(message, new=True)
 
     def edit(self, message, body):
         message.write(body)
         message.edits += 1
+        return self._tell(message, new=False)
+
+    def _tell(self, message, new):
         self._changed.set()
+        if self.watcher:
+            self.watcher(message, new)
         return message
 
     def pin(self, message, pinned=True):
@@ -85,6 +107,7 @@ class Channel:
 
     def delete(self, message):
         self._messages.pop(message.id, None)
+        self._changed.set()
 
     def payload(self):
         return {

@@ -28,6 +28,9 @@ class Callback(IntEnum):
     MODAL = 9
 
 
+_OWN_MESSAGE = (Callback.MESSAGE, Callback.DEFER)
+
+
 class NoAnswer(TimeoutError):
     """The user saw "The application did not respond", or a defer that led nowhere."""
 
@@ -161,6 +164,8 @@ class Interaction:
 
     def _post(self, body):
         message = self.channel.post(body, self._viewer(body))
+        first = self.messages[0] if self.callback in _OWN_MESSAGE else self.source
+        message.follows_private = bool(first and first.only_for)
         self.messages.append(message)
         return self._answer(message)
 

@@ -47,6 +47,7 @@ class Message:
     attachments: list[Attachment] = field(default_factory=list)
     pinned: bool = False
     edits: int = 0
+    follows_private: bool = False  # it shows as a reply to an ephemeral message
 
     def __repr__(self):
         audience = f"for {self.only_for.name}" if self.only_for else "public"
@@ -66,6 +67,11 @@ class Message:
     def labels(self):
         """The labels of the buttons that can be clicked."""
         return [c["label"] for c in self.controls if "label" in c and not c.get("disabled")]
+
+    @property
+    def asks(self):
+        """Whether it is a public card that waits for an answer."""
+        return not self.only_for and any("prompt=" in c["custom_id"] for c in self.controls)
 
     def snapshot(self):
         """The message as it is now, for a user whose screen will be out of date."""

@@ -120,14 +120,18 @@ class BotProcess:
             raise RuntimeError("The bot is already running.")
         self._earlier_sessions = list(self._discord.gateway.sessions.values())
         # A file, because a full pipe would stall the bot.
-        with self._log.open("ab") as log:
-            self._process = await asyncio.create_subprocess_exec(
+        self._log.touch()
+        self._process = await self._spawn(self._environment(), self._folder.name, self._log)
+
+    async def _spawn(self, environment, folder, log):
+        with log.open("ab") as output:
+            return await asyncio.create_subprocess_exec(
                 *self._command,
-                cwd=self._folder.name,
-                env=self._environment(),
+                cwd=folder,
+                env=environment,
                 stdin=asyncio.subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
+                stdout=output,
+                stderr=output,
             )
 
     def _environment(self):

@@ -113,6 +113,14 @@ def post_message(discord, body, channel):
     return channel.post(body).payload()
 
 
+@_route("GET", "/channels/{channel}/messages")
+def get_messages(discord, body, channel):
+    channel = _channel(discord, channel)
+    if not channel.bot_permissions & Permission.READ_MESSAGE_HISTORY:
+        return []
+    return [message.payload() for message in channel.public[::-1][: int(body.get("limit", 50))]]
+
+
 @_route("GET", "/channels/{channel}/messages/pins")
 def get_pins(discord, body, channel):
     pins = reversed(_channel(discord, channel).pins)

@@ -11,6 +11,7 @@ from tests.standin.faults import Faults
 from tests.standin.gateway import Gateway
 from tests.standin.ids import guild_id, snowflake
 from tests.standin.interaction import Interaction, Kind
+from tests.standin.limits import Limits
 from tests.standin.message import Attachment
 from tests.standin.people import Guild
 from tests.standin.transport import API, create_app
@@ -22,13 +23,14 @@ class StandIn:
     """Discord on a loopback port, for the length of an `async with`.
 
     `shards` is what /gateway/bot advises. `history` is how many messages a channel keeps; set it
-    under load, so that memory stays flat. Pinned messages are never the ones forgotten.
+    under load, so that memory stays flat. Pinned messages and prompts are never forgotten.
+    With `limits`, it answers 429 past Discord's rate limits.
 
     A user's acts are sent without being awaited, so several made in a row arrive together:
     `await asyncio.gather(discord.click(ann, card, "Hit"), discord.click(bob, card, "Hit"))`.
     """
 
-    def __init__(self, *, shards=1, history=None):
+    def __init__(self, *, shards=1, history=None, limits=False):
         self.token = "stand-in-token"
         self.shards = shards
         self.url = None
@@ -40,6 +42,7 @@ class StandIn:
         self.requests = Counter()  # by the name of the route's handler
         self.rejected = deque(maxlen=1000)  # requests that broke a rule; not the injected faults
         self.faults = Faults()
+        self.limits = Limits(limits)
         self.gateway = Gateway(self.token, self.guilds)
         self._history = history
         self._guild_ids = map(guild_id, itertools.count())

@@ -1,4 +1,4 @@
-"""What every REST request goes through: faults, the token, the body, and errors as JSON."""
+"""What every REST request goes through: limits, faults, the token, the body, and errors as JSON."""
 
 import asyncio
 from functools import partial
@@ -7,18 +7,13 @@ import msgspec
 from aiohttp import web
 
 from tests.standin.errors import Error, Rejected
+from tests.standin.limits import Limited
 from tests.standin.rest import ROUTES
 
 API = "/api/v10"
 
 # These carry an interaction's token in the path in place of the bot's.
 _TOKEN_IN_PATH = ("/interactions/", "/webhooks/")
-# Without a bucket discord.py sends one request at a time on a route. This one never runs out.
-_BUCKET = {
-    "X-RateLimit-Limit": "1000",
-    "X-RateLimit-Remaining": "999",
-    "X-RateLimit-Reset-After": "1",
-}
 
 
 def create_app(discord):
@@ -38,23 +33,33 @@ async def _serve(discord, handler, request):
     except ConnectionError:  # the bot was killed in mid-request
         return web.Response(status=400)
 
+    by_token, headers = path.startswith(_TOKEN_IN_PATH), {}
+    try:
+        if not by_token:
+            headers = discord.limits.admit(handler.__name__, request.match_info.get("channel"))
+    except Limited as limited:
+        return _too_many(limited.retry_after, limited.everywhere)
+
     if fault := discord.faults.strike(request.method, path):
         await asyncio.sleep(fault.delay)
-        if fault.status:
+        if fault.status and not fault.takes_effect:
             return _failure(fault)
     try:
-        authorised = request.headers.get("Authorization") == f"Bot {discord.token}"
-        if not (authorised or path.startswith(_TOKEN_IN_PATH)):
+        if not (by_token or request.headers.get("Authorization") == f"Bot {discord.token}"):
             raise Rejected(Error.UNAUTHORIZED)
-        result = handler(discord, body, **request.match_info)
+        # A GET has its parameters in place of a body.
+        given = dict(request.query) if request.method == "GET" else body
+        result = handler(discord, given, **request.match_info)
     except Rejected as error:
         error.request = f"{request.method} {path}"
         discord.rejected.append(error.with_traceback(None))
-        return _json({"code": error.code, "message": str(error)}, error.status)
+        return _json({"code": error.code, "message": str(error)}, error.status, headers)
 
+    if fault and fault.status:
+        return _failure(fault)
     if result is None or (path.endswith("/callback") and not _wants_response(request)):
-        return web.Response(status=204)
-    return _json(result, headers=_BUCKET if path.startswith("/channels/") else None)
+        return web.Response(status=204, headers=headers)
+    return _json(result, headers=headers)
 
 
 async def _read(discord, request):
@@ -87,12 +92,15 @@ async def _download(discord, request):
 
 
 def _failure(fault):
-    body = {"code": fault.code, "message": "Injected fault"}
-    if fault.status != 429:
-        return _json(body, fault.status)
+    if fault.status == 429:
+        return _too_many(fault.retry_after, everywhere=False)
+    return _json({"code": fault.code, "message": "Injected fault"}, fault.status)
+
+
+def _too_many(retry_after, everywhere):
+    body = {"message": "You are being rate limited.", "retry_after": retry_after}
     # discord.py takes a 429 without Via for a Cloudflare ban, and doesn't retry it.
-    body |= {"retry_after": fault.retry_after, "global": False}
-    return _json(body, 429, {"Via": "1.1 google"})
+    return _json(body | {"global": everywhere}, 429, {"Via": "1.1 google"})
 
 
 def _json(data, status=200, headers=None):

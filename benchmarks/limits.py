@@ -1,0 +1,172 @@
+"""What one bot can serve with Discord's rate limits on.
+
+python -m benchmarks.limits [presses] [timers] [capacity] [--scale 0.1]
+
+Each part seats its tables with the limits off, and restarts the bot with them on. The restart
+drops every token, so trackers are edited within the global limit, as after 15 minutes of a fight.
+"""
+
+import argparse
+import asyncio
+import contextlib
+import math
+import random
+import time
+from collections import Counter
+
+from benchmarks.players import FightPlayer
+from bot.service.cache import TableCache
+from tests.process import promises
+from tests.process.forked import Forked
+from tests.process.group import Group, done
+from tests.standin import StandIn
+from tests.store.databases import opened
+
+PROMPT_SECONDS, TRACKER_SECONDS = 1, 15
+SEATED_AT_ONCE = 20
+
+
+@contextlib.asynccontextmanager
+async def restarted(tables, make, seat, *, then=None, down_for=0):
+    async with StandIn(history=30) as discord:
+        groups, room = [make(discord) for _ in range(tables)], asyncio.Semaphore(SEATED_AT_ONCE)
+
+        async def in_turn(work, group):
+            async with room:
+                await work(group)
+
+        bot = Forked(discord)
+        bot.paced = False
+        async with bot:
+            for work in filter(None, (seat, then)):
+                await asyncio.gather(*(in_turn(work, group) for group in groups))
+            assert await bot.terminate(60) == 0
+            await asyncio.sleep(down_for)
+            bot.paced = discord.limits.on = True
+            await bot.start()
+            yield discord, bot, groups
+            assert "Traceback" not in bot.log, bot.log[-4000:]
+
+
+def seated_players(tables):
+    def make(discord):
+        return FightPlayer(discord, discord.add_channel())
+
+    return restarted(tables, make, FightPlayer.set_up)
+
+
+class Watch:
+    """Times one table's prompts from the press before them, and the gaps between its trackers."""
+
+    def __init__(self, channel):
+        self.pressed = self.tracked = None
+        self.prompts, self.gaps = [], []
+        channel.watcher = self._see
+
+    def _see(self, message, new):
+        now = time.monotonic()
+        if message.pinned and self.tracked:
+            self.gaps.append(now - self.tracked)
+            self.tracked = now
+        elif new and self.pressed and promises.prompt_ids(message):
+            self.prompts.append(now - self.pressed)
+
+
+async def press(discord, bot, players, every, seconds):
+    """Print the figures for one load, and return whether it was served well."""
+    watches, answers = [Watch(player.channel) for player in players], []
+    limits, began = discord.limits, time.monotonic()
+    counted, exceeded = limits.counted.copy(), limits.exceeded.total()
+
+    async def play(player, watch):
+        due = began + random.uniform(0, every)
+        while due < began + seconds:
+            await asyncio.sleep(due - time.monotonic())
+            interaction = await player.act()
+            watch.pressed = time.monotonic()
+            watch.tracked = watch.tracked or watch.pressed
+            await interaction
+            answers.append(interaction.answer_time)
+            due = max(due + every, time.monotonic())
+
+    await asyncio.gather(*map(play, players, watches))
+    took, spent = time.monotonic() - began, limits.counted - counted
+    async with opened(bot.database) as store:
+        for player in players:
+            await promises.kept(TableCache(store), player.channel, timeout=120)
+    refused = limits.exceeded.total() - exceeded
+    prompts = sorted(wait for watch in watches for wait in watch.prompts)
+    gaps = sorted(gap for watch in watches for gap in watch.gaps)
+    print(
+        f"{len(players):,} tables, each pressing every {every} s: {len(answers) / took:.0f} a second"
+    )
+    print(f"  429s: {refused}")
+    print(f"  requests within the limit, a second: {_rates(spent, took)}")
+    print(f"  press to answer: {_spread(sorted(answers))}")
+    print(f"  press to next prompt: {_spread(prompts)}")
+    print(f"  between a tracker's edits, which bounds its lag: {_spread(gaps)}", flush=True)
+    return not refused and prompts[-1] <= PROMPT_SECONDS and gaps[-1] <= TRACKER_SECONDS
+
+
+def _spread(times):
+    p50, p99 = (times[math.ceil(len(times) * share) - 1] for share in (0.5, 0.99))
+    return f"p50 {p50:.2f} s, p99 {p99:.2f} s, worst {times[-1]:.2f} s"
+
+
+def _rates(counts, seconds):
+    return ", ".join(f"{n / seconds:.1f} {route}" for route, n in counts.most_common())
+
+
+async def presses(scale):
+    """400 tables that each press every 2 seconds"""
+    async with seated_players(round(400 * scale)) as (discord, bot, players):
+        await press(discord, bot, players, every=2, seconds=30)
+
+
+async def capacity(scale):
+    """The most tables in play with no 429, prompts within 1 s and trackers within 15 s"""
+    sizes, served = [round(n * scale) for n in (500, 550, 600, 650, 700)], 0
+    async with seated_players(sizes[-1]) as (discord, bot, players):
+        for size in sizes:
+            if not await press(discord, bot, players[:size], every=5, seconds=35):
+                break
+            served = size
+    print(f"=> {served or f'fewer than {sizes[0]}'} tables")
+
+
+async def timers(scale):
+    """1,000 timers that are overdue at start-up: each nudge, and then each next prompt"""
+
+    async def seat(group):
+        await (await group.sit()).fight(first="players")
+
+    async def set_timer(group):
+        await done(group.as_gm("gm options", timer="1m"))
+
+    async def wait(groups, what, shows):
+        await asyncio.gather(*(group.channel.wait_for(shows, 600) for group in groups))
+        print(f"  all {len(groups):,} {what} after {time.monotonic() - began:.0f} s", flush=True)
+
+    world = restarted(round(1000 * scale), Group, seat, then=set_timer, down_for=31)
+    async with world as (discord, _, groups):
+        began, before = time.monotonic(), Counter(discord.limits.counted)
+        await wait(groups, "nudged", lambda m: "waiting for you" in m.text)
+        await wait(groups, "timed out, with the next prompt up", lambda m: "All attack" in m.labels)
+        print(f"  429s: {discord.limits.exceeded.total()}")
+        spent = _rates(discord.limits.counted - before, time.monotonic() - began)
+        print(f"  requests within the limit, a second: {spent}")
+
+
+async def main():
+    parts = {part.__name__: part for part in (presses, timers, capacity)}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", help=", ".join(parts))
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of tables")
+    options = parser.parse_args()
+    for name in options.parts or parts:
+        print(f"\n{parts[name].__doc__}", flush=True)
+        await parts[name](options.scale)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,136 @@
+"""Fights under random 5xx, 429s, 403s, deletions and kills. Then every channel has to catch up.
+
+`make storms` runs it for longer. STORM_ROUNDS, STORM_SECONDS and STORM_SEED vary it. The seed fixes
+each table's choices and each fault's odds, but not the dice or how processes interleave.
+"""
+
+import asyncio
+import os
+import random
+import time
+from collections import Counter
+from contextlib import suppress
+
+from bot.service.cache import TableCache
+from tests.process import promises
+from tests.process.forked import Forked
+from tests.process.group import Group, done
+from tests.standin import NoAnswer, StandIn
+from tests.store.databases import opened
+
+ROUNDS = int(os.environ.get("STORM_ROUNDS", 1))
+SECONDS = float(os.environ.get("STORM_SECONDS", 2.5))
+SEED = int(os.environ.get("STORM_SEED", 0))
+TABLES = 6
+SECRET = "8765"
+
+
+class Storm(Group):
+    def __init__(self, discord, seed, tally):
+        super().__init__(discord)
+        self.random, self.tally, self.checked = random.Random(seed), tally, 0
+
+    async def gather(self):
+        await self.sit()
+        await done(self.as_ann("character create", name="Frail", stats="Level 1; HP 5"))
+        await self.fight()
+
+    def press(self):
+        cards = [card for card in self.channel.public if promises.prompt_ids(card) and card.labels]
+        if not cards:
+            return self.as_gm("combat start", enemies="ork")
+        card = self.random.choice(cards)
+        return self.discord.click(self.gm, card, self.random.choice(card.labels[:2]))
+
+    def delete(self):
+        """A deletion is promised to be made good at the next action."""
+        if live := list(filter(promises.is_live, self.channel.messages)):
+            self.channel.delete(self.random.choice(live))
+            self.tally["deletions"] += 1
+        return self.roll()
+
+    def roll(self):
+        return self.as_ann("roll", dice=f"d6+{self.random.randrange(1000)}")
+
+    def move(self):
+        moves = {
+            self.press: 10,
+            self.delete: 2,
+            self.roll: 2,
+            lambda: self.as_gm("roll", dice=f"d6+{SECRET}", secret=True): 2,
+            lambda: self.as_gm("hp", target="Frail", amount=self.random.choice([-5, 99])): 2,
+            lambda: self.as_gm("checkvitals", target="Frail"): 1,
+            lambda: self.as_gm("combat add", name="Rat", stats="Level 1"): 1,
+            lambda: self.as_gm("combat next"): 2,
+            lambda: self.as_gm("combat begin"): 1,
+            lambda: self.as_gm("combat end"): 0.5,
+        }
+        return self.random.choices(list(moves), list(moves.values()))[0]()
+
+    async def play(self):
+        while True:
+            self.tally["actions"] += 1
+            with suppress(NoAnswer, TimeoutError):
+                await asyncio.wait_for(self.move().answer(), 0.4)
+            await asyncio.sleep(self.random.uniform(0.05, 0.2))
+
+
+def break_discord(discord, seed):
+    odds = random.Random(seed)
+    for path in ("/channels/*", "/webhooks/*", "/interactions/*"):
+        for status, how in (
+            (503, {}),
+            (502, {"takes_effect": True}),
+            (429, {"retry_after": odds.uniform(0.1, 2)}),
+            (403, {}),
+        ):
+            chance = odds.uniform(0.02, 0.15)
+            yield discord.faults.add("*", path, status, times=None, chance=chance, odds=odds, **how)
+
+
+async def settled(cache, storm, deadline):
+    """Requests that were under way may still commit, so the table is read anew until it holds."""
+    while True:
+        try:
+            table = await promises.kept(cache, storm.channel, since=storm.checked, timeout=1)
+        except AssertionError:
+            if time.monotonic() > deadline:
+                raise
+        else:
+            storm.checked = table.revision
+            return
+
+
+async def test_every_channel_catches_up_once_discord_recovers(capsys):
+    moments, tally, slowest = random.Random(SEED), Counter(), 0
+    async with StandIn() as discord, Forked(discord) as bot:
+        storms = [Storm(discord, f"{SEED}/{n}", tally) for n in range(TABLES)]
+        await asyncio.gather(*(storm.gather() for storm in storms))
+        for number in range(ROUNDS):
+            faults = list(break_discord(discord, f"{SEED}/{number}"))
+            players = [asyncio.create_task(storm.play()) for storm in storms]
+            await asyncio.sleep(before := moments.uniform(0.2, 0.8) * SECONDS)
+            await bot.kill()
+            await bot.start()
+            await asyncio.sleep(SECONDS - before)
+            for player in players:
+                player.cancel()
+            for ending in await asyncio.gather(*players, return_exceptions=True):
+                assert isinstance(ending, asyncio.CancelledError), ending
+            discord.faults.clear()
+            tally.update(fault.status for fault in faults for _ in range(fault.hits))
+
+            recovered = time.monotonic()
+            async with opened(bot.database) as store:
+                for storm in storms:
+                    await settled(TableCache(store), storm, recovered + 30)
+            slowest = max(slowest, time.monotonic() - recovered)
+        assert tally["deletions"] and all(tally[status] for status in (403, 429, 502, 503))
+        assert "Traceback" not in bot.log
+        for message in (message for storm in storms for message in storm.channel.public):
+            assert f"+{SECRET}" not in message.text and not message.follows_private
+
+    if "STORM_ROUNDS" in os.environ:
+        with capsys.disabled():
+            print(f"\n{ROUNDS} storms, each with a kill: {dict(tally)}")
+            print(f"The slowest recovery took {slowest:.1f} s.")
