@@ -97,9 +97,7 @@ async def press(discord, bot, players, every, seconds):
     refused = limits.exceeded.total() - exceeded
     prompts = sorted(wait for watch in watches for wait in watch.prompts)
     gaps = sorted(gap for watch in watches for gap in watch.gaps)
-    print(
-        f"{len(players):,} tables, each pressing every {every} s: {len(answers) / took:.0f} a second"
-    )
+    print(f"{len(players):,} tables, a press every {every} s: {len(answers) / took:.0f} a second")
     print(f"  429s: {refused}")
     print(f"  requests within the limit, a second: {_rates(spent, took)}")
     print(f"  press to answer: {_spread(sorted(answers))}")

@@ -6,7 +6,7 @@ A button's id is its request written out, so it works after any restart. That ma
 
 from functools import cache
 from typing import Any, ClassVar
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, quote_plus
 
 import msgspec
 from msgspec import Struct
@@ -55,7 +55,8 @@ class RawRequest(Struct):
 
     def to_id(self) -> str:
         fields = self.fields | ({"_": self.into} if self.into else {})
-        return f"{_PREFIX}{self.kind}?{urlencode(fields)}"
+        query = "&".join([f"{name}={_quoted(str(value))}" for name, value in fields.items()])
+        return f"{_PREFIX}{self.kind}?{query}"
 
     def request(self, **filled: object) -> Request:
         """The typed request, with `filled` on top of the fields. Refuses what doesn't fit it."""
@@ -63,6 +64,11 @@ class RawRequest(Struct):
             return msgspec.convert(self.fields | filled, _kind(self.kind), strict=False)
         except (KeyError, msgspec.ValidationError):
             raise Refusal("That no longer works. /combat status brings fresh buttons.") from None
+
+
+def _quoted(value: str) -> str:
+    # Nearly every value is an id or a number, and a press writes dozens.
+    return value if value.isascii() and value.isalnum() else quote_plus(value)
 
 
 def is_ours(custom_id: str) -> bool:

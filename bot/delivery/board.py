@@ -19,6 +19,8 @@ CLOSED_KEPT = 12
 MOST_OWED = 40
 # With more new messages than this waiting, those that ask nothing are joined up.
 BACKLOG = 4
+# For `since`, when nobody knows how long a card has been missing.
+LONG_AGO = 1.0
 
 # Markdown that only counts at the start of a line, and the rest of the line.
 _LINE = re.compile(r"^((?:-# |#+ |> |- )*)(.*\S.*)$", re.MULTILINE)
@@ -96,6 +98,15 @@ class Board:
     def unsent(self) -> list[PostedCard]:
         return sorted((post for post in self.current if not post.message), key=lambda p: p.number)
 
+    @property
+    def is_shown(self) -> bool:
+        return not any(not post.message or self.is_stale(post) for post in self.current)
+
+    @property
+    def keeps_waiting(self) -> bool:
+        """Whether a card that asks or pings someone has yet to reach them."""
+        return any(post.prompt or post.ping for post in self.unsent)
+
     def find(self, message: int | None) -> PostedCard | None:
         return next((p for p in (*self.current, *self.closed) if p.message == message), None)
 
@@ -139,8 +150,7 @@ class Board:
     def repost(self, post: PostedCard) -> None:
         """Its message is of no more use, so send another, if it has anything to say."""
         self.unconfirmed.discard(post.message)
-        # The 1 is long ago: nobody knows since when it has been missing.
-        post.message, post.drawn, post.number, post.since = 0, 0, self.number(), 1
+        post.message, post.drawn, post.number, post.since = 0, 0, self.number(), LONG_AGO
         if not (post.prompt or post.told):
             self.drop(post)
 

@@ -12,6 +12,7 @@ PER_SECOND = 48
 # Discord bans an address at 10,000 refusals in 10 minutes. Retries stop well short of that.
 REFUSALS = 2_000
 REFUSAL_WINDOW = 600
+_AT_START = 6
 
 
 class Lane(IntEnum):
@@ -36,7 +37,8 @@ class Budget:
         # A few are kept for new cards, so that a prompt needn't wait for a slot to come free.
         self._reserve = self._slots // 12
         self._in_use = 0
-        self._resting: deque[float] = deque()
+        # Logging in and syncing have just taken a few.
+        self._resting = deque([perf_counter() + self._rest] * min(_AT_START, self._slots // 2))
         self._waiting: dict[Lane, deque[asyncio.Future[None]]] = {lane: deque() for lane in Lane}
         self._timer: asyncio.TimerHandle | None = None
         self._refusals: deque[float] = deque(maxlen=max(1, int(REFUSALS * share)))

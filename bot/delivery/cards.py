@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from bot.delivery.board import Board, PostedCard
 from bot.delivery.budget import Lane
 from bot.delivery.reply import Reply
-from bot.delivery.transport import Failed, Fault, Token, Transport, now
+from bot.delivery.tokens import Token
+from bot.delivery.transport import Failed, Fault, Transport, now
 from bot.render.card import Card
 
 # A card that comes later than this has cost its player time that the timer must give back.
@@ -34,6 +35,8 @@ class Cards:
         self._rejected: set[int] = set()
         # How many cards have been given up on.
         self.lost = 0
+        # Whether the last card that was posted by channel met a 403.
+        self.forbidden = False
 
     def try_again(self) -> None:
         self._rejected.clear()
@@ -62,7 +65,6 @@ class Cards:
     def _keep(self, token: Token | None, message: int) -> None:
         if token:
             self._latest = self._tokens[message] = token
-        # Each holds its whole interaction, so only those that will be needed are kept.
         current = {post.message for post in self._board.current}
         self._tokens = {id_: it for id_, it in self._tokens.items() if id_ in current}
 
@@ -85,11 +87,11 @@ class Cards:
             card = self._board.card(post)
             try:
                 await self._post(post, card, transport.post(_with_ping(card, post)))
-                self._channel_failed = False
+                self._channel_failed = self.forbidden = False
             except Failed as failed:
                 if failed.fault is Fault.REJECTED:
                     return self._give_up(post)
-                self._channel_failed = True
+                self._channel_failed, self.forbidden = True, failed.fault is Fault.FORBIDDEN
                 if not self._token():
                     raise
         return None

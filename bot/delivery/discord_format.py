@@ -9,10 +9,13 @@ import discord
 from msgspec.structs import replace
 
 from bot.refusal import Choice
-from bot.render.card import Card, ChoiceField, Menu, Modal, Tone
+from bot.render.card import Button, Card, ChoiceField, Menu, Modal, Row, Tone
 from bot.request import RawRequest, Request, is_ours
 
 _NOBODY = discord.AllowedMentions.none()
+_ROW = discord.ComponentType.action_row.value
+_BUTTON = discord.ComponentType.button.value
+_SELECT = discord.ComponentType.select.value
 COLORS = {
     Tone.PLAIN: 0x99AAB5,
     Tone.ASKING: 0xE0A030,
@@ -49,7 +52,7 @@ def message(card: Card) -> dict[str, Any]:
     if card.ping:
         sent |= ping(card)
     if card.rows:
-        sent["view"] = _view(card)
+        sent["view"] = _Rows(card.rows)
     if card.files:
         sent["files"] = _files(card)
     return sent
@@ -58,7 +61,7 @@ def message(card: Card) -> dict[str, Any]:
 def edit(card: Card) -> dict[str, Any]:
     """A card with nothing left to answer loses its ping along with its buttons."""
     changed: dict[str, Any] = {"embed": _embed(card), "allowed_mentions": _NOBODY}
-    changed |= {"view": _view(card)} if card.rows else {"view": None, "content": None}
+    changed |= {"view": _Rows(card.rows)} if card.rows else {"view": None, "content": None}
     if card.files:
         changed["attachments"] = _files(card)
     return changed
@@ -100,20 +103,39 @@ def _files(card: Card) -> list[discord.File]:
     return [discord.File(io.BytesIO(file.data), file.name) for file in card.files]
 
 
-def _view(card: Card) -> discord.ui.View:
-    view = discord.ui.View(timeout=None)
-    for number, row in enumerate(card.rows):
-        if isinstance(row, Menu):
-            view.add_item(_select(row, number))
-            continue
-        for button in row:
-            style = discord.ButtonStyle[button.style]
-            view.add_item(
-                discord.ui.Button(style=style, label=button.label, custom_id=button.id, row=number)
-            )
-    # discord.py doesn't keep a stopped view. Clicks are read from their ids instead.
-    view.stop()
-    return view
+class _Rows(discord.ui.View):
+    """Rows that go out as plain JSON: discord.py's items would be built only to be written out.
+
+    It has no items, so discord.py keeps nothing of it. Clicks are read from their ids instead.
+    """
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        super().__init__(timeout=None)
+        self._rows = rows
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        rows = ([_select(r)] if isinstance(r, Menu) else [*map(_button, r)] for r in self._rows)
+        return [{"type": _ROW, "components": controls} for controls in rows if controls]
+
+
+def _button(button: Button) -> dict[str, Any]:
+    style = discord.ButtonStyle[button.style].value
+    return {"type": _BUTTON, "style": style, "label": button.label, "custom_id": button.id}
+
+
+def _select(menu: Menu) -> dict[str, Any]:
+    options = [option.to_dict() for option in _options(menu.choices, menu.picked or ())]
+    least, most = (menu.picks, menu.picks) if menu.picked is None else (0, len(options))
+    return {
+        "type": _SELECT,
+        "custom_id": menu.id,
+        "placeholder": menu.placeholder,
+        "options": options,
+        "min_values": least,
+        "max_values": most,
+        "required": least > 0,
+    }
 
 
 def _options(choices: Sequence[Choice], picked: Sequence[str]) -> list[discord.SelectOption]:
@@ -126,20 +148,6 @@ def _options(choices: Sequence[Choice], picked: Sequence[str]) -> list[discord.S
         )
         for choice in choices
     ]
-
-
-def _select(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
-    options = _options(menu.choices, menu.picked or ())
-    least, most = (menu.picks, menu.picks) if menu.picked is None else (0, len(options))
-    return discord.ui.Select(
-        custom_id=menu.id,
-        placeholder=menu.placeholder,
-        options=options,
-        min_values=least,
-        max_values=most,
-        required=least > 0,
-        row=row,
-    )
 
 
 def modal(form: Modal) -> discord.ui.Modal:

@@ -51,12 +51,11 @@ class Publisher:
         if place.channel not in self._channels:
             self._make_room()
             self._channels[place.channel] = Channel(
-                place.channel,
                 Transport(self._client, place, self._budget),
                 self._tables,
                 self._deliveries,
                 refresh=partial(self.act, place, Look()),
-                resume=partial(self.set_alarm, place),
+                set_alarm=partial(self.set_alarm, place),
             )
         self._channels.move_to_end(place.channel)
         return self._channels[place.channel]

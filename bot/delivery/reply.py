@@ -3,16 +3,19 @@
 import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
-from typing import Any
+from typing import TypeVar
 
 import discord
 from msgspec.structs import replace
 
 from bot.delivery import discord_format
 from bot.delivery.access import Access
+from bot.delivery.tokens import Token, by_token
 from bot.delivery.transport import FAULTS as FAULTS
-from bot.delivery.transport import Failed, Fault, Token, by_token
+from bot.delivery.transport import Failed, Fault
 from bot.render.card import Card, Modal, plain
+
+T = TypeVar("T")
 
 # Discord allows 3 seconds, the trip there and back included.
 PATIENCE = 1.8
@@ -30,33 +33,23 @@ class Reply:
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self._interaction = interaction
+        self._token = Token(interaction)
+        # The message whose button this was, and its id if it is public.
+        self.message = message = interaction.message
+        self.clicked = message.id if message and not message.flags.ephemeral else None
         self._acknowledged = False
         self._expired = False
-        # Whether the response is a private message. Follow-ups show as replies to it.
+        # Whether the token's original is a private message. Follow-ups show as replies to it.
         self._private = self.in_dialog
         self._placeholder = False
-        # The message that the token knows as its original.
-        self._original = self.clicked
-        self._token: Token | None = None
         self._deferring: asyncio.Task[None] | None = None
         self._watchdog = asyncio.get_running_loop().call_later(PATIENCE, self._run_late)
         self.answered = False
 
     @property
-    def message(self) -> discord.Message | None:
-        """The message whose button this was."""
-        return self._interaction.message
-
-    @property
-    def clicked(self) -> int | None:
-        """The id of that message, if it is public."""
-        message = self._interaction.message
-        return message.id if message and not message.flags.ephemeral else None
-
-    @property
     def in_dialog(self) -> bool:
         """Whether this came from a private message, which the answer then replaces."""
-        return self._interaction.message is not None and self.clicked is None
+        return self.message is not None and self.clicked is None
 
     @property
     def access(self) -> Access:
@@ -71,9 +64,8 @@ class Reply:
     @property
     def token(self) -> Token | None:
         """For more public messages, once there has been a public answer."""
-        if not self._token and self._acknowledged and self.may_be_public and not self._placeholder:
-            self._token = Token(self._interaction, self._original)
-        return self._token
+        usable = self._acknowledged and self.may_be_public and not self._placeholder
+        return self._token if usable else None
 
     def close(self) -> None:
         self._watchdog.cancel()
@@ -85,40 +77,38 @@ class Reply:
                 return await self.update(card)
         with suppress(Failed):
             if await self._may_respond(card, private=True):
-                return await self._respond_privately(card)
+                self._private = True
+                await self._acknowledge(self._token.respond(card, private=True))
+                return None
         with suppress(Failed):
             if self._placeholder and not self._private:
                 # The next message would fill it, and in public whatever its flags say.
                 await self._fill(plain("Done."))
-            if self._placeholder:
-                return await self._fill(card)
-            await self._follow_up(card, ephemeral=True)
+            await (self._fill(card) if self._placeholder else self._follow_up(card, private=True))
         return None
 
     async def public(self, card: Card) -> int:
         """Return the new message's id. Raises `Failed` if it can't be sent this way."""
-        if await self._may_respond(card, private=False) and self.may_be_public:
-            sent = self._interaction.response.send_message(**await self._payload(card))
-            response = await self._acknowledge(sent)
-            self.answered, self._original = True, response.message_id
-            return int(response.message_id)
+        may_respond = await self._may_respond(card, private=False)
         if not self.may_be_public:
             raise _unusable()
-        if not (self._placeholder and self._original):
-            return await self._follow_up(card, ephemeral=False)
+        if may_respond:
+            return await self._acknowledge(self._token.respond(card, private=False))
+        if not self._placeholder:
+            return await self._follow_up(card, private=False)
+        if not self._token.original:
+            raise _unusable()
         await self._fill(replace(card, ping=()))
         if card.ping:
             # Filling a placeholder is an edit, which notifies nobody.
             with suppress(Failed):
-                await by_token(self._interaction.followup.send(**discord_format.ping(card)))
-        return self._original
+                await self._token.ping(card)
+        return self._token.original
 
     async def update(self, card: Card) -> None:
         """Change the message that was clicked. Raises `Failed`."""
         if await self._may_respond(card, private=self.in_dialog):
-            payload = await self._payload(card, editing=True)
-            await self._acknowledge(self._interaction.response.edit_message(**payload))
-            self.answered = True
+            await self._acknowledge(self._token.update(card, private=self.in_dialog))
         elif self._deferring:
             await self._fill(card)
         else:
@@ -127,33 +117,27 @@ class Reply:
     async def form(self, modal: Modal) -> None:
         if not await self._may_respond(None, private=True):
             return await self.private(plain("I was too slow to open the form. Try once more."))
-        self.answered = self._private = True
+        self._private = True
         with suppress(Failed):
             shown = discord_format.modal(modal)
-            await self._acknowledge(self._interaction.response.send_modal(shown))
+            await self._acknowledge(by_token(self._interaction.response.send_modal(shown)))
         return None
-
-    async def _payload(
-        self, card: Card, *, editing: bool = False, private: bool = False
-    ) -> dict[str, Any]:
-        # A private reply needs no permission, and an export is nothing without its file.
-        may_attach = private or self._private or self._interaction.app_permissions.attach_files
-        return await discord_format.payload(card, editing=editing, may_attach=may_attach)
 
     def _run_late(self) -> None:
         self._deferring = asyncio.create_task(self._defer(private=True))
 
     async def _defer(self, *, private: bool) -> None:
         # On a component this is silent, and leaves no placeholder.
-        is_command = self._interaction.message is None
+        is_command = self.message is None
+        if is_command:
+            # Before the answer: the request may go through and yet seem to fail.
+            self._placeholder, self._private = True, private
         with suppress(Failed):
             deferral = self._interaction.response.defer(ephemeral=private, thinking=is_command)
-            if is_command:
-                # Even if this seems to fail: it may have gone through.
-                self._placeholder, self._private = True, private
-            response = await self._acknowledge(deferral)
-            if is_command:
-                self._original = response.message_id
+            response = await self._acknowledge(by_token(deferral))
+            if is_command and response:
+                self._token.original = response.message_id
+        self.answered = False
         self._placeholder &= self._acknowledged
 
     async def _may_respond(self, card: Card | None, *, private: bool) -> bool:
@@ -165,16 +149,10 @@ class Reply:
             await self._deferring
         return not self._acknowledged
 
-    async def _respond_privately(self, card: Card) -> None:
-        payload = await self._payload(card, private=True)
-        self._private = True
-        await self._acknowledge(self._interaction.response.send_message(**payload, ephemeral=True))
-        self.answered = True
-
-    async def _acknowledge(self, response: Awaitable[Any]) -> Any:
+    async def _acknowledge(self, response: Awaitable[T]) -> T:
         self._acknowledged = True
         try:
-            return await by_token(response)
+            result = await response
         except Failed as failed:
             if failed.code == _ACKNOWLEDGED_ALREADY:
                 # Delivered twice, or repeated. It can be followed up, but who sees the response?
@@ -185,22 +163,21 @@ class Reply:
             else:
                 self._expired = True
             raise
+        self.answered = True
+        return result
 
     async def _fill(self, card: Card) -> None:
         if self._expired:
             raise _unusable()
-        payload = await self._payload(card, editing=True)
-        await by_token(self._interaction.edit_original_response(**payload), card)
+        await self._token.edit(self._token.original, card, private=self._private)
         self.answered, self._placeholder = True, False
 
-    async def _follow_up(self, card: Card, *, ephemeral: bool) -> int:
+    async def _follow_up(self, card: Card, *, private: bool) -> int:
         if self._expired or not self._acknowledged:
             raise _unusable()
-        payload = await self._payload(card, private=ephemeral)
-        followup = self._interaction.followup
-        sent = await by_token(followup.send(**payload, ephemeral=ephemeral, wait=True), card)
+        sent = await self._token.post(card, private=private)
         self.answered = True
-        return int(sent.id)
+        return sent
 
 
 def _unusable() -> Failed:

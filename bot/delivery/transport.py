@@ -1,8 +1,8 @@
-"""The two ways to Discord, by channel and by an interaction's token, and how they fail."""
+"""Requests with the bot's own token, and the ways in which any request fails."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from dataclasses import replace
 from enum import Enum, auto
 from typing import Any, TypeVar
@@ -21,15 +21,13 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError, discord.RateLimited)
-# Discord allows 15 minutes.
-TOKEN_SECONDS = 14 * 60
 # How long a request is waited for. discord.py repeats some for 25 seconds, and aiohttp waits 300.
 REQUEST_SECONDS = 8
 UPLOAD_SECONDS = 60
 MESSAGES_READ = 50
 
 _UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE = 10003, 10008
-_THREAD_SHUT = (50083, 160005)
+_ARCHIVED, _LOCKED = 50083, 160005
 
 
 def now() -> float:
@@ -53,9 +51,10 @@ class Failed(Exception):
         self.status, self.code = getattr(error, "status", 0), getattr(error, "code", 0)
         # How long Discord has asked to be left alone.
         self.wait: float = getattr(error, "retry_after", 0)
+        self.archived = self.code == _ARCHIVED
         if self.code == _UNKNOWN_MESSAGE:
             self.fault = Fault.GONE
-        elif self.status in (401, 403, 404) or self.code in _THREAD_SHUT:
+        elif self.status in (401, 403, 404) or self.code in (_ARCHIVED, _LOCKED):
             self.fault = Fault.FORBIDDEN
         elif self.status in (400, 413):
             self.fault = Fault.REJECTED
@@ -63,48 +62,8 @@ class Failed(Exception):
             self.fault = Fault.PASSING
 
 
-async def by_token(request: Awaitable[T], card: Card | None = None) -> T:
-    """Make a request with an interaction's token. Raises `Failed`."""
-    try:
-        async with asyncio.timeout(_patience(card)):
-            return await request
-    except FAULTS as error:
-        failed = Failed(error)
-        log.warning("Discord refused a reply: %s", failed)
-        raise failed from None
-
-
-def _patience(card: Card | None) -> float:
+def patience(card: Card | None) -> float:
     return UPLOAD_SECONDS if card and discord_format.uploads(card) else REQUEST_SECONDS
-
-
-class Token:
-    """A publicly answered interaction, which can post and edit outside the budget for a while."""
-
-    def __init__(self, interaction: discord.Interaction, original: int | None) -> None:
-        self._interaction = interaction
-        self._original = original
-        self._may_attach = interaction.app_permissions.attach_files
-        self._expires = now() + TOKEN_SECONDS
-
-    @property
-    def live(self) -> bool:
-        return now() < self._expires
-
-    def discard(self) -> None:
-        self._expires = 0
-
-    async def post(self, card: Card) -> int:
-        payload = await discord_format.payload(card, may_attach=self._may_attach)
-        sent = await by_token(self._interaction.followup.send(**payload, wait=True), card)
-        return int(sent.id)
-
-    async def edit(self, message: int, card: Card) -> None:
-        payload = await discord_format.payload(card, editing=True, may_attach=self._may_attach)
-        if message == self._original:
-            await by_token(self._interaction.edit_original_response(**payload), card)
-        else:
-            await by_token(self._interaction.followup.edit_message(message, **payload), card)
 
 
 class Transport:
@@ -113,6 +72,7 @@ class Transport:
     def __init__(self, client: discord.Client, place: Place, budget: Budget) -> None:
         self._client = client
         self._channel = client.get_partial_messageable(place.channel, guild_id=place.guild)
+        self.place = place
         self.budget = budget
         self.access = Access()
         # Called when a request that was given up on ends after all.
@@ -165,7 +125,7 @@ class Transport:
     async def _request(self, request: Coroutine[Any, Any, T], card: Card | None = None) -> T:
         # Never cancelled: discord.py would then stay for good in a global 429 that it sleeps on.
         task = asyncio.create_task(request)
-        await asyncio.wait([task], timeout=_patience(card))
+        await asyncio.wait([task], timeout=patience(card))
         try:
             if not task.done():
                 task.add_done_callback(self._ended_late)

@@ -38,7 +38,7 @@ def later(seconds: float, callback: Callable[[], None]) -> Timer:
 class Worker:
     """Runs `step` for as long as `pending()`, in a task that ends when nothing is.
 
-    `changed` is called after each step, and when the task ends.
+    `changed` is called between steps, and when the task ends.
     """
 
     def __init__(
@@ -51,6 +51,7 @@ class Worker:
         self._pending, self._step, self._changed, self._budget = pending, step, changed, budget
         self._retry: Timer | None = None
         self._stopped = False
+        self._failed: Failed | None = None
         self.task: asyncio.Task[None] | None = None
         self.failures = 0
         self.forbidden = False
@@ -64,14 +65,20 @@ class Worker:
         """Begin on what is pending, unless a failure is being waited out."""
         if self.task or self._stopped:
             return
-        if not self._pending():
+        if self._pending():
+            if not self._retry:
+                self.task = asyncio.create_task(self._run())
+        elif self._retry:
             self.hurry(even_if_forbidden=True)
-        elif not self._retry:
-            self.task = asyncio.create_task(self._run())
 
     def hurry(self, *, even_if_forbidden: bool = False) -> None:
         """Stop waiting out a failure, so that the next `start` tries again."""
-        if self._retry and (not self.forbidden or (even_if_forbidden and self._may_risk())):
+        failed = self._failed
+        if not self._retry or (failed and failed.wait):
+            return
+        # Whatever is said in an archived thread opens it again.
+        hopeful = not self.forbidden or (failed and failed.archived)
+        if hopeful or (even_if_forbidden and self._may_risk()):
             self._retry.cancel()
             self._retry = None
 
@@ -86,13 +93,17 @@ class Worker:
         return not (self.forbidden and self._budget.near_ban)
 
     async def _run(self) -> None:
+        self._failed = None
         try:
             while self._pending():
                 await self._step()
                 self.failures, self.forbidden = 0, False
-                self._changed()
+                if self._pending():
+                    self._changed()
         except Failed as failed:
-            self._back_off(failed.wait, forbidden=failed.fault is not Fault.PASSING)
+            self._failed = failed.with_traceback(None)
+            wait = RARE_WAIT if failed.archived else failed.wait
+            self._back_off(wait, forbidden=failed.fault is not Fault.PASSING)
         except Unavailable as error:
             log.warning("Delivery has to wait for the database: %s", error)
             self._back_off()

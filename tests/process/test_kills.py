@@ -143,7 +143,7 @@ async def kill_often(kind, folder, kills, seed):
             crowds = [Crowd(discord, f"{seed}/{n}") for n in range(TABLES)]
             await asyncio.gather(*(crowd.gather() for crowd in crowds))
             for left in reversed(range(kills)):
-                await kill_under_load(bot, crowds, moments.uniform(0, 0.1))
+                await kill_under_load(bot, crowds, moments.uniform(0, 0.15))
                 # The bot goes first, so that it is the one to recover the database.
                 await bot.start()
                 # Some kills come while it is still catching up from the last.

@@ -1,0 +1,161 @@
+"""Keeping a channel in step with its board: the workers that do it, and the board's saving."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+import msgspec
+
+from bot.delivery import discord_format
+from bot.delivery.board import Board
+from bot.delivery.cards import Cards
+from bot.delivery.checks import Checks
+from bot.delivery.reply import Reply
+from bot.delivery.tracker import Tracker
+from bot.delivery.transport import Transport
+from bot.delivery.worker import Timer, Worker, later
+from bot.render.card import Tone, plain
+from bot.store.deliveries import Shown
+from bot.store.journal import Journal
+
+# Presses come in runs, so deleted messages are looked for once a run and not once a press.
+PROBE_SECONDS = 10
+
+
+class Keeper:
+    """Each kind of request has a worker, so that none waits behind a less urgent one.
+
+    `stored` is what the database has. `on_change` is called whenever a worker has got anywhere.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        stored: Shown,
+        transport: Transport,
+        journal: Journal,
+        turn: asyncio.Lock,
+        on_change: Callable[[], None],
+    ) -> None:
+        self.board, self._noted, self._transport = board, stored, transport
+        self._journal, self._turn = journal, turn
+        self._unsaved = False
+        self._probing: Timer | None = None
+        # The GM's latest interaction, until it is known whether they need advice.
+        self.gm: Reply | None = None
+        self.cards = Cards(board, transport, turn)
+        self._tracker = Tracker(board, transport)
+        self._checks = Checks(board, transport, self._tracker, turn)
+
+        def worker(pending: Callable[[], bool], step: Callable[[], Awaitable[None]]) -> Worker:
+            return Worker(pending, step, on_change, transport.budget)
+
+        self.posting = worker(self.cards.can_post, self.cards.post_next)
+        self._editing = worker(self.cards.can_edit, self.cards.edit_next)
+        self._tracking = worker(self._tracker.pending, self._tracker.step)
+        self._advising = worker(self._should_advise, self._advise)
+        self.checking = worker(self._should_check, self._checks.step)
+        self._saving = worker(self._should_save, self.save)
+        self._at_discord = (
+            self.posting,
+            self._editing,
+            self._tracking,
+            self._advising,
+            self.checking,
+        )
+        self.workers = *self._at_discord, self._saving
+        transport.on_straggler = self.check
+
+    @property
+    def stuck(self) -> bool:
+        """Whether there are new cards that nothing is sending just now."""
+        return not self.posting.task and bool(self.board.unsent)
+
+    @property
+    def forbidden(self) -> bool:
+        """Whether the bot can't post by itself here, whatever its permissions say."""
+        no_tracker = self._tracking.forbidden and not self.board.posted.tracker
+        return not self._transport.access.post or self.cards.forbidden or no_tracker
+
+    def run(self) -> None:
+        """Start whatever has work, and note the board, to be saved with the next commit."""
+        for worker in self._at_discord:
+            worker.start()
+        board, shown = self.board, self._noted.revision
+        if not self._delivering and board.is_shown and self._tracker.current:
+            shown = board.posted.step
+        noted = Shown(msgspec.json.encode(board.posted), min(shown, board.posted.step))
+        if noted != self._noted:
+            self._noted, self._unsaved = noted, True
+            self._journal.note_posted(self._transport.place.channel, *noted)
+        self._saving.start()
+
+    async def save(self) -> None:
+        self._unsaved = False
+        try:
+            await self._journal.save_posted()
+        except BaseException:
+            self._unsaved = True
+            raise
+
+    def stop(self) -> None:
+        for worker in self.workers:
+            worker.stop()
+        if self._probing:
+            self._probing.cancel()
+
+    def hurry(self, *, even_if_forbidden: bool = False) -> None:
+        for worker in self.workers:
+            worker.hurry(even_if_forbidden=even_if_forbidden)
+
+    def look_for_deleted(self, *, at_once: bool) -> None:
+        self._checks.doubt()
+        if at_once:
+            self._checks.probe()
+        elif not self._probing:
+            self._probing = later(PROBE_SECONDS, self._probe)
+
+    def check(self) -> None:
+        """Compare the channel with the board, and try at once whatever has failed."""
+        self.board.in_doubt = True
+        self.cards.try_again()
+        self._tracker.try_again()
+        self.hurry(even_if_forbidden=True)
+        self._run_unless_held()
+
+    def note_pressed(self, reply: Reply) -> None:
+        """A prompt's card that the board doesn't know is a stray."""
+        unknown = reply.clicked and not self.board.find(reply.clicked)
+        if unknown and reply.message and discord_format.asks(reply.message):
+            self.board.strays.add(reply.message.id)
+
+    def _probe(self) -> None:
+        self._probing = None
+        self._checks.probe()
+        self._run_unless_held()
+
+    def _run_unless_held(self) -> None:
+        if not self._turn.locked():
+            self.run()
+
+    @property
+    def _delivering(self) -> bool:
+        return bool(self.posting.task or self._editing.task or self._tracking.task)
+
+    def _should_check(self) -> bool:
+        # The other workers may well settle what is in doubt.
+        return not self._delivering and self._checks.pending()
+
+    def _should_save(self) -> bool:
+        return self._unsaved and not self._delivering
+
+    def _should_advise(self) -> bool:
+        posted = self.board.posted
+        all_well = posted.tracker and not posted.unpinned
+        if posted.warned or all_well or not self._tracker.trouble:
+            self.gm = None
+        return self.gm is not None and not self._tracking.busy
+
+    async def _advise(self) -> None:
+        assert self.gm
+        gm, self.gm, self.board.posted.warned = self.gm, None, True
+        await gm.private(plain(self._tracker.trouble, Tone.ASKING))

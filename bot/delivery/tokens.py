@@ -1,0 +1,113 @@
+"""Requests with an interaction's token, which are outside the global limit.
+
+They go to discord.py's webhook adapter directly. Its public methods build a `Message` of every
+answer, of which only the id is needed, and would keep the whole interaction in memory.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable
+from typing import Any, TypeVar
+
+import discord
+from discord.http import handle_message_parameters
+from discord.webhook.async_ import async_context, interaction_message_response_params
+
+from bot.delivery import discord_format
+from bot.delivery.transport import FAULTS, Failed, now, patience
+from bot.render.card import Card
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+# Discord allows 15 minutes.
+TOKEN_SECONDS = 14 * 60
+
+_PRIVATE = {"flags": discord.MessageFlags(ephemeral=True)}
+_MESSAGE = discord.InteractionResponseType.channel_message.value
+_UPDATE = discord.InteractionResponseType.message_update.value
+
+
+async def by_token(request: Awaitable[T], card: Card | None = None) -> T:
+    """Wait for a request, for a while. Raises `Failed`."""
+    try:
+        async with asyncio.timeout(patience(card)):
+            return await request
+    except FAULTS as error:
+        failed = Failed(error)
+        log.warning("Discord refused a reply: %s", failed)
+        raise failed from None
+
+
+class Token:
+    """Each method raises `Failed`. A private message needs no permission for its files."""
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self._interaction_id = interaction.id
+        self._webhook = interaction.application_id, interaction.token
+        self._session = interaction._session
+        self._may_attach = interaction.app_permissions.attach_files
+        self._expires = now() + TOKEN_SECONDS
+        # The response, or else the message that was clicked.
+        self.original = interaction.message.id if interaction.message else None
+
+    @property
+    def live(self) -> bool:
+        return now() < self._expires
+
+    def discard(self) -> None:
+        self._expires = 0
+
+    async def respond(self, card: Card, *, private: bool) -> int:
+        payload = await self._payload(card, private) | (_PRIVATE if private else {})
+        response = await self._call_back(_MESSAGE, payload)
+        self.original = int(response["interaction"]["response_message_id"])
+        return self.original
+
+    async def update(self, card: Card, *, private: bool) -> None:
+        """Respond by changing the message that was clicked."""
+        await self._call_back(_UPDATE, await self._payload(card, private, editing=True))
+
+    async def post(self, card: Card, *, private: bool = False) -> int:
+        payload = await self._payload(card, private) | (_PRIVATE if private else {})
+        return await self._follow_up(payload, card)
+
+    async def ping(self, card: Card) -> None:
+        """Post a card's ping with no card."""
+        await self._follow_up(discord_format.ping(card), None)
+
+    async def edit(self, message: int | None, card: Card, *, private: bool = False) -> None:
+        adapter = async_context.get()
+        body = self._body(await self._payload(card, private, editing=True))
+        if message == self.original:
+            request = adapter.edit_original_interaction_response(*self._webhook, **body)
+        else:
+            assert message
+            request = adapter.edit_webhook_message(
+                *self._webhook, message, with_components=True, **body
+            )
+        await by_token(request, card)
+
+    async def _payload(self, card: Card, private: bool, editing: bool = False) -> dict[str, Any]:
+        may_attach = private or self._may_attach
+        return await discord_format.payload(card, editing=editing, may_attach=may_attach)
+
+    def _body(self, payload: dict[str, Any]) -> dict[str, Any]:
+        return {"session": self._session, **handle_message_parameters(**payload)._asdict()}
+
+    async def _call_back(self, kind: int, payload: dict[str, Any]) -> Any:
+        params = interaction_message_response_params(type=kind, **payload)
+        return await by_token(
+            async_context.get().create_interaction_response(
+                self._interaction_id, self._webhook[1], session=self._session, params=params
+            )
+        )
+
+    async def _follow_up(self, payload: dict[str, Any], card: Card | None) -> int:
+        request = async_context.get().execute_webhook(
+            *self._webhook, wait=True, with_components=True, **self._body(payload)
+        )
+        sent = await by_token(request, card)
+        assert sent
+        return int(sent["id"])
