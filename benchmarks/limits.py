@@ -4,11 +4,13 @@ python -m benchmarks.limits [presses] [timers] [capacity] [--scale 0.1]
 
 Each part seats its tables with the limits off, and restarts the bot with them on. The restart
 drops every token, so trackers are edited within the global limit, as after 15 minutes of a fight.
+Each table presses once, unmeasured, so that it is in memory.
 """
 
 import argparse
 import asyncio
 import contextlib
+import gc
 import math
 import random
 import time
@@ -24,6 +26,7 @@ from tests.store.databases import opened
 
 PROMPT_SECONDS, TRACKER_SECONDS = 1, 15
 SEATED_AT_ONCE = 20
+WARM_UP_SECONDS = 5
 
 
 @contextlib.asynccontextmanager
@@ -44,6 +47,9 @@ async def restarted(tables, make, seat, *, then=None, down_for=0):
             await asyncio.sleep(down_for)
             bot.paced = discord.limits.on = True
             await bot.start()
+            # The stand-in's own collections would count as the bot's delays.
+            gc.collect()
+            gc.freeze()
             yield discord, bot, groups
             assert "Traceback" not in bot.log, bot.log[-4000:]
 
@@ -74,9 +80,15 @@ class Watch:
 
 async def press(discord, bot, players, every, seconds):
     """Print the figures for one load, and return whether it was served well."""
+
+    async def warm_up(player):
+        await asyncio.sleep(random.uniform(0, WARM_UP_SECONDS))
+        await (await player.act())
+
+    await asyncio.gather(*map(warm_up, players))
     watches, answers = [Watch(player.channel) for player in players], []
     limits, began = discord.limits, time.monotonic()
-    counted, exceeded = limits.counted.copy(), limits.exceeded.total()
+    counted, cpu = limits.counted.copy(), bot.cpu_seconds
 
     async def play(player, watch):
         due = began + random.uniform(0, every)
@@ -91,14 +103,18 @@ async def press(discord, bot, players, every, seconds):
 
     await asyncio.gather(*map(play, players, watches))
     took, spent = time.monotonic() - began, limits.counted - counted
+    cpu = bot.cpu_seconds - cpu
     async with opened(bot.database) as store:
         for player in players:
             await promises.kept(TableCache(store), player.channel, timeout=120)
-    refused = limits.exceeded.total() - exceeded
+    refused = limits.exceeded.total()
     prompts = sorted(wait for watch in watches for wait in watch.prompts)
     gaps = sorted(gap for watch in watches for gap in watch.gaps)
     print(f"{len(players):,} tables, a press every {every} s: {len(answers) / took:.0f} a second")
     print(f"  429s: {refused}")
+    print(
+        f"  the bot's CPU: {cpu / len(answers) * 1000:.1f} ms a press, {cpu / took:.0%} of a core"
+    )
     print(f"  requests within the limit, a second: {_rates(spent, took)}")
     print(f"  press to answer: {_spread(sorted(answers))}")
     print(f"  press to next prompt: {_spread(prompts)}")

@@ -10,8 +10,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.combat.actions import AbandonCups
-from bot.delivery.budget import Budget
 from bot.delivery.publisher import Publisher
+from bot.delivery.sending.budget import Budget
 from bot.dice import Dice, RandomDice
 from bot.handlers.dispatcher import Dispatcher, DispatchingClient
 from bot.service import startup

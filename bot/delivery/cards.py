@@ -8,10 +8,10 @@ from time import perf_counter
 from msgspec.structs import replace
 
 from bot.delivery.board import Board, PostedCard
-from bot.delivery.budget import Lane
 from bot.delivery.reply import Reply
-from bot.delivery.tokens import Token
-from bot.delivery.transport import Failed, Fault, Transport, now
+from bot.delivery.sending.budget import Lane
+from bot.delivery.sending.tokens import Token
+from bot.delivery.sending.transport import Failed, Fault, Transport, now
 from bot.render.card import Card
 
 # A card that comes later than this has cost its player time that the timer must give back.

@@ -9,13 +9,13 @@ import msgspec
 
 from bot.combat import events, options
 from bot.combat.views.table_view import readable
-from bot.delivery.access import Access
 from bot.delivery.board import LONG_AGO, Board, PostedMessages
 from bot.delivery.keeper import Keeper
 from bot.delivery.layout import Layout
 from bot.delivery.reply import Reply
-from bot.delivery.transport import Transport, now
-from bot.delivery.worker import Worker
+from bot.delivery.sending.access import Access
+from bot.delivery.sending.transport import Transport, now
+from bot.delivery.sending.worker import Worker
 from bot.render import story
 from bot.render.card import Card, Tone, plain
 from bot.service.tables import Outcome, Tables

@@ -10,10 +10,10 @@ import discord
 
 from bot.delivery import discord_format
 from bot.delivery.board import Board
-from bot.delivery.budget import Lane
 from bot.delivery.layout import ping_for
+from bot.delivery.sending.budget import Lane
+from bot.delivery.sending.transport import Failed, Fault, Transport
 from bot.delivery.tracker import Tracker
-from bot.delivery.transport import Failed, Fault, Transport
 
 
 class Checks:

@@ -10,9 +10,9 @@ from bot.delivery.board import Board
 from bot.delivery.cards import Cards
 from bot.delivery.checks import Checks
 from bot.delivery.reply import Reply
+from bot.delivery.sending.transport import Transport
+from bot.delivery.sending.worker import Timer, Worker, later
 from bot.delivery.tracker import Tracker
-from bot.delivery.transport import Transport
-from bot.delivery.worker import Timer, Worker, later
 from bot.render.card import Tone, plain
 from bot.store.deliveries import Shown
 from bot.store.journal import Journal

@@ -13,11 +13,11 @@ import discord
 
 from bot.combat.actions import Action, Look, Tick
 from bot.combat.types import NOBODY
-from bot.delivery.budget import Budget
 from bot.delivery.channel import Channel
 from bot.delivery.reply import Reply
-from bot.delivery.transport import Transport
-from bot.delivery.transport import now as now
+from bot.delivery.sending.budget import Budget
+from bot.delivery.sending.transport import Transport
+from bot.delivery.sending.transport import now as now
 from bot.refusal import Refusal
 from bot.service.tables import Origin, Outcome, Tables
 from bot.store.database import Unavailable

@@ -9,10 +9,10 @@ import discord
 from msgspec.structs import replace
 
 from bot.delivery import discord_format
-from bot.delivery.access import Access
-from bot.delivery.tokens import Token, by_token
-from bot.delivery.transport import FAULTS as FAULTS
-from bot.delivery.transport import Failed, Fault
+from bot.delivery.sending.access import Access
+from bot.delivery.sending.tokens import Token, by_token
+from bot.delivery.sending.transport import FAULTS as FAULTS
+from bot.delivery.sending.transport import Failed, Fault
 from bot.render.card import Card, Modal, plain
 
 T = TypeVar("T")

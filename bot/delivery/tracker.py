@@ -4,8 +4,8 @@ import asyncio
 
 from bot.combat.views.table_view import View
 from bot.delivery.board import Board, checksum
-from bot.delivery.budget import Lane
-from bot.delivery.transport import Failed, Fault, Transport
+from bot.delivery.sending.budget import Lane
+from bot.delivery.sending.transport import Failed, Fault, Transport
 from bot.render import tracker
 from bot.render.card import Card
 

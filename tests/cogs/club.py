@@ -263,7 +263,7 @@ async def open_club(folder):
     # Not simcord.run, which must end in the task that began it. A fixture's halves are two tasks.
     env = simcord.Env(create_bot(settings, dice), settle_timeout=120)
     # These people play far faster than Discord would allow, and SimCord has no limits.
-    with patch("bot.delivery.budget.PER_SECOND", 1_000_000):
+    with patch("bot.delivery.sending.budget.PER_SECOND", 1_000_000):
         await env.start()
         try:
             yield Club(env, settings, dice)

@@ -9,7 +9,7 @@ import pytest
 
 from bot.client import create_bot
 from bot.delivery import discord_format
-from bot.delivery.access import Access
+from bot.delivery.sending.access import Access
 from bot.render.card import File
 from bot.store.backup import backup
 from tests.cogs.club import refused

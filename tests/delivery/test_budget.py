@@ -4,8 +4,8 @@ import asyncio
 
 import aiohttp
 
-from bot.delivery import budget
-from bot.delivery.budget import Budget, Lane
+from bot.delivery.sending import budget
+from bot.delivery.sending.budget import Budget, Lane
 from bot.service.cache import TableCache
 from tests.process import promises
 from tests.process.forked import Forked

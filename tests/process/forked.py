@@ -44,7 +44,7 @@ class _Child:
 
 
 def _serve(environment, folder, log, paced):
-    from bot.delivery import budget
+    from bot.delivery.sending import budget
     from bot.hosting import cli
 
     os.environ.clear()

@@ -75,6 +75,12 @@ class BotProcess:
         pages = int(Path(f"/proc/{self.pid}/statm").read_text().split()[1])
         return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
+    @property
+    def cpu_seconds(self):
+        """The CPU time that it has used. Linux only."""
+        ticks = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
     async def start(self, timeout=60):
         """Launch it, and wait until each of its shards has identified."""
         await self.launch()

@@ -8,8 +8,8 @@ from typing import Any
 
 from discord.ext import tasks
 
-from bot.delivery.budget import Budget
-from bot.delivery.transport import Failed, Fault
+from bot.delivery.sending.budget import Budget
+from bot.delivery.sending.transport import Failed, Fault
 from bot.store.database import Unavailable
 
 log = logging.getLogger(__name__)

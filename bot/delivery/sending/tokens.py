@@ -14,7 +14,7 @@ from discord.http import handle_message_parameters
 from discord.webhook.async_ import async_context, interaction_message_response_params
 
 from bot.delivery import discord_format
-from bot.delivery.transport import FAULTS, Failed, now, patience
+from bot.delivery.sending.transport import FAULTS, Failed, now, patience
 from bot.render.card import Card
 
 log = logging.getLogger(__name__)

@@ -11,8 +11,8 @@ import aiohttp
 import discord
 
 from bot.delivery import discord_format
-from bot.delivery.access import NO_ACCESS, Access
-from bot.delivery.budget import Budget
+from bot.delivery.sending.access import NO_ACCESS, Access
+from bot.delivery.sending.budget import Budget
 from bot.render.card import Card
 from bot.store.store import Place
 

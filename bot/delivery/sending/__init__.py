@@ -1,0 +1,1 @@
+"""Making requests to Discord: the ways there, the budget, and trying again."""
