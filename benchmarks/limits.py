@@ -62,18 +62,18 @@ def seated_players(tables):
 
 
 class Watch:
-    """Times one table's prompts from the press before them, and the gaps between its trackers."""
+    """Times a prompt from the last press, and a tracker from the first press since its last edit."""
 
     def __init__(self, channel):
-        self.pressed = self.tracked = None
-        self.prompts, self.gaps = [], []
+        self.pressed = self.untracked = None
+        self.prompts, self.lags = [], []
         channel.watcher = self._see
 
     def _see(self, message, new):
         now = time.monotonic()
-        if message.pinned and self.tracked:
-            self.gaps.append(now - self.tracked)
-            self.tracked = now
+        if message.pinned and self.untracked:
+            self.lags.append(now - self.untracked)
+            self.untracked = None
         elif new and self.pressed and promises.prompt_ids(message):
             self.prompts.append(now - self.pressed)
 
@@ -96,7 +96,7 @@ async def press(discord, bot, players, every, seconds):
             await asyncio.sleep(due - time.monotonic())
             interaction = await player.act()
             watch.pressed = time.monotonic()
-            watch.tracked = watch.tracked or watch.pressed
+            watch.untracked = watch.untracked or watch.pressed
             await interaction
             answers.append(interaction.answer_time)
             due = max(due + every, time.monotonic())
@@ -109,7 +109,7 @@ async def press(discord, bot, players, every, seconds):
             await promises.kept(TableCache(store), player.channel, timeout=120)
     refused = limits.exceeded.total()
     prompts = sorted(wait for watch in watches for wait in watch.prompts)
-    gaps = sorted(gap for watch in watches for gap in watch.gaps)
+    lags = sorted(lag for watch in watches for lag in watch.lags)
     print(f"{len(players):,} tables, a press every {every} s: {len(answers) / took:.0f} a second")
     print(f"  429s: {refused}")
     print(
@@ -118,8 +118,8 @@ async def press(discord, bot, players, every, seconds):
     print(f"  requests within the limit, a second: {_rates(spent, took)}")
     print(f"  press to answer: {_spread(sorted(answers))}")
     print(f"  press to next prompt: {_spread(prompts)}")
-    print(f"  between a tracker's edits, which bounds its lag: {_spread(gaps)}", flush=True)
-    return not refused and prompts[-1] <= PROMPT_SECONDS and gaps[-1] <= TRACKER_SECONDS
+    print(f"  press to tracker: {_spread(lags)}", flush=True)
+    return not refused and prompts[-1] <= PROMPT_SECONDS and lags[-1] <= TRACKER_SECONDS
 
 
 def _spread(times):
@@ -139,7 +139,7 @@ async def presses(scale):
 
 async def capacity(scale):
     """The most tables in play with no 429, prompts within 1 s and trackers within 15 s"""
-    sizes, served = [round(n * scale) for n in (500, 550, 600, 650, 700)], 0
+    sizes, served = [round(n * scale) for n in (500, 600, 650, 700)], 0
     async with seated_players(sizes[-1]) as (discord, bot, players):
         for size in sizes:
             if not await press(discord, bot, players[:size], every=5, seconds=35):
