@@ -25,8 +25,8 @@ CREATE TEMP TABLE nine AS WITH copies(n) AS (VALUES (1), (2), (3), (4), (5), (6)
 CREATE TEMP TABLE twins AS SELECT channel, abs(random()) AS twin FROM tables, nine;
 INSERT INTO steps (channel, revision, receipt, entries)
     SELECT channel, revision - n * 1000000, random(), entries FROM steps, nine;
-INSERT INTO steps (channel, revision, receipt, entries, snapshot)
-    SELECT twin, revision, random(), entries, snapshot FROM steps JOIN twins USING (channel);
+INSERT INTO steps (channel, revision, receipt, entries)
+    SELECT twin, revision, random(), entries FROM steps JOIN twins USING (channel);
 INSERT INTO tables (channel, guild, revision, state, sealed)
     SELECT twin, guild, revision, state, sealed FROM tables JOIN twins USING (channel);
 COMMIT;

@@ -1,183 +1,303 @@
-"""One channel's messages: the reply first, and every other edit afterwards, coalesced."""
+"""One channel: each outcome is laid out and answered at once, and a `Keeper` does the rest."""
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
-import discord
 import msgspec
 
-from bot.combat.views.table_view import View
-from bot.delivery import discord_format
-from bot.delivery.layout import Layout, PostedMessages, Send
-from bot.delivery.reply import FAULTS, Reply
-from bot.delivery.tracker import Tracker
+from bot.combat import events, options
+from bot.combat.views.table_view import readable
+from bot.delivery.board import LONG_AGO, Board, PostedMessages
+from bot.delivery.keeper import Keeper
+from bot.delivery.layout import Layout
+from bot.delivery.reply import Reply
+from bot.delivery.sending.access import Access
+from bot.delivery.sending.transport import Transport, now
+from bot.delivery.sending.worker import Worker
 from bot.render import story
 from bot.render.card import Card, Tone, plain
-from bot.service.tables import Outcome
+from bot.service.tables import Outcome, Tables
 from bot.store.database import Unavailable
-from bot.store.store import Store
+from bot.store.deliveries import Deliveries, Shown
 
 log = logging.getLogger(__name__)
 
-_UNSEEN = "That is done and saved, but Discord refused my message. /combat status shows it."
+# Someone who has acted this lately is looking, and needs no ping.
+PRESENT_SECONDS = 60
+# The most steps that are told late. Older ones are left to /combat log.
+STEPS_RETOLD = 100
+# How long a reply waits to learn whether the cards that it couldn't carry got through.
+_WAIT_FOR_CARDS = 1.0
+
+_UNSEEN = plain(
+    "That is done and saved, but Discord won't take my message just now. Run /combat status, and "
+    "I will show it in reply.",
+    Tone.HARM,
+)
 
 
 class Channel:
-    def __init__(self, channel: discord.PartialMessageable, store: Store) -> None:
-        self._channel = channel
-        self._store = store
+    """`refresh` has the table published as it stands, and `set_alarm` sets its timer."""
+
+    def __init__(
+        self,
+        transport: Transport,
+        tables: Tables,
+        deliveries: Deliveries,
+        refresh: Callable[[], Awaitable[None]],
+        set_alarm: Callable[[float | None], None],
+    ) -> None:
+        self._id, self._transport, self._tables = transport.place.channel, transport, tables
+        self._deliveries, self._refresh, self._set_alarm = deliveries, refresh, set_alarm
+        # Outcomes are laid out, and new messages sent, in the order of their commits.
+        self._turn = asyncio.Lock()
+        self._stored = Shown()
         self._posted: PostedMessages | None = None
-        self._saved = b"{}"
-        # Outcomes are told in the order they were committed.
-        self._telling = asyncio.Lock()
-        self._edits: dict[int, Card] = {}
-        self._editing: int | None = None
-        self._view: View | None = None
-        self._gm: Reply | None = None
-        self._tracker = Tracker(channel)
-        self.catching_up: asyncio.Task[None] | None = None
+        self._keeper: Keeper | None = None
+        # Whether the table may have steps that no outcome will bring.
+        self._behind = False
+        self._refreshing = Worker(
+            lambda: self._behind, self._catch_up, self._changed, transport.budget
+        )
+        self._retold = range(0)
+        self._acted: dict[int, float] = {}
+        self._due: float | None = None
+        self._timer_held = False
+
+    @property
+    def loaded(self) -> bool:
+        return self._keeper is not None
 
     @property
     def idle(self) -> bool:
-        return not self._telling.locked() and self.catching_up is None
+        """Whether the database knows all that is still to be done here."""
+        return not self._turn.locked() and not any(worker.busy for worker in self._workers)
 
-    async def tell(self, outcome: Outcome, reply: Reply | None) -> None:
-        """Send an outcome's new messages, through `reply` if given, and schedule its edits."""
-        async with self._telling:
-            posted = await self.posted()
-            if reply:
-                self._tracker.note_permissions(reply)
-                self._gm = reply if outcome.caller.gm else self._gm
-            on_card = reply and any(p.message == reply.clicked for p in posted.posts.values())
-            can_edit = reply is None or reply.permissions.view_channel
-            layout = Layout(posted, outcome, bool(reply and not on_card), can_edit).plan()
-            try:
-                await self._deliver(layout, reply)
-            finally:
-                self._edits |= layout.edits if can_edit else {}
-                self._view = outcome.view
-                self.catching_up = self.catching_up or asyncio.create_task(self._catch_up(posted))
+    @property
+    def _workers(self) -> list[Worker]:
+        return [self._refreshing, *(self._keeper.workers if self._keeper else ())]
 
-    async def _deliver(self, layout: Layout, reply: Reply | None) -> None:
-        private_reply = layout.outcome.private_reply
-        if reply:
-            await self._open(layout, reply)
-        sent = [
-            await self._send(layout.posted, send, reply, private_reply) for send in layout.sends
-        ]
-        if reply and not all(sent):
-            await reply.private(plain(_UNSEEN, Tone.HARM))
-        elif reply and not reply.answered:
-            await reply.private(plain("Done."))
+    def tasks(self, *, checks: bool = False) -> list[asyncio.Task[None]]:
+        skipped = self._keeper.checking if self._keeper and not checks else None
+        return [worker.task for worker in self._workers if worker.task and worker is not skipped]
 
-    async def _open(self, layout: Layout, reply: Reply) -> None:
-        """Answer with what only the caller may see, or else with the card they clicked."""
-        outcome = layout.outcome
-        cards = story.private_cards(
-            outcome.records, outcome.private_events, outcome.caller, outcome.view.people
-        )
-        if cards or outcome.private_reply or reply.in_dialog:
-            for card in cards or [plain("Done.")]:
-                await reply.private(card)
-        elif reply.clicked in layout.edits:
-            clicked = reply.clicked
-            self._edits.pop(clicked, None)
-            overtaken = self._editing == clicked
-            # An older edit that is still on its way would land on top, so then it is made again.
-            if await reply.update(layout.edits[clicked]) and not overtaken:
-                del layout.edits[clicked]
-
-    async def _send(
-        self, posted: PostedMessages, send: Send, reply: Reply | None, private_reply: bool
-    ) -> bool:
-        if private_reply and self._tracker.may_post:
-            message = await self._post(send.card) or (reply and await reply.public(send.card))
-        else:
-            message = (reply and await reply.public(send.card)) or await self._post(send.card)
-        if message and send.post:
-            send.post.message = message
-            posted.posts[send.key] = send.post
-        return bool(message)
-
-    async def _post(self, card: Card) -> int | None:
-        try:
-            return (await self._channel.send(**discord_format.message(card))).id
-        except FAULTS as fault:
-            log.warning("Discord refused a card in channel %s: %s", self._channel.id, fault)
-            return None
-
-    async def _catch_up(self, posted: PostedMessages) -> None:
-        """Make the edits and draw the tracker, until none is due. Changes meanwhile are merged."""
-        try:
-            while self._view:
-                self._note(posted)
-                while self._edits:
-                    await self._edit(posted, next(iter(self._edits)))
-                view, self._view = self._view, None
-                await self._tracker.draw(posted, view)
-                gm, self._gm = self._gm, None
-                if gm and self._tracker.trouble and not posted.warned:
-                    posted.warned = True
-                    await gm.private(plain(self._tracker.trouble, Tone.ASKING))
-                self._note(posted)
-                if not self._view:
-                    await self._save()
-        except Exception:
-            log.exception("Updating channel %s failed", self._channel.id)
-        finally:
-            self.catching_up = None
-
-    async def _edit(self, posted: PostedMessages, message: int) -> None:
-        card, self._editing = self._edits.pop(message), message
-        try:
-            await self._channel.get_partial_message(message).edit(**discord_format.edit(card))
-        except FAULTS as fault:
-            log.warning("Discord refused an edit in channel %s: %s", self._channel.id, fault)
-            # What it tells may be told nowhere else, so it is posted anew.
-            lost = isinstance(fault, discord.Forbidden) or (
-                isinstance(fault, discord.NotFound) and not card.rows
-            )
-            anew = None if lost else await self._post(self._edits.pop(message, card))
-            for key, post in list(posted.posts.items()):
-                if post.message == message and anew:
-                    post.message = anew
-                elif post.message == message:
-                    del posted.posts[key]
-        finally:
-            self._editing = None
+    def stop(self) -> None:
+        self._refreshing.stop()
+        if self._keeper:
+            self._keeper.stop()
 
     async def posted(self) -> PostedMessages:
-        """What is up in this channel. Blank if it can't be loaded: cards are then reposted."""
+        """What is up in this channel. Raises `Unavailable`."""
         if self._posted is None:
-            stored = PostedMessages()
+            stored = await self._deliveries.shown(self._id)
             try:
-                self._saved = await self._store.posted(self._channel.id) or self._saved
-                stored = msgspec.json.decode(self._saved, type=PostedMessages)
-            except (Unavailable, msgspec.DecodeError) as error:
-                log.warning(
-                    "Channel %s's message positions can't be read: %s", self._channel.id, error
-                )
-            self._posted = self._posted or stored
+                posted = msgspec.json.decode(stored.board, type=PostedMessages)
+            except msgspec.DecodeError as error:
+                log.warning("Channel %s's board can't be read: %s", self._id, error)
+                posted = PostedMessages()
+            posted.step = posted.step or stored.revision
+            if self._posted is None:
+                self._posted, self._stored = posted, stored
         return self._posted
 
-    async def invalidate(self, message: int | None = None) -> None:
-        """Have a card, or else the tracker, drawn again with the next outcome, changed or not."""
-        if message is None:
-            self._tracker.invalidate()
-        for post in (await self.posted()).posts.values():
-            if post.message == message:
-                post.drawn = 0
+    def _changed(self) -> None:
+        # Whoever holds the turn calls this when they are done.
+        if self._turn.locked():
+            return
+        self._refreshing.start()
+        if self._keeper:
+            self._keeper.run()
+            if self._timer_held and not self._keeper.board.keeps_waiting:
+                self._timer_held = False
+                self._set_alarm(self._due)
 
-    def _note(self, posted: PostedMessages) -> None:
-        if (encoded := msgspec.json.encode(posted)) != self._saved:
-            self._saved = encoded
-            self._store.journal.note_posted(self._channel.id, encoded)
+    # Outcomes
 
-    async def _save(self) -> None:
-        """A failure is only logged: it costs a card posted twice, and nothing of the game."""
+    async def tell(self, outcome: Outcome, reply: Reply | None) -> None:
+        """Lay an outcome out, answer `reply` with what it can carry, and start on the rest."""
+        private = story.private_cards(
+            outcome.records, outcome.private_events, outcome.caller, outcome.view.people
+        )
+        self._due, lost = outcome.due, self._keeper.cards.lost if self._keeper else 0
         try:
-            await self._store.journal.save_posted()
+            async with self._turn:
+                keeper = await self._lay_out(outcome, reply)
+                if reply:
+                    await _answer(keeper, outcome, reply, private)
         except Unavailable as error:
-            log.warning(
-                "Channel %s's message positions can't be saved: %s", self._channel.id, error
-            )
+            log.warning("Channel %s has to wait for the database: %s", self._id, error)
+            self._behind = True
+            if reply:
+                for card in (*private, _UNSEEN):
+                    await reply.private(card)
+            return
+        finally:
+            self._changed()
+        if outcome.erased:
+            # Now, so that wiping what was deleted takes the old board along.
+            with suppress(Unavailable):
+                await keeper.save()
+        if reply:
+            await self._conclude(keeper, outcome, reply, lost)
+
+    async def _lay_out(self, outcome: Outcome, reply: Reply | None) -> Keeper:
+        posted = await self.posted()
+        missed = await self._missed(outcome, posted)
+        keeper = self._keeper = self._keeper or Keeper(
+            Board(posted, outcome.view),
+            self._stored,
+            self._transport,
+            self._tables.store.journal,
+            self._turn,
+            self._changed,
+        )
+        if outcome.records and outcome.revision in self._retold:
+            return keeper
+        keeper.board.view, posted.step = outcome.view, outcome.revision
+        public = bool(readable(outcome.records))
+        self._note_caller(keeper, outcome, reply, public)
+        clicked = reply.clicked if reply else None
+        on_card = any(post.message == clicked for post in posted.posts.values())
+        layout = Layout(
+            keeper.board,
+            [*missed, events.Step(outcome.revision, list(outcome.records))],
+            outcome.caller.user,
+            self._acted,
+            wants_reply=bool(reply and not on_card),
+            clicked=clicked,
+            can_edit=self._transport.access.edit,
+            since=LONG_AGO if missed else now(),
+        )
+        retold = (record.event for step in missed for record in step.records)
+        if outcome.erased or any(isinstance(event, events.Forgotten) for event in retold):
+            layout.forget()
+        if outcome.erased:
+            # Its revisions may start again.
+            self._retold = range(0)
+        if outcome.undoes:
+            keeper.board.strike(outcome.undoes)
+        layout.plan()
+        # A secret step must cause no request that a player could notice.
+        if public:
+            keeper.hurry()
+            keeper.look_for_deleted(at_once=not on_card)
+        return keeper
+
+    async def _missed(self, outcome: Outcome, posted: PostedMessages) -> list[events.Step]:
+        """The steps before this outcome's that were committed and never laid out."""
+        until = outcome.revision - bool(outcome.records)
+        if until <= posted.step:
+            return []
+        steps = await self._tables.cache.history(self._id, max(posted.step, until - STEPS_RETOLD))
+        self._retold = range(posted.step + 1, until + 1)
+        return [step for step in steps if step.revision <= until and not step.undone]
+
+    def _note_caller(
+        self, keeper: Keeper, outcome: Outcome, reply: Reply | None, public: bool
+    ) -> None:
+        at = now()
+        self._acted = {
+            who: then for who, then in self._acted.items() if at - then < PRESENT_SECONDS
+        }
+        # A ping that fails to come must not betray a secret step either.
+        if public and outcome.caller.user:
+            self._acted[outcome.caller.user] = at
+        if not reply:
+            return
+        if (access := reply.access) != self._transport.access:
+            self._transport.access = access
+            keeper.hurry(even_if_forbidden=True)
+        if outcome.caller.gm:
+            keeper.gm = reply
+        keeper.note_pressed(reply)
+
+    async def _conclude(self, keeper: Keeper, outcome: Outcome, reply: Reply, lost: int) -> None:
+        """Tell the caller what they would otherwise wait for in vain."""
+        public = [record.event for record in readable(outcome.records)]
+        if public and keeper.posting.task:
+            await asyncio.wait([keeper.posting.task], timeout=_WAIT_FOR_CARDS)
+        if public and (keeper.stuck or keeper.cards.lost > lost):
+            await reply.private(_UNSEEN)
+        elif not reply.answered:
+            await reply.private(plain("Done."))
+        sets_timer = any(isinstance(e, events.OptionsSet) and "timer" in e.changes for e in public)
+        if sets_timer and keeper.forbidden and _timer(keeper):
+            await reply.private(plain(self._transport.access.no_timer, Tone.ASKING))
+
+    async def carry_stuck(self, reply: Reply) -> None:
+        """Answer with the cards that have found no other way into the channel."""
+        if self._keeper and self._keeper.stuck:
+            async with self._turn:
+                await self._keeper.cards.answer(reply)
+            self._changed()
+
+    # Repairs
+
+    async def invalidate(self, message: int | None = None) -> None:
+        """Have a card drawn again, changed or not; or else the whole channel checked."""
+        if message is None:
+            self.repair()
+        elif self._keeper and (post := self._keeper.board.find(message)):
+            self._keeper.board.redraw(post)
+            self._changed()
+
+    def repair(self, pressed: Reply | None = None) -> None:
+        """Check the channel against its board. `pressed` is a stale button that calls for it."""
+        if not (keeper := self._keeper):
+            return
+        if pressed and (post := keeper.board.find(pressed.clicked)):
+            # Most likely a second click, which is no sign of a stray.
+            keeper.board.redraw(post)
+            keeper.hurry()
+            keeper.look_for_deleted(at_once=True)
+        else:
+            keeper.check()
+        if pressed:
+            keeper.note_pressed(pressed)
+        self._changed()
+
+    def catch_up(self, *, permissions_changed: bool = False) -> None:
+        """Deliver whatever the database says is owed, as soon as it can be read."""
+        self._behind = True
+        if permissions_changed and self._keeper:
+            self._transport.access = Access()
+            self._keeper.hurry(even_if_forbidden=True)
+        self._changed()
+
+    async def _catch_up(self) -> None:
+        self._behind = False
+        try:
+            await self._refresh()
+        except BaseException:
+            self._behind = True
+            raise
+        if self._behind:
+            raise Unavailable("the channel's board can't be read")
+
+    def timer_may_run(self, at: float) -> bool:
+        """Whether everyone has had their card, and time since. If not, the alarm is set anew."""
+        keeper = self._keeper
+        self._timer_held = keeper is None or keeper.board.keeps_waiting
+        if keeper is None or self._timer_held:
+            return False
+        fair = keeper.board.posted.late_at + _timer(keeper) / 2
+        if at < fair:
+            self._set_alarm(fair)
+        return at >= fair
+
+
+async def _answer(keeper: Keeper, outcome: Outcome, reply: Reply, private: list[Card]) -> None:
+    """With the card that was clicked, then what only the caller may see, then the new cards."""
+    await keeper.cards.update(reply)
+    if not reply.answered and (outcome.private_reply or reply.in_dialog):
+        private = private or [plain("Done.")]
+    for card in private:
+        await reply.private(card)
+    if not outcome.private_reply:
+        await keeper.cards.answer(reply)
+
+
+def _timer(keeper: Keeper) -> int:
+    return options.read_timer(keeper.board.view.options["timer"]) or 0

@@ -1,16 +1,20 @@
 """Cards as discord.py sends them, and clicks and forms as requests."""
 
 import io
+import secrets
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import discord
 
 from bot.refusal import Choice
-from bot.render.card import Card, ChoiceField, Menu, Modal, Tone
-from bot.request import RawRequest, Request
+from bot.render.card import PORTRAIT_FILE, Button, Card, ChoiceField, Menu, Modal, Row, Tone
+from bot.request import RawRequest, Request, is_ours
 
 _NOBODY = discord.AllowedMentions.none()
+_ROW = discord.ComponentType.action_row.value
+_BUTTON = discord.ComponentType.button.value
+_SELECT = discord.ComponentType.select.value
 COLORS = {
     Tone.PLAIN: 0x99AAB5,
     Tone.ASKING: 0xE0A030,
@@ -20,15 +24,22 @@ COLORS = {
 }
 
 
+def ping(card: Card) -> dict[str, Any]:
+    """The content holds only who is pinged, and why."""
+    users = [discord.Object(user) for user in card.ping]
+    return {
+        "content": " ".join([*(f"<@{user}>" for user in card.ping), card.why]).strip(),
+        "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users),
+    }
+
+
 def message(card: Card) -> dict[str, Any]:
-    """The text goes in an embed, where nothing pings. The content holds only who is pinged."""
+    """The text goes in an embed, where nothing pings."""
     sent: dict[str, Any] = {"embed": _embed(card), "allowed_mentions": _NOBODY}
     if card.ping:
-        users = [discord.Object(user) for user in card.ping]
-        sent["content"] = " ".join(f"<@{user}>" for user in card.ping)
-        sent["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
+        sent |= ping(card)
     if card.rows:
-        sent["view"] = _view(card)
+        sent["view"] = _Rows(card.rows)
     if card.files:
         sent["files"] = _files(card)
     return sent
@@ -37,34 +48,89 @@ def message(card: Card) -> dict[str, Any]:
 def edit(card: Card) -> dict[str, Any]:
     """A card with nothing left to answer loses its ping along with its buttons."""
     changed: dict[str, Any] = {"embed": _embed(card), "allowed_mentions": _NOBODY}
-    changed |= {"view": _view(card)} if card.rows else {"view": None, "content": None}
-    if card.files:
-        changed["attachments"] = _files(card)
-    return changed
+    changed |= {"view": _Rows(card.rows)} if card.rows else {"view": None, "content": None}
+    # A picture that the embed no longer shows would stay, as a bare attachment.
+    return changed | {"attachments": _files(card)}
+
+
+def shows(posted: discord.Message, card: Card) -> bool:
+    """Whether a message has a card's text and controls."""
+    rows = ([row] if isinstance(row, Menu) else row for row in card.rows)
+    ids = [control.id for row in rows for control in row]
+    return _text(posted) == card.text.strip() and _control_ids(posted) == ids
+
+
+def asks(posted: discord.Message) -> bool:
+    """Whether a message has a control that answers a prompt."""
+    ids = filter(is_ours, _control_ids(posted))
+    return any(RawRequest.from_id(id_).fields.get("prompt") for id_ in ids)
+
+
+def is_tracker(posted: discord.Message, tracker: Card) -> bool:
+    """Whether a message passes for a live tracker. No other card opens with the same sign."""
+    alike = _text(posted).split()[:1] == tracker.text.split()[:1]
+    return alike and (posted.pinned or bool(posted.components))
+
+
+def _text(posted: discord.Message) -> str:
+    return (posted.embeds[0].description or "").strip() if posted.embeds else ""
+
+
+def _control_ids(posted: discord.Message) -> list[str]:
+    rows = (row for row in posted.components if isinstance(row, discord.ActionRow))
+    return [control.custom_id or "" for row in rows for control in row.children]
 
 
 def _embed(card: Card) -> discord.Embed:
-    return discord.Embed(description=card.text, colour=COLORS[card.tone])
+    embed = discord.Embed(description=card.text, colour=COLORS[card.tone])
+    for file in card.files:
+        if file.shown:
+            embed.set_image(url=f"attachment://{file.name}")
+        elif file.name == PORTRAIT_FILE:
+            embed.set_thumbnail(url=f"attachment://{file.name}")
+    return embed
 
 
 def _files(card: Card) -> list[discord.File]:
-    return [discord.File(io.BytesIO(file.data), file.name) for file in card.files]
+    return [
+        discord.File(io.BytesIO(file.data), file.name, description=file.alt or None)
+        for file in card.files
+    ]
 
 
-def _view(card: Card) -> discord.ui.View:
-    view = discord.ui.View(timeout=None)
-    for number, row in enumerate(card.rows):
-        if isinstance(row, Menu):
-            view.add_item(_select(row, number))
-            continue
-        for button in row:
-            style = discord.ButtonStyle[button.style]
-            view.add_item(
-                discord.ui.Button(style=style, label=button.label, custom_id=button.id, row=number)
-            )
-    # discord.py doesn't keep a stopped view. Clicks are read from their ids instead.
-    view.stop()
-    return view
+class _Rows(discord.ui.View):
+    """Rows that go out as plain JSON: discord.py's items would be built only to be written out.
+
+    It has no items, so discord.py keeps nothing of it. Clicks are read from their ids instead.
+    """
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        super().__init__(timeout=None)
+        self._rows = rows
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        rows = ([_select(r)] if isinstance(r, Menu) else [*map(_button, r)] for r in self._rows)
+        return [{"type": _ROW, "components": controls} for controls in rows if controls]
+
+
+def _button(button: Button) -> dict[str, Any]:
+    style = discord.ButtonStyle[button.style].value
+    return {"type": _BUTTON, "style": style, "label": button.label, "custom_id": button.id}
+
+
+def _select(menu: Menu) -> dict[str, Any]:
+    options = [option.to_dict() for option in _options(menu.choices, menu.picked or ())]
+    least, most = (menu.picks, menu.picks) if menu.picked is None else (0, len(options))
+    return {
+        "type": _SELECT,
+        "custom_id": menu.id,
+        "placeholder": menu.placeholder,
+        "options": options,
+        "min_values": least,
+        "max_values": most,
+        "required": least > 0,
+    }
 
 
 def _options(choices: Sequence[Choice], picked: Sequence[str]) -> list[discord.SelectOption]:
@@ -79,21 +145,11 @@ def _options(choices: Sequence[Choice], picked: Sequence[str]) -> list[discord.S
     ]
 
 
-def _select(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
-    options = _options(menu.choices, menu.picked or ())
-    least, most = (menu.picks, menu.picks) if menu.picked is None else (0, len(options))
-    return discord.ui.Select(
-        custom_id=menu.id,
-        placeholder=menu.placeholder,
-        options=options,
-        min_values=least,
-        max_values=most,
-        row=row,
-    )
-
-
 def modal(form: Modal) -> discord.ui.Modal:
-    shown = discord.ui.Modal(title=form.title, custom_id=form.id)
+    # A phone shows what a form first held for as long as its id is the same.
+    asked = RawRequest.from_id(form.id)
+    asked.fields["_once"] = secrets.token_hex(5)
+    shown = discord.ui.Modal(title=form.title, custom_id=asked.to_id())
     for field in form.fields:
         if isinstance(field, ChoiceField):
             options = _options(field.choices, [field.value])

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +17,7 @@ from bot.delivery.reply import Reply
 from bot.handlers import dialogs
 from bot.handlers.context import RequestContext, Resume, Services, origin_of
 from bot.handlers.routes import HANDLERS
+from bot.queries import ShowStatus
 from bot.refusal import Refusal
 from bot.render.card import Card, Modal, Tone, plain
 from bot.request import Request
@@ -47,7 +49,8 @@ class Dispatcher(Services):
 
     async def serve(self, interaction: discord.Interaction, request: Request | Prepare) -> None:
         """Answer an interaction, whatever goes wrong. Only a bug is raised, after the answer."""
-        reply, user, task = Reply(interaction), interaction.user.id, asyncio.current_task()
+        reply = Reply(interaction, self.publisher.attachments)
+        user, task = interaction.user.id, asyncio.current_task()
         assert task
         self._under_way[user] += 1
         self._tasks.add(task)
@@ -65,6 +68,7 @@ class Dispatcher(Services):
             await reply.private(plain(str(refusal), Tone.HARM))
         except Unavailable as error:
             log.error("The database is unavailable: %s", error)
+            self._catch_up(interaction)
             await reply.private(plain(_UNAVAILABLE, Tone.HARM))
         except Exception:
             await reply.private(plain(_BUG, Tone.HARM))
@@ -73,6 +77,11 @@ class Dispatcher(Services):
             reply.close()
             self._tasks.discard(task)
             self._under_way -= Counter([user])
+
+    def _catch_up(self, interaction: discord.Interaction) -> None:
+        """A commit that seemed to fail may have gone in, and its cards are then owed."""
+        with suppress(Refusal):
+            self.publisher.channel(origin_of(interaction).place).catch_up()
 
     async def drain(self) -> None:
         """Refuse new requests, and wait for those under way."""
@@ -103,14 +112,26 @@ async def _serve(ctx: RequestContext, request: Request) -> None:
             await _handle(ctx, request)
     except Refusal as refusal:
         await ctx.reply.private(await dialogs.explain(ctx, request, refusal))
-        if ctx.reply.clicked and "values" in (ctx.interaction.data or {}):
+        if await _is_stale(ctx, request):
+            await ctx.publisher.repair(ctx.origin.place, ctx.reply)
+        elif ctx.reply.clicked and "values" in (ctx.interaction.data or {}):
             # A client keeps showing a pick, and won't send it again, until its card is edited.
             await ctx.redraw(ctx.reply.clicked)
+
+
+async def _is_stale(ctx: RequestContext, request: Request) -> bool:
+    """Whether a button of a prompt that is gone was pressed: the channel may be out of date."""
+    if not (isinstance(request, Action) and request.prompt):
+        return False
+    return all(prompt.id != request.prompt for prompt in (await ctx.look()).table.prompts)
 
 
 async def _handle(ctx: RequestContext, request: Request) -> None:
     if request.gm_only:
         (await ctx.look()).require_gm()
+    if isinstance(request, ShowStatus):
+        # First, because nothing public can follow a private reply.
+        await ctx.publisher.channel(ctx.origin.place).carry_stuck(ctx.reply)
     match answer := await HANDLERS[type(request)](ctx, request):
         case Card():
             await ctx.reply.private(answer)

@@ -35,6 +35,6 @@ async def run_simulation(ctx: RequestContext, request: queries.Simulate) -> Card
     if not report.fights:
         raise Refusal(f"Not one such fight ends in {SECONDS} seconds. Try it with fewer enemies.")
     card = chances.simulation(report, FIGHTS)
-    if not ctx.reply.permissions.attach_files:
+    if not ctx.reply.access.attach:
         return card
     return replace(card, files=[await asyncio.to_thread(pictures.simulation, report)])

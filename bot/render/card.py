@@ -15,6 +15,8 @@ from bot.request import RawRequest, Request
 
 ROOM = 4_000
 MENU = 25
+# A file of this name is shown small, beside the text.
+PORTRAIT_FILE = "portrait.webp"
 
 Style = Literal["primary", "secondary", "success", "danger"]
 
@@ -68,6 +70,8 @@ class Card(Struct, frozen=True):
     picture: AnyPicture | None = None
     # The id of a stored portrait, shown small beside the text.
     portrait: str = ""
+    # Why, for a push notification. Fixed words: unlike `text`, this is read for mentions.
+    why: str = ""
 
 
 class Field(Struct, frozen=True):

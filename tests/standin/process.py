@@ -75,6 +75,12 @@ class BotProcess:
         pages = int(Path(f"/proc/{self.pid}/statm").read_text().split()[1])
         return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
+    @property
+    def cpu_seconds(self):
+        """The CPU time that it has used. Linux only."""
+        ticks = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
     async def start(self, timeout=60):
         """Launch it, and wait until each of its shards has identified."""
         await self.launch()
@@ -120,14 +126,18 @@ class BotProcess:
             raise RuntimeError("The bot is already running.")
         self._earlier_sessions = list(self._discord.gateway.sessions.values())
         # A file, because a full pipe would stall the bot.
-        with self._log.open("ab") as log:
-            self._process = await asyncio.create_subprocess_exec(
+        self._log.touch()
+        self._process = await self._spawn(self._environment(), self._folder.name, self._log)
+
+    async def _spawn(self, environment, folder, log):
+        with log.open("ab") as output:
+            return await asyncio.create_subprocess_exec(
                 *self._command,
-                cwd=self._folder.name,
-                env=self._environment(),
+                cwd=folder,
+                env=environment,
                 stdin=asyncio.subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
+                stdout=output,
+                stderr=output,
             )
 
     def _environment(self):

@@ -1,0 +1,46 @@
+"""A card's picture and portrait as files. Every card passes here, whichever way it goes."""
+
+import asyncio
+import logging
+
+from msgspec.structs import replace
+
+from bot.render import pictures
+from bot.render.card import PORTRAIT_FILE, Card, File
+from bot.store.database import Unavailable
+from bot.store.store import Store
+
+log = logging.getLogger(__name__)
+
+
+def uploads(card: Card) -> bool:
+    """Whether a card may go with files. If so, its reply is deferred before they are made."""
+    return bool(card.files or card.picture or card.portrait)
+
+
+class Attachments:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        # Drawing shares the GIL with the event loop, so one picture is drawn at a time.
+        self._drawing = asyncio.Lock()
+
+    async def add(self, card: Card, *, may_attach: bool, private: bool = False) -> Card:
+        """Without `may_attach`, pictures are left out. A private reply may always have files."""
+        if not may_attach:
+            return replace(card, files=[file for file in card.files if private and not file.shown])
+        files = list(card.files)
+        if face := await self._portrait(card.portrait):
+            files.append(File(PORTRAIT_FILE, face, alt="A portrait"))
+        if card.picture:
+            face = await self._portrait(getattr(card.picture, "portrait", ""))
+            async with self._drawing:
+                files.append(await asyncio.to_thread(pictures.draw, card.picture, face))
+        return replace(card, files=files) if files else card
+
+    async def _portrait(self, id_: str) -> bytes | None:
+        """None if it has been erased, or can't be read just now. The card goes without."""
+        try:
+            return (await self._store.portraits([id_])).get(id_) if id_ else None
+        except Unavailable as error:
+            log.warning("A portrait is left out: %s", error)
+            return None
