@@ -140,14 +140,14 @@ bot.store.journal
 bot.store.store
     Store.board=posted Store.drop_stray_boards=drop_stray_posted Store.shred=wipe_deleted
 cogs.bestiary
-    bot.handlers.bestiary: save import_enemies list_enemies show delete export
+    bot.handlers.sheets.bestiary: save import_enemies list_enemies show delete export
 cogs.character
-    bot.handlers.characters: show list_characters export new_form edit_form
+    bot.handlers.sheets.characters: show list_characters export new_form edit_form
 cogs.clicks -> cogs.listeners
     bot.handlers.dialogs: pick reopen dismiss
 cogs.combat
     bot.handlers.fight: status tracker_page fight_log edit_enemy_form
-cogs.files -> bot.handlers.files
+cogs.files -> bot.handlers.sheets.files
     cogs.common: FILE FILE_RULESET
 cogs.gm
     bot.handlers.gm: screen

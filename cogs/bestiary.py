@@ -8,7 +8,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import queries
-from bot.handlers import bestiary, portraits, suggest
+from bot.handlers import suggest
+from bot.handlers.sheets import bestiary, portraits
 from cogs.common import FILE, FILE_RULESET, PICTURE, RULESET_CHOICES, STATS, Interaction, serve
 
 

@@ -8,7 +8,8 @@ from discord.ext import commands
 
 from bot import queries
 from bot.combat import actions
-from bot.handlers import characters, portraits, suggest
+from bot.handlers import suggest
+from bot.handlers.sheets import characters, portraits
 from cogs.common import (
     ACTOR,
     EDIT,

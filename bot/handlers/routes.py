@@ -4,21 +4,10 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from bot import queries as q
-from bot.handlers import (
-    bestiary,
-    building,
-    characters,
-    cup,
-    dialogs,
-    erasure,
-    fight,
-    gm,
-    portraits,
-    reference,
-    simulation,
-)
+from bot.handlers import cup, dialogs, erasure, fight, gm, reference, simulation
 from bot.handlers.context import RequestContext, Resume
 from bot.handlers.setup import checkup
+from bot.handlers.sheets import bestiary, building, characters, portraits
 from bot.render.card import Card, Modal
 from bot.request import Request
 

@@ -9,8 +9,8 @@ from bot import queries
 from bot.analysis import simulate
 from bot.combat.management import spoilers
 from bot.combat.table import Table
-from bot.handlers import bestiary
 from bot.handlers.context import RequestContext
+from bot.handlers.sheets import bestiary
 from bot.refusal import Refusal
 from bot.render import chances, pictures
 from bot.render.card import Card

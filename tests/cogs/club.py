@@ -4,6 +4,7 @@ Whatever a person does returns what it put on the screen: the messages that are 
 Each action is also checked to be answered, without a crash, and within Discord's limits.
 """
 
+import io
 import re
 from contextlib import asynccontextmanager
 from copy import deepcopy
@@ -11,6 +12,7 @@ from unittest.mock import patch
 
 import discord
 import simcord
+from PIL import Image
 from simcord.results import ResponseMessage
 
 from bot.client import create_bot
@@ -52,6 +54,8 @@ class Card:
         self.pings = list(message.ping_user_ids)
         self.answers_a_command = message.interaction_metadata is not None
         self.files = {a["filename"]: env.backend.cdn.get(a["url"]) for a in message.attachments}
+        shown = message.embeds[0] if message.embeds else {}
+        self.image, self.thumbnail = (bool(shown.get(it)) for it in ("image", "thumbnail"))
         self.controls = [c for row in deepcopy(message.components) for c in row["components"]]
         self.buttons = [c["label"] for c in self.controls if "label" in c]
         self.options = [option for c in self.controls for option in c.get("options", ())]
@@ -63,7 +67,8 @@ class Card:
     def whole(self):
         """All that a reader's client is sent."""
         files = {name: data.decode(errors="replace") for name, data in self.files.items()}
-        return f"{self.private} {self.content}\n{self.text}\n{self.controls}\n{files}"
+        how = f"{self.private} {self.answers_a_command}"
+        return f"{how} {self.content}\n{self.text}\n{self.controls}\n{files}"
 
     def check_limits(self):
         assert 0 < units(self.text) <= 4096
@@ -270,6 +275,13 @@ async def open_club(folder, dice=None):
         finally:
             await env.shutdown()
             await env.bot.close_database()
+
+
+def picture(color="red", size=(300, 200)):
+    """An upload, for a command's file option."""
+    data = io.BytesIO()
+    Image.new("RGB", size, color).save(data, "PNG")
+    return "face.png", data.getvalue()
 
 
 def refused(shown, *words):

@@ -137,8 +137,8 @@ async def test_a_card_that_cannot_be_edited_is_posted_anew(club, gm, ben):
     old = (await gm.slash("attack", actor="goblin 1", target="mira")).having("Attacks on Mira")
     await club.wait(minutes=61)
     club.env.inject_error("PATCH", f"/channels/*/messages/{old.id}", status=400, code=30046)
-    new = (await gm.slash("attack", actor="goblin 2", target="mira")).having("Attacks on Mira")
-    assert new.id != old.id and "Goblin 2" in new.text
+    new = (await gm.slash("hp", target="mira", amount=-1)).having("Attacks on Mira")
+    assert new.id != old.id and "10/11" in new.text
     assert (await ben.click("Dodge", new, rolls=[15])).having("Mira dodges").id == new.id
 
 

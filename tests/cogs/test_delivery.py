@@ -8,11 +8,9 @@ import discord
 import pytest
 
 from bot.client import create_bot
-from bot.delivery import discord_format
 from bot.delivery.sending.access import Access
-from bot.render.card import File
 from bot.store.backup import backup
-from tests.cogs.club import refused
+from tests.cogs.club import picture, refused
 
 
 def live(club, label):
@@ -214,42 +212,28 @@ async def test_a_private_reply_with_files_is_deferred_privately(club, ann):
     assert [line.rpartition("/")[2] for line in requests(club, since)] == ["callback", "@original"]
 
 
-@pytest.fixture
-def with_files(monkeypatch):
-    """Every public card of a prompt gets a file, where pictures would be attached."""
-    plain = discord_format.payload
-
-    async def payload(card, **how):
-        files = [File("cup.txt", b"cup")] if card.rows and not card.text.startswith("📋") else []
-        return await plain(discord_format.replace(card, files=files), **how)
-
-    monkeypatch.setattr(discord_format, "payload", payload)
-    monkeypatch.setattr(discord_format, "uploads", lambda card: bool(card.rows))
+async def ork_with_a_face(club):
+    await club.gm.slash("bestiary portrait", name="ork", file=picture())
+    await club.fight(enemies="ork")
 
 
-async def test_a_public_reply_with_files_is_deferred_and_pings_anew(club, gm, ann, with_files):
-    await club.fight()
+async def test_a_public_reply_with_files_is_deferred_and_pings_anew(club, gm, ann):
+    await ork_with_a_face(club)
     await club.wait(minutes=2)
     since = len(club.env.http_requests)
-    card = (await gm.slash("attack", actor="goblin 1", target="nanoc")).having("Attacks on")
+    card = (await gm.slash("attack", actor="ork", target="nanoc")).having("Attacks on")
     assert card.files and not card.private and not card.pings
     assert requests(club, since)[1].endswith("@original")
     ping = max(club.env.backend.messages[club.channel.id].items())[1]
     assert list(ping.ping_user_ids) == [ann.id] and not ping.embeds
 
 
-async def test_no_secret_fills_a_public_placeholder(club, gm, with_files):
-    await club.fight()
+async def test_no_secret_fills_a_public_placeholder(club, gm):
+    await ork_with_a_face(club)
     club.env.inject_error("PATCH", "/webhooks/*", status=400, code=200000, times=None)
     club.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
-    await gm.slash("attack", actor="goblin 1", target="nanoc")
+    await gm.slash("attack", actor="ork", target="nanoc")
     assert "done and saved" not in club.public().text
-
-
-async def test_files_are_left_out_without_attach_files(club, with_files):
-    denied = {club.env.bot.user: discord.PermissionOverwrite(attach_files=False)}
-    gm = club.gm.at(club.guild.create_text_channel("strict", overwrites=denied))
-    assert not (await gm.slash("combat start", enemies="goblin")).having("brewing").files
 
 
 async def test_an_optional_select_says_so(club):

@@ -7,7 +7,6 @@ import discord
 import pytest
 
 from bot.render import pictures
-from tests.cogs.club import refused
 
 
 @pytest.fixture(autouse=True)
@@ -90,7 +89,7 @@ async def test_a_simulation_has_a_chart_and_says_what_it_tested(club, gm, monkey
     assert threads and threading.main_thread() not in threads
 
 
-async def test_without_attach_files_the_chart_is_skipped_and_the_log_says_what_to_grant(club):
+async def test_without_attach_files_the_chart_is_skipped_but_a_private_log_still_comes(club):
     denied = {club.env.bot.user: discord.PermissionOverwrite(attach_files=False)}
     channel = club.guild.create_text_channel("strict", overwrites=denied)
     gm = club.gm.at(channel)
@@ -99,4 +98,4 @@ async def test_without_attach_files_the_chart_is_skipped_and_the_log_says_what_t
     card = (await gm.slash("gm simulate")).aside
     assert "1 character, at full HP, against Rat" in card.text and "the party wins" in card.text
     assert not card.files
-    refused(await gm.slash("combat log"), "Attach Files")
+    assert len((await gm.slash("combat log")).aside.files) == 3

@@ -35,7 +35,7 @@ async def test_a_name_stays_text_on_every_card_and_in_the_log(club, gm, name, co
     for card in gm.screen + player.screen:
         assert card.content in ("", f"<@{gm.id}>", f"<@{player.id}>")
         assert not card.allowed_mentions.everyone and not card.allowed_mentions.roles
-        shown, kinds = read(re.sub("^## (?=❤️)", "", card.text.replace(club.channel.mention, "")))
+        shown, kinds = read(re.sub("^## (?=~*❤️)", "", card.text.replace(club.channel.mention, "")))
         assert not kinds & {"link", "mention", "timestamp", "spoiler_open", "heading"}, card
         assert shown.count(name) == card.text.replace("\\", "").count(name.replace("\\", "")), card
     story, kinds = read(files["fight.md"].decode())

@@ -6,9 +6,9 @@ import re
 
 import pytest
 
-from tests.cogs.club import HIT, open_club, refused
+from tests.cogs.club import HIT, open_club, picture, refused
 
-RANDOM = re.compile(r"\b[0-9a-f]{64}\b|\b[0-9a-f]{32}\b|\b[0-9a-f]{10}\b|\d{17,}")
+RANDOM = re.compile(r"\b[0-9a-f]{64}\b|\b[0-9a-f]{32}\b|\b[0-9a-f]{10}\b|\d{17,}|<t:\d+")
 NAMES = ("Nanoc", "Goblin 1", "Lurker")
 TARGETED = ("attack", "odds", "checkvitals", "condition remove", "gm peek", "combat edit")
 # One would roll a die, and the other take the player away.
@@ -81,6 +81,41 @@ async def test_a_hidden_enemy_changes_nothing_that_players_see(tmp_path):
 
     one, other = await twice(tmp_path, play, False, True)
     assert one == other
+
+
+@pytest.mark.parametrize("enemy_turn", ["gm", "auto"])
+async def test_nor_does_it_when_the_last_enemy_in_sight_falls_or_on_an_undo(tmp_path, enemy_turn):
+    async def play(club, hidden):
+        gm = club.gm
+        await gm.slash("gm claim")
+        await gm.slash("gm options", enemy_turn=enemy_turn, timer="1h")
+        await gm.slash("bestiary portrait", name="ork", file=picture())
+        await club.fight(enemies="goblin")
+        if hidden:
+            await gm.slash("combat add", name="ork", hidden=True)
+            await gm.slash("condition add", target="ork", name="Bleeding", per_round=-1)
+            await gm.slash("combat add", name="Lurker", stats="Level 3", hidden=True)
+            await gm.undo()
+        if enemy_turn == "gm":
+            await gm.click("All attack")
+        await club.ann.click("Dodge", rolls=[15])
+        await club.ann.pick("Goblin", rolls=[20])
+        assert ("Fight them now" in (await gm.click("End fight")).private[0].buttons) == hidden
+
+    one, other = await twice(tmp_path, play, False, True)
+    assert one == other
+
+
+async def test_last_words_show_nothing_of_themselves_or_of_the_die(tmp_path):
+    async def play(club, secrets):
+        await club.fight()
+        await club.ann.slash("character portrait", file=picture())
+        await club.fell(die=secrets[0])
+        await club.ann.submit(await club.ann.click("Last words"), words=secrets[1])
+        await club.ben.click("Verify")
+
+    one, other = await twice(tmp_path, play, (2, "Rosebud"), (19, "I buried it by the oak"))
+    assert one == other and any("cup.jpg" in line for line in one)
 
 
 async def test_an_enemys_hp_changes_nothing_that_players_see(tmp_path):

@@ -6,87 +6,89 @@ import re
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.demo.browser import CHROMIUM, demo, visit
 
 pytestmark = pytest.mark.skipif(not CHROMIUM and not os.getenv("CI"), reason="needs Chromium")
 
-PLAYERS = {"Fighter": "Ann", "Ranger": "Ben"}
-
 
 def photograph(page, name):
     if folder := os.getenv("SCREENSHOTS"):
         page.messages.last.scroll_into_view_if_needed()
+        page.page.wait_for_timeout(400)
         page.page.screenshot(path=Path(folder, f"{name}.png"))
 
 
 def answer_the_newest_card(page):
-    """As its owner, and recklessly, so that somebody falls soon."""
+    """Recklessly, so that somebody falls soon. Return False if no card asks anything."""
     asking = page.messages.filter(has=page.page.locator(".component-button")).filter(
-        has_text=re.compile("Attacks on|wounded|opening|'s turn"), has_not_text="📋"
+        has_text=re.compile("Attacks on|wounded|opening|(Fighter|Cleric)'s turn"), has_not_text="📋"
     )
-    card = asking.last.inner_text()
-    if "the GM's turn" in card:
-        page.become("GM")
-        return page.press("All attack")
-    whose = re.search(r"Attacks on (\w+)|(\w+) is wounded|(\w+) may counter|(\w+)'s turn", card)
-    page.become(PLAYERS[whose[whose.lastindex]])
-    for label in ("Lose HP", "Counter", "Don't dodge"):
+    if not asking.count():
+        return False
+    for label in ("Lose HP", "Counter", "Don't dodge", "Pass"):
         if page.button(label, asking.last).count():
             photograph(page, label)
-            return page.press(label, asking.last)
-    photograph(page, "turn")
-    return page.pick("Attack with", "Goblin") if "Round 1" in card else page.press("Pass")
+            page.press(label, asking.last)
+            break
+    return True
 
 
-def test_the_page_says_what_to_try_and_it_works():
-    with demo() as url, visit(url) as page:
-        assert "Try this first" in page.text
+@pytest.mark.parametrize("ruleset", ["froth", "dt"])
+def test_a_newcomer_comes_to_a_fall_and_a_reveal_without_changing_viewer(ruleset):
+    with demo("--ruleset", ruleset) as url, visit(url) as page:
+        expect(page.messages.get_by_text("Try this first")).to_be_in_viewport()
+        expect(page.menu("Attack with")).to_be_in_viewport()
         photograph(page, "welcome")
-        page.press("All attack")
-        page.become("Ben")
-        page.press("Dodge")
-        assert re.search(r"d20 \(\d+\).* vs \d+", page.text)
-
-        page.become("GM")
-        page.type("/hp", target="Fighter", amount="-14")
-        assert "Nobody knows" in page.text
-        page.type("/gm peek")
-        assert "Under the cup, Fighter is" in page.text
-        page.become("Ben")
-        assert "Under the cup, Fighter is" not in page.text
-
-
-def test_one_typed_command_runs_a_fight_to_a_fall_and_a_reveal():
-    with demo() as url, visit(url) as page:
-        page.press("End fight")
-        page.type("/combat start", enemies="3 goblins")
-        photograph(page, "lobby")
-        page.press("Begin")
-        for _ in range(300):
-            if page.button("Check vitals").count():
-                break
-            answer_the_newest_card(page)
+        page.pick("Attack with", "Skeleton")
+        while not page.button("Last words").count():
+            assert answer_the_newest_card(page)
         photograph(page, "fall")
-        fingerprint = re.findall(r"\b[0-9a-f]{64}\b", page.text)[-1]
+        under_cup = page.messages.filter(has_text="Fingerprint of the d20").first
+        fingerprint = re.search(r"\b[0-9a-f]{64}\b", under_cup.inner_text())[0]
+        assert under_cup.locator("img[src]:not(.avatar)").count()
 
-        page.become("GM")
-        under_cup = page.messages.filter(has_text=fingerprint)
-        page.press("Check vitals", under_cup)
+        while f"of fingerprint {fingerprint}" not in page.text:
+            page.press("Check vitals", under_cup)
+            if f"of fingerprint {fingerprint}" not in page.text:
+                answer_the_newest_card(page)
         photograph(page, "reveal")
         proof = re.search(r"\d+:[0-9a-f]{32}", page.text)[0]
         assert hashlib.sha256(proof.encode()).hexdigest() == fingerprint
+        page.press("Verify")
+        assert "The die never changed" in page.text
 
-        while not page.button("End fight").count():
-            answer_the_newest_card(page)
-            page.become("GM")
-        page.press("End fight")
+
+def test_the_gms_seat_is_there_to_try_and_keeps_its_secrets():
+    with demo() as url, visit(url) as page:
+        page.become("GM")
+        page.type("/hp", target="Fighter", amount="-4")
+        page.type("/gm peek")
+        assert "Under the cup, Fighter is" in page.text
+        page.become("Ben")
+        assert "Nobody knows" in page.text and "Under the cup, Fighter is" not in page.text
+        page.become("GM")
+        page.type("/combat end")
         assert re.search(r"dealt \d+, took \d+ · fell", page.text)
-        photograph(page, "recap")
+
+
+def test_names_and_narration_stay_text():
+    name, line = "**<b>x</b>** # @everyone", "# [click](https://example.com) ||hush|| <@1> `a`"
+    with demo() as url, visit(url) as page:
+        page.become("Ben")
+        page.press("Join")
+        page.press("Make my own")
+        page.submit(Name=name)
+        page.type("/say", text=line)
+        said = page.messages.filter(has_text="hush").last
+        assert f"{name}: {line}" in said.inner_text()
+        assert not said.locator(".embed-description").locator("a, h1, code, b").count()
 
 
 def test_a_character_is_built_by_pickers():
     with demo() as url, visit(url) as page:
+        page.become("Ben")
         page.press("Join")
         photograph(page, "join")
         page.press("Build one")
@@ -100,11 +102,12 @@ def test_a_character_is_built_by_pickers():
         photograph(page, "built")
         page.press("Name and play")
         page.submit(Name="Brunna")
-        assert "In hand: claymore" in page.text and "Brunna (GM) takes a seat" in page.text
+        assert "In hand: claymore" in page.text and "Brunna (Ben) takes a seat" in page.text
 
 
 def test_a_careless_stat_line_is_corrected_by_presses():
     with demo() as url, visit(url) as page:
+        page.become("Ben")
         page.press("Join")
         page.press("Make my own")
         page.submit(Name="vel", Stats="lvl 2, 14hp, masterwork urumi +3, sheild, lucky coin")

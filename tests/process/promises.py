@@ -33,7 +33,11 @@ def broken(channel, table, steps=()):
             f"out of date: {card}"
             for card in public
             if prompt.id in prompt_ids(card)
-            and ([c["custom_id"] for c in card.controls], drawn.question in card.text)
+            # A verdict on the card adds Verify after them.
+            and (
+                [c["custom_id"] for c in card.controls][: len(wanted)],
+                drawn.question in card.text,
+            )
             != (wanted, True)
         ]
 

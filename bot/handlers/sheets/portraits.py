@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from bot import names, queries
 from bot.combat import actions
 from bot.combat.management import enemies
-from bot.handlers import bestiary, files
 from bot.handlers.context import RequestContext
+from bot.handlers.sheets import bestiary, files
 from bot.refusal import Refusal
 from bot.render import pictures
 from bot.render.card import Card, Tone

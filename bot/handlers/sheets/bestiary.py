@@ -11,8 +11,8 @@ from bot.combat.context import ActionContext
 from bot.combat.events import SheetRead
 from bot.combat.management import enemies, enemy_lists, sheets, spoilers
 from bot.combat.table import Table
-from bot.handlers import files
 from bot.handlers.context import RequestContext
+from bot.handlers.sheets import files
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
 from bot.render import dialogs, review
 from bot.render import sheets as cards

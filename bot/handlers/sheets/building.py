@@ -8,8 +8,8 @@ from bot import names, queries
 from bot.combat import actions, lookup
 from bot.combat.management import characters, enemies
 from bot.dice import RandomDice
-from bot.handlers import bestiary
 from bot.handlers.context import RequestContext, Resume
+from bot.handlers.sheets import bestiary
 from bot.refusal import Refusal
 from bot.render import builder
 from bot.render.card import Card, Modal

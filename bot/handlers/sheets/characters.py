@@ -10,8 +10,8 @@ from bot.combat.context import ActionContext
 from bot.combat.management import characters
 from bot.combat.table import Combatant, Table
 from bot.combat.views.table_view import combatant_view
-from bot.handlers import files
 from bot.handlers.context import RequestContext
+from bot.handlers.sheets import files
 from bot.refusal import Refusal
 from bot.render import dialogs, sheets
 from bot.render.card import Card, Modal

@@ -1,0 +1,1 @@
+"""Characters and bestiaries: showing, building, importing and exporting them, and portraits."""
