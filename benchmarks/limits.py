@@ -62,7 +62,7 @@ def seated_players(tables):
 
 
 class Watch:
-    """Times a prompt from the last press, and a tracker from the first press since its last edit."""
+    """Times a prompt from the last press, and a tracker from the first one since its last edit."""
 
     def __init__(self, channel):
         self.pressed = self.untracked = None
