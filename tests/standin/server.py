@@ -16,7 +16,7 @@ from tests.standin.message import Attachment
 from tests.standin.people import Guild
 from tests.standin.transport import API, create_app
 
-_LIVE_TOKENS = 5000  # with a bounded history; far more than are ever in flight
+_LIVE_TOKENS = 20_000  # with a bounded history; enough for the cards that are still open
 
 
 class StandIn:
