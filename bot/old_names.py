@@ -139,6 +139,8 @@ bot.store.journal
     Journal.note_board=note_posted Journal.save_boards=save_posted
 bot.store.store
     Store.board=posted Store.drop_stray_boards=drop_stray_posted Store.shred=wipe_deleted
+bot.service.simulation_worker
+    bot.service.worker_process: end_with_parent
 cogs.bestiary
     bot.handlers.sheets.bestiary: save import_enemies list_enemies show delete export
 cogs.character

@@ -22,7 +22,7 @@ from bot.refusal import Refusal
 from bot.render.card import Card, Modal, Tone, plain
 from bot.request import Request
 from bot.service.simulations import Simulations
-from bot.service.tables import Tables
+from bot.service.tables import MaybeSaved, Tables
 from bot.store.database import Unavailable
 
 log = logging.getLogger(__name__)
@@ -110,6 +110,9 @@ async def _serve(ctx: RequestContext, request: Request) -> None:
             await ctx.publish(await ctx.tables.act(ctx.origin, request))
         else:
             await _handle(ctx, request)
+    except MaybeSaved as doubt:
+        ctx.publisher.channel(ctx.origin.place).catch_up()
+        await ctx.reply.private(plain(str(doubt), Tone.HARM))
     except Refusal as refusal:
         await ctx.reply.private(await dialogs.explain(ctx, request, refusal))
         if await _is_stale(ctx, request):

@@ -1,7 +1,6 @@
 """The `deathcup` command.
 
-Each subcommand imports what it needs when it runs: a simulation's process imports this module
-again, and a health check should be quick.
+Each subcommand imports what it needs when it runs, as a health check should be quick.
 """
 
 import argparse

@@ -4,9 +4,6 @@ import time
 
 from bot.analysis.simulate import Report, simulate
 from bot.combat.table import Table
-from bot.service.worker_process import end_with_parent
-
-__all__ = ["end_with_parent", "run"]
 
 
 def run(staged: Table, fights: int, seed: int, seconds: float) -> Report:

@@ -45,6 +45,10 @@ _PARSING = (
 )
 
 
+class MaybeSaved(Refusal):
+    """Unlike any other refusal, the action may have been committed."""
+
+
 @dataclass(frozen=True, slots=True)
 class Origin:
     """Who asks, where and when. A `receipt` takes effect only once."""
@@ -249,7 +253,7 @@ class Tables:
                 self.cache.drop(channel)
             if isinstance(error, InDoubt):
                 log.error("The database was lost during a commit: %s", error)
-                raise Refusal(_IN_DOUBT) from None
+                raise MaybeSaved(_IN_DOUBT) from None
             raise
         for channel, now in packed.items():
             self.cache.keep(channel, now)

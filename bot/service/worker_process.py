@@ -1,14 +1,17 @@
-"""One call in a process of its own. This module imports little, so that one starts quickly."""
+"""One call in a process of its own. This module imports little, so that one starts quickly.
 
-import multiprocessing
+It is no `multiprocessing` process, which would first run the host's main script a second time.
+"""
+
 import os
 import pickle
-import socket
+import subprocess
+import sys
 import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from bot.refusal import Refusal
 
@@ -20,59 +23,60 @@ def call(work: Callable[[], T], seconds: float) -> T:
 
     A `Refusal` comes back as one, and work that goes on past `seconds` is killed and refused.
     """
-    ours, theirs = socket.socketpair()
-    ours.settimeout(seconds)
     # A process for each call: none idles between calls, or stays broken after a crash.
-    process = multiprocessing.get_context("spawn").Process(target=_serve, args=[theirs])
-    with ours:
-        with theirs:
-            process.start()
+    command = [sys.executable, "-P", "-m", __name__]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment) as process:
+        assert process.stdin and process.stdout
+        deadline = threading.Timer(seconds, process.kill)
+        deadline.start()
         try:
-            _send(ours, work)
-            result, error = _receive(ours)
-        except TimeoutError:
-            raise Refusal("That took too long, so I stopped. Try it in smaller parts.") from None
+            # Pickled straight to and from the pipes: that lets go of the GIL at every frame.
+            pickle.dump(work, process.stdin)
+            process.stdin.flush()
+            result, error = pickle.load(process.stdout)
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            raise Refusal(
+                "That took too long or too much memory. Try it in smaller parts."
+            ) from None
         finally:
+            deadline.cancel()
             process.kill()
-            process.join()
+            with suppress(BrokenPipeError):
+                process.stdin.close()
     if error:
         raise error
     return cast(T, result)
 
 
-# Pickled straight to and from the socket: that lets go of the GIL at every frame.
-def _send(end: socket.socket, value: object) -> None:
-    with end.makefile("wb") as stream:
-        pickle.dump(value, stream)
-
-
-def _receive(end: socket.socket) -> Any:
-    with end.makefile("rb") as stream:
-        return pickle.load(stream)
-
-
-def _serve(end: socket.socket) -> None:
-    end_with_parent()
+def _serve() -> None:
     if hasattr(os, "nice"):
         os.nice(10)
-    end.setblocking(True)
     answer: tuple[object, Exception | None]
     try:
-        answer = _receive(end)(), None
+        work = pickle.load(sys.stdin.buffer)
+        end_with_parent()
+        answer = work(), None
     except Refusal as refusal:
         answer = None, Refusal(str(refusal))
     except Exception:
         answer = None, RuntimeError(f"A worker process failed:\n{traceback.format_exc()}")
-    with suppress(ConnectionError):
-        _send(end, answer)
+    with suppress(BrokenPipeError):
+        pickle.dump(answer, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
 
 
 def end_with_parent() -> None:
     """If the bot is killed, this process would otherwise work on for nobody."""
 
     def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+        # The bot sends nothing more, so this returns when its end of the pipe closes.
+        os.read(sys.stdin.fileno(), 1)
+        os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+if __name__ == "__main__":
+    _serve()

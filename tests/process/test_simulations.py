@@ -28,7 +28,7 @@ def command_line(pid):
 async def test_a_kill_leaves_no_simulation_behind():
     async with StandIn() as discord, Deathcup(discord) as bot:
         (await Group(discord).sit()).as_gm("gm simulate", enemies="rat")
-        await until(lambda: any(b"spawn_main" in command_line(c) for c in children(bot.pid)))
+        await until(lambda: any(b"worker_process" in command_line(c) for c in children(bot.pid)))
         orphans = children(bot.pid)
         await bot.kill()
         try:

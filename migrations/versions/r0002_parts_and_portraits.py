@@ -24,6 +24,12 @@ def upgrade() -> None:
         "UPDATE boards SET shown ="
         " (SELECT revision FROM tables WHERE tables.channel = boards.channel)"
     )
+    op.execute(
+        sa.text(
+            "INSERT INTO boards (channel, board, shown) SELECT channel, :board, revision"
+            " FROM tables WHERE channel NOT IN (SELECT channel FROM boards)"
+        ).bindparams(sa.bindparam("board", b"{}", type_=sa.LargeBinary))
+    )
     op.add_column("tables", sa.Column("without_bot", sa.Boolean))
     op.add_column("tables", sa.Column("parent", sa.BigInteger))
     op.create_index("ix_tables_parent", "tables", ["parent"])
