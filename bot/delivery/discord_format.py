@@ -8,13 +8,26 @@ from typing import Any
 import discord
 
 from bot.refusal import Choice
-from bot.render.card import PORTRAIT_FILE, Button, Card, ChoiceField, Menu, Modal, Row, Tone
+from bot.render import text
+from bot.render.card import (
+    PORTRAIT_FILE,
+    SMALL_PRINT,
+    Button,
+    Card,
+    ChoiceField,
+    Menu,
+    Modal,
+    Row,
+    Tone,
+)
 from bot.request import RawRequest, Request, is_ours
 
 _NOBODY = discord.AllowedMentions.none()
 _ROW = discord.ComponentType.action_row.value
 _BUTTON = discord.ComponentType.button.value
 _SELECT = discord.ComponentType.select.value
+# With a description's 4,000, it stays within the 6,000 of a whole embed.
+_FOOTER = 1_900
 COLORS = {
     Tone.PLAIN: 0x99AAB5,
     Tone.ASKING: 0xE0A030,
@@ -57,7 +70,7 @@ def shows(posted: discord.Message, card: Card) -> bool:
     """Whether a message has a card's text and controls."""
     rows = ([row] if isinstance(row, Menu) else row for row in card.rows)
     ids = [control.id for row in rows for control in row]
-    return _text(posted) == card.text.strip() and _control_ids(posted) == ids
+    return _text(posted) == _split(card.text)[0].strip() and _control_ids(posted) == ids
 
 
 def asks(posted: discord.Message) -> bool:
@@ -81,8 +94,21 @@ def _control_ids(posted: discord.Message) -> list[str]:
     return [control.custom_id or "" for row in rows for control in row.children]
 
 
+def _split(said: str) -> tuple[str, str]:
+    """A card's body and its small print."""
+    if SMALL_PRINT not in said:
+        return said, ""
+    lines = said.split("\n")
+    small = [it.removeprefix(SMALL_PRINT) for it in lines if it.startswith(SMALL_PRINT)]
+    body = "\n".join(line for line in lines if not line.startswith(SMALL_PRINT))
+    return body, text.clip("\n".join(small), _FOOTER)
+
+
 def _embed(card: Card) -> discord.Embed:
-    embed = discord.Embed(description=card.text, colour=COLORS[card.tone])
+    body, small_print = _split(card.text)
+    embed = discord.Embed(description=body, colour=COLORS[card.tone])
+    if small_print:
+        embed.set_footer(text=small_print)
     for file in card.files:
         if file.shown:
             embed.set_image(url=f"attachment://{file.name}")

@@ -15,6 +15,8 @@ from bot.request import RawRequest, Request
 
 ROOM = 4_000
 MENU = 25
+# A line that starts so is shown small, at the foot, with no Markdown. It holds only our own words.
+SMALL_PRINT = "-# "
 # A file of this name is shown small, beside the text.
 PORTRAIT_FILE = "portrait.webp"
 

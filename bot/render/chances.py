@@ -7,7 +7,7 @@ from bot.analysis.forecast import Forecast
 from bot.combat.odds import Odds
 from bot.queries import Paged
 from bot.render import text
-from bot.render.card import ROOM, Card, paged
+from bot.render.card import ROOM, SMALL_PRINT, Card, paged
 from bot.render.text import People, count, escape, person
 
 _VERDICTS: dict[dicestats.Verdict, str] = {
@@ -74,7 +74,7 @@ def simulation(report: simulate.Report, asked_for: int) -> Card:
     ]
     if undecided > 0:
         top.append(f"{chance(undecided)} undecided after {simulate.MOST_ROUNDS} rounds")
-    foot = f"Margins are 95% intervals. {simulate.POLICY}"
+    foot = f"{SMALL_PRINT}Margins are 95% intervals. {simulate.POLICY}"
     head = "\n".join(top)
     return Card("\n\n".join([head, text.fit(risks, ROOM - text.length(head + foot) - 4), foot]))
 

@@ -28,7 +28,7 @@ def brief(combatant: CombatantView) -> str:
     return f"{escape(combatant.name)} ({shown})"
 
 
-def state(combatant: CombatantView) -> list[str]:
+def state(combatant: CombatantView, *, with_uses: bool = True) -> list[str]:
     """Everything but their HP that is out of the ordinary."""
     notes = []
     if combatant.status != "standing" and combatant.vitals:
@@ -47,8 +47,8 @@ def state(combatant: CombatantView) -> list[str]:
     notes.append(combatant.behavior.capitalize() if combatant.behavior else "")
     notes.append(f"courage +{combatant.courage}" if combatant.courage else "")
     notes += [f"{escape(power)} ready" for power in combatant.ready]
-    uses = combatant.vitals.uses if combatant.vitals else ()
-    left = [f"{escape(name)}: {said}" for name, said in uses]
+    uses = combatant.vitals.uses if combatant.vitals and with_uses else ()
+    left = [f"{escape(name)} {said}" for name, said in uses]
     return [*filter(None, notes), *map(story.condition, combatant.conditions), *left]
 
 

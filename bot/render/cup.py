@@ -61,7 +61,7 @@ def graveyard(graves: Sequence[Grave], people: People, request: Paged) -> Card:
         player = f"played by {person(grave.who.user, people)}" if grave.who.user in people else ""
         facts = joined(player, text.day(grave.died_at), f"rolled {grave.die} at {grave.hp} HP")
         words = f"\n> {escape(grave.last_words)}" if grave.last_words else ""
-        lines.append(f"\n**{escape(grave.who.name)}**{words}\n-# {facts}")
+        lines.append(f"\n**{escape(grave.who.name)}**\n{facts}{words}")
     return paged(
         "🪦 **The graveyard**", lines or ["Nobody has died at this table."], request, Tone.CUP
     )

@@ -49,7 +49,8 @@ class Card:
         self.handle = ResponseMessage(env, message)
         self.id, self.content, self.pinned = message.id, message.content, message.pinned
         self.private = message.is_ephemeral
-        self.text = "\n".join(embed["description"] for embed in message.embeds)
+        parts = [(it["description"], it.get("footer", {}).get("text")) for it in message.embeds]
+        self.text = "\n".join(said for part in parts for said in part if said)
         self.allowed_mentions = message.allowed_mentions
         self.pings = list(message.ping_user_ids)
         self.answers_a_command = message.interaction_metadata is not None

@@ -24,12 +24,12 @@ async def test_an_ability_is_made_by_pickers_and_used(club, gm, ann, ruleset):
     await gm.slash("hp", target="mira", amount=-6)
     await ann.pick("Salve; HP 99")
     assert "Mira regains 5 HP → 10/11" in (await ann.pick("Mira")).public.text
-    assert "1 of 2 left" in club.tracker().text and "2 rounds" in club.tracker().text
+    assert "×1" in club.tracker().text and "2 rounds" in club.tracker().text
     log = json.loads((await ann.slash("combat log")).aside.files["fight.json"])
     assert "Salve" in str(log["combatants"][1]["conditions"])
 
     await gm.undo()
-    assert "2 of 2 left" in club.tracker().text and "2 rounds" not in club.tracker().text
+    assert "×2" in club.tracker().text and "2 rounds" not in club.tracker().text
 
 
 async def test_an_enemys_ability_is_made_by_pickers_in_secret(club, gm):

@@ -51,7 +51,7 @@ async def test_last_words_come_with_the_verdict_and_stay_in_the_graveyard(club, 
     assert "has left last words" in left.public.text and "Mum" not in ben.screen.text
     verdict = (await gm.slash("checkvitals")).having("is dead").text
     assert verdict.startswith("## ⚰️ Nanoc is dead\n> Tell \\*Mum\\*")
-    assert "**Nanoc**\n> Tell \\*Mum" in (await ben.slash("graveyard")).aside.text
+    assert "rolled 4 at 0 HP\n> Tell \\*Mum" in (await ben.slash("graveyard")).aside.text
 
 
 async def test_a_wound_is_named_in_a_form_that_a_refusal_does_not_lose(club, gm, ann):

@@ -83,6 +83,16 @@ def turn_ends(user: Combatant) -> None:
         user.recharging = {key: left - 1 for key, left in user.recharging.items() if left > 1}
 
 
+def left_briefly(user: Combatant, ability: Ability) -> str:
+    """For the tracker: how many times it can be used just now."""
+    key = names.key(ability.name)
+    if key in user.recharging:
+        return "recharging"
+    counts = [(ability.uses, user.spent), (ability.per_scene, user.spent_this_scene)]
+    lefts = [max(most - spent.get(key, 0), 0) for most, spent in counts if most]
+    return f"×{min(lefts)}" if lefts else "charged"
+
+
 def left(user: Combatant, ability: Ability) -> str:
     """What is left of a limited ability, in a few words."""
     key, said = names.key(ability.name), []

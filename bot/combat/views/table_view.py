@@ -152,7 +152,7 @@ def combatant_view(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> Com
 
 
 def _vitals(c: Combatant) -> Vitals:
-    left = tuple((it.name, uses.left(c, it)) for it in c.sheet.all_abilities if it.limited)
+    left = tuple((it.name, uses.left_briefly(c, it)) for it in c.sheet.all_abilities if it.limited)
     return Vitals(c.sheet, c.hp, c.sheet.max_hp, c.cushion, left)
 
 

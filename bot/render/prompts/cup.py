@@ -18,7 +18,7 @@ def under_the_cup(pc: CombatantView, prompt: v.UnderTheCupView) -> PromptCard:
     buttons = [check, button("Last words", LastWordsForm(prompt=prompt.id))]
     if pc.die.chance:
         bar = text.bar(pc.die.chance / 100)
-        chance = f"`{bar}` **{pc.die.chance}%** chance of survival at {pc.vitals.hp} HP"
+        chance = f"`{bar}` **{pc.die.chance}%** to live, at {pc.vitals.hp} HP"
         state = (
             "**Alive or dead? Nobody knows**, until a standing ally lifts the cup. "
             "In a fight, that is their action."
@@ -38,7 +38,8 @@ def under_the_cup(pc: CombatantView, prompt: v.UnderTheCupView) -> PromptCard:
         f"{chance}\n{state}{words}",
         [[*buttons, verify_button(pc.die.fingerprint)]],
         Tone.CUP,
-        foot=f"-# Fingerprint of the d20: `{pc.die.fingerprint}`",
+        # As code, which is small too. In a footer it couldn't be copied on a phone.
+        foot=f"`Fingerprint of the d20: {pc.die.fingerprint}`",
         picture=Cup(pc.name, pc.die.chance, pc.portrait),
     )
 

@@ -25,7 +25,7 @@ def dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> PromptCard:
         weapon, fixed = prompt.abilities.get(id_, ("", False))
         threats[id_] = _threat(threat, fixed)
         called = f" with {escape(weapon)}" * bool(weapon)
-        lines.append(f"**{escape(name)}** attacks{called}\n-# {threats[id_] or 'No damage'}")
+        lines.append(f"**{escape(name)}** attacks{called}\n{threats[id_] or 'No damage'}")
     dodge, several = a.Dodge(prompt=prompt.id), len(prompt.attacks) > 1
     habits = [
         Choice("always", "Dodge the worst, and take the rest"),
@@ -50,7 +50,7 @@ def dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> PromptCard:
     question = f"{text.fit(lines, 1_200)}\n{combatants.hp(pc)} HP · {dodges}"
     if prompt.can_defend:
         cost = "" if pc.full_defense else ", and costs this round's action"
-        question += f"\n-# Full Defense rolls to dodge every attack{cost}."
+        question += f"\n*Full Defense rolls to dodge every attack{cost}.*"
     return PromptCard(attacks_on(pc), question, [buttons, *rows], portrait=prompt.portrait)
 
 

@@ -87,7 +87,7 @@ def turn(view: View, pc: CombatantView, prompt: v.TurnView) -> PromptCard:
     rows += [buttons[:5]] if buttons else []
     left = f"{count(prompt.attacks_left, 'attack')} left" if prompt.attacks_left > 1 else ""
     left = left if prompt.targets else "nobody to attack just now"
-    notes = text.fit([*filter(None, [left, *combatants.state(pc)])], 400, " · ")
+    notes = text.fit([*filter(None, [left, *combatants.state(pc, with_uses=False)])], 400, " · ")
     heading = f"⚔️ **Round {view.round} · {escape(pc.name)}'s turn**"
     question = "\n".join(filter(None, [_sides(view), notes and f"**You:** {notes}"]))
     return PromptCard(heading, question, rows, portrait=pc.portrait)

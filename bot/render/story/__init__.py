@@ -92,11 +92,16 @@ _DEFAULTS = {
     True: "default answers apply until your turn, which has a fresh clock",
 }
 _NO_REST = {"uncertain": "is under the cup, and waits for `/checkvitals`", "dead": "is dead"}
-_REST_CURES_NONE = "Rest doesn't end these. A cure or `/condition remove` does."
+_REST_CURES_NONE = "Rest doesn't end these. `/condition remove` does."
 
 
 def write(passages: Iterable[Passage]) -> str:
-    return "".join("\n" * (1 + p.opens) + p.text for p in passages).lstrip("\n")
+    said, quoted = "", False
+    for passage in passages:
+        # Without a gap, some readers of Markdown let a quotation run on.
+        said += "\n" * (1 + (passage.opens or quoted)) + passage.text
+        quoted = passage.text.startswith(">")
+    return said.lstrip("\n")
 
 
 def private_cards(
@@ -215,7 +220,7 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
         case e.AutoSet(who, auto):
             habits = f"Dodge: {auto.dodge} · Wound: {auto.wound} · Counter: {auto.counter}"
             said = f"{name(who)} is {'away' if auto.away else 'here'}. Standing answers"
-            return Passage(f"{said}\n{habits}\n-# `/auto` changes them.")
+            return Passage(f"{said}\n{habits}\n`/auto` changes them.")
         case e.OptionsSet(changes):
             return Passage(
                 "⚙️ The GM sets " + ", ".join(f"`{k}` to {v}" for k, v in changes.items())

@@ -37,10 +37,10 @@ def _lifted(event: e.CupLifted) -> Passage:
     who = name(event.who)
     lines = [
         f"## ❤️ {who} is alive" if event.alive else f"## ⚰️ {who} is dead",
-        f"> {escape(event.last_words)}" if event.last_words else "",
+        f"> {escape(event.last_words)}\n" if event.last_words else "",
         f"{name(event.by) if event.by else 'The GM'} lifts the cup{as_extra(event.extra)}",
         _working(event.die, event.hp, event.bonus),
-        f"-# Proof `{event.proof}` of fingerprint `{event.fingerprint}`",
+        f"`Proof {event.proof} of fingerprint {event.fingerprint}`",
     ]
     return Passage(
         "\n".join(filter(None, lines)),

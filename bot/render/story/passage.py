@@ -42,8 +42,8 @@ def as_extra(extra: bool) -> str:
 
 
 def working(text: str) -> str:
-    """A roll's arithmetic, as a line of small print under its outcome."""
-    return f"\n-# {escape(text)}" if text else ""
+    """A roll's arithmetic, as a line under its outcome."""
+    return f"\n{escape(text)}" if text else ""
 
 
 def name(who: Who) -> str:

@@ -144,7 +144,7 @@ def test_loot_refills_a_limited_weapon():
     game = (
         hero_with(bomb).attack("Ann", EVEN, weapon="Bomb").do(GM, a.Give(target="Ann", item=bomb))
     )
-    assert game.view().party[0].vitals.uses == (("Bomb", "3 of 3 left"),)
+    assert game.view().party[0].vitals.uses == (("Bomb", "×3"),)
 
 
 def test_keep_the_rest_leaves_what_the_same_edit_added():
