@@ -324,11 +324,14 @@ class GiveDefaults(GmAction, frozen=True, tag="GiveDefaults"):
     """Next, without ending the turn."""
 
 
+class CarryOn(Action, frozen=True, kw_only=True, tag="CarryOn"):
+    """Under `enemy_turn:auto`, a player moves play past a prompt that waits for the GM."""
+
+    waiting: str
+
+
 class End(GmAction, frozen=True, tag="End"):
-    @property
-    def private_reply(self) -> bool:
-        # Always, so that it doesn't show whether the GM is offered hidden enemies.
-        return True
+    pass
 
 
 class EndScene(GmAction, frozen=True, tag="EndScene"):

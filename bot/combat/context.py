@@ -41,10 +41,10 @@ class World:
     # The caller's own enemies, and their characters at the server's other tables.
     bestiary: Sequence[catalog.Entry] = ()
     elsewhere: Sequence[Combatant] = ()
-    # Built-in enemies that the caller is fighting at another table.
-    withheld: Collection[catalog.Entry] = ()
     # For an undo: the last step, and the table before it.
     last_step: tuple[Step, Table] | None = None
+    # Built-in enemies that the caller is fighting at another table.
+    withheld: Collection[catalog.Entry] = ()
 
 
 class _RecordingDice(NamedTuple):
@@ -63,6 +63,7 @@ class _Results(Struct):
     records: list[Record] = []
     private_events: list[AnyEvent] = []
     private_reply: bool = False
+    discreet: bool = False
     # The dice rolled since the last event, which the next one records.
     rolled: list[tuple[int, int]] = []
 
@@ -80,6 +81,8 @@ class ActionContext(Struct, frozen=True):
     prompt: AnyPrompt | None = None
     # The key of the card on which events are told. With none, they get a message of their own.
     card: str = ""
+    # Whether what happens now follows by itself, whatever was typed.
+    automatic: bool = False
     _results: _Results = field(default_factory=_Results)
 
     def on_card(self, card: str | Prompt) -> "ActionContext":
@@ -105,6 +108,11 @@ class ActionContext(Struct, frozen=True):
     def private_reply(self) -> bool:
         """Whether what was typed may hold a secret. Anyone can read a public reply's options."""
         return self._results.private_reply
+
+    @property
+    def discreet(self) -> bool:
+        """Whether a hidden enemy could have made the reply private. So it is, where it can be."""
+        return self._results.discreet
 
     @property
     def is_gm(self) -> bool:
@@ -158,8 +166,8 @@ class ActionContext(Struct, frozen=True):
             return self.tell_caller(event)
         if secret:
             self.table.secretive = True
-            # A player's reply that turned private would tell them that there is a secret.
-            if self.is_gm or user == self.caller.user:
+            # A reply that turned private for no other reason would tell of the secret.
+            if (self.is_gm or user == self.caller.user) and not self.automatic:
                 self.reply_privately()
         return self.records.append(Record(event, self.card, secret, user, dice))
 
@@ -171,6 +179,9 @@ class ActionContext(Struct, frozen=True):
 
     def reply_privately(self) -> None:
         self._results.private_reply = True
+
+    def reply_discreetly(self) -> None:
+        self._results.discreet = True
 
     def ask(self, prompt: AnyPrompt) -> None:
         """Open a prompt, under a new id."""

@@ -99,6 +99,12 @@ class TurnMoved(Event, frozen=True, tag="TurnMoved"):
     """The GM moved things on."""
 
 
+class CarriedOn(Event, frozen=True, tag="CarriedOn"):
+    """A player moved things on, with the GM away from the buttons."""
+
+    user: int
+
+
 class EnemiesAdded(Event, frozen=True, tag="EnemiesAdded"):
     names: tuple[str, ...]
     hidden: bool = False
@@ -495,7 +501,7 @@ AnyEvent = (
     | (OptionsSet | OptionsSkipped | TimedOut | Nudged | Rolled | GmChanged | Undone)
     | (Used | Contested | SpellCast | MishapStruck | MishapEnded | LeftToTheGm | Damaged | Healed)
     | (AmountRolled | TurnLost | PowerReady | PowerDeclined | Yielded | ObstacleOvercome)
-    | (Unaffected | XpAwarded | Advanced | Received)
+    | (CarriedOn | Unaffected | XpAwarded | Advanced | Received)
     | (LastWordsLeft | Said | PortraitSet | TraitsKept | StillHidden | RestEnded)
     | (CupAbandoned | Forgotten | Peeked | SheetRead | SheetsImported)
 )

@@ -144,6 +144,12 @@ def several(
     return list(found.values())
 
 
+def keep_discreet(ctx: ActionContext, named: Iterable[Combatant]) -> None:
+    """Naming a hidden enemy too makes a reply private, so naming only those in sight does also."""
+    if any(combatant.is_enemy for combatant in named):
+        ctx.reply_discreetly()
+
+
 def each(text: str, among: Sequence[Combatant], what: str) -> list[Combatant]:
     """Names with commas between, from a pool of the caller's choosing."""
     parts = _parts(text, among)

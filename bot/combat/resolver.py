@@ -83,6 +83,7 @@ RULES: dict[type[a.Action], Callable[[ActionContext, Any], None]] = {
     a.Begin: fights.begin,
     a.Next: fights.next_,
     a.GiveDefaults: fights.give_defaults,
+    a.CarryOn: fights.carry_on,
     a.End: fights.end,
     a.EndScene: fights.end_scene,
     a.AddEnemy: enemies.add_enemy,
@@ -107,6 +108,8 @@ RULES: dict[type[a.Action], Callable[[ActionContext, Any], None]] = {
     a.Tick: timer.tick,
 }
 
+_MAY_MEAN_THE_HIDDEN = (a.Start, a.End, a.SetRange, a.Remove)
+
 
 def resolve(table: Table, action: a.Action, caller: Caller, world: World) -> ActionContext:
     """Apply an action and all that follows from it, or raise a `Refusal`.
@@ -127,6 +130,8 @@ def apply(ctx: ActionContext, action: a.Action) -> None:
         ctx = pressing(ctx, action.prompt)
     if action.private_reply:
         ctx.reply_privately()
+    if isinstance(action, _MAY_MEAN_THE_HIDDEN):
+        ctx.reply_discreetly()
     in_a_round = turns.running(ctx.table)
     RULES[type(action)](ctx, action)
     # A secret step must change nothing that players can see, a clock included.

@@ -140,7 +140,8 @@ class Board:
         post.drawn = checksum(card)
         if post in self.posted.owed and card == self.card(post):
             self.posted.owed.remove(post)
-            self.closed.append(post)
+            if any(post.steps):
+                self.closed.append(post)
 
     def redraw(self, post: PostedCard) -> None:
         post.drawn = 0

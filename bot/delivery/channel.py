@@ -291,11 +291,15 @@ class Channel:
 async def _answer(keeper: Keeper, outcome: Outcome, reply: Reply, private: list[Card]) -> None:
     """With the card that was clicked, then what only the caller may see, then the new cards."""
     await keeper.cards.update(reply)
-    if not reply.answered and (outcome.private_reply or reply.in_dialog):
+    apart = outcome.private_reply or (outcome.discreet and reply.access.post)
+    if not reply.answered and (apart or reply.in_dialog):
         private = private or [plain("Done.")]
+    if not (apart or outcome.private_events):
+        # A secret that followed by itself goes last, so that it changes no public message.
+        await keeper.cards.answer(reply)
     for card in private:
         await reply.private(card)
-    if not outcome.private_reply:
+    if not apart:
         await keeper.cards.answer(reply)
 
 

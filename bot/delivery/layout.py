@@ -118,10 +118,12 @@ class Layout:
         minor: list[Told] = []
         verdicts: list[Send] = []
         for step in self.steps:
+            undoable = any(record.event.undoable for record in step.records)
             for record in readable(step.records):
                 self._events.append(event := record.event)
                 passage = story.tell(event, self.board.view.people)
-                said = (step.revision if event.undoable else 0, passage)
+                goes_too = event.undoable or (undoable and isinstance(event, events.Said))
+                said = (step.revision if goes_too else 0, passage)
                 if isinstance(event, events.CupLifted):
                     taken = any(send.key == record.card for send in verdicts)
                     prompt = None if taken else asked.get(record.card)
@@ -169,7 +171,7 @@ class Layout:
             >= BURIED_BY + sum(other.number > post.number for other in awaited.values())
         ]
         for key in buried:
-            self._close(key, _CONTINUED)
+            self._close(key, _CONTINUED, only_moved=True)
             self._add(Send(key, [], asked[key]))
 
     def _draw(self, post: PostedCard, prompt: AnyPromptView) -> None:
@@ -178,9 +180,9 @@ class Layout:
         card = prompts.open_card(post.heading, post.told, drawn)
         self.board.drawings[prompt.id] = card, checksum(card)
 
-    def _close(self, key: str, note: str = "") -> None:
+    def _close(self, key: str, note: str = "", *, only_moved: bool = False) -> None:
         post = self.board.posted.posts.pop(key)
-        if any(isinstance(event, events.Undone) for event in self._events):
+        if not only_moved and any(isinstance(event, events.Undone) for event in self._events):
             note = "↩️ *A step was taken back: see below.*"
         post.foot = "\n".join(filter(None, [post.foot, note]))
         post.prompt, post.ping, post.why = "", (), ""

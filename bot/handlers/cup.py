@@ -16,13 +16,13 @@ from bot.render.card import Card, Modal
 
 async def verify(ctx: RequestContext, request: queries.Verify) -> Card:
     table = (await ctx.look()).table
-    if any(sealed.fingerprint.startswith(request.cup) for sealed in table.cups):
-        return cup.verification(None, None)
-    channel = ctx.origin.place.channel
-    return await ctx.tables.cache.scan_history(channel, 0, partial(_verified, request.cup))
+    sealed = any(it.fingerprint.startswith(request.cup) for it in table.cups)
+    work = partial(_verified, request.cup, sealed)
+    return await ctx.tables.cache.scan_history(ctx.origin.place.channel, 0, work)
 
 
-def _verified(fingerprint: str, steps: list[Step]) -> Card:
+def _verified(fingerprint: str, sealed: bool, steps: list[Step]) -> Card:
+    """A reveal that was taken back counts: the table has seen that die."""
     fall, end = None, None
     for event in (record.event for step in steps for record in readable(step.records)):
         if isinstance(event, Fell) and event.fingerprint.startswith(fingerprint):
@@ -31,7 +31,7 @@ def _verified(fingerprint: str, steps: list[Step]) -> Card:
             fingerprint
         ):
             end = event
-    if not end:
+    if not (end or sealed):
         raise Refusal(
             "I have no reveal of that die: its fall was taken back, or it is older than this "
             "table's history. To check a proof yourself, see /rules the cup."

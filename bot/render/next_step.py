@@ -11,13 +11,17 @@ _JOIN = "`/join` offers ready-made characters, or makes your own."
 
 def next_step(view: View, reader: Viewer, *, may_claim: bool) -> str:
     """`may_claim` is whether the reader could become the GM, were there none."""
+    asked = {p.who for p in view.prompts if p.awaited and not isinstance(p, prompt_views.TurnView)}
     for prompt in view.prompts:
-        if reader.user in prompt.awaited and not isinstance(prompt, prompt_views.OneSideDownView):
+        held_up = isinstance(prompt, prompt_views.TurnView) and prompt.who in asked
+        if reader.user in prompt.awaited and not (held_up or prompt is _one_side_down(view)):
             return (
                 f"The table is waiting for you {prompts.waiting_for(prompt)}. "
                 "`/combat status` brings your buttons back."
             )
-    said = (_reader(view, reader), _cup(view, reader), _table(view, reader, may_claim))
+    said = [_reader(view, reader), _cup(view, reader), _table(view, reader, may_claim)]
+    if not reader.gm and any(prompt.may_pass for prompt in view.prompts):
+        said.append("A player can also press the card's button that goes on **without the GM**.")
     return " ".join(filter(None, said))
 
 
@@ -75,6 +79,9 @@ def _cup(view: View, reader: Viewer) -> str:
         return f"{lead}`/checkvitals` lifts it."
     if any(pc.owner == reader.user for pc in able):
         return f"{lead}`/checkvitals` lifts it{' on your turn' * _taking_turns(view)}."
+    nobody_stands = all(pc.status != "standing" for pc in view.party)
+    if theirs and nobody_stands and view.options["enemy_turn"] == "auto":
+        return "With nobody standing, you may lift it yourself, with `/checkvitals`."
     who = "A standing ally or a GM" if able else "Only a GM, or a character who joins,"
     return f"{lead}{who} can lift it, with `/checkvitals`."
 
@@ -99,7 +106,7 @@ def _table(view: View, reader: Viewer, may_claim: bool) -> str:
         return f"{waiting} {_lobby(view) if reader.gm else f'{gm} begins the fight.'}".strip()
     if down := _one_side_down(view):
         side = "Nobody in the party" if down.wipe else "No enemy"
-        more = "heal or seat someone" if down.wipe else "add one"
+        more = "heal or seat someone" if down.wipe else "add or reveal one"
         return f"{side} is standing. {gm} can press **End fight**, or {more} to go on."
     return waiting
 

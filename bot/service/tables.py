@@ -87,6 +87,8 @@ class Outcome:
     # The table's revision once this is committed, and the step that it takes back, if any.
     revision: int = 0
     undoes: int | None = None
+    # The reply is to be private too, unless the bot has no other way to post here.
+    discreet: bool = False
 
     @classmethod
     def of(cls, place: Place, ctx: ActionContext) -> "Outcome":
@@ -100,6 +102,7 @@ class Outcome:
             ctx.private_events,
             table.due,
             ctx.private_reply,
+            discreet=ctx.discreet,
             # An action with nothing to record counts a revision that is seldom stored.
             revision=table.revision - (not ctx.records),
             undoes=ctx.world.last_step[0].revision if ctx.world.last_step else None,

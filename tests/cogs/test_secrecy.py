@@ -100,7 +100,23 @@ async def test_nor_does_it_when_the_last_enemy_in_sight_falls_or_on_an_undo(tmp_
             await gm.click("All attack")
         await club.ann.click("Dodge", rolls=[15])
         await club.ann.pick("Goblin", rolls=[20])
-        assert ("Fight them now" in (await gm.click("End fight")).private[0].buttons) == hidden
+        assert ("Fight them now" in str(await gm.click("End fight"))) == hidden
+
+    one, other = await twice(tmp_path, play, False, True)
+    assert one == other
+
+
+async def test_nor_does_it_change_which_of_the_gms_commands_get_a_public_reply(tmp_path):
+    async def play(club, hidden):
+        both = "goblin, ork" if hidden else "goblin"
+        await club.gather(enemies="hidden ork" * hidden)
+        await club.gm.slash("combat add", name="goblin")
+        await club.gm.slash("combat begin")
+        await club.gm.slash("hp", target=both, amount=-1)
+        await club.gm.slash("condition add", target=both, name="Bleeding", per_round=-1)
+        await club.gm.slash("gm range", target=both, range="far")
+        await club.gm.slash("combat next")
+        await club.gm.slash("combat end")
 
     one, other = await twice(tmp_path, play, False, True)
     assert one == other

@@ -177,6 +177,7 @@ def filled(pick, table, kind, optional=0.35):
         "ability": [a.name for c in everyone for a in choosing.usable(table, c)] + ["nothing"],
         **dict.fromkeys(["say", "text", "words"], ("For the king!", "*", "x" * 400)),
         **dict.fromkeys(["rest", "leftovers"], (True, False)),
+        "waiting": ["spent", *(prompt.id for prompt in table.prompts)],
         "portrait": ["", "face"],
         "cure": ["Poisoned", "#heal"],
         "defile": ["no", "near", "wide"],

@@ -6,7 +6,7 @@ from itertools import count
 from bot.combat.abilities import tactics, using
 from bot.combat.actions import AllAttack
 from bot.combat.context import ActionContext
-from bot.combat.prompts import GmTurn
+from bot.combat.prompts import AnyPrompt, GmTurn, OneSideDown, Question, answered_by
 from bot.combat.rules import enemy_attacks, uses
 from bot.combat.table import Combatant, Table
 from bot.refusal import Refusal
@@ -37,6 +37,16 @@ def waits_for_people(table: Table) -> bool:
     """Or a table that everyone has left would play on to a wipe."""
     deserted = table.fight is not None and table.fight.unattended and not table.attended
     return deserted or not _present(table)
+
+
+def players_may_pass(table: Table, prompt: AnyPrompt) -> bool:
+    """Whether a player may move play past this prompt, as the GM need not be at the buttons."""
+    if not table.enemies_act_alone:
+        return False
+    if isinstance(prompt, GmTurn):
+        return waits_for_people(table) and bool(_present(table))
+    for_the_gm = isinstance(prompt, Question) and answered_by(prompt) == "the GM"
+    return for_the_gm or isinstance(prompt, OneSideDown)
 
 
 def _present(table: Table) -> list[Combatant]:

@@ -4,6 +4,8 @@ There is no index into the seats. Each character knows whether their turn is don
 turn is the first seat's that isn't. So nobody's coming or going can skip or repeat a turn.
 """
 
+from msgspec.structs import replace
+
 from bot import limits
 from bot.combat import card_keys
 from bot.combat.context import ActionContext
@@ -136,7 +138,7 @@ def end_gm_turn(ctx: ActionContext, fight: Fight) -> None:
     ctx.drop(GmTurn)
     ctx = ctx.on_card(card_keys.turn(ctx.table))
     for enemy in fight.enemies:
-        _turn_ends(ctx, enemy)
+        _turn_ends(replace(ctx, automatic=True), enemy)
     for pc in ctx.table.characters:
         conditions.gm_turn_ends(ctx, pc)
         reset(pc, Lifetime.GM_TURN)

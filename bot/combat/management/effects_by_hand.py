@@ -39,7 +39,9 @@ def add(ctx: ActionContext, action: AddCondition) -> None:
     def has_room(holder: Combatant) -> bool:
         return holder.standing and conditions.no_room(holder, effect) is None
 
-    for holder in lookup.several(ctx, action.target, has_room):
+    holders = lookup.several(ctx, action.target, has_room)
+    lookup.keep_discreet(ctx, holders)
+    for holder in holders:
         lookup.require_control(ctx, holder, _ASK_THE_GM)
         if cause := conditions.no_room(holder, effect):
             raise Refusal(cause)
@@ -136,6 +138,7 @@ def remove(ctx: ActionContext, action: RemoveCondition) -> None:
         mine = [c for c in lookup.visible(ctx) if ctx.is_gm or c.owner == ctx.caller.user]
         none = "There is no Condition here for you to remove. /combat status shows who has what."
         holders = [lookup.obvious([c for c in mine if _held(c)], "From whom?", "target", none)]
+    lookup.keep_discreet(ctx, holders)
     on_offer = list({names.key(h.name): h for holder in holders for h in _held(holder)}.values())
     if not on_offer:
         raise Refusal(f"{names.listed(holders)} has no Condition. /combat status shows who does.")

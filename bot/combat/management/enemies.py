@@ -86,7 +86,7 @@ def add_copies(
     at: Range | None = None,
 ) -> list[Combatant]:
     spoilers.refuse_to_add(ctx, entry)
-    require_room(ctx.table, count)
+    require_room(ctx.table, count + sum(enemy.hidden for enemy in ctx.table.enemies))
     newcomers = [
         Combatant(
             id=ctx.world.new_id(),
@@ -112,7 +112,8 @@ def add_copies(
 
 
 def require_room(table: Table, count: int) -> None:
-    if sum(c.seated for c in table.characters) + len(table.enemies) + count > limits.COMBATANTS:
+    """It counts only those in sight, or a player's refusal would tell of the hidden."""
+    if sum(c.seated for c in table.in_sight) + count > limits.COMBATANTS:
         raise Refusal(
             f"A fight holds at most {limits.COMBATANTS} combatants. "
             "The GM can make room with /combat remove."

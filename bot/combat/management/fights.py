@@ -3,9 +3,18 @@
 from collections import Counter
 
 from bot.combat import card_keys
-from bot.combat.actions import Begin, End, EndScene, GiveDefaults, Next, Start
+from bot.combat.abilities import enemy_turn
+from bot.combat.actions import Begin, CarryOn, End, EndScene, GiveDefaults, Next, Start
 from bot.combat.context import ActionContext
-from bot.combat.events import FightEnded, FightOpened, SceneEnded, StillHidden, Tally, TurnMoved
+from bot.combat.events import (
+    CarriedOn,
+    FightEnded,
+    FightOpened,
+    SceneEnded,
+    StillHidden,
+    Tally,
+    TurnMoved,
+)
 from bot.combat.flow import advance, rounds
 from bot.combat.lifetimes import Lifetime, reset
 from bot.combat.management import enemies, gm
@@ -103,6 +112,20 @@ def give_defaults(ctx: ActionContext, action: GiveDefaults) -> None:
     advance.answer_questions(ctx, hurried=True)
 
 
+def carry_on(ctx: ActionContext, action: CarryOn) -> None:
+    table = ctx.table
+    prompt = next((p for p in table.prompts if p.id == action.waiting), None)
+    if not (prompt and enemy_turn.players_may_pass(table, prompt)):
+        raise Refusal("That no longer waits for the GM. /combat status shows what is waiting.")
+    if not (ctx.is_gm or any(pc.owner == ctx.caller.user for pc in table.party)):
+        raise Refusal("Only this table's players can do that. /join takes a seat.")
+    if isinstance(prompt, OneSideDown):
+        return end(ctx, End())
+    ctx.on_card(prompt).emit(CarriedOn(ctx.caller.user))
+    advance.answer(ctx, prompt, by_default=True)
+    return None
+
+
 def end(ctx: ActionContext, action: End) -> None:
     table, fight = ctx.table, ctx.fight()
     ctx = ctx.on_card(card_keys.about(OneSideDown))
@@ -121,7 +144,8 @@ def end(ctx: ActionContext, action: End) -> None:
             fates["fled"],
         )
     )
-    ctx.tell_caller(StillHidden(tuple(enemy.name for enemy in _still_hidden(fight))))
+    if ctx.is_gm and (left := _still_hidden(fight)):
+        ctx.tell_caller(StillHidden(tuple(enemy.name for enemy in left)))
     table.fight, table.last_fight = None, fight
     fight.turn = []
     for pc in table.characters:

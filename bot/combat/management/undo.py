@@ -27,11 +27,12 @@ def undo(ctx: ActionContext, action: Undo) -> None:
     for prompt in before.prompts:
         if still_open.get(prompt.id) != prompt:
             ctx.renew(prompt)
+    public = tuple(r.event for r in step.records if r.event.undoable and not r.secret)
     for field in Table.__struct_fields__:
-        if field not in _NOT_RESTORED:
+        # A secret step ended nobody's silence, so taking it back must not bring one back.
+        if field not in _NOT_RESTORED and (public or field != "silent"):
             setattr(now, field, getattr(before, field))
     now.undo = now.undo[:-1]
-    public = tuple(r.event for r in step.records if r.event.undoable and not r.secret)
     if public:
         now.clocks = {}
     ctx.emit(Undone(public), secret=not public)

@@ -63,7 +63,7 @@ def check_vitals(ctx: ActionContext, action: CheckVitals) -> None:
         return _check(ctx, fallen, cup)
     if _nobody_else_can(ctx.table) and fallen.owner == ctx.caller.user:
         narration.tell(ctx, fallen, action.say)
-        return _check(ctx, fallen, cup)
+        return _check(ctx, fallen, cup, fallen)
 
     checker = _checker(ctx, action.actor)
     costs_action = turns.running(ctx.table) and survival_chance(fallen.hp, cup.bonus) > 0

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.combat import lookup
+from bot.combat import card_keys, lookup
 from bot.combat.actions import Ambush, Attack
 from bot.combat.context import ActionContext
 from bot.combat.events import Threatened
@@ -29,7 +29,7 @@ def enemy_attack(ctx: ActionContext, enemy: Combatant, action: Attack) -> None:
     if action.weapon or action.traits:
         ctx.reply_privately()
     situation = lookup.situation(enemy, action, None)
-    narration.tell(ctx if extra else on_gm_card(ctx), enemy, action.say)
+    narration.tell(ctx.on_card(card_keys.questions(targets[0].id)), enemy, action.say)
     swing(ctx, enemy, weapon, targets, situation, extra=extra, nonlethal=action.nonlethal)
 
 

@@ -135,6 +135,7 @@ def change_hp(ctx: ActionContext, action: ChangeHp) -> None:
         raise Refusal("Only the GM and this table's players change HP. /join takes a seat.")
     healing = amount > 0
     targets = lookup.several(ctx, action.target, _healable if healing else lambda c: c.standing)
+    lookup.keep_discreet(ctx, targets)
     for target in targets:
         if not healing or target.is_enemy:
             lookup.require_control(

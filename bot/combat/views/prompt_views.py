@@ -19,6 +19,8 @@ class PromptView(Struct, kw_only=True):
     # The character concerned.
     who: str = ""
     awaited: tuple[int, ...] = ()
+    # It is the GM's, but a player may move play past it.
+    may_pass: bool = False
     traits: tuple[Choice, ...] = ()
     picked: tuple[str, ...] = ()
     # Whether those picked could be kept, and aren't yet.
@@ -134,6 +136,7 @@ def _view(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
     shown = _particulars(table, prompt)
     shown.id, shown.who, shown.card = prompt.id, prompt.who, card_keys.of(prompt, table)
     shown.awaited = tuple(table.awaited(prompt))
+    shown.may_pass = enemy_turn.players_may_pass(table, prompt)
     if isinstance(prompt, prompts.Question):
         if prompt.takes_traits:
             _offer_traits(shown, table[prompt.who], prompt)

@@ -5,43 +5,18 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from bot.combat import actions as a
-from bot.combat.types import BEHAVIORS
+from bot.combat.actions import CarryOn
 from bot.combat.views import prompt_views as v
-from bot.combat.views.table_view import CombatantView, View
-from bot.queries import AddEnemyForm
-from bot.refusal import Choice
-from bot.render import combatants, story, text
-from bot.render.card import MENU, Card, Row, Tone, button, menu
+from bot.combat.views.table_view import View
+from bot.render import story, text
+from bot.render.card import Card, Tone, button
 from bot.render.picture_specs import AnyPicture
 from bot.render.prompts import abilities, cup, offers, questions, turns
 from bot.render.prompts.prompt_card import PromptCard
 from bot.render.story import Passage
-from bot.render.text import count, escape, joined
-from bot.rulesets import RULESETS
-from bot.rulesets.protocol import Threat
+from bot.render.text import count, escape
 
-__all__ = [
-    "BEHAVIORS",
-    "MENU",
-    "RULESETS",
-    "STORY_ROOM",
-    "AddEnemyForm",
-    "Choice",
-    "CombatantView",
-    "PromptCard",
-    "Row",
-    "Threat",
-    "a",
-    "button",
-    "closed_card",
-    "combatants",
-    "draw",
-    "joined",
-    "menu",
-    "open_card",
-    "waiting_for",
-]
+__all__ = ["STORY_ROOM", "PromptCard", "closed_card", "draw", "open_card", "waiting_for"]
 
 # What a card has room for, beside its heading and its question.
 STORY_ROOM = 2_000
@@ -77,6 +52,10 @@ def draw(view: View, prompt: v.AnyPromptView, *, headed: bool = False) -> Prompt
     if headed and not drawn.heading and prompt.who:
         # A wound or a counter, on the card of the attacks that it came from.
         drawn = replace(drawn, heading=questions.attacks_on(view[prompt.who]))
+    if prompt.may_pass:
+        act = "End it" if isinstance(prompt, v.OneSideDownView) else "Carry on"
+        carry_on = button(f"{act} without the GM", CarryOn(waiting=prompt.id), "success")
+        drawn = replace(drawn, rows=[*drawn.rows, [carry_on]])
     coming = [f"{escape(name)}'s attack" for name in attackers]
     coming += [count(others, "more prompt")] if others else []
     if coming:

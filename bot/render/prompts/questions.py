@@ -20,10 +20,12 @@ def attacks_on(pc: CombatantView) -> str:
 
 
 def dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> PromptCard:
-    threats, lines = {}, []
+    threats, labels, lines = {}, {}, []
+    attackers = [name for _, name, _ in prompt.attacks]
     for id_, name, threat in prompt.attacks:
         weapon, fixed = prompt.abilities.get(id_, ("", False))
         threats[id_] = _threat(threat, fixed)
+        labels[id_] = f"{name}'s {weapon}" if weapon and attackers.count(name) > 1 else name
         called = f" with {escape(weapon)}" * bool(weapon)
         lines.append(f"**{escape(name)}** attacks{called}\n{threats[id_] or 'No damage'}")
     dodge, several = a.Dodge(prompt=prompt.id), len(prompt.attacks) > 1
@@ -36,11 +38,11 @@ def dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> PromptCard:
     if prompt.can_defend:
         buttons.insert(0, button("Full Defense", a.FullDefense(prompt=prompt.id)))
     if prompt.can_dodge:
-        worst = "all" if pc.dodges is None else f"{prompt.attacks[0][1]}, take the rest"
+        worst = "all" if pc.dodges is None else f"{labels[prompt.attacks[0][0]]}, take the rest"
         label = f"Dodge {worst}" if several else "Dodge"
         buttons.insert(0, button(label, replace(dodge, rest=several), "primary"))
         if several:
-            choices = [Choice(id_, name, threats[id_]) for id_, name, _ in prompt.attacks]
+            choices = [Choice(id_, label, threats[id_]) for id_, label in labels.items()]
             rows.append(menu("Or dodge one, then decide", dodge, "attacker", choices))
         if len(prompt.attacks) > MENU:
             buttons.append(button("More attacks", replace(dodge, choose=True)))

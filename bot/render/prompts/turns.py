@@ -51,7 +51,7 @@ def gm_turn(view: View, prompt: v.GmTurnView) -> PromptCard:
     rows.append([button("Use an ability", use), ambush, button("Surrender or flee", give_up)])
     whose = "the GM's"
     if view.options["enemy_turn"] == "auto" and not prompt.awaited:
-        whose, hint, rows = "the enemies'", "", [[button("Next (GM)", a.Next(prompt=prompt.id))]]
+        whose, hint, rows = "the enemies'", "", [[buttons[0], ambush]]
     faces = [foe.portrait for foe in view.enemies if foe.status == "standing" and foe.portrait]
     return PromptCard(
         f"👹 **Round {view.round} · {whose} turn**",
@@ -99,7 +99,7 @@ def one_side_down(view: View, prompt: v.OneSideDownView) -> PromptCard:
     if prompt.wipe and unchecked:
         buttons.append(button("Check all", a.CheckAll(prompt=prompt.id), "danger"))
     if not prompt.wipe:
-        buttons.append(button("Add enemy", AddEnemyForm()))
+        buttons += [button("Add enemy", AddEnemyForm()), button("Ambush", a.Ambush())]
     heading = "**No character is standing**" if prompt.wipe else "🏆 **No enemy is standing**"
     return PromptCard(heading, _sides(view), [buttons], Tone.HARM if prompt.wipe else Tone.GOOD)
 

@@ -5,7 +5,6 @@ from itertools import groupby
 
 from bot.combat import events as e
 from bot.combat.actions import Start
-from bot.combat.types import Who
 from bot.combat.views.table_view import Viewer, readable
 from bot.render import picture_specs, review, text
 from bot.render.card import ROOM, Card, Tone, button
@@ -28,7 +27,6 @@ __all__ = [
     "BEHAVIORS",
     "BEHAVIORS_LAST",
     "Passage",
-    "Who",
     "condition",
     "private_cards",
     "roll_name",
@@ -123,7 +121,7 @@ def private_cards(
         if not (sheets and isinstance(event, e.Noted) and event.note == "edited")
     ]
     pages = text.pages(write(passages).split("\n"), ROOM) if passages else []
-    ambush = any(isinstance(it, e.StillHidden) and it.names for it in others)
+    ambush = any(isinstance(it, e.StillHidden) for it in others)
     rows = [[button("Fight them now", Start(leftovers=True), "danger")]] if ambush else []
     return sheets + [Card("\n".join(page), passages[0].tone, rows) for page in pages]
 
@@ -193,6 +191,8 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
             )
         case e.TurnMoved():
             return Passage("⏭️ The GM moves things on")
+        case e.CarriedOn(user):
+            return Passage(f"⏭️ {person(user, people)} carries on without the GM")
         case e.Reseated(order):
             return Passage(f"Seat order: {names(order)}")
         case e.Rested(hours, properly):
@@ -215,12 +215,10 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
         case e.TraitsKept(who, traits, use):
             return Passage(f"{name(who)} keeps {listed(traits)} picked for {use} this scene")
         case e.StillHidden(hidden):
-            left = f"\nStill hidden, and unknown to the players: {listed(hidden)}" * bool(hidden)
-            return Passage(f"The fight is closed. `/undo` opens it again.{left}")
+            return Passage(f"🔒 The players never saw {listed(hidden)}. `/undo` reopens the fight.")
         case e.AutoSet(who, auto):
             habits = f"Dodge: {auto.dodge} · Wound: {auto.wound} · Counter: {auto.counter}"
-            said = f"{name(who)} is {'away' if auto.away else 'here'}. Standing answers"
-            return Passage(f"{said}\n{habits}\n`/auto` changes them.")
+            return Passage(f"{name(who)}{', away' * auto.away} (`/auto`) · {habits}")
         case e.OptionsSet(changes):
             return Passage(
                 "⚙️ The GM sets " + ", ".join(f"`{k}` to {v}" for k, v in changes.items())
@@ -313,7 +311,8 @@ def _checked(event: e.Checked) -> Passage:
 
 def _arrived(event: e.Arrived, people: People) -> Passage:
     how = "takes a seat" if event.seated else "waits on the bench"
-    state = ["" if event.status == "standing" else event.status, *map(condition, event.conditions)]
+    status = {"standing": "", "uncertain": "under the cup"}.get(event.status, event.status)
+    state = [status, *map(condition, event.conditions)]
     player = f" ({person(event.who.user, people)})" if event.who.user else ""
     return Passage(
         joined(f"**{name(event.who)}**{player} {how}", f"{event.hp}/{event.max_hp} HP", *state)

@@ -35,10 +35,11 @@ def _working(die: int, hp: int, bonus: int) -> str:
 
 def _lifted(event: e.CupLifted) -> Passage:
     who = name(event.who)
+    lifter = "Their player" if event.by == event.who else name(event.by) if event.by else "The GM"
     lines = [
         f"## ❤️ {who} is alive" if event.alive else f"## ⚰️ {who} is dead",
         f"> {escape(event.last_words)}\n" if event.last_words else "",
-        f"{name(event.by) if event.by else 'The GM'} lifts the cup{as_extra(event.extra)}",
+        f"{lifter} lifts the cup{as_extra(event.extra)}",
         _working(event.die, event.hp, event.bonus),
         f"`Proof {event.proof} of fingerprint {event.fingerprint}`",
     ]

@@ -4,7 +4,7 @@ from bot.combat import actions as a
 from bot.combat import prompts
 from bot.combat.events import CupLifted
 from bot.combat.views.prompt_views import GmTurnView
-from tests.combat.game import ANN, BOB, EVEN, GM, ambush
+from tests.combat.game import ANN, BOB, EVEN, GM, STRANGER, ambush
 
 
 def alone(**setup):
@@ -45,3 +45,21 @@ def test_with_nobody_standing_a_player_lifts_their_own_cup():
     game.refuses(ANN, a.CheckVitals(), "is down")
     game.fell("Bob", die=3).refuses(ANN, a.CheckVitals(target="Bob"), "is down")
     assert game.do(ANN, a.CheckVitals(target="Ann")).one(CupLifted).alive
+
+
+def carry_on(game, kind, user=ANN):
+    return game.do(user, a.CarryOn(waiting=game.prompt(kind).id))
+
+
+def test_a_player_carries_on_past_whatever_waits_for_the_gm():
+    game = carry_on(alone(timer="10m").wait(86_400, EVEN), prompts.GmTurn)
+    assert game.prompt(prompts.DodgeChoice)
+    game.call("Ann").roll("Ann", 1)
+    assert carry_on(game, prompts.BehaviorChoice, BOB)["Ann"].behavior == "freeze"
+    assert carry_on(game.hp("Orc", -30), prompts.OneSideDown).table.fight is None
+
+
+def test_but_no_stranger_does_nor_anyone_while_the_gm_plays_the_enemies():
+    for game, user in ((alone(), STRANGER), (ambush(), ANN)):
+        waiting = game.hp("Orc", -30).prompt(prompts.OneSideDown).id
+        assert game.refuses(user, a.CarryOn(waiting=waiting)) and game.table.fight

@@ -61,6 +61,15 @@ def test_what_befalls_a_hidden_enemy_never_makes_a_players_reply_private(hidden)
     assert len(game.last.records) == 1 + hidden
 
 
+def test_undoing_a_hidden_step_leaves_a_player_who_is_back_heard():
+    game = ambush(count=2, timer="10m").threaten("Ann", by="Orc 1").wait(600, EVEN)
+    assert not lurking(game).do(ANN, a.Say(text="Back")).undo().table.silent
+
+
+def test_hidden_enemies_take_no_room_from_a_player():
+    assert fight().add("Lurker", hidden=True, count=57).seat("Cat")["Cat"].seated
+
+
 def test_a_hidden_enemy_cannot_be_given_a_line():
     game = lurking(fight())
     game.refuses(GM, a.Say(text="Boo", actor="Lurker"), "hidden")
