@@ -29,8 +29,7 @@ class Sweeper(commands.Cog):
         # Not sooner: until then, the bot seems to be in no server at all.
         if not self.sweep.is_running():
             self.sweep.start()
-        # A direct message reaches only the process with shard 0, which leaves word for the others.
-        if self._bot.shard_ids is not None and not self.forget_pending.is_running():
+        if not self.forget_pending.is_running():
             self.forget_pending.start()
 
     async def cog_unload(self) -> None:
@@ -55,11 +54,10 @@ class Sweeper(commands.Cog):
 
     @tasks.loop(seconds=20)
     async def forget_pending(self) -> None:
+        """Finish erasures that a fault cut short, or that came to another process by DM."""
         await erasure.forget_pending(self._bot.dispatcher, self._bot.serves)
 
     @tasks.loop(hours=12)
     async def sweep(self) -> None:
         bot = self._bot
-        if not self.forget_pending.is_running():
-            await self.forget_pending()
         await erasure.sweep(bot.dispatcher, bot.serves, lambda guild: bool(bot.get_guild(guild)))

@@ -53,14 +53,17 @@ class Tracker:
     def pending(self) -> bool:
         access = self._transport.access
         if self._posted.tracker:
-            return access.edit and not self.current
+            # While it has to wait anyway, it isn't drawn only to see whether it has changed.
+            unseen = self._drawing is None or self._drawing[0] is not self._board.view
+            waits = unseen and not self._transport.budget.has_room(Lane.TRACKERS)
+            return access.edit and (waits or not self.current)
         return access.post and not self.current and self._draw()[1] != self._rejected
 
     async def step(self) -> None:
         """Make the one request that is due next."""
         async with self._transport.budget.slot(Lane.TRACKERS), self.busy:
             message = self._posted.tracker
-            if not self.pending():
+            if self.current or not self.pending():
                 return
             if not message:
                 await self._post()

@@ -1,7 +1,5 @@
 """Around the cup: Verify, the graveyard, and the forms for last words and for a wound's name."""
 
-from functools import partial
-
 from bot import queries
 from bot.combat import actions, resolver
 from bot.combat.events import CupAbandoned, CupLifted, Fell, Step
@@ -17,8 +15,8 @@ from bot.render.card import Card, Modal
 async def verify(ctx: RequestContext, request: queries.Verify) -> Card:
     table = (await ctx.look()).table
     sealed = any(it.fingerprint.startswith(request.cup) for it in table.cups)
-    work = partial(_verified, request.cup, sealed)
-    return await ctx.tables.cache.scan_history(ctx.origin.place.channel, 0, work)
+    steps = await ctx.tables.cache.history(ctx.origin.place.channel, holding=request.cup)
+    return _verified(request.cup, sealed, steps)
 
 
 def _verified(fingerprint: str, sealed: bool, steps: list[Step]) -> Card:

@@ -14,6 +14,9 @@ _LIST = re.compile(r"^(?:(?=[-+](?: |$))|\d+(?=[.)](?: |$)))", re.M)
 
 def escape(text: str) -> str:
     """Text that Discord shows exactly as it was typed."""
+    # A press escapes dozens of names, and few hold anything but letters, digits and spaces.
+    if text.replace(" ", "").isalnum():
+        return text
     return _LIST.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", text))
 
 

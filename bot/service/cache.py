@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 # Of JSON. Decoded sheets take a few times that.
 CACHE_BYTES = 8 << 20
+_SCANS_AT_ONCE = 4
 # In seconds.
 _SCANNING_A_BYTE = 1e-6
 # Decoding more than this at once would keep other tables waiting.
@@ -39,7 +40,8 @@ class TableCache:
         self._store = store
         self._cache: OrderedDict[int, Packed] = OrderedDict()
         self._size = 0
-        self._scanning = asyncio.Lock()
+        self._scanning = asyncio.Semaphore(_SCANS_AT_ONCE)
+        self._scans: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     @asynccontextmanager
@@ -73,12 +75,16 @@ class TableCache:
         before = await _ready(snapshot, self._cache.get(channel, BLANK))
         return Step(revision, decode_records(entries)), before.unpack()
 
-    async def history(self, channel: int, after: int = 0) -> list[Step]:
-        return _steps(await self._store.history(channel, after))
+    async def history(self, channel: int, after: int = 0, holding: str = "") -> list[Step]:
+        """With `holding`, only the steps whose records have that text."""
+        return _steps(await self._store.history(channel, after, holding.encode()))
 
     async def scan_history(self, channel: int, after: int, work: Callable[[list[Step]], T]) -> T:
-        """Return `work(steps)`, off the event loop and one at a time. `work` has to pickle."""
-        async with self._scanning:
+        """Return `work(steps)`, off the event loop. `work` has to pickle.
+
+        A table has one scan at a time, and only a few histories are in memory at once.
+        """
+        async with self._scans.setdefault(channel, asyncio.Lock()), self._scanning:
             rows = await self._store.history(channel, after)
             cost = sum(len(row.entries) for row in rows) * _SCANNING_A_BYTE
             return await workers.run(channel, cost, partial(_scan, work, rows))

@@ -1,8 +1,9 @@
 """Erasing a person, a server, and what nobody can reach or use any more."""
 
-import asyncio
+import logging
 from collections.abc import AsyncIterator, Callable, Collection
 from dataclasses import replace
+from functools import partial
 
 from bot.combat import resolver
 from bot.combat.context import ActionContext
@@ -11,10 +12,13 @@ from bot.combat.management import erasure
 from bot.combat.table import Table
 from bot.combat.types import NOBODY
 from bot.combat.views.table_view import PUBLIC, view
+from bot.service import workers
 from bot.service.cache import decode_records, encode
 from bot.service.tables import Loaded, Origin, Outcome, Tables, change
 from bot.store.database import Conflict
 from bot.store.store import Place, StepRow
+
+log = logging.getLogger(__name__)
 
 DAY = 86_400
 KEPT_AFTER_LEAVING = 30 * DAY
@@ -58,8 +62,12 @@ async def forget_pending(tables: Tables, now: float, ours: Ours) -> AsyncIterato
     """Finish the erasures that another process took, or that a fault cut short."""
     pending = [(user, guild) for user, guild in await tables.store.eraser.pending() if ours(guild)]
     for user, guild in pending:
-        async for outcome in _forget_in(tables, user, guild, now):
-            yield outcome
+        try:
+            async for outcome in _forget_in(tables, user, guild, now):
+                yield outcome
+        except Exception:
+            # It stays pending, and must not hold up those after it.
+            log.exception("An erasure in server %s failed, and will be tried again", guild)
     if pending:
         await _wipe(tables)
 
@@ -84,12 +92,14 @@ async def _forget_at(tables: Tables, user: int, origin: Origin) -> Outcome | Non
     if not loaded.table.revision:
         return None
     history = await store.history(channel)
-    names, blanked = await asyncio.to_thread(_blank_history, user, loaded.table, history)
+    names, blanked = await workers.in_thread(
+        user, partial(_blank_history, user, loaded.table, history)
+    )
     drafts = await store.eraser.drafts_about(channel)
-    lapsed = await asyncio.to_thread(_naming, drafts, [str(user), *names])
+    lapsed = await workers.in_thread(user, partial(_naming, drafts, [str(user), *names]))
 
     ctx = ActionContext(loaded.table, NOBODY, tables.world(origin))
-    await asyncio.to_thread(erasure.forget, ctx, user, names)
+    await workers.in_thread(user, partial(erasure.forget, ctx, user, names))
     resolver.conclude(ctx).table.undo = []
     step = change(origin, ctx, loaded, loaded.packed.repack(ctx.table))
     try:
@@ -105,7 +115,7 @@ def _blank_history(
     """Their names, and by revision the new records of each step that changes."""
     steps = {row.revision: decode_records(row.entries) for row in history}
     names = erasure.names_of(user, table, (r for records in steps.values() for r in records))
-    blanker, blanked = erasure.Blanker(user, names), {}
+    blanker, blanked = erasure.Blanker(user, names, erasure.display_name(table, user)), {}
     for revision, records in steps.items():
         if (new := [*map(blanker.record, records)]) != records:
             blanked[revision] = encode(new)

@@ -192,16 +192,19 @@ class Database:
         find = func.instr if self.is_sqlite else func.pg_catalog.position
         return find(column, part) > 0
 
-    async def wipe_deleted(self, rebuild_up_to: float = float("inf")) -> None:
-        """Rebuild SQLite's file, unless it has more bytes, and empty its write-ahead log."""
-        if self.is_sqlite:
-            async with self.writing() as connection:
-                size = text(
-                    "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-                )
-                if await connection.scalar(size) <= rebuild_up_to:
-                    await connection.execute(text("VACUUM"))
-                await connection.execute(text("PRAGMA wal_checkpoint(TRUNCATE)"))
+    async def wipe_deleted(self, rebuild_up_to: float = float("inf")) -> bool:
+        """Rebuild SQLite's file, unless it has more bytes, and empty its write-ahead log.
+
+        Return whether both were done. A reader, such as a backup, keeps the log from being emptied.
+        """
+        if not self.is_sqlite:
+            return True
+        async with self.writing() as connection:
+            size = text("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+            if small := await connection.scalar(size) <= rebuild_up_to:
+                await connection.execute(text("VACUUM"))
+            busy = await connection.scalar(text("PRAGMA wal_checkpoint(TRUNCATE)"))
+        return bool(small) and not busy
 
     async def close(self) -> None:
         await self.engine.dispose()

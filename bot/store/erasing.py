@@ -1,5 +1,6 @@
 """The reads and writes of erasure: finding what names a person, and leaving none of it behind."""
 
+import secrets
 import time
 from collections.abc import Collection, Mapping
 
@@ -105,20 +106,25 @@ class Eraser:
         Only a rebuild removes the copies that SQLite left when it moved rows between pages.
         """
         if self._database.is_sqlite:
-            await self._write(self._database.upsert(facts).values(name=_REBUILD_OWED, value=""))
+            mark = secrets.token_hex(8)
+            await self._write(self._database.upsert(facts).values(name=_REBUILD_OWED, value=mark))
             began = time.monotonic()
             if began < self._resting_until:
                 await self._database.wipe_deleted(rebuild_up_to=0)
             else:
-                await self._database.wipe_deleted(rebuild_up_to=REBUILT_AT_ONCE)
+                await self._rebuild(mark, up_to=REBUILT_AT_ONCE)
                 self._resting_until = began + _REST * (time.monotonic() - began)
 
     async def finish_wipe(self) -> None:
         """Rebuild the file, whatever its size, if anything was erased since the last time."""
-        owed = facts.c.name == _REBUILD_OWED
-        if await self._read(select(facts).where(owed)):
-            await self._database.wipe_deleted()
-            await self._write(delete(facts).where(owed))
+        for owed in await self._read(select(facts.c.value).where(facts.c.name == _REBUILD_OWED)):
+            await self._rebuild(owed.value, up_to=float("inf"))
+
+    async def _rebuild(self, mark: str, up_to: float) -> None:
+        """An erasure that comes meanwhile leaves another mark, and so is still owed its rebuild."""
+        if await self._database.wipe_deleted(rebuild_up_to=up_to):
+            done = (facts.c.name == _REBUILD_OWED) & (facts.c.value == mark)
+            await self._write(delete(facts).where(done))
 
 
 def _dropping_snapshots(channel: int, up_to: int) -> list[Executable]:

@@ -78,10 +78,11 @@ class Store:
     async def has_receipt(self, receipt: int) -> bool:
         return bool(await self._read(select(steps.c.revision).where(steps.c.receipt == receipt)))
 
-    async def history(self, channel: int, after: int = 0) -> list[StepRow]:
+    async def history(self, channel: int, after: int = 0, holding: bytes = b"") -> list[StepRow]:
+        wanted = [self._database.contains(steps.c.entries, holding)] if holding else []
         rows = await self._read(
             select(steps.c.revision, steps.c.entries, steps.c.undoes)
-            .where(steps.c.channel == channel, steps.c.revision > after)
+            .where(steps.c.channel == channel, steps.c.revision > after, *wanted)
             .order_by(steps.c.revision)
         )
         return [StepRow(*row) for row in rows]

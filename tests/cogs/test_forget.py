@@ -75,6 +75,26 @@ async def test_lines_last_words_and_graves_go_with_their_author(club, gm, ann, b
     assert "**Someone**" in (await ben.slash("graveyard")).aside.text
 
 
+async def test_a_name_that_is_a_word_stays_in_other_peoples_words(club, ben):
+    await club.fight()
+    will = club.person("Will")
+    await will.slash("roll", dice="d6 my phone number", rolls=[3])
+    await ben.slash("say", text="I will hold the door. Will you run?")
+    await will.click("Erase", (await will.slash("forget")).aside)
+    story = (await ben.slash("combat log")).aside.files["fight.md"].decode()
+    assert "I will hold the door. Will you run?" in story and b"phone" not in stored(club)
+
+
+async def test_a_wounds_name_goes_with_its_player_and_their_name_from_a_label(club, gm, ann, ben):
+    await club.fight()
+    await gm.slash("attack", actor="goblin 1", target="nanoc")
+    await ann.click("Dodge", rolls=[8])
+    await ann.submit(await ann.click("Name the wound"), name="Zigzag scar")
+    await ben.slash("roll", dice="d20 to catch Nanoc", rolls=[3])
+    await ann.click("Erase", (await ann.slash("forget")).aside)
+    assert b"Zigzag" not in stored(club) and b"to catch Someone" in stored(club)
+
+
 async def test_a_deleted_forum_takes_its_posts_tables_though_they_are_archived(club, gm, ann):
     env, forum = club.env, club.guild.create_forum_channel("games")
     await env.settle()

@@ -17,6 +17,7 @@ from bot.settings import CannotStart, Settings
 from bot.store import migrating, postgres
 from bot.store.backup import backup
 from bot.store.database import Conflict, Database, Unavailable
+from bot.store.deliveries import Deliveries
 from bot.store.schema import metadata, steps
 from bot.store.store import Store
 from tests.releases.formats import KEPT, head
@@ -72,6 +73,8 @@ async def test_the_first_releases_rows_survive_the_migration(url):
             assert (await cache.last_step(channel, revision))[1] == decode_table(snapshot)
     for person in stored.people:
         assert list(await Store(database).eraser.visited(person)) == [channel]
+    # It had no board, and its history must not be told to the channel again.
+    assert await Deliveries(database).behind() == []
     ((receipt,),) = kept.execute("SELECT max(receipt) FROM steps")
     with pytest.raises(Conflict):
         await database.execute(

@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from bot.combat.context import ActionContext
-from bot.combat.events import CupAbandoned, Forgotten, Noted, Record
+from bot.combat.events import ConditionGained, CupAbandoned, Forgotten, Noted, Record, Rolled
 from bot.combat.management import characters
 from bot.combat.table import Table
 from bot.combat.types import OwnWords, Who
@@ -35,6 +35,7 @@ def forget(ctx: ActionContext, user: int, names: Iterable[str] = ()) -> None:
     """Take them off the table. `names` are those that they and their characters have gone by."""
     table = ctx.table
     theirs = [pc for pc in table.characters if pc.owner == user]
+    blanker = Blanker(user, names, display_name(table, user))
     if theirs or user in table.gms or user in table.people:
         ctx.emit(Forgotten(len(theirs), was_gm=user in table.gms))
     for pc in theirs:
@@ -46,7 +47,7 @@ def forget(ctx: ActionContext, user: int, names: Iterable[str] = ()) -> None:
     table.gms = [gm for gm in table.gms if gm != user]
     table.silent = [other for other in table.silent if other != user]
     table.answered = [other for other in table.answered if other != user]
-    blanked = Blanker(user, names).blank(table)
+    blanked = blanker.blank(table)
     for field in Table.__struct_fields__:
         setattr(table, field, getattr(blanked, field))
 
@@ -72,11 +73,11 @@ def names_of(user: int, table: Table, records: Iterable[Record]) -> set[str]:
 class Blanker:
     """Makes copies in which one person is `SOMEONE`, and all else stands."""
 
-    def __init__(self, user: int, names: Iterable[str]) -> None:
-        self._user = user
-        # A name that is a number can't be told from the numbers of a roll.
-        spelt = [re.escape(n) for n in sorted(names, key=len, reverse=True) if not n.isdigit()]
-        self._names = re.compile(rf"(?<!\w)(?:{'|'.join(spelt) or '(?!)'})(?!\w)", re.IGNORECASE)
+    def __init__(self, user: int, names: Iterable[str], display_name: str = "") -> None:
+        """Others' words lose only a character's name, as spelt: a player may be called Will."""
+        self._user, names = user, set(names)
+        self._names = _any_of(names, re.IGNORECASE)
+        self._characters = _any_of(names - {display_name})
 
     def record(self, record: Record) -> Record:
         """In a record about them, the name also goes from other text, such as a weapon's."""
@@ -99,7 +100,15 @@ class Blanker:
             if name in ("user", "owner"):
                 yield name, SOMEONE.user if value == self._user else value
             elif hint == OwnWords:
-                yield name, "" if theirs else self._unnamed(value)
+                yield name, "" if theirs else self._characters.sub(SOMEONE.name, value)
+            elif isinstance(struct, Rolled) and name == "working":
+                dice, _, label = value.partition(" · ")
+                label = "" if theirs else self._characters.sub(SOMEONE.name, label)
+                yield name, " · ".join(filter(None, [dice, label]))
+            elif theirs and isinstance(struct, ConditionGained) and name == "condition":
+                # Taken in place of HP, it is a wound, which its player may have named.
+                kept = self.blank(value, all_text=all_text)
+                yield name, replace(kept, name="Wound") if struct.in_place_of else kept
             elif theirs and name == "portrait":
                 yield name, ""
             elif theirs and name == "detail" and isinstance(struct, Noted):
@@ -112,10 +121,19 @@ class Blanker:
                 yield name, self.blank(value, all_text=all_text)
 
     def _prose(self, text: str) -> str:
-        return text if _KEYWORD.fullmatch(text) else self._unnamed(text)
+        return text if _KEYWORD.fullmatch(text) else self._names.sub(SOMEONE.name, text)
 
-    def _unnamed(self, text: str) -> str:
-        return self._names.sub(SOMEONE.name, text)
+
+def _any_of(names: Iterable[str], flags: int = 0) -> re.Pattern[str]:
+    # A name that is a number can't be told from the numbers of a roll.
+    spelt = [re.escape(name) for name in sorted(names, key=len, reverse=True) if not name.isdigit()]
+    return re.compile(rf"(?<!\w)(?:{'|'.join(spelt) or '(?!)'})(?!\w)", flags)
+
+
+def display_name(table: Table, user: int) -> str:
+    """What they go by, unless a character of theirs has that name too."""
+    name = table.people.get(user, "")
+    return "" if any(pc.owner == user and pc.name == name for pc in table.characters) else name
 
 
 def _author(struct: Struct) -> int | None:

@@ -1,16 +1,17 @@
 """Portraits: an upload is fetched once, and only a small copy of it is kept."""
 
+from contextlib import suppress
 from functools import partial
 
 import discord
 from msgspec.structs import replace
 
 from bot import names, queries
-from bot.combat import actions
+from bot.combat import actions, lookup
 from bot.combat.management import enemies
 from bot.handlers.context import RequestContext
 from bot.handlers.sheets import bestiary, files
-from bot.refusal import Refusal
+from bot.refusal import Refusal, Unclear
 from bot.render import pictures
 from bot.render.card import Card, Tone
 from bot.render.pictures import upload_limits
@@ -21,6 +22,9 @@ from bot.service import workers
 async def for_character(
     file: discord.Attachment | None, character: str, ctx: RequestContext
 ) -> actions.SetPortrait:
+    # Before anything is fetched or kept. A picker or another table is for the action to find.
+    with suppress(Unclear, lookup.Elsewhere):
+        lookup.own_character(await ctx.look(roster=True), character)
     return actions.SetPortrait(character=character, portrait=await _keep(ctx, file))
 
 
