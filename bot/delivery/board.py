@@ -84,7 +84,7 @@ class Board:
         self.unconfirmed: set[int] = set()
         # Messages that stand for no card: to lose their buttons, and to be deleted.
         self.strays: set[int] = set()
-        self.rubbish: set[int] = set()
+        self.to_delete: set[int] = set()
         # Whether there may be messages that it doesn't know of.
         self.in_doubt = False
         for post in posted.posts.values():

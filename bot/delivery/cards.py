@@ -21,10 +21,10 @@ _MAYBE_REPEATED = 1
 
 
 class Cards:
-    """New messages are sent in order, under `turn`, which whoever changes the board holds too."""
+    """New messages are sent in order, under `lock`, which whoever changes the board holds too."""
 
-    def __init__(self, board: Board, transport: Transport, turn: asyncio.Lock) -> None:
-        self._board, self._transport, self._turn = board, transport, turn
+    def __init__(self, board: Board, transport: Transport, lock: asyncio.Lock) -> None:
+        self._board, self._transport, self._lock = board, transport, lock
         self._tokens: dict[int, Token] = {}
         self._latest: Token | None = None
         self._channel_failed = False
@@ -41,7 +41,7 @@ class Cards:
     def try_again(self) -> None:
         self._rejected.clear()
 
-    # In answer to an interaction. The caller holds the turn.
+    # In answer to an interaction. The caller holds the lock.
 
     async def update(self, reply: Reply) -> None:
         """Answer with the card that was clicked, if it has changed."""
@@ -81,7 +81,7 @@ class Cards:
             by_channel and transport.budget.has_room(Lane.NEW_CARDS)
         ):
             return await self._post_by_token(token)
-        async with transport.budget.slot(Lane.NEW_CARDS), self._turn:
+        async with transport.budget.slot(Lane.NEW_CARDS), self._lock:
             if not (post := self._next()):
                 return None
             card = self._board.card(post)
@@ -97,7 +97,7 @@ class Cards:
         return None
 
     async def _post_by_token(self, token: Token) -> None:
-        async with self._turn:
+        async with self._lock:
             if post := self._next():
                 card = self._board.card(post)
                 try:
@@ -146,7 +146,7 @@ class Cards:
 
     def can_edit(self) -> bool:
         board = self._board
-        tidying = self._transport.access.edit and bool(board.strays or board.rubbish)
+        tidying = self._transport.access.edit and bool(board.strays or board.to_delete)
         return tidying or bool(self._editable())
 
     async def edit_next(self) -> None:
@@ -209,7 +209,7 @@ class Cards:
 
     async def _tidy(self) -> None:
         board, transport = self._board, self._transport
-        pile = board.strays or board.rubbish
+        pile = board.strays or board.to_delete
         if not pile:
             return
         message, stray = next(iter(pile)), pile is board.strays
@@ -219,7 +219,7 @@ class Cards:
             if failed.fault not in (Fault.GONE, Fault.REJECTED):
                 raise
             if stray and failed.fault is Fault.REJECTED:
-                board.rubbish.add(message)
+                board.to_delete.add(message)
         pile.discard(message)
 
 

@@ -1,4 +1,4 @@
-"""One channel: each outcome is laid out and answered at once, and a `Keeper` does the rest."""
+"""One channel: each outcome is laid out and answered at once, and a `ChannelSync` does the rest."""
 
 import asyncio
 import logging
@@ -10,7 +10,7 @@ import msgspec
 from bot.combat import events, options
 from bot.combat.views.table_view import readable
 from bot.delivery.board import LONG_AGO, Board, PostedMessages
-from bot.delivery.keeper import Keeper
+from bot.delivery.sync import ChannelSync
 from bot.delivery.layout import Layout
 from bot.delivery.reply import Reply
 from bot.delivery.sending.access import Access
@@ -52,10 +52,10 @@ class Channel:
         self._id, self._transport, self._tables = transport.place.channel, transport, tables
         self._deliveries, self._refresh, self._set_alarm = deliveries, refresh, set_alarm
         # Outcomes are laid out, and new messages sent, in the order of their commits.
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._stored = Shown()
         self._posted: PostedMessages | None = None
-        self._keeper: Keeper | None = None
+        self._sync: ChannelSync | None = None
         # Whether the table may have steps that no outcome will bring.
         self._behind = False
         self._refreshing = Worker(
@@ -68,25 +68,25 @@ class Channel:
 
     @property
     def loaded(self) -> bool:
-        return self._keeper is not None
+        return self._sync is not None
 
     @property
     def idle(self) -> bool:
         """Whether the database knows all that is still to be done here."""
-        return not self._turn.locked() and not any(worker.busy for worker in self._workers)
+        return not self._lock.locked() and not any(worker.busy for worker in self._workers)
 
     @property
     def _workers(self) -> list[Worker]:
-        return [self._refreshing, *(self._keeper.workers if self._keeper else ())]
+        return [self._refreshing, *(self._sync.workers if self._sync else ())]
 
     def tasks(self, *, checks: bool = False) -> list[asyncio.Task[None]]:
-        skipped = self._keeper.checking if self._keeper and not checks else None
+        skipped = self._sync.checking if self._sync and not checks else None
         return [worker.task for worker in self._workers if worker.task and worker is not skipped]
 
     def stop(self) -> None:
         self._refreshing.stop()
-        if self._keeper:
-            self._keeper.stop()
+        if self._sync:
+            self._sync.stop()
 
     async def posted(self) -> PostedMessages:
         """What is up in this channel. Raises `Unavailable`."""
@@ -103,13 +103,13 @@ class Channel:
         return self._posted
 
     def _changed(self) -> None:
-        # Whoever holds the turn calls this when they are done.
-        if self._turn.locked():
+        # Whoever holds the lock calls this when they are done.
+        if self._lock.locked():
             return
         self._refreshing.start()
-        if self._keeper:
-            self._keeper.run()
-            if self._timer_held and not self._keeper.board.keeps_waiting:
+        if self._sync:
+            self._sync.run()
+            if self._timer_held and not self._sync.board.keeps_waiting:
                 self._timer_held = False
                 self._set_alarm(self._due)
 
@@ -120,12 +120,12 @@ class Channel:
         private = story.private_cards(
             outcome.records, outcome.private_events, outcome.caller, outcome.view.people
         )
-        self._due, lost = outcome.due, self._keeper.cards.lost if self._keeper else 0
+        self._due, lost = outcome.due, self._sync.cards.lost if self._sync else 0
         try:
-            async with self._turn:
-                keeper = await self._lay_out(outcome, reply)
+            async with self._lock:
+                sync = await self._lay_out(outcome, reply)
                 if reply:
-                    await _answer(keeper, outcome, reply, private)
+                    await _answer(sync, outcome, reply, private)
         except Unavailable as error:
             log.warning("Channel %s has to wait for the database: %s", self._id, error)
             self._behind = True
@@ -138,30 +138,30 @@ class Channel:
         if outcome.erased:
             # Now, so that wiping what was deleted takes the old board along.
             with suppress(Unavailable):
-                await keeper.save()
+                await sync.save()
         if reply:
-            await self._conclude(keeper, outcome, reply, lost)
+            await self._conclude(sync, outcome, reply, lost)
 
-    async def _lay_out(self, outcome: Outcome, reply: Reply | None) -> Keeper:
+    async def _lay_out(self, outcome: Outcome, reply: Reply | None) -> ChannelSync:
         posted = await self.posted()
         missed = await self._missed(outcome, posted)
-        keeper = self._keeper = self._keeper or Keeper(
+        sync = self._sync = self._sync or ChannelSync(
             Board(posted, outcome.view),
             self._stored,
             self._transport,
             self._tables.store.journal,
-            self._turn,
+            self._lock,
             self._changed,
         )
         if outcome.records and outcome.revision in self._retold:
-            return keeper
-        keeper.board.view, posted.step = outcome.view, outcome.revision
+            return sync
+        sync.board.view, posted.step = outcome.view, outcome.revision
         public = bool(readable(outcome.records))
-        self._note_caller(keeper, outcome, reply, public)
+        self._note_caller(sync, outcome, reply, public)
         clicked = reply.clicked if reply else None
         on_card = any(post.message == clicked for post in posted.posts.values())
         layout = Layout(
-            keeper.board,
+            sync.board,
             [*missed, events.Step(outcome.revision, list(outcome.records))],
             outcome.caller.user,
             self._acted,
@@ -177,13 +177,13 @@ class Channel:
             # Its revisions may start again.
             self._retold = range(0)
         if outcome.undoes:
-            keeper.board.strike(outcome.undoes)
+            sync.board.strike(outcome.undoes)
         layout.plan()
         # A secret step must cause no request that a player could notice.
         if public:
-            keeper.hurry()
-            keeper.look_for_deleted(at_once=not on_card)
-        return keeper
+            sync.hurry()
+            sync.look_for_deleted(at_once=not on_card)
+        return sync
 
     async def _missed(self, outcome: Outcome, posted: PostedMessages) -> list[events.Step]:
         """The steps before this outcome's that were committed and never laid out."""
@@ -195,7 +195,7 @@ class Channel:
         return [step for step in steps if step.revision <= until and not step.undone]
 
     def _note_caller(
-        self, keeper: Keeper, outcome: Outcome, reply: Reply | None, public: bool
+        self, sync: ChannelSync, outcome: Outcome, reply: Reply | None, public: bool
     ) -> None:
         at = now()
         self._acted = {
@@ -208,29 +208,29 @@ class Channel:
             return
         if (access := reply.access) != self._transport.access:
             self._transport.access = access
-            keeper.hurry(even_if_forbidden=True)
+            sync.hurry(even_if_forbidden=True)
         if outcome.caller.gm:
-            keeper.gm = reply
-        keeper.note_pressed(reply)
+            sync.gm = reply
+        sync.note_pressed(reply)
 
-    async def _conclude(self, keeper: Keeper, outcome: Outcome, reply: Reply, lost: int) -> None:
+    async def _conclude(self, sync: ChannelSync, outcome: Outcome, reply: Reply, lost: int) -> None:
         """Tell the caller what they would otherwise wait for in vain."""
         public = [record.event for record in readable(outcome.records)]
-        if public and keeper.posting.task:
-            await asyncio.wait([keeper.posting.task], timeout=_WAIT_FOR_CARDS)
-        if public and (keeper.stuck or keeper.cards.lost > lost):
+        if public and sync.posting.task:
+            await asyncio.wait([sync.posting.task], timeout=_WAIT_FOR_CARDS)
+        if public and (sync.stuck or sync.cards.lost > lost):
             await reply.private(_UNSEEN)
         elif not reply.answered:
             await reply.private(plain("Done."))
         sets_timer = any(isinstance(e, events.OptionsSet) and "timer" in e.changes for e in public)
-        if sets_timer and keeper.forbidden and _timer(keeper):
+        if sets_timer and sync.forbidden and _timer(sync):
             await reply.private(plain(self._transport.access.no_timer, Tone.ASKING))
 
     async def carry_stuck(self, reply: Reply) -> None:
         """Answer with the cards that have found no other way into the channel."""
-        if self._keeper and self._keeper.stuck:
-            async with self._turn:
-                await self._keeper.cards.answer(reply)
+        if self._sync and self._sync.stuck:
+            async with self._lock:
+                await self._sync.cards.answer(reply)
             self._changed()
 
     # Repairs
@@ -239,31 +239,31 @@ class Channel:
         """Have a card drawn again, changed or not; or else the whole channel checked."""
         if message is None:
             self.repair()
-        elif self._keeper and (post := self._keeper.board.find(message)):
-            self._keeper.board.redraw(post)
+        elif self._sync and (post := self._sync.board.find(message)):
+            self._sync.board.redraw(post)
             self._changed()
 
     def repair(self, pressed: Reply | None = None) -> None:
         """Check the channel against its board. `pressed` is a stale button that calls for it."""
-        if not (keeper := self._keeper):
+        if not (sync := self._sync):
             return
-        if pressed and (post := keeper.board.find(pressed.clicked)):
+        if pressed and (post := sync.board.find(pressed.clicked)):
             # Most likely a second click, which is no sign of a stray.
-            keeper.board.redraw(post)
-            keeper.hurry()
-            keeper.look_for_deleted(at_once=True)
+            sync.board.redraw(post)
+            sync.hurry()
+            sync.look_for_deleted(at_once=True)
         else:
-            keeper.check()
+            sync.check()
         if pressed:
-            keeper.note_pressed(pressed)
+            sync.note_pressed(pressed)
         self._changed()
 
     def catch_up(self, *, permissions_changed: bool = False) -> None:
         """Deliver whatever the database says is owed, as soon as it can be read."""
         self._behind = True
-        if permissions_changed and self._keeper:
+        if permissions_changed and self._sync:
             self._transport.access = Access()
-            self._keeper.hurry(even_if_forbidden=True)
+            self._sync.hurry(even_if_forbidden=True)
         self._changed()
 
     async def _catch_up(self) -> None:
@@ -278,30 +278,30 @@ class Channel:
 
     def timer_may_run(self, at: float) -> bool:
         """Whether everyone has had their card, and time since. If not, the alarm is set anew."""
-        keeper = self._keeper
-        self._timer_held = keeper is None or keeper.board.keeps_waiting
-        if keeper is None or self._timer_held:
+        sync = self._sync
+        self._timer_held = sync is None or sync.board.keeps_waiting
+        if sync is None or self._timer_held:
             return False
-        fair = keeper.board.posted.late_at + _timer(keeper) / 2
+        fair = sync.board.posted.late_at + _timer(sync) / 2
         if at < fair:
             self._set_alarm(fair)
         return at >= fair
 
 
-async def _answer(keeper: Keeper, outcome: Outcome, reply: Reply, private: list[Card]) -> None:
+async def _answer(sync: ChannelSync, outcome: Outcome, reply: Reply, private: list[Card]) -> None:
     """With the card that was clicked, then what only the caller may see, then the new cards."""
-    await keeper.cards.update(reply)
+    await sync.cards.update(reply)
     apart = outcome.private_reply or (outcome.discreet and reply.access.post)
     if not reply.answered and (apart or reply.in_dialog):
         private = private or [plain("Done.")]
     if not (apart or outcome.private_events):
         # A secret that followed by itself goes last, so that it changes no public message.
-        await keeper.cards.answer(reply)
+        await sync.cards.answer(reply)
     for card in private:
         await reply.private(card)
     if not apart:
-        await keeper.cards.answer(reply)
+        await sync.cards.answer(reply)
 
 
-def _timer(keeper: Keeper) -> int:
-    return options.read_timer(keeper.board.view.options["timer"]) or 0
+def _timer(sync: ChannelSync) -> int:
+    return options.read_timer(sync.board.view.options["timer"]) or 0

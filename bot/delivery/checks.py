@@ -20,9 +20,9 @@ class Checks:
     """What is read may be out of date by then, so each repair has to be harmless if needless."""
 
     def __init__(
-        self, board: Board, transport: Transport, tracker: Tracker, turn: asyncio.Lock
+        self, board: Board, transport: Transport, tracker: Tracker, lock: asyncio.Lock
     ) -> None:
-        self._board, self._transport, self._tracker, self._turn = board, transport, tracker, turn
+        self._board, self._transport, self._tracker, self._lock = board, transport, tracker, lock
         self._probes: set[int] = set()
 
     def doubt(self) -> None:
@@ -59,7 +59,7 @@ class Checks:
                 async with transport.budget.slot(Lane.CHECKS):
                     found += await self._unless_rejected(read())
         # A message that is on its way would look like a stray.
-        async with self._tracker.busy, self._turn:
+        async with self._tracker.busy, self._lock:
             for message in found:
                 self._compare(message)
         missing = expected - {message.id for message in found}
@@ -106,7 +106,7 @@ class Checks:
             if asks:
                 board.strays.add(message.id)
             elif discord_format.is_tracker(message, self._tracker.card):
-                board.rubbish.add(message.id)
+                board.to_delete.add(message.id)
         elif post.prompt and not message.components:
             # Closed by a step that a restore has taken away. It may be far up by now.
             board.repost(post)

@@ -71,7 +71,7 @@ class Tracker:
                 if failed.fault not in (Fault.GONE, Fault.REJECTED):
                     raise
                 # Deleted, or too old to edit. It must not stay, least of all pinned.
-                self._board.rubbish.add(message)
+                self._board.to_delete.add(message)
                 self._posted.tracker = None
 
     def _draw(self) -> tuple[Card, int]:
@@ -130,5 +130,5 @@ class Tracker:
         if self._transport.access.pin:
             await self._transport.unpin(message)
         elif not self._posted.unpinned:
-            self._board.rubbish.add(message)
+            self._board.to_delete.add(message)
         self._posted.tracker = None

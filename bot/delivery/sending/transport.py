@@ -80,7 +80,7 @@ class Transport:
         self.budget = budget
         self.access = Access()
         # Called when a request that was given up on ends after all.
-        self.on_straggler: Callable[[], None] = lambda: None
+        self.on_late_answer: Callable[[], None] = lambda: None
 
     async def post(self, card: Card) -> int:
         return (await self._carry(card, self._channel.send, editing=False)).id
@@ -149,7 +149,7 @@ class Transport:
 
     def _ended_late(self, task: asyncio.Task[Any]) -> None:
         if not task.cancelled() and not task.exception():
-            self.on_straggler()
+            self.on_late_answer()
 
     def _consult_gateway(self) -> None:
         """If the permissions that the gateway has told of explain a refusal, stop trying."""

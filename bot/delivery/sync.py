@@ -21,7 +21,7 @@ from bot.store.journal import Journal
 PROBE_SECONDS = 10
 
 
-class Keeper:
+class ChannelSync:
     """Each kind of request has a worker, so that none waits behind a less urgent one.
 
     `stored` is what the database has. `on_change` is called whenever a worker has got anywhere.
@@ -33,18 +33,18 @@ class Keeper:
         stored: Shown,
         transport: Transport,
         journal: Journal,
-        turn: asyncio.Lock,
+        lock: asyncio.Lock,
         on_change: Callable[[], None],
     ) -> None:
         self.board, self._noted, self._transport = board, stored, transport
-        self._journal, self._turn = journal, turn
+        self._journal, self._lock = journal, lock
         self._unsaved = False
         self._probing: Timer | None = None
         # The GM's latest interaction, until it is known whether they need advice.
         self.gm: Reply | None = None
-        self.cards = Cards(board, transport, turn)
+        self.cards = Cards(board, transport, lock)
         self._tracker = Tracker(board, transport)
-        self._checks = Checks(board, transport, self._tracker, turn)
+        self._checks = Checks(board, transport, self._tracker, lock)
 
         def worker(pending: Callable[[], bool], step: Callable[[], Awaitable[None]]) -> Worker:
             return Worker(pending, step, on_change, transport.budget)
@@ -63,7 +63,7 @@ class Keeper:
             self.checking,
         )
         self.workers = *self._at_discord, self._saving
-        transport.on_straggler = self.check
+        transport.on_late_answer = self.check
 
     @property
     def stuck(self) -> bool:
@@ -134,7 +134,7 @@ class Keeper:
         self._run_unless_held()
 
     def _run_unless_held(self) -> None:
-        if not self._turn.locked():
+        if not self._lock.locked():
             self.run()
 
     @property
