@@ -15,12 +15,18 @@ from bot.render.story import Passage
 
 # How many closed cards are remembered, to be struck through by an undo.
 CLOSED_KEPT = 12
-# How many closed cards may wait for Discord. Older ones are left to /combat log.
+# How many closed cards may wait for Discord. Older ones, verdicts aside, are left to /combat log.
 MOST_OWED = 40
 # With more new messages than this waiting, those that ask nothing are joined up.
 BACKLOG = 4
 # For `since`, when nobody knows how long a card has been missing.
 LONG_AGO = 1.0
+
+LEFT_OUT = Passage("Some earlier results could not be shown here. They are in `/combat log`.")
+
+# Where a passage is from: its step, its record among the public ones, and its page of that record.
+Source = tuple[int, int, int]
+NO_SOURCE = (0, 0, 0)
 
 # Markdown that only counts at the start of a line, and the rest of the line.
 _LINE = re.compile(r"^((?:-# |#+ |> |- )*)(.*\S.*)$", re.MULTILINE)
@@ -39,6 +45,8 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
     drawn: int = 0
     # The step that each passage is from, or 0 if no undo takes it back.
     steps: list[int] = []
+    # So that each passage can be told again once someone has been erased.
+    sources: list[Source] = []
     # Its place among the channel's messages.
     number: int = 0
     # It is never joined up with another.
@@ -87,8 +95,9 @@ class Board:
         self.to_delete: set[int] = set()
         # Whether there may be messages that it doesn't know of.
         self.in_doubt = False
-        for post in posted.posts.values():
+        for post in self.current:
             post.steps = post.steps or [0] * len(post.told)
+            post.sources = post.sources or [NO_SOURCE] * len(post.told)
 
     @property
     def current(self) -> list[PostedCard]:
@@ -132,7 +141,30 @@ class Board:
         if post not in owed and (post.message or post.told):
             owed.append(post)
         if len(owed) > MOST_OWED:
-            self.in_doubt |= bool(owed.pop(0).message)
+            self._shorten_backlog()
+
+    def _shorten_backlog(self) -> None:
+        first = None
+        for post in self.unsent:
+            if not (first and self._join(first, post)):
+                first = post
+        owed = self.posted.owed
+        while len(owed) > MOST_OWED and (spare := [post for post in owed if not post.alone]):
+            # An edit that only takes buttons off loses nothing: a check does the same.
+            oldest = min(spare, key=lambda post: (bool(post.told), post.number))
+            owed.remove(oldest)
+            self.in_doubt |= bool(oldest.message)
+            if oldest.told:
+                self.note_left_out(oldest.number)
+
+    def note_left_out(self, number: int) -> None:
+        """Have the channel told, at this place among its cards, that results are missing."""
+        if not any(post.told == [LEFT_OUT] for post in self.unsent):
+            self.posted.owed.append(
+                PostedCard(
+                    told=[LEFT_OUT], steps=[0], sources=[NO_SOURCE], number=number, alone=True
+                )
+            )
 
     def note_drawn(self, post: PostedCard, card: Card) -> None:
         """Discord has `card` for it. It may have changed again meanwhile."""
@@ -164,7 +196,7 @@ class Board:
         for post in (*self.current, *self.closed):
             if step in post.steps:
                 pairs = list(zip(post.steps, post.told, strict=True))
-                post.told = [_struck(said) if at == step else said for at, said in pairs]
+                post.told = [struck(said) if at == step else said for at, said in pairs]
                 post.steps = [0 if at == step else at for at in post.steps]
                 self.redraw(post)
 
@@ -174,19 +206,27 @@ class Board:
             return
         first, *rest = unsent
         for post in rest:
-            joined = first.told + post.told
-            fits = len(text.pages((p.text + "\n" for p in joined), prompts.STORY_ROOM)) == 1
-            if not fits or any(p.prompt or p.alone or p.ping for p in (first, post)):
+            if not self._join(first, post):
                 return
-            first.told, first.steps = joined, first.steps + post.steps
-            first.heading = first.foot = ""
-            self.drop(post)
+
+    def _join(self, first: PostedCard, post: PostedCard) -> bool:
+        """Tell `post` on `first`, if both only tell and there is room."""
+        if any(p.prompt or p.alone or p.ping for p in (first, post)):
+            return False
+        joined = first.told + post.told
+        if len(text.pages((p.text + "\n" for p in joined), prompts.STORY_ROOM)) > 1:
+            return False
+        first.told, first.steps = joined, first.steps + post.steps
+        first.sources = first.sources + post.sources
+        first.heading = first.foot = ""
+        self.drop(post)
+        return True
 
 
 def checksum(card: Card) -> int:
     return zlib.crc32(msgspec.json.encode(card))
 
 
-def _struck(passage: Passage) -> Passage:
+def struck(passage: Passage) -> Passage:
     said = _LINE.sub(r"\1~~\2~~", passage.text.replace("~~", ""))
     return replace(passage, text=said, tone=Tone.PLAIN, offer=None, picture=None, portrait="")

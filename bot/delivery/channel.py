@@ -9,13 +9,14 @@ import msgspec
 
 from bot.combat import events, options
 from bot.combat.views.table_view import readable
+from bot.delivery import passages
 from bot.delivery.board import LONG_AGO, Board, PostedMessages
-from bot.delivery.sync import ChannelSync
 from bot.delivery.layout import Layout
 from bot.delivery.reply import Reply
 from bot.delivery.sending.access import Access
 from bot.delivery.sending.transport import Transport, now
 from bot.delivery.sending.worker import Worker
+from bot.delivery.sync import ChannelSync
 from bot.render import story
 from bot.render.card import Card, Tone, plain
 from bot.service.tables import Outcome, Tables
@@ -62,6 +63,8 @@ class Channel:
             lambda: self._behind, self._catch_up, self._changed, transport.budget
         )
         self._retold = range(0)
+        # Whether someone has been erased, and is still on the board.
+        self._must_forget = False
         self._acted: dict[int, float] = {}
         self._due: float | None = None
         self._timer_held = False
@@ -123,6 +126,7 @@ class Channel:
         self._due, lost = outcome.due, self._sync.cards.lost if self._sync else 0
         try:
             async with self._lock:
+                self._must_forget |= outcome.erased
                 sync = await self._lay_out(outcome, reply)
                 if reply:
                     await _answer(sync, outcome, reply, private)
@@ -144,6 +148,8 @@ class Channel:
 
     async def _lay_out(self, outcome: Outcome, reply: Reply | None) -> ChannelSync:
         posted = await self.posted()
+        if self._sync and outcome.records and outcome.revision in self._retold:
+            return self._sync
         missed = await self._missed(outcome, posted)
         sync = self._sync = self._sync or ChannelSync(
             Board(posted, outcome.view),
@@ -153,8 +159,15 @@ class Channel:
             self._lock,
             self._changed,
         )
-        if outcome.records and outcome.revision in self._retold:
-            return sync
+        retold = (record.event for step in missed for record in step.records)
+        self._must_forget |= any(isinstance(event, events.Forgotten) for event in retold)
+        blanked = None
+        if self._must_forget:
+            blanked = await passages.steps_told(sync.board, self._tables.store, self._id)
+        if (until := outcome.revision - bool(outcome.records)) > posted.step:
+            self._retold = range(posted.step + 1, until + 1)
+            if 0 < posted.step < until - STEPS_RETOLD:
+                sync.board.note_left_out(sync.board.number())
         sync.board.view, posted.step = outcome.view, outcome.revision
         public = bool(readable(outcome.records))
         self._note_caller(sync, outcome, reply, public)
@@ -170,9 +183,9 @@ class Channel:
             can_edit=self._transport.access.edit,
             since=LONG_AGO if missed else now(),
         )
-        retold = (record.event for step in missed for record in step.records)
-        if outcome.erased or any(isinstance(event, events.Forgotten) for event in retold):
-            layout.forget()
+        if blanked is not None:
+            layout.forget(blanked)
+            self._must_forget = False
         if outcome.erased:
             # Its revisions may start again.
             self._retold = range(0)
@@ -191,7 +204,6 @@ class Channel:
         if until <= posted.step:
             return []
         steps = await self._tables.cache.history(self._id, max(posted.step, until - STEPS_RETOLD))
-        self._retold = range(posted.step + 1, until + 1)
         return [step for step in steps if step.revision <= until and not step.undone]
 
     def _note_caller(

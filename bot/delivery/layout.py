@@ -4,26 +4,20 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from bot.combat import card_keys, events
-from bot.combat.prompts import Lobby
+from bot.combat import events
 from bot.combat.views import prompt_views
 from bot.combat.views.prompt_views import AnyPromptView
-from bot.combat.views.table_view import readable
+from bot.delivery import passages
 from bot.delivery.board import Board, checksum
 from bot.delivery.board import PostedCard as PostedCard
 from bot.delivery.board import PostedMessages as PostedMessages
-from bot.render import prompts, story, text
-from bot.render.story import Passage
+from bot.delivery.passages import Told
+from bot.render import prompts, text
 
 # An awaited card moves to the bottom once this many messages have gone past it.
 BURIED_BY = 4
 
 _CONTINUED = "*Continued below.*"
-
-# A passage, after the step that an undo would take it back with.
-Told = tuple[int, Passage]
 
 
 class Ping(NamedTuple):
@@ -98,17 +92,9 @@ class Layout:
         open_ids = {post.prompt for post in board.posted.posts.values()}
         board.drawings = {id_: it for id_, it in board.drawings.items() if id_ in open_ids}
 
-    def forget(self) -> None:
-        """Blank what may name an erased person. A card that stays open gets its heading anew."""
-        board = self.board
-        present = {pc.id for pc in board.view.party + board.view.bench}
-        board.closed.clear()
-        board.posted.owed = [PostedCard(post.message) for post in board.posted.owed if post.message]
-        for key, post in board.posted.posts.items():
-            about = key.rpartition(":")[2]
-            post.told, post.steps, post.ping = [], [], ()
-            if key == card_keys.about(Lobby) or (about and about not in present):
-                post.heading = ""
+    def forget(self, history: Sequence[events.Step] = ()) -> None:
+        """Leave on the board only what `history`, with someone erased from it, still tells."""
+        passages.forget(self.board, history)
 
     def _sort_passages(
         self, asked: dict[str, AnyPromptView]
@@ -118,18 +104,14 @@ class Layout:
         minor: list[Told] = []
         verdicts: list[Send] = []
         for step in self.steps:
-            undoable = any(record.event.undoable for record in step.records)
-            for record in readable(step.records):
+            for record, said in passages.tell(step, self.board.view.people):
                 self._events.append(event := record.event)
-                passage = story.tell(event, self.board.view.people)
-                goes_too = event.undoable or (undoable and isinstance(event, events.Said))
-                said = (step.revision if goes_too else 0, passage)
                 if isinstance(event, events.CupLifted):
                     taken = any(send.key == record.card for send in verdicts)
                     prompt = None if taken else asked.get(record.card)
                     ping = self._asking(prompt)
                     verdicts.append(Send(record.card if prompt else "", [said], prompt, ping, True))
-                elif passage.minor:
+                elif said.passage.minor:
                     minor.append(said)
                 else:
                     # What belongs to no card that is up, or going up, is told in one message.
@@ -147,16 +129,16 @@ class Layout:
         renewed = prompt is not None and prompt.id != post.prompt
         # An edit is noticed by nobody, so a new question for someone else is a new message.
         moves = renewed and (leads or not self.can_edit or self._is_for_another(prompt))
-        passages = post.told + [passage for _, passage in new]
-        full = bool(new) and len(text.pages((p.text for p in passages), prompts.STORY_ROOM)) > 1
+        whole = post.told + [it.passage for it in new]
+        full = bool(new) and len(text.pages((p.text for p in whole), prompts.STORY_ROOM)) > 1
         if moves or full or (leads and prompt is None):
             ping = self._asking(prompt) if renewed else Ping(post.ping, post.why)
             self._close(key, _CONTINUED)
             return self._sends.append(Send(key, new, prompt, ping if prompt else NO_PING))
         if leads:
             self._sends.append(Send("", new))
-        else:
-            post.told, post.steps = passages, post.steps + [step for step, _ in new]
+        elif new:
+            passages.add(post, new)
         return self._draw(post, prompt) if prompt else self._close(key)
 
     def _move_buried(self, asked: dict[str, AnyPromptView], coming: int) -> None:
@@ -189,18 +171,13 @@ class Layout:
         self.board.owe(post)
 
     def _add(self, send: Send) -> None:
-        pages = _paged(send.told)
+        pages = passages.paged(send.told)
         for page in pages:
             last = page is pages[-1]
             if not (page or (last and send.prompt)):
                 continue
-            post = PostedCard(
-                told=[passage for _, passage in page],
-                steps=[step for step, _ in page],
-                number=self.board.number(),
-                alone=send.verdict,
-                since=self.since,
-            )
+            post = PostedCard(number=self.board.number(), alone=send.verdict, since=self.since)
+            passages.add(post, page)
             if last and send.ping.users:
                 post.ping, post.why = send.ping
             if last and send.prompt:
@@ -235,17 +212,3 @@ class Layout:
 
     def _is_away(self, user: int) -> bool:
         return user != self.caller and user not in self.present
-
-
-def _paged(told: Sequence[Told]) -> list[list[Told]]:
-    pages: list[list[Told]] = [[]]
-    used = 0
-    for step, passage in told:
-        for piece in text.pages(passage.text.split("\n"), prompts.STORY_ROOM):
-            said = "\n".join(piece)
-            used += text.length(said) + 2
-            if used > prompts.STORY_ROOM:
-                pages.append([])
-                used = text.length(said) + 2
-            pages[-1].append((step, replace(passage, text=said)))
-    return pages
