@@ -57,6 +57,14 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
     since: float = 0
 
 
+class OwedPing(Struct, omit_defaults=True, eq=False):
+    """A ping whose card is up without it. It lapses with its `prompt`, if it has one."""
+
+    users: tuple[int, ...]
+    why: str = ""
+    prompt: str = ""
+
+
 class PostedMessages(Struct, omit_defaults=True):
     """What is up in a channel, or due. It is stored as JSON, so its fields are a released format.
 
@@ -77,6 +85,7 @@ class PostedMessages(Struct, omit_defaults=True):
     unpinned: bool = False
     # When someone last got a card late. The timer gives them their time from then.
     late_at: float = 0
+    pings: list[OwedPing] = []
 
 
 class Board:
@@ -109,7 +118,8 @@ class Board:
 
     @property
     def is_shown(self) -> bool:
-        return not any(not post.message or self.is_stale(post) for post in self.current)
+        due = any(not post.message or self.is_stale(post) for post in self.current)
+        return not (due or self.posted.pings)
 
     @property
     def keeps_waiting(self) -> bool:

@@ -3,15 +3,16 @@
 import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
+from functools import partial
 from time import perf_counter
 
 from msgspec.structs import replace
 
-from bot.delivery.board import Board, PostedCard
+from bot.delivery.board import MOST_OWED, Board, OwedPing, PostedCard
 from bot.delivery.reply import Reply
 from bot.delivery.sending.budget import Lane
 from bot.delivery.sending.tokens import Token
-from bot.delivery.sending.transport import Failed, Fault, Transport, now
+from bot.delivery.sending.transport import Failed, Fault, Transport, new_nonce, now
 from bot.render.card import Card
 
 # A card that comes later than this has cost its player time that the timer must give back.
@@ -28,6 +29,8 @@ class Cards:
         self._tokens: dict[int, Token] = {}
         self._latest: Token | None = None
         self._channel_failed = False
+        # The last post by channel if it failed, what it first said, and its nonce.
+        self._attempt: tuple[PostedCard, Card, int] | None = None
         self._editing: set[int] = set()
         # Messages with two edits on their way, of which either may land last.
         self._crossed: set[int] = set()
@@ -56,11 +59,16 @@ class Cards:
         """Send new cards through `reply`, until there are no more or it can carry no more."""
         while reply.may_be_public and (post := self._next()):
             card = self._board.card(post)
+            request = reply.public(_with_ping(card, post), partial(self._owe_ping, post))
             try:
-                await self._post(post, card, reply.public(_with_ping(card, post)))
+                await self._post(post, card, request)
             except Failed:
                 return
             self._keep(reply.token, post.message)
+
+    def _owe_ping(self, post: PostedCard) -> None:
+        posted = self._board.posted
+        posted.pings = [*posted.pings, OwedPing(post.ping, post.why, post.prompt)][-MOST_OWED:]
 
     def _keep(self, token: Token | None, message: int) -> None:
         if token:
@@ -71,30 +79,42 @@ class Cards:
     # New messages, in the background.
 
     def can_post(self) -> bool:
-        return bool(self._sendable()) and (self._transport.access.post or bool(self._token()))
+        return bool(self._sendable()) and (self._transport.access.post or bool(self.token()))
 
     async def post_next(self) -> None:
         transport = self._transport
         # Another interaction's token is a last resort: its message shows as a reply to that one.
         by_channel = transport.access.post and not self._channel_failed
-        if (token := self._token()) and not (
+        if (token := self.token()) and not (
             by_channel and transport.budget.has_room(Lane.NEW_CARDS)
         ):
             return await self._post_by_token(token)
         async with transport.budget.slot(Lane.NEW_CARDS), self._lock:
             if not (post := self._next()):
                 return None
-            card = self._board.card(post)
+            repeated = bool(self._attempt and self._attempt[0] is post)
             try:
-                await self._post(post, card, transport.post(_with_ping(card, post)))
+                await self._post_by_channel(post, repeated)
                 self._channel_failed = self.forbidden = False
             except Failed as failed:
                 if failed.fault is Fault.REJECTED:
                     return self._give_up(post)
-                self._channel_failed, self.forbidden = True, failed.fault is Fault.FORBIDDEN
-                if not self._token():
+                # One that got no answer may be up, and only the channel can tell by its nonce.
+                self._channel_failed = repeated or not failed.unanswered
+                self.forbidden = failed.fault is Fault.FORBIDDEN
+                if not self.token():
                     raise
         return None
+
+    async def _post_by_channel(self, post: PostedCard, repeated: bool) -> None:
+        card = self._board.card(post)
+        if not (repeated and self._attempt):
+            self._attempt = post, card, new_nonce()
+        _, first, nonce = self._attempt
+        await self._post(post, card, self._transport.post(_with_ping(card, post), nonce))
+        if card != first:
+            # Discord may have answered with the message of an earlier try.
+            self._board.redraw(post)
 
     async def _post_by_token(self, token: Token) -> None:
         async with self._lock:
@@ -107,7 +127,7 @@ class Cards:
                 except Failed:
                     token.discard()
 
-    def _token(self) -> Token | None:
+    def token(self) -> Token | None:
         return self._latest if self._latest and self._latest.live else None
 
     def _sendable(self) -> list[PostedCard]:
@@ -129,6 +149,8 @@ class Cards:
         except Failed as failed:
             board.in_doubt |= failed.fault is Fault.PASSING
             raise
+        if self._attempt and self._attempt[0] is post:
+            self._attempt = None
         board.in_doubt |= perf_counter() - began > _MAYBE_REPEATED
         if (post.prompt or post.ping) and post.since and now() - post.since > LATE_SECONDS:
             board.posted.late_at = now()

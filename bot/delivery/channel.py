@@ -145,6 +145,13 @@ class Channel:
                 await sync.save()
         if reply:
             await self._conclude(sync, outcome, reply, lost)
+            self._clear_placeholder(sync, reply)
+
+    def _clear_placeholder(self, sync: ChannelSync, reply: Reply) -> None:
+        """One that nothing could fill would say "thinking…" for good."""
+        if placeholder := reply.unfilled:
+            sync.board.to_delete.add(placeholder)
+            self._changed()
 
     async def _lay_out(self, outcome: Outcome, reply: Reply | None) -> ChannelSync:
         posted = await self.posted()

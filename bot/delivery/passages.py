@@ -88,6 +88,8 @@ def forget(board: Board, history: Sequence[events.Step]) -> None:
         post.told, post.steps, post.sources = [], [], []
         add(post, kept)
         post.ping = tuple(user for user in post.ping if user in people)
+    for ping in posted.pings:
+        ping.users = tuple(user for user in ping.users if user in people)
     board.closed.clear()
     posted.owed = [post for post in posted.owed if post.message or post.told]
     for post in posted.owed:

@@ -1,7 +1,7 @@
 """Answering one interaction: in time, and never in public by accident."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
@@ -68,6 +68,11 @@ class Reply:
         usable = self._acknowledged and self.may_be_public and not self._placeholder
         return self._token if usable else None
 
+    @property
+    def unfilled(self) -> int | None:
+        """A public placeholder that is still up."""
+        return self._token.original if self._placeholder and not self._private else None
+
     def close(self) -> None:
         self._watchdog.cancel()
 
@@ -88,8 +93,11 @@ class Reply:
             await (self._fill(card) if self._placeholder else self._follow_up(card, private=True))
         return None
 
-    async def public(self, card: Card) -> int:
-        """Return the new message's id. Raises `Failed` if it can't be sent this way."""
+    async def public(self, card: Card, if_unpinged: Callable[[], None] = lambda: None) -> int:
+        """Return the new message's id. Raises `Failed` if it can't be sent this way.
+
+        `if_unpinged` is called if the card has arrived and its ping has not.
+        """
         may_respond = await self._may_respond(card, private=False)
         if not self.may_be_public:
             raise _unusable()
@@ -102,8 +110,10 @@ class Reply:
         await self._fill(replace(card, ping=()))
         if card.ping:
             # Filling a placeholder is an edit, which notifies nobody.
-            with suppress(Failed):
+            try:
                 await self._token.ping(card)
+            except Failed:
+                if_unpinged()
         return self._token.original
 
     async def update(self, card: Card) -> None:

@@ -9,6 +9,7 @@ from bot.delivery import discord_format
 from bot.delivery.board import Board
 from bot.delivery.cards import Cards
 from bot.delivery.checks import Checks
+from bot.delivery.pings import Pings
 from bot.delivery.reply import Reply
 from bot.delivery.sending.transport import Transport
 from bot.delivery.sending.worker import Timer, Worker, later
@@ -50,6 +51,8 @@ class ChannelSync:
             return Worker(pending, step, on_change, transport.budget)
 
         self.posting = worker(self.cards.can_post, self.cards.post_next)
+        pings = Pings(board, transport, self.cards.token)
+        self._pinging = worker(pings.pending, pings.step)
         self._editing = worker(self.cards.can_edit, self.cards.edit_next)
         self._tracking = worker(self._tracker.pending, self._tracker.step)
         self._advising = worker(self._should_advise, self._advise)
@@ -57,6 +60,7 @@ class ChannelSync:
         self._saving = worker(self._should_save, self.save)
         self._at_discord = (
             self.posting,
+            self._pinging,
             self._editing,
             self._tracking,
             self._advising,

@@ -5,17 +5,30 @@ import logging
 
 from msgspec.structs import replace
 
-from bot.render import pictures
-from bot.render.card import PORTRAIT_FILE, Card, File
+from bot.render import pictures, text
+from bot.render.card import PORTRAIT_FILE, ROOM, Card, File
 from bot.store.database import Unavailable
 from bot.store.store import Store
 
 log = logging.getLogger(__name__)
 
+_NO_FILE = "⚠️ Discord wouldn't take the file that goes with this. Try again later."
+
 
 def uploads(card: Card) -> bool:
     """Whether a card may go with files. If so, its reply is deferred before they are made."""
     return bool(card.files or card.picture or card.portrait)
+
+
+def is_picture(file: File) -> bool:
+    return file.shown or file.name == PORTRAIT_FILE
+
+
+def lighter(card: Card) -> Card:
+    """Without its pictures; or, if it has none, without its files and saying so."""
+    if len(rest := [file for file in card.files if not is_picture(file)]) < len(card.files):
+        return replace(card, files=rest)
+    return replace(card, files=(), text=f"{text.clip(card.text, ROOM - 100)}\n{_NO_FILE}")
 
 
 class Attachments:
@@ -33,8 +46,11 @@ class Attachments:
             files.append(File(PORTRAIT_FILE, face, alt="A portrait"))
         if card.picture:
             face = await self._portrait(getattr(card.picture, "portrait", ""))
-            async with self._drawing:
-                files.append(await asyncio.to_thread(pictures.draw, card.picture, face))
+            try:
+                async with self._drawing:
+                    files.append(await asyncio.to_thread(pictures.draw, card.picture, face))
+            except Exception:
+                log.exception("A picture can't be drawn, and its card goes without")
         return replace(card, files=files) if files else card
 
     async def _portrait(self, id_: str) -> bytes | None:

@@ -6,7 +6,7 @@ answer, of which only the id is needed, and would keep the whole interaction in 
 
 import asyncio
 import logging
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 import discord
@@ -15,7 +15,7 @@ from discord.webhook.async_ import async_context, interaction_message_response_p
 
 from bot.delivery import discord_format
 from bot.delivery.sending.attachments import Attachments
-from bot.delivery.sending.transport import FAULTS, Failed, now, patience
+from bot.delivery.sending.transport import FAULTS, Failed, even_without_files, now, patience
 from bot.render.card import Card
 
 log = logging.getLogger(__name__)
@@ -62,26 +62,33 @@ class Token:
         self._expires = 0
 
     async def respond(self, card: Card, *, private: bool) -> int:
-        payload = await self._payload(card, private) | (_PRIVATE if private else {})
-        response = await self._call_back(_MESSAGE, payload)
+        def send(whole: Card) -> Awaitable[Any]:
+            return self._call_back(_MESSAGE, _message(whole, private))
+
+        response = await self._carry(card, send, private)
         self.original = int(response["interaction"]["response_message_id"])
         return self.original
 
     async def update(self, card: Card, *, private: bool) -> None:
         """Respond by changing the message that was clicked."""
-        await self._call_back(_UPDATE, await self._payload(card, private, editing=True))
+        await self._carry(
+            card, lambda it: self._call_back(_UPDATE, discord_format.edit(it)), private
+        )
 
     async def post(self, card: Card, *, private: bool = False) -> int:
-        payload = await self._payload(card, private) | (_PRIVATE if private else {})
-        return await self._follow_up(payload, card)
+        return await self._carry(
+            card, lambda it: self._follow_up(_message(it, private), it), private
+        )
 
     async def ping(self, card: Card) -> None:
         """Post a card's ping with no card."""
         await self._follow_up(discord_format.ping(card), None)
 
     async def edit(self, message: int | None, card: Card, *, private: bool = False) -> None:
-        adapter = async_context.get()
-        body = self._body(await self._payload(card, private, editing=True))
+        await self._carry(card, lambda whole: self._edit(message, whole), private)
+
+    async def _edit(self, message: int | None, card: Card) -> None:
+        adapter, body = async_context.get(), self._body(discord_format.edit(card))
         if message == self.original:
             request = adapter.edit_original_interaction_response(*self._webhook, **body)
         else:
@@ -91,9 +98,9 @@ class Token:
             )
         await by_token(request, card)
 
-    async def _payload(self, card: Card, private: bool, editing: bool = False) -> dict[str, Any]:
-        card = await self._attachments.add(card, may_attach=self._may_attach, private=private)
-        return discord_format.edit(card) if editing else discord_format.message(card)
+    async def _carry(self, card: Card, send: Callable[[Card], Awaitable[T]], private: bool) -> T:
+        whole = await self._attachments.add(card, may_attach=self._may_attach, private=private)
+        return await even_without_files(whole, send)
 
     def _body(self, payload: dict[str, Any]) -> dict[str, Any]:
         return {"session": self._session, **handle_message_parameters(**payload)._asdict()}
@@ -113,3 +120,7 @@ class Token:
         sent = await by_token(request, card)
         assert sent
         return int(sent["id"])
+
+
+def _message(card: Card, private: bool) -> dict[str, Any]:
+    return discord_format.message(card) | (_PRIVATE if private else {})

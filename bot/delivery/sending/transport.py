@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Coroutine
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from dataclasses import replace
 from enum import Enum, auto
 from typing import Any, TypeVar
@@ -12,7 +13,7 @@ import discord
 
 from bot.delivery import discord_format
 from bot.delivery.sending.access import NO_ACCESS, Access
-from bot.delivery.sending.attachments import Attachments, uploads
+from bot.delivery.sending.attachments import Attachments, is_picture, lighter
 from bot.delivery.sending.budget import Budget
 from bot.render.card import Card
 from bot.store.store import Place
@@ -24,6 +25,7 @@ T = TypeVar("T")
 FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError, discord.RateLimited)
 # How long a request is waited for. discord.py repeats some for 25 seconds, and aiohttp waits 300.
 REQUEST_SECONDS = 8
+PICTURE_SECONDS = 10
 UPLOAD_SECONDS = 60
 MESSAGES_READ = 50
 
@@ -52,6 +54,7 @@ class Failed(Exception):
         self.status, self.code = getattr(error, "status", 0), getattr(error, "code", 0)
         # How long Discord has asked to be left alone.
         self.wait: float = getattr(error, "retry_after", 0)
+        self.unanswered = isinstance(error, TimeoutError)
         self.archived = self.code == _ARCHIVED
         if self.code == _UNKNOWN_MESSAGE:
             self.fault = Fault.GONE
@@ -64,7 +67,25 @@ class Failed(Exception):
 
 
 def patience(card: Card | None) -> float:
-    return UPLOAD_SECONDS if card and uploads(card) else REQUEST_SECONDS
+    """How long to wait for a request that carries `card`, with its files attached."""
+    if not (card and card.files):
+        return REQUEST_SECONDS
+    return PICTURE_SECONDS if all(map(is_picture, card.files)) else UPLOAD_SECONDS
+
+
+async def even_without_files(card: Card, send: Callable[[Card], Awaitable[T]]) -> T:
+    """Send a card. If its files may be why Discord refuses it or hangs, send it with fewer."""
+    while True:
+        try:
+            return await send(card)
+        except Failed as failed:
+            if not (card.files and (failed.fault is Fault.REJECTED or failed.unanswered)):
+                raise
+        card = lighter(card)
+
+
+def new_nonce() -> int:
+    return secrets.randbits(63)
 
 
 class Transport:
@@ -79,14 +100,38 @@ class Transport:
         self.place = place
         self.budget = budget
         self.access = Access()
-        # Called when a request that was given up on ends after all.
+        # How many requests Discord has taken.
+        self.passed = 0
+        # Called when a request that was given up on has taken effect after all, or may yet.
         self.on_late_answer: Callable[[], None] = lambda: None
 
-    async def post(self, card: Card) -> int:
-        return (await self._carry(card, self._channel.send, editing=False)).id
+    async def post(self, card: Card, nonce: int = 0) -> int:
+        """Of the posts with one `nonce`, Discord makes one message, and answers each with it."""
+        nonce = nonce or new_nonce()
+
+        async def send(whole: Card) -> discord.Message:
+            request = self._channel.send(**discord_format.message(whole), nonce=nonce)
+            return await self._request(request, whole, cancel=True)
+
+        return (await self._carry(card, send)).id
+
+    async def ping(self, card: Card, nonce: int) -> None:
+        """Post a card's ping with no card."""
+        request = self._channel.send(**discord_format.ping(card), nonce=nonce)
+        await self._request(request, cancel=True)
 
     async def edit(self, message: int, card: Card) -> None:
-        await self._carry(card, self._channel.get_partial_message(message).edit, editing=True)
+        async def send(whole: Card) -> None:
+            request = self._channel.get_partial_message(message).edit(**discord_format.edit(whole))
+            try:
+                # An upload that hangs would hold up the edit that goes without it.
+                await self._request(request, whole, cancel=bool(whole.files))
+            except Failed as failed:
+                if failed.unanswered and whole.files:
+                    self.on_late_answer()
+                raise
+
+        await self._carry(card, send)
 
     async def remove_buttons(self, message: int) -> None:
         old = self._channel.get_partial_message(message)
@@ -114,28 +159,31 @@ class Transport:
     async def _own(self, messages: AsyncIterator[Any]) -> list[discord.Message]:
         return [it async for it in messages if it.author == self._client.user]
 
-    async def _carry(
-        self, card: Card, send: Callable[..., Coroutine[Any, Any, T]], *, editing: bool
-    ) -> T:
+    async def _carry(self, card: Card, send: Callable[[Card], Awaitable[T]]) -> T:
         whole = await self._attachments.add(card, may_attach=self.access.attach)
-        payload = discord_format.edit(whole) if editing else discord_format.message(whole)
         try:
-            return await self._request(send(**payload), card)
+            return await even_without_files(whole, send)
         except Failed as failed:
             if failed.fault is Fault.FORBIDDEN and whole.files:
                 # The next try goes without files, in case they were all that was wrong.
                 self.access = replace(self.access, attach=False)
             raise
 
-    async def _request(self, request: Coroutine[Any, Any, T], card: Card | None = None) -> T:
-        # Never cancelled: discord.py would then stay for good in a global 429 that it sleeps on.
+    async def _request(
+        self, request: Coroutine[Any, Any, T], card: Card | None = None, *, cancel: bool = False
+    ) -> T:
+        """With `cancel`, discord.py doesn't go on repeating a request that has been given up on."""
         task = asyncio.create_task(request)
         await asyncio.wait([task], timeout=patience(card))
         try:
             if not task.done():
                 task.add_done_callback(self._ended_late)
+                if cancel and not self._globally_limited:
+                    task.cancel()
                 raise TimeoutError
-            return task.result()
+            result = task.result()
+            self.passed += 1
+            return result
         except FAULTS as error:
             failed = Failed(error)
         log.warning("Discord refused a request in channel %s: %s", self._channel.id, failed)
@@ -146,6 +194,12 @@ class Transport:
         elif failed.fault is Fault.FORBIDDEN:
             self._consult_gateway()
         raise failed
+
+    @property
+    def _globally_limited(self) -> bool:
+        """If the request that sleeps on a global 429 is cancelled, discord.py never resumes."""
+        over = getattr(self._client.http, "_global_over", None)
+        return isinstance(over, asyncio.Event) and not over.is_set()
 
     def _ended_late(self, task: asyncio.Task[Any]) -> None:
         if not task.cancelled() and not task.exception():
