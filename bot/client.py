@@ -61,9 +61,6 @@ class Deathcup(DispatchingClient):
         for place in lost:
             if self.serves(place.guild):
                 await publisher.act(place, AbandonCups())
-        for place, due in (await store.deadlines()).items():
-            if self.serves(place.guild):
-                publisher.set_alarm(place, due)
         await publisher.recover(self.serves)
 
     @property
@@ -71,6 +68,17 @@ class Deathcup(DispatchingClient):
         """This process's part of the limits that Discord sets for the whole bot."""
         ids, count = self._settings.shard_ids, self._settings.shard_count
         return len(set(ids)) / count if ids and count else 1
+
+    async def on_ready(self) -> None:
+        await self.dispatcher.publisher.note_servers(
+            self.serves, lambda it: bool(self.get_guild(it))
+        )
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self.dispatcher.publisher.leave(guild.id)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.dispatcher.publisher.rejoin(guild.id)
 
     # Any of these may let the bot into a channel that is owed cards.
 

@@ -86,6 +86,8 @@ class PostedMessages(Struct, omit_defaults=True):
     # When someone last got a card late. The timer gives them their time from then.
     late_at: float = 0
     pings: list[OwedPing] = []
+    # The server, while a table that has been erased has cards to take down. No row says it then.
+    guild: int = 0
 
 
 class Board:

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import msgspec
 
-from bot.combat import events, options
+from bot.combat import events
 from bot.combat.views.table_view import readable
-from bot.delivery import passages
+from bot.delivery import passages, timers
 from bot.delivery.board import LONG_AGO, Board, PostedMessages
 from bot.delivery.layout import Layout
 from bot.delivery.reply import Reply
@@ -51,7 +51,7 @@ class Channel:
         set_alarm: Callable[[float | None], None],
     ) -> None:
         self._id, self._transport, self._tables = transport.place.channel, transport, tables
-        self._deliveries, self._refresh, self._set_alarm = deliveries, refresh, set_alarm
+        self._deliveries, self._refresh = deliveries, refresh
         # Outcomes are laid out, and new messages sent, in the order of their commits.
         self._lock = asyncio.Lock()
         self._stored = Shown()
@@ -66,8 +66,11 @@ class Channel:
         # Whether someone has been erased, and is still on the board.
         self._must_forget = False
         self._acted: dict[int, float] = {}
-        self._due: float | None = None
-        self._timer_held = False
+        self._timer = timers.TimerHold(set_alarm)
+
+    @property
+    def guild(self) -> int:
+        return self._transport.place.guild
 
     @property
     def loaded(self) -> bool:
@@ -112,9 +115,7 @@ class Channel:
         self._refreshing.start()
         if self._sync:
             self._sync.run()
-            if self._timer_held and not self._sync.board.keeps_waiting:
-                self._timer_held = False
-                self._set_alarm(self._due)
+            self._timer.release(self._sync)
 
     # Outcomes
 
@@ -123,7 +124,7 @@ class Channel:
         private = story.private_cards(
             outcome.records, outcome.private_events, outcome.caller, outcome.view.people
         )
-        self._due, lost = outcome.due, self._sync.cards.lost if self._sync else 0
+        self._timer.due, lost = outcome.due, self._sync.cards.lost if self._sync else 0
         try:
             async with self._lock:
                 self._must_forget |= outcome.erased
@@ -196,11 +197,13 @@ class Channel:
         if outcome.erased:
             # Its revisions may start again.
             self._retold = range(0)
+            posted.guild = 0 if outcome.revision else self.guild
         if outcome.undoes:
             sync.board.strike(outcome.undoes)
         layout.plan()
         # A secret step must cause no request that a player could notice.
         if public:
+            self._timer.played |= not missed
             sync.hurry()
             sync.look_for_deleted(at_once=not on_card)
         return sync
@@ -226,11 +229,15 @@ class Channel:
         if not reply:
             return
         if (access := reply.access) != self._transport.access:
-            self._transport.access = access
-            sync.hurry(even_if_forbidden=True)
+            self._set_access(access)
         if outcome.caller.gm:
             sync.gm = reply
         sync.note_pressed(reply)
+
+    def _set_access(self, access: Access) -> None:
+        self._transport.access = access
+        if self._sync:
+            self._sync.hurry(even_if_forbidden=True)
 
     async def _conclude(self, sync: ChannelSync, outcome: Outcome, reply: Reply, lost: int) -> None:
         """Tell the caller what they would otherwise wait for in vain."""
@@ -242,7 +249,7 @@ class Channel:
         elif not reply.answered:
             await reply.private(plain("Done."))
         sets_timer = any(isinstance(e, events.OptionsSet) and "timer" in e.changes for e in public)
-        if sets_timer and sync.forbidden and _timer(sync):
+        if sets_timer and sync.forbidden and timers.length(sync.board.view):
             await reply.private(plain(self._transport.access.no_timer, Tone.ASKING))
 
     async def carry_stuck(self, reply: Reply) -> None:
@@ -263,9 +270,11 @@ class Channel:
             self._changed()
 
     def repair(self, pressed: Reply | None = None) -> None:
-        """Check the channel against its board. `pressed` is a stale button that calls for it."""
+        """Check the channel against its board. `pressed` is the interaction that calls for it."""
         if not (sync := self._sync):
             return
+        if pressed and pressed.access != self._transport.access:
+            self._set_access(pressed.access)
         if pressed and (post := sync.board.find(pressed.clicked)):
             # Most likely a second click, which is no sign of a stray.
             sync.board.redraw(post)
@@ -277,12 +286,14 @@ class Channel:
             sync.note_pressed(pressed)
         self._changed()
 
-    def catch_up(self, *, permissions_changed: bool = False) -> None:
+    def catch_up(self) -> None:
         """Deliver whatever the database says is owed, as soon as it can be read."""
         self._behind = True
-        if permissions_changed and self._sync:
-            self._transport.access = Access()
-            self._sync.hurry(even_if_forbidden=True)
+        self._changed()
+
+    def permissions_changed(self) -> None:
+        """Take the gateway's word for what the bot may do, and try again what was forbidden."""
+        self._set_access(self._transport.told_access())
         self._changed()
 
     async def _catch_up(self) -> None:
@@ -297,14 +308,10 @@ class Channel:
 
     def timer_may_run(self, at: float) -> bool:
         """Whether everyone has had their card, and time since. If not, the alarm is set anew."""
-        sync = self._sync
-        self._timer_held = sync is None or sync.board.keeps_waiting
-        if sync is None or self._timer_held:
-            return False
-        fair = sync.board.posted.late_at + _timer(sync) / 2
-        if at < fair:
-            self._set_alarm(fair)
-        return at >= fair
+        may_run = self._timer.may_run(self._sync, at)
+        if not may_run:
+            self._changed()
+        return may_run
 
 
 async def _answer(sync: ChannelSync, outcome: Outcome, reply: Reply, private: list[Card]) -> None:
@@ -320,7 +327,3 @@ async def _answer(sync: ChannelSync, outcome: Outcome, reply: Reply, private: li
         await reply.private(card)
     if not apart:
         await sync.cards.answer(reply)
-
-
-def _timer(sync: ChannelSync) -> int:
-    return options.read_timer(sync.board.view.options["timer"]) or 0

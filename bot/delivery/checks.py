@@ -9,11 +9,16 @@ from collections.abc import Awaitable
 import discord
 
 from bot.delivery import discord_format
-from bot.delivery.board import Board
+from bot.delivery.board import Board, PostedCard
 from bot.delivery.layout import ping_for
 from bot.delivery.sending.budget import Lane
-from bot.delivery.sending.transport import Failed, Fault, Transport
+from bot.delivery.sending.transport import Failed, Fault, Transport, now
 from bot.delivery.tracker import Tracker
+
+# A check that is forbidden this many times in a row waits for a sign that it would pass.
+TRIES = 3
+# How many pages of 100 messages are read past a card that a restore has brought back.
+PAGES_AFTER_RESTORE = 5
 
 
 class Checks:
@@ -24,6 +29,25 @@ class Checks:
     ) -> None:
         self._board, self._transport, self._tracker, self._lock = board, transport, tracker, lock
         self._probes: set[int] = set()
+        # The open cards that haven't been seen since the board was read. It may be a restored one.
+        self._unseen = {post.message for post in board.posted.posts.values() if post.message}
+        self._pin_unseen = False
+        # Where to read on from after a restore, and how many more pages.
+        self._read_after = self._pages = 0
+        self._refusals = self._passed_then = 0
+
+    @property
+    def looking_for_cards(self) -> bool:
+        return self.pending() and bool(self._unseen & self._probes)
+
+    def look_for_cards(self) -> None:
+        """Look for the open cards that no check has seen yet, at one request each."""
+        self._unseen &= self._up()
+        self._board.unconfirmed |= self._unseen
+        self._probes |= self._unseen
+
+    def try_again(self) -> None:
+        self._refusals = 0
 
     def doubt(self) -> None:
         """Any open card, and the tracker, may have been deleted, unless an edit finds it there."""
@@ -35,17 +59,43 @@ class Checks:
 
     def pending(self) -> bool:
         self._probes &= self._board.unconfirmed
-        return self._transport.access.edit and (self._board.in_doubt or bool(self._probes))
+        if self._refusals >= TRIES and self._passed_then == self._transport.passed:
+            return False
+        due = self._board.in_doubt or self._probes or self._pages
+        return self._transport.access.edit and bool(due)
 
     async def step(self) -> None:
-        if not self._board.in_doubt:
-            return await self._look_for(next(iter(self._probes)))
+        if self._board.in_doubt:
+            await self._check()
+        elif self._probes:
+            await self._look_for(next(iter(self._probes)))
+        else:
+            await self._read_on()
+
+    async def _check(self) -> None:
         self._board.in_doubt = False
         try:
-            return await self._read_channel()
-        except BaseException:
+            await self._read_channel()
+            self._refusals = 0
+        except BaseException as error:
             self._board.in_doubt = True
+            if isinstance(error, Failed) and error.fault is Fault.FORBIDDEN:
+                self._refusals, self._passed_then = self._refusals + 1, self._transport.passed
             raise
+
+    async def _read_on(self) -> None:
+        """Later prompts are somewhere after the one that a restore has brought back."""
+        try:
+            async with self._transport.budget.slot(Lane.CHECKS):
+                found, self._read_after = await self._transport.after(self._read_after)
+        except Failed as failed:
+            if failed.fault is Fault.PASSING:
+                raise
+            found, self._read_after = [], 0
+        self._pages = self._pages - 1 if self._read_after else 0
+        async with self._tracker.busy, self._lock:
+            for message in found:
+                self._compare(message)
 
     def _up(self) -> set[int]:
         posted = self._board.posted
@@ -65,6 +115,7 @@ class Checks:
         missing = expected - {message.id for message in found}
         self._board.unconfirmed |= missing
         self._probes |= missing
+        self._pin_unseen = self._board.posted.tracker in missing
 
     @staticmethod
     async def _unless_rejected(read: Awaitable[list[discord.Message]]) -> list[discord.Message]:
@@ -91,15 +142,25 @@ class Checks:
         if found:
             self._compare(found)
         elif post := self._board.find(id_):
-            self._board.redraw(post)
+            self._redraw(post)
         else:
             self._tracker.invalidate()
+            # Pinning what is pinned already does nothing.
+            self._board.posted.unpinned |= self._pin_unseen and self._transport.access.pin
+            self._pin_unseen = False
+        self._unseen.discard(id_)
+
+    def _redraw(self, post: PostedCard) -> None:
+        if post.message in self._unseen:
+            # Its player may not have had it for all this time.
+            self._board.posted.late_at = now()
+        self._board.redraw(post)
 
     def _compare(self, message: discord.Message) -> None:
         board, asks = self._board, discord_format.asks(message)
         board.unconfirmed.discard(message.id)
         if message.id == board.posted.tracker:
-            board.posted.unpinned = not message.pinned
+            board.posted.unpinned, self._pin_unseen = not message.pinned, False
             if not discord_format.shows(message, self._tracker.card):
                 self._tracker.invalidate()
         elif (post := board.find(message.id)) is None:
@@ -109,8 +170,11 @@ class Checks:
                 board.to_delete.add(message.id)
         elif post.prompt and not message.components:
             # Closed by a step that a restore has taken away. It may be far up by now.
+            if message.id in self._unseen:
+                self._read_after, self._pages = message.id, PAGES_AFTER_RESTORE
             board.repost(post)
             prompt = next(it for it in board.view.prompts if it.id == post.prompt)
             post.ping, post.why = ping_for(prompt)
         elif not discord_format.shows(message, board.card(post)):
-            board.redraw(post)
+            self._redraw(post)
+        self._unseen.discard(message.id)

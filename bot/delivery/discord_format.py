@@ -80,9 +80,13 @@ def asks(posted: discord.Message) -> bool:
 
 
 def is_tracker(posted: discord.Message, tracker: Card) -> bool:
-    """Whether a message passes for a live tracker. No other card opens with the same sign."""
+    """Whether a message passes for a live tracker. No other card opens with the same sign.
+
+    A finished fight's has no Join button, and may have been pinned again as a keepsake.
+    """
     alike = _text(posted).split()[:1] == tracker.text.split()[:1]
-    return alike and (posted.pinned or bool(posted.components))
+    rows = (row for row in posted.components if isinstance(row, discord.ActionRow))
+    return alike and any(getattr(it, "label", "") == "Join" for row in rows for it in row.children)
 
 
 def _text(posted: discord.Message) -> str:

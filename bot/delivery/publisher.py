@@ -5,7 +5,6 @@ import logging
 from collections import OrderedDict
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -19,7 +18,7 @@ from bot.delivery.sending.attachments import Attachments
 from bot.delivery.sending.budget import Budget
 from bot.delivery.sending.transport import Transport
 from bot.delivery.sending.transport import now as now
-from bot.refusal import Refusal
+from bot.delivery.timers import Alarms
 from bot.service.tables import Origin, Outcome, Tables
 from bot.store.database import Unavailable
 from bot.store.deliveries import Deliveries
@@ -28,10 +27,9 @@ from bot.store.store import Place
 log = logging.getLogger(__name__)
 
 CHANNELS_KEPT = 1_000
-RETRY_SECONDS = 30
 CHECKED_AT_ONCE = 16
 # Timers that fall due together take turns, so that people's presses get in between.
-RINGING_AT_ONCE = 16
+TIMERS_AT_ONCE = 16
 
 
 class Publisher:
@@ -44,9 +42,10 @@ class Publisher:
         self._budget = budget
         self.attachments = Attachments(tables.store)
         self._channels: OrderedDict[int, Channel] = OrderedDict()
-        self._alarms: dict[Place, tuple[float, asyncio.Task[None]]] = {}
-        self._ringing: set[asyncio.Task[None]] = set()
-        self._bells = asyncio.Semaphore(RINGING_AT_ONCE)
+        self._alarms = Alarms(self._run_timer)
+        self._timer_slots = asyncio.Semaphore(TIMERS_AT_ONCE)
+        # The servers that the bot has been removed from.
+        self._left: set[int] = set()
         self._checking: set[asyncio.Task[None]] = set()
 
     def channel(self, place: Place) -> Channel:
@@ -73,8 +72,15 @@ class Publisher:
             known.stop()
 
     async def publish(self, outcome: Outcome, reply: Reply | None = None) -> None:
-        self.set_alarm(outcome.place, outcome.due)
-        await self.channel(outcome.place).tell(outcome, reply)
+        place = outcome.place
+        if reply:
+            # Its commands still work there.
+            self._left.discard(place.guild)
+        self.set_alarm(place, outcome.due)
+        await self.channel(place).tell(outcome, reply)
+        if place.guild in self._left and outcome.erased:
+            # Its board has been blanked, and nothing can be sent.
+            self.forget(place.channel)
 
     async def act(self, place: Place, action: Action, at: float = 0) -> None:
         """Run and publish an action that has no caller, such as a timer's."""
@@ -86,17 +92,28 @@ class Publisher:
         await self.act(place, Look())
         self.channel(place).repair(pressed)
 
-    # After a start, and after a change of permissions
+    # After a start, and after a change of permissions or of servers
 
     async def recover(self, ours: Callable[[int], bool]) -> None:
         """Start on what is owed, and then on checking every table's channel.
 
         Every one, because a database that has been restored can't know what it has missed.
         """
-        for place in await self._deliveries.behind():
+        self._left = await self._deliveries.servers_left()
+        for place in await self._deliveries.erased():
             if ours(place.guild):
+                # Read now, as the sweep deletes a board that has no table.
+                await self.channel(place).posted()
                 self.channel(place).catch_up()
-        places = iter([it for it in await self._deliveries.everywhere() if ours(it.guild)])
+        await self._take_up(lambda guild: ours(guild) and guild not in self._left)
+
+    async def _take_up(self, wanted: Callable[[int], bool], guild: int | None = None) -> None:
+        tables = [it for it in await self._deliveries.standing(guild) if wanted(it.place.guild)]
+        for table in tables:
+            self.set_alarm(table.place, table.due)
+            if table.behind:
+                self.channel(table.place).catch_up()
+        places = (table.place for table in tables if table.place.guild not in self._left)
         for _ in range(CHECKED_AT_ONCE):
             _start(self._check_each(places), self._checking)
 
@@ -112,45 +129,53 @@ class Publisher:
 
     async def permissions_changed(self, guild: int, channel: int | None = None) -> None:
         """Try again what a server's channels are owed, or what one of them is."""
+        for id_, known in list(self._channels.items()):
+            if known.guild == guild and channel in (None, id_):
+                known.permissions_changed()
         with suppress(Unavailable):
             for place in await self._deliveries.behind(guild):
-                if channel in (None, place.channel):
-                    self.channel(place).catch_up(permissions_changed=True)
+                if channel in (None, place.channel) and guild not in self._left:
+                    self.channel(place).catch_up()
+
+    def leave(self, guild: int) -> None:
+        """Stop a server's channels and timers. What they are owed stays in the database."""
+        self._left.add(guild)
+        self._alarms.clear(guild)
+        for id_ in [id_ for id_, known in self._channels.items() if known.guild == guild]:
+            self.forget(id_)
+
+    async def rejoin(self, guild: int) -> None:
+        self._left.discard(guild)
+        await self.permissions_changed(guild)
+        await self._take_up(lambda it: it not in self._left, guild)
+
+    async def note_servers(
+        self, ours: Callable[[int], bool], member: Callable[[int], bool]
+    ) -> None:
+        """Follow the removals and returns that came while the bot was offline."""
+        for guild in filter(ours, await self._deliveries.servers_joined() | self._left):
+            if not member(guild):
+                self.leave(guild)
+            elif guild in self._left:
+                await self.rejoin(guild)
 
     # Timers
 
     def set_alarm(self, place: Place, due: float | None) -> None:
-        set_for, task = self._alarms.get(place, (None, None))
-        if due == set_for:
-            return
-        if task:
-            task.cancel()
-            del self._alarms[place]
-        if due is not None:
-            self._alarms[place] = due, asyncio.create_task(self._sleep(place, due))
+        self._alarms.set(place, None if place.guild in self._left else due)
 
-    async def _sleep(self, place: Place, due: float) -> None:
-        await discord.utils.sleep_until(datetime.fromtimestamp(due, UTC))
-        del self._alarms[place]
-        # A task of its own, so that resetting the alarm can't cancel it halfway.
-        _start(self._ring(place, due), self._ringing)
-
-    async def _ring(self, place: Place, due: float) -> None:
-        try:
-            async with self._bells:
-                if not self.channel(place).loaded:
-                    (seen,) = await self._tables.act(Origin(place, NOBODY, now()), Look())
-                    await self.channel(place).tell(seen, None)
-                if not self.channel(place).timer_may_run(max(due, now())):
-                    return
-                outcomes = await self._tables.act(Origin(place, NOBODY, max(due, now())), Tick())
-            for outcome in outcomes:
-                await self.publish(outcome)
-        except (Unavailable, Refusal) as error:
-            log.warning("The timer of channel %s has to wait: %s", place.channel, error)
-            self.set_alarm(place, now() + RETRY_SECONDS)
-        except Exception:
-            log.exception("The timer of channel %s failed", place.channel)
+    async def _run_timer(self, place: Place, due: float) -> None:
+        async with self._timer_slots:
+            if place.guild in self._left:
+                return
+            if not self.channel(place).loaded:
+                (seen,) = await self._tables.act(Origin(place, NOBODY, now()), Look())
+                await self.channel(place).tell(seen, None)
+            if not self.channel(place).timer_may_run(max(due, now())):
+                return
+            outcomes = await self._tables.act(Origin(place, NOBODY, max(due, now())), Tick())
+        for outcome in outcomes:
+            await self.publish(outcome)
 
     async def drain(self) -> None:
         """Finish what is under way. The rest is in the database, for the next start."""
@@ -158,13 +183,12 @@ class Publisher:
             for task in self._checking:
                 task.cancel()
             while busy := [
-                *self._ringing,
+                *self._alarms.running,
                 *(task for channel in self._channels.values() for task in channel.tasks()),
             ]:
                 await asyncio.wait(busy)
         finally:
-            for place in list(self._alarms):
-                self.set_alarm(place, None)
+            self._alarms.clear()
             for channel in self._channels.values():
                 channel.stop()
 

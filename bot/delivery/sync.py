@@ -45,7 +45,7 @@ class ChannelSync:
         self.gm: Reply | None = None
         self.cards = Cards(board, transport, lock)
         self._tracker = Tracker(board, transport)
-        self._checks = Checks(board, transport, self._tracker, lock)
+        self.checks = Checks(board, transport, self._tracker, lock)
 
         def worker(pending: Callable[[], bool], step: Callable[[], Awaitable[None]]) -> Worker:
             return Worker(pending, step, on_change, transport.budget)
@@ -56,7 +56,7 @@ class ChannelSync:
         self._editing = worker(self.cards.can_edit, self.cards.edit_next)
         self._tracking = worker(self._tracker.pending, self._tracker.step)
         self._advising = worker(self._should_advise, self._advise)
-        self.checking = worker(self._should_check, self._checks.step)
+        self.checking = worker(self._should_check, self.checks.step)
         self._saving = worker(self._should_save, self.save)
         self._at_discord = (
             self.posting,
@@ -87,6 +87,8 @@ class ChannelSync:
         board, shown = self.board, self._noted.revision
         if not self._delivering and board.is_shown and self._tracker.current:
             shown = board.posted.step
+        if board.posted.guild and (board.posted.step or not self._left_up):
+            board.posted.guild = 0
         noted = Shown(msgspec.json.encode(board.posted), min(shown, board.posted.step))
         if noted != self._noted:
             self._noted, self._unsaved = noted, True
@@ -108,13 +110,15 @@ class ChannelSync:
             self._probing.cancel()
 
     def hurry(self, *, even_if_forbidden: bool = False) -> None:
+        if even_if_forbidden:
+            self.checks.try_again()
         for worker in self.workers:
             worker.hurry(even_if_forbidden=even_if_forbidden)
 
     def look_for_deleted(self, *, at_once: bool) -> None:
-        self._checks.doubt()
+        self.checks.doubt()
         if at_once:
-            self._checks.probe()
+            self.checks.probe()
         elif not self._probing:
             self._probing = later(PROBE_SECONDS, self._probe)
 
@@ -134,7 +138,7 @@ class ChannelSync:
 
     def _probe(self) -> None:
         self._probing = None
-        self._checks.probe()
+        self.checks.probe()
         self._run_unless_held()
 
     def _run_unless_held(self) -> None:
@@ -145,9 +149,13 @@ class ChannelSync:
     def _delivering(self) -> bool:
         return bool(self.posting.task or self._editing.task or self._tracking.task)
 
+    @property
+    def _left_up(self) -> bool:
+        return bool(self.board.posted.tracker or self.board.current)
+
     def _should_check(self) -> bool:
         # The other workers may well settle what is in doubt.
-        return not self._delivering and self._checks.pending()
+        return not self._delivering and self.checks.pending()
 
     def _should_save(self) -> bool:
         return self._unsaved and not self._delivering

@@ -28,6 +28,8 @@ REQUEST_SECONDS = 8
 PICTURE_SECONDS = 10
 UPLOAD_SECONDS = 60
 MESSAGES_READ = 50
+# The most that Discord gives in one request.
+_PAGE = 100
 
 _UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE = 10003, 10008
 _ARCHIVED, _LOCKED = 50083, 160005
@@ -153,6 +155,17 @@ class Transport:
         """The bot's own among the channel's latest messages."""
         return await self._request(self._own(self._channel.history(limit=MESSAGES_READ)))
 
+    async def after(self, message: int) -> tuple[list[discord.Message], int]:
+        """The bot's own in the page that follows a message, and the page's end if it is full."""
+
+        async def read() -> list[discord.Message]:
+            history = self._channel.history(limit=_PAGE, after=discord.Object(message))
+            return [it async for it in history]
+
+        page = await self._request(read())
+        own = [it for it in page if it.author == self._client.user]
+        return own, max(it.id for it in page) if len(page) == _PAGE else 0
+
     async def pins(self) -> list[discord.Message]:
         return await self._request(self._own(aiter(self._channel.pins(limit=MESSAGES_READ))))
 
@@ -207,8 +220,15 @@ class Transport:
 
     def _consult_gateway(self) -> None:
         """If the permissions that the gateway has told of explain a refusal, stop trying."""
+        told = self.told_access()
+        if self.access.kind is None and told != Access(kind=told.kind):
+            self.access = told
+
+    def told_access(self) -> Access:
+        """By the permissions that the gateway has told of, or else everything."""
         channel = self._client.get_channel(self._channel.id)
-        if isinstance(channel, discord.abc.GuildChannel) and (me := channel.guild.me):
-            told = Access.of(channel.permissions_for(me), channel.type)
-            if self.access.kind is None and told != Access(kind=told.kind):
-                self.access = told
+        # A thread has the permissions of the channel that it is in.
+        holder = channel.parent if isinstance(channel, discord.Thread) else channel
+        if channel and isinstance(holder, discord.abc.GuildChannel) and (me := holder.guild.me):
+            return Access.of(holder.permissions_for(me), channel.type)
+        return Access()

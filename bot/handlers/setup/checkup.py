@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable
 from contextlib import suppress
+from http import HTTPStatus
 from typing import TypeVar
 
 import discord
@@ -46,6 +47,8 @@ async def checkup(ctx: RequestContext, request: queries.Checkup) -> Card:
     _recent[guild] = _recent.get(guild, 0) + 1
     trial = _Trial(ctx.interaction, ctx.origin.place.channel)
     await trial.run()
+    # Whatever has been granted since is put to use.
+    await ctx.publisher.repair(ctx.origin.place, ctx.reply)
     verdict = "something needs fixing" if trial.failed else "all is well here"
     again = ["Then run `/gm checkup` again."] * trial.failed
     lines = [f"🔧 **Checkup: {verdict}**", *trial.lines, *again]
@@ -80,6 +83,10 @@ class _Trial:
             grant = self._grant(later)
             self.lines.append(f"➖ The rest can't be tried until I can post. {grant}".strip())
             return
+        if not self._can.embed_links:
+            # Discord may take the message and drop its embed, which is all of a card.
+            self.failed = True
+            self.lines.append(f"❌ **Showing cards:** {self._grant(['embed_links'])}")
         await self._try("Editing", message.edit(**discord_format.edit(Card(f"{_TEST} ✓"))), *enter)
         with_file = Card(_TEST, files=[File("checkup.txt", b"A test file.\n")])
         await self._try("Attaching files", self._post(with_file), "attach_files")
@@ -128,6 +135,9 @@ class _Trial:
     def _advice(self, fault: Exception, needs: list[str]) -> str:
         if known := _BY_CODE.get(getattr(fault, "code", 0)):
             return known
+        if getattr(fault, "status", 0) == HTTPStatus.BAD_REQUEST and self._grant(needs):
+            # Without its embed, a card is an empty message.
+            return self._grant(needs)
         if not isinstance(fault, discord.Forbidden):
             return "Discord is busy or failing, which no permission fixes. Wait a minute."
         shut_out = self._kind is discord.ChannelType.private_thread and not self._posted

@@ -1,0 +1,100 @@
+"""Turn timers: an alarm for each table, and the rule for when its timer has to wait."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+
+import discord
+
+from bot.combat import options
+from bot.combat.views.table_view import View
+from bot.delivery.sending.transport import now
+from bot.delivery.sync import ChannelSync
+from bot.refusal import Refusal
+from bot.store.database import Unavailable
+from bot.store.store import Place
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 30
+
+
+class Alarms:
+    """Calls `on_due` with a table's place and the time that its alarm was set for."""
+
+    def __init__(self, on_due: Callable[[Place, float], Awaitable[None]]) -> None:
+        self._on_due = on_due
+        self._set: dict[Place, tuple[float, asyncio.Task[None]]] = {}
+        self.running: set[asyncio.Task[None]] = set()
+
+    def set(self, place: Place, due: float | None) -> None:
+        set_for, task = self._set.get(place, (None, None))
+        if due == set_for:
+            return
+        if task:
+            task.cancel()
+            del self._set[place]
+        if due is not None:
+            self._set[place] = due, asyncio.create_task(self._sleep(place, due))
+
+    def clear(self, guild: int | None = None) -> None:
+        """Every alarm, or one server's."""
+        for place in [it for it in self._set if guild in (None, it.guild)]:
+            self.set(place, None)
+
+    async def _sleep(self, place: Place, due: float) -> None:
+        await discord.utils.sleep_until(datetime.fromtimestamp(due, UTC))
+        del self._set[place]
+        # A task of its own, so that resetting the alarm can't cancel it halfway.
+        task = asyncio.create_task(self._run(place, due))
+        self.running.add(task)
+        task.add_done_callback(self.running.discard)
+
+    async def _run(self, place: Place, due: float) -> None:
+        try:
+            await self._on_due(place, due)
+        except (Unavailable, Refusal) as error:
+            log.warning("The timer of channel %s has to wait: %s", place.channel, error)
+            self.set(place, now() + RETRY_SECONDS)
+        except Exception:
+            log.exception("The timer of channel %s failed", place.channel)
+
+
+class TimerHold:
+    """Holds one table's timer until everyone has had their card, and time since."""
+
+    def __init__(self, set_alarm: Callable[[float | None], None]) -> None:
+        self._set_alarm = set_alarm
+        self._held = False
+        self.due: float | None = None
+        # Whether the channel has heard of a step since its board was read.
+        self.played = False
+
+    def may_run(self, sync: ChannelSync | None, at: float) -> bool:
+        """If it may not, the alarm is set anew, at once or by `release`."""
+        if sync and not self.played and any(it <= at for it in sync.board.view.deadlines.values()):
+            # After a restore the card may be closed. A nudge costs nobody a turn, so it goes ahead.
+            self.played = True
+            sync.checks.look_for_cards()
+        self._held = sync is None or _waits(sync)
+        if sync is None or self._held:
+            return False
+        fair = sync.board.posted.late_at + length(sync.board.view) / 2
+        if at < fair:
+            self._set_alarm(fair)
+        return at >= fair
+
+    def release(self, sync: ChannelSync) -> None:
+        if self._held and not _waits(sync):
+            self._held = False
+            self._set_alarm(self.due)
+
+
+def length(view: View) -> int:
+    """The table's timer in seconds, or 0 if it is off."""
+    return options.read_timer(view.options["timer"]) or 0
+
+
+def _waits(sync: ChannelSync) -> bool:
+    return sync.board.keeps_waiting or sync.checks.looking_for_cards
