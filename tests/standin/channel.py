@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import suppress
 
+from cachetools import TTLCache
+
 from tests.standin.errors import Error, Rejected
 from tests.standin.message import Message
 from tests.standin.people import BOT, Permission
@@ -16,6 +18,8 @@ class Channel:
         self.watcher = (
             None  # called with each message that is made or edited, and whether it is new
         )
+        # Discord keeps a nonce for a few minutes.
+        self.nonces = TTLCache(20, ttl=120)
         self._history = history
         self._messages = {}
         self._newest_forgotten = 0

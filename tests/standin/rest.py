@@ -110,7 +110,11 @@ def post_message(discord, body, channel):
         channel.require(Permission.EMBED_LINKS)
     if body.get("files"):
         channel.require(Permission.ATTACH_FILES)
-    return channel.post(body).payload()
+    nonce = body.get("enforce_nonce") and body.get("nonce")
+    message = channel.nonces.get(nonce) or channel.post(body)
+    if nonce:
+        channel.nonces[nonce] = message
+    return message.payload()
 
 
 @_route("GET", "/channels/{channel}/messages")
@@ -118,7 +122,12 @@ def get_messages(discord, body, channel):
     channel = _channel(discord, channel)
     if not channel.bot_permissions & Permission.READ_MESSAGE_HISTORY:
         return []
-    return [message.payload() for message in channel.public[::-1][: int(body.get("limit", 50))]]
+    limit = int(body.get("limit", 50))
+    if "after" in body:
+        page = [message for message in channel.public if message.id > int(body["after"])][:limit]
+    else:
+        page = channel.public[-limit:]
+    return [message.payload() for message in reversed(page)]
 
 
 @_route("GET", "/channels/{channel}/messages/pins")

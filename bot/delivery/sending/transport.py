@@ -227,8 +227,9 @@ class Transport:
     def told_access(self) -> Access:
         """By the permissions that the gateway has told of, or else everything."""
         channel = self._client.get_channel(self._channel.id)
-        # A thread has the permissions of the channel that it is in.
-        holder = channel.parent if isinstance(channel, discord.Thread) else channel
-        if channel and isinstance(holder, discord.abc.GuildChannel) and (me := holder.guild.me):
-            return Access.of(holder.permissions_for(me), channel.type)
+        if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+            # A thread has the permissions of the channel that it is in.
+            holder = channel.parent if isinstance(channel, discord.Thread) else channel
+            if holder and (me := channel.guild.me):
+                return Access.of(holder.permissions_for(me), channel.type)
         return Access()
