@@ -184,7 +184,11 @@ async def test_a_server_is_left_alone_until_the_bot_is_back(club, gm, monkeypatc
         since = len(club.env.http_requests)
         await club.wait(minutes=6)
         assert not requests(club, since)
-    backend.emit("GUILD_CREATE", guild_create_payload(backend, backend.guilds[club.guild.id]))
+    joined = guild_create_payload(backend, backend.guilds[club.guild.id])
+    # With this field, it would be a server that is back from an outage.
+    joined.pop("unavailable", None)
+    backend.emit("GUILD_CREATE", joined)
+    await club.env.settle()
     await seconds(club, 12)
     assert "waiting for you" in club.public().text
 
