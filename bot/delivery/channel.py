@@ -325,5 +325,5 @@ async def _answer(sync: ChannelSync, outcome: Outcome, reply: Reply, private: li
         await sync.cards.answer(reply)
     for card in private:
         await reply.private(card)
-    if not apart:
+    if outcome.private_events and not apart:
         await sync.cards.answer(reply)

@@ -17,6 +17,7 @@ from bot.delivery.reply import Reply
 from bot.handlers import dialogs
 from bot.handlers.context import RequestContext, Resume, Services, origin_of
 from bot.handlers.routes import HANDLERS
+from bot.handlers.setup import membership
 from bot.queries import ShowStatus
 from bot.refusal import Refusal
 from bot.render.card import Card, Modal, Tone, plain
@@ -75,6 +76,7 @@ class Dispatcher(Services):
             raise
         finally:
             reply.close()
+            interaction.extras[membership.ANSWERED] = reply.answered
             self._tasks.discard(task)
             self._under_way -= Counter([user])
 

@@ -19,10 +19,8 @@ PERMISSIONS = discord.Permissions(
     pin_messages=True,
 )
 
-_ANSWERS = (
-    discord.InteractionResponseType.channel_message,
-    discord.InteractionResponseType.deferred_channel_message,
-)
+# The key in `Interaction.extras` that says whether it has been answered. discord.py can't tell.
+ANSWERED = "answered"
 # By server and person.
 _told: TTLCache[tuple[int | None, int], bool] = TTLCache(10_000, ttl=24 * 3_600)
 
@@ -53,7 +51,8 @@ def notice(interaction: discord.Interaction) -> Card:
 async def remind(interaction: discord.Interaction) -> None:
     """After a command's answer, follow up in private if the bot user is missing."""
     due = is_missing(interaction) and (interaction.guild_id, interaction.user.id) not in _told
-    if due and interaction.response.type in _ANSWERS:
+    in_form = interaction.response.type is discord.InteractionResponseType.modal
+    if due and interaction.extras.get(ANSWERED) and not (in_form or interaction.message):
         with suppress(*FAULTS):
             message = discord_format.message(notice(interaction))
             await interaction.followup.send(**message, ephemeral=True)
