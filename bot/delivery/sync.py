@@ -9,6 +9,7 @@ from bot.delivery import discord_format
 from bot.delivery.board import Board
 from bot.delivery.cards import Cards
 from bot.delivery.checks import Checks
+from bot.delivery.pings import Pings
 from bot.delivery.reply import Reply
 from bot.delivery.sending.transport import Transport
 from bot.delivery.sending.worker import Timer, Worker, later
@@ -21,7 +22,7 @@ from bot.store.journal import Journal
 PROBE_SECONDS = 10
 
 
-class Keeper:
+class ChannelSync:
     """Each kind of request has a worker, so that none waits behind a less urgent one.
 
     `stored` is what the database has. `on_change` is called whenever a worker has got anywhere.
@@ -33,37 +34,40 @@ class Keeper:
         stored: Shown,
         transport: Transport,
         journal: Journal,
-        turn: asyncio.Lock,
+        lock: asyncio.Lock,
         on_change: Callable[[], None],
     ) -> None:
         self.board, self._noted, self._transport = board, stored, transport
-        self._journal, self._turn = journal, turn
+        self._journal, self._lock = journal, lock
         self._unsaved = False
         self._probing: Timer | None = None
         # The GM's latest interaction, until it is known whether they need advice.
         self.gm: Reply | None = None
-        self.cards = Cards(board, transport, turn)
+        self.cards = Cards(board, transport, lock)
         self._tracker = Tracker(board, transport)
-        self._checks = Checks(board, transport, self._tracker, turn)
+        self.checks = Checks(board, transport, self._tracker, lock)
 
         def worker(pending: Callable[[], bool], step: Callable[[], Awaitable[None]]) -> Worker:
             return Worker(pending, step, on_change, transport.budget)
 
         self.posting = worker(self.cards.can_post, self.cards.post_next)
+        pings = Pings(board, transport, self.cards.token)
+        self._pinging = worker(pings.pending, pings.step)
         self._editing = worker(self.cards.can_edit, self.cards.edit_next)
         self._tracking = worker(self._tracker.pending, self._tracker.step)
         self._advising = worker(self._should_advise, self._advise)
-        self.checking = worker(self._should_check, self._checks.step)
+        self.checking = worker(self._should_check, self.checks.step)
         self._saving = worker(self._should_save, self.save)
         self._at_discord = (
             self.posting,
+            self._pinging,
             self._editing,
             self._tracking,
             self._advising,
             self.checking,
         )
         self.workers = *self._at_discord, self._saving
-        transport.on_straggler = self.check
+        transport.on_late_answer = self.check
 
     @property
     def stuck(self) -> bool:
@@ -83,6 +87,8 @@ class Keeper:
         board, shown = self.board, self._noted.revision
         if not self._delivering and board.is_shown and self._tracker.current:
             shown = board.posted.step
+        if board.posted.guild and (board.posted.step or not self._left_up):
+            board.posted.guild = 0
         noted = Shown(msgspec.json.encode(board.posted), min(shown, board.posted.step))
         if noted != self._noted:
             self._noted, self._unsaved = noted, True
@@ -104,13 +110,15 @@ class Keeper:
             self._probing.cancel()
 
     def hurry(self, *, even_if_forbidden: bool = False) -> None:
+        if even_if_forbidden:
+            self.checks.try_again()
         for worker in self.workers:
             worker.hurry(even_if_forbidden=even_if_forbidden)
 
     def look_for_deleted(self, *, at_once: bool) -> None:
-        self._checks.doubt()
+        self.checks.doubt()
         if at_once:
-            self._checks.probe()
+            self.checks.probe()
         elif not self._probing:
             self._probing = later(PROBE_SECONDS, self._probe)
 
@@ -130,20 +138,24 @@ class Keeper:
 
     def _probe(self) -> None:
         self._probing = None
-        self._checks.probe()
+        self.checks.probe()
         self._run_unless_held()
 
     def _run_unless_held(self) -> None:
-        if not self._turn.locked():
+        if not self._lock.locked():
             self.run()
 
     @property
     def _delivering(self) -> bool:
         return bool(self.posting.task or self._editing.task or self._tracking.task)
 
+    @property
+    def _left_up(self) -> bool:
+        return bool(self.board.posted.tracker or self.board.current)
+
     def _should_check(self) -> bool:
         # The other workers may well settle what is in doubt.
-        return not self._delivering and self._checks.pending()
+        return not self._delivering and self.checks.pending()
 
     def _should_save(self) -> bool:
         return self._unsaved and not self._delivering
