@@ -4,7 +4,8 @@ python -m benchmarks.limits [presses] [timers] [capacity] [--scale 0.1]
 
 Each part seats its tables with the limits off, and restarts the bot with them on. The restart
 drops every token, so trackers are edited within the global limit, as after 15 minutes of a fight.
-Each table presses once, unmeasured, so that it is in memory.
+Tables start at different points of a round. They play unmeasured until the cards from before the
+restart, which have no token either, have been answered.
 """
 
 import argparse
@@ -26,7 +27,8 @@ from tests.store.databases import opened
 
 PROMPT_SECONDS, TRACKER_SECONDS = 1, 15
 SEATED_AT_ONCE = 20
-WARM_UP_SECONDS = 5
+WARM_UP_SECONDS = 25
+PRESSES_A_ROUND = 13
 
 
 @contextlib.asynccontextmanager
@@ -58,7 +60,12 @@ def seated_players(tables):
     def make(discord):
         return FightPlayer(discord, discord.add_channel())
 
-    return restarted(tables, make, FightPlayer.set_up)
+    async def play_some(player):
+        # Or all tables would make a round's costliest press in the same second, again and again.
+        for _ in range(random.randrange(PRESSES_A_ROUND)):
+            await (await player.act())
+
+    return restarted(tables, make, FightPlayer.set_up, then=play_some)
 
 
 class Watch:
@@ -82,9 +89,12 @@ async def press(discord, bot, players, every, seconds):
     """Print the figures for one load, and return whether it was served well."""
 
     async def warm_up(player):
-        await asyncio.sleep(random.uniform(0, WARM_UP_SECONDS))
-        await (await player.act())
+        await asyncio.sleep(random.uniform(0, 5))
+        while time.monotonic() < warm_at:
+            await (await player.act())
+            await asyncio.sleep(5)
 
+    warm_at = time.monotonic() + WARM_UP_SECONDS
     await asyncio.gather(*map(warm_up, players))
     watches, answers = [Watch(player.channel) for player in players], []
     limits, began = discord.limits, time.monotonic()

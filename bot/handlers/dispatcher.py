@@ -78,7 +78,9 @@ class Dispatcher(Services):
             reply.close()
             interaction.extras[membership.ANSWERED] = reply.answered
             self._tasks.discard(task)
-            self._under_way -= Counter([user])
+            self._under_way[user] -= 1
+            if not self._under_way[user]:
+                del self._under_way[user]
 
     def _catch_up(self, interaction: discord.Interaction) -> None:
         """A commit that seemed to fail may have gone in, and its cards are then owed."""

@@ -192,7 +192,9 @@ class Item(Struct, frozen=True, omit_defaults=True):
     count: int = 1
 
 
-class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ruleset"):
+class Sheet(
+    Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True, tag_field="ruleset"
+):
     """What a combatant is and has, as opposed to how the fight has left them.
 
     The first weapon is in hand; with a dual grip, so is the second. There is always one.

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import aiohttp
 import discord
+from discord.http import handle_message_parameters
 
 from bot.delivery import discord_format
 from bot.delivery.sending.access import NO_ACCESS, Access
@@ -124,7 +125,9 @@ class Transport:
 
     async def edit(self, message: int, card: Card) -> None:
         async def send(whole: Card) -> None:
-            request = self._channel.get_partial_message(message).edit(**discord_format.edit(whole))
+            # Not `PartialMessage.edit`, which builds a `Message` of the answer that nobody reads.
+            params = handle_message_parameters(**discord_format.edit(whole))
+            request = self._client.http.edit_message(self._channel.id, message, params=params)
             try:
                 # An upload that hangs would hold up the edit that goes without it.
                 await self._request(request, whole, cancel=bool(whole.files))

@@ -55,7 +55,8 @@ def gm_turn(view: View, prompt: v.GmTurnView) -> PromptCard:
     faces = [foe.portrait for foe in view.enemies if foe.status == "standing" and foe.portrait]
     return PromptCard(
         f"👹 **Round {view.round} · {whose} turn**",
-        f"{_sides(view)}\n\n{hint}".rstrip(),
+        # While the players answer, it is far up, and each wound would cost an edit of it.
+        f"{_sides(view)}\n\n{hint}" if prompt.awaited else hint,
         rows,
         portrait=faces[0] if faces else "",
     )
