@@ -10,7 +10,7 @@ demo: .venv/with-demo
 	$(BIN)/deathcup demo $(ARGS)
 
 test: .venv/with-dev
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 lint: .venv/with-dev
 	$(BIN)/ruff check .

@@ -87,7 +87,9 @@ def opening(pick, table):
     chosen = {name: pick.choice(values) for name, values in options.choices(table.ruleset).items()}
     yield GM, a.SetOptions(options=chosen | {"timer": pick.choice(["off", "10m", "10m"])})
     for name, user in (("Ann", ANN), ("Bob", BOB), ("Dan", pick.choice([ANN, GM]))):
-        yield user, a.CreateCharacter(name=name, stats=pick.choice(HEROES[table.ruleset]))
+        # The last two have the spells and powers, whose rarer results need many tries.
+        heroes = HEROES[table.ruleset][-2:] if name == "Dan" else HEROES[table.ruleset]
+        yield user, a.CreateCharacter(name=name, stats=pick.choice(heroes))
     yield GM, a.Start(first=pick.choice(["enemies", "players"]))
     yield GM, a.AddEnemy(name="Orc", count=2, stats=pick.choice(FOES[table.ruleset]))
     if pick.random() < 0.5:
@@ -120,7 +122,8 @@ def stirring(pick, table):
         return gm, a.Advance(character=learners[0].id)
     if pick.random() < 0.25 and (pc := pick.choice(table.party)).standing:
         # The rarer abilities, which random buttons seldom get through.
-        ability = pick.choice(choosing.usable(table, pc))
+        usable = choosing.usable(table, pc)
+        ability = pick.choice([it for it in usable if it.spell] * 3 + usable)
         return gm, a.UseAbility(actor=pc.id, ability=ability.name, defile="wide")
     stats = pick.choice(FOES[table.ruleset])
     return gm, pick.choice(
