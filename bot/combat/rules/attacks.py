@@ -44,6 +44,7 @@ def attack(ctx: ActionContext, action: Attack) -> None:
 def _attack_each(ctx: ActionContext, pc: Combatant, action: Attack) -> None:
     """Nothing is refused once a die has fallen, or a refusal would take back a bad roll."""
     table = ctx.table
+    # Checked now, as a target may be rolled for before the line is told.
     narration.cleaned(action.say)
     weapon = wielding.draw(ctx, pc, action.weapon)
     uses.require(pc, weapon.ability)

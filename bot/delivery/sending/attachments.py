@@ -40,7 +40,7 @@ class Attachments:
     async def add(self, card: Card, *, may_attach: bool, private: bool = False) -> Card:
         """Without `may_attach`, pictures are left out. A private reply may always have files."""
         if not may_attach:
-            return replace(card, files=[file for file in card.files if private and not file.shown])
+            return replace(card, files=[it for it in card.files if private and not is_picture(it)])
         files = list(card.files)
         if face := await self._portrait(card.portrait):
             files.append(File(PORTRAIT_FILE, face, alt="A portrait"))
