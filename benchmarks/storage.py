@@ -40,7 +40,8 @@ class Site:
         self.tables = Tables(Store(database), RandomDice(random.Random(0)), Seal("a benchmark's"))
         # The bytes handed to the database.
         self.written = 0
-        event.listen(database.engine.sync_engine, "before_cursor_execute", self._count)
+        for engine in database.engines:
+            event.listen(engine, "before_cursor_execute", self._count)
 
     def _count(self, connection, cursor, statement, parameters, context, many):
         rows = parameters if many else [parameters]

@@ -7,6 +7,7 @@ names as `old=new`, after `module:` if they now live in another. `Class.old=new`
 import dataclasses
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -137,6 +138,7 @@ bot.store.database
     Database.shred=wipe_deleted
 bot.store.journal
     Journal.note_board=note_posted Journal.save_boards=save_posted
+    bot.old_names: record=_record
 bot.store.store
     Store.board=posted Store.drop_stray_boards=drop_stray_posted Store.shred=wipe_deleted
 bot.service.simulation_worker
@@ -231,7 +233,7 @@ def _alias(kind: type[Any], old: str, new: str) -> None:
         type.__setattr__(kind, "__init__", taking_old_keyword)
 
 
-# Two functions have no successor of the same shape.
+# Three functions have no successor of the same shape.
 
 
 def _answers(kind: type[Any]) -> Callable[[Any], Any]:
@@ -245,3 +247,8 @@ def _answers(kind: type[Any]) -> Callable[[Any], Any]:
 def _refresh(combatant: Any) -> None:
     lifetimes = import_module("bot.combat.lifetimes")
     lifetimes.reset(combatant, lifetimes.Lifetime.ROUND)
+
+
+async def _record(database: Any, connection: Any, changes: Any) -> None:
+    statements = import_module("bot.store.journal").recording(database, changes)
+    await connection.run_sync(partial(import_module("bot.store.database").run, statements))

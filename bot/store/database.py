@@ -2,15 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, nullcontext
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     URL,
     ColumnElement,
+    Connection,
+    Engine,
     Executable,
     Insert,
     Row,
@@ -24,7 +26,7 @@ from sqlalchemy.exc import ArgumentError, IntegrityError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.settings import CannotStart
-from bot.store import migrating, postgres
+from bot.store import migrating, postgres, sqlite
 
 # How many seconds PostgreSQL gets for a first try, and then on a new connection.
 FIRST_TRY = 1.5
@@ -37,11 +39,6 @@ _DRIVERS = {
     "postgres": "postgresql+asyncpg",
     "postgresql": "postgresql+asyncpg",
 }
-_PRAGMAS = (
-    *("busy_timeout=5000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"),
-    # In KiB a connection, and in bytes: the system caches the file, and one large write passes.
-    *("cache_size=-512", f"journal_size_limit={8 << 20}"),
-)
 # Options for other clients that hosted databases put in their URLs.
 _FOREIGN_OPTIONS = ("pgbouncer", "supa", "connection_limit", "pool_timeout")
 # Any number will do, as long as every process asks PostgreSQL for the same one.
@@ -67,6 +64,24 @@ class Conflict(Exception):
     after_lost_commit = False
 
 
+class Batch(NamedTuple):
+    """A statement to be run once for each of `rows`, of which there may be none."""
+
+    statement: Executable
+    rows: Sequence[Mapping[str, object]]
+
+
+Statement = Executable | Batch
+
+
+def run(statements: Sequence[Statement], connection: Connection) -> None:
+    for it in statements:
+        if not isinstance(it, Batch):
+            connection.execute(it)
+        elif it.rows:
+            connection.execute(it.statement, it.rows)
+
+
 def parse(url: str) -> URL:
     try:
         parsed = make_url(url).difference_update_query(_FOREIGN_OPTIONS)
@@ -79,11 +94,10 @@ class Database:
     def __init__(self, url: str) -> None:
         address = parse(url)
         self.is_sqlite = address.get_backend_name() == "sqlite"
-        # With IMMEDIATE, the driver takes the write lock at the first write, and none to read.
         options: dict[str, Any] = {
-            "connect_args": {"isolation_level": "IMMEDIATE"},
+            "connect_args": sqlite.CONNECT_ARGUMENTS,
             "max_overflow": 0,
-            # One connection then does most of the work, and its cached pages stay current.
+            # Few connections are then in use, and few hold cached pages.
             "pool_use_lifo": True,
         }
         if not self.is_sqlite:
@@ -95,10 +109,16 @@ class Database:
         except ImportError:
             raise CannotStart("PostgreSQL needs the extra: pip install '.[postgres]'.") from None
         if self.is_sqlite:
-            event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
+            event.listen(self.engine.sync_engine, "connect", sqlite.configure)
+        self._thread = sqlite.WriterThread(address) if self.is_sqlite else None
         self._watchdog = None if self.is_sqlite else postgres.Watchdog(self.engine)
         # SQLite has one writer. Queueing here is fair and instant; its busy timeout is neither.
         self._writer = asyncio.Lock() if self.is_sqlite else nullcontext()
+
+    @property
+    def engines(self) -> list[Engine]:
+        """All that make connections, for whoever listens to SQLAlchemy's events."""
+        return [self.engine.sync_engine, *([self._thread.engine] if self._thread else [])]
 
     async def migrate(self) -> None:
         """Bring the schema up to date, in one transaction that other processes wait for."""
@@ -147,15 +167,16 @@ class Database:
                     raise InDoubt(str(error)) from error
             seconds = SECOND_TRY
 
-    async def execute(self, *statements: Executable) -> None:
-        """`write`, for statements that need nothing between them."""
-
-        async def work(connection: AsyncConnection) -> None:
-            for statement in statements:
-                await connection.execute(statement)
-
-        if statements:
-            await self.write(work)
+    async def execute(self, *statements: Statement) -> None:
+        """`write`, for statements that need nothing between them. On SQLite it is much faster."""
+        if not statements:
+            return
+        work = partial(run, statements)
+        if self._thread:
+            async with self._writer, _translated():
+                await self._thread.write(work)
+        else:
+            await self.write(lambda connection: connection.run_sync(work))
 
     @asynccontextmanager
     async def writing(self, seconds: float | None = SECOND_TRY) -> AsyncIterator[AsyncConnection]:
@@ -208,6 +229,8 @@ class Database:
 
     async def close(self) -> None:
         await self.engine.dispose()
+        if self._thread:
+            await self._thread.close()
 
 
 @cache
@@ -239,10 +262,3 @@ async def _translated() -> AsyncIterator[None]:
         if type(error).__module__.startswith("asyncpg"):
             raise Unavailable(str(error)) from error
         raise
-
-
-def _configure_sqlite(connection: Any, _record: object) -> None:
-    cursor = connection.cursor()
-    for pragma in _PRAGMAS:
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()

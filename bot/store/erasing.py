@@ -5,10 +5,9 @@ import time
 from collections.abc import Collection, Mapping
 
 from sqlalchemy import Executable, bindparam, delete, select, update
-from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.database import Database
-from bot.store.journal import Change, record
+from bot.store.database import Batch, Database
+from bot.store.journal import Change, recording
 from bot.store.schema import (
     bestiary,
     drafts,
@@ -75,19 +74,13 @@ class Eraser:
         channel = change.channel
         step = (steps.c.channel == channel) & (steps.c.revision == bindparam("step"))
         rows = [{"step": revision, "entries": entries} for revision, entries in blanked.items()]
-
-        async def work(connection: AsyncConnection) -> None:
-            await record(self._database, connection, [change])
-            if rows:
-                await connection.execute(update(steps).where(step), rows)
-            for statement in (
-                *_dropping_snapshots(channel, change.revision),
-                delete(drafts).where(drafts.c.id.in_(lapsed)),
-                delete(visitors).where(visitors.c.person == person, visitors.c.channel == channel),
-            ):
-                await connection.execute(statement)
-
-        await self._database.write(work)
+        await self._write(
+            *recording(self._database, [change]),
+            Batch(update(steps).where(step), rows),
+            *_dropping_snapshots(channel, change.revision),
+            delete(drafts).where(drafts.c.id.in_(lapsed)),
+            delete(visitors).where(visitors.c.person == person, visitors.c.channel == channel),
+        )
 
     # A table
 

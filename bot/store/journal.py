@@ -2,14 +2,13 @@
 
 import asyncio
 import zlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sqlalchemy import Executable, bindparam, delete, insert, select, update
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import limits
-from bot.store.database import Conflict, Database, InDoubt, Unavailable
+from bot.store.database import Batch, Conflict, Database, InDoubt, Statement, Unavailable
 from bot.store.schema import boards, parts, players, snapshots, steps, tables, visitors
 
 # Old snapshots and steps are cleared out once in this many revisions.
@@ -105,14 +104,12 @@ class Journal:
         noted, self._posted = self._posted, {}
         failure: Exception | None = None
 
-        async def work(connection: AsyncConnection) -> None:
-            await record(self._database, connection, changes)
-            rows = [{"channel": c, "board": b, "shown": s} for c, (b, s) in noted.items()]
-            await _execute(connection, self._database.upsert(boards), rows)
-
+        shown = [{"channel": c, "board": b, "shown": s} for c, (b, s) in noted.items()]
         try:
             if changes or noted:
-                await self._database.write(work)
+                await self._database.execute(
+                    *recording(self._database, changes), Batch(self._database.upsert(boards), shown)
+                )
         except Exception as error:
             self._posted, failure = noted | self._posted, error
         if isinstance(failure, Conflict):
@@ -140,10 +137,8 @@ class Journal:
         return None if [*map(tuple, rows)] == [(change.receipt, change.entries)] else conflict
 
 
-async def record(
-    database: Database, connection: AsyncConnection, changes: Sequence[Change]
-) -> None:
-    """Write steps and the states they lead to: a few statements, however many there are."""
+def recording(database: Database, changes: Sequence[Change]) -> list[Statement]:
+    """What writes steps and the states they lead to: a few statements, however many there are."""
     rows: dict[Executable, list[dict[str, object]]] = {}
 
     def add(statement: Executable, **row: object) -> None:
@@ -164,37 +159,25 @@ async def record(
             add(_RETIRE_PART, here=channel, part=key, retired=revision)
         for person in change.visitors:
             add(database.upsert(visitors), person=person, channel=channel, guild=change.guild)
-    for statement, its_rows in rows.items():
-        await connection.execute(statement, its_rows)
+    statements: list[Statement] = [Batch(*it) for it in rows.items()]
     for change in changes:
         if change.players is not None:
-            await _index_players(connection, change, change.players)
+            statements += _indexing_players(change, change.players)
         if change.revision % TRIM_EVERY == 0:
-            await _trim(connection, change)
+            statements += _trimming(change)
+    return statements
 
 
-async def _execute(
-    connection: AsyncConnection, statement: Executable, rows: Sequence[Mapping[str, object]]
-) -> None:
-    if rows:
-        await connection.execute(statement, rows)
-
-
-async def _index_players(
-    connection: AsyncConnection, change: Change, users: frozenset[int]
-) -> None:
-    await connection.execute(delete(players).where(players.c.channel == change.channel))
+def _indexing_players(change: Change, users: frozenset[int]) -> Iterator[Statement]:
+    yield delete(players).where(players.c.channel == change.channel)
     rows = [{"channel": change.channel, "guild": change.guild, "player": u} for u in users]
-    await _execute(connection, insert(players), rows)
+    yield Batch(insert(players), rows)
 
 
-async def _trim(connection: AsyncConnection, change: Change) -> None:
+def _trimming(change: Change) -> Iterator[Statement]:
     channel, oldest = change.channel, min(change.undoable, default=change.revision + 1)
     spent = (snapshots.c.channel == channel) & snapshots.c.revision.not_in(change.undoable)
-    await connection.execute(delete(snapshots).where(spent))
-    await connection.execute(
-        delete(parts).where(parts.c.channel == channel, parts.c.retired < oldest)
-    )
+    yield delete(snapshots).where(spent)
+    yield delete(parts).where(parts.c.channel == channel, parts.c.retired < oldest)
     if (horizon := change.revision - limits.HISTORY_STEPS) > 0:
-        old = (steps.c.channel == channel) & (steps.c.revision <= horizon)
-        await connection.execute(delete(steps).where(old))
+        yield delete(steps).where(steps.c.channel == channel, steps.c.revision <= horizon)

@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from sqlalchemy import text
 
 from bot.combat import actions, events
 from bot.combat.prompts import Lobby
@@ -62,15 +63,15 @@ async def test_a_move_takes_the_character_and_cuts_both_undo_histories(site):
 
 async def test_a_move_that_fails_halfway_leaves_both_tables_alone(site, monkeypatch):
     await site.seat()
-    before, index_players = await site.dump(), journal._index_players
+    before, indexing_players = await site.dump(), journal._indexing_players
 
-    async def fail_at_the_second(connection, change, users):
-        await index_players(connection, change, users)
+    def fail_at_the_second(change, users):
+        yield from indexing_players(change, users)
         if change.channel == HERE.channel:
-            raise OSError("The disk is gone")
+            yield text("SELECT * FROM missing")
 
-    with monkeypatch.context() as patch, pytest.raises(Unavailable):
-        patch.setattr(journal, "_index_players", fail_at_the_second)
+    with monkeypatch.context() as patch, pytest.raises(Unavailable, match="missing"):
+        patch.setattr(journal, "_indexing_players", fail_at_the_second)
         await site.act(ANN, actions.Join(character="Nanoc"), THERE)
     assert await site.dump() == before
     await site.hurt()

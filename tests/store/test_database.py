@@ -129,13 +129,15 @@ async def test_a_full_database_keeps_what_it_has_and_works_again_with_room(site)
 
     await site.seat()
     await site.database.close()
-    event.listen(site.database.engine.sync_engine, "connect", no_room)
+    for engine in site.database.engines:
+        event.listen(engine, "connect", no_room)
     kept = 0
     with pytest.raises(Unavailable, match="full"):
         for _ in range(500):
             await site.hurt()
             kept += 1
-    event.remove(site.database.engine.sync_engine, "connect", no_room)
+    for engine in site.database.engines:
+        event.remove(engine, "connect", no_room)
     await site.database.close()
     await site.hurt()
     assert (await site.table()).party[0].hp == 900 - kept - 1

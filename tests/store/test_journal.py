@@ -25,9 +25,10 @@ async def together(store, *commits):
 
 async def test_waiting_commits_share_one_transaction(database, store):
     commits = []
-    event.listen(database.engine.sync_engine, "commit", commits.append)
+    for engine in database.engines:
+        event.listen(engine, "commit", commits.append)
     assert await together(store, *([step(channel)] for channel in range(20))) == [None] * 20
-    assert len(commits) <= 2
+    assert len(commits) in (1, 2)
     assert await store.channels(1) == list(range(20))
 
 
@@ -59,7 +60,7 @@ async def test_a_commit_over_two_tables_is_all_or_nothing(store):
 
 async def test_a_rider_learns_its_fate_though_the_first_caller_is_cancelled(database, store):
     await store.journal.commit([step(2)])
-    began = []
+    began, loop = [], asyncio.get_running_loop()
     first, *writes = [
         asyncio.create_task(store.journal.commit([step(channel)])) for channel in (9, 1, 2, 3)
     ]
@@ -67,9 +68,10 @@ async def test_a_rider_learns_its_fate_though_the_first_caller_is_cancelled(data
     def cancel_as_their_batch_begins(connection):
         began.append(connection)
         if len(began) == 2:
-            writes[0].cancel()
+            loop.call_soon_threadsafe(writes[0].cancel)
 
-    event.listen(database.engine.sync_engine, "begin", cancel_as_their_batch_begins)
+    for engine in database.engines:
+        event.listen(engine, "begin", cancel_as_their_batch_begins)
     await first
     with pytest.raises(Conflict):
         await writes[1]
