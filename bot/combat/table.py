@@ -289,7 +289,8 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         return min((c.due for c in self.clocks.values() if not c.stopped), default=None)
 
     def get(self, combatant_id: str) -> Combatant | None:
-        for combatant in self.characters + self.enemies:
+        # The enemies first, as the bench may be long.
+        for combatant in self.enemies + self.characters:
             if combatant.id == combatant_id:
                 return combatant
         return None

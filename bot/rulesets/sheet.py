@@ -226,7 +226,8 @@ class Sheet(
     @property
     def all_abilities(self) -> list[Ability]:
         """Its abilities, and those on its weapons."""
-        return [*self.abilities, *(w.ability for w in dict.fromkeys(self.weapons) if w.ability)]
+        on_weapons = {weapon: weapon.ability for weapon in self.weapons if weapon.ability}
+        return [*self.abilities, *on_weapons.values()]
 
     @property
     def everyday_weapons(self) -> list[Weapon]:

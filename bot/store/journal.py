@@ -19,6 +19,15 @@ _ADD_SNAPSHOT = insert(snapshots)
 _RETIRE_PART = update(parts).where(
     parts.c.channel == bindparam("here"), parts.c.key == bindparam("part")
 )
+_TRIM_SNAPSHOTS = delete(snapshots).where(
+    snapshots.c.channel == bindparam("here"), snapshots.c.revision.not_in(bindparam("undoable"))
+)
+_TRIM_PARTS = delete(parts).where(
+    parts.c.channel == bindparam("here"), parts.c.retired < bindparam("oldest")
+)
+_TRIM_STEPS = delete(steps).where(
+    steps.c.channel == bindparam("here"), steps.c.revision <= bindparam("horizon")
+)
 _STEP_COLUMNS = steps.columns.keys()
 _TABLE_COLUMNS = tables.columns.keys()
 # What only a person's request in that very channel can tell. A timer that runs on proves nothing.
@@ -175,9 +184,8 @@ def _indexing_players(change: Change, users: frozenset[int]) -> Iterator[Stateme
 
 
 def _trimming(change: Change) -> Iterator[Statement]:
-    channel, oldest = change.channel, min(change.undoable, default=change.revision + 1)
-    spent = (snapshots.c.channel == channel) & snapshots.c.revision.not_in(change.undoable)
-    yield delete(snapshots).where(spent)
-    yield delete(parts).where(parts.c.channel == channel, parts.c.retired < oldest)
+    here, oldest = change.channel, min(change.undoable, default=change.revision + 1)
+    yield Batch(_TRIM_SNAPSHOTS, [{"here": here, "undoable": list(change.undoable)}])
+    yield Batch(_TRIM_PARTS, [{"here": here, "oldest": oldest}])
     if (horizon := change.revision - limits.HISTORY_STEPS) > 0:
-        yield delete(steps).where(steps.c.channel == channel, steps.c.revision <= horizon)
+        yield Batch(_TRIM_STEPS, [{"here": here, "horizon": horizon}])

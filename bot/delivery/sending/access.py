@@ -1,6 +1,7 @@
 """What the bot may do in a channel, and what to tell a GM when that is too little."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import discord
@@ -25,6 +26,7 @@ class Access:
     kind: discord.ChannelType | None = None
 
     @classmethod
+    @lru_cache(maxsize=256)
     def of(cls, can: discord.Permissions, kind: discord.ChannelType | None) -> Self:
         sends = can.send_messages_in_threads if kind in _THREADS else can.send_messages
         sees = can.view_channel

@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 import discord
-from discord.http import handle_message_parameters
+from discord.http import Route, handle_message_parameters
 from discord.webhook.async_ import async_context, interaction_message_response_params
 
 from bot.delivery import discord_format
@@ -25,6 +25,7 @@ T = TypeVar("T")
 # Discord allows 15 minutes.
 TOKEN_SECONDS = 14 * 60
 
+_CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _PRIVATE = {"flags": discord.MessageFlags(ephemeral=True)}
 _MESSAGE = discord.InteractionResponseType.channel_message.value
 _UPDATE = discord.InteractionResponseType.message_update.value
@@ -63,7 +64,7 @@ class Token:
 
     async def respond(self, card: Card, *, private: bool) -> int:
         def send(whole: Card) -> Awaitable[Any]:
-            return self._call_back(_MESSAGE, _message(whole, private))
+            return self._call_back(_MESSAGE, _message(whole, private), {"with_response": "1"})
 
         response = await self._carry(card, send, private)
         self.original = int(response["interaction"]["response_message_id"])
@@ -105,12 +106,16 @@ class Token:
     def _body(self, payload: dict[str, Any]) -> dict[str, Any]:
         return {"session": self._session, **handle_message_parameters(**payload)._asdict()}
 
-    async def _call_back(self, kind: int, payload: dict[str, Any]) -> Any:
-        params = interaction_message_response_params(type=kind, **payload)
+    async def _call_back(
+        self, kind: int, payload: dict[str, Any], query: dict[str, str] | None = None
+    ) -> Any:
+        # The adapter's own method always asks for the whole message back.
+        route = Route(
+            "POST", _CALLBACK, webhook_id=self._interaction_id, webhook_token=self._webhook[1]
+        )
+        body = interaction_message_response_params(type=kind, **payload)._asdict()
         return await by_token(
-            async_context.get().create_interaction_response(
-                self._interaction_id, self._webhook[1], session=self._session, params=params
-            )
+            async_context.get().request(route, self._session, params=query, **body)
         )
 
     async def _follow_up(self, payload: dict[str, Any], card: Card | None) -> int:

@@ -51,8 +51,10 @@ def notice(interaction: discord.Interaction) -> Card:
 async def remind(interaction: discord.Interaction) -> None:
     """After a command's answer, follow up in private if the bot user is missing."""
     due = is_missing(interaction) and (interaction.guild_id, interaction.user.id) not in _told
-    in_form = interaction.response.type is discord.InteractionResponseType.modal
-    if due and interaction.extras.get(ANSWERED) and not (in_form or interaction.message):
+    if not (due and interaction.extras.get(ANSWERED)) or interaction.message:
+        return
+    # Asked last: `response` makes a reference cycle, which leaves the interaction to the collector.
+    if interaction.response.type is not discord.InteractionResponseType.modal:
         with suppress(*FAULTS):
             message = discord_format.message(notice(interaction))
             await interaction.followup.send(**message, ephemeral=True)
