@@ -16,6 +16,8 @@ from bot.rulesets.sheet import Severity, Use
 class Action(Request, frozen=True, kw_only=True):
     # The prompt whose button this came from.
     prompt: str = ""
+    # A hidden enemy can make its reply private. So that this tells nothing, every one is.
+    discreet: ClassVar[bool] = False
 
     @property
     def private_reply(self) -> bool:
@@ -299,6 +301,8 @@ class RollDice(Action, frozen=True, kw_only=True, tag="RollDice"):
 
 
 class Start(Action, frozen=True, kw_only=True, tag="Start"):
+    discreet = True
+
     ruleset: str | None = None
     first: Side = "enemies"
     enemies: str = ""
@@ -331,7 +335,7 @@ class CarryOn(Action, frozen=True, kw_only=True, tag="CarryOn"):
 
 
 class End(GmAction, frozen=True, tag="End"):
-    pass
+    discreet = True
 
 
 class EndScene(GmAction, frozen=True, tag="EndScene"):
@@ -363,6 +367,8 @@ class EditEnemy(SheetEdit, frozen=True, kw_only=True, tag="EditEnemy"):
 
 
 class Remove(GmAction, frozen=True, kw_only=True, tag="Remove"):
+    discreet = True
+
     target: str
 
 
@@ -375,6 +381,8 @@ class Reveal(GmAction, frozen=True, kw_only=True, tag="Reveal"):
 
 
 class SetRange(GmAction, frozen=True, kw_only=True, tag="SetRange"):
+    discreet = True
+
     target: str = ""
     range: Range | Literal["none"] | None = None
 
@@ -463,6 +471,8 @@ class Seat(GmAction, frozen=True, kw_only=True, tag="Seat"):
 
 class Undo(GmAction, frozen=True, kw_only=True, tag="Undo"):
     revision: int
+    # The step's `checksum`. After a restore, another step may have its revision.
+    check: int | None = None
 
 
 class Look(Action, frozen=True, tag="Look"):
@@ -470,7 +480,9 @@ class Look(Action, frozen=True, tag="Look"):
 
 
 class Tick(Action, frozen=True, tag="Tick"):
-    """A clock is due."""
+    """A clock is due. If a card came late, none falls due until `not_before`."""
+
+    not_before: float = 0
 
 
 class AbandonCups(Action, frozen=True, tag="AbandonCups"):

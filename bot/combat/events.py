@@ -3,9 +3,10 @@
 A public event holds nothing secret: an enemy's numbers and a hidden Difficulty never enter one.
 """
 
+import zlib
 from typing import ClassVar, Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from bot.combat.types import Auto, Behavior, OwnWords, Stance, Status, Who
 from bot.rulesets import AnySheet
@@ -526,3 +527,7 @@ class Step(Struct):
     revision: int
     records: list[Record]
     undone: bool = False
+
+    @property
+    def checksum(self) -> int:
+        return zlib.crc32(json.encode(self.records))

@@ -111,7 +111,11 @@ def named(ctx: ActionContext, text: str, field: str = "target") -> Combatant:
     table, among = ctx.table, visible(ctx)
     if _matches(text, [c for c in among if c.is_enemy or table.plays(c)]):
         among = [c for c in among if c.is_enemy or c.sheet.ruleset == table.ruleset or c.id == text]
-    return one(text, among, field)
+    found = one(text, among, field)
+    if found.hidden:
+        # Even if nothing then happens to it: anyone can read a public reply's options.
+        ctx.reply_privately()
+    return found
 
 
 def obvious(among: Sequence[Combatant], question: str, field: str, otherwise: str) -> Combatant:

@@ -50,7 +50,9 @@ CHOICES = {
 }
 
 _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60}
-_SPAN = re.compile(r"(\d{1,6}(?:\.\d{1,3})?)\s*(d(?:ays?)?|h(?:(?:ou)?rs?)?|m(?:in(?:ute)?s?)?|$)")
+_SPAN = re.compile(
+    r"(\d{1,6}(?:\.\d{1,3})?)\s*(w(?:(?:ee)?ks?)?|d(?:ays?)?|h(?:(?:ou)?rs?)?|m(?:in(?:ute)?s?)?|$)"
+)
 _LONGEST = 30 * _UNITS["day"]
 
 
@@ -59,7 +61,7 @@ def read_timer(text: str) -> int | None:
     span = text.strip().lower()
     if span in ("off", "none", "0"):
         return None
-    size = {unit[0]: seconds for unit, seconds in _UNITS.items()}
+    size = {unit[0]: seconds for unit, seconds in _UNITS.items()} | {"w": 7 * _UNITS["day"]}
     seconds = round(sum(float(n) * size[unit[:1] or "m"] for n, unit in _SPAN.findall(span)))
     if _SPAN.sub("", span).strip() or not _UNITS["minute"] <= seconds <= _LONGEST:
         raise Refusal(

@@ -108,8 +108,6 @@ RULES: dict[type[a.Action], Callable[[ActionContext, Any], None]] = {
     a.Tick: timer.tick,
 }
 
-_MAY_MEAN_THE_HIDDEN = (a.Start, a.End, a.SetRange, a.Remove)
-
 
 def resolve(table: Table, action: a.Action, caller: Caller, world: World) -> ActionContext:
     """Apply an action and all that follows from it, or raise a `Refusal`.
@@ -130,7 +128,7 @@ def apply(ctx: ActionContext, action: a.Action) -> None:
         ctx = pressing(ctx, action.prompt)
     if action.private_reply:
         ctx.reply_privately()
-    if isinstance(action, _MAY_MEAN_THE_HIDDEN):
+    if action.discreet:
         ctx.reply_discreetly()
     in_a_round = turns.running(ctx.table)
     RULES[type(action)](ctx, action)

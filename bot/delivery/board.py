@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections import deque
+from itertools import compress
 
 import msgspec
 from msgspec import Struct
@@ -211,6 +212,19 @@ class Board:
                 post.told = [struck(said) if at == step else said for at, said in pairs]
                 post.steps = [0 if at == step else at for at in post.steps]
                 self.redraw(post)
+
+    def drop_lapsed_nudges(self) -> None:
+        """A nudge that is still to be sent is dropped, with its ping, once it is answered."""
+        for post in list(self.posted.owed):
+            lapsed = {it.nudge.user for it in post.told if it.nudge} - self.view.nudged
+            if lapsed and not post.message:
+                kept = [not (it.nudge and it.nudge.user in lapsed) for it in post.told]
+                post.told = list(compress(post.told, kept))
+                post.steps = list(compress(post.steps, kept))
+                post.sources = list(compress(post.sources, kept))
+                post.ping = tuple(user for user in post.ping if user not in lapsed)
+                if not post.told:
+                    self.drop(post)
 
     def join_backlog(self) -> None:
         """After an outage, tell the story in few messages: a channel takes about one a second."""

@@ -8,6 +8,7 @@ from time import perf_counter
 
 from msgspec.structs import replace
 
+from bot.delivery import discord_format, late
 from bot.delivery.board import MOST_OWED, Board, OwedPing, PostedCard
 from bot.delivery.reply import Reply
 from bot.delivery.sending.budget import Lane
@@ -15,8 +16,6 @@ from bot.delivery.sending.tokens import Token
 from bot.delivery.sending.transport import Failed, Fault, Transport, new_nonce, now
 from bot.render.card import Card
 
-# A card that comes later than this has cost its player time that the timer must give back.
-LATE_SECONDS = 30
 # discord.py repeats a request a second after a 5xx, and the first may have been posted too.
 _MAYBE_REPEATED = 1
 
@@ -29,8 +28,8 @@ class Cards:
         self._tokens: dict[int, Token] = {}
         self._latest: Token | None = None
         self._channel_failed = False
-        # The last post by channel if it failed, what it first said, and its nonce.
-        self._attempt: tuple[PostedCard, Card, int] | None = None
+        # The last post by channel if it failed, and its nonce.
+        self._attempt: tuple[PostedCard, int] | None = None
         self._editing: set[int] = set()
         # Messages with two edits on their way, of which either may land last.
         self._crossed: set[int] = set()
@@ -107,13 +106,19 @@ class Cards:
         return None
 
     async def _post_by_channel(self, post: PostedCard, repeated: bool) -> None:
-        card = self._board.card(post)
         if not (repeated and self._attempt):
-            self._attempt = post, card, new_nonce()
-        _, first, nonce = self._attempt
-        await self._post(post, card, self._transport.post(_with_ping(card, post), nonce))
-        if card != first:
+            self._attempt = post, new_nonce()
+        card, nonce, outdated = self._board.card(post), self._attempt[1], False
+
+        async def send() -> int:
+            nonlocal outdated
+            message = await self._transport.post(_with_ping(card, post), nonce)
             # Discord may have answered with the message of an earlier try.
+            outdated = repeated and not discord_format.shows(message, card)
+            return message.id
+
+        await self._post(post, card, send())
+        if outdated:
             self._board.redraw(post)
 
     async def _post_by_token(self, token: Token) -> None:
@@ -140,7 +145,9 @@ class Cards:
 
     def _next(self) -> PostedCard | None:
         self._board.join_backlog()
-        return next(iter(self._sendable()), None)
+        if post := next(iter(self._sendable()), None):
+            late.refresh(self._board, post, now())
+        return post
 
     async def _post(self, post: PostedCard, card: Card, request: Awaitable[int]) -> None:
         board, began = self._board, perf_counter()
@@ -152,7 +159,7 @@ class Cards:
         if self._attempt and self._attempt[0] is post:
             self._attempt = None
         board.in_doubt |= perf_counter() - began > _MAYBE_REPEATED
-        if (post.prompt or post.ping) and post.since and now() - post.since > LATE_SECONDS:
+        if (post.prompt or post.ping) and late.is_late(post, now()):
             board.posted.late_at = now()
         post.ping, post.why, post.since = (), "", 0
         board.note_drawn(post, card)
@@ -162,6 +169,9 @@ class Cards:
         self.lost += 1
         if post.prompt:
             self._rejected = {*list(self._rejected)[-20:], self._board.drawings[post.prompt][1]}
+        elif post.ping:
+            # A ping holds only fixed words, so it may pass alone. A nudge has no other warning.
+            self._owe_ping(post)
         self._board.drop(post)
 
     # Edits, in the background.

@@ -8,6 +8,7 @@ from contextlib import suppress
 import msgspec
 
 from bot.combat import events
+from bot.combat.actions import Tick
 from bot.combat.views.table_view import readable
 from bot.delivery import passages, timers
 from bot.delivery.board import LONG_AGO, Board, PostedMessages
@@ -214,7 +215,9 @@ class Channel:
         if until <= posted.step:
             return []
         steps = await self._tables.cache.history(self._id, max(posted.step, until - STEPS_RETOLD))
-        return [step for step in steps if step.revision <= until and not step.undone]
+        return [
+            step for step in steps if step.revision <= until and step.records and not step.undone
+        ]
 
     def _note_caller(
         self, sync: ChannelSync, outcome: Outcome, reply: Reply | None, public: bool
@@ -249,7 +252,7 @@ class Channel:
         elif not reply.answered:
             await reply.private(plain("Done."))
         sets_timer = any(isinstance(e, events.OptionsSet) and "timer" in e.changes for e in public)
-        if sets_timer and sync.forbidden and timers.length(sync.board.view):
+        if sets_timer and sync.forbidden and sync.board.view.options["timer"] != "off":
             await reply.private(plain(self._transport.access.no_timer, Tone.ASKING))
 
     async def carry_stuck(self, reply: Reply) -> None:
@@ -306,12 +309,11 @@ class Channel:
         if self._behind:
             raise Unavailable("the channel's board can't be read")
 
-    def timer_may_run(self, at: float) -> bool:
-        """Whether everyone has had their card, and time since. If not, the alarm is set anew."""
-        may_run = self._timer.may_run(self._sync, at)
-        if not may_run:
+    def tick(self, at: float) -> Tick | None:
+        """What its alarm is to run: nothing, until everyone has had their card."""
+        if not (tick := self._timer.tick(self._sync, at)):
             self._changed()
-        return may_run
+        return tick
 
 
 async def _answer(sync: ChannelSync, outcome: Outcome, reply: Reply, private: list[Card]) -> None:

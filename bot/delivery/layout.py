@@ -70,6 +70,7 @@ class Layout:
 
     def plan(self) -> None:
         board = self.board
+        board.drop_lapsed_nudges()
         asked = {prompt.card: prompt for prompt in board.view.prompts}
         told, minor, verdicts = self._sort_passages(asked)
         lead = next(iter(told), None) if self.wants_reply and not verdicts else None
@@ -105,6 +106,8 @@ class Layout:
         verdicts: list[Send] = []
         for step in self.steps:
             for record, said in passages.tell(step, self.board.view.people):
+                if (nudge := said.passage.nudge) and nudge.user not in self.board.view.nudged:
+                    continue
                 self._events.append(event := record.event)
                 if isinstance(event, events.CupLifted):
                     taken = any(send.key == record.card for send in verdicts)

@@ -10,7 +10,7 @@ from typing import Any
 
 import discord
 
-from bot.combat.actions import Action, Look, Tick
+from bot.combat.actions import Action, Look
 from bot.combat.types import NOBODY
 from bot.delivery.channel import Channel
 from bot.delivery.reply import Reply
@@ -171,9 +171,9 @@ class Publisher:
             if not self.channel(place).loaded:
                 (seen,) = await self._tables.act(Origin(place, NOBODY, now()), Look())
                 await self.channel(place).tell(seen, None)
-            if not self.channel(place).timer_may_run(max(due, now())):
+            if not (tick := self.channel(place).tick(max(due, now()))):
                 return
-            outcomes = await self._tables.act(Origin(place, NOBODY, max(due, now())), Tick())
+            outcomes = await self._tables.act(Origin(place, NOBODY, max(due, now())), tick)
         for outcome in outcomes:
             await self.publish(outcome)
 

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 
 import discord
 
-from bot.combat import options
-from bot.combat.views.table_view import View
+from bot.combat.actions import Tick
+from bot.delivery.late import time_given_back
 from bot.delivery.sending.transport import now
 from bot.delivery.sync import ChannelSync
 from bot.refusal import Refusal
@@ -67,33 +67,33 @@ class TimerHold:
     def __init__(self, set_alarm: Callable[[float | None], None]) -> None:
         self._set_alarm = set_alarm
         self._held = False
+        # The board's `late_at`, as far as the clocks have been put back for it.
+        self._late_at = 0.0
         self.due: float | None = None
         # Whether the channel has heard of a step since its board was read.
         self.played = False
 
-    def may_run(self, sync: ChannelSync | None, at: float) -> bool:
-        """If it may not, the alarm is set anew, at once or by `release`."""
+    def tick(self, sync: ChannelSync | None, at: float) -> Tick | None:
+        """What to run now that the alarm has rung. If nothing, `release` sets it anew."""
         if sync and not self.played and any(it <= at for it in sync.board.view.deadlines.values()):
             # After a restore the card may be closed. A nudge costs nobody a turn, so it goes ahead.
             self.played = True
             sync.checks.look_for_cards()
         self._held = sync is None or _waits(sync)
-        if sync is None or self._held:
-            return False
-        fair = sync.board.posted.late_at + length(sync.board.view) / 2
-        if at < fair:
-            self._set_alarm(fair)
-        return at >= fair
+        return Tick(not_before=_fair(sync)) if sync and not self._held else None
 
     def release(self, sync: ChannelSync) -> None:
-        if self._held and not _waits(sync):
-            self._held = False
-            self._set_alarm(self.due)
+        """Set the alarm of a timer that was held, or whose clocks a late card has put back."""
+        late_at = sync.board.posted.late_at
+        if not (self._held or late_at > self._late_at) or _waits(sync):
+            return
+        self._held, self._late_at = False, late_at
+        # At once if the clocks have to change, so that cards show the real deadline.
+        self._set_alarm(now() if self.due and self.due < _fair(sync) else self.due)
 
 
-def length(view: View) -> int:
-    """The table's timer in seconds, or 0 if it is off."""
-    return options.read_timer(view.options["timer"]) or 0
+def _fair(sync: ChannelSync) -> float:
+    return sync.board.posted.late_at + time_given_back(sync.board.view)
 
 
 def _waits(sync: ChannelSync) -> bool:

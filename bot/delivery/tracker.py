@@ -95,7 +95,7 @@ class Tracker:
     async def _post(self) -> None:
         posted, (card, drawn) = self._posted, self._draw()
         try:
-            posted.tracker = await self._transport.post(card)
+            posted.tracker = (await self._transport.post(card)).id
         except Failed as failed:
             self._board.in_doubt |= failed.fault is Fault.PASSING
             if failed.fault is not Fault.REJECTED:

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Callable
 from typing import Protocol, cast
 
+import discord
+
 from bot import queries
 from bot.delivery.publisher import now
 from bot.handlers.context import RequestContext, Services
@@ -11,6 +13,7 @@ from bot.refusal import Refusal, Unconfirmed
 from bot.render.card import Card, plain
 from bot.render.text import count
 from bot.service import erasure
+from bot.store.store import Place
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +27,7 @@ _HAND_OVER = (
     "You are the only GM of {tables}. Run /gm handover there first, or it may take someone with "
     "Manage Channels to claim your place."
 )
+_TABLES_NAMED = 5
 _STAYS = "Messages that are already in Discord stay until someone deletes them."
 
 
@@ -48,11 +52,23 @@ async def _warning(ctx: RequestContext) -> str:
     here = ctx.origin.place
     lines = [f"{_ME.format(where='this server' if here.guild else 'every server')} {_FINAL}"]
     if run_alone := await erasure.run_alone(ctx.tables, ctx.origin):
-        tables = "this table" if run_alone == [here] else count(len(run_alone), "table")
+        tables = "this table" if run_alone == [here] else _tables(ctx, run_alone)
         lines.append(_HAND_OVER.format(tables=tables))
     if here.guild:
         lines.append("For every server at once, send me /forget in a direct message.")
     return "\n".join(lines)
+
+
+def _tables(ctx: RequestContext, places: list[Place]) -> str:
+    """A few by their channels' names, where those are known, and the rest by their number."""
+    channels = (ctx.interaction.client.get_channel(place.channel) for place in places)
+    named = [
+        f"#{channel.name}" + ("" if ctx.origin.place.guild else f" in {channel.guild.name}")
+        for channel in channels
+        if isinstance(channel, discord.abc.GuildChannel | discord.Thread)
+    ][:_TABLES_NAMED]
+    rest = len(places) - len(named)
+    return ", ".join(named + [count(rest, "more table" if named else "table")] * bool(rest))
 
 
 async def _forget_server(ctx: RequestContext, request: queries.Forget) -> Card:

@@ -108,7 +108,7 @@ def undo(step: Step, people: text.People) -> Card:
         (record.event for record in step.records if record.event.undoable), people
     )
     buttons = [
-        button("Undo", actions.Undo(revision=step.revision), "danger"),
+        button("Undo", actions.Undo(revision=step.revision, check=step.checksum), "danger"),
         button("Cancel", Dismiss()),
     ]
     return Card("\n".join(["**Take back the last step?**", *lines]), Tone.ASKING, [buttons])

@@ -13,7 +13,7 @@ from simcord.enums import OverwriteType
 
 from bot.client import create_bot
 from bot.store.backup import backup
-from tests.cogs.club import picture
+from tests.cogs.club import picture, refused
 from tests.cogs.test_delivery import live, ork_with_a_face, outage, requests
 from tests.cogs.test_forget import stored
 
@@ -275,3 +275,22 @@ async def test_a_restored_tracker_is_pinned_without_read_message_history(club, g
     await gm.slash("combat end")
     await restore(club)
     assert (club.tracker().id, club.tracker().text) == (then.id, then.text)
+
+
+async def test_after_a_restore_an_old_undo_button_takes_back_no_other_step(club, gm):
+    await club.fight()
+    back_up(club)
+    await gm.slash("hp", target="mira", amount=-1)
+    asked = (await gm.slash("undo")).aside
+    await restore(club)
+    await gm.slash("hp", target="nanoc", amount=-5)
+    refused(await gm.click("Undo", asked), "no longer the last step")
+    assert "6/11" in club.tracker().text
+
+
+async def test_naming_a_hidden_enemy_is_private_even_where_the_bot_cannot_post(club, gm):
+    await club.fight(enemies="2 goblins, hidden ork")
+    await gm.slash("condition add", target="goblin 1", name="Hungry")
+    await deny(club, "send_messages")
+    shown = await gm.slash("condition remove", target="goblin 1, ork", name="Hungry")
+    assert shown.result.ephemeral

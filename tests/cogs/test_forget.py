@@ -109,3 +109,22 @@ async def test_a_deleted_forum_takes_its_posts_tables_though_they_are_archived(c
     env.backend.delete_channel(forum.id)
     await env.settle()
     assert await env.bot.dispatcher.tables.store.channels(club.guild.id) == [posts[1].id]
+
+
+async def test_a_hidden_namesake_keeps_no_name_in_the_log(club, gm, ann, ben):
+    await gm.slash("combat start", enemies="goblin")
+    await gm.slash("combat add", name="Lurker", stats="Level 3", hidden=True)
+    await ann.slash("character create", name="Lurker", stats="dagger")
+    await gm.slash("say", text="Welcome, Lurker")
+    await ann.click("Erase", (await ann.slash("forget")).aside)
+    log = (await ben.slash("combat log")).aside.files["fight.md"].decode()
+    assert "Welcome, Someone" in log and "Lurker" not in log
+
+
+async def test_the_only_gm_is_told_which_tables_to_hand_over(club, gm):
+    other = club.guild.create_text_channel("side-quest")
+    await club.env.settle()
+    await gm.slash("gm claim")
+    await gm.at(other).slash("gm claim")
+    warning = (await gm.slash("forget")).aside.text.replace("\\", "")
+    assert "#table" in warning and "#side-quest" in warning

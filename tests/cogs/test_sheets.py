@@ -70,7 +70,7 @@ async def test_a_manager_rescues_the_characters_of_a_deleted_channel(club, ann):
     club.env.backend.delete_channel(club.channel.id)
     refused(await ann.at(refuge).slash("gm rescue"), "Manage Channels")
     rescued = (await mod.slash("gm rescue")).public.text
-    assert "Mira" in rescued and posted in rescued
+    assert "**Mira** (Ben)" in rescued and posted in rescued
     assert "d20 (17)" in (await club.ben.at(refuge).click("Check vitals")).public.text
 
 

@@ -277,6 +277,8 @@ def move(
     if pc.cup:
         destination.ask(UnderTheCup(who=pc.id))
     _admit(destination, pc, seated=pc.seated or not rescued)
+    if pc.owner and pc.owner not in destination.table.people:
+        destination.table.meet(pc.owner, origin.table.people.get(pc.owner, ""))
 
 
 def leave(ctx: ActionContext, action: Leave) -> None:

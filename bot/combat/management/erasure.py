@@ -59,14 +59,17 @@ def mentions(record: Record, user: int) -> bool:
 def names_of(user: int, table: Table, records: Iterable[Record]) -> set[str]:
     """What a person and their characters are and have been called here, if nobody else is."""
     found = {table.people.get(user, ""), *(pc.name for pc in table.characters if pc.owner == user)}
-    # A GM may have spoken in any of these names.
-    others = {c.name for c in table.characters + table.enemies if c.owner != user}
-    others |= {"", "the GM", "a player"}
-    for struct in _structs([table, *records]):
-        if isinstance(struct, Who):
-            (found if struct.user == user else others).add(struct.name)
-        elif isinstance(struct, Noted) and struct.note == "renamed" and struct.who.user == user:
-            found.add(struct.detail)
+    # A GM may have spoken in any of these names. One that is secret must spare no mention.
+    others = {"", "the GM", "a player", *(c.name for c in table.in_sight if c.owner != user)}
+    for holder in (table, *records):
+        secret = isinstance(holder, Record) and holder.secret
+        for struct in _structs(holder):
+            if isinstance(struct, Who) and struct.user == user:
+                found.add(struct.name)
+            elif isinstance(struct, Who) and not secret:
+                others.add(struct.name)
+            elif isinstance(struct, Noted) and struct.note == "renamed" and struct.who.user == user:
+                found.add(struct.detail)
     return found - others
 
 

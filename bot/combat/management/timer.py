@@ -51,6 +51,11 @@ def deadlines(table: Table) -> dict[int, float]:
     }
 
 
+def nudged(table: Table) -> set[int]:
+    """Those who have been nudged, and are still awaited."""
+    return {user for user, clock in table.clocks.items() if clock.nudged or clock.stopped}
+
+
 def heard_from(table: Table, user: int) -> None:
     if user in table.silent:
         table.silent.remove(user)
@@ -70,6 +75,7 @@ def _has_turn_to_come(table: Table, user: int) -> bool:
 def tick(ctx: ActionContext, action: Tick) -> None:
     table, now = ctx.table, ctx.world.now
     for user, clock in list(table.clocks.items()):
+        clock.due = max(clock.due, action.not_before)
         if clock.stopped or clock.due > now or table.timer is None:
             continue
         if not _has_default(table, user):

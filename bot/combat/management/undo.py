@@ -16,10 +16,11 @@ def last_revision(table: Table) -> int:
 
 
 def undo(ctx: ActionContext, action: Undo) -> None:
-    now = ctx.table
-    if action.revision != last_revision(now) or ctx.world.last_step is None:
+    now, last = ctx.table, ctx.world.last_step
+    is_last = action.revision == last_revision(now)
+    if not (is_last and last and action.check in (None, last[0].checksum)):
         raise Refusal("That is no longer the last step. Run /undo again to see what is.")
-    step, before = ctx.world.last_step
+    step, before = last
     if any(ctx.world.sealer.open(cup.sealed) is None for cup in before.cups):
         raise Refusal("That step's die was sealed under a key that is gone, so it has to stand.")
     # Old buttons must not answer a prompt that has come back. One that never left keeps its card.

@@ -80,6 +80,7 @@ class View(Struct, kw_only=True):
     prompts: list[prompt_views.AnyPromptView]
     difficulty: int | None
     deadlines: dict[int, float]
+    nudged: set[int] = set()
 
     def __getitem__(self, combatant_id: str) -> CombatantView:
         return next(f for f in self.party + self.bench + self.enemies if f.id == combatant_id)
@@ -115,6 +116,7 @@ def view(table: Table, audience: Viewer = PUBLIC, *, whole_bench: bool = True) -
         prompts=prompt_views.open_prompts(table),
         difficulty=table.difficulty if audience.gm or not table.difficulty_secret else None,
         deadlines=timer.deadlines(table),
+        nudged=timer.nudged(table),
     )
 
 

@@ -108,7 +108,7 @@ class Transport:
         # Called when a request that was given up on has taken effect after all, or may yet.
         self.on_late_answer: Callable[[], None] = lambda: None
 
-    async def post(self, card: Card, nonce: int = 0) -> int:
+    async def post(self, card: Card, nonce: int = 0) -> discord.Message:
         """Of the posts with one `nonce`, Discord makes one message, and answers each with it."""
         nonce = nonce or new_nonce()
 
@@ -116,7 +116,7 @@ class Transport:
             request = self._channel.send(**discord_format.message(whole), nonce=nonce)
             return await self._request(request, whole, cancel=True)
 
-        return (await self._carry(card, send)).id
+        return await self._carry(card, send)
 
     async def ping(self, card: Card, nonce: int) -> None:
         """Post a card's ping with no card."""

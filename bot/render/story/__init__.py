@@ -232,9 +232,8 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
                 if deadline
                 else ""
             )
-            return Passage(
-                f"⏳ {person(user, people)}, the table is waiting for you.{then}", Tone.ASKING
-            )
+            said = f"⏳ {person(user, people)}, the table is waiting for you.{then}"
+            return Passage(said, Tone.ASKING, nudge=event)
         case e.TimedOut(user, spares_turn):
             return Passage(f"⌛ Time is up for {person(user, people)}: {_DEFAULTS[spares_turn]}")
         case e.GmChanged(user, how):

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.combat.events import Nudged
 from bot.combat.types import Who
 from bot.render.card import Tone
 from bot.render.picture_specs import AnyPicture
@@ -35,6 +36,8 @@ class Passage(Struct, frozen=True, omit_defaults=True):
     offer: Offer | None = None
     picture: AnyPicture | None = None
     portrait: str = ""
+    # If it tells of one. A nudge that goes out late is told anew, or not at all.
+    nudge: Nudged | None = None
 
 
 def as_extra(extra: bool) -> str:

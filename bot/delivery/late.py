@@ -1,0 +1,35 @@
+"""What changes on a card that had to wait: whom it pings, and the nudges that it tells."""
+
+from msgspec.structs import replace
+
+from bot.combat import options
+from bot.combat.views.table_view import View
+from bot.delivery.board import LONG_AGO, Board, PostedCard
+from bot.delivery.layout import ping_for
+from bot.render import story
+
+# A card that comes later than this has cost its player time that the timer must give back.
+LATE_SECONDS = 30
+
+
+def is_late(post: PostedCard, now: float) -> bool:
+    return bool(post.since) and now - post.since > LATE_SECONDS
+
+
+def time_given_back(view: View) -> float:
+    """How long nothing falls due after a late card: half the timer, or 0 if that is off."""
+    return (options.read_timer(view.options["timer"]) or 0) / 2
+
+
+def refresh(board: Board, post: PostedCard, now: float) -> None:
+    """Make a card that is about to be sent true of `now`."""
+    if not is_late(post, now):
+        return
+    view = board.view
+    # Whoever was looking when it fell due may have left. One that is put back has pinged before.
+    if post.prompt and not post.ping and post.since != LONG_AGO:
+        post.ping, post.why = ping_for(next(it for it in view.prompts if it.id == post.prompt))
+    for at, passage in enumerate(post.told):
+        if passage.nudge and passage.nudge.deadline:
+            nudge = replace(passage.nudge, deadline=now + time_given_back(view))
+            post.told[at] = story.tell(nudge, view.people)

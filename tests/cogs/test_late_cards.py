@@ -1,0 +1,96 @@
+"""A card that had to wait is true when it arrives: its ping, its nudge and its deadline."""
+
+import re
+from datetime import datetime
+
+import pytest
+
+from tests.cogs.test_delivery import live, outage
+from tests.cogs.test_delivery_faults import deny, seconds
+
+NUDGE = "the table is waiting for you"
+
+
+def minutes_until(club, card):
+    return (
+        int(re.search(r"<t:(\d+):R>", card.text)[1])
+        - datetime.fromisoformat(club.env.backend.now_iso()).timestamp()
+    ) / 60
+
+
+async def near_half_time(club):
+    await club.fight(first="players")
+    await club.gm.slash("gm options", timer="1h")
+    await club.wait(minutes=25)
+
+
+@pytest.mark.parametrize(("minutes", "pinged"), [(0.1, False), (10, True)])
+async def test_a_late_card_pings_someone_who_was_there_when_it_fell_due(
+    club, gm, ann, minutes, pinged
+):
+    await club.fight()
+    await ann.slash("roll", dice="d6", rolls=[1])
+    async with outage(club):
+        await gm.member.slash(club.channel, "combat next")
+        await club.wait(minutes)
+    await seconds(club, 18)
+    (turn,) = live(club, "Pass")
+    assert turn.pings == [ann.id] * pinged
+
+
+@pytest.mark.parametrize("outage_minutes", [9, 42])
+async def test_a_late_nudge_and_the_tracker_show_the_real_deadline(club, ann, outage_minutes):
+    await near_half_time(club)
+    async with outage(club):
+        for _ in range(3):
+            await club.wait(minutes=outage_minutes / 3)
+    await seconds(club, 24)
+    nudge = club.public().having(NUDGE)
+    assert nudge.pings == [ann.id]
+    for card in (nudge, club.tracker(), (await ann.slash("combat status")).private[0]):
+        assert minutes_until(club, card) == pytest.approx(30, abs=0.5)
+    assert "Time is up" not in (await club.wait(minutes=29)).text
+    assert "Time is up" in (await club.wait(minutes=2)).text
+
+
+async def test_the_tracker_shows_the_time_that_a_late_card_gives_back(club, gm):
+    await club.fight()
+    await gm.slash("gm options", timer="1h")
+    async with outage(club):
+        await gm.member.slash(club.channel, "combat next")
+        await club.wait(minutes=10)
+    await seconds(club, 24)
+    assert minutes_until(club, club.tracker()) == pytest.approx(60, abs=0.5)
+
+
+@pytest.mark.parametrize(("who", "command"), [("ann", "pass"), ("gm", "combat end")])
+async def test_a_nudge_that_is_answered_before_it_is_sent_lapses(club, who, command):
+    await near_half_time(club)
+    await deny(club, "send_messages")
+    await club.wait(minutes=10)
+    await getattr(club, who).slash(command)
+    await deny(club)
+    await seconds(club, 24)
+    assert not [card for card in club.public() if NUDGE in card.whole()]
+
+
+async def test_of_two_nudges_on_one_card_only_the_answered_one_lapses(club, gm, ann, ben):
+    await club.fight()
+    await gm.slash("gm options", timer="1h")
+    await gm.slash("attack", actor="goblin 1", target="nanoc")
+    await gm.slash("attack", actor="goblin 2", target="mira")
+    await club.wait(minutes=25)
+    await deny(club, "send_messages")
+    await club.wait(minutes=10)
+    await ann.click("Dodge", ann.screen.having("Attacks on Nanoc"), rolls=[15])
+    nudge = club.public().having(NUDGE)
+    assert "Ben," in nudge.text and "Ann," not in nudge.text
+    assert ben.id in nudge.pings and ann.id not in nudge.pings
+
+
+async def test_a_nudge_that_automod_blocks_still_pings(club, ann):
+    await near_half_time(club)
+    club.env.inject_error("POST", "/channels/*/messages", status=400, code=200000, times=1)
+    await club.wait(minutes=6)
+    last = max(club.env.backend.messages[club.channel.id].items())[1]
+    assert last.content == f"<@{ann.id}> {NUDGE}" and not last.embeds
