@@ -1,6 +1,7 @@
 import pytest
 import simcord
 
+from cogs.listeners import Sweeper
 from tests.cogs.club import open_club
 
 
@@ -15,6 +16,15 @@ def patient_bot(monkeypatch):
 def brisk_simcord(monkeypatch):
     """SimCord looks every 50 ms whether the bot has finished, which is most of a test's time."""
     monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.003)
+
+
+@pytest.fixture(autouse=True)
+def rare_polling():
+    """SimCord runs every turn of a loop while it skips time, and some tests skip days."""
+    usual = Sweeper.forget_pending.seconds
+    Sweeper.forget_pending.change_interval(hours=1)
+    yield
+    Sweeper.forget_pending.change_interval(seconds=usual)
 
 
 @pytest.fixture(autouse=True)

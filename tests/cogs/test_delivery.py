@@ -1,5 +1,6 @@
 """What a channel is promised: nothing lost, nothing buried, no needless ping, no secret let out."""
 
+import gc
 import re
 import shutil
 from contextlib import asynccontextmanager
@@ -256,3 +257,18 @@ def test_advice_fits_private_threads_and_voice_chats():
     assert re.search("mention me.*Send Messages in Threads", thread.no_tracker)
     assert "Pin" not in voice.no_tracker + voice.no_pin + voice.no_timer
     assert not Access.of(discord.Permissions.all(), kind.voice).pin
+
+
+async def test_a_press_leaves_no_interaction_to_the_collector(club, ann):
+    def interactions():
+        return sum(type(it) is discord.Interaction for it in gc.get_objects())
+
+    await club.fight(first="players")
+    gc.collect()
+    gc.disable()
+    try:
+        before = interactions()
+        await ann.click("Pass")
+        assert interactions() <= before
+    finally:
+        gc.enable()

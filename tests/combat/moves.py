@@ -211,6 +211,8 @@ def filled(pick, table, kind, optional=0.35):
         "wound": ["ask", "hp", "condition"],
         "user": [GM, GM, ANN, STRANGER],
         "options": [{option: value} for value in settings[option]],
+        "not_before": [0, 0, 600],
+        "check": [None, None, 1],
         "revision": [0, *table.undo[-1:] * 4],
         "roll": ["attack", "dodge", "instinct"],
     }

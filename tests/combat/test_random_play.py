@@ -134,6 +134,8 @@ class Play(RuleBasedStateMachine):
                 self.attempt(user, RawRequest.of(action).request(**picked), pick)
             return
         if not ctx.records:
+            if getattr(action, "not_before", 0) and ctx.table.due != before.due:
+                before = msgspec.structs.replace(before, clocks=ctx.table.clocks)
             assert msgspec.structs.replace(ctx.table, revision=before.revision) == before, action
             return
         self.reached["accepted"] += 1

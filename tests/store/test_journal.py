@@ -5,6 +5,7 @@ import asyncio
 import pytest
 from sqlalchemy import event
 
+from bot.store import journal
 from bot.store.database import Conflict
 from bot.store.journal import Change
 
@@ -78,3 +79,9 @@ async def test_a_rider_learns_its_fate_though_the_first_caller_is_cancelled(data
     await writes[2]
     assert writes[0].cancelled()
     assert await store.state(3) == b"new"
+
+
+async def test_the_released_record_still_writes_within_a_transaction(database, store):
+    async with database.writing() as connection:
+        await journal.record(database, connection, [step(1)])
+    assert await store.state(1) == b"new"

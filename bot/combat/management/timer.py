@@ -75,7 +75,9 @@ def _has_turn_to_come(table: Table, user: int) -> bool:
 def tick(ctx: ActionContext, action: Tick) -> None:
     table, now = ctx.table, ctx.world.now
     for user, clock in list(table.clocks.items()):
-        clock.due = max(clock.due, action.not_before)
+        if not clock.stopped:
+            # This needs no event: a table is stored whenever its `due` changes.
+            clock.due = max(clock.due, action.not_before)
         if clock.stopped or clock.due > now or table.timer is None:
             continue
         if not _has_default(table, user):

@@ -34,6 +34,13 @@ def test_the_awaited_player_is_nudged_at_half_time_and_then_answered_for():
     assert game.view().deadlines == {BOB: 1200}
 
 
+def test_a_late_card_puts_the_clocks_back():
+    game = fight(timer="10m").wait(299)
+    assert not game.do(NOBODY, a.Tick(not_before=500)).last.records
+    assert game.view().deadlines == {ANN: 800}
+    assert game.wait(201).one(Nudged) == Nudged(ANN, deadline=800)
+
+
 def test_a_silent_player_costs_one_deadline_a_round():
     game = ambush(timer="10m", foe="Level 1; short sword; 2 attacks").threaten("Ann").wait(600, 8)
     assert game["Ann"].hp == 7
