@@ -1,6 +1,6 @@
 """What one bot can serve with Discord's rate limits on.
 
-python -m benchmarks.limits [presses] [timers] [capacity] [--scale 0.1]
+python -m benchmarks.limits [presses] [shared] [timers] [capacity] [--scale 0.1]
 
 Each part seats its tables with the limits off, and restarts the bot with them on. The restart
 drops every token, so trackers are edited within the global limit, as after 15 minutes of a fight.
@@ -23,7 +23,7 @@ from tests.process import promises
 from tests.process.forked import Forked
 from tests.process.group import Group, done
 from tests.standin import StandIn
-from tests.store.databases import opened
+from tests.store.databases import SERVER, fresh, opened
 
 PROMPT_SECONDS, TRACKER_SECONDS = 1, 15
 SEATED_AT_ONCE = 20
@@ -32,31 +32,46 @@ PRESSES_A_ROUND = 13
 
 
 @contextlib.asynccontextmanager
-async def restarted(tables, make, seat, *, then=None, down_for=0):
-    async with StandIn(history=30) as discord:
+async def restarted(tables, make, seat, *, then=None, down_for=0, processes=1):
+    """One process has SQLite. Several have a shard each, and the tests' PostgreSQL."""
+    async with (
+        StandIn(history=30, shards=processes) as discord,
+        contextlib.AsyncExitStack() as stack,
+    ):
         groups, room = [make(discord) for _ in range(tables)], asyncio.Semaphore(SEATED_AT_ONCE)
 
         async def in_turn(work, group):
             async with room:
                 await work(group)
 
-        bot = Forked(discord)
-        bot.paced = False
-        async with bot:
-            for work in filter(None, (seat, then)):
-                await asyncio.gather(*(in_turn(work, group) for group in groups))
+        bots = [Forked(discord)]
+        if processes > 1:
+            common = {
+                "DATABASE_URL": await stack.enter_async_context(fresh("postgresql")),
+                "DEATHCUP_SEAL_KEY": "a key for the benchmark",
+                "SHARD_COUNT": processes,
+            }
+            bots = [Forked(discord, SHARD_IDS=shard, **common) for shard in range(processes)]
+        for bot in bots:
+            bot.paced = False
+            await stack.enter_async_context(bot)
+        for work in filter(None, (seat, then)):
+            await asyncio.gather(*(in_turn(work, group) for group in groups))
+        for bot in bots:
             assert await bot.terminate(60) == 0
-            await asyncio.sleep(down_for)
-            bot.paced = discord.limits.on = True
-            await bot.start()
-            # The stand-in's own collections would count as the bot's delays.
-            gc.collect()
-            gc.freeze()
-            yield discord, bot, groups
+            bot.paced = True
+        await asyncio.sleep(down_for)
+        discord.limits.on = True
+        await asyncio.gather(*(bot.start() for bot in bots))
+        # The stand-in's own collections would count as the bot's delays.
+        gc.collect()
+        gc.freeze()
+        yield discord, bots, groups
+        for bot in bots:
             assert "Traceback" not in bot.log, bot.log[-4000:]
 
 
-def seated_players(tables):
+def seated_players(tables, processes=1):
     def make(discord):
         return FightPlayer(discord, discord.add_channel())
 
@@ -65,7 +80,7 @@ def seated_players(tables):
         for _ in range(random.randrange(PRESSES_A_ROUND)):
             await (await player.act())
 
-    return restarted(tables, make, FightPlayer.set_up, then=play_some)
+    return restarted(tables, make, FightPlayer.set_up, then=play_some, processes=processes)
 
 
 class Watch:
@@ -85,7 +100,7 @@ class Watch:
             self.prompts.append(now - self.pressed)
 
 
-async def press(discord, bot, players, every, seconds):
+async def press(discord, bots, players, every, seconds):
     """Print the figures for one load, and return whether it was served well."""
 
     async def warm_up(player):
@@ -98,7 +113,7 @@ async def press(discord, bot, players, every, seconds):
     await asyncio.gather(*map(warm_up, players))
     watches, answers = [Watch(player.channel) for player in players], []
     limits, began = discord.limits, time.monotonic()
-    counted, cpu = limits.counted.copy(), bot.cpu_seconds
+    counted, cpu = limits.counted.copy(), sum(bot.cpu_seconds for bot in bots)
 
     async def play(player, watch):
         due = began + random.uniform(0, every)
@@ -113,8 +128,8 @@ async def press(discord, bot, players, every, seconds):
 
     await asyncio.gather(*map(play, players, watches))
     took, spent = time.monotonic() - began, limits.counted - counted
-    cpu = bot.cpu_seconds - cpu
-    async with opened(bot.database) as store:
+    cpu = sum(bot.cpu_seconds for bot in bots) - cpu
+    async with opened(bots[0].database) as store:
         for player in players:
             await promises.kept(TableCache(store), player.channel, timeout=120)
     refused = limits.exceeded.total()
@@ -143,16 +158,24 @@ def _rates(counts, seconds):
 
 async def presses(scale):
     """400 tables that each press every 2 seconds"""
-    async with seated_players(round(400 * scale)) as (discord, bot, players):
-        await press(discord, bot, players, every=2, seconds=30)
+    async with seated_players(round(400 * scale)) as (discord, bots, players):
+        await press(discord, bots, players, every=2, seconds=30)
+
+
+async def shared(scale):
+    """The same, at two processes that share the limit"""
+    if not SERVER:
+        return print("  Skipped: it needs TEST_DATABASE_URL.")
+    async with seated_players(round(400 * scale), processes=2) as (discord, bots, players):
+        await press(discord, bots, players, every=2, seconds=30)
 
 
 async def capacity(scale):
     """The most tables in play with no 429, prompts within 1 s and trackers within 15 s"""
     sizes, served = [round(n * scale) for n in (500, 600, 650, 700)], 0
-    async with seated_players(sizes[-1]) as (discord, bot, players):
+    async with seated_players(sizes[-1]) as (discord, bots, players):
         for size in sizes:
-            if not await press(discord, bot, players[:size], every=5, seconds=35):
+            if not await press(discord, bots, players[:size], every=5, seconds=35):
                 break
             served = size
     print(f"=> {served or f'fewer than {sizes[0]}'} tables")
@@ -182,7 +205,7 @@ async def timers(scale):
 
 
 async def main():
-    parts = {part.__name__: part for part in (presses, timers, capacity)}
+    parts = {part.__name__: part for part in (presses, shared, timers, capacity)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
     parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of tables")

@@ -16,7 +16,7 @@ from bot.rulesets.sheet import Severity, Use
 class Action(Request, frozen=True, kw_only=True):
     # The prompt whose button this came from.
     prompt: str = ""
-    # A hidden enemy can make its reply private. So that this tells nothing, every one is.
+    # Its reply is always private: one that was private only for a hidden enemy would betray it.
     discreet: ClassVar[bool] = False
 
     @property

@@ -1,5 +1,6 @@
 """A table's whole state. It is stored as JSON, so its field names are a released format."""
 
+from itertools import chain
 from typing import TypeVar, assert_never
 
 from msgspec import Struct
@@ -290,7 +291,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
 
     def get(self, combatant_id: str) -> Combatant | None:
         # The enemies first, as the bench may be long.
-        for combatant in self.enemies + self.characters:
+        for combatant in chain(self.enemies, self.characters):
             if combatant.id == combatant_id:
                 return combatant
         return None

@@ -57,6 +57,15 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
     why: str = ""
     since: float = 0
 
+    @property
+    def nudges(self) -> bool:
+        return any(passage.nudge for passage in self.told)
+
+    @property
+    def calls_someone(self) -> bool:
+        """Whether it asks, pings or nudges anyone."""
+        return bool(self.prompt or self.ping or self.nudges)
+
 
 class OwedPing(Struct, omit_defaults=True, eq=False):
     """A ping whose card is up without it. It lapses with its `prompt`, if it has one."""
@@ -127,7 +136,7 @@ class Board:
     @property
     def keeps_waiting(self) -> bool:
         """Whether a card that asks or pings someone has yet to reach them."""
-        return any(post.prompt or post.ping for post in self.unsent)
+        return any(post.calls_someone for post in self.unsent)
 
     def find(self, message: int | None) -> PostedCard | None:
         return next((p for p in (*self.current, *self.closed) if p.message == message), None)
@@ -213,12 +222,16 @@ class Board:
                 post.steps = [0 if at == step else at for at in post.steps]
                 self.redraw(post)
 
+    def has_lapsed(self, passage: Passage) -> bool:
+        """Whether it is a nudge that has been answered."""
+        return passage.nudge is not None and passage.nudge.user not in self.view.nudged
+
     def drop_lapsed_nudges(self) -> None:
-        """A nudge that is still to be sent is dropped, with its ping, once it is answered."""
+        """Those that are still to be sent, and their pings."""
         for post in list(self.posted.owed):
-            lapsed = {it.nudge.user for it in post.told if it.nudge} - self.view.nudged
+            lapsed = {it.nudge.user for it in post.told if it.nudge and self.has_lapsed(it)}
             if lapsed and not post.message:
-                kept = [not (it.nudge and it.nudge.user in lapsed) for it in post.told]
+                kept = [not self.has_lapsed(passage) for passage in post.told]
                 post.told = list(compress(post.told, kept))
                 post.steps = list(compress(post.steps, kept))
                 post.sources = list(compress(post.sources, kept))

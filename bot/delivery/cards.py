@@ -6,10 +6,11 @@ from contextlib import suppress
 from functools import partial
 from time import perf_counter
 
+import discord
 from msgspec.structs import replace
 
 from bot.delivery import discord_format, late
-from bot.delivery.board import MOST_OWED, Board, OwedPing, PostedCard
+from bot.delivery.board import MOST_OWED, Board, OwedPing, PostedCard, checksum
 from bot.delivery.reply import Reply
 from bot.delivery.sending.budget import Lane
 from bot.delivery.sending.tokens import Token
@@ -28,12 +29,12 @@ class Cards:
         self._tokens: dict[int, Token] = {}
         self._latest: Token | None = None
         self._channel_failed = False
-        # The last post by channel if it failed, and its nonce.
-        self._attempt: tuple[PostedCard, int] | None = None
+        # The last post by channel if it failed, what it first said, and its nonce.
+        self._attempt: tuple[PostedCard, Card, int] | None = None
         self._editing: set[int] = set()
         # Messages with two edits on their way, of which either may land last.
         self._crossed: set[int] = set()
-        # The checksums of open cards that Discord won't take as they are.
+        # The checksums of open cards and nudges that Discord won't take as they are.
         self._rejected: set[int] = set()
         # How many cards have been given up on.
         self.lost = 0
@@ -56,7 +57,7 @@ class Cards:
 
     async def answer(self, reply: Reply) -> None:
         """Send new cards through `reply`, until there are no more or it can carry no more."""
-        while reply.may_be_public and (post := self._next()):
+        while reply.may_be_public and (post := self._prepare_next()):
             card = self._board.card(post)
             request = reply.public(_with_ping(card, post), partial(self._owe_ping, post))
             try:
@@ -89,7 +90,7 @@ class Cards:
         ):
             return await self._post_by_token(token)
         async with transport.budget.slot(Lane.NEW_CARDS), self._lock:
-            if not (post := self._next()):
+            if not (post := self._prepare_next()):
                 return None
             repeated = bool(self._attempt and self._attempt[0] is post)
             try:
@@ -106,15 +107,16 @@ class Cards:
         return None
 
     async def _post_by_channel(self, post: PostedCard, repeated: bool) -> None:
+        card, outdated = self._board.card(post), False
         if not (repeated and self._attempt):
-            self._attempt = post, new_nonce()
-        card, nonce, outdated = self._board.card(post), self._attempt[1], False
+            self._attempt = post, card, new_nonce()
+        _, first, nonce = self._attempt
 
         async def send() -> int:
             nonlocal outdated
             message = await self._transport.post(_with_ping(card, post), nonce)
             # Discord may have answered with the message of an earlier try.
-            outdated = repeated and not discord_format.shows(message, card)
+            outdated = repeated and _may_differ(message, card, first)
             return message.id
 
         await self._post(post, card, send())
@@ -123,7 +125,7 @@ class Cards:
 
     async def _post_by_token(self, token: Token) -> None:
         async with self._lock:
-            if post := self._next():
+            if post := self._prepare_next():
                 card = self._board.card(post)
                 try:
                     await self._post(post, card, token.post(_with_ping(card, post)))
@@ -136,14 +138,14 @@ class Cards:
         return self._latest if self._latest and self._latest.live else None
 
     def _sendable(self) -> list[PostedCard]:
-        drawings = self._board.drawings
-        return [
-            post
-            for post in self._board.unsent
-            if not (post.prompt and drawings[post.prompt][1] in self._rejected)
-        ]
+        unsent, rejected = self._board.unsent, self._rejected
+        return [post for post in unsent if not (rejected and self._kept_as(post) in rejected)]
 
-    def _next(self) -> PostedCard | None:
+    def _kept_as(self, post: PostedCard) -> int | None:
+        """The checksum of a card that is too important to drop: an open one, or a nudge."""
+        return checksum(self._board.card(post)) if post.prompt or post.nudges else None
+
+    def _prepare_next(self) -> PostedCard | None:
         self._board.join_backlog()
         if post := next(iter(self._sendable()), None):
             late.refresh(self._board, post, now())
@@ -159,20 +161,18 @@ class Cards:
         if self._attempt and self._attempt[0] is post:
             self._attempt = None
         board.in_doubt |= perf_counter() - began > _MAYBE_REPEATED
-        if (post.prompt or post.ping) and late.is_late(post, now()):
+        if post.calls_someone and late.is_late(post, now()):
             board.posted.late_at = now()
         post.ping, post.why, post.since = (), "", 0
         board.note_drawn(post, card)
 
     def _give_up(self, post: PostedCard) -> None:
-        """An open card is tried again once it has changed, or on /combat status."""
+        """One that is kept holds the timer, and is tried once it changes, or on /combat status."""
         self.lost += 1
-        if post.prompt:
-            self._rejected = {*list(self._rejected)[-20:], self._board.drawings[post.prompt][1]}
-        elif post.ping:
-            # A ping holds only fixed words, so it may pass alone. A nudge has no other warning.
-            self._owe_ping(post)
-        self._board.drop(post)
+        if (kept := self._kept_as(post)) is None:
+            self._board.drop(post)
+        else:
+            self._rejected = {*list(self._rejected)[-20:], kept}
 
     # Edits, in the background.
 
@@ -257,3 +257,9 @@ class Cards:
 
 def _with_ping(card: Card, post: PostedCard) -> Card:
     return replace(card, ping=post.ping, why=post.why) if post.ping else card
+
+
+def _may_differ(message: discord.Message, card: Card, first: Card) -> bool:
+    """A needless edit would take the ping off a closed card. `shows` doesn't see all of one."""
+    shows = partial(discord_format.shows, message)
+    return not shows(card) or (card != first and shows(first))

@@ -252,7 +252,7 @@ class Channel:
         elif not reply.answered:
             await reply.private(plain("Done."))
         sets_timer = any(isinstance(e, events.OptionsSet) and "timer" in e.changes for e in public)
-        if sets_timer and sync.forbidden and sync.board.view.options["timer"] != "off":
+        if sets_timer and sync.forbidden and sync.board.view.timer:
             await reply.private(plain(self._transport.access.no_timer, Tone.ASKING))
 
     async def carry_stuck(self, reply: Reply) -> None:

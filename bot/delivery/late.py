@@ -1,8 +1,7 @@
-"""What changes on a card that had to wait: whom it pings, and the nudges that it tells."""
+"""What changes on a card that had to wait: whom it pings, and a nudge's deadline."""
 
 from msgspec.structs import replace
 
-from bot.combat import options
 from bot.combat.views.table_view import View
 from bot.delivery.board import LONG_AGO, Board, PostedCard
 from bot.delivery.layout import ping_for
@@ -18,7 +17,7 @@ def is_late(post: PostedCard, now: float) -> bool:
 
 def time_given_back(view: View) -> float:
     """How long nothing falls due after a late card: half the timer, or 0 if that is off."""
-    return (options.read_timer(view.options["timer"]) or 0) / 2
+    return (view.timer or 0) / 2
 
 
 def refresh(board: Board, post: PostedCard, now: float) -> None:

@@ -106,7 +106,7 @@ class Layout:
         verdicts: list[Send] = []
         for step in self.steps:
             for record, said in passages.tell(step, self.board.view.people):
-                if (nudge := said.passage.nudge) and nudge.user not in self.board.view.nudged:
+                if self.board.has_lapsed(said.passage):
                     continue
                 self._events.append(event := record.event)
                 if isinstance(event, events.CupLifted):

@@ -83,7 +83,7 @@ async def _beat(bot: Deathcup, file: Path) -> None:
     # What is loaded by now stays, and each action's garbage is mostly freed by counting. So the
     # collector, which stops every table while it runs, can look at less and less often.
     gc.freeze()
-    gc.set_threshold(10_000)
+    gc.set_threshold(30_000)
     logging.getLogger(__name__).info("Ready, in %d servers", len(bot.guilds))
     while True:
         if not any(shard.is_closed() for shard in bot.shards.values()):

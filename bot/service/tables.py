@@ -103,7 +103,7 @@ class Outcome:
             table.due,
             ctx.private_reply,
             discreet=ctx.discreet,
-            # An action with nothing to record counts a revision that is seldom stored.
+            # An action with nothing to record counts a revision only if it is stored all the same.
             revision=table.revision - (not ctx.records),
             undoes=ctx.world.last_step[0].revision if ctx.world.last_step else None,
         )
@@ -245,7 +245,11 @@ class Tables:
                 )
         if changes:
             await self._commit(changes, packed)
-        return outcomes
+        stored = {it.channel: it.revision for it in changes}
+        return [
+            it if it.records else replace(it, revision=stored.get(it.place.channel, it.revision))
+            for it in outcomes
+        ]
 
     async def _commit(self, changes: list[Change], packed: dict[int, Packed]) -> None:
         try:

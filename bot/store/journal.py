@@ -19,6 +19,7 @@ _ADD_SNAPSHOT = insert(snapshots)
 _RETIRE_PART = update(parts).where(
     parts.c.channel == bindparam("here"), parts.c.key == bindparam("part")
 )
+# Its list is written out in the SQL, so it takes one row at a time.
 _TRIM_SNAPSHOTS = delete(snapshots).where(
     snapshots.c.channel == bindparam("here"), snapshots.c.revision.not_in(bindparam("undoable"))
 )

@@ -38,7 +38,7 @@ class WriterThread:
         self._thread = ThreadPoolExecutor(1, "sqlite")
 
     async def write(self, work: Callable[[Connection], None]) -> None:
-        """Once begun, `work` is committed even if the caller is cancelled."""
+        """Once begun, it goes on even if the caller is cancelled. Other writers wait for it."""
 
         def transaction() -> None:
             with self.engine.begin() as connection:
@@ -47,4 +47,5 @@ class WriterThread:
         await asyncio.get_running_loop().run_in_executor(self._thread, transaction)
 
     async def close(self) -> None:
+        """Close the connection once its transaction has ended. The next write opens another."""
         await asyncio.get_running_loop().run_in_executor(self._thread, self.engine.dispose)

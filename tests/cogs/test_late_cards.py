@@ -5,8 +5,11 @@ from datetime import datetime
 
 import pytest
 
+from bot.store.deliveries import Deliveries
 from tests.cogs.test_delivery import live, outage
 from tests.cogs.test_delivery_faults import deny, seconds
+from tests.cogs.test_forget import stored
+from tests.store.databases import opened
 
 NUDGE = "the table is waiting for you"
 
@@ -61,6 +64,11 @@ async def test_the_tracker_shows_the_time_that_a_late_card_gives_back(club, gm):
         await club.wait(minutes=10)
     await seconds(club, 24)
     assert minutes_until(club, club.tracker()) == pytest.approx(60, abs=0.5)
+    async with opened(club.settings.database) as store:
+        assert await Deliveries(store._database).behind() == []
+    await club.restart()
+    assert not await club.wait(minutes=29)
+    assert NUDGE in (await club.wait(minutes=2)).text
 
 
 @pytest.mark.parametrize(("who", "command"), [("ann", "pass"), ("gm", "combat end")])
@@ -88,9 +96,30 @@ async def test_of_two_nudges_on_one_card_only_the_answered_one_lapses(club, gm, 
     assert ben.id in nudge.pings and ann.id not in nudge.pings
 
 
-async def test_a_nudge_that_automod_blocks_still_pings(club, ann):
+async def block_the_nudge(club):
     await near_half_time(club)
     club.env.inject_error("POST", "/channels/*/messages", status=400, code=200000, times=1)
-    await club.wait(minutes=6)
-    last = max(club.env.backend.messages[club.channel.id].items())[1]
-    assert last.content == f"<@{ann.id}> {NUDGE}" and not last.embeds
+    assert not await club.wait(minutes=6)
+
+
+async def test_a_nudge_that_automod_blocks_holds_the_timer_until_it_is_shown(club, gm, ann):
+    await block_the_nudge(club)
+    assert not await club.wait(minutes=120)
+    await gm.slash("combat status")
+    nudge = club.public().having(NUDGE)
+    assert nudge.pings == [ann.id] and minutes_until(club, nudge) == pytest.approx(30, abs=0.5)
+    assert "Time is up" not in (await club.wait(minutes=29)).text
+    assert "Time is up" in (await club.wait(minutes=2)).text
+
+
+async def test_a_blocked_nudge_that_is_answered_holds_nothing_up(club, ann, ben):
+    await block_the_nudge(club)
+    assert not (await ann.click("Pass")).private
+    assert (await club.wait(minutes=31)).having(NUDGE).pings == [ben.id]
+    assert "Ann, the table" not in club.public().text
+
+
+async def test_an_unsent_nudge_keeps_nothing_of_someone_who_is_erased(club, ann):
+    await block_the_nudge(club)
+    await ann.click("Erase", (await ann.slash("forget")).aside)
+    assert str(ann.id).encode() not in stored(club)

@@ -90,7 +90,9 @@ class Game:
         return ctx
 
     def commit(self, ctx):
-        """A step in which nothing happened is not stored."""
+        """A step in which nothing happened is not stored, unless it has moved a clock."""
+        if not ctx.records and ctx.table.due != self.table.due:
+            self.stored = msgspec.json.encode(ctx.table)
         if ctx.records:
             step = Step(ctx.table.revision, ctx.records)
             self.steps.append(msgspec.json.decode(msgspec.json.encode(step), type=Step))

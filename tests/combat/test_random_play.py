@@ -4,6 +4,7 @@ import os
 import random
 from collections import Counter
 
+import hypothesis
 import msgspec
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -206,21 +207,23 @@ class Play(RuleBasedStateMachine):
             assert mark not in text or mark.strip('"') in repr(typed), (mark, text)
 
 
-@pytest.mark.parametrize("ruleset", ["froth", "dt"])
-def test_random_play_keeps_every_promise(ruleset):
-    reached = Counter()
+def play_games(ruleset, reached, batch):
     run_state_machine_as_test(
-        lambda: Play(ruleset, reached),
+        hypothesis.seed(batch)(lambda: Play(ruleset, reached)),
         settings=settings(
             max_examples=GAMES,
             stateful_step_count=50,
-            derandomize=True,
+            database=None,
             deadline=None,
             # Seeds do not shrink, and trying takes minutes.
             phases=[Phase.generate],
             suppress_health_check=list(HealthCheck),
         ),
     )
+
+
+@pytest.mark.parametrize("ruleset", ["froth", "dt"])
+def test_random_play_keeps_every_promise(ruleset):
     expected = [
         *(("tried", kind) for kind in RULES),
         *(e.Fell, e.CupLifted, e.Backlash, e.Dodged, e.BehaviorBegan, e.TimedOut, e.Undone),
@@ -229,4 +232,10 @@ def test_random_play_keeps_every_promise(ruleset):
         e.MishapStruck if ruleset == "froth" else e.PowerReady,
         prompts.Wound if ruleset == "froth" else e.Soaked,
     ]
-    assert [kind for kind in expected if reached[kind] < 3] == []
+    reached = Counter()
+    # Hypothesis also draws on the source's constants, so any edit can change what a batch reaches.
+    for batch in range(4):
+        play_games(ruleset, reached, batch)
+        if not (missing := [kind for kind in expected if reached[kind] < 3]):
+            break
+    assert missing == []

@@ -5,6 +5,7 @@ import hashlib
 import sqlite3
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,7 @@ from bot.store import migrating, postgres
 from bot.store.backup import backup
 from bot.store.database import Conflict, Database, Unavailable
 from bot.store.deliveries import Deliveries
-from bot.store.schema import metadata, steps
+from bot.store.schema import facts, metadata, steps
 from bot.store.store import Store
 from tests.releases.formats import KEPT, head
 from tests.store.databases import SERVER, needs_postgres, on_server
@@ -241,3 +242,17 @@ def test_a_new_or_current_database_is_opened_without_alembic(tmp_path):
         "assert 'alembic' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)
+
+
+@on_sqlite
+async def test_a_write_that_has_begun_is_kept_though_it_is_cancelled_and_the_database_closed(
+    database,
+):
+    loop = asyncio.get_running_loop()
+    writing = asyncio.create_task(database.execute(insert(facts).values(name="a", value="b")))
+    for engine in database.engines[1:]:
+        event.listen(engine, "begin", lambda _: loop.call_soon_threadsafe(writing.cancel))
+    with suppress(asyncio.CancelledError):
+        await writing
+    await database.close()
+    assert await database.read(text("SELECT value FROM facts WHERE name = 'a'")) == [("b",)]

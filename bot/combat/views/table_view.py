@@ -80,6 +80,8 @@ class View(Struct, kw_only=True):
     prompts: list[prompt_views.AnyPromptView]
     difficulty: int | None
     deadlines: dict[int, float]
+    # In seconds, or None if it is off.
+    timer: int | None = None
     nudged: set[int] = set()
 
     def __getitem__(self, combatant_id: str) -> CombatantView:
@@ -116,6 +118,7 @@ def view(table: Table, audience: Viewer = PUBLIC, *, whole_bench: bool = True) -
         prompts=prompt_views.open_prompts(table),
         difficulty=table.difficulty if audience.gm or not table.difficulty_secret else None,
         deadlines=timer.deadlines(table),
+        timer=table.timer,
         nudged=timer.nudged(table),
     )
 
