@@ -165,7 +165,8 @@ async def presses(scale):
 async def shared(scale):
     """The same, at two processes that share the limit"""
     if not SERVER:
-        return print("  Skipped: it needs TEST_DATABASE_URL.")
+        print("  Skipped: it needs TEST_DATABASE_URL.")
+        return
     async with seated_players(round(400 * scale), processes=2) as (discord, bots, players):
         await press(discord, bots, players, every=2, seconds=30)
 
