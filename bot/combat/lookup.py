@@ -109,8 +109,9 @@ def named(ctx: ActionContext, text: str, field: str = "target") -> Combatant:
     A character of another game is found only if the name fits nobody who is taking part.
     """
     table, among = ctx.table, visible(ctx)
-    if _matches(text, [c for c in among if c.is_enemy or table.plays(c)]):
-        among = [c for c in among if c.is_enemy or c.sheet.ruleset == table.ruleset or c.id == text]
+    by_id = text in [c.id for c in among]
+    if not by_id and _matches(text, [c for c in among if c.is_enemy or table.plays(c)]):
+        among = [c for c in among if c.is_enemy or c.sheet.ruleset == table.ruleset]
     found = one(text, among, field)
     if found.hidden:
         # Even if nothing then happens to it: anyone can read a public reply's options.

@@ -78,22 +78,24 @@ def pages(lines: Iterable[str], most: int) -> list[list[str]]:
     result: list[list[str]] = [[]]
     used = 0
     for line in lines:
-        for piece in _pieces(line, most - 2):
-            used += length(piece) + 2
+        whole = length(line)
+        for piece, size in [(line, whole)] if whole <= most - 2 else _pieces(line, most - 2):
+            used += size + 2
             if used > most:
                 result.append([])
-                used = length(piece) + 2
+                used = size + 2
             result[-1].append(piece)
     return result
 
 
-def _pieces(line: str, most: int) -> Iterator[str]:
+def _pieces(line: str, most: int) -> Iterator[tuple[str, int]]:
+    """Each with its length."""
     while length(line) > most:
         head = _head(line, most)
         head = head.rpartition(" ")[0] or head or line[: most // 2]
-        yield head
+        yield head, length(head)
         line = line[len(head) :].lstrip(" ")
-    yield line
+    yield line, length(line)
 
 
 def bar(share: float, width: int = 10) -> str:

@@ -70,7 +70,7 @@ class _Write:
     """What has to be committed all together or not at all."""
 
     changes: Sequence[Change] = ()
-    done: bool = False
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
     error: Exception | None = None
 
 
@@ -81,7 +81,7 @@ class Journal:
         self._database = database
         self._waiting: list[_Write] = []
         self._posted: dict[int, tuple[bytes, int | None]] = {}
-        self._turn = asyncio.Lock()
+        self._flushing: asyncio.Task[None] | None = None
 
     async def commit(self, changes: Sequence[Change]) -> None:
         """Raises `Conflict` if a revision or a receipt has been written already."""
@@ -97,16 +97,19 @@ class Journal:
 
     async def _write(self, write: _Write) -> None:
         self._waiting.append(write)
-        # This commit may hold others' writes too, so it goes on even if its caller is cancelled.
-        await asyncio.shield(self._take_turn(write))
+        # A commit may hold others' writes too, so it has a task that no caller can cancel.
+        self._flushing = self._flushing or asyncio.create_task(self._flush_all())
+        await write.ended.wait()
         if write.error:
             raise write.error
 
-    async def _take_turn(self, write: _Write) -> None:
-        async with self._turn:
-            if not write.done:
+    async def _flush_all(self) -> None:
+        try:
+            while self._waiting:
                 batch, self._waiting = self._waiting, []
                 await self._flush(batch)
+        finally:
+            self._flushing = None
 
     async def _flush(self, batch: list[_Write], *, in_doubt: bool = False) -> None:
         """Commit a batch. If `in_doubt`, an earlier try at it may have gone in."""
@@ -133,7 +136,8 @@ class Journal:
         elif in_doubt and isinstance(failure, Unavailable):
             failure = InDoubt(str(failure))
         for write in batch:
-            write.done, write.error = True, failure
+            write.error = failure
+            write.ended.set()
 
     async def _unless_stored(self, change: Change, conflict: Conflict) -> Exception | None:
         """No error if the step that is in the way is this very one, by its receipt and records."""
@@ -142,7 +146,7 @@ class Journal:
         )
         try:
             rows = await self._database.read(stored)
-        except Unavailable as error:
+        except Exception as error:
             return InDoubt(str(error))
         return None if [*map(tuple, rows)] == [(change.receipt, change.entries)] else conflict
 
