@@ -17,6 +17,8 @@ class Tracker:
         self._board, self._posted, self._transport = board, board.posted, transport
         self._drawing: tuple[View, Card, int] | None = None
         self._pins_full = self._pin_tried = False
+        # An unpinning that seemed to fail may have taken effect, and a new fight may then begin.
+        self._maybe_unpinned = False
         # The checksum of a tracker that Discord won't take.
         self._rejected = 0
         # Held during a request, when the board may not know of a message that is up.
@@ -90,7 +92,8 @@ class Tracker:
 
     @property
     def _wants_pin(self) -> bool:
-        return self._posted.unpinned and self._transport.access.pin and not self._pins_full
+        unpinned = self._posted.unpinned or self._maybe_unpinned
+        return unpinned and self._transport.access.pin and not self._pins_full
 
     async def _post(self) -> None:
         posted, (card, drawn) = self._posted, self._draw()
@@ -123,7 +126,7 @@ class Tracker:
     async def _pin(self, message: int) -> None:
         try:
             await self._transport.pin(message)
-            self._posted.unpinned = self._posted.warned = False
+            self._posted.unpinned = self._posted.warned = self._maybe_unpinned = False
         except Failed as failed:
             if failed.fault is not Fault.REJECTED:
                 raise
@@ -131,6 +134,7 @@ class Tracker:
 
     async def _retire(self, message: int) -> None:
         if self._transport.access.pin:
+            self._maybe_unpinned = True
             await self._transport.unpin(message)
         elif not self._posted.unpinned:
             self._board.to_delete.add(message)

@@ -294,3 +294,15 @@ async def test_naming_a_hidden_enemy_is_private_even_where_the_bot_cannot_post(c
     await deny(club, "send_messages")
     shown = await gm.slash("condition remove", target="goblin 1, ork", name="Hungry")
     assert shown.result.ephemeral
+
+
+async def test_a_tracker_whose_unpinning_seemed_to_fail_is_pinned_for_the_next_fight(club, gm):
+    await club.fight()
+    tracker = club.tracker()
+    club.env.inject_error("DELETE", "/channels/*/pins/*", status=502, code=0, times=None)
+    await gm.slash("combat end")
+    club.env.backend.messages[club.channel.id][tracker.id].pinned = False
+    await gm.slash("combat start", enemies="ork")
+    club.env.backend.faults.clear()
+    await seconds(club, 18)
+    assert "gathering" in club.tracker().text
