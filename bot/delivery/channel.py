@@ -245,9 +245,11 @@ class Channel:
     async def _conclude(self, sync: ChannelSync, outcome: Outcome, reply: Reply, lost: int) -> None:
         """Tell the caller what they would otherwise wait for in vain."""
         public = [record.event for record in readable(outcome.records)]
-        if public and sync.posting.task:
+        # Cards that are laid out from here on are the next caller's.
+        left = set(sync.board.unsent) if public else set()
+        if left and sync.posting.task:
             await asyncio.wait([sync.posting.task], timeout=_WAIT_FOR_CARDS)
-        if public and (sync.stuck or sync.cards.lost > lost):
+        if left and (sync.cards.lost > lost or (sync.stuck and left & {*sync.board.unsent})):
             await reply.private(_UNSEEN)
         elif not reply.answered:
             await reply.private(plain("Done."))

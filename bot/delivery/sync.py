@@ -71,8 +71,8 @@ class ChannelSync:
 
     @property
     def stuck(self) -> bool:
-        """Whether there are new cards that nothing is sending just now."""
-        return not self.posting.task and bool(self.board.unsent)
+        """Whether there are new cards that have failed, or have no way into the channel."""
+        return self.posting.held_up and bool(self.board.unsent)
 
     @property
     def forbidden(self) -> bool:

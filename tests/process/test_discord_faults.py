@@ -1,5 +1,7 @@
 """Discord refuses, stalls or hangs up. The action stands, once, and the table hears of it."""
 
+import asyncio
+
 import pytest
 
 from bot.combat import events
@@ -41,6 +43,21 @@ async def test_a_card_that_gets_through_no_way_is_reported_and_comes_back(discor
     await group.channel.wait_for(lambda m: "done and saved" in m.text and m.only_for is group.gm)
     discord.faults.clear()
     await group.card("Begin")
+
+
+async def test_a_card_that_another_command_is_sending_is_not_reported(discord, group):
+    await group.fight()
+    slow = discord.faults.add("POST", "/interactions/*", delay=0.2, times=None)
+    # Its reply is private, so its card is left to whoever comes next.
+    add = group.as_gm("combat add", name="Rat", stats="Level 1; HP 4")
+    await until(lambda: slow.hits)
+    second = group.as_ann("roll", dice="d6+1")
+    await add.acknowledged()
+    await asyncio.sleep(0.05)
+    await asyncio.gather(done(second), done(group.as_ann("roll", dice="d6+2")))
+    await done(group.hurt())
+    await group.told("Rat")
+    assert not any("done and saved" in message.text for message in group.channel.messages)
 
 
 async def test_a_fight_runs_on_replies_where_the_bot_may_not_post(discord, group):

@@ -61,6 +61,11 @@ class Worker:
         """Whether it is at work, or waits out a fault that will pass."""
         return self.task is not None or (self._retry is not None and not self.forbidden)
 
+    @property
+    def held_up(self) -> bool:
+        """Whether it is not at work, and `start` would not begin."""
+        return not self.task and (self._retry is not None or not self._pending())
+
     def start(self) -> None:
         """Begin on what is pending, unless a failure is being waited out."""
         if self.task or self._stopped:
