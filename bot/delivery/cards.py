@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from bot.delivery import discord_format, late
 from bot.delivery.board import MOST_OWED, Board, OwedPing, PostedCard, checksum
+from bot.delivery.callers import Callers
 from bot.delivery.reply import Reply
 from bot.delivery.sending.budget import Lane
 from bot.delivery.sending.tokens import Token
@@ -36,8 +37,7 @@ class Cards:
         self._crossed: set[int] = set()
         # The checksums of open cards and nudges that Discord won't take as they are.
         self._rejected: set[int] = set()
-        # How many cards have been given up on.
-        self.lost = 0
+        self.callers = Callers(board)
         # Whether the last card that was posted by channel met a 403.
         self.forbidden = False
 
@@ -98,7 +98,8 @@ class Cards:
                 self._channel_failed = self.forbidden = False
             except Failed as failed:
                 if failed.fault is Fault.REJECTED:
-                    return self._give_up(post)
+                    self._give_up(post)
+                    return await self.callers.tell([post])
                 # One that got no answer may be up, and only the channel can tell by its nonce.
                 self._channel_failed = repeated or not failed.unanswered
                 self.forbidden = failed.fault is Fault.FORBIDDEN
@@ -168,7 +169,6 @@ class Cards:
 
     def _give_up(self, post: PostedCard) -> None:
         """One that is kept holds the timer, and is tried once it changes, or on /combat status."""
-        self.lost += 1
         if (kept := self._kept_as(post)) is None:
             self._board.drop(post)
         else:

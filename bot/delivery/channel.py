@@ -12,6 +12,7 @@ from bot.combat.actions import Tick
 from bot.combat.views.table_view import readable
 from bot.delivery import passages, timers
 from bot.delivery.board import LONG_AGO, Board, PostedMessages
+from bot.delivery.callers import UNSEEN, Caller
 from bot.delivery.layout import Layout
 from bot.delivery.reply import Reply
 from bot.delivery.sending.access import Access
@@ -32,12 +33,6 @@ PRESENT_SECONDS = 60
 STEPS_RETOLD = 100
 # How long a reply waits to learn whether the cards that it couldn't carry got through.
 _WAIT_FOR_CARDS = 1.0
-
-_UNSEEN = plain(
-    "That is done and saved, but Discord won't take my message just now. Run /combat status, and "
-    "I will show it in reply.",
-    Tone.HARM,
-)
 
 
 class Channel:
@@ -83,6 +78,11 @@ class Channel:
         return not self._lock.locked() and not any(worker.busy for worker in self._workers)
 
     @property
+    def deadlines_will_move(self) -> bool:
+        """Whether the table's clocks are still to be put back for a card that is late."""
+        return self._sync is not None and self._timer.is_unsettled(self._sync)
+
+    @property
     def _workers(self) -> list[Worker]:
         return [self._refreshing, *(self._sync.workers if self._sync else ())]
 
@@ -125,18 +125,22 @@ class Channel:
         private = story.private_cards(
             outcome.records, outcome.private_events, outcome.caller, outcome.view.people
         )
-        self._timer.due, lost = outcome.due, self._sync.cards.lost if self._sync else 0
+        self._timer.due = outcome.due
         try:
             async with self._lock:
                 self._must_forget |= outcome.erased
+                before = (await self.posted()).count
                 sync = await self._lay_out(outcome, reply)
                 if reply:
+                    numbers = range(before + 1, sync.board.posted.count + 1)
                     await _answer(sync, outcome, reply, private)
+                    if sync.board.unsent and readable(outcome.records):
+                        sync.cards.callers.add(Caller(reply, outcome.revision, numbers))
         except Unavailable as error:
             log.warning("Channel %s has to wait for the database: %s", self._id, error)
             self._behind = True
             if reply:
-                for card in (*private, _UNSEEN):
+                for card in (*private, UNSEEN):
                     await reply.private(card)
             return
         finally:
@@ -146,7 +150,7 @@ class Channel:
             with suppress(Unavailable):
                 await sync.save()
         if reply:
-            await self._conclude(sync, outcome, reply, lost)
+            await self._conclude(sync, outcome, reply)
             self._clear_placeholder(sync, reply)
 
     def _clear_placeholder(self, sync: ChannelSync, reply: Reply) -> None:
@@ -242,17 +246,16 @@ class Channel:
         if self._sync:
             self._sync.hurry(even_if_forbidden=True)
 
-    async def _conclude(self, sync: ChannelSync, outcome: Outcome, reply: Reply, lost: int) -> None:
+    async def _conclude(self, sync: ChannelSync, outcome: Outcome, reply: Reply) -> None:
         """Tell the caller what they would otherwise wait for in vain."""
-        public = [record.event for record in readable(outcome.records)]
-        # Cards that are laid out from here on are the next caller's.
-        left = set(sync.board.unsent) if public else set()
-        if left and sync.posting.task:
+        callers = sync.cards.callers
+        if reply in callers and sync.posting.task:
             await asyncio.wait([sync.posting.task], timeout=_WAIT_FOR_CARDS)
-        if left and (sync.cards.lost > lost or (sync.stuck and left & {*sync.board.unsent})):
-            await reply.private(_UNSEEN)
-        elif not reply.answered:
+        if reply in callers and sync.stuck:
+            await callers.tell(sync.board.unsent)
+        if not reply.answered:
             await reply.private(plain("Done."))
+        public = [record.event for record in readable(outcome.records)]
         sets_timer = any(isinstance(e, events.OptionsSet) and "timer" in e.changes for e in public)
         if sets_timer and sync.forbidden and sync.board.view.timer:
             await reply.private(plain(self._transport.access.no_timer, Tone.ASKING))

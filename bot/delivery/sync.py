@@ -84,6 +84,7 @@ class ChannelSync:
         """Start whatever has work, and note the board, to be saved with the next commit."""
         for worker in self._at_discord:
             worker.start()
+        self.cards.callers.drop_served()
         board, shown = self.board, self._noted.revision
         if not self._delivering and board.is_shown and self._tracker.current:
             shown = board.posted.step

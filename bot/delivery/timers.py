@@ -82,6 +82,9 @@ class TimerHold:
         self._held = sync is None or _waits(sync)
         return Tick(not_before=_fair(sync)) if sync and not self._held else None
 
+    def is_unsettled(self, sync: ChannelSync) -> bool:
+        return _waits(sync) or self._is_early(sync)
+
     def release(self, sync: ChannelSync) -> None:
         """Set the alarm of a timer that was held, or whose clocks a late card has put back."""
         late_at = sync.board.posted.late_at
@@ -89,7 +92,10 @@ class TimerHold:
             return
         self._held, self._late_at = False, late_at
         # At once if the clocks have to change, so that cards show the real deadline.
-        self._set_alarm(now() if self.due and self.due < _fair(sync) else self.due)
+        self._set_alarm(now() if self._is_early(sync) else self.due)
+
+    def _is_early(self, sync: ChannelSync) -> bool:
+        return self.due is not None and self.due < _fair(sync)
 
 
 def _fair(sync: ChannelSync) -> float:

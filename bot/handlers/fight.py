@@ -20,9 +20,13 @@ MOST_PROMPTS_AGAIN = 4
 
 
 async def status(ctx: RequestContext, request: queries.ShowStatus) -> None:
+    # Asked first, as the clocks may be put back while the table is read.
+    deadlines_will_move = ctx.publisher.channel(ctx.origin.place).deadlines_will_move
     table = (await ctx.look()).table
     caller, cost = viewer(table, ctx.origin.caller.user), workers.cost_of_playing(table)
     public = await workers.in_thread(ctx.origin.caller.user, partial(view, table), cost)
+    if deadlines_will_move:
+        public = replace(public, deadlines={})
     latest = await _last_public_step(ctx, table.revision)
     await ctx.reply.private(tracker.page(public, queries.TrackerPage(), latest))
     for prompt in [prompt for prompt in public.prompts if _is_for(prompt, caller)][

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.combat import actions
-from bot.combat.events import Record
+from bot.combat.events import AnyEvent, Nudged, Record
 from bot.combat.views import prompt_views
 from bot.combat.views.table_view import View
 from bot.queries import Paged, TrackerPage
@@ -26,9 +26,16 @@ def pinned(view: View) -> Card:
 
 
 def page(view: View, request: Paged, latest: Sequence[Record] = ()) -> Card:
-    told = [story.tell(record.event, view.people).text for record in latest]
+    told = [story.tell(_as_of_now(record.event, view), view.people).text for record in latest]
     recent = ["", "**Last step**", text.fit(told, 1_500)] if told else []
     return paged(_heading(view), _lines(view) + recent, request)
+
+
+def _as_of_now(event: AnyEvent, view: View) -> AnyEvent:
+    """A nudge's deadline moves if its card is late."""
+    if isinstance(event, Nudged):
+        return replace(event, deadline=view.deadlines.get(event.user))
+    return event
 
 
 def _heading(view: View) -> str:

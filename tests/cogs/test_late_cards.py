@@ -119,6 +119,27 @@ async def test_a_blocked_nudge_that_is_answered_holds_nothing_up(club, ann, ben)
     assert "Ann, the table" not in club.public().text
 
 
+async def test_a_blocked_nudge_is_not_reported_to_someone_whose_own_card_arrives(club, ben):
+    await block_the_nudge(club)
+    rolled = await ben.slash("roll", dice="d6", rolls=[3])
+    assert "Ben rolls" in rolled.text and not rolled.private
+
+
+@pytest.mark.parametrize("held_by", ["automod", "permissions"])
+async def test_the_status_that_brings_a_late_nudge_shows_no_outdated_deadline(club, ann, held_by):
+    if held_by == "automod":
+        await block_the_nudge(club)
+    else:
+        await near_half_time(club)
+        await deny(club, "send_messages")
+    await club.wait(minutes=100)
+    status = (await ann.slash("combat status")).private[0]
+    assert "<t:" not in status.text or minutes_until(club, status) == pytest.approx(30, abs=0.5)
+    again = (await ann.slash("combat status")).private[0]
+    assert minutes_until(club, again) == pytest.approx(30, abs=0.5)
+    assert NUDGE in again.text and len(set(re.findall(r"<t:\d+", again.text))) == 1
+
+
 async def test_an_unsent_nudge_keeps_nothing_of_someone_who_is_erased(club, ann):
     await block_the_nudge(club)
     await ann.click("Erase", (await ann.slash("forget")).aside)

@@ -11,6 +11,8 @@ from tests.standin import Permission
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
+AUTOMOD = 200000
+
 
 def fail_response(discord, interaction, status, **how):
     return discord.faults.add("POST", f"/interactions/{interaction.id}/*", status, **how)
@@ -57,7 +59,32 @@ async def test_a_card_that_another_command_is_sending_is_not_reported(discord, g
     await asyncio.gather(done(second), done(group.as_ann("roll", dice="d6+2")))
     await done(group.hurt())
     await group.told("Rat")
-    assert not any("done and saved" in message.text for message in group.channel.messages)
+    assert told_of_a_fault(group) == []
+
+
+def told_of_a_fault(group):
+    return [message.only_for for message in group.channel.messages if "and saved" in message.text]
+
+
+async def test_a_blocked_card_is_reported_only_to_its_own_caller(discord, group):
+    await group.fight()
+    await group.card("All attack")
+    blocked = fail_response(discord, group.as_ann("roll", dice="d6"), 400, code=AUTOMOD, delay=0.2)
+    discord.faults.add("POST", f"/channels/{group.channel.id}/messages", 400, code=AUTOMOD)
+    await until(lambda: blocked.hits)
+    await done(group.as_gm("combat add", name="Rat", stats="Level 1; HP 4"))
+    await group.told("In the fight: Rat")
+    await done(group.hurt())
+    assert told_of_a_fault(group) == [group.ann]
+
+
+async def test_a_card_that_is_blocked_long_after_the_reply_is_reported(discord, group):
+    await group.fight()
+    await group.card("All attack")
+    path = f"/channels/{group.channel.id}/messages"
+    discord.faults.add("POST", path, 400, code=AUTOMOD, delay=1.2)
+    await done(group.as_gm("combat add", name="Rat", stats="Level 1; HP 4"))
+    await until(lambda: told_of_a_fault(group) == [group.gm], timeout=10)
 
 
 async def test_a_fight_runs_on_replies_where_the_bot_may_not_post(discord, group):

@@ -1,0 +1,57 @@
+"""Telling someone that their action stands, though its card can't be shown."""
+
+from collections import deque
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.delivery.board import Board, PostedCard
+from bot.delivery.reply import Reply
+from bot.render.card import Tone, plain
+
+MOST_WAITING = 20
+
+UNSEEN = plain(
+    "That is done and saved, but Discord won't take my message just now. Run /combat status, and "
+    "I will show it in reply.",
+    Tone.HARM,
+)
+
+
+class Caller(NamedTuple):
+    """`numbers` are those of the cards that were laid out for their `step`."""
+
+    reply: Reply
+    step: int
+    numbers: range
+
+    def owns(self, post: PostedCard) -> bool:
+        # A step may also be told on an older card.
+        return post.number in self.numbers or any(it[0] == self.step for it in post.sources)
+
+
+class Callers:
+    """Those whose own cards are still to be sent. Each is told at most once."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._waiting: deque[Caller] = deque(maxlen=MOST_WAITING)
+
+    def __contains__(self, reply: Reply) -> bool:
+        return any(caller.reply is reply for caller in self._waiting)
+
+    def add(self, caller: Caller) -> None:
+        self._waiting.append(caller)
+        self.drop_served()
+
+    def drop_served(self) -> None:
+        for caller in list(self._waiting):
+            if not any(map(caller.owns, self._board.unsent)):
+                self._waiting.remove(caller)
+
+    async def tell(self, unshown: Sequence[PostedCard]) -> None:
+        """Tell everyone who owns one of these cards."""
+        owners = [caller for caller in self._waiting if any(map(caller.owns, unshown))]
+        for caller in owners:
+            self._waiting.remove(caller)
+        for caller in owners:
+            await caller.reply.private(UNSEEN)
