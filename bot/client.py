@@ -12,6 +12,7 @@ from discord.ext import commands
 from bot.combat.actions import AbandonCups
 from bot.delivery.publisher import Publisher
 from bot.delivery.sending.budget import Budget
+from bot.delivery.sending.transport import REQUEST_SECONDS
 from bot.dice import Dice, RandomDice
 from bot.handlers.dispatcher import Dispatcher, DispatchingClient
 from bot.handlers.setup.command_sync import CommandSync
@@ -68,6 +69,10 @@ class Deathcup(DispatchingClient):
         """This process's part of the limits that Discord sets for the whole bot."""
         ids, count = self._settings.shard_ids, self._settings.shard_count
         return len(set(ids)) / count if ids and count else 1
+
+    async def on_connect(self) -> None:
+        # A wait must end before its request is given up on. The constructor takes no less than 30.
+        self.http.max_ratelimit_timeout = REQUEST_SECONDS - 1
 
     async def on_ready(self) -> None:
         await self.dispatcher.publisher.note_servers(

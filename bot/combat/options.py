@@ -63,10 +63,11 @@ def read_timer(text: str) -> int | None:
         return None
     size = {unit[0]: seconds for unit, seconds in _UNITS.items()} | {"w": 7 * _UNITS["day"]}
     seconds = round(sum(float(n) * size[unit[:1] or "m"] for n, unit in _SPAN.findall(span)))
-    if _SPAN.sub("", span).strip() or not _UNITS["minute"] <= seconds <= _LONGEST:
+    unread = set(_SPAN.sub(" ", span).replace(", ", " ").split()) - {"and"}
+    if unread or not _UNITS["minute"] <= seconds <= _LONGEST:
         raise Refusal(
             f"{names.quoted(text)} isn't a timer I can set. "
-            "Give 1 minute to 30 days, like 10m, 2h or 1d, or say off."
+            "Give 1 minute to 30 days, like 10m, 2h, 1d or 1w, or say off."
         )
     return seconds
 

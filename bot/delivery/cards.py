@@ -162,7 +162,7 @@ class Cards:
         if self._attempt and self._attempt[0] is post:
             self._attempt = None
         board.in_doubt |= perf_counter() - began > _MAYBE_REPEATED
-        if post.calls_someone and late.is_late(post, now()):
+        if post.calls_someone and late.is_late(post, board.view, now()):
             board.posted.late_at = now()
         post.ping, post.why, post.since = (), "", 0
         board.note_drawn(post, card)

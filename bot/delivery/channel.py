@@ -9,6 +9,7 @@ import msgspec
 
 from bot.combat import events
 from bot.combat.actions import Tick
+from bot.combat.views.prompt_views import GmTurnView, TurnView
 from bot.combat.views.table_view import readable
 from bot.delivery import passages, timers
 from bot.delivery.board import LONG_AGO, Board, PostedMessages
@@ -33,6 +34,8 @@ PRESENT_SECONDS = 60
 STEPS_RETOLD = 100
 # How long a reply waits to learn whether the cards that it couldn't carry got through.
 _WAIT_FOR_CARDS = 1.0
+# A card that has been due for longer than this is held up, and nobody need wait for it.
+_ON_ITS_WAY = 3.0
 
 
 class Channel:
@@ -81,6 +84,15 @@ class Channel:
     def deadlines_will_move(self) -> bool:
         """Whether the table's clocks are still to be put back for a card that is late."""
         return self._sync is not None and self._timer.is_unsettled(self._sync)
+
+    @property
+    def is_sending_turn(self) -> bool:
+        """Whether a turn's card is on its way this very moment, so that nobody has seen it."""
+        if not (sync := self._sync) or sync.stuck:
+            return False
+        new = {it.prompt for it in sync.board.unsent if now() - it.since < _ON_ITS_WAY}
+        prompts = sync.board.view.prompts
+        return any(isinstance(it, TurnView | GmTurnView) and it.id in new for it in prompts)
 
     @property
     def _workers(self) -> list[Worker]:

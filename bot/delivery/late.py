@@ -11,8 +11,10 @@ from bot.render import story
 LATE_SECONDS = 30
 
 
-def is_late(post: PostedCard, now: float) -> bool:
-    return bool(post.since) and now - post.since > LATE_SECONDS
+def is_late(post: PostedCard, view: View, now: float) -> bool:
+    # A short timer can't spare that long.
+    allowed = min(LATE_SECONDS, view.timer / 8) if view.timer else LATE_SECONDS
+    return bool(post.since) and now - post.since > allowed
 
 
 def time_given_back(view: View) -> float:
@@ -22,9 +24,9 @@ def time_given_back(view: View) -> float:
 
 def refresh(board: Board, post: PostedCard, now: float) -> None:
     """Make a card that is about to be sent true of `now`."""
-    if not is_late(post, now):
-        return
     view = board.view
+    if not is_late(post, view, now):
+        return
     # Whoever was looking when it fell due may have left. One that is put back has pinged before.
     if post.prompt and not post.ping and post.since != LONG_AGO:
         post.ping, post.why = ping_for(next(it for it in view.prompts if it.id == post.prompt))

@@ -125,6 +125,11 @@ class Reply:
         else:
             raise _unusable()
 
+    async def ignore(self) -> None:
+        """Acknowledge a click, and change nothing."""
+        self._watchdog.cancel()
+        await self._defer(private=True)
+
     async def form(self, modal: Modal) -> None:
         if not await self._may_respond(None, private=True):
             return await self.private(plain("I was too slow to open the form. Try once more."))

@@ -46,11 +46,27 @@ class Dispatcher(Services):
         super().__init__(tables, publisher, Simulations())
         self._under_way: Counter[int] = Counter()
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._dialog_clicks: set[tuple[int, str]] = set()
         self._closing = False
 
     async def serve(self, interaction: discord.Interaction, request: Request | Prepare) -> None:
         """Answer an interaction, whatever goes wrong. Only a bug is raised, after the answer."""
         reply = Reply(interaction, self.publisher.attachments)
+        if not (reply.message and reply.in_dialog):
+            return await self._answer(interaction, reply, request)
+        click = reply.message.id, str(interaction.data)
+        if click in self._dialog_clicks:
+            # A double click's refusal would replace the first click's answer.
+            return await reply.ignore()
+        self._dialog_clicks.add(click)
+        try:
+            return await self._answer(interaction, reply, request)
+        finally:
+            self._dialog_clicks.discard(click)
+
+    async def _answer(
+        self, interaction: discord.Interaction, reply: Reply, request: Request | Prepare
+    ) -> None:
         user, task = interaction.user.id, asyncio.current_task()
         assert task
         self._under_way[user] += 1

@@ -17,6 +17,8 @@ from bot.render.card import Card, Modal
 from bot.service import workers
 
 MOST_PROMPTS_AGAIN = 4
+# No fight is ever at this moment.
+_EARLIER_TURN = "earlier"
 
 
 async def status(ctx: RequestContext, request: queries.ShowStatus) -> None:
@@ -89,6 +91,8 @@ async def edit_enemy_form(ctx: RequestContext, request: queries.EditEnemyForm) -
 
 
 async def next_from_this_turn(ctx: RequestContext) -> actions.Next:
-    """A Next that is refused if an answer already on its way moves the turn first."""
+    """A Next that is refused if the turn moves first, or has moved and nobody has seen it yet."""
+    if ctx.publisher.channel(ctx.origin.place).is_sending_turn:
+        return actions.Next(moment=_EARLIER_TURN)
     fight = (await ctx.look()).table.fight
     return actions.Next(moment=fight.moment if fight else "")

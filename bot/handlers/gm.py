@@ -67,12 +67,21 @@ async def _fate(interaction: discord.Interaction, id_: int) -> str | None:
     try:
         # An archived thread isn't cached either, so only Discord's word counts.
         channel = interaction.client.get_channel(id_) or await interaction.client.fetch_channel(id_)
-        shut = isinstance(channel, discord.Thread) and channel.locked
+        shut = _is_shut(channel)
     except discord.NotFound:
         return "deleted"
-    except discord.HTTPException as error:
+    except (discord.HTTPException, discord.RateLimited) as error:
         shut = isinstance(error, discord.Forbidden)
     return "locked" if shut and interaction.permissions.manage_guild else None
+
+
+def _is_shut(channel: object) -> bool:
+    """A channel that the bot may not see is cached like any other."""
+    if isinstance(channel, discord.Thread):
+        return channel.locked or _is_shut(channel.parent)
+    if isinstance(channel, discord.abc.GuildChannel) and (me := channel.guild.me):
+        return not channel.permissions_for(me).view_channel
+    return False
 
 
 async def handover_to(user: discord.User, co_gm: bool, ctx: RequestContext) -> actions.Handover:

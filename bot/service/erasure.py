@@ -4,6 +4,7 @@ import logging
 from collections.abc import AsyncIterator, Callable, Collection
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from bot.combat import resolver
 from bot.combat.context import ActionContext
@@ -92,14 +93,14 @@ async def _forget_at(tables: Tables, user: int, origin: Origin) -> Outcome | Non
     if not loaded.table.revision:
         return None
     history = await store.history(channel)
-    names, blanked = await workers.in_thread(
+    names, spared, blanked = await workers.in_thread(
         user, partial(_blank_history, user, loaded.table, history)
     )
     drafts = await store.eraser.drafts_about(channel)
     lapsed = await workers.in_thread(user, partial(_naming, drafts, [str(user), *names]))
 
     ctx = ActionContext(loaded.table, NOBODY, tables.world(origin))
-    await workers.in_thread(user, partial(erasure.forget, ctx, user, names))
+    await workers.in_thread(user, partial(erasure.forget, ctx, user, names, spared))
     resolver.conclude(ctx).table.undo = []
     step = change(origin, ctx, loaded, loaded.packed.repack(ctx.table))
     try:
@@ -111,15 +112,15 @@ async def _forget_at(tables: Tables, user: int, origin: Origin) -> Outcome | Non
 
 def _blank_history(
     user: int, table: Table, history: list[StepRow]
-) -> tuple[set[str], dict[int, bytes]]:
-    """Their names, and by revision the new records of each step that changes."""
+) -> tuple[set[str], set[str], dict[int, bytes]]:
+    """Their names, others' names, and by revision the new records of each step that changes."""
     steps = {row.revision: decode_records(row.entries) for row in history}
-    names = erasure.names_of(user, table, (r for records in steps.values() for r in records))
-    blanker, blanked = erasure.Blanker(user, names, erasure.display_name(table, user)), {}
+    names, spared = erasure.names_by_owner(user, table, chain.from_iterable(steps.values()))
+    blanker, blanked = erasure.Blanker(user, names, erasure.display_name(table, user), spared), {}
     for revision, records in steps.items():
         if (new := [*map(blanker.record, records)]) != records:
             blanked[revision] = encode(new)
-    return names, blanked
+    return names, spared, blanked
 
 
 def _naming(drafts: dict[int, bytes], names: Collection[str]) -> list[int]:

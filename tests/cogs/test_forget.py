@@ -121,6 +121,16 @@ async def test_a_hidden_namesake_keeps_no_name_in_the_log(club, gm, ann, ben):
     assert "Welcome, Someone" in log and "Lurker" not in log
 
 
+async def test_a_longer_name_that_is_someone_elses_is_kept(club, gm, ann, ben):
+    await ann.slash("character create", name="Red", stats="dagger")
+    await ben.slash("character create", name="Red Sonja", stats="dagger")
+    await gm.slash("combat start", enemies="goblin")
+    await gm.slash("say", text="Red Sonja shoves Red aside")
+    await ann.click("Erase", (await ann.slash("forget")).aside)
+    log = (await ben.slash("combat log")).aside.files["fight.md"].decode()
+    assert "Red Sonja shoves Someone aside" in log
+
+
 async def test_the_only_gm_is_told_which_tables_to_hand_over(club, gm):
     other = club.guild.create_text_channel("side-quest")
     await club.env.settle()

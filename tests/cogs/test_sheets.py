@@ -3,6 +3,7 @@
 import pytest
 
 from tests.cogs.club import SHEETS, refused
+from tests.cogs.test_delivery_faults import deny
 
 PARTY = "Éowyn: Level 2; zweihänder\r\nK’thra: Level 1; dagger\r\n"
 
@@ -59,6 +60,17 @@ async def test_a_character_moves_with_their_wounds_once_the_fight_is_over(club, 
     assert away.channel.mention in (await ann.slash("character list")).aside.text
     edited = await ann.submit(await ann.slash("character edit"), stats="mace")
     assert not edited.public and "sheet is changed" in club.public(away.channel).text
+
+
+async def test_a_rescue_from_a_channel_that_is_closed_to_the_bot_takes_manage_server(club):
+    await club.fight()
+    refuge = club.guild.create_text_channel("refuge")
+    mod = club.person("Mod", manage_channels=True).at(refuge)
+    owner = club.person("Olga", manage_channels=True, manage_guild=True).at(refuge)
+    refused(await owner.slash("gm rescue"), "No deleted channel")
+    await deny(club, "view_channel")
+    refused(await mod.slash("gm rescue"), "No deleted channel")
+    assert "**Mira** (Ben)" in (await owner.slash("gm rescue")).public.text
 
 
 async def test_a_manager_rescues_the_characters_of_a_deleted_channel(club, ann):

@@ -8,6 +8,7 @@ from bot.combat import events
 from tests.process.group import FULL_HP, done
 from tests.process.host import until
 from tests.standin import Permission
+from tests.standin.interaction import Callback
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -104,6 +105,38 @@ async def test_the_tracker_catches_up_after_a_failed_edit(discord, group, status
     await done(group.hurt(7))
     await group.channel.wait_for(lambda m: m.pinned and f"{FULL_HP - 7}/{FULL_HP}" in m.text)
     assert fault.hits == 1
+
+
+async def test_a_429_that_outlasts_a_request_is_left_to_the_back_off(discord, bot, group):
+    await group.fight()
+    tracker = await group.channel.wait_for(lambda m: m.pinned and "Round 1" in m.text)
+    discord.faults.add("PATCH", f"/channels/*/messages/{tracker.id}", 429, retry_after=25)
+    await done(group.hurt(7))
+    await until(lambda: "Retry in 25.00 seconds" in bot.log, timeout=5)
+
+
+async def test_a_double_click_on_a_private_button_keeps_the_first_answer(discord, bot, group):
+    await done(group.hurt(7))
+    await done(group.hurt(3))
+    dialog = await group.as_gm("undo")
+    discord.faults.add("POST", "/interactions/*", delay=0.2)
+    clicks = [discord.click(group.gm, dialog, "Undo") for _ in range(2)]
+    for click in clicks:
+        await click.acknowledged()
+    await done(group.as_ann("roll", dice="d6"))
+    assert [click.callback for click in clicks] == [Callback.UPDATE, Callback.DEFER_UPDATE]
+    assert (await bot.table(group.channel)).party[0].hp == FULL_HP - 7
+
+
+async def test_next_spares_a_turn_whose_card_is_still_on_its_way(discord, group):
+    await group.fight(first="players")
+    turn = await group.card("Pass")
+    slow = discord.faults.add("POST", "/interactions/*", delay=0.4)
+    discord.click(group.ann, turn, "Pass")
+    await until(lambda: slow.hits)
+    assert "The turn moved on just now" in (await group.as_gm("combat next")).text
+    await group.card("All attack")
+    await done(group.as_gm("combat next"))
 
 
 async def test_what_is_sent_while_the_gateway_is_down_takes_effect_once(discord, bot, group):

@@ -43,7 +43,7 @@ async def test_two_picks_on_one_picker(discord, bot, group):
         bot,
         group,
         lambda: discord.select(group.gm, picker, ["Ogre"]),
-        lambda: discord.select(group.gm, picker, ["Ogre"]),
+        lambda: discord.select(group.gm, picker, ["Rat"]),
     )
     await group.channel.wait_for(lambda m: "done already" in m.text and m.only_for is group.gm)
     assert len(await bot.events(group.channel, events.Attacked)) == 1

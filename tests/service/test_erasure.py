@@ -9,7 +9,7 @@ import pytest
 from msgspec import Struct
 
 from bot.combat import actions, events
-from bot.combat.management.erasure import SOMEONE, Blanker, names_of
+from bot.combat.management.erasure import SOMEONE, Blanker, names_by_owner
 from bot.combat.table import Table
 from bot.combat.types import NOBODY, OwnWords, Who
 from bot.render import story
@@ -123,7 +123,7 @@ def test_a_name_that_a_gm_only_spoke_in_is_not_theirs():
     table = Table(people={GM: "Gwen"})
     whos = (Who("Rover", GM), Who("Rover", BOB), Who("Nanoc", GM))
     records = [events.Record(events.Noted("passes", who)) for who in whos]
-    assert names_of(GM, table, records) == {"Gwen", "Nanoc"}
+    assert names_by_owner(GM, table, records)[0] == {"Gwen", "Nanoc"}
 
 
 @pytest.mark.parametrize("name", ["dead", "17", "froth"])

@@ -5,8 +5,8 @@ and what they wrote in fields annotated `OwnWords`, at whatever depth.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from typing import Any, TypeVar, get_type_hints
 
 from msgspec import Struct
@@ -31,11 +31,13 @@ _TEXT = (str, str | None, tuple[str, ...])
 _BLANK_DETAILS = {"renamed": SOMEONE.name, "edited": ""}
 
 
-def forget(ctx: ActionContext, user: int, names: Iterable[str] = ()) -> None:
-    """Take them off the table. `names` are those that they and their characters have gone by."""
+def forget(
+    ctx: ActionContext, user: int, names: Iterable[str] = (), spared: Iterable[str] = ()
+) -> None:
+    """Take them off the table. `names` are theirs and their characters', and `spared` others'."""
     table = ctx.table
     theirs = [pc for pc in table.characters if pc.owner == user]
-    blanker = Blanker(user, names, display_name(table, user))
+    blanker = Blanker(user, names, display_name(table, user), spared)
     if theirs or user in table.gms or user in table.people:
         ctx.emit(Forgotten(len(theirs), was_gm=user in table.gms))
     for pc in theirs:
@@ -56,8 +58,8 @@ def mentions(record: Record, user: int) -> bool:
     return any(getattr(struct, "user", None) == user for struct in _structs(record))
 
 
-def names_of(user: int, table: Table, records: Iterable[Record]) -> set[str]:
-    """What a person and their characters are and have been called here, if nobody else is."""
+def names_by_owner(user: int, table: Table, records: Iterable[Record]) -> tuple[set[str], set[str]]:
+    """What only a person and their characters have been called here, and others' public names."""
     found = {table.people.get(user, ""), *(pc.name for pc in table.characters if pc.owner == user)}
     # A GM may have spoken in any of these names. One that is secret must spare no mention.
     others = {"", "the GM", "a player", *(c.name for c in table.in_sight if c.owner != user)}
@@ -70,17 +72,19 @@ def names_of(user: int, table: Table, records: Iterable[Record]) -> set[str]:
                 others.add(struct.name)
             elif isinstance(struct, Noted) and struct.note == "renamed" and struct.who.user == user:
                 found.add(struct.detail)
-    return found - others
+    return found - others, others - {""}
 
 
 class Blanker:
     """Makes copies in which one person is `SOMEONE`, and all else stands."""
 
-    def __init__(self, user: int, names: Iterable[str], display_name: str = "") -> None:
+    def __init__(
+        self, user: int, names: Iterable[str], display_name: str = "", spared: Iterable[str] = ()
+    ) -> None:
         """Others' words lose only a character's name, as spelt: a player may be called Will."""
-        self._user, names = user, set(names)
-        self._names = _any_of(names, re.IGNORECASE)
-        self._characters = _any_of(names - {display_name})
+        self._user, names, spared = user, set(names), set(spared)
+        self._without_names = _blanking(names, spared, re.IGNORECASE)
+        self._without_characters = _blanking(names - {display_name}, spared)
 
     def record(self, record: Record) -> Record:
         """In a record about them, the name also goes from other text, such as a weapon's."""
@@ -103,10 +107,10 @@ class Blanker:
             if name in ("user", "owner"):
                 yield name, SOMEONE.user if value == self._user else value
             elif hint == OwnWords:
-                yield name, "" if theirs else self._characters.sub(SOMEONE.name, value)
+                yield name, "" if theirs else self._without_characters(value)
             elif isinstance(struct, Rolled) and name == "working":
                 dice, _, label = value.partition(" · ")
-                label = "" if theirs else self._characters.sub(SOMEONE.name, label)
+                label = "" if theirs else self._without_characters(label)
                 yield name, " · ".join(filter(None, [dice, label]))
             elif theirs and isinstance(struct, ConditionGained) and name == "condition":
                 # Taken in place of HP, it is a wound, which its player may have named.
@@ -124,7 +128,14 @@ class Blanker:
                 yield name, self.blank(value, all_text=all_text)
 
     def _prose(self, text: str) -> str:
-        return text if _KEYWORD.fullmatch(text) else self._names.sub(SOMEONE.name, text)
+        return text if _KEYWORD.fullmatch(text) else self._without_names(text)
+
+
+def _blanking(names: set[str], spared: set[str], flags: int = 0) -> Callable[[str], str]:
+    """Replaces `names`, except within a longer name that is `spared`: Red, but not Red Sonja."""
+    theirs = _any_of(names, flags)
+    either = _any_of(names | set(filter(theirs.search, spared)), flags)
+    return partial(either.sub, lambda it: SOMEONE.name if theirs.fullmatch(it[0]) else it[0])
 
 
 def _any_of(names: Iterable[str], flags: int = 0) -> re.Pattern[str]:

@@ -71,7 +71,7 @@ def dodge(ctx: ActionContext, action: Dodge) -> None:
 def _open_choice(ctx: ActionContext, pc: Combatant) -> DodgeChoice:
     incoming = ctx.table.prompt(DodgeChoice, pc)
     if incoming is None:
-        raise Refusal(f"No attack is waiting on {pc.name}. You will be pinged when one is.")
+        raise Refusal(f"No attack is waiting on {pc.name}. A card will say when one is.")
     if ctx.table.question(pc) is not incoming:
         raise Refusal(f"{pc.name} has another prompt to answer first. /combat status shows it.")
     return incoming

@@ -40,7 +40,7 @@ def objection(table: Table, pc: Combatant) -> str | None:
         return "One side is down, so the turns have stopped. The GM can end the fight."
     if pc.id not in table.fight.turn:
         current = names.listed([table[who] for who in table.fight.turn]) or "the GM"
-        step = "End being away with /auto." if pc.auto.away else "You will be pinged when it comes."
+        step = "End being away with /auto." if pc.auto.away else "A card will say when it comes."
         return f"It is {current}'s turn, not {pc.name}'s. {step}"
     if question := table.question(pc):
         if isinstance(question, BehaviorChoice) and question.gm_picks:

@@ -14,7 +14,10 @@ def test_there_is_no_timer_unless_one_is_set():
 
 @pytest.mark.parametrize(
     ("text", "seconds"),
-    [("10", 600), ("2 hours", 7200), ("1d 12h", 129_600), ("1.5h", 5400), ("1 week", 604_800)],
+    [
+        *[("10", 600), ("2 hours", 7200), ("1d 12h", 129_600), ("1.5h", 5400)],
+        *[("1 week", 604_800), ("1 day, 1 hour", 90_000), ("1 week and 1 day", 691_200)],
+    ],
 )
 def test_a_timer_is_read_as_people_write_it(text, seconds):
     assert fight(timer=text).view().deadlines == {ANN: seconds}
