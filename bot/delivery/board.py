@@ -109,8 +109,9 @@ class Board:
         self.closed: deque[PostedCard] = deque(maxlen=CLOSED_KEPT)
         # Each open prompt's card as it should be, and its checksum.
         self.drawings: dict[str, tuple[Card, int]] = {}
-        # Messages that may have been deleted.
+        # Messages that may have been deleted, and how many times they all have been doubted.
         self.unconfirmed: set[int] = set()
+        self.doubts = 0
         # Messages that stand for no card: to lose their buttons, and to be deleted.
         self.strays: set[int] = set()
         self.to_delete: set[int] = set()
@@ -188,9 +189,13 @@ class Board:
                 )
             )
 
+    def confirm(self, message: int, doubts: int) -> None:
+        """A request that began at `doubts` found it. That says nothing of a later deletion."""
+        if doubts == self.doubts:
+            self.unconfirmed.discard(message)
+
     def note_drawn(self, post: PostedCard, card: Card) -> None:
         """Discord has `card` for it. It may have changed again meanwhile."""
-        self.unconfirmed.discard(post.message)
         post.drawn = checksum(card)
         if post in self.posted.owed and card == self.card(post):
             self.posted.owed.remove(post)

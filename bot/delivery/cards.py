@@ -229,9 +229,10 @@ class Cards:
     async def _edit(self, post: PostedCard, card: Card, request: Awaitable[None]) -> None:
         message, first = post.message, post.message not in self._editing
         (self._editing if first else self._crossed).add(message)
-        post.drawn = 0
+        post.drawn, doubts = 0, self._board.doubts
         try:
             await request
+            self._board.confirm(message, doubts)
             if post.message == message and message not in self._crossed:
                 self._board.note_drawn(post, card)
         finally:

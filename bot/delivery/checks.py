@@ -52,6 +52,7 @@ class Checks:
     def doubt(self) -> None:
         """Any open card, and the tracker, may have been deleted, unless an edit finds it there."""
         self._board.unconfirmed = self._up()
+        self._board.doubts += 1
 
     def probe(self) -> None:
         """Look for those that no edit has found."""
@@ -102,7 +103,7 @@ class Checks:
         return {id_ for id_ in (posted.tracker, *(p.message for p in posted.posts.values())) if id_}
 
     async def _read_channel(self) -> None:
-        transport, expected = self._transport, self._up()
+        transport, expected, doubts = self._transport, self._up(), self._board.doubts
         found: list[discord.Message] = []
         for read in (transport.latest, transport.pins)[: 1 + transport.access.has_pins]:
             if transport.access.read:
@@ -111,6 +112,7 @@ class Checks:
         # A message that is on its way would look like a stray.
         async with self._tracker.busy, self._lock:
             for message in found:
+                self._board.confirm(message.id, doubts)
                 self._compare(message)
         missing = expected - {message.id for message in found}
         self._board.unconfirmed |= missing
@@ -127,7 +129,7 @@ class Checks:
             return []
 
     async def _look_for(self, id_: int) -> None:
-        found = None
+        found, doubts = None, self._board.doubts
         if id_ in self._up() and self._transport.access.read:
             try:
                 async with self._transport.budget.slot(Lane.CHECKS):
@@ -135,7 +137,7 @@ class Checks:
             except Failed as failed:
                 if failed.fault is Fault.PASSING:
                     raise
-        self._board.unconfirmed.discard(id_)
+        self._board.confirm(id_, doubts)
         if id_ not in self._up():
             return
         # Otherwise an edit finds out, and leads to a new message if this one is gone.
@@ -158,7 +160,6 @@ class Checks:
 
     def _compare(self, message: discord.Message) -> None:
         board, asks = self._board, discord_format.asks(message)
-        board.unconfirmed.discard(message.id)
         if message.id == board.posted.tracker:
             board.posted.unpinned, self._pin_unseen = not message.pinned, False
             if not discord_format.shows(message, self._tracker.card):

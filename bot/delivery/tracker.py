@@ -117,9 +117,10 @@ class Tracker:
         elif self._stale:
             card, drawn = self._draw()
             posted.tracker_drawn, self._pin_tried = 0, False
+            doubts = self._board.doubts
             await self._transport.edit(message, card)
             posted.tracker_drawn = drawn
-            self._board.unconfirmed.discard(message)
+            self._board.confirm(message, doubts)
         else:
             await self._retire(message)
 

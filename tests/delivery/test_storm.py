@@ -71,7 +71,9 @@ class Storm(Group):
         while True:
             self.tally["actions"] += 1
             with suppress(NoAnswer, TimeoutError):
-                await asyncio.wait_for(self.move().answer(), 0.4)
+                # Not `wait_for`, which in Python 3.11 can swallow this task's cancellation.
+                async with asyncio.timeout(0.4):
+                    await self.move().answer()
             await asyncio.sleep(self.random.uniform(0.05, 0.2))
 
 

@@ -115,6 +115,19 @@ async def test_a_429_that_outlasts_a_request_is_left_to_the_back_off(discord, bo
     await until(lambda: "Retry in 25.00 seconds" in bot.log, timeout=5)
 
 
+async def test_a_card_that_is_deleted_during_a_check_comes_back(discord, group):
+    await group.fight()
+    card = await group.card("All attack")
+    await group.channel.wait_for(lambda m: m.pinned and "Round 1" in m.text)
+    # The check has read the card by the time that it asks for the pins.
+    slow = discord.faults.add("GET", f"/channels/{group.channel.id}/messages/pins", delay=0.5)
+    await done(group.as_ann("combat status"))
+    await until(lambda: slow.hits)
+    group.channel.delete(card)
+    await done(group.as_ann("roll", dice="d6"))
+    await until(lambda: any("All attack" in m.labels for m in group.channel.public), timeout=8)
+
+
 async def test_a_double_click_on_a_private_button_keeps_the_first_answer(discord, bot, group):
     await done(group.hurt(7))
     await done(group.hurt(3))
