@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
-from time import perf_counter
 
 import discord
 from msgspec.structs import replace
@@ -16,10 +15,8 @@ from bot.delivery.reply import Reply
 from bot.delivery.sending.budget import Lane
 from bot.delivery.sending.tokens import Token
 from bot.delivery.sending.transport import Failed, Fault, Transport, new_nonce, now
+from bot.delivery.strays import Strays, watch_post
 from bot.render.card import Card
-
-# discord.py repeats a request a second after a 5xx, and the first may have been posted too.
-_MAYBE_REPEATED = 1
 
 
 class Cards:
@@ -27,6 +24,7 @@ class Cards:
 
     def __init__(self, board: Board, transport: Transport, lock: asyncio.Lock) -> None:
         self._board, self._transport, self._lock = board, transport, lock
+        self._strays = Strays(board, transport, lock)
         self._tokens: dict[int, Token] = {}
         self._latest: Token | None = None
         self._channel_failed = False
@@ -121,6 +119,8 @@ class Cards:
             return message.id
 
         await self._post(post, card, send())
+        # That message may have been deleted since.
+        self._board.in_doubt |= repeated
         if outdated:
             self._board.redraw(post)
 
@@ -153,15 +153,11 @@ class Cards:
         return post
 
     async def _post(self, post: PostedCard, card: Card, request: Awaitable[int]) -> None:
-        board, began = self._board, perf_counter()
-        try:
+        board = self._board
+        with watch_post(board):
             post.message = await request
-        except Failed as failed:
-            board.in_doubt |= failed.fault is Fault.PASSING
-            raise
         if self._attempt and self._attempt[0] is post:
             self._attempt = None
-        board.in_doubt |= perf_counter() - began > _MAYBE_REPEATED
         if post.calls_someone and late.is_late(post, board.view, now()):
             board.posted.late_at = now()
         post.ping, post.why, post.since = (), "", 0
@@ -177,9 +173,7 @@ class Cards:
     # Edits, in the background.
 
     def can_edit(self) -> bool:
-        board = self._board
-        tidying = self._transport.access.edit and bool(board.strays or board.to_delete)
-        return tidying or bool(self._editable())
+        return self._strays.pending() or bool(self._editable())
 
     async def edit_next(self) -> None:
         for post in self._editable():
@@ -188,7 +182,7 @@ class Cards:
         async with self._transport.budget.slot(Lane.EDITS):
             if posts := self._editable():
                 return await self._edit_by_channel(posts[0])
-            return await self._tidy()
+            return await self._strays.clear_next()
 
     def _token_for(self, post: PostedCard) -> Token | None:
         token = self._tokens.get(post.message)
@@ -239,21 +233,6 @@ class Cards:
             if first:
                 self._editing.discard(message)
                 self._crossed.discard(message)
-
-    async def _tidy(self) -> None:
-        board, transport = self._board, self._transport
-        pile = board.strays or board.to_delete
-        if not pile:
-            return
-        message, stray = next(iter(pile)), pile is board.strays
-        try:
-            await (transport.remove_buttons if stray else transport.delete)(message)
-        except Failed as failed:
-            if failed.fault not in (Fault.GONE, Fault.REJECTED):
-                raise
-            if stray and failed.fault is Fault.REJECTED:
-                board.to_delete.add(message)
-        pile.discard(message)
 
 
 def _with_ping(card: Card, post: PostedCard) -> Card:

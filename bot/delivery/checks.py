@@ -173,6 +173,9 @@ class Checks:
             # Closed by a step that a restore has taken away. It may be far up by now.
             if message.id in self._unseen:
                 self._read_after, self._pages = message.id, PAGES_AFTER_RESTORE
+            else:
+                # An edit may have given it buttons since it was read.
+                board.strays.add(message.id)
             board.repost(post)
             prompt = next(it for it in board.view.prompts if it.id == post.prompt)
             post.ping, post.why = ping_for(prompt)

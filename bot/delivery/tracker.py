@@ -6,6 +6,7 @@ from bot.combat.views.table_view import View
 from bot.delivery.board import Board, checksum
 from bot.delivery.sending.budget import Lane
 from bot.delivery.sending.transport import Failed, Fault, Transport
+from bot.delivery.strays import watch_post
 from bot.render import tracker
 from bot.render.card import Card
 
@@ -98,9 +99,9 @@ class Tracker:
     async def _post(self) -> None:
         posted, (card, drawn) = self._posted, self._draw()
         try:
-            posted.tracker = (await self._transport.post(card)).id
+            with watch_post(self._board):
+                posted.tracker = (await self._transport.post(card)).id
         except Failed as failed:
-            self._board.in_doubt |= failed.fault is Fault.PASSING
             if failed.fault is not Fault.REJECTED:
                 raise
             self._rejected = drawn
