@@ -23,6 +23,7 @@ SECONDS = float(os.environ.get("STORM_SECONDS", 2.5))
 SEED = int(os.environ.get("STORM_SEED", 0))
 TABLES = 6
 SECRET = "8765"
+AFTERMATH = 4
 
 
 class Storm(Group):
@@ -77,7 +78,7 @@ class Storm(Group):
             await asyncio.sleep(self.random.uniform(0.05, 0.2))
 
 
-def break_discord(discord, seed):
+def break_discord(discord, seed, worst):
     odds = random.Random(seed)
     for path in ("/channels/*", "/webhooks/*", "/interactions/*"):
         for status, how in (
@@ -86,7 +87,7 @@ def break_discord(discord, seed):
             (429, {"retry_after": odds.uniform(0.1, 2)}),
             (403, {}),
         ):
-            chance = odds.uniform(0.02, 0.15)
+            chance = odds.uniform(0.02, worst)
             yield discord.faults.add("*", path, status, times=None, chance=chance, odds=odds, **how)
 
 
@@ -109,11 +110,14 @@ async def test_every_channel_catches_up_once_discord_recovers(capsys):
         storms = [Storm(discord, f"{SEED}/{n}", tally) for n in range(TABLES)]
         await asyncio.gather(*(storm.gather() for storm in storms))
         for number in range(ROUNDS):
-            faults = list(break_discord(discord, f"{SEED}/{number}"))
+            # A start checks every channel, which hides what the running bot has overlooked.
+            kills = number % 2 == 0
+            faults = list(break_discord(discord, f"{SEED}/{number}", 0.15 if kills else 0.4))
             players = [asyncio.create_task(storm.play()) for storm in storms]
             await asyncio.sleep(before := moments.uniform(0.2, 0.8) * SECONDS)
-            await bot.kill()
-            await bot.start()
+            if kills:
+                await bot.kill()
+                await bot.start()
             await asyncio.sleep(SECONDS - before)
             for player in players:
                 player.cancel()
@@ -126,7 +130,12 @@ async def test_every_channel_catches_up_once_discord_recovers(capsys):
             async with opened(bot.database) as store:
                 for storm in storms:
                     await settled(TableCache(store), storm, recovered + 30)
-            slowest = max(slowest, time.monotonic() - recovered)
+                slowest = max(slowest, time.monotonic() - recovered)
+                if not kills:
+                    # A request that was put off must not spoil a channel that had caught up.
+                    await asyncio.sleep(AFTERMATH)
+                    for storm in storms:
+                        await settled(TableCache(store), storm, recovered + 30)
         assert tally["deletions"] and all(tally[status] for status in (403, 429, 502, 503))
         assert "Traceback" not in bot.log
         for message in (message for storm in storms for message in storm.channel.public):
@@ -134,5 +143,5 @@ async def test_every_channel_catches_up_once_discord_recovers(capsys):
 
     if "STORM_ROUNDS" in os.environ:
         with capsys.disabled():
-            print(f"\n{ROUNDS} storms, each with a kill: {dict(tally)}")
+            print(f"\n{ROUNDS} storms, half with a kill: {dict(tally)}")
             print(f"The slowest recovery took {slowest:.1f} s.")
