@@ -87,6 +87,11 @@ class Deathcup(DispatchingClient):
 
     # Any of these may let the bot into a channel that is owed cards.
 
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        # A new session is told of no change that it missed. The first one checks every channel.
+        if self.is_ready():
+            await self.dispatcher.publisher.permissions_changed(guild.id)
+
     async def on_guild_channel_update(
         self, before: discord.abc.GuildChannel, channel: discord.abc.GuildChannel
     ) -> None:

@@ -98,6 +98,9 @@ class PostedMessages(Struct, omit_defaults=True):
     pings: list[OwedPing] = []
     # The server, while a table that has been erased has cards to take down. No row says it then.
     guild: int = 0
+    # Messages that stand for no card: to lose their buttons, and to be deleted.
+    strays: set[int] = set()
+    to_delete: set[int] = set()
 
 
 class Board:
@@ -112,11 +115,11 @@ class Board:
         # Messages that may have been deleted, and how many times they all have been doubted.
         self.unconfirmed: set[int] = set()
         self.doubts = 0
-        # Messages that stand for no card: to lose their buttons, and to be deleted.
-        self.strays: set[int] = set()
-        self.to_delete: set[int] = set()
+        self.strays, self.to_delete = posted.strays, posted.to_delete
         # Whether there may be messages that it doesn't know of.
         self.in_doubt = False
+        # Whether a request has just been given up on, which Discord may still carry out.
+        self.may_land_late = False
         for post in self.current:
             post.steps = post.steps or [0] * len(post.told)
             post.sources = post.sources or [NO_SOURCE] * len(post.told)

@@ -1,6 +1,7 @@
 """Getting a board's cards to Discord: by token where one serves, and otherwise by channel."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
@@ -15,7 +16,7 @@ from bot.delivery.reply import Reply
 from bot.delivery.sending.budget import Lane
 from bot.delivery.sending.tokens import Token
 from bot.delivery.sending.transport import Failed, Fault, Transport, new_nonce, now
-from bot.delivery.strays import Strays, watch_post
+from bot.delivery.strays import Strays, watch, watch_post
 from bot.render.card import Card
 
 
@@ -30,7 +31,7 @@ class Cards:
         self._channel_failed = False
         # The last post by channel if it failed, what it first said, and its nonce.
         self._attempt: tuple[PostedCard, Card, int] | None = None
-        self._editing: set[int] = set()
+        self._editing: Counter[int] = Counter()
         # Messages with two edits on their way, of which either may land last.
         self._crossed: set[int] = set()
         # The checksums of open cards and nudges that Discord won't take as they are.
@@ -132,7 +133,10 @@ class Cards:
                     await self._post(post, card, token.post(_with_ping(card, post)))
                     self._keep(token, post.message)
                     self._channel_failed = False
-                except Failed:
+                except Failed as failed:
+                    # Where it is the only way in, it is kept for another try.
+                    if failed.fault is Fault.PASSING and not self._transport.access.post:
+                        raise
                     token.discard()
 
     def token(self) -> Token | None:
@@ -203,7 +207,9 @@ class Cards:
         card, message = self._board.card(post), post.message
         try:
             await self._edit(post, card, token.edit(message, card))
-        except Failed:
+        except Failed as failed:
+            if failed.fault is Fault.PASSING and not self._transport.access.edit:
+                raise
             # The channel has the last word on whether the message is gone.
             self._tokens.pop(message, None)
 
@@ -221,17 +227,20 @@ class Cards:
                 self._board.repost(post)
 
     async def _edit(self, post: PostedCard, card: Card, request: Awaitable[None]) -> None:
-        message, first = post.message, post.message not in self._editing
-        (self._editing if first else self._crossed).add(message)
+        message = post.message
+        if message in self._editing:
+            self._crossed.add(message)
+        self._editing[message] += 1
         post.drawn, doubts = 0, self._board.doubts
         try:
-            await request
+            with watch(self._board):
+                await request
             self._board.confirm(message, doubts)
             if post.message == message and message not in self._crossed:
                 self._board.note_drawn(post, card)
         finally:
-            if first:
-                self._editing.discard(message)
+            self._editing -= Counter([message])
+            if message not in self._editing:
                 self._crossed.discard(message)
 
 

@@ -25,6 +25,7 @@ from bot.render.card import Card, Tone, plain
 from bot.service.tables import Outcome, Tables
 from bot.store.database import Unavailable
 from bot.store.deliveries import Deliveries, Shown
+from bot.store.store import Place
 
 log = logging.getLogger(__name__)
 
@@ -64,12 +65,18 @@ class Channel:
         self._retold = range(0)
         # Whether someone has been erased, and is still on the board.
         self._must_forget = False
+        # Whether a check was asked for before the board could be read.
+        self._must_check = False
         self._acted: dict[int, float] = {}
         self._timer = timers.TimerHold(set_alarm)
 
     @property
+    def place(self) -> Place:
+        return self._transport.place
+
+    @property
     def guild(self) -> int:
-        return self._transport.place.guild
+        return self.place.guild
 
     @property
     def loaded(self) -> bool:
@@ -77,8 +84,12 @@ class Channel:
 
     @property
     def idle(self) -> bool:
-        """Whether the database knows all that is still to be done here."""
+        """Whether the database knows all that is still to be done here, `needs_check` aside."""
         return not self._lock.locked() and not any(worker.busy for worker in self._workers)
+
+    @property
+    def needs_check(self) -> bool:
+        return self._sync.needs_check if self._sync else self._must_check
 
     @property
     def deadlines_will_move(self) -> bool:
@@ -184,6 +195,8 @@ class Channel:
             self._lock,
             self._changed,
         )
+        sync.board.in_doubt |= self._must_check
+        self._must_check = False
         retold = (record.event for step in missed for record in step.records)
         self._must_forget |= any(isinstance(event, events.Forgotten) for event in retold)
         blanked = None
@@ -292,6 +305,7 @@ class Channel:
     def repair(self, pressed: Reply | None = None) -> None:
         """Check the channel against its board. `pressed` is the interaction that calls for it."""
         if not (sync := self._sync):
+            self._must_check = True
             return
         if pressed and pressed.access != self._transport.access:
             self._set_access(pressed.access)

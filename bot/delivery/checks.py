@@ -111,9 +111,12 @@ class Checks:
                     found += await self._unless_rejected(read())
         # A message that is on its way would look like a stray.
         async with self._tracker.busy, self._lock:
+            # So would one that has been closed since it was read.
+            closed = expected - self._up()
             for message in found:
                 self._board.confirm(message.id, doubts)
-                self._compare(message)
+                if message.id not in closed:
+                    self._compare(message)
         missing = expected - {message.id for message in found}
         self._board.unconfirmed |= missing
         self._probes |= missing
@@ -173,9 +176,8 @@ class Checks:
             # Closed by a step that a restore has taken away. It may be far up by now.
             if message.id in self._unseen:
                 self._read_after, self._pages = message.id, PAGES_AFTER_RESTORE
-            else:
-                # An edit may have given it buttons since it was read.
-                board.strays.add(message.id)
+            # An edit may have given it buttons since it was read.
+            board.strays.add(message.id)
             board.repost(post)
             prompt = next(it for it in board.view.prompts if it.id == post.prompt)
             post.ping, post.why = ping_for(prompt)

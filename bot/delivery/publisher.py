@@ -46,6 +46,8 @@ class Publisher:
         self._timer_slots = asyncio.Semaphore(TIMERS_AT_ONCE)
         # The servers that the bot has been removed from.
         self._left: set[int] = set()
+        # The channels that were dropped from memory while a check was still due.
+        self._unchecked: set[Place] = set()
         self._checking: set[asyncio.Task[None]] = set()
 
     def channel(self, place: Place) -> Channel:
@@ -58,14 +60,19 @@ class Publisher:
                 refresh=partial(self.act, place, Look()),
                 set_alarm=partial(self.set_alarm, place),
             )
+            if place in self._unchecked:
+                self._unchecked.remove(place)
+                self._channels[place.channel].repair()
         self._channels.move_to_end(place.channel)
         return self._channels[place.channel]
 
     def _make_room(self) -> None:
         while len(self._channels) >= CHANNELS_KEPT:
-            if not (idle := next((id_ for id_, c in self._channels.items() if c.idle), 0)):
+            if not (idle := next((it for it in self._channels.values() if it.idle), None)):
                 return
-            self.forget(idle)
+            if idle.needs_check:
+                self._unchecked.add(idle.place)
+            self.forget(idle.place.channel)
 
     def forget(self, channel: int) -> None:
         if known := self._channels.pop(channel, None):
@@ -123,6 +130,7 @@ class Publisher:
                 await self.repair(place)
             except Exception as error:
                 log.warning("Channel %s can't be checked yet: %r", place.channel, error)
+                self.channel(place).repair()
                 self.channel(place).catch_up()
             while busy := self.channel(place).tasks(checks=True):
                 await asyncio.wait(busy)
@@ -132,10 +140,12 @@ class Publisher:
         for id_, known in list(self._channels.items()):
             if known.guild == guild and channel in (None, id_):
                 known.permissions_changed()
+        owed = [place for place in self._unchecked if place.guild == guild]
         with suppress(Unavailable):
-            for place in await self._deliveries.behind(guild):
-                if channel in (None, place.channel) and guild not in self._left:
-                    self.channel(place).catch_up()
+            owed += await self._deliveries.behind(guild)
+        for place in owed:
+            if channel in (None, place.channel) and guild not in self._left:
+                self.channel(place).catch_up()
 
     def leave(self, guild: int) -> None:
         """Stop a server's channels and timers. What they are owed stays in the database."""

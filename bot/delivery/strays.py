@@ -6,10 +6,21 @@ from contextlib import contextmanager
 from time import perf_counter
 
 from bot.delivery.board import Board
-from bot.delivery.sending.transport import Failed, Fault, Transport
+from bot.delivery.sending.transport import REQUEST_SECONDS, Failed, Fault, Transport
 
 # discord.py repeats a request a second after a 5xx, and reports only how the last try went.
 _MAYBE_REPEATED = 1
+_MAYBE_GIVEN_UP = REQUEST_SECONDS - 0.1
+
+
+@contextmanager
+def watch(board: Board) -> Iterator[None]:
+    """Have the channel checked later if any try at the request inside was given up on."""
+    began = perf_counter()
+    try:
+        yield
+    finally:
+        board.may_land_late |= perf_counter() - began > _MAYBE_GIVEN_UP
 
 
 @contextmanager
@@ -17,7 +28,8 @@ def watch_post(board: Board) -> Iterator[None]:
     """Have the channel checked if the request inside may have left a message that nobody knows."""
     began = perf_counter()
     try:
-        yield
+        with watch(board):
+            yield
     except Failed as failed:
         board.in_doubt |= failed.fault is Fault.PASSING
         raise

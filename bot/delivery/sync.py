@@ -20,6 +20,8 @@ from bot.store.journal import Journal
 
 # Presses come in runs, so deleted messages are looked for once a run and not once a press.
 PROBE_SECONDS = 10
+# How long after a request is given up on the channel is checked for what it did all the same.
+RECHECK_SECONDS = 15
 
 
 class ChannelSync:
@@ -41,6 +43,7 @@ class ChannelSync:
         self._journal, self._lock = journal, lock
         self._unsaved = False
         self._probing: Timer | None = None
+        self._rechecking: Timer | None = None
         # The GM's latest interaction, until it is known whether they need advice.
         self.gm: Reply | None = None
         self.cards = Cards(board, transport, lock)
@@ -80,10 +83,18 @@ class ChannelSync:
         no_tracker = self._tracking.forbidden and not self.board.posted.tracker
         return not self._transport.access.post or self.cards.forbidden or no_tracker
 
+    @property
+    def needs_check(self) -> bool:
+        """Whether a check, or the work that one has found, is still to be done."""
+        board = self.board
+        return bool(board.in_doubt or self._rechecking or board.strays or board.to_delete)
+
     def run(self) -> None:
         """Start whatever has work, and note the board, to be saved with the next commit."""
         for worker in self._at_discord:
             worker.start()
+        if self.board.may_land_late:
+            self._recheck_later()
         self.cards.callers.drop_served()
         board, shown = self.board, self._noted.revision
         if not self._delivering and board.is_shown and self._tracker.current:
@@ -107,8 +118,9 @@ class ChannelSync:
     def stop(self) -> None:
         for worker in self.workers:
             worker.stop()
-        if self._probing:
-            self._probing.cancel()
+        for timer in (self._probing, self._rechecking):
+            if timer:
+                timer.cancel()
 
     def hurry(self, *, even_if_forbidden: bool = False) -> None:
         if even_if_forbidden:
@@ -141,6 +153,16 @@ class ChannelSync:
         self._probing = None
         self.checks.probe()
         self._run_unless_held()
+
+    def _recheck_later(self) -> None:
+        self.board.may_land_late = False
+        if self._rechecking:
+            self._rechecking.cancel()
+        self._rechecking = later(RECHECK_SECONDS, self._recheck)
+
+    def _recheck(self) -> None:
+        self._rechecking = None
+        self.check()
 
     def _run_unless_held(self) -> None:
         if not self._lock.locked():

@@ -12,7 +12,10 @@ from simcord.backend.serializers import guild_create_payload
 from simcord.enums import OverwriteType
 
 from bot.client import create_bot
+from bot.service.tables import Tables
 from bot.store.backup import backup
+from bot.store.database import Unavailable
+from bot.store.deliveries import Deliveries
 from tests.cogs.club import picture, refused
 from tests.cogs.test_delivery import live, ork_with_a_face, outage, requests
 from tests.cogs.test_forget import stored
@@ -306,3 +309,37 @@ async def test_a_tracker_whose_unpinning_seemed_to_fail_is_pinned_for_the_next_f
     club.env.backend.faults.clear()
     await seconds(club, 18)
     assert "gathering" in club.tracker().text
+
+
+@pytest.mark.parametrize(("owner", "name"), [(Tables, "act"), (Deliveries, "shown")])
+async def test_a_start_up_check_outlasts_a_failed_read(club, ann, monkeypatch, owner, name):
+    await club.fight(first="players")
+    back_up(club)
+    await ann.click("Pass")
+    real, faults = getattr(owner, name), [Unavailable("not now")]
+
+    async def fail_once(*args, **kwargs):
+        if faults:
+            raise faults.pop()
+        return await real(*args, **kwargs)
+
+    monkeypatch.setattr(owner, name, fail_once)
+    await restore(club)
+    await seconds(club, 18)
+    assert not faults
+    assert ["Nanoc's turn" in card.text for card in live(club, "Pass")] == [True]
+
+
+async def test_a_check_that_waits_for_a_permission_outlasts_the_cache(club, gm, ann, monkeypatch):
+    other = club.guild.create_text_channel("other")
+    await club.fight(first="players")
+    back_up(club)
+    await ann.click("Pass")
+    await deny(club, "view_channel")
+    await restore(club)
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.delivery.publisher.CHANNELS_KEPT", 1)
+        await gm.at(other).slash("roll", dice="d6", rolls=[3])
+    await deny(club)
+    await seconds(club, 30)
+    assert ["Nanoc's turn" in card.text for card in live(club, "Pass")] == [True]

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from bot.service.cache import TableCache
+from tests.process import promises
 from tests.standin import BotProcess
 from tests.standin.process import ROOT
 from tests.store.databases import SERVER, opened
@@ -41,6 +42,11 @@ class Deathcup(BotProcess):
     async def table(self, channel):
         async with opened(self.database) as store:
             return await TableCache(store).table(channel.id)
+
+    async def shows_table(self, channel, timeout=10):
+        """Wait until the channel is as it was promised."""
+        async with opened(self.database) as store:
+            await promises.kept(TableCache(store), channel, timeout=timeout)
 
     async def events(self, channel, kind):
         async with opened(self.database) as store:

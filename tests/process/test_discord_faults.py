@@ -152,6 +152,18 @@ async def test_next_spares_a_turn_whose_card_is_still_on_its_way(discord, group)
     await done(group.as_gm("combat next"))
 
 
+async def test_a_permission_granted_between_sessions_is_used(discord, bot, group):
+    await group.fight()
+    await bot.shows_table(group.channel)
+    usual, group.channel.bot_permissions = group.channel.bot_permissions, Permission.EMBED_LINKS
+    await done(group.hurt(7))
+    earlier = list(discord.gateway.sessions.values())
+    discord.gateway.invalidate()
+    group.channel.bot_permissions = usual
+    await discord.gateway.identified(ignoring=earlier)
+    await bot.shows_table(group.channel)
+
+
 async def test_what_is_sent_while_the_gateway_is_down_takes_effect_once(discord, bot, group):
     session = discord.gateway.sessions[0]
     discord.gateway.drop()

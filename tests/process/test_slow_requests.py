@@ -1,52 +1,101 @@
-"""Requests that are given up on. These wait in earnest, so the cases run side by side."""
+"""Requests that the bot gives up on after 8 seconds, and that Discord may carry out after that."""
 
 import asyncio
 
-import pytest
-
-from tests.process.group import Group
-
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+from tests.process.group import FULL_HP, Group, done
+from tests.process.host import Deathcup, until
+from tests.standin import Permission, StandIn
 
 
-async def fighting(discord):
-    group = await Group(discord).sit()
+async def a_trackers_post_lands_late(discord, bot, group):
     await group.fight()
-    await group.card("All attack")
-    return group
+    await bot.shows_table(group.channel)
+    slow = discord.faults.add("POST", f"/channels/{group.channel.id}/messages", delay=11)
+    group.channel.delete(*group.channel.pins)
+    await done(group.hurt())
+    await until(lambda: slow.hits)
+    await asyncio.sleep(11.5)
 
 
-async def told_once(discord, **fault):
-    group = await fighting(discord)
-    await group.channel.wait_for(lambda m: m in group.channel.pins)
-    hurt = group.hurt(7)
-    discord.faults.add("POST", f"/interactions/{hurt.id}/*", 404, code=10062)
-    discord.faults.add("POST", f"/channels/{group.channel.id}/messages", **fault)
-    if fault.get("status"):
-        # The channel is then the only way.
-        for token in discord.interactions.values():
-            if token.channel is group.channel:
-                discord.faults.add("POST", f"/webhooks/*/{token.token}", 404, code=10015)
-    await asyncio.sleep(12)
-    assert sum("loses 7 HP" in message.text for message in group.channel.public) == 1
+async def a_cards_follow_up_lands_late(discord, bot, group):
+    await group.fight(first="players")
+    await bot.shows_table(group.channel)
+    click = discord.click(group.ann, await group.card("Pass"), "Pass")
+    slow = discord.faults.add("POST", f"/webhooks/*/{click.token}", delay=10)
+    await until(lambda: slow.hits)
+    await asyncio.sleep(10.5)
 
 
-async def verdict_despite_a_hung_upload(discord):
-    group = await fighting(discord)
-    await group.fell()
-    asked = group.as_gm("checkvitals", target="Nanoc")
-    hung = discord.faults.add("PATCH", f"/webhooks/*/{asked.token}/*", 504, delay=13)
-    await asyncio.sleep(1)
-    group.as_ann("roll", dice="d6")
-    await group.channel.wait_for(lambda m: "rolls" in m.text, timeout=11.5)
-    verdicts = [m for m in group.channel.public if "is dead" in m.text or "is alive" in m.text]
-    assert hung.hits == len(verdicts) == 1
+async def a_late_edit_gives_an_answered_card_its_buttons(discord, bot, group):
+    await group.fight(first="players")
+    card = await group.card("Pass")
+    await bot.shows_table(group.channel)
+    slow = discord.faults.add("PATCH", edits_by_token(discord, group), delay=10)
+    await done(group.as_gm("combat add", name="Rat", stats="Level 1; HP 4"))
+    await until(lambda: slow.hits)
+    await done(group.as_gm("combat next"))
+    await until(lambda: "Pass" not in card.labels)
+    await until(lambda: "Pass" in card.labels)
 
 
-async def test_a_slow_post_is_told_once_and_a_hung_upload_holds_nothing_up(discord, bot):
-    await asyncio.gather(
-        told_once(discord, delay=10.5),
-        told_once(discord, status=502, times=3),
-        verdict_despite_a_hung_upload(discord),
-    )
-    assert "Traceback" not in bot.log
+async def a_trackers_old_edit_lands_late_and_seems_to_fail(discord, bot, group):
+    await group.fight()
+    await bot.shows_table(group.channel)
+    (tracker,) = group.channel.pins
+    path = f"/channels/*/messages/{tracker.id}"
+    slow = discord.faults.add("PATCH", path, 503, delay=11, takes_effect=True)
+    await done(group.hurt(7))
+    await until(lambda: slow.hits)
+    await done(group.hurt(3))
+    await until(lambda: f"{FULL_HP - 10}/" in tracker.text)
+    await asyncio.sleep(4)
+
+
+async def the_only_token_cannot_post_for_a_while(discord, bot, group):
+    group.channel.bot_permissions = Permission.EMBED_LINKS
+    await group.fight(first="players")
+    click = discord.click(group.ann, await group.card("Pass"), "Pass")
+    down = discord.faults.add("POST", f"/webhooks/*/{click.token}", 503, times=None)
+    await asyncio.sleep(17)
+    down.times = 0
+    await group.channel.wait_for(lambda m: "All attack" in m.labels, timeout=30)
+
+
+async def the_only_token_cannot_edit_for_a_while(discord, bot, group):
+    group.channel.bot_permissions = Permission.EMBED_LINKS
+    await group.fight(first="players")
+    card = await group.card("Pass")
+    await asyncio.sleep(0.5)
+    down = discord.faults.add("PATCH", edits_by_token(discord, group), 503, times=None)
+    await done(group.as_gm("combat next"))
+    await until(lambda: down.hits)
+    await asyncio.sleep(9)
+    down.times = 0
+    await until(lambda: not card.labels, timeout=30)
+
+
+def edits_by_token(discord, group):
+    """By the token of the table's last interaction."""
+    *_, token = (it.token for it in discord.interactions.values() if it.channel is group.channel)
+    return f"/webhooks/*/{token}/*"
+
+
+async def test_every_channel_catches_up_after_a_request_is_given_up_on():
+    """One test, with a table for each case, so that their waits overlap."""
+
+    async def play(case, *, has_tracker=True):
+        group = await Group(discord).sit()
+        await case(discord, bot, group)
+        if has_tracker:
+            await bot.shows_table(group.channel, timeout=30)
+
+    async with StandIn() as discord, Deathcup(discord) as bot:
+        await asyncio.gather(
+            play(a_trackers_post_lands_late),
+            play(a_cards_follow_up_lands_late),
+            play(a_late_edit_gives_an_answered_card_its_buttons),
+            play(a_trackers_old_edit_lands_late_and_seems_to_fail),
+            play(the_only_token_cannot_post_for_a_while, has_tracker=False),
+            play(the_only_token_cannot_edit_for_a_while, has_tracker=False),
+        )
+        assert "Traceback" not in bot.log

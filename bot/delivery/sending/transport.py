@@ -105,7 +105,7 @@ class Transport:
         self.access = Access()
         # How many requests Discord has taken.
         self.passed = 0
-        # Called when a request that was given up on has taken effect after all, or may yet.
+        # Called when a request that was given up on may have taken effect after all.
         self.on_late_answer: Callable[[], None] = lambda: None
 
     async def post(self, card: Card, nonce: int = 0) -> discord.Message:
@@ -218,7 +218,9 @@ class Transport:
         return isinstance(over, asyncio.Event) and not over.is_set()
 
     def _ended_late(self, task: asyncio.Task[Any]) -> None:
-        if not task.cancelled() and not task.exception():
+        if not task.cancelled():
+            # One that has failed may have taken effect too.
+            task.exception()
             self.on_late_answer()
 
     def _consult_gateway(self) -> None:
