@@ -164,6 +164,7 @@ class ExportEnemies(Request, frozen=True, kw_only=True, tag="ExportEnemies"):
 
 class Rescue(Request, frozen=True, kw_only=True, tag="Rescue"):
     channel: int | None = None
+    confirmed: bool = False
 
 
 class SettleEntry(Request, frozen=True, kw_only=True, tag="SettleEntry"):

@@ -11,7 +11,7 @@ from bot.render.card import Tone, plain
 MOST_WAITING = 20
 
 UNSEEN = plain(
-    "That is done and saved, but Discord won't take my message just now. Run /combat status, and "
+    "That is done and saved, but Discord won't take my message. Run /combat status, and "
     "I will show it in reply.",
     Tone.HARM,
 )

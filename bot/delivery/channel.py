@@ -340,6 +340,10 @@ class Channel:
         if self._behind:
             raise Unavailable("the channel's board can't be read")
 
+    def note_outage(self, until: float) -> None:
+        """The database has failed this table, so its timer is to give time back from `until`."""
+        self._timer.outage_until = max(self._timer.outage_until, until)
+
     def tick(self, at: float) -> Tick | None:
         """What its alarm is to run: nothing, until everyone has had their card."""
         if not (tick := self._timer.tick(self._sync, at)):

@@ -3,10 +3,11 @@
 import asyncio
 import logging
 from collections import OrderedDict
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import suppress
+from datetime import timedelta
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 
@@ -18,13 +19,16 @@ from bot.delivery.sending.attachments import Attachments
 from bot.delivery.sending.budget import Budget
 from bot.delivery.sending.transport import Transport
 from bot.delivery.sending.transport import now as now
-from bot.delivery.timers import Alarms
+from bot.delivery.sending.worker import LONGEST_WAIT
+from bot.delivery.timers import RETRY_SECONDS, Alarms
 from bot.service.tables import Origin, Outcome, Tables
 from bot.store.database import Unavailable
 from bot.store.deliveries import Deliveries
 from bot.store.store import Place
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 CHANNELS_KEPT = 1_000
 CHECKED_AT_ONCE = 16
@@ -157,13 +161,14 @@ class Publisher:
     async def rejoin(self, guild: int) -> None:
         self._left.discard(guild)
         await self.permissions_changed(guild)
-        await self._take_up(lambda it: it not in self._left, guild)
+        await _outlasting_outages(lambda: self._take_up(lambda it: it not in self._left, guild))
 
     async def note_servers(
         self, ours: Callable[[int], bool], member: Callable[[int], bool]
     ) -> None:
         """Follow the removals and returns that came while the bot was offline."""
-        for guild in filter(ours, await self._deliveries.servers_joined() | self._left):
+        joined = await _outlasting_outages(self._deliveries.servers_joined)
+        for guild in filter(ours, joined | self._left):
             if not member(guild):
                 self.leave(guild)
             elif guild in self._left:
@@ -175,6 +180,14 @@ class Publisher:
         self._alarms.set(place, None if place.guild in self._left else due)
 
     async def _run_timer(self, place: Place, due: float) -> None:
+        try:
+            await self._tick(place, due)
+        except Unavailable:
+            # Nobody can tell when it ends, short of the timer's next try.
+            self.channel(place).note_outage(until=now() + RETRY_SECONDS)
+            raise
+
+    async def _tick(self, place: Place, due: float) -> None:
         async with self._timer_slots:
             if place.guild in self._left:
                 return
@@ -201,6 +214,16 @@ class Publisher:
             self._alarms.clear()
             for channel in self._channels.values():
                 channel.stop()
+
+
+async def _outlasting_outages(work: Callable[[], Awaitable[T]]) -> T:
+    """For what follows a gateway event, which doesn't come a second time."""
+    while True:
+        try:
+            return await work()
+        except Unavailable as error:
+            log.warning("A server's tables have to wait for the database: %s", error)
+        await discord.utils.sleep_until(discord.utils.utcnow() + timedelta(seconds=LONGEST_WAIT))
 
 
 def _start(work: Coroutine[Any, Any, None], running: set[asyncio.Task[None]]) -> None:

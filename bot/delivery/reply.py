@@ -54,8 +54,9 @@ class Reply:
 
     @property
     def access(self) -> Access:
-        channel = self._interaction.channel
-        return Access.of(self._interaction.app_permissions, channel.type if channel else None)
+        channel, can = self._interaction.channel, self._interaction.app_permissions
+        locked = isinstance(channel, discord.Thread) and channel.locked and not can.manage_threads
+        return Access.of(can, channel.type if channel else None, locked)
 
     @property
     def may_be_public(self) -> bool:

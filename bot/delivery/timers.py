@@ -67,8 +67,10 @@ class TimerHold:
     def __init__(self, set_alarm: Callable[[float | None], None]) -> None:
         self._set_alarm = set_alarm
         self._held = False
-        # The board's `late_at`, as far as the clocks have been put back for it.
-        self._late_at = 0.0
+        # `_hindered_at`, as far as the clocks have been put back for it.
+        self._made_up_for = 0.0
+        # Until when the database is taken to have kept this table from playing.
+        self.outage_until = 0.0
         self.due: float | None = None
         # Whether the channel has heard of a step since its board was read.
         self.played = False
@@ -80,26 +82,29 @@ class TimerHold:
             self.played = True
             sync.checks.look_for_cards()
         self._held = sync is None or _waits(sync)
-        return Tick(not_before=_fair(sync)) if sync and not self._held else None
+        return Tick(not_before=self._fair(sync)) if sync and not self._held else None
 
     def is_unsettled(self, sync: ChannelSync) -> bool:
         return _waits(sync) or self._is_early(sync)
 
     def release(self, sync: ChannelSync) -> None:
-        """Set the alarm of a timer that was held, or whose clocks a late card has put back."""
-        late_at = sync.board.posted.late_at
-        if not (self._held or late_at > self._late_at) or _waits(sync):
+        """Set the alarm of a timer that was held, or whose clocks have to be put back."""
+        hindered_at = self._hindered_at(sync)
+        if not (self._held or hindered_at > self._made_up_for) or _waits(sync):
             return
-        self._held, self._late_at = False, late_at
+        self._held, self._made_up_for = False, hindered_at
         # At once if the clocks have to change, so that cards show the real deadline.
         self._set_alarm(now() if self._is_early(sync) else self.due)
 
     def _is_early(self, sync: ChannelSync) -> bool:
-        return self.due is not None and self.due < _fair(sync)
+        return self.due is not None and self.due < self._fair(sync)
 
+    def _fair(self, sync: ChannelSync) -> float:
+        return self._hindered_at(sync) + time_given_back(sync.board.view)
 
-def _fair(sync: ChannelSync) -> float:
-    return sync.board.posted.late_at + time_given_back(sync.board.view)
+    def _hindered_at(self, sync: ChannelSync) -> float:
+        """When a late card or an outage last kept someone from answering."""
+        return max(sync.board.posted.late_at, self.outage_until)
 
 
 def _waits(sync: ChannelSync) -> bool:

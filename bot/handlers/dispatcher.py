@@ -12,7 +12,7 @@ import discord
 from discord.ext import commands
 
 from bot.combat.actions import Action
-from bot.delivery.publisher import Publisher
+from bot.delivery.publisher import Publisher, now
 from bot.delivery.reply import Reply
 from bot.handlers import dialogs
 from bot.handlers.context import RequestContext, Resume, Services, origin_of
@@ -99,9 +99,11 @@ class Dispatcher(Services):
                 del self._under_way[user]
 
     def _catch_up(self, interaction: discord.Interaction) -> None:
-        """A commit that seemed to fail may have gone in, and its cards are then owed."""
         with suppress(Refusal):
-            self.publisher.channel(origin_of(interaction).place).catch_up()
+            channel = self.publisher.channel(origin_of(interaction).place)
+            channel.note_outage(until=now())
+            # A commit that seemed to fail may have gone in, and its cards are then owed.
+            channel.catch_up()
 
     async def drain(self) -> None:
         """Refuse new requests, and wait for those under way."""

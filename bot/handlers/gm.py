@@ -9,7 +9,7 @@ from bot.combat import actions
 from bot.combat.management import undo
 from bot.combat.views.table_view import view, viewer
 from bot.handlers.context import RequestContext
-from bot.refusal import Choice, Refusal, Unclear
+from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
 from bot.render import dialogs, tracker
 from bot.render.card import Card
 from bot.service import erasure, workers
@@ -53,6 +53,12 @@ async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
     if len(stranded) > 1:
         raise Unclear("Which table's characters?", "channel", stranded.values())
     home, choice = stranded.popitem()
+    if choice.detail != "deleted" and not request.confirmed:
+        question = (
+            f"Bring {choice.label} here? Their channel still exists, and may be in play. "
+            "They would leave its table and its fight, and /undo can't take that back."
+        )
+        raise Unconfirmed(question, "Bring them here", channel=str(home))
     arrival, _ = await tables.move(ctx.origin, home)
     await ctx.publish([arrival])
     if choice.detail == "deleted":

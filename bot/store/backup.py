@@ -12,6 +12,7 @@ from sqlalchemy import URL
 
 from bot.settings import CannotStart
 from bot.store.database import parse
+from bot.store.postgres_url import for_libpq
 
 
 def backup(url: str, target: Path) -> None:
@@ -43,9 +44,8 @@ def _dump_postgres(url: URL, draft: Path) -> None:
     if pg_dump is None:
         raise CannotStart("A PostgreSQL backup needs pg_dump. Install PostgreSQL's client tools.")
     # The password goes by the environment, since anyone can read a command line.
-    bare = URL.create("postgresql", url.username, None, url.host, url.port, url.database, url.query)
     environment = os.environ | ({"PGPASSWORD": url.password} if url.password else {})
-    command = [pg_dump, "--format=custom", f"--file={draft}", bare.render_as_string()]
+    command = [pg_dump, "--format=custom", f"--file={draft}", for_libpq(url)]
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     if done.returncode:
         raise CannotStart(f"pg_dump failed: {' '.join(done.stderr.split())}")

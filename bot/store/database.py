@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequenc
 from contextlib import asynccontextmanager, nullcontext
 from functools import cache, partial
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import (
     URL,
@@ -26,21 +26,23 @@ from sqlalchemy.exc import ArgumentError, IntegrityError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.settings import CannotStart
-from bot.store import migrating, postgres, sqlite
+from bot.store import migrating, postgres, postgres_url, sqlite
+
+T = TypeVar("T")
 
 # How many seconds PostgreSQL gets for a first try, and then on a new connection.
 FIRST_TRY = 1.5
 SECOND_TRY = 10
 # For how many seconds a write that was lost at its commit goes on trying to learn its fate.
 IN_DOUBT_FOR = 10
+# For how many seconds a new connection is tried for. Enough for a restart.
+RECONNECT_FOR = 3
 
 _DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
     "postgres": "postgresql+asyncpg",
     "postgresql": "postgresql+asyncpg",
 }
-# Options for other clients that hosted databases put in their URLs.
-_FOREIGN_OPTIONS = ("pgbouncer", "supa", "connection_limit", "pool_timeout")
 # Any number will do, as long as every process asks PostgreSQL for the same one.
 _MIGRATION_LOCK = 0xDEAD_C0B
 
@@ -84,10 +86,11 @@ def run(statements: Sequence[Statement], connection: Connection) -> None:
 
 def parse(url: str) -> URL:
     try:
-        parsed = make_url(url).difference_update_query(_FOREIGN_OPTIONS)
-        return parsed.set(drivername=_DRIVERS[parsed.get_backend_name()])
+        parsed = make_url(url)
+        parsed = parsed.set(drivername=_DRIVERS[parsed.get_backend_name()])
     except (ArgumentError, KeyError, ValueError):
         raise CannotStart("DATABASE_URL must start with sqlite:/// or postgresql://.") from None
+    return parsed if parsed.get_backend_name() == "sqlite" else postgres_url.standard(parsed)
 
 
 class Database:
@@ -101,7 +104,7 @@ class Database:
             "pool_use_lifo": True,
         }
         if not self.is_sqlite:
-            options = {"connect_args": postgres.connect_arguments(address)}
+            options = {"connect_args": postgres_url.connect_arguments(address)}
             address = URL.create(address.drivername)
         try:
             # Parameters hold tables' secrets, and must stay out of logged errors.
@@ -132,10 +135,7 @@ class Database:
             async with self._connected(seconds) as connection:
                 return (await connection.execute(statement)).all()
 
-        try:
-            return await attempt(FIRST_TRY)
-        except Disconnected:
-            return await attempt(SECOND_TRY)
+        return await _retrying(attempt)
 
     async def read_pairs(self, statement: Executable) -> dict[Any, Any]:
         """Each row's second column, by its first."""
@@ -146,26 +146,12 @@ class Database:
 
         Run after it has gone in, `work` must either change nothing or raise `Conflict`.
         """
-        seconds: float = FIRST_TRY
-        give_up_at: float | None = None
-        while True:
-            try:
-                async with self.writing(seconds) as connection:
-                    return await work(connection)
-            except Conflict as conflict:
-                conflict.after_lost_commit = give_up_at is not None
-                raise
-            except Unavailable as error:
-                if give_up_at is None and isinstance(error, InDoubt):
-                    give_up_at = time.monotonic() + IN_DOUBT_FOR
-                elif give_up_at is None:
-                    if seconds == SECOND_TRY or not isinstance(error, Disconnected):
-                        raise
-                elif time.monotonic() < give_up_at:
-                    await asyncio.sleep(0.25)
-                else:
-                    raise InDoubt(str(error)) from error
-            seconds = SECOND_TRY
+
+        async def attempt(seconds: float) -> None:
+            async with self.writing(seconds) as connection:
+                await work(connection)
+
+        await _retrying(attempt)
 
     async def execute(self, *statements: Statement) -> None:
         """`write`, for statements that need nothing between them. On SQLite it is much faster."""
@@ -233,6 +219,33 @@ class Database:
             await self._thread.close()
 
 
+async def _retrying(attempt: Callable[[float], Awaitable[T]]) -> T:
+    """Call `attempt` with a time limit, and again for a while if its connection is lost."""
+    seconds: float = FIRST_TRY
+    give_up_at: float | None = None
+    in_doubt = False
+    while True:
+        try:
+            return await attempt(seconds)
+        except Conflict as conflict:
+            conflict.after_lost_commit = in_doubt
+            raise
+        except Unavailable as error:
+            if not (in_doubt or isinstance(error, Disconnected)):
+                raise
+            if isinstance(error, InDoubt) and not in_doubt:
+                in_doubt, give_up_at = True, time.monotonic() + IN_DOUBT_FOR
+            elif give_up_at is None:
+                give_up_at = time.monotonic() + RECONNECT_FOR
+            elif time.monotonic() < give_up_at:
+                await asyncio.sleep(0.25)
+            elif in_doubt:
+                raise InDoubt(str(error)) from error
+            else:
+                raise
+        seconds = SECOND_TRY
+
+
 @cache
 def _upsert(table: Table, sparing: tuple[str, ...], dialect: str) -> Insert:
     insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
@@ -254,11 +267,17 @@ async def _translated() -> AsyncIterator[None]:
     except IntegrityError as error:
         raise Conflict from error
     except (SQLAlchemyError, OSError) as error:
-        cause = str(getattr(error, "orig", None) or error) or type(error).__name__
-        lost = getattr(error, "connection_invalidated", isinstance(error, ConnectionError))
-        raise (Disconnected if lost else Unavailable)(cause.splitlines()[0]) from error
+        raise _unavailable(error) from error
     except Exception as error:
         # While it connects, asyncpg raises errors of its own that SQLAlchemy doesn't wrap.
         if type(error).__module__.startswith("asyncpg"):
-            raise Unavailable(str(error)) from error
+            raise _unavailable(error) from error
         raise
+
+
+def _unavailable(error: Exception) -> Unavailable:
+    cause = getattr(error, "orig", None) or error
+    unreachable = isinstance(error, OSError) and not isinstance(error, TimeoutError)
+    lost = getattr(error, "connection_invalidated", unreachable) or postgres.is_restarting(cause)
+    said = str(cause) or type(error).__name__
+    return (Disconnected if lost else Unavailable)(said.splitlines()[0])

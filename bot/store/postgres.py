@@ -1,4 +1,4 @@
-"""What a database across a network needs: its URL read, and dead or silent connections dropped."""
+"""What a database across a network needs: its dead or silent connections dropped."""
 
 import asyncio
 import logging
@@ -7,22 +7,15 @@ from contextlib import asynccontextmanager
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import URL, event, text
+from sqlalchemy import ExceptionContext, event, text
 from sqlalchemy.exc import DisconnectionError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from bot.settings import CannotStart
-
 log = logging.getLogger(__name__)
 
-CONNECT_SECONDS = 5
-
-# libpq's options that asyncpg lacks. It would send them to the server, which would refuse them.
-_LIBPQ_ONLY = (
-    *("connect_timeout", "channel_binding", "gssencmode", "sslcompression", "sslsni"),
-    *("keepalives", "keepalives_idle", "keepalives_interval", "keepalives_count"),
-    *("tcp_user_timeout", "fallback_application_name", "load_balance_hosts"),
-)
+_READ_ONLY = "25006"
+# The classes of errors for a broken connection, and for a server that is stopping or starting.
+_RESTARTING = ("08", "57P")
 
 _THIS_TRANSACTION = text("SELECT pg_backend_pid(), now()")
 _END_TRANSACTION = text(
@@ -31,28 +24,8 @@ _END_TRANSACTION = text(
 )
 
 
-def connect_arguments(url: URL) -> dict[str, Any]:
-    """For asyncpg, which reads the URL itself: only then does it know options such as sslmode."""
-    options = {name: values[-1] for name, values in url.normalized_query.items()}
-    try:
-        timeout = int(options.get("connect_timeout", CONNECT_SECONDS))
-    except ValueError:
-        raise CannotStart("DATABASE_URL's connect_timeout must be a number of seconds.") from None
-    sslmode = options.get("sslmode", "")
-    if options.get("channel_binding") == "require" and sslmode != "verify-full":
-        log.warning(
-            "The PostgreSQL driver has no channel binding. To be sure of the server, "
-            "put sslmode=verify-full and sslrootcert in DATABASE_URL."
-        )
-        # Channel binding implies TLS, and that much can be kept.
-        if sslmode in ("", "allow", "prefer"):
-            url = url.update_query_dict({"sslmode": "require"})
-    dsn = url.set(drivername="postgresql").difference_update_query(_LIBPQ_ONLY)
-    return {
-        "dsn": dsn.render_as_string(hide_password=False),
-        # As for libpq, zero is no limit.
-        "timeout": timeout if timeout > 0 else None,
-    }
+def is_restarting(error: Exception) -> bool:
+    return str(getattr(error, "sqlstate", "")).startswith(_RESTARTING)
 
 
 class Watchdog:
@@ -64,6 +37,13 @@ class Watchdog:
         self._abandoned: set[tuple[int, datetime]] = set()
         event.listen(engine.sync_engine, "checkout", self._on_checkout)
         event.listen(engine.sync_engine, "checkin", self._on_checkin)
+        event.listen(engine.sync_engine, "handle_error", self._on_error)
+
+    @staticmethod
+    def _on_error(context: ExceptionContext) -> None:
+        # After a failover or a full disk, a connection stays read-only when the database is not.
+        if getattr(context.original_exception, "sqlstate", "") == _READ_ONLY:
+            context.is_disconnect = True
 
     def _on_checkout(self, connection: Any, *_: object) -> None:
         self._idle.discard(connection.driver_connection)

@@ -255,6 +255,8 @@ def test_advice_fits_private_threads_and_voice_chats():
     nothing, kind = discord.Permissions.none(), discord.ChannelType
     thread, voice = Access.of(nothing, kind.private_thread), Access.of(nothing, kind.voice)
     assert re.search("mention me.*Send Messages in Threads", thread.no_tracker)
+    assert "above this thread" in thread.no_tracker
+    assert "unlock this thread" in Access.of(nothing, kind.public_thread, locked=True).no_timer
     assert "Pin" not in voice.no_tracker + voice.no_pin + voice.no_timer
     assert not Access.of(discord.Permissions.all(), kind.voice).pin
 

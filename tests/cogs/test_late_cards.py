@@ -1,11 +1,15 @@
 """A card that had to wait is true when it arrives: its ping, its nudge and its deadline."""
 
 import re
+from contextlib import contextmanager
 from datetime import datetime
 
 import pytest
+from simcord.backend.serializers import guild_create_payload
 
+from bot.store.database import Database, Unavailable
 from bot.store.deliveries import Deliveries
+from tests.cogs.club import refused
 from tests.cogs.test_delivery import live, outage
 from tests.cogs.test_delivery_faults import deny, seconds
 from tests.cogs.test_forget import stored
@@ -144,3 +148,42 @@ async def test_an_unsent_nudge_keeps_nothing_of_someone_who_is_erased(club, ann)
     await block_the_nudge(club)
     await ann.click("Erase", (await ann.slash("forget")).aside)
     assert str(ann.id).encode() not in stored(club)
+
+
+@contextmanager
+def database_down(monkeypatch):
+    async def fail(*_):
+        raise Unavailable("it is down")
+
+    with monkeypatch.context() as patch:
+        for method in ("read", "execute"):
+            patch.setattr(Database, method, fail)
+        yield
+
+
+@pytest.mark.parametrize("outage_minutes", [4, 12])
+async def test_a_database_outage_costs_nobody_their_turn(club, ann, monkeypatch, outage_minutes):
+    await near_half_time(club)
+    assert NUDGE in (await club.wait(minutes=6)).text
+    await club.wait(minutes=24)
+    with database_down(monkeypatch):
+        refused(await ann.slash("pass"), "database")
+        await seconds(club, outage_minutes * 60, step=30)
+    await seconds(club, 60)
+    assert minutes_until(club, club.tracker()) == pytest.approx(29, abs=1)
+    assert "Time is up" not in (await club.wait(minutes=27)).text
+    assert "Time is up" in (await club.wait(minutes=4)).text
+
+
+async def test_a_server_that_is_rejoined_in_a_database_outage_gets_its_timers(club, monkeypatch):
+    await near_half_time(club)
+    backend = club.env.backend
+    backend.emit("GUILD_DELETE", {"id": str(club.guild.id)})
+    await club.env.settle()
+    joined = guild_create_payload(backend, backend.guilds[club.guild.id])
+    joined.pop("unavailable", None)
+    with database_down(monkeypatch):
+        backend.emit("GUILD_CREATE", joined)
+        await seconds(club, 30)
+    await seconds(club, 30)
+    assert NUDGE in (await club.wait(minutes=6)).text

@@ -70,7 +70,9 @@ async def test_a_rescue_from_a_channel_that_is_closed_to_the_bot_takes_manage_se
     refused(await owner.slash("gm rescue"), "No deleted channel")
     await deny(club, "view_channel")
     refused(await mod.slash("gm rescue"), "No deleted channel")
-    assert "**Mira** (Ben)" in (await owner.slash("gm rescue")).public.text
+    asked = (await owner.slash("gm rescue")).aside
+    assert "Bring Nanoc and Mira here? Their channel still exists" in asked.text
+    assert "**Mira** (Ben)" in (await owner.click("Bring them here", asked)).public.text
 
 
 async def test_a_manager_rescues_the_characters_of_a_deleted_channel(club, ann):

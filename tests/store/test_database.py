@@ -15,7 +15,7 @@ from sqlalchemy import column, event, insert, inspect, make_url, table, text
 
 from bot.service.cache import TableCache, decode_table
 from bot.settings import CannotStart, Settings
-from bot.store import migrating, postgres
+from bot.store import migrating
 from bot.store.backup import backup
 from bot.store.database import Conflict, Database, Unavailable
 from bot.store.deliveries import Deliveries
@@ -166,21 +166,11 @@ async def test_a_url_may_hold_libpqs_options(url):
     await database.close()
 
 
-@pytest.mark.parametrize(
-    ("given", "sslmode", "warned"),
-    [
-        ("sslmode=require&channel_binding=require", "require", True),
-        ("channel_binding=require", "require", True),
-        ("sslmode=verify-full&channel_binding=require", "verify-full", False),
-    ],
-)
-def test_required_channel_binding_keeps_tls_and_says_what_is_missing(
-    given, sslmode, warned, caplog
-):
-    url = make_url(f"postgresql://ann@127.0.0.1/deathcup?{given}&connect_timeout=15")
-    arguments = postgres.connect_arguments(url)
-    assert (make_url(arguments["dsn"]).query, arguments["timeout"]) == ({"sslmode": sslmode}, 15)
-    assert ("verify-full" in caplog.text) == warned
+@on_postgres
+async def test_a_backup_takes_options_with_a_space_in_them(url, tmp_path):
+    given = make_url(url).update_query_dict({"options": "-c statement_timeout=30000"})
+    backup(given.render_as_string(hide_password=False), tmp_path / "backup")
+    assert (tmp_path / "backup").read_bytes().startswith(b"PGDMP")
 
 
 @needs_postgres

@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from sqlalchemy import make_url
 
 from bot.combat import actions, events
 from bot.combat.types import NOBODY
@@ -10,7 +11,7 @@ from bot.refusal import Refusal
 from bot.service.tables import Origin
 from bot.store.database import Database, Unavailable
 from tests.service.playing import ABROAD, BOB, GM, HERE, THERE, Site
-from tests.store.databases import fresh, needs_postgres
+from tests.store.databases import fresh, needs_postgres, on_server
 from tests.store.proxy import Link, proxied
 
 pytestmark = needs_postgres
@@ -19,9 +20,10 @@ pytestmark = needs_postgres
 @pytest.fixture
 async def site(monkeypatch):
     monkeypatch.setattr("bot.store.database.FIRST_TRY", 0.3)
+    monkeypatch.setattr("bot.store.database.RECONNECT_FOR", 1)
     async with fresh("postgresql") as url, proxied(url) as (proxy, through):
         site = Site(Database(through))
-        site.proxy = proxy
+        site.proxy, site.name = proxy, make_url(url).database
         await site.database.migrate()
         await site.seat()
         yield site
@@ -105,3 +107,25 @@ async def test_a_pool_full_of_dead_connections_costs_one_try(site, caplog, fault
     assert [record.name for record in caplog.records] == ["bot.store.postgres"] * (
         fault is Link.silence
     )
+
+
+async def test_a_quick_restart_only_delays_an_action(site):
+    site.proxy.refusing = True
+    for link in site.proxy.links:
+        link.cut()
+    asyncio.get_running_loop().call_later(0.4, setattr, site.proxy, "refusing", False)
+    await site.hurt(7)
+    assert await hp(site) == 893
+
+
+async def test_no_connection_stays_read_only_when_the_database_is_not(site):
+    await on_server(f"ALTER DATABASE {site.name} SET default_transaction_read_only = on")
+    for link in site.proxy.links:
+        link.cut()
+    with pytest.raises(Unavailable, match="read-only"):
+        await site.hurt(100)
+    await asyncio.gather(*(site.store.deadlines() for _ in range(5)))
+    await on_server(f"ALTER DATABASE {site.name} RESET default_transaction_read_only")
+    for _ in range(6):
+        await site.hurt()
+    assert await hp(site) == 894

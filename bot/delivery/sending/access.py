@@ -24,10 +24,14 @@ class Access:
     pin: bool = True
     attach: bool = True
     kind: discord.ChannelType | None = None
+    # Whether it is a locked thread, where no permission to post counts.
+    locked: bool = False
 
     @classmethod
     @lru_cache(maxsize=256)
-    def of(cls, can: discord.Permissions, kind: discord.ChannelType | None) -> Self:
+    def of(
+        cls, can: discord.Permissions, kind: discord.ChannelType | None, locked: bool = False
+    ) -> Self:
         sends = can.send_messages_in_threads if kind in _THREADS else can.send_messages
         sees = can.view_channel
         return cls(
@@ -37,6 +41,7 @@ class Access:
             pin=sees and can.pin_messages and kind not in _VOICE,
             attach=can.attach_files,
             kind=kind,
+            locked=locked,
         )
 
     @property
@@ -46,9 +51,13 @@ class Access:
     @property
     def remedy(self) -> str:
         """What would let the bot post here, as the end of a sentence."""
+        if self.locked:
+            return "unlock this thread, or give me Manage Threads"
         send = "Send Messages in Threads" if self.kind in _THREADS else "Send Messages"
         grant = f"give me View Channel, {send}, Embed Links"
         grant += " and Pin Messages" if self.has_pins else " and Connect"
+        if self.kind in _THREADS:
+            grant += " in the channel or forum above this thread"
         if self.kind is discord.ChannelType.private_thread:
             return f"mention me here, which adds me to this private thread, and {grant}"
         return grant
