@@ -7,6 +7,7 @@ from datetime import datetime
 import pytest
 from simcord.backend.serializers import guild_create_payload
 
+from bot.delivery.timers import RETRY_SECONDS
 from bot.store.database import Database, Unavailable
 from bot.store.deliveries import Deliveries
 from tests.cogs.club import refused
@@ -166,10 +167,12 @@ async def test_a_database_outage_costs_nobody_their_turn(club, ann, monkeypatch,
     await near_half_time(club)
     assert NUDGE in (await club.wait(minutes=6)).text
     await club.wait(minutes=24)
+    # SimCord sits through any sleep that is shorter than this, in real time.
+    monkeypatch.setattr(club.env, "settle_timeout", RETRY_SECONDS - 5)
     with database_down(monkeypatch):
         refused(await ann.slash("pass"), "database")
-        await seconds(club, outage_minutes * 60, step=30)
-    await seconds(club, 60)
+        await seconds(club, outage_minutes * 60, step=RETRY_SECONDS)
+    await seconds(club, 60, step=RETRY_SECONDS)
     assert minutes_until(club, club.tracker()) == pytest.approx(29, abs=1)
     assert "Time is up" not in (await club.wait(minutes=27)).text
     assert "Time is up" in (await club.wait(minutes=4)).text
