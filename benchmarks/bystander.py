@@ -4,7 +4,7 @@
 
 The bystander rolls a die again and again. Each row has their latency while that case runs, and its
 ratio to their latency on the quiet bot. The worst latency is an upper bound on how long the event
-loop was blocked, and `pass` is the CPU time of the loop's longest pass.
+loop was blocked, and `pass` is the CPU time of the loop's longest pass, or garbage collection.
 With words, only the cases whose names hold one are run.
 """
 

@@ -21,7 +21,14 @@ NAMELESS = "attack"
 SEVERITIES: tuple[Severity, ...] = ("mild", "moderate", "severe")
 
 
-class Modifier(Struct, frozen=True, omit_defaults=True):
+class _Untracked(Struct, frozen=True, gc=False):
+    """A piece of a sheet. It holds only frozen values, so it can't be in a reference cycle.
+
+    The garbage collector is told to skip it: to walk a full bestiary would stop every table.
+    """
+
+
+class Modifier(_Untracked, frozen=True, omit_defaults=True):
     """What an effect does to one kind of roll."""
 
     bonus: int = 0
@@ -34,7 +41,7 @@ class Modifier(Struct, frozen=True, omit_defaults=True):
         return self.bonus or {"helped": 1, "hindered": -1, None: 0}[self.edge]
 
 
-class Effect(Struct, frozen=True, omit_defaults=True):
+class Effect(_Untracked, frozen=True, omit_defaults=True):
     """Something that stays on a combatant. With a `severity` it is a Condition."""
 
     name: str
@@ -77,7 +84,7 @@ class Effect(Struct, frozen=True, omit_defaults=True):
         return not self.dormant and (use in uses or "all" in uses)
 
 
-class Amount(Struct, frozen=True, omit_defaults=True):
+class Amount(_Untracked, frozen=True, omit_defaults=True):
     """A number, or dice and a number."""
 
     plus: int = 0
@@ -97,7 +104,7 @@ class Amount(Struct, frozen=True, omit_defaults=True):
         return f"{self.dice}d{self.sides}" + (f"{self.plus:+}" if self.plus else "")
 
 
-class Ability(Struct, frozen=True, omit_defaults=True):
+class Ability(_Untracked, frozen=True, omit_defaults=True):
     """Something that its owner can use. It is data: `combat/abilities/` carries it out."""
 
     name: str
@@ -146,7 +153,7 @@ class Ability(Struct, frozen=True, omit_defaults=True):
         return not (self.heal or self.damage or self.cures or self.effect)
 
 
-class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Weapon(_Untracked, frozen=True, kw_only=True, omit_defaults=True):
     name: str
     damage: int
     ranged: bool = False
@@ -169,7 +176,7 @@ class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return ability is not None and (ability.is_area or ability.limited or ability.free)
 
 
-class Trait(Struct, frozen=True, omit_defaults=True):
+class Trait(_Untracked, frozen=True, omit_defaults=True):
     """A named modifier. One whose use is "picked" counts only when the roller picks it."""
 
     name: str
@@ -185,7 +192,7 @@ class Trait(Struct, frozen=True, omit_defaults=True):
         return self.use in (use, "all")
 
 
-class Item(Struct, frozen=True, omit_defaults=True):
+class Item(_Untracked, frozen=True, omit_defaults=True):
     """Something that is only carried."""
 
     name: str

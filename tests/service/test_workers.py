@@ -1,13 +1,16 @@
 """Where costly work runs, and what comes back."""
 
 import asyncio
+import gc
 import os
 import threading
 import time
 from functools import partial
 
+import msgspec
 import pytest
 
+from benchmarks.worst_cases import fullest
 from bot import limits, names, transfer
 from bot.refusal import Refusal
 from bot.service import worker_process, workers
@@ -62,3 +65,13 @@ def test_no_long_run_of_accents_is_normalized_whole(monkeypatch):
     stacked = "a" + "\u0301\u0316" * 5_000
     assert names.one_line(stacked) == stacked
     assert max(lengths) <= 4 * limits.NAME
+
+
+def test_a_full_sheet_gives_the_garbage_collector_little_to_walk():
+    sheet = fullest(enemy=True)
+    stored = msgspec.json.encode([sheet] * 100)
+    gc.collect()
+    before = len(gc.get_objects())
+    sheets = msgspec.json.decode(stored, type=list[type(sheet)])
+    gc.collect()
+    assert len(gc.get_objects()) - before < 5 * len(sheets)
