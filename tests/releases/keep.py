@@ -13,7 +13,7 @@ from bot.store.backup import backup
 from tests.cogs.club import DODGE, HIT, fingerprint, open_club
 from tests.releases.formats import KEPT, head, shape
 
-RELEASED = {"0001"}
+RELEASED = {"0001", "0002"}
 DIE = 17
 
 
