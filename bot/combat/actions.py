@@ -68,6 +68,8 @@ class Attack(Rolling, frozen=True, kw_only=True, tag="Attack"):
     nonlethal: bool = False
     # From the GM's panel: offer the enemy's weapons, if it has several.
     choose: bool = False
+    # From a button that several share: with no target, take the likely one.
+    likely: bool = False
 
 
 class AllAttack(GmAction, frozen=True, tag="AllAttack"):

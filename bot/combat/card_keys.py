@@ -1,8 +1,13 @@
-"""Which card a prompt is asked on. What comes of answering it is told on the same card."""
+"""Which card a prompt is asked on. What comes of answering it is told on the same card.
 
-from bot.combat.prompts import GmTurn, Prompt, Question, Turn
+Keys are stored with events. Those that `in_play` accepts stand for a part of the play card.
+"""
+
+from bot.combat.prompts import GmTurn, Lobby, MishapCaught, OneSideDown, Prompt, Question, Turn
 from bot.combat.table import Table
 from bot.request import tag
+
+_PARTY = "party"
 
 
 def of(prompt: Prompt, table: Table) -> str:
@@ -24,3 +29,40 @@ def turn(table: Table, combatant_id: str = "") -> str:
 def questions(combatant_id: str) -> str:
     """The attacks on one character, their answers and their wounds are all one card."""
     return f"Question:{combatant_id}"
+
+
+def of_play(table: Table, *, in_any_order: bool) -> str:
+    """Return the key of the play card: the one card for all that the table waits for."""
+    fight = table.fight
+    if fight is None:
+        return questions("")
+    if pause := table.prompt(Lobby) or table.prompt(OneSideDown):
+        return of(pause, table)
+    if fight.phase == "gm":
+        return turn(table)
+    return turn(table, _PARTY if in_any_order else "".join(fight.turn[:1]))
+
+
+def in_play(key: str, play: str, latest: str) -> str:
+    """Return the card on which an event with this key is told.
+
+    `play` is the play card's key once the event's step is over, and `latest` its key just before
+    the event.
+    """
+    kind, _, rest = key.partition(":")
+    if kind in ("Question", tag(MishapCaught)):
+        return latest
+    round_, _, who = rest.partition(":")
+    shared = f"{kind}:{round_}:{_PARTY}"
+    return shared if kind == "Turn" and who and shared in (play, latest) else key
+
+
+def is_play(key: str) -> bool:
+    """Return whether a key is that of a play card, at one time or another."""
+    return key.partition(":")[0] in ("Turn", "Question", tag(Lobby), tag(OneSideDown))
+
+
+def round_of_enemies(key: str) -> int | None:
+    """Return the round, if this is the key of the enemies' turn."""
+    kind, _, rest = key.partition(":")
+    return int(rest[:-1]) if kind == "Turn" and rest.endswith(":") else None

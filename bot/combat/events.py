@@ -81,6 +81,7 @@ class Tally(Struct, frozen=True, omit_defaults=True):
     hp: tuple[int, ...] = ()
     fell_in: tuple[int, ...] = ()
     conditions: tuple[Effect, ...] = ()
+    healed: int = 0
 
 
 class FightEnded(Event, frozen=True, tag="FightEnded"):
@@ -90,6 +91,9 @@ class FightEnded(Event, frozen=True, tag="FightEnded"):
     standing: int
     surrendered: int = 0
     fled: int = 0
+    # The obstacles, which the counts above leave out.
+    overcome: int = 0
+    in_the_way: int = 0
 
 
 class SceneEnded(Event, frozen=True, tag="SceneEnded"):

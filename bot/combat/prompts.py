@@ -11,6 +11,9 @@ from bot.rulesets.sheet import Ability, Trait
 class Prompt(Struct, kw_only=True, omit_defaults=True, tag=True):
     """A button names its prompt's id. Once the id is gone, the button is refused."""
 
+    # How the sentence "The table is waiting for Ann" ends.
+    task: ClassVar[str]
+
     id: str = ""
     # The id of the character concerned, if it is about one.
     who: str = ""
@@ -19,35 +22,51 @@ class Prompt(Struct, kw_only=True, omit_defaults=True, tag=True):
 class Lobby(Prompt, tag="Lobby"):
     """The fight is gathering."""
 
+    task = "to begin"
+
 
 class GmTurn(Prompt, tag="GmTurn"):
     """The enemies act."""
+
+    task = "to act"
 
 
 class OneSideDown(Prompt, tag="Standstill"):
     """One side is all down."""
 
+    task = "to end the fight"
+
 
 class FearRemains(Prompt, tag="Fear"):
     """A scene has ended with someone still Troubled or Stressed."""
+
+    task = "to clear fear"
 
 
 class UnderTheCup(Prompt, tag="Vigil"):
     """A die is under the cup."""
 
+    task = "to announce vitals"
+
 
 class Survivor(Prompt, tag="Survivor"):
     """The GM may give a survivor a Condition."""
 
+    task = "to give a Condition"
+
 
 class PowerOffer(Prompt, kw_only=True, tag="PowerOffer"):
     """The trigger of a free power has been met. Play goes on whether or not it is used."""
+
+    task = "to use a power"
 
     power: str
 
 
 class MishapCaught(Prompt, kw_only=True, tag="MishapCaught"):
     """The GM says who else a Mishap catches. Each ability is named by its question."""
+
+    task = "to say whom a Mishap catches"
 
     others: tuple[Ability, ...]
 
@@ -68,6 +87,7 @@ class Question(Prompt, kw_only=True):
 class SpellOutcome(Question, kw_only=True, tag="SpellOutcome"):
     """A spell has succeeded, and the GM says what it did."""
 
+    task = "to say what a spell does"
     urgency = 6
 
     spell: str
@@ -76,6 +96,7 @@ class SpellOutcome(Question, kw_only=True, tag="SpellOutcome"):
 
 
 class Wound(Question, kw_only=True, tag="Wound"):
+    task = "to take a wound"
     urgency = 5
 
     damage: int
@@ -83,6 +104,7 @@ class Wound(Question, kw_only=True, tag="Wound"):
 
 
 class Counter(Question, kw_only=True, tag="Counter"):
+    task = "to counter"
     urgency = 4
     takes_traits = True
     keeps_traits = "attack"
@@ -91,6 +113,7 @@ class Counter(Question, kw_only=True, tag="Counter"):
 
 
 class BehaviorChoice(Question, kw_only=True, tag="BehaviorChoice"):
+    task = "to choose a behavior"
     urgency = 3
 
     gm_picks: bool = False
@@ -99,6 +122,7 @@ class BehaviorChoice(Question, kw_only=True, tag="BehaviorChoice"):
 class CalledCheck(Question, kw_only=True, tag="Call"):
     """The GM calls for a roll. With no skill, it is an Instinct Check."""
 
+    task = "to roll"
     urgency = 2
     takes_traits = True
 
@@ -133,6 +157,7 @@ class IncomingAttack(Struct, kw_only=True, omit_defaults=True):
 class DodgeChoice(Question, kw_only=True, tag="Volley"):
     """All the attacks that wait on one character."""
 
+    task = "to answer attacks"
     urgency = 1
     takes_traits = True
     keeps_traits = "defense"
@@ -141,6 +166,7 @@ class DodgeChoice(Question, kw_only=True, tag="Volley"):
 
 
 class Turn(Question, tag="Turn"):
+    task = "to act"
     urgency = 0
     takes_traits = True
     keeps_traits = "attack"

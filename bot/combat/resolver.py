@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot import limits
 from bot.combat import actions as a
-from bot.combat import lookup
+from bot.combat import lookup, shared_buttons, waiting
 from bot.combat.abilities import enemy_turn, magic, using
 from bot.combat.context import ActionContext, World
 from bot.combat.flow import advance
@@ -22,7 +22,7 @@ from bot.combat.management import (
     traits,
     undo,
 )
-from bot.combat.prompts import answered_by
+from bot.combat.prompts import AnyPrompt, answered_by
 from bot.combat.rules import (
     attacks,
     checks,
@@ -37,7 +37,7 @@ from bot.combat.rules import (
 )
 from bot.combat.table import Table
 from bot.combat.types import NOBODY, Caller
-from bot.refusal import Refusal
+from bot.refusal import Choice, Refusal, Unclear
 
 RULES: dict[type[a.Action], Callable[[ActionContext, Any], None]] = {
     a.Attack: attacks.attack,
@@ -142,18 +142,31 @@ def apply(ctx: ActionContext, action: a.Action) -> None:
 
 def pressing(ctx: ActionContext, prompt_id: str) -> ActionContext:
     """The context for a prompt's button, if the prompt is open and the caller's to answer."""
-    prompt = next((p for p in ctx.table.prompts if p.id == prompt_id), None)
-    if prompt is None:
+    table, user = ctx.table, ctx.caller.user
+    named = shared_buttons.named(prompt_id, table.prompts)
+    if not named:
         raise Refusal(
             "That has already been answered, or the game has moved on. "
-            "/combat status shows what is waiting."
+            + waiting.sentence(table, user)
         )
+    prompt = _callers_own(ctx, named) if shared_buttons.is_shared(prompt_id) else named[0]
     owner = answered_by(prompt)
     if owner == "the GM":
         ctx.require_gm()
-    elif owner == "its player":
-        lookup.require_control(ctx, ctx.table[prompt.who])
+    elif owner == "its player" and table[prompt.who].owner != user:
+        lookup.require_control(ctx, table[prompt.who], waiting.sentence(table, user))
     return replace(ctx, prompt=prompt).on_card(prompt)
+
+
+def _callers_own(ctx: ActionContext, named: list[AnyPrompt]) -> AnyPrompt:
+    """Return the prompt that a shared button answers for the caller. A GM with none is asked."""
+    table, user = ctx.table, ctx.caller.user
+    for prompt in named:
+        if user in table.awaited(prompt):
+            return prompt
+    if ctx.is_gm:
+        raise Unclear("For whom?", "prompt", (Choice(p.id, table[p.who].name) for p in named))
+    raise Refusal(f"That button is for someone else just now. {waiting.sentence(table, user)}")
 
 
 def conclude(ctx: ActionContext) -> ActionContext:

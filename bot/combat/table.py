@@ -97,10 +97,13 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
 
     dealt: PerFight[int] = 0
     taken: PerFight[int] = 0
+    healed: PerFight[int] = 0
     fell: PerFight[bool] = False
     # For the recap's chart: HP as each of the latest rounds began, and the rounds of their falls.
     hp_by_round: PerFight[tuple[int, ...]] = ()
     fell_in: PerFight[tuple[int, ...]] = ()
+    # The id of whoever they last attacked.
+    last_target: PerFight[str] = ""
 
     attacks_made: PerRound[int] = 0
     acted: PerRound[bool] = False
@@ -130,10 +133,14 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
         """All that players are told of an enemy's HP."""
         if not self.standing:
             return "overcome" if self.sheet.obstacle and self.hp <= 0 else self.status
-        whole, half, less = _PROGRESS if self.sheet.obstacle else _HEALTH
+        return (_PROGRESS if self.sheet.obstacle else _HEALTH)[self.hurt]
+
+    @property
+    def hurt(self) -> int:
+        """How hurt they look: 0 at full HP, 1 above half, and 2 at half or less."""
         if self.hp >= self.sheet.max_hp:
-            return whole
-        return half if 2 * self.hp > self.sheet.max_hp else less
+            return 0
+        return 1 if 2 * self.hp > self.sheet.max_hp else 2
 
     @property
     def cushion(self) -> int:
@@ -272,6 +279,12 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         return [c for c in side if c.standing and not c.sheet.obstacle]
 
     @property
+    def only_obstacles(self) -> bool:
+        """Whether all that the party faces is obstacles."""
+        foes = self.foes
+        return bool(foes) and all(foe.sheet.obstacle for foe in foes)
+
+    @property
     def in_sight(self) -> list[Combatant]:
         """Everyone that players know of."""
         return self.characters + [e for e in self.enemies if not e.hidden]
@@ -369,6 +382,3 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     def has_free_dodge(self, pc: Combatant) -> bool:
         one_left = not pc.dodged or self.dodges_without_limit(pc)
         return pc.standing and pc.behavior != "freeze" and one_left
-
-    def can_defend(self, pc: Combatant) -> bool:
-        return pc.standing and pc.composed and (pc.untouched or pc.full_defense)

@@ -4,8 +4,8 @@ from bot import names
 from bot.combat import lookup
 from bot.combat.actions import UseAbility
 from bot.combat.context import ActionContext
-from bot.combat.prompts import GmTurn
-from bot.combat.rules import conditions, effects, harm, uses
+from bot.combat.prompts import GmTurn, Lobby
+from bot.combat.rules import attacks, conditions, effects, enemy_attacks, harm, turns, uses
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import RULESETS
@@ -34,16 +34,73 @@ def usable(table: Table, user: Combatant) -> list[Ability]:
 
 
 def on_offer(table: Table, user: Combatant) -> list[Choice]:
-    """A picker of what is worth offering now, a power whose trigger is met first."""
-    alone = len(table.side_of(user)) < 2
-    found = [
-        ability
-        for ability in usable(table, user)
-        if not (ability.trigger and uses.unavailable(user, ability))
-        and not (alone and ability is ASSIST)
-    ]
-    found.sort(key=lambda ability: not ability.trigger)
-    return [_choice(user, ability) for ability in found]
+    """Return a picker of what they could use now, a power whose trigger is met first."""
+    return _choices(user, [it for it in usable(table, user) if not cannot_use(table, user, it)])
+
+
+def can_use_any(table: Table, user: Combatant) -> bool:
+    # Assist comes last, and is the likeliest to settle it.
+    return any(not cannot_use(table, user, it) for it in reversed(usable(table, user)))
+
+
+def can_use_own(table: Table, user: Combatant) -> bool:
+    """Return whether they could use anything but Assist now."""
+    return not user.sheet.obstacle and any(not cannot_use(table, user, it) for it in owned(user))
+
+
+def able_enemies(table: Table) -> list[Combatant]:
+    """Return the enemies that could use an ability of their own now, the hidden among them."""
+    return [enemy for enemy in table.enemies if can_use_own(table, enemy)]
+
+
+def cannot_use(table: Table, user: Combatant, ability: Ability) -> str | None:
+    """Say why this ability would be refused now whatever its target, if it would."""
+    if not user.standing:
+        return f"{user.name} {user.why_out}, and can't use anything."
+    if weapon := _weapon_with(user, ability):
+        if user.is_enemy:
+            return enemy_attacks.cannot_swing(table, user, weapon)
+        if attacks.targets_allowed(table, user, weapon):
+            return None
+        cause = uses.unavailable(user, ability) or turns.objection(table, user)
+        return cause or effects.reaches_nobody(table, ability)
+    if cause := uses.unavailable(user, ability) or out_of_turn(table, user, ability):
+        return cause
+    if ability.targets in (None, "self"):
+        return None
+    reached = effects.area(table, user, ability) if ability.is_area else _fit(table, user, ability)
+    if not reached:
+        return _nobody_fits(table, user, ability)
+    if table.prompt(Lobby) and any(target.is_enemy for target in reached):
+        return "The fight hasn't begun."
+    return fawning(user, ability, reached)
+
+
+def out_of_turn(table: Table, user: Combatant, ability: Ability) -> str | None:
+    """Say why the turn doesn't allow this ability, if it doesn't. A free one needs no turn."""
+    if user.held_by:
+        return f"{user.name} can't act, because of {user.held_by.name}. Wait until that ends."
+    if not turns.running(table):
+        return None
+    if not user.composed:
+        return f"{user.name} is too shaken to use {ability.name}. Wait until that passes."
+    if ability.free:
+        return uses.free_is_spent(user, ability)
+    if not user.is_enemy:
+        return turns.whole_action_objection(table, user)
+    ready = turns.has_turn(table, user) and user.untouched
+    return None if ready else f"{user.name} has used its action. Press Next."
+
+
+def fawning(user: Combatant, ability: Ability, targets: list[Combatant]) -> str | None:
+    """Say that someone who is Fawning won't use an ability on an enemy, if that is so."""
+    if user.behavior == "fawn" and any(target.is_enemy for target in targets):
+        return f"{user.name} is Fawning, and won't harm an enemy. Pick another ability."
+    return None
+
+
+def _choices(user: Combatant, abilities: list[Ability]) -> list[Choice]:
+    return [_choice(user, it) for it in sorted(abilities, key=lambda it: not it.trigger)]
 
 
 def _choice(user: Combatant, ability: Ability) -> Choice:
@@ -60,11 +117,13 @@ def user(ctx: ActionContext, action: UseAbility) -> Combatant:
 
     def has_it(combatant: Combatant) -> bool:
         own = [ability for ability in owned(combatant) if not ability.always]
-        return bool(names.matches(action.ability, own) if action.ability else own)
+        picked = action.ability in map(lookup.token, own)
+        return picked or bool(names.matches(action.ability, own) if action.ability else own)
 
     from_gm_card = isinstance(ctx.prompt, GmTurn)
     if ctx.is_gm and not action.actor and (from_gm_card or not ctx.prompt):
-        able = [enemy for enemy in table.enemies if enemy.standing and has_it(enemy)]
+        among = able_enemies(table) if from_gm_card else table.enemies
+        able = [enemy for enemy in among if enemy.standing and (from_gm_card or has_it(enemy))]
         theirs = table.prompt(GmTurn) or (action.ability and not any(map(has_it, table.party)))
         if from_gm_card or (able and theirs):
             none = "No enemy here has an ability to use. /combat edit can add one."
@@ -73,13 +132,22 @@ def user(ctx: ActionContext, action: UseAbility) -> Combatant:
     return lookup.actor(ctx, action.actor, (lambda pc: pc in named) if named else None)
 
 
-def ability(table: Table, user: Combatant, action: UseAbility) -> Ability | Weapon:
-    """A weapon, if using what is named means attacking with it."""
-    named = _named(table, user, action)
-    return next((w for w in user.sheet.weapons if w.special and w.ability == named), named)
+def ability(
+    table: Table, user: Combatant, action: UseAbility, *, extras: bool = False
+) -> Ability | Weapon:
+    """Return what is to be used: a weapon, if using it means attacking with it.
+
+    With `extras`, a picker also offers what the rules don't allow just now.
+    """
+    named = _named(table, user, action, extras)
+    return _weapon_with(user, named) or named
 
 
-def _named(table: Table, user: Combatant, action: UseAbility) -> Ability | Weapon:
+def _weapon_with(user: Combatant, ability: Ability | Weapon) -> Weapon | None:
+    return next((w for w in user.sheet.weapons if w.special and w.ability == ability), None)
+
+
+def _named(table: Table, user: Combatant, action: UseAbility, extras: bool) -> Ability | Weapon:
     # In a game with no spells, /cast is only another word for /use.
     spell = action.spell and table.rules.magic is not None
     known = [*usable(table, user), *(a for a in owned(user) if a.always)]
@@ -92,12 +160,13 @@ def _named(table: Table, user: Combatant, action: UseAbility) -> Ability | Weapo
         raise Refusal(f"{user.name} has no {what}. Add one with /character ability.")
     if action.ability.removeprefix("#more"):
         return lookup.part_of(action.ability, known, f"{what} of {user.name}'s", "ability")
-    offered = [c for c in on_offer(table, user) if c.value in map(lookup.token, known)]
     if spell and len(known) == 1:
         return known[0]
+    causes = {it: cannot_use(table, user, it) for it in known}
+    offered = [it for it in known if not (uses.unavailable(user, it) if extras else causes[it])]
     if not offered:
-        raise Refusal(f"{user.name} has nothing to use just now. See /character show.")
-    raise Unclear(f"Which {what} of {user.name}'s?", "ability", offered)
+        raise Refusal(f"{user.name} has nothing to use just now. {causes[known[0]]}")
+    raise Unclear(f"Which {what} of {user.name}'s?", "ability", _choices(user, offered))
 
 
 def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) -> list[Combatant]:
@@ -110,27 +179,35 @@ def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) ->
         return found
     if not text and ability.targets is None:
         return []
-    target = lookup.named(ctx, text) if text else _only_target(ctx, user, ability)
-    if cause := _unfit(ctx, user, ability, target):
-        raise Refusal(cause)
-    return [target]
-
-
-def _only_target(ctx: ActionContext, user: Combatant, ability: Ability) -> Combatant:
-    among = [*ctx.table.party, *ctx.table.foes]
-    fit = [c for c in among if not _unfit(ctx, user, ability, c) and (c.standing or ability.heal)]
+    table = ctx.table
+    if text:
+        target = lookup.taking_part(ctx, lookup.named(ctx, text))
+        if cause := _unfit(user, ability, target, gm=ctx.is_gm):
+            raise Refusal(cause)
+        return [target]
+    fit = _fit(table, user, ability, gm=ctx.is_gm)
     if len(fit) > 1:
         raise Unclear(f"{ability.name} on whom?", "target", map(_with_health, fit))
     if not fit:
-        side = [c for c in among if (c.is_enemy == user.is_enemy) == (ability.targets == "ally")]
-        # Of several, the one under the cup matters most.
-        for sealed in (c for c in side if c.cup and ability.heal):
-            harm.require_healable(sealed)
-        if side and (ability.heal or ability.cures):
-            raise Refusal(f"Nobody needs {ability.name} just now, so it would be wasted. Keep it.")
-        causes = filter(None, (_unfit(ctx, user, ability, c) for c in side))
-        raise Refusal(next(causes, effects.reaches_nobody(ctx.table, ability)))
-    return fit[0]
+        raise Refusal(_nobody_fits(table, user, ability, gm=ctx.is_gm))
+    return fit
+
+
+def _fit(table: Table, user: Combatant, ability: Ability, *, gm: bool = False) -> list[Combatant]:
+    """Return those on whom an ability for one target could be used."""
+    among = (c for c in (*table.party, *table.foes) if c.standing or ability.heal)
+    return [c for c in among if not _unfit(user, ability, c, gm=gm)]
+
+
+def _nobody_fits(table: Table, user: Combatant, ability: Ability, *, gm: bool = False) -> str:
+    among = [*table.party, *table.foes] if not ability.is_area else []
+    side = [c for c in among if (c.is_enemy == user.is_enemy) == (ability.targets == "ally")]
+    # Of several, the one under the cup matters most.
+    sealed = [c for c in side if c.cup and ability.heal]
+    if side and not sealed and (ability.heal or ability.cures):
+        return f"Nobody needs {ability.name} just now, so it would be wasted. Keep it."
+    causes = filter(None, (_unfit(user, ability, c, gm=gm) for c in sealed or side))
+    return next(causes, effects.reaches_nobody(table, ability))
 
 
 def _with_health(target: Combatant) -> Choice:
@@ -138,7 +215,7 @@ def _with_health(target: Combatant) -> Choice:
     return Choice(target.id, target.name, health)
 
 
-def _unfit(ctx: ActionContext, user: Combatant, ability: Ability, target: Combatant) -> str | None:
+def _unfit(user: Combatant, ability: Ability, target: Combatant, *, gm: bool) -> str | None:
     """Why this ability can't be used on this target, if it can't."""
     same_side = target.is_enemy == user.is_enemy
     if ability.targets and same_side != (ability.targets == "ally"):
@@ -148,18 +225,15 @@ def _unfit(ctx: ActionContext, user: Combatant, ability: Ability, target: Combat
     if target.status in ("defeated", "fled") or (target.cup and not ability.heal):
         return f"{target.name} is out of the fight. Pick another target."
     try:
-        lookup.taking_part(ctx, target)
         (harm.require_healable if ability.heal else harm.require_living)(target)
     except Refusal as refusal:
         return str(refusal)
     if target.sheet.obstacle and not (ability.damage or ability.is_story):
         return f"{target.name} is an obstacle, which takes no effect. Press Overcome."
     # What an enemy can't take is on its stat line, so it is found out only by trying.
-    return (
-        None
-        if target.is_enemy and ability.effect and not ctx.is_gm
-        else _of_no_use(ability, target)
-    )
+    if target.is_enemy and ability.effect and not (gm or user.is_enemy):
+        return None
+    return _of_no_use(ability, target)
 
 
 def _of_no_use(ability: Ability, target: Combatant) -> str | None:

@@ -16,11 +16,18 @@ from bot.rulesets.sheet import Weapon
 
 def all_attack(ctx: ActionContext, action: AllAttack) -> None:
     ctx.answering(GmTurn)
-    if not any(foe.attacks_left for foe in ctx.table.foes):
-        raise Refusal("No enemy in sight has an attack left. Press Next.")
-    if not _present(ctx.table):
-        raise Refusal("Everyone standing is away. Pick an attacker and a target, or press Next.")
+    if objection := cannot_all_attack(ctx.table):
+        raise Refusal(objection)
     _play(ctx)
+
+
+def cannot_all_attack(table: Table) -> str | None:
+    """Say why All attack can't be pressed in the GM's turn, if it can't."""
+    if not any(foe.attacks_left for foe in table.foes):
+        return "No enemy in sight has an attack left. Press Next."
+    if not _present(table):
+        return "Everyone standing is away. Pick an attacker and a target, or press Next."
+    return None
 
 
 def play_alone(ctx: ActionContext) -> bool:

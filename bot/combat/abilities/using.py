@@ -20,7 +20,7 @@ from bot.combat.rules import (
     turns,
     uses,
 )
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Combatant
 from bot.refusal import Refusal
 from bot.rulesets.protocol import Situation
 from bot.rulesets.sheet import Ability, Weapon
@@ -30,21 +30,18 @@ def use(ctx: ActionContext, action: UseAbility) -> None:
     table, user = ctx.table, choosing.user(ctx, action)
     if not user.standing:
         raise Refusal(f"{user.name} {user.why_out}, and can't use anything. See /combat status.")
-    ability = choosing.ability(table, user, action)
+    ability = choosing.ability(table, user, action, extras=ctx.gives_extras)
     if isinstance(ability, Weapon):
         attack = Attack(actor=user.id, weapon=lookup.token(ability), target=action.target)
         typed = {"traits": action.traits, "modifier": action.modifier, "edge": action.edge}
         return attacks.attack(ctx, replace(attack, say=action.say, **typed))
 
     uses.require(user, ability)
-    extra = ctx.allow(_objection(table, user, ability))
+    extra = ctx.allow(choosing.out_of_turn(table, user, ability))
     targets = choosing.targets(ctx, user, ability, action.target)
     if user.is_enemy or any(target.is_enemy for target in targets):
         ctx.begun_fight()
-    if user.behavior == "fawn" and any(target.is_enemy for target in targets):
-        extra |= ctx.allow(
-            f"{user.name} is Fawning, and won't harm an enemy. Pick another ability."
-        )
+    extra |= ctx.allow(choosing.fawning(user, ability, targets))
     cure = choosing.cure(ability, targets, action.cure)
     turn = None if extra else table.prompt(Turn, user)
     situation = lookup.situation(user, action, turn)
@@ -60,22 +57,6 @@ def use(ctx: ActionContext, action: UseAbility) -> None:
     if casting:
         return magic.cast(ctx, user, casting, targets, cure, extra=extra)
     return perform(ctx, user, ability, targets, situation, cure, extra=extra)
-
-
-def _objection(table: Table, user: Combatant, ability: Ability) -> str | None:
-    """Why the rules don't let them use it just now. A free one needs no turn of their own."""
-    if user.held_by:
-        return f"{user.name} can't act, because of {user.held_by.name}. Wait until that ends."
-    if not turns.running(table):
-        return None
-    if not user.composed:
-        return f"{user.name} is too shaken to use {ability.name}. Wait until that passes."
-    if ability.free:
-        return uses.free_is_spent(user, ability)
-    if not user.is_enemy:
-        return turns.whole_action_objection(table, user)
-    ready = turns.has_turn(table, user) and user.untouched
-    return None if ready else f"{user.name} has used its action. Press Next."
 
 
 def pay(

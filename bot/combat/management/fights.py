@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bot.combat import card_keys
+from bot.combat import card_keys, waiting
 from bot.combat.abilities import enemy_turn
 from bot.combat.actions import Begin, CarryOn, End, EndScene, GiveDefaults, Next, Start
 from bot.combat.context import ActionContext
@@ -33,7 +33,7 @@ from bot.combat.prompts import (
     Wound,
 )
 from bot.combat.rules import conditions, harm, hiding, turns
-from bot.combat.table import Combatant, Fight
+from bot.combat.table import Combatant, Fight, Table
 from bot.refusal import Refusal, Unconfirmed
 
 
@@ -71,13 +71,8 @@ def _still_hidden(fight: Fight | None) -> list[Combatant]:
 
 def begin(ctx: ActionContext, action: Begin) -> None:
     fight = ctx.fight()
-    if fight.phase != "lobby":
-        raise Refusal("The fight has already begun. /combat status shows whose turn it is.")
-    if not any(pc.standing for pc in ctx.table.party):
-        step = "Check their vitals and heal them" if ctx.table.party else "Players press Join"
-        raise Refusal(f"No character is seated and standing. {step} first.")
-    if not any(enemy.standing for enemy in fight.enemies):
-        raise Refusal("There is nothing to fight yet. Press Add enemy, or use /combat add.")
+    if objection := cannot_begin(ctx.table):
+        raise Refusal(objection)
     if not ctx.table.foes:
         if not action.confirmed:
             raise Unconfirmed(
@@ -87,7 +82,27 @@ def begin(ctx: ActionContext, action: Begin) -> None:
             )
         hiding.reveal(ctx, _still_hidden(fight))
     ctx.drop(Lobby)
+    # The recap counts from here, as its chart does.
+    for pc in ctx.table.characters:
+        pc.taken = pc.healed = 0
     rounds.new_round(ctx, fight, gm_turn=fight.first == "enemies")
+
+
+def cannot_begin(table: Table) -> str | None:
+    """Say why the fight can't begin, if it can't. It counts hidden enemies, so it is the GM's."""
+    if not table.prompt(Lobby):
+        return "The fight has already begun. /combat status shows whose turn it is."
+    if not any(pc.standing for pc in table.party):
+        step = "Check their vitals and heal them" if table.party else "Players press Join"
+        return f"No character is seated and standing. {step} first."
+    if not any(enemy.standing for enemy in table.enemies):
+        return "There is nothing to fight yet. Press Add enemy, or use /combat add."
+    return None
+
+
+def cannot_move_on(table: Table) -> bool:
+    """Return whether Next has neither a turn to end nor a question to answer."""
+    return not turns.running(table) and not table.questions()
 
 
 def next_(ctx: ActionContext, action: Next) -> None:
@@ -95,7 +110,7 @@ def next_(ctx: ActionContext, action: Next) -> None:
     table, fight = ctx.table, ctx.table.fight
     if fight and action.moment not in ("", fight.moment):
         raise Refusal("The turn moved on just now, so I left it there. Use /combat next again.")
-    if not turns.running(table) and not table.questions():
+    if cannot_move_on(table):
         ctx.begun_fight()
         raise Refusal("One side is down. Press End fight, or add an enemy to go on.")
     acting = fight.turn[0] if fight and fight.turn else ""
@@ -116,7 +131,7 @@ def carry_on(ctx: ActionContext, action: CarryOn) -> None:
     table = ctx.table
     prompt = next((p for p in table.prompts if p.id == action.waiting), None)
     if not (prompt and enemy_turn.players_may_pass(table, prompt)):
-        raise Refusal("That no longer waits for the GM. /combat status shows what is waiting.")
+        raise Refusal(f"That no longer waits for the GM. {waiting.sentence(table)}")
     if not (ctx.is_gm or any(pc.owner == ctx.caller.user for pc in table.party)):
         raise Refusal("Only this table's players can do that. /join takes a seat.")
     if isinstance(prompt, OneSideDown):
@@ -133,7 +148,9 @@ def end(ctx: ActionContext, action: End) -> None:
         harm.settle_wound(ctx, wound)
     ctx.drop((Question, Lobby, GmTurn, OneSideDown))
     party = tuple(_tally(pc) for pc in table.characters if table.plays(pc) or pc.dealt or pc.taken)
-    fates = Counter(enemy.status for enemy in fight.enemies if not enemy.hidden)
+    seen = [enemy for enemy in fight.enemies if not enemy.hidden]
+    fates = Counter(enemy.status for enemy in seen if not enemy.sheet.obstacle)
+    obstacles = Counter(enemy.standing for enemy in seen if enemy.sheet.obstacle)
     ctx.emit(
         FightEnded(
             fight.round,
@@ -142,6 +159,8 @@ def end(ctx: ActionContext, action: End) -> None:
             fates["standing"],
             fates["surrendered"],
             fates["fled"],
+            overcome=obstacles[False],
+            in_the_way=obstacles[True],
         )
     )
     if ctx.is_gm and (left := _still_hidden(fight)):
@@ -155,7 +174,7 @@ def end(ctx: ActionContext, action: End) -> None:
 
 def _tally(pc: Combatant) -> Tally:
     course = pc.sheet.max_hp, (*pc.hp_by_round, pc.hp), pc.fell_in, pc.conditions
-    return Tally(pc.who, pc.dealt, pc.taken, pc.fell, pc.status, *course)
+    return Tally(pc.who, pc.dealt, pc.taken, pc.fell, pc.status, *course, pc.healed)
 
 
 def end_scene(ctx: ActionContext, action: EndScene) -> None:

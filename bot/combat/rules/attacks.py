@@ -72,13 +72,18 @@ def _attack_each(ctx: ActionContext, pc: Combatant, action: Attack) -> None:
 
 def _area(ctx: ActionContext, pc: Combatant, ability: Ability, text: str) -> list[Combatant]:
     """All that an area attack reaches. Aiming at any of them aims at them all."""
-    targets = [other for other in effects.area(ctx.table, pc, ability) if other is not pc]
-    if not any(target.is_enemy for target in targets):
+    if not (targets := _reached(ctx.table, pc, ability)):
         raise Refusal(effects.reaches_nobody(ctx.table, ability))
     for named in lookup.several(ctx, text) if text else ():
         if named not in targets:
             raise Refusal(f"{ability.name} doesn't reach {named.name}. Leave the target out.")
     return targets
+
+
+def _reached(table: Table, pc: Combatant, ability: Ability) -> list[Combatant]:
+    """Return those whom an area attack reaches, or nobody if no enemy is among them."""
+    targets = [other for other in effects.area(table, pc, ability) if other is not pc]
+    return targets if any(target.is_enemy for target in targets) else []
 
 
 def _attacker(ctx: ActionContext, action: Attack) -> Combatant:
@@ -107,6 +112,26 @@ def targets_on_offer(table: Table, pc: Combatant) -> list[Combatant]:
     return table.foes + allies if pc.behavior == "fight" else table.foes
 
 
+def targets_allowed(table: Table, pc: Combatant, weapon: Weapon) -> list[Combatant]:
+    """Return the targets on offer on whom an attack with this weapon would not be refused."""
+    targets = targets_on_offer(table, pc)
+    if weapon.ability and weapon.ability.is_area:
+        reached = _reached(table, pc, weapon.ability)
+        targets = [target for target in targets if target in reached]
+        aimed = reached[-1:]
+    else:
+        aimed = targets[:1]
+    if uses.unavailable(pc, weapon.ability) or any(_objection(table, pc, weapon, t) for t in aimed):
+        return []
+    return targets
+
+
+def likely_target(pc: Combatant, among: list[Combatant]) -> Combatant | None:
+    """Return the enemy whom they last attacked, or else the one who looks most hurt."""
+    foes = [target for target in among if target.is_enemy and not target.sheet.obstacle]
+    return max(foes, key=lambda foe: (foe.id == pc.last_target, foe.hurt), default=None)
+
+
 def aims(table: Table, pc: Combatant, weapon: Weapon, situation: Situation) -> list[Choice]:
     """The targets on offer, each with the chance to hit."""
     choices = []
@@ -122,6 +147,8 @@ def _default_target(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: A
     offered = targets_on_offer(ctx.table, pc)
     if not offered:
         raise Refusal(f"There is nobody for {pc.name} to attack. /pass spends the turn.")
+    if action.likely and (likely := likely_target(pc, offered)):
+        return likely
     if pc.behavior == "fight" and not ctx.prompt:
         ctx.allow(_objection(ctx.table, pc, weapon, offered[0]))
         return _at_random(ctx, offered)
@@ -185,6 +212,7 @@ def _attack(
             _spend_attack(ctx, pc, turn)
     if hidden := [target for target in targets if target.hidden]:
         hiding.reveal(ctx, hidden)
+    pc.last_target = targets[0].id
     _roll(ctx, pc, weapon, targets, situation, extra=extra, nonlethal=nonlethal)
 
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot import limits, names
-from bot.combat import card_keys, lookup
+from bot.combat import lookup
 from bot.combat.actions import AnswerCall, Behave, Check, Overcome, RollDice
 from bot.combat.context import ActionContext
 from bot.combat.events import BehaviorBegan, Called, Checked, Rolled
@@ -70,9 +70,8 @@ def overcome(ctx: ActionContext, action: Overcome, field: str = "actor") -> None
     pc = lookup.character(ctx, action.actor, field=field)
     _require_roller(pc)
     turn = table.prompt(Turn, pc)
-    ctx.allow(turns.whole_action_objection(table, pc))
-    if not (pc.composed and turn):
-        raise Refusal(f"{pc.name} is too shaken for that. Use their turn's card.")
+    if (objection := cannot_overcome(table, pc)) or turn is None:
+        raise Refusal(objection or f"It is not {pc.name}'s turn.")
     skill = _skill(ctx, action.skill)
     if not skill and (known := [trait.name for trait in pc.sheet.pickable]):
         choices = [Choice(name, name) for name in (*dict.fromkeys(known), "No skill")]
@@ -80,6 +79,12 @@ def overcome(ctx: ActionContext, action: Overcome, field: str = "actor") -> None
     situation = lookup.situation(pc, action, turn)
     pc.acted = True
     return effects.overcome(ctx.on_card(turn), pc, skill, obstacle, situation)
+
+
+def cannot_overcome(table: Table, pc: Combatant) -> str | None:
+    """Say why a character can't spend their action on an obstacle now, if they can't."""
+    shaken = None if pc.composed else f"{pc.name} is too shaken for that. Use their turn's card."
+    return turns.whole_action_objection(table, pc) or shaken
 
 
 def _call(ctx: ActionContext, action: Check, against: str = "") -> None:
@@ -150,7 +155,6 @@ def _roll_own(ctx: ActionContext, action: Check) -> None:
     call = open_call(table, pc, skill)
     if call is None:
         own = _as_call(ctx, action)
-        ctx = ctx.on_card(card_keys.questions(pc.id))
         return _roll(
             ctx, pc, own, lookup.situation(pc, action, None), called=False, unseen=action.secret
         )

@@ -1,5 +1,7 @@
 """Uncertain Death: a d20 is sealed at the fall, and nobody knows until the cup is lifted."""
 
+from collections.abc import Sequence
+
 from bot import limits, names
 from bot.combat import card_keys, lookup
 from bot.combat.actions import (
@@ -52,7 +54,7 @@ def check_vitals(ctx: ActionContext, action: CheckVitals) -> None:
     if ctx.is_gm and not action.actor and names.key(action.target) == "party":
         narration.tell(ctx, None, action.say)
         return _check_everyone(ctx)
-    fallen, cup = _under_the_cup(ctx, action.target, "Check whose vitals?")
+    fallen, cup = _under_the_cup(ctx, action.target, "Check whose vitals?", _checkable(ctx))
     secretly = ctx.table.settings["vitals"] == "gm"
     if cup.checked and secretly:
         if not ctx.is_gm:
@@ -61,21 +63,13 @@ def check_vitals(ctx: ActionContext, action: CheckVitals) -> None:
     if ctx.is_gm and not action.actor and not isinstance(ctx.prompt, Turn):
         narration.tell(ctx, None, action.say)
         return _check(ctx, fallen, cup)
-    if _nobody_else_can(ctx.table) and fallen.owner == ctx.caller.user:
+    if nobody_else_can(ctx.table) and fallen.owner == ctx.caller.user:
         narration.tell(ctx, fallen, action.say)
         return _check(ctx, fallen, cup, fallen)
 
     checker = _checker(ctx, action.actor)
-    costs_action = turns.running(ctx.table) and survival_chance(fallen.hp, cup.bonus) > 0
-    objection = None
-    if checker.held_by:
-        objection = f"{checker.name} can't act, because of {checker.held_by.name}. Ask another."
-    elif not checker.composed:
-        objection = f"{checker.name} is too shaken to check vitals. Someone else must."
-    elif costs_action:
-        objection = turns.whole_action_objection(ctx.table, checker)
-    extra = ctx.allow(objection)
-    kneels = costs_action and not extra
+    extra = ctx.allow(cannot_check(ctx.table, checker, fallen))
+    kneels = _costs_an_action(ctx.table, fallen) and not extra
     told_on = ctx.on_card(card_keys.turn(ctx.table, checker.id) if kneels else "")
     narration.tell(told_on, checker, action.say)
     if kneels:
@@ -84,7 +78,41 @@ def check_vitals(ctx: ActionContext, action: CheckVitals) -> None:
     return _check(ctx, fallen, cup, checker, extra)
 
 
-def _nobody_else_can(table: Table) -> bool:
+def cannot_check(table: Table, checker: Combatant, fallen: Combatant) -> str | None:
+    """Say why a standing character can't check these vitals now, if they can't."""
+    if checker.held_by:
+        return f"{checker.name} can't act, because of {checker.held_by.name}. Ask another."
+    if not checker.composed:
+        return f"{checker.name} is too shaken to check vitals. Someone else must."
+    return turns.whole_action_objection(table, checker) if _costs_an_action(table, fallen) else None
+
+
+def can_check(table: Table, checker: Combatant) -> bool:
+    """Return whether a character could check anyone's vitals now."""
+    fallen = _unchecked(table)
+    return checker.standing and any(not cannot_check(table, checker, pc) for pc in fallen)
+
+
+def _unchecked(table: Table) -> list[Combatant]:
+    return [pc for pc in table.characters if pc.cup and not pc.cup.checked]
+
+
+def _checkable(ctx: ActionContext) -> list[Combatant]:
+    """Return those whose vitals the caller could check now, as far as that is known yet."""
+    table, fallen = ctx.table, _unchecked(ctx.table)
+    if isinstance(ctx.prompt, Turn):
+        return [pc for pc in fallen if not cannot_check(table, table[ctx.prompt.who], pc)]
+    if nobody_else_can(table) and not ctx.is_gm:
+        return [pc for pc in fallen if pc.owner == ctx.caller.user]
+    return fallen
+
+
+def _costs_an_action(table: Table, fallen: Combatant) -> bool:
+    hope = fallen.cup is not None and survival_chance(fallen.hp, fallen.cup.bonus) > 0
+    return hope and turns.running(table)
+
+
+def nobody_else_can(table: Table) -> bool:
     """With no GM at the buttons and nobody standing, a player may lift their own cup."""
     return table.enemies_act_alone and not any(pc.standing for pc in table.party)
 
@@ -170,7 +198,8 @@ def _lift(
 
 
 def peek(ctx: ActionContext, action: Peek) -> None:
-    _show_privately(ctx, *_under_the_cup(ctx, action.target, "Peek under whose cup?"))
+    target = action.target or (ctx.prompt.who if isinstance(ctx.prompt, UnderTheCup) else "")
+    _show_privately(ctx, *_under_the_cup(ctx, target, "Peek under whose cup?"))
 
 
 def _show_privately(ctx: ActionContext, pc: Combatant, cup: Cup) -> None:
@@ -186,11 +215,13 @@ def _open(ctx: ActionContext, cup: Cup) -> tuple[int, str]:
     return opened
 
 
-def _under_the_cup(ctx: ActionContext, text: str, question: str) -> tuple[Combatant, Cup]:
+def _under_the_cup(
+    ctx: ActionContext, text: str, question: str, likely: Sequence[Combatant] = ()
+) -> tuple[Combatant, Cup]:
     if text:
         pc = lookup.one(text, lookup.visible(ctx))
     else:
-        fallen = [c for c in ctx.table.characters if c.cup]
+        fallen = likely or [c for c in ctx.table.characters if c.cup]
         none = "Nobody is under the cup. A die is sealed when a character falls to 0 HP."
         pc = lookup.obvious(fallen, question, "target", none)
     if pc.cup is None:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.combat import lookup
+from bot.combat import lookup, waiting
 from bot.combat.actions import Dodge, DontDodge, FullDefense
 from bot.combat.context import ActionContext
 from bot.combat.events import Attacked, Dodged
@@ -70,10 +70,9 @@ def dodge(ctx: ActionContext, action: Dodge) -> None:
 
 def _open_choice(ctx: ActionContext, pc: Combatant) -> DodgeChoice:
     incoming = ctx.table.prompt(DodgeChoice, pc)
-    if incoming is None:
-        raise Refusal(f"No attack is waiting on {pc.name}. A card will say when one is.")
-    if ctx.table.question(pc) is not incoming:
-        raise Refusal(f"{pc.name} has another prompt to answer first. /combat status shows it.")
+    if incoming is None or ctx.table.question(pc) is not incoming:
+        cause = "has another prompt to answer first" if incoming else "has no attack to answer"
+        raise Refusal(f"{pc.name} {cause}. {waiting.sentence(ctx.table, pc.owner)}")
     return incoming
 
 
@@ -105,20 +104,24 @@ def full_defense(ctx: ActionContext, action: FullDefense) -> None:
     if pc.full_defense:
         _open_choice(ctx, pc)
     else:
-        objection = None
-        if pc.held_by:
-            objection = f"{pc.name} can't act, because of {pc.held_by.name}. They may still dodge."
-        elif not pc.composed:
-            objection = f"{pc.name} is too shaken for Full Defense. Wait until that passes."
-        elif not pc.untouched:
-            objection = f"Full Defense costs a whole action, and {pc.name} has used theirs. Wait."
-        extra = ctx.allow(objection)
+        extra = ctx.allow(cannot_defend(pc))
         pc.full_defense, pc.acted = True, pc.acted or not extra
         if asked := incoming or table.prompt(Turn, pc):
             ctx = ctx.on_card(asked)
         ctx.note("defends", pc, extra=extra)
     if incoming:
         answer_all(ctx, incoming, dodging=True)
+
+
+def cannot_defend(pc: Combatant) -> str | None:
+    """Say why a standing character can't go on Full Defense or keep it up, if they can't."""
+    if pc.held_by:
+        return f"{pc.name} can't act, because of {pc.held_by.name}. They may still dodge."
+    if not pc.composed:
+        return f"{pc.name} is too shaken for Full Defense. Wait until that passes."
+    if not (pc.untouched or pc.full_defense):
+        return f"Full Defense costs a whole action, and {pc.name} has used theirs. Wait."
+    return None
 
 
 def answer_all(ctx: ActionContext, incoming: DodgeChoice, *, dodging: bool) -> None:
@@ -135,7 +138,7 @@ def settle_next(ctx: ActionContext, incoming: DodgeChoice) -> bool:
     """Settle one attack if it needs no answer, or has one. Return whether there was one."""
     table, pc, attack = ctx.table, ctx.table[incoming.who], incoming.attacks[0]
     free = table.has_free_dodge(pc)
-    if attack.answer is None and (free or table.can_defend(pc)):
+    if attack.answer is None and (free or (pc.standing and not cannot_defend(pc))):
         return False
     if attack.answer == "dodge" and free:
         _dodge(ctx, incoming, attack, Situation(incoming.traits))

@@ -25,8 +25,7 @@ def area(table: Table, user: Combatant, ability: Ability) -> list[Combatant]:
 
 
 def reaches_nobody(table: Table, ability: Ability) -> str:
-    only_obstacles = table.foes and all(foe.sheet.obstacle for foe in table.foes)
-    step = "Press Overcome to take on an obstacle." if only_obstacles else "Pick something else."
+    step = "Press Overcome for an obstacle." if table.only_obstacles else "Pick something else."
     return f"There is nobody for {ability.name} to reach. {step}"
 
 

@@ -8,7 +8,7 @@ from bot.combat.context import ActionContext
 from bot.combat.events import Threatened
 from bot.combat.prompts import DodgeChoice, GmTurn, IncomingAttack
 from bot.combat.rules import harm, hiding, narration, turns, uses
-from bot.combat.table import Combatant
+from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Situation
 from bot.rulesets.sheet import Weapon
@@ -18,12 +18,15 @@ def enemy_attack(ctx: ActionContext, enemy: Combatant, action: Attack) -> None:
     if enemy.sheet.obstacle:
         raise Refusal(f"{enemy.name} is an obstacle, and never attacks. For a trap, use /hp.")
     if action.choose and not action.weapon and len(enemy.sheet.weapons) > 1:
-        question = f"What does {enemy.name} attack with?"
-        raise Unclear(question, "weapon", lookup.choices(enemy.sheet.weapons))
+        ready = [w for w in enemy.sheet.weapons if not cannot_swing(ctx.table, enemy, w)]
+        # An ambush may be an extra, for which no weapon is ready by the rules.
+        ready = ready or [w for w in enemy.sheet.weapons if not uses.unavailable(enemy, w.ability)]
+        if len(ready) > 1:
+            raise Unclear(f"What does {enemy.name} attack with?", "weapon", lookup.choices(ready))
     weapon = lookup.weapon(ctx, enemy, action.weapon) if action.weapon else default_weapon(enemy)
     uses.require(enemy, weapon.ability)
     targets = _targets(ctx, enemy, weapon, action.target)
-    extra = ctx.allow(_objection(ctx, enemy, weapon))
+    extra = ctx.allow(_objection(ctx.table, enemy, weapon))
     if enemy.hidden:
         hiding.reveal(ctx, [enemy])
     if action.weapon or action.traits:
@@ -33,8 +36,26 @@ def enemy_attack(ctx: ActionContext, enemy: Combatant, action: Attack) -> None:
     swing(ctx, enemy, weapon, targets, situation, extra=extra, nonlethal=action.nonlethal)
 
 
+def cannot_swing(table: Table, enemy: Combatant, weapon: Weapon) -> str | None:
+    """Say why an enemy can't attack with this weapon now, if it can't."""
+    return uses.unavailable(enemy, weapon.ability) or _objection(table, enemy, weapon)
+
+
+def attackers(table: Table) -> list[Combatant]:
+    """Return the enemies in sight that could attack now."""
+    able = (foe for foe in table.foes if foe.attacks_left)
+    return [foe for foe in able if not cannot_swing(table, foe, default_weapon(foe))]
+
+
+def ambushers(table: Table) -> list[Combatant]:
+    """Return the hidden enemies that could strike from hiding now."""
+    begun = table.fight is not None and table.fight.phase != "lobby"
+    return [e for e in table.enemies if begun and e.hidden and e.standing and not e.sheet.obstacle]
+
+
 def ambush(ctx: ActionContext, action: Ambush) -> None:
-    hidden = [e for e in ctx.begun_fight().enemies if e.hidden and e.standing]
+    ctx.begun_fight()
+    hidden = ambushers(ctx.table)
     if action.actor:
         enemy = lookup.one(action.actor, hidden, "actor", "hidden enemy")
     else:
@@ -61,8 +82,8 @@ def _targets(ctx: ActionContext, enemy: Combatant, weapon: Weapon, text: str) ->
     return targets
 
 
-def _objection(ctx: ActionContext, enemy: Combatant, weapon: Weapon) -> str | None:
-    in_turn = turns.has_turn(ctx.table, enemy) and turns.running(ctx.table)
+def _objection(table: Table, enemy: Combatant, weapon: Weapon) -> str | None:
+    in_turn = turns.has_turn(table, enemy) and turns.running(table)
     if in_turn and weapon.free and not enemy.held_by:
         return uses.free_is_spent(enemy, weapon.ability)
     return (

@@ -96,6 +96,7 @@ def heal(
     """Restore HP up to the maximum, and wake whoever is then above 0."""
     healed = min(amount, patient.sheet.max_hp - patient.hp)
     patient.hp += healed
+    patient.healed += healed
     patient.spare_wounds = max(patient.spare_wounds - (amount - healed), 0)
     # How much an enemy had lost is its own secret.
     if told:
@@ -186,7 +187,8 @@ def revive(ctx: ActionContext, action: Revive) -> None:
     if risen.status != "dead":
         step = "Use /checkvitals first" if risen.cup else "Heal them with /hp"
         raise Refusal(f"{risen.name} isn't known to be dead. {step}.")
-    risen.hp = min(limits.within("HP", action.hp, 1), risen.sheet.max_hp)
+    hp = min(limits.within("HP", action.hp, 1), risen.sheet.max_hp)
+    risen.hp, risen.healed = hp, risen.healed + hp - risen.hp
     risen.status, risen.spare_wounds = "standing", 0
     ctx.table.graves = [grave for grave in ctx.table.graves if grave.character != risen.id]
     ctx.note("revived", risen, f"{risen.hp}/{risen.sheet.max_hp}")

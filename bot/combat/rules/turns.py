@@ -1,7 +1,6 @@
 """Whether turns are being taken, and who may act now. Nothing here changes the table."""
 
-from bot import names
-from bot.combat.prompts import BehaviorChoice
+from bot.combat import waiting
 from bot.combat.table import Combatant, Table
 
 
@@ -28,10 +27,7 @@ def has_turn(table: Table, combatant: Combatant) -> bool:
 
 def in_any_order(table: Table) -> bool:
     """By the table's option, or because there is nothing but obstacles to face."""
-    if table.options.get("turn_order") == "free":
-        return True
-    foes = table.foes
-    return bool(foes) and all(foe.sheet.obstacle for foe in foes)
+    return table.options.get("turn_order") == "free" or table.only_obstacles
 
 
 def objection(table: Table, pc: Combatant) -> str | None:
@@ -39,13 +35,11 @@ def objection(table: Table, pc: Combatant) -> str | None:
     if table.fight is None or not running(table):
         return "One side is down, so the turns have stopped. The GM can end the fight."
     if pc.id not in table.fight.turn:
-        current = names.listed([table[who] for who in table.fight.turn]) or "the GM"
-        step = "End being away with /auto." if pc.auto.away else "A card will say when it comes."
-        return f"It is {current}'s turn, not {pc.name}'s. {step}"
-    if question := table.question(pc):
-        if isinstance(question, BehaviorChoice) and question.gm_picks:
-            return f"The GM is choosing how {pc.name} reacts. Wait for that."
-        return f"{pc.name} has a prompt to answer first. /combat status shows it again."
+        if pc.auto.away:
+            return f"It is not {pc.name}'s turn, and they are marked away. End that with /auto."
+        return f"It is not {pc.name}'s turn. {waiting.sentence(table, pc.owner)}"
+    if table.question(pc):
+        return f"{pc.name} has a prompt to answer first. {waiting.sentence(table, pc.owner)}"
     if pc.behavior in ("flight", "freeze"):
         return f"{pc.name} loses this turn to {pc.behavior.capitalize()}. Wait for the next."
     if pc.held_by:

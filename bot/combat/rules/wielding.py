@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from bot.combat import lookup
 from bot.combat.actions import Wield
 from bot.combat.context import ActionContext
-from bot.combat.table import Combatant
+from bot.combat.rules import uses
+from bot.combat.table import Combatant, Table
 from bot.refusal import Refusal, Unclear
 from bot.rulesets.sheet import Grip, Weapon
 
@@ -22,6 +23,22 @@ def draw(ctx: ActionContext, pc: Combatant, text: str) -> Weapon:
         # Either hand may lead.
         _take_in_hand(ctx, pc, [weapon, pc.next_weapon], "dual")
     return weapon
+
+
+def on_offer(table: Table, pc: Combatant) -> list[Weapon]:
+    """Return the weapons that they could change to from their turn's card."""
+    sheet, held = pc.sheet, pc.next_weapon
+    weapons = list(sheet.weapons)
+    if sheet.trained_unarmed or uses.unavailable(pc, held.ability):
+        weapons.append(table.rules.unarmed)
+    return [w for w in weapons if w != held and not (w in sheet.in_hand and _out_of_turn(pc))]
+
+
+def _out_of_turn(pc: Combatant) -> str | None:
+    """Say why the other hand of a pair can't strike next, if it can't."""
+    if pc.untouched:
+        return None
+    return f"{pc.name}'s hands take turns. Attack with the {pc.next_weapon.name} now."
 
 
 def wield(ctx: ActionContext, action: Wield) -> None:
@@ -60,10 +77,8 @@ def _keeps_pair(ctx: ActionContext, pc: Combatant, weapon: Weapon) -> bool:
 def _lead_with(ctx: ActionContext, pc: Combatant, weapon: Weapon) -> list[Weapon]:
     """Make one of a pair the next to strike, and return both in that order."""
     if weapon != pc.next_weapon:
-        if not pc.untouched:
-            raise Refusal(
-                f"{pc.name}'s hands take turns. Attack with the {pc.next_weapon.name} now."
-            )
+        if objection := _out_of_turn(pc):
+            raise Refusal(objection)
         _take_in_hand(ctx, pc, [weapon, pc.next_weapon], "dual")
     return sorted(pc.sheet.in_hand, key=lambda held: held != weapon)
 

@@ -4,9 +4,10 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from bot.combat import card_keys, lookup, prompts
+from bot.combat import card_keys, lookup, odds, prompts
 from bot.combat.abilities import choosing, enemy_turn, magic
-from bot.combat.rules import attacks, cup, defense, harm
+from bot.combat.management import fights
+from bot.combat.rules import attacks, checks, cup, defense, harm, wielding
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice
 from bot.rulesets.protocol import Situation, Threat
@@ -19,18 +20,19 @@ class PromptView(Struct, kw_only=True):
     # The character concerned.
     who: str = ""
     awaited: tuple[int, ...] = ()
+    task: str = ""
+    # Whether it is for the player of the character concerned.
+    personal: bool = False
     # It is the GM's, but a player may move play past it.
     may_pass: bool = False
     traits: tuple[Choice, ...] = ()
     picked: tuple[str, ...] = ()
     # Whether those picked could be kept, and aren't yet.
     can_keep: bool = False
-    # The attackers who wait behind this question, and how many other prompts do.
-    behind: tuple[tuple[str, ...], int] = ((), 0)
 
 
-class LobbyView(PromptView):
-    pass
+class LobbyView(PromptView, kw_only=True):
+    can_begin: bool
 
 
 class FearRemainsView(PromptView):
@@ -47,23 +49,27 @@ class UnderTheCupView(PromptView):
 
 class OneSideDownView(PromptView, kw_only=True):
     wipe: bool
+    # Whether a player could lift a cup.
+    can_check: bool
 
 
 class GmTurnView(PromptView, kw_only=True):
-    attackers: list[Choice]
+    can_all_attack: bool
     # Under `enemy_turn:auto`: it has stopped, because nobody is playing.
     deserted: bool = False
 
 
 class TurnView(PromptView, kw_only=True):
     targets: list[Choice]
+    # The target that one tap attacks, with the chance to hit as its detail.
+    likely: Choice | None
     weapons: list[Choice]
     in_hand: str
     attacks_left: int
     can_defend: bool
     can_check: bool
     can_pass: bool
-    abilities: list[Choice]
+    can_use: bool
     can_overcome: bool
 
 
@@ -105,6 +111,7 @@ class BehaviorChoiceView(PromptView, kw_only=True):
 class PowerOfferView(PromptView, kw_only=True):
     power: str
     text: str
+    can_use: bool
 
 
 class SpellOutcomeView(PromptView, kw_only=True):
@@ -125,39 +132,23 @@ AnyPromptView = (
 
 
 def open_prompts(table: Table) -> list[AnyPromptView]:
-    """One for each card that has buttons, in the order in which the cards are posted."""
-    others = [p for p in table.prompts if isinstance(p, prompts.Turn) or not _is_question(p)]
-    # The fallen come before whoever is up next.
-    others.sort(key=lambda p: isinstance(p, prompts.Turn | prompts.GmTurn | prompts.OneSideDown))
-    return [_view(table, prompt) for prompt in [*others, *table.questions()]]
+    """Return those that can be answered now. A question holds back its character's turn."""
+    questions = table.questions()
+    asked = {question.who for question in questions}
+    others = [p for p in table.prompts if not isinstance(p, prompts.Question)]
+    turns = [p for p in table.prompts if isinstance(p, prompts.Turn) and p.who not in asked]
+    return [of(table, prompt) for prompt in [*others, *turns, *questions]]
 
 
-def _view(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
+def of(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
     shown = _particulars(table, prompt)
     shown.id, shown.who, shown.card = prompt.id, prompt.who, card_keys.of(prompt, table)
-    shown.awaited = tuple(table.awaited(prompt))
+    shown.awaited, shown.task = tuple(table.awaited(prompt)), prompt.task
+    shown.personal = prompts.answered_by(prompt) == "its player"
     shown.may_pass = enemy_turn.players_may_pass(table, prompt)
-    if isinstance(prompt, prompts.Question):
-        if prompt.takes_traits:
-            _offer_traits(shown, table[prompt.who], prompt)
-        if not isinstance(prompt, prompts.Turn):
-            shown.behind = _behind(table, prompt)
+    if isinstance(prompt, prompts.Question) and prompt.takes_traits:
+        _offer_traits(shown, table[prompt.who], prompt)
     return shown
-
-
-def _is_question(prompt: prompts.Prompt) -> bool:
-    return isinstance(prompt, prompts.Question)
-
-
-def _behind(table: Table, first: prompts.Question) -> tuple[tuple[str, ...], int]:
-    theirs = [p for p in table.prompts if p.who == first.who and p is not first]
-    attacks = [a for p in theirs if isinstance(p, prompts.DodgeChoice) for a in p.attacks]
-    others = [
-        p
-        for p in theirs
-        if _is_question(p) and not isinstance(p, prompts.DodgeChoice | prompts.Turn)
-    ]
-    return tuple(table[attack.attacker].name for attack in attacks), len(others)
 
 
 def _offer_traits(shown: PromptView, pc: Combatant, question: prompts.Question) -> None:
@@ -174,7 +165,7 @@ def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
     match prompt:
         case prompts.GmTurn():
             return GmTurnView(
-                attackers=[lookup.choice(e) for e in table.foes if e.attacks_left],
+                can_all_attack=not enemy_turn.cannot_all_attack(table),
                 deserted=table.enemies_act_alone and enemy_turn.waits_for_people(table),
             )
         case prompts.Turn():
@@ -194,7 +185,7 @@ def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
                     if (name := defense.public_name(table, attack))
                 },
                 can_dodge=table.has_free_dodge(pc),
-                can_defend=table.can_defend(pc),
+                can_defend=not defense.cannot_defend(pc),
             )
         case prompts.Wound():
             return _wound(table, table[prompt.who], prompt)
@@ -210,11 +201,19 @@ def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
         case prompts.BehaviorChoice():
             return BehaviorChoiceView(gm_picks=prompt.gm_picks)
         case prompts.OneSideDown():
-            return OneSideDownView(wipe=not any(pc.standing for pc in table.party))
+            own = cup.nobody_else_can(table) and any(not it.checked for it in table.cups)
+            return OneSideDownView(
+                wipe=not any(pc.standing for pc in table.party),
+                can_check=own or any(cup.can_check(table, pc) for pc in table.party),
+            )
         case prompts.PowerOffer():
-            powers = table.rules.abilities(table[prompt.who].sheet)
-            text = "".join(power.text for power in powers if power.name == prompt.power)
-            return PowerOfferView(power=prompt.power, text=text)
+            pc = table[prompt.who]
+            powers = [it for it in table.rules.abilities(pc.sheet) if it.name == prompt.power]
+            return PowerOfferView(
+                power=prompt.power,
+                text="".join(power.text for power in powers),
+                can_use=any(not choosing.cannot_use(table, pc, power) for power in powers),
+            )
         case prompts.SpellOutcome():
             return SpellOutcomeView(spell=prompt.spell, margin=prompt.margin)
         case prompts.MishapCaught():
@@ -223,7 +222,8 @@ def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
                 candidates=[*map(lookup.choice, magic.catchable(table, table[prompt.who]))],
             )
         case prompts.Lobby():
-            return LobbyView()
+            # With none in sight, Begin would tell of hidden enemies.
+            return LobbyView(can_begin=bool(table.foes) and not fights.cannot_begin(table))
         case prompts.FearRemains():
             return FearRemainsView()
         case prompts.UnderTheCup():
@@ -234,19 +234,24 @@ def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
 
 
 def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnView:
-    whole = pc.untouched and pc.composed
+    weapon, situation = pc.next_weapon, Situation(turn.traits)
+    allowed = attacks.targets_allowed(table, pc, weapon)
+    ids, likely = {target.id for target in allowed}, None
+    if target := attacks.likely_target(pc, allowed):
+        chance = odds.of_attack(table, pc, weapon, target, situation).success
+        likely = Choice(target.id, target.name, f"{chance:.0%}")
+    obstacle = any(foe.sheet.obstacle for foe in table.foes)
     return TurnView(
-        targets=attacks.aims(table, pc, pc.next_weapon, Situation(turn.traits)),
-        weapons=lookup.choices(
-            pc.sheet.weapons + (table.rules.unarmed,) * pc.sheet.trained_unarmed
-        ),
-        in_hand=pc.next_weapon.name,
+        targets=[it for it in attacks.aims(table, pc, weapon, situation) if it.value in ids],
+        likely=likely,
+        weapons=lookup.choices(wielding.on_offer(table, pc)),
+        in_hand=weapon.name,
         attacks_left=pc.attacks_left,
-        can_defend=whole,
-        can_check=whole and any(not sealed.checked for sealed in table.cups),
+        can_defend=not (pc.full_defense or table.only_obstacles or defense.cannot_defend(pc)),
+        can_check=cup.can_check(table, pc),
         can_pass=not attacks.must_attack(table, pc),
-        abilities=choosing.on_offer(table, pc) if pc.composed else [],
-        can_overcome=whole and any(foe.sheet.obstacle for foe in table.foes),
+        can_use=choosing.can_use_any(table, pc),
+        can_overcome=obstacle and not checks.cannot_overcome(table, pc),
     )
 
 

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bot.combat import options
+from bot.combat import card_keys, options
+from bot.combat.abilities import choosing
 from bot.combat.events import Record
 from bot.combat.management import timer
-from bot.combat.rules import conditions, cup, uses
+from bot.combat.rules import conditions, cup, turns, uses
 from bot.combat.table import Combatant, Table
 from bot.combat.types import Auto, Behavior, Phase, Status
 from bot.combat.views import prompt_views
@@ -64,6 +65,7 @@ class CombatantView(Struct, kw_only=True):
     # The powers whose trigger has been met.
     ready: tuple[str, ...]
     portrait: str
+    obstacle: bool = False
 
 
 class View(Struct, kw_only=True):
@@ -83,6 +85,10 @@ class View(Struct, kw_only=True):
     # In seconds, or None if it is off.
     timer: int | None = None
     nudged: set[int] = set()
+    # The key of the play card.
+    play: str = ""
+    # Between fights: whether anyone in the party has an ability of their own to use.
+    can_use: bool = False
 
     def __getitem__(self, combatant_id: str) -> CombatantView:
         return next(f for f in self.party + self.bench + self.enemies if f.id == combatant_id)
@@ -120,6 +126,8 @@ def view(table: Table, audience: Viewer = PUBLIC, *, whole_bench: bool = True) -
         deadlines=timer.deadlines(table),
         timer=table.timer,
         nudged=timer.nudged(table),
+        play=card_keys.of_play(table, in_any_order=turns.in_any_order(table)),
+        can_use=not table.fight and any(choosing.can_use_own(table, pc) for pc in party),
     )
 
 
@@ -152,6 +160,7 @@ def combatant_view(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> Com
         dodges=None if can_dodge and table.dodges_without_limit(c) else int(can_dodge),
         full_defense=c.full_defense,
         portrait=c.portrait,
+        obstacle=c.sheet.obstacle,
         ready=tuple(dict.fromkeys(c.ready_now + c.ready_next)),
     )
 

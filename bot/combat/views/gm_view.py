@@ -1,0 +1,46 @@
+"""What the GM can do just now, for their private panel. It tells of hidden enemies."""
+
+from msgspec import Struct
+
+from bot.combat import lookup, waiting
+from bot.combat.abilities import choosing
+from bot.combat.management import fights
+from bot.combat.prompts import GmTurn
+from bot.combat.rules import enemy_attacks
+from bot.combat.table import Table
+from bot.refusal import Choice
+
+
+class GmTools(Struct, kw_only=True):
+    # Whom the table waits for, as a sentence of plain text.
+    waiting: str
+    # The id of the GM's turn, if it is open, and the fight's `moment`.
+    turn: str
+    moment: str
+    attackers: list[Choice]
+    hidden: list[str]
+    can_begin: bool
+    can_move_on: bool
+    can_use: bool
+    can_ambush: bool
+    can_yield: bool
+    can_check: bool
+    can_undo: bool
+
+
+def tools(table: Table) -> GmTools:
+    turn, fight = table.prompt(GmTurn), table.fight
+    return GmTools(
+        waiting=waiting.sentence(table),
+        turn=turn.id if turn else "",
+        moment=fight.moment if fight else "",
+        attackers=[*map(lookup.choice, enemy_attacks.attackers(table))],
+        hidden=[enemy.name for enemy in table.enemies if enemy.hidden],
+        can_begin=not fights.cannot_begin(table),
+        can_move_on=not fights.cannot_move_on(table),
+        can_use=turn is not None and bool(choosing.able_enemies(table)),
+        can_ambush=bool(enemy_attacks.ambushers(table) and any(pc.standing for pc in table.party)),
+        can_yield=any(not foe.sheet.obstacle for foe in table.foes),
+        can_check=any(not cup.checked for cup in table.cups),
+        can_undo=bool(table.undo),
+    )
