@@ -40,6 +40,17 @@ class Screen(Paged, frozen=True, tag="Screen"):
     gm_only: ClassVar[bool] = True
 
 
+class More(Request, frozen=True, kw_only=True, tag="More"):
+    """All that one of the caller's characters can do about what waits on them."""
+
+    # The id of the prompt. Default: the only one that is the caller's to answer.
+    prompt: str = ""
+
+
+class GmPanel(Request, frozen=True, tag="GmPanel"):
+    gm_only: ClassVar[bool] = True
+
+
 class Log(Request, frozen=True, tag="Log"):
     pass
 

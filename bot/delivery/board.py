@@ -7,11 +7,11 @@ from itertools import compress
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
+from bot.combat.views.prompt_views import AnyPromptView
 from bot.combat.views.table_view import View
 from bot.render import prompts, text
-from bot.render.card import Card, Tone
+from bot.render.card import Card
 from bot.render.story import Passage
 
 # How many closed cards are remembered, to be struck through by an undo.
@@ -38,6 +38,7 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
 
     # 0 until it has been sent.
     message: int = 0
+    # The ids of its prompts, with spaces between.
     prompt: str = ""
     heading: str = ""
     foot: str = ""
@@ -56,6 +57,12 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
     ping: tuple[int, ...] = ()
     why: str = ""
     since: float = 0
+    # How many lines of a phone's screen the messages below it take.
+    below: int = 0
+
+    @property
+    def prompts(self) -> list[str]:
+        return self.prompt.split()
 
     @property
     def nudges(self) -> bool:
@@ -110,8 +117,8 @@ class Board:
         self.posted = posted
         self.view = view
         self.closed: deque[PostedCard] = deque(maxlen=CLOSED_KEPT)
-        # Each open prompt's card as it should be, and its checksum.
-        self.drawings: dict[str, tuple[Card, int]] = {}
+        # Each open card as it should be, and its checksum.
+        self.drawings: dict[PostedCard, tuple[Card, int]] = {}
         # Messages that may have been deleted, and how many times they all have been doubted.
         self.unconfirmed: set[int] = set()
         self.doubts = 0
@@ -123,6 +130,9 @@ class Board:
         for post in self.current:
             post.steps = post.steps or [0] * len(post.told)
             post.sources = post.sources or [NO_SOURCE] * len(post.told)
+
+    def asked(self, post: PostedCard) -> list[AnyPromptView]:
+        return [prompt for prompt in self.view.prompts if prompt.id in post.prompts]
 
     @property
     def current(self) -> list[PostedCard]:
@@ -147,12 +157,12 @@ class Board:
 
     def card(self, post: PostedCard) -> Card:
         if post.prompt:
-            return self.drawings[post.prompt][0]
-        return prompts.closed_card(post.heading, post.told, post.foot, self.view.ruleset)
+            return self.drawings[post][0]
+        return prompts.closed_card(post.heading, post.told, post.foot, self.view)
 
     def is_stale(self, post: PostedCard) -> bool:
         if post.prompt:
-            return post.drawn != self.drawings[post.prompt][1]
+            return post.drawn != self.drawings[post][1]
         return post in self.posted.owed
 
     def number(self) -> int:
@@ -160,14 +170,24 @@ class Board:
         return self.posted.count
 
     def owe(self, post: PostedCard) -> None:
-        """Have a closed card sent or edited."""
+        """Have a closed card sent or edited, or deleted if it has nothing to say."""
         owed = self.posted.owed
         if post in self.closed:
             self.closed.remove(post)
-        if post not in owed and (post.message or post.told):
+        if not (post.told or post.foot):
+            self.drop(post)
+            self.to_delete.update(filter(None, [post.message]))
+        elif post not in owed:
             owed.append(post)
         if len(owed) > MOST_OWED:
             self._shorten_backlog()
+
+    def refresh_offers(self) -> None:
+        """Have each remembered card edited whose buttons no longer fit the table."""
+        for post in list(self.closed):
+            offers = any(passage.offer for passage in post.told)
+            if offers and post.drawn != checksum(self.card(post)):
+                self.owe(post)
 
     def _shorten_backlog(self) -> None:
         first = None
@@ -214,6 +234,7 @@ class Board:
         """Its message is of no more use, so send another, if it has anything to say."""
         self.unconfirmed.discard(post.message)
         post.message, post.drawn, post.number, post.since = 0, 0, self.number(), LONG_AGO
+        post.below = 0
         if not (post.prompt or post.told):
             self.drop(post)
 
@@ -276,4 +297,4 @@ def checksum(card: Card) -> int:
 
 def struck(passage: Passage) -> Passage:
     said = _LINE.sub(r"\1~~\2~~", passage.text.replace("~~", ""))
-    return replace(passage, text=said, tone=Tone.PLAIN, offer=None, picture=None, portrait="")
+    return Passage(said, opens=passage.opens, nudge=passage.nudge)

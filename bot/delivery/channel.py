@@ -101,7 +101,8 @@ class Channel:
         """Whether a turn's card is on its way this very moment, so that nobody has seen it."""
         if not (sync := self._sync) or sync.stuck:
             return False
-        new = {it.prompt for it in sync.board.unsent if now() - it.since < _ON_ITS_WAY}
+        fresh = (it for it in sync.board.unsent if now() - it.since < _ON_ITS_WAY)
+        new = {id_ for post in fresh for id_ in post.prompts}
         prompts = sync.board.view.prompts
         return any(isinstance(it, TurnView | GmTurnView) and it.id in new for it in prompts)
 
@@ -217,7 +218,6 @@ class Channel:
             outcome.caller.user,
             self._acted,
             wants_reply=bool(reply and not on_card),
-            clicked=clicked,
             can_edit=self._transport.access.edit,
             since=LONG_AGO if missed else now(),
         )

@@ -147,6 +147,10 @@ class Checks:
         if found:
             self._compare(found)
         elif post := self._board.find(id_):
+            if id_ in self._unseen and self._transport.access.read:
+                # It may have been deleted by a step that a restore has taken away.
+                self._read_after, self._pages = id_, PAGES_AFTER_RESTORE
+                post.ping = ping_for(self._board.asked(post))
             self._redraw(post)
         else:
             self._tracker.invalidate()
@@ -179,8 +183,7 @@ class Checks:
             # An edit may have given it buttons since it was read.
             board.strays.add(message.id)
             board.repost(post)
-            prompt = next(it for it in board.view.prompts if it.id == post.prompt)
-            post.ping, post.why = ping_for(prompt)
+            post.ping = ping_for(board.asked(post))
         elif not discord_format.shows(message, board.card(post)):
             self._redraw(post)
         self._unseen.discard(message.id)

@@ -1,6 +1,7 @@
 """Cards as discord.py sends them, and clicks and forms as requests."""
 
 import io
+import re
 import secrets
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -8,10 +9,8 @@ from typing import Any
 import discord
 
 from bot.refusal import Choice
-from bot.render import text
 from bot.render.card import (
     PORTRAIT_FILE,
-    SMALL_PRINT,
     Button,
     Card,
     ChoiceField,
@@ -26,8 +25,9 @@ _NOBODY = discord.AllowedMentions.none()
 _ROW = discord.ComponentType.action_row.value
 _BUTTON = discord.ComponentType.button.value
 _SELECT = discord.ComponentType.select.value
-# With a description's 4,000, it stays within the 6,000 of a whole embed.
-_FOOTER = 1_900
+_MENTIONS = re.compile(r"^(?:<@\d+> ?)*")
+# So many leave room in the content for the longest headline.
+_MOST_PINGED = 50
 COLORS = {
     Tone.PLAIN: 0x99AAB5,
     Tone.ASKING: 0xE0A030,
@@ -38,17 +38,20 @@ COLORS = {
 
 
 def ping(card: Card) -> dict[str, Any]:
-    """The content holds only who is pinged, and why."""
-    users = [discord.Object(user) for user in card.ping]
+    """Return a message's content, and that it pings nobody but those whom the card names."""
+    users = card.ping[:_MOST_PINGED]
+    allowed = [discord.Object(user) for user in users]
     return {
-        "content": " ".join([*(f"<@{user}>" for user in card.ping), card.why]).strip(),
-        "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users),
+        "content": " ".join([*(f"<@{user}>" for user in users), card.headline]).strip(),
+        "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=allowed),
     }
 
 
 def message(card: Card) -> dict[str, Any]:
-    """The text goes in an embed, where nothing pings."""
-    sent: dict[str, Any] = {"embed": _embed(card), "allowed_mentions": _NOBODY}
+    """Return a new message's fields. The headline is its content, and the text an embed."""
+    sent: dict[str, Any] = {"content": card.headline or None, "allowed_mentions": _NOBODY}
+    if embed := _embed(card):
+        sent["embed"] = embed
     if card.ping:
         sent |= ping(card)
     if card.rows:
@@ -59,18 +62,22 @@ def message(card: Card) -> dict[str, Any]:
 
 
 def edit(card: Card) -> dict[str, Any]:
-    """A card with nothing left to answer loses its ping along with its buttons."""
-    changed: dict[str, Any] = {"embed": _embed(card), "allowed_mentions": _NOBODY}
-    changed |= {"view": _Rows(card.rows)} if card.rows else {"view": None, "content": None}
-    # A picture that the embed no longer shows would stay, as a bare attachment.
-    return changed | {"attachments": _files(card)}
+    """Return the fields of an edit, which leaves nothing of what the message held."""
+    return {
+        "content": card.headline or None,
+        "embed": _embed(card),
+        "view": _Rows(card.rows) if card.rows else None,
+        "attachments": _files(card),
+        "allowed_mentions": _NOBODY,
+    }
 
 
 def shows(posted: discord.Message, card: Card) -> bool:
-    """Whether a message has a card's text and controls."""
+    """Whether a message has a card's words and controls."""
     rows = ([row] if isinstance(row, Menu) else row for row in card.rows)
     ids = [control.id for row in rows for control in row]
-    return _text(posted) == _split(card.text)[0].strip() and _control_ids(posted) == ids
+    words = _headline(posted), _text(posted)
+    return words == (card.headline.strip(), card.text.strip()) and _control_ids(posted) == ids
 
 
 def asks(posted: discord.Message) -> bool:
@@ -84,9 +91,14 @@ def is_tracker(posted: discord.Message, tracker: Card) -> bool:
 
     A finished fight's has no Join button, and may have been pinned again as a keepsake.
     """
-    alike = _text(posted).split()[:1] == tracker.text.split()[:1]
+    # An earlier release's tracker has no headline.
+    alike = (_headline(posted) or _text(posted)).split()[:1] == tracker.headline.split()[:1]
     rows = (row for row in posted.components if isinstance(row, discord.ActionRow))
     return alike and any(getattr(it, "label", "") == "Join" for row in rows for it in row.children)
+
+
+def _headline(posted: discord.Message) -> str:
+    return _MENTIONS.sub("", posted.content).strip()
 
 
 def _text(posted: discord.Message) -> str:
@@ -98,21 +110,10 @@ def _control_ids(posted: discord.Message) -> list[str]:
     return [control.custom_id or "" for row in rows for control in row.children]
 
 
-def _split(said: str) -> tuple[str, str]:
-    """A card's body and its small print."""
-    if SMALL_PRINT not in said:
-        return said, ""
-    lines = said.split("\n")
-    small = [it.removeprefix(SMALL_PRINT) for it in lines if it.startswith(SMALL_PRINT)]
-    body = "\n".join(line for line in lines if not line.startswith(SMALL_PRINT))
-    return body, text.clip("\n".join(small), _FOOTER)
-
-
-def _embed(card: Card) -> discord.Embed:
-    body, small_print = _split(card.text)
-    embed = discord.Embed(description=body, colour=COLORS[card.tone])
-    if small_print:
-        embed.set_footer(text=small_print)
+def _embed(card: Card) -> discord.Embed | None:
+    if not (card.text or card.files):
+        return None
+    embed = discord.Embed(description=card.text or None, colour=COLORS[card.tone])
     for file in card.files:
         if file.shown:
             embed.set_image(url=f"attachment://{file.name}")

@@ -28,8 +28,8 @@ def refresh(board: Board, post: PostedCard, now: float) -> None:
     if not is_late(post, view, now):
         return
     # Whoever was looking when it fell due may have left. One that is put back has pinged before.
-    if post.prompt and not post.ping and post.since != LONG_AGO:
-        post.ping, post.why = ping_for(next(it for it in view.prompts if it.id == post.prompt))
+    if post.prompt and post.since != LONG_AGO:
+        post.ping = ping_for(board.asked(post))
     for at, passage in enumerate(post.told):
         if passage.nudge and passage.nudge.deadline:
             nudge = replace(passage.nudge, deadline=now + time_given_back(view))

@@ -1,33 +1,32 @@
-"""Which messages some steps call for: the new ones, and the edits to those already up."""
+"""Which messages some steps call for: the new ones, the edits, and those to be deleted.
 
-from collections.abc import Collection, Sequence
+Cards go up in the order of what they tell, and the play card last. Only what is said out of turn
+may sit below it, and only while it stays on a phone's screen.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.combat import events
-from bot.combat.views import prompt_views
+from bot.combat import card_keys, events
+from bot.combat.types import Who
 from bot.combat.views.prompt_views import AnyPromptView
+from bot.combat.views.table_view import readable
 from bot.delivery import passages
 from bot.delivery.board import Board, checksum
 from bot.delivery.board import PostedCard as PostedCard
 from bot.delivery.board import PostedMessages as PostedMessages
 from bot.delivery.passages import Told
-from bot.render import prompts, text
+from bot.delivery.sorting import Sorted
+from bot.render import prompts, screen, text
+from bot.render.prompts import turns
 
-# An awaited card moves to the bottom once this many messages have gone past it.
-BURIED_BY = 4
+# A step of nothing else is said out of turn.
+_ASIDES = (events.Said, events.Rolled, events.HpChanged, events.Nudged)
+# However tall the play card is, so many lines may sit below it.
+_ROOM_BELOW = 8
 
-_CONTINUED = "*Continued below.*"
-
-
-class Ping(NamedTuple):
-    """`why` shows in a push notification, so it is always fixed words."""
-
-    users: tuple[int, ...] = ()
-    why: str = ""
-
-
-NO_PING = Ping()
+Ping = tuple[int, ...]
 
 
 class Send(NamedTuple):
@@ -35,19 +34,15 @@ class Send(NamedTuple):
 
     key: str
     told: list[Told]
-    prompt: AnyPromptView | None = None
-    ping: Ping = NO_PING
+    asked: Sequence[AnyPromptView] = ()
+    ping: Ping = ()
+    heading: str = ""
     verdict: bool = False
 
 
-def ping_for(prompt: AnyPromptView) -> Ping:
-    if isinstance(prompt, prompt_views.TurnView | prompt_views.GmTurnView):
-        why = "it's your turn"
-    elif isinstance(prompt, prompt_views.DodgeChoiceView):
-        why = "you are under attack"
-    else:
-        why = f"you are asked {prompts.waiting_for(prompt)}"
-    return Ping(prompt.awaited[:1], why) if prompt.awaited else NO_PING
+def ping_for(asked: Iterable[AnyPromptView]) -> Ping:
+    """Return the first person whom each of these prompts awaits."""
+    return tuple(dict.fromkeys(prompt.awaited[0] for prompt in asked if prompt.awaited))
 
 
 @dataclass
@@ -55,163 +50,183 @@ class Layout:
     """Brings a board up to its view, and tells on it what is public in `steps`."""
 
     board: Board
-    steps: Sequence[events.Step]
+    steps: Sequence[events.Step] = ()
     # Who acted, and who has lately. Neither needs a ping.
     caller: int | None = None
     present: Collection[int] = ()
     # Whether someone typed a command or used a private picker, and so expects a new message.
     wants_reply: bool = False
-    clicked: int | None = None
     can_edit: bool = True
     # Since when the new messages have been due.
     since: float = 0
-    _sends: list[Send] = field(default_factory=list)
     _events: list[events.AnyEvent] = field(default_factory=list)
+    _added: list[PostedCard] = field(default_factory=list)
+    # The prompts that were up before, and those who are still to be pinged for them.
+    _known: set[str] = field(default_factory=set)
+    _unpinged: set[int] = field(default_factory=set)
 
     def plan(self) -> None:
-        board = self.board
+        board, posts, play = self.board, self.board.posted.posts, self.board.view.play
         board.drop_lapsed_nudges()
-        asked = {prompt.card: prompt for prompt in board.view.prompts}
-        told, minor, verdicts = self._sort_passages(asked)
-        lead = next(iter(told), None) if self.wants_reply and not verdicts else None
-        # The button for a survivor would give the verdict away if it came first.
-        on_verdicts = {send.key for send in verdicts}
-        for key in {**told, **asked, **board.posted.posts}:
-            if key not in on_verdicts or not key:
-                self._plan_card(key, told.get(key, []), asked.get(key), leads=key == lead)
-            elif key in board.posted.posts:
-                self._close(key, _CONTINUED)
-        if self.wants_reply and not (self._sends or verdicts):
-            self._sends.append(Send("", minor))
-        for send in self._sends:
-            self._add(send)
-        if self._events:
-            self._move_buried(asked, coming=len(verdicts))
-        # Last, so that it is what a phone shows.
-        for send in verdicts:
-            self._add(send._replace(told=send.told + (told.get(send.key, []) if send.key else [])))
-        open_ids = {post.prompt for post in board.posted.posts.values()}
-        board.drawings = {id_: it for id_, it in board.drawings.items() if id_ in open_ids}
+        self._known = {id_ for post in posts.values() for id_ in post.prompts}
+        self._unpinged = {user for post in posts.values() for user in post.ping}
+        public = any(readable(step.records) for step in self.steps)
+        # Until there is something to tell, the cards of an earlier release stay as they are laid.
+        asked = prompts.by_card(board.view, staying=() if public else posts)
+        story = Sorted(board, asked, self.steps)
+        self._events, told = story.events, story.told
+        lead = next(iter(told), None) if self.wants_reply and not story.verdicts else None
+
+        keys, up = [*{**told, **asked, **posts}], set(posts) - story.verdicts
+        for at, key in enumerate(keys):
+            if key in story.verdicts:
+                self._plan_verdict(key, told[key], asked.get(key, ()))
+            elif key != play or key not in asked:
+                self._plan_card(key, told.get(key, []), asked.get(key, ()), leads=key == lead)
+            elif told.get(key) and not up.issuperset(keys[at + 1 :]):
+                # It tells the cause of a card that follows, such as a fall.
+                self._plan_card(key, told.pop(key), (), leads=key == lead)
+        if play in asked:
+            self._plan_play_card(told.get(play, []), asked[play], leads=play == lead)
+        elif self.wants_reply and not self._added:
+            self._add(Send("", story.minor))
+        if public:
+            board.refresh_offers()
+        board.drawings = {post: board.drawings[post] for post in posts.values()}
 
     def forget(self, history: Sequence[events.Step] = ()) -> None:
         """Leave on the board only what `history`, with someone erased from it, still tells."""
         passages.forget(self.board, history)
 
-    def _sort_passages(
-        self, asked: dict[str, AnyPromptView]
-    ) -> tuple[dict[str, list[Told]], list[Told], list[Send]]:
-        """The passages for each card, those that a prompt's card makes needless, and verdicts."""
-        told: dict[str, list[Told]] = {}
-        minor: list[Told] = []
-        verdicts: list[Send] = []
-        for step in self.steps:
-            for record, said in passages.tell(step, self.board.view.people):
-                if self.board.has_lapsed(said.passage):
-                    continue
-                self._events.append(event := record.event)
-                if isinstance(event, events.CupLifted):
-                    taken = any(send.key == record.card for send in verdicts)
-                    prompt = None if taken else asked.get(record.card)
-                    ping = self._asking(prompt)
-                    verdicts.append(Send(record.card if prompt else "", [said], prompt, ping, True))
-                elif said.passage.minor:
-                    minor.append(said)
-                else:
-                    # What belongs to no card that is up, or going up, is told in one message.
-                    up = record.card in asked or record.card in self.board.posted.posts
-                    told.setdefault(record.card if up else "", []).append(said)
-        return told, minor, verdicts
+    def raise_play_card(self) -> None:
+        """Move the play card below a message that the bot has posted under it."""
+        view = self.board.view
+        asked = prompts.by_card(view).get(view.play)
+        if asked and (post := self.board.posted.posts.get(view.play)):
+            if post.message:
+                self._move(view.play, [], asked, ())
+            else:
+                post.number = self.board.number()
+
+    def _plan_verdict(self, key: str, told: list[Told], asked: Sequence[AnyPromptView]) -> None:
+        if key in self.board.posted.posts:
+            self._close(key)
+        self._add(Send(key, told, asked, verdict=True))
 
     def _plan_card(
-        self, key: str, new: list[Told], prompt: AnyPromptView | None, *, leads: bool
+        self, key: str, new: list[Told], asked: Sequence[AnyPromptView], *, leads: bool
     ) -> None:
+        """Lay out any card but a play card that stays open."""
         post = self.board.posted.posts.get(key)
         if post is None:
-            ping = self._asking(prompt) if key else self._addressed()
-            return self._sends.append(Send(key, new, prompt, ping))
-        renewed = prompt is not None and prompt.id != post.prompt
-        # An edit is noticed by nobody, so a new question for someone else is a new message.
-        moves = renewed and (leads or not self.can_edit or self._is_for_another(prompt))
-        whole = post.told + [it.passage for it in new]
-        full = bool(new) and len(text.pages((p.text for p in whole), prompts.STORY_ROOM)) > 1
-        if moves or full or (leads and prompt is None):
-            ping = self._asking(prompt) if renewed else Ping(post.ping, post.why)
-            self._close(key, _CONTINUED)
-            return self._sends.append(Send(key, new, prompt, ping if prompt else NO_PING))
+            round_ = card_keys.round_of_enemies(key)
+            heading = turns.enemies_heading(round_) if round_ else ""
+            return self._add(Send(key, new, asked, self._addressed(new), heading))
+        if _is_full(post, new) or (leads and not asked) or self._cant_redraw(post, asked):
+            return self._move(key, new, asked, ())
         if leads:
-            self._sends.append(Send("", new))
-        elif new:
+            self._add(Send("", new))
+        else:
             passages.add(post, new)
-        return self._draw(post, prompt) if prompt else self._close(key)
+        return self._draw(key, post, asked) if asked else self._close(key)
 
-    def _move_buried(self, asked: dict[str, AnyPromptView], coming: int) -> None:
-        """Other awaited cards bury nothing, or several would chase each other down the channel."""
-        posted = self.board.posted
-        awaited = {key: post for key, post in posted.posts.items() if asked[key].awaited}
-        buried = [
-            key
-            for key, post in awaited.items()
-            if post.message not in (0, self.clicked)
-            and posted.count + coming - post.number
-            >= BURIED_BY + sum(other.number > post.number for other in awaited.values())
-        ]
-        for key in buried:
-            self._close(key, _CONTINUED, only_moved=True)
-            self._add(Send(key, [], asked[key]))
+    def _plan_play_card(
+        self, new: list[Told], asked: Sequence[AnyPromptView], *, leads: bool
+    ) -> None:
+        key, ping = self.board.view.play, self._asking(asked)
+        post = self.board.posted.posts.get(key)
+        if post is None:
+            return self._add(Send(key, new, asked, ping))
+        # People join the lobby all at once, so it stays where it is for as long as it can.
+        is_reply = leads or (
+            self.wants_reply and not self._added and self.board.view.phase != "lobby"
+        )
+        # An edit notifies nobody.
+        needs_message = post.message and (ping or is_reply or self._cant_redraw(post, asked))
+        if self._events and (needs_message or _is_full(post, new) or self._is_buried(post, asked)):
+            return self._move(key, new, asked, ping)
+        passages.add(post, new)
+        post.ping = () if post.message else ping
+        return self._draw(key, post, asked)
 
-    def _draw(self, post: PostedCard, prompt: AnyPromptView) -> None:
-        drawn = prompts.draw(self.board.view, prompt, headed=bool(post.heading))
-        post.prompt, post.heading, post.foot = prompt.id, drawn.heading, drawn.foot
-        card = prompts.open_card(post.heading, post.told, drawn)
-        self.board.drawings[prompt.id] = card, checksum(card)
+    def _cant_redraw(self, post: PostedCard, asked: Sequence[AnyPromptView]) -> bool:
+        return not self.can_edit and any(prompt.id not in post.prompts for prompt in asked)
 
-    def _close(self, key: str, note: str = "", *, only_moved: bool = False) -> None:
+    def _is_last(self, post: PostedCard) -> bool:
+        return post.number == self.board.posted.count
+
+    def _is_buried(self, post: PostedCard, asked: Sequence[AnyPromptView]) -> bool:
+        if self._is_last(post):
+            return False
+        same = post.prompts == [prompt.id for prompt in asked]
+        if not (same and all(isinstance(event, _ASIDES) for event in self._events)):
+            return True
+        self._draw(self.board.view.play, post, asked)
+        post.below += sum(screen.height(self.board.card(it)) for it in self._added)
+        return post.below > max(screen.SCREEN - screen.height(self.board.card(post)), _ROOM_BELOW)
+
+    def _move(self, key: str, new: list[Told], asked: Sequence[AnyPromptView], ping: Ping) -> None:
+        """Go on in a new message. A play card takes its story along, if that keeps the order."""
+        post = self.board.posted.posts[key]
+        in_order = card_keys.is_play(key) and self._is_last(post) and not _is_full(post, new)
+        carried = passages.take(post) if in_order and (self.can_edit or not post.message) else []
+        self._close(key)
+        self._add(Send(key, carried + new, asked, ping, "" if post.foot else post.heading))
+        if self._added and post.since:
+            # It has been due for as long as the one that was never sent.
+            self._added[-1].since = min(post.since, self._added[-1].since or post.since)
+
+    def _draw(self, key: str, post: PostedCard, asked: Sequence[AnyPromptView]) -> None:
+        drawn = prompts.draw_card(self.board.view, key, asked)
+        post.prompt = " ".join(prompt.id for prompt in asked)
+        post.heading, post.foot = drawn.lasting_heading or post.heading, drawn.foot
+        card = prompts.open_card(post.told, drawn)
+        self.board.drawings[post] = card, checksum(card)
+
+    def _close(self, key: str) -> None:
         post = self.board.posted.posts.pop(key)
-        if not only_moved and any(isinstance(event, events.Undone) for event in self._events):
-            note = "↩️ *A step was taken back: see below.*"
-        post.foot = "\n".join(filter(None, [post.foot, note]))
-        post.prompt, post.ping, post.why = "", (), ""
+        post.prompt, post.ping = "", ()
         self.board.owe(post)
 
     def _add(self, send: Send) -> None:
         pages = passages.paged(send.told)
         for page in pages:
             last = page is pages[-1]
-            if not (page or (last and send.prompt)):
+            if not (page or (last and send.asked)):
                 continue
             post = PostedCard(number=self.board.number(), alone=send.verdict, since=self.since)
+            post.heading, post.ping = send.heading, send.ping if last else ()
             passages.add(post, page)
-            if last and send.ping.users:
-                post.ping, post.why = send.ping
-            if last and send.prompt:
+            self._added.append(post)
+            if last and send.asked:
                 self.board.posted.posts[send.key] = post
-                self._draw(post, send.prompt)
+                self._draw(send.key, post, send.asked)
             else:
                 self.board.owe(post)
 
-    def _is_for_another(self, prompt: AnyPromptView | None) -> bool:
-        return bool(prompt and prompt.awaited and self.caller not in prompt.awaited)
+    def _asking(self, asked: Sequence[AnyPromptView]) -> Ping:
+        """Return those who are newly awaited and not looking, or whose ping is still to be sent."""
+        new = (it for it in asked if it.id not in self._known and self.caller not in it.awaited)
+        away = set(filter(self._is_away, ping_for(new))) | self._unpinged
+        return tuple(user for user in ping_for(asked) if user in away)
 
-    def _asking(self, prompt: AnyPromptView | None) -> Ping:
-        if prompt and self._is_for_another(prompt) and prompt.awaited[0] not in self.present:
-            return ping_for(prompt)
-        return NO_PING
-
-    def _addressed(self) -> Ping:
-        """Those who are nudged, timed out, made GM or able to advance, by someone else's doing."""
-        whys: dict[int, str] = {}
-        for event in self._events:
-            if isinstance(event, events.Nudged):
-                whys[event.user] = "the table is waiting for you"
-            elif isinstance(event, events.TimedOut):
-                whys[event.user] = "your time ran out"
-            elif isinstance(event, events.GmChanged) and self._is_away(event.user):
-                whys[event.user] = "you are no longer GM" if event.how == "leaves" else "you are GM"
-            elif isinstance(event, events.XpAwarded) and event.can_advance:
-                user = event.who.user
-                whys |= {user: "you can advance"} if user and self._is_away(user) else {}
-        reasons = set(whys.values())
-        return Ping(tuple(whys), reasons.pop() if len(reasons) == 1 else "there is news for you")
+    def _addressed(self, told: Sequence[Told]) -> Ping:
+        """Return those who are nudged, timed out, made GM or able to advance."""
+        users = []
+        for it in told:
+            match it.event:
+                case events.Nudged(user) | events.TimedOut(user):
+                    users.append(user)
+                case events.GmChanged(user) if self._is_away(user):
+                    users.append(user)
+                case events.XpAwarded(Who(user=int(user))) as award if award.can_advance:
+                    users += filter(self._is_away, [user])
+        return tuple(dict.fromkeys(users))
 
     def _is_away(self, user: int) -> bool:
         return user != self.caller and user not in self.present
+
+
+def _is_full(post: PostedCard, new: Sequence[Told]) -> bool:
+    whole = (passage.text for passage in (*post.told, *(it.passage for it in new)))
+    return bool(new) and len(text.pages(whole, prompts.STORY_ROOM)) > 1

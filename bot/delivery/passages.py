@@ -22,6 +22,8 @@ class Told(NamedTuple):
     step: int
     passage: Passage
     source: Source
+    # What it tells, if it is told for the first time.
+    event: events.AnyEvent | None = None
 
 
 def tell(step: events.Step, people: People) -> Iterator[tuple[events.Record, Told]]:
@@ -31,21 +33,23 @@ def tell(step: events.Step, people: People) -> Iterator[tuple[events.Record, Tol
         event = record.event
         goes_too = event.undoable or (undoable and isinstance(event, events.Said))
         passage, source = story.tell(event, people), (step.revision, index, 0)
-        yield record, Told(step.revision if goes_too else 0, passage, source)
+        yield record, Told(step.revision if goes_too else 0, passage, source, event)
 
 
 def paged(told: Sequence[Told]) -> list[list[Told]]:
     """As many on each page as a card has room for."""
     pages: list[list[Told]] = [[]]
     used = 0
-    for step, passage, (revision, index, _) in told:
-        for page, piece in enumerate(text.pages(passage.text.split("\n"), prompts.STORY_ROOM)):
+    for step, passage, (revision, index, first), event in told:
+        pieces = text.pages(passage.text.split("\n"), prompts.STORY_ROOM)
+        for page, piece in enumerate(pieces, first):
             said = "\n".join(piece)
             used += text.length(said) + 2
             if used > prompts.STORY_ROOM:
                 pages.append([])
                 used = text.length(said) + 2
-            pages[-1].append(Told(step, replace(passage, text=said), (revision, index, page)))
+            shown = passage if len(pieces) == 1 else replace(passage, text=said, event=None)
+            pages[-1].append(Told(step, shown, (revision, index, page), event))
     return pages
 
 
@@ -53,6 +57,13 @@ def add(post: PostedCard, told: Sequence[Told]) -> None:
     post.told = post.told + [it.passage for it in told]
     post.steps = post.steps + [it.step for it in told]
     post.sources = post.sources + [it.source for it in told]
+
+
+def take(post: PostedCard) -> list[Told]:
+    """Take all that a card tells off it, and return that."""
+    told = [*map(Told, post.steps, post.told, post.sources)]
+    post.told, post.steps, post.sources = [], [], []
+    return told
 
 
 async def steps_told(board: Board, store: Store, channel: int) -> list[events.Step]:
@@ -80,22 +91,17 @@ def forget(board: Board, history: Sequence[events.Step]) -> None:
                 undone = step.undone and it.step
                 again[it.source] = Told(0, struck(it.passage), it.source) if undone else it
     for post in board.current:
-        kept = [
-            again[source]
-            for source, passage in zip(post.sources, post.told, strict=True)
-            if source in again and (source != NO_SOURCE or passage == LEFT_OUT)
-        ]
-        post.told, post.steps, post.sources = [], [], []
-        add(post, kept)
+        kept = (it for it in take(post) if it.source != NO_SOURCE or it.passage == LEFT_OUT)
+        add(post, [again[it.source] for it in kept if it.source in again])
         post.ping = tuple(user for user in post.ping if user in people)
     for ping in posted.pings:
         ping.users = tuple(user for user in ping.users if user in people)
     board.closed.clear()
-    posted.owed = [post for post in posted.owed if post.message or post.told]
-    for post in posted.owed:
+    for post in list(posted.owed):
         post.heading = post.foot = ""
+        board.owe(post)
     present = {pc.id for pc in board.view.party + board.view.bench}
     for key, post in posted.posts.items():
         about = key.rpartition(":")[2]
         if key == card_keys.about(Lobby) or (about and about not in present):
-            post.heading = ""
+            post.heading = post.foot = ""

@@ -11,6 +11,7 @@ from typing import Any
 import discord
 from discord.ext import commands
 
+from bot.combat import shared_buttons
 from bot.combat.actions import Action
 from bot.delivery.publisher import Publisher, now
 from bot.delivery.reply import Reply
@@ -148,7 +149,7 @@ async def _is_stale(ctx: RequestContext, request: Request) -> bool:
     """Whether a button of a prompt that is gone was pressed: the channel may be out of date."""
     if not (isinstance(request, Action) and request.prompt):
         return False
-    return all(prompt.id != request.prompt for prompt in (await ctx.look()).table.prompts)
+    return not shared_buttons.named(request.prompt, (await ctx.look()).table.prompts)
 
 
 async def _handle(ctx: RequestContext, request: Request) -> None:

@@ -35,7 +35,7 @@ async def status(ctx: RequestContext, request: queries.ShowStatus) -> None:
         -MOST_PROMPTS_AGAIN:
     ]:
         drawn = prompts.draw(public, prompt)
-        await ctx.reply.private(prompts.open_card(drawn.heading, [], drawn))
+        await ctx.reply.private(prompts.open_card([], drawn))
     # Whatever has gone missing from the channel is put back.
     await ctx.redraw()
 

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from bot import queries as q
-from bot.handlers import cup, dialogs, erasure, fight, gm, reference, simulation
+from bot.handlers import cup, dialogs, erasure, fight, gm, panels, reference, simulation
 from bot.handlers.context import RequestContext, Resume
 from bot.handlers.setup import checkup
 from bot.handlers.sheets import bestiary, building, characters, portraits
@@ -20,6 +20,8 @@ HANDLERS: dict[type[Request], Handler] = {
     q.Dismiss: dialogs.dismiss,
     q.ShowStatus: fight.status,
     q.TrackerPage: fight.tracker_page,
+    q.More: panels.more,
+    q.GmPanel: panels.gm_panel,
     q.Log: fight.fight_log,
     q.AddEnemyForm: fight.add_enemy_form,
     q.EditEnemyForm: fight.edit_enemy_form,

@@ -15,7 +15,12 @@ from bot.request import RawRequest, Request
 
 ROOM = 4_000
 MENU = 25
-# A line that starts so is shown small, at the foot, with no Markdown. It holds only our own words.
+ROW = 5
+# With the mentions before it, it stays within the 2,000 of a message's content.
+_HEADLINE = 700
+# Discord's guideline for a button, which a phone shows whole.
+LABEL = 38
+# A line that starts so is shown small.
 SMALL_PRINT = "-# "
 # A file of this name is shown small, beside the text.
 PORTRAIT_FILE = "portrait.webp"
@@ -74,6 +79,8 @@ class Card(Struct, frozen=True):
     portrait: str = ""
     # Why, for a push notification. Fixed words: unlike `text`, this is read for mentions.
     why: str = ""
+    # A public card's first line, above `text`. It is all that a push notification shows.
+    headline: str = ""
 
 
 class Field(Struct, frozen=True):
@@ -103,7 +110,7 @@ class Modal(Struct, frozen=True):
 
 
 def button(label: str, request: Request, style: Style = "secondary") -> Button:
-    return Button(RawRequest.of(request).to_id(), text.label(label, 80), style)
+    return Button(RawRequest.of(request).to_id(), text.label(label, LABEL), style)
 
 
 def menu(
@@ -118,6 +125,25 @@ def menu(
     return Menu(
         RawRequest.of(request, into).to_id(), text.clip(placeholder, 150), shown[:MENU], picked
     )
+
+
+def small(line: str) -> str:
+    """Return a line as small print, or nothing if it is empty."""
+    return SMALL_PRINT + line if line else ""
+
+
+def headed(card: Card) -> Card:
+    """Give a card that has no headline its first line as one."""
+    if card.headline:
+        return card
+    first, _, rest = card.text.partition("\n")
+    if text.length(first) > _HEADLINE:
+        return replace(card, headline=text.clip(first.replace("**", ""), LABEL * 2))
+    return replace(card, headline=first, text=rest.lstrip("\n"))
+
+
+def rows_of(buttons: Sequence[Button]) -> list[Row]:
+    return [buttons[at : at + ROW] for at in range(0, len(buttons), ROW)]
 
 
 def plain(message: str, tone: Tone = Tone.PLAIN) -> Card:

@@ -1,8 +1,13 @@
-"""One combatant as a line of text."""
+"""Combatants as lines of text. A mob is one line."""
 
+from collections import Counter
+from collections.abc import Sequence
+
+from bot.combat import mobs
 from bot.combat.views.table_view import CombatantView
 from bot.render import story, text
 from bot.render.text import escape, joined
+from bot.rulesets.statlines.counts import NUMBER_WORDS
 
 _DOWN = {
     "uncertain": "💀 under the cup",
@@ -12,6 +17,7 @@ _DOWN = {
     "surrendered": "🏳️ surrendered",
     "fled": "fled",
 }
+_UNTOUCHED = ("unhurt", "an obstacle")
 
 
 def hp(combatant: CombatantView) -> str:
@@ -22,10 +28,51 @@ def hp(combatant: CombatantView) -> str:
 
 
 def brief(combatant: CombatantView) -> str:
-    if combatant.vitals is None and combatant.health == "unhurt":
-        return escape(combatant.name)
-    shown = hp(combatant) if combatant.status == "standing" else _DOWN[combatant.status]
-    return f"{escape(combatant.name)} ({shown})"
+    """Return their name, with their HP or what has become of them."""
+    name = escape(combatant.name)
+    if combatant.status != "standing":
+        return f"{name} {_DOWN[combatant.status]}"
+    if combatant.vitals:
+        return f"{name} {hp(combatant)}"
+    return name if combatant.health in _UNTOUCHED else f"{name}, {combatant.health}"
+
+
+def party(characters: Sequence[CombatantView]) -> str:
+    return text.fit([*map(brief, characters)], 500, " · ")
+
+
+def standing(enemies: Sequence[CombatantView]) -> str:
+    """Return those of the enemies that are standing, on one line."""
+    groups = mobs.by_kind(enemy for enemy in enemies if enemy.status == "standing")
+    return text.fit([_mob(kind, members) for kind, members in groups.items()], 500, " · ")
+
+
+def _mob(kind: str, members: Sequence[CombatantView]) -> str:
+    if len(members) == 1:
+        return brief(members[0])
+    healths = Counter(it.health for it in members if it.health not in _UNTOUCHED)
+    counts = [f"{_in_words(number)} {health}" for health, number in healths.items()]
+    return ", ".join([f"{escape(mobs.plural(kind))} ×{len(members)}", *counts])
+
+
+def _in_words(number: int) -> str:
+    return NUMBER_WORDS[number] if number < len(NUMBER_WORDS) else str(number)
+
+
+def enemy_lines(enemies: Sequence[CombatantView]) -> list[str]:
+    """Return a line for each enemy or mob, with all that players know of it."""
+    groups = mobs.by_kind(enemies).items()
+    return [_whole_mob(kind, all_) if len(all_) > 1 else enemy(all_[0]) for kind, all_ in groups]
+
+
+def _whole_mob(kind: str, members: Sequence[CombatantView]) -> str:
+    fighting = [it for it in members if it.status == "standing"]
+    alike: dict[str, list[str]] = {}
+    for member in members:
+        for note in state(member) if member.status == "standing" else [member.health]:
+            alike.setdefault(note, []).append(member.name)
+    notes = [f"{escape(mobs.listed(names))} {note}" for note, names in alike.items()]
+    return joined(f"**{_mob(kind, fighting)}**" if fighting else "", *notes)
 
 
 def state(combatant: CombatantView, *, with_uses: bool = True) -> list[str]:

@@ -16,9 +16,8 @@ from bot.request import RawRequest
 # Enough of a fingerprint to find its die, in a button's id.
 _ENOUGH = 32
 _HOW = (
-    "When a character falls, I roll a d20 and seal it with a random salt. The **fingerprint** on "
-    "the card is the SHA-256 of the two. It says nothing about the die, and no other die can match "
-    "it, so nobody can change the roll: not I, and not the GM."
+    "The **fingerprint** on the card is the SHA-256 of the die and a random salt. It says nothing "
+    "about the die, and no other die can match it, so nobody can change the roll."
 )
 
 
@@ -27,7 +26,7 @@ def verify_button(fingerprint: str) -> Button:
 
 
 def verification(fall: Fell | None, end: CupLifted | CupAbandoned | None) -> Card:
-    """How a seal works, and whether the die that was shown is the one sealed at the fall."""
+    """Say whether the die that was shown is the one sealed, or before that how a seal works."""
     if not isinstance(end, CupLifted):
         state = "was never opened" if end else "has not been revealed"
         later = "" if end else " Once it is, Verify checks it."
@@ -38,11 +37,9 @@ def verification(fall: Fell | None, end: CupLifted | CupAbandoned | None) -> Car
     verdict = "✅ **The die never changed.**" if holds else "❌ **The proof does not match.**"
     lines = [
         f"{verdict} {escape(end.who.name)}'s d20 showed **{end.die}**.",
-        f"\n{_HOW}\n",
-        f"Fingerprint at the fall:\n`{posted}`",
-        f"The die and its salt:\n`{end.proof}`",
-        f"Their SHA-256:\n`{found}`",
-        f"\nTo check it without me:\n`printf %s '{end.proof}' | sha256sum`",
+        f"Proof: `{end.proof}`",
+        "This prints the fingerprint that was posted at the fall:",
+        f"`printf %s '{end.proof}' | sha256sum`",
     ]
     return Card("\n".join(lines), Tone.GOOD if holds else Tone.HARM)
 

@@ -11,10 +11,8 @@ _JOIN = "`/join` offers ready-made characters, or makes your own."
 
 def next_step(view: View, reader: Viewer, *, may_claim: bool) -> str:
     """`may_claim` is whether the reader could become the GM, were there none."""
-    asked = {p.who for p in view.prompts if p.awaited and not isinstance(p, prompt_views.TurnView)}
     for prompt in view.prompts:
-        held_up = isinstance(prompt, prompt_views.TurnView) and prompt.who in asked
-        if reader.user in prompt.awaited and not (held_up or prompt is _one_side_down(view)):
+        if reader.user in prompt.awaited and prompt is not _one_side_down(view):
             return (
                 f"The table is waiting for you {prompts.waiting_for(prompt)}. "
                 "`/combat status` brings your buttons back."

@@ -22,12 +22,12 @@ def pinned(view: View) -> Card:
     buttons = [button("Join", actions.Join())] if view.phase is not None else []
     if len(pages) > 1:
         buttons.append(button("Show the rest", TrackerPage(page=1)))
-    return Card("\n".join([heading, *pages[0]]), rows=[buttons] if buttons else ())
+    return Card("\n".join(pages[0]).strip(), rows=[buttons] if buttons else (), headline=heading)
 
 
 def page(view: View, request: Paged, latest: Sequence[Record] = ()) -> Card:
-    told = [story.tell(_as_of_now(record.event, view), view.people).text for record in latest]
-    recent = ["", "**Last step**", text.fit(told, 1_500)] if told else []
+    told = story.write(story.tell(_as_of_now(it.event, view), view.people) for it in latest)
+    recent = ["", "**Last step**", text.fit(told.split("\n"), 1_500)] if told else []
     return paged(_heading(view), _lines(view) + recent, request)
 
 
@@ -63,8 +63,9 @@ def _lines(view: View) -> list[str]:
     lines += [
         combatants.character(pc, fighting=False) + " · benched" for pc in view.bench if pc.die
     ]
-    if view.enemies and view.phase:
-        lines += ["", "__Enemies__", *map(combatants.enemy, view.enemies)]
+    for title, obstacles in (("Enemies", False), ("Obstacles", True)):
+        if view.phase and (foes := [it for it in view.enemies if it.obstacle == obstacles]):
+            lines += ["", f"__{title}__", *combatants.enemy_lines(foes)]
     return lines
 
 

@@ -1,133 +1,98 @@
 """Prompts as cards: what is asked, of whom, and the controls that answer it."""
 
-from collections.abc import Sequence
-from typing import assert_never
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from bot.combat.actions import CarryOn
 from bot.combat.views import prompt_views as v
 from bot.combat.views.table_view import View
-from bot.render import story, text
-from bot.render.card import Card, Tone, button
+from bot.render import story
+from bot.render.card import Card, Menu, Tone, headed
 from bot.render.picture_specs import AnyPicture
-from bot.render.prompts import abilities, cup, offers, questions, turns
+from bot.render.prompts import abilities, cup, offers, play_card, questions
 from bot.render.prompts.prompt_card import PromptCard
 from bot.render.story import Passage
-from bot.render.text import count, escape
 
-__all__ = ["STORY_ROOM", "PromptCard", "closed_card", "draw", "open_card", "waiting_for"]
+__all__ = [
+    "STORY_ROOM",
+    "PromptCard",
+    "by_card",
+    "closed_card",
+    "draw",
+    "draw_card",
+    "open_card",
+    "waiting_for",
+]
 
 # What a card has room for, beside its heading and its question.
 STORY_ROOM = 2_000
 
 
-def open_card(heading: str, told: Sequence[Passage], drawn: PromptCard) -> Card:
-    """A heading, what has happened on this card so far, and the question still open."""
-    top = "\n".join(filter(None, [heading, story.write(told)]))
-    said = ("\n\n" if told else "\n").join(filter(None, [top, drawn.question]))
-    rows = [*drawn.rows, *offers.verifying(told)]
-    whole = Card("\n".join(filter(None, [said, drawn.foot])), drawn.tone, rows)
-    return replace(whole, picture=drawn.picture or _picture(told), portrait=drawn.portrait)
+def by_card(view: View, staying: Collection[str] = ()) -> dict[str, list[v.AnyPromptView]]:
+    """Return the prompts of each open card, by its key. The play card comes last.
+
+    A prompt whose own key is among `staying` is kept off the play card, on a card to itself.
+    """
+    cards: dict[str, list[v.AnyPromptView]] = {}
+    playing = []
+    for prompt in view.prompts:
+        apart = _is_apart(prompt) or (prompt.card in staying and prompt.card != view.play)
+        if apart:
+            cards[prompt.card] = [prompt]
+        # A cup that waits for the GM is on both.
+        if not apart or (isinstance(prompt, v.UnderTheCupView) and prompt.awaited):
+            playing.append(prompt)
+    return cards | {view.play: playing} if playing else cards
 
 
-def closed_card(heading: str, told: Sequence[Passage], foot: str = "", ruleset: str = "") -> Card:
-    """A card with nothing left to answer. Given a `ruleset`, it has its passages' offers."""
-    # Once there is an outcome, that is what should catch the eye.
-    heading = heading.replace("**", "") if told else heading
+def _is_apart(prompt: v.AnyPromptView) -> bool:
+    return isinstance(prompt, play_card.ApartView | v.UnderTheCupView)
+
+
+def draw_card(view: View, key: str, prompts: Sequence[v.AnyPromptView]) -> PromptCard:
+    """Return what the prompts that `by_card` gives for a key put on that card."""
+    match prompt := prompts[0]:
+        case v.UnderTheCupView() if key == prompt.card:
+            return cup.under_the_cup(view[prompt.who], prompt)
+        case v.SurvivorView():
+            return cup.survivor(view[prompt.who], prompt)
+        case v.PowerOfferView():
+            return abilities.power_offer(view[prompt.who], prompt)
+        case v.FearRemainsView():
+            return questions.fear_remains(prompt)
+    return play_card.draw(view, prompts)
+
+
+def draw(view: View, prompt: v.AnyPromptView) -> PromptCard:
+    """Return the card of one prompt by itself."""
+    return draw_card(view, view.play if prompt.awaited else prompt.card, [prompt])
+
+
+def open_card(told: Sequence[Passage], drawn: PromptCard) -> Card:
+    """Return a card with what has happened on it so far, and what it still asks."""
+    rows = list(drawn.rows)
+    if (verify := offers.verifying(told)) and not isinstance(rows[0], Menu):
+        rows[0] = [*rows[0], *verify]
+    said = "\n".join(filter(None, [story.write(told), drawn.question, drawn.foot]))
+    card = Card(said, drawn.tone, rows, portrait=drawn.portrait, headline=drawn.heading)
+    return headed(replace(card, picture=drawn.picture or _picture(told)))
+
+
+def closed_card(
+    heading: str, told: Sequence[Passage], foot: str = "", view: View | None = None
+) -> Card:
+    """Return a card with nothing left to answer. Given a view, it has its passages' offers."""
     tone = next((p.tone for p in reversed(told) if p.tone is not Tone.PLAIN), Tone.PLAIN)
-    said = "\n".join(filter(None, [heading, story.write(told), foot]))
-    card = Card(said or "*No longer waiting.*", tone, offers.rows(told, ruleset) if ruleset else ())
+    said = "\n".join(filter(None, [story.write(told), foot]))
+    card = Card(said, tone, offers.rows(told, view) if view else (), headline=heading)
     portrait = next((passage.portrait for passage in told if passage.portrait), "")
-    return replace(card, picture=_picture(told), portrait=portrait)
+    return headed(replace(card, picture=_picture(told), portrait=portrait))
 
 
 def _picture(told: Sequence[Passage]) -> AnyPicture | None:
     return next((passage.picture for passage in told if passage.picture), None)
 
 
-def draw(view: View, prompt: v.AnyPromptView, *, headed: bool = False) -> PromptCard:
-    """A prompt's part of its card. `headed` says that the card already has a heading."""
-    drawn, (attackers, others) = _draw(view, prompt), prompt.behind
-    if headed and not drawn.heading and prompt.who:
-        # A wound or a counter, on the card of the attacks that it came from.
-        drawn = replace(drawn, heading=questions.attacks_on(view[prompt.who]))
-    if prompt.may_pass:
-        act = "End it" if isinstance(prompt, v.OneSideDownView) else "Carry on"
-        carry_on = button(f"{act} without the GM", CarryOn(waiting=prompt.id), "success")
-        drawn = replace(drawn, rows=[*drawn.rows, [carry_on]])
-    coming = [f"{escape(name)}'s attack" for name in attackers]
-    coming += [count(others, "more prompt")] if others else []
-    if coming:
-        still = f"\nStill to come: {text.fit(coming, 250, ', ')}"
-        return replace(drawn, question=drawn.question + still)
-    return drawn
-
-
-def _draw(view: View, prompt: v.AnyPromptView) -> PromptCard:
-    match prompt:
-        case v.LobbyView():
-            return turns.lobby(view, prompt)
-        case v.GmTurnView():
-            return turns.gm_turn(view, prompt)
-        case v.OneSideDownView():
-            return turns.one_side_down(view, prompt)
-        case v.FearRemainsView():
-            return questions.fear_remains(prompt)
-        case v.UnderTheCupView():
-            return cup.under_the_cup(view[prompt.who], prompt)
-        case v.SurvivorView():
-            return cup.survivor(view[prompt.who], prompt)
-        case v.TurnView():
-            return turns.turn(view, view[prompt.who], prompt)
-        case v.DodgeChoiceView():
-            return questions.dodge_choice(view[prompt.who], prompt)
-        case v.WoundView():
-            return questions.wound(view[prompt.who], prompt)
-        case v.CounterView():
-            return questions.counter(view[prompt.who], prompt)
-        case v.CalledCheckView():
-            return questions.called_check(view[prompt.who], prompt)
-        case v.BehaviorChoiceView():
-            return questions.behavior(escape(view[prompt.who].name), prompt)
-        case v.PowerOfferView():
-            return abilities.power_offer(view[prompt.who], prompt)
-        case v.SpellOutcomeView():
-            return abilities.spell_outcome(view[prompt.who], prompt)
-        case v.MishapCaughtView():
-            return abilities.mishap_caught(view[prompt.who], prompt)
-    assert_never(prompt)
-
-
 def waiting_for(prompt: v.AnyPromptView) -> str:
-    """The end of the tracker's line "Waiting for Ann …", shown while the prompt awaits someone."""
-    match prompt:
-        case v.LobbyView():
-            return "to begin"
-        case v.TurnView() | v.GmTurnView():
-            return "to act"
-        case v.OneSideDownView():
-            return "to end the fight"
-        case v.FearRemainsView():
-            return "to clear fear"
-        case v.UnderTheCupView():
-            return "to announce vitals"
-        case v.SurvivorView():
-            return "to give a Condition"
-        case v.DodgeChoiceView():
-            return "to answer attacks"
-        case v.WoundView():
-            return "to take a wound"
-        case v.CounterView():
-            return "to counter"
-        case v.CalledCheckView():
-            return "to roll"
-        case v.BehaviorChoiceView():
-            return "to choose a behavior"
-        case v.PowerOfferView():
-            return "to use a power"
-        case v.SpellOutcomeView():
-            return "to say what a spell does"
-        case v.MishapCaughtView():
-            return "to say whom a Mishap catches"
-    assert_never(prompt)
+    """Return the end of the tracker's line "Waiting for Ann …"."""
+    return prompt.task

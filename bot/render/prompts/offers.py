@@ -3,42 +3,62 @@
 from collections.abc import Iterable
 
 from bot.combat import actions as a
-from bot.render import builder, cup
-from bot.render.card import Button, Row, button
+from bot.combat.views.table_view import View
+from bot.render import cup
+from bot.render.card import ROW, Button, Row, button, rows_of
 from bot.render.story.passage import Offer, Passage
+from bot.rulesets import RULESETS
 
-_ROW = 5
 
-
-def rows(told: Iterable[Passage], ruleset: str) -> list[Row]:
+def rows(told: Iterable[Passage], view: View) -> list[Row]:
+    """Return those of the passages' offers that would work at the table as it is now."""
     offers = dict.fromkeys(passage.offer for passage in told if passage.offer)
-    buttons = [it for offer in offers for it in _buttons(offer, ruleset)][: _ROW * _ROW]
-    return [buttons[at : at + _ROW] for at in range(0, len(buttons), _ROW)]
+    buttons = [it for offer in offers for it in (*_next_steps(offer, view), *_verify(offer))]
+    if len(buttons) > 2 * ROW:
+        # Only an award to a large party has so many.
+        buttons = [button("Advance", a.Advance(), "success")]
+    return rows_of(buttons)
 
 
-def verifying(told: Iterable[Passage]) -> list[Row]:
+def verifying(told: Iterable[Passage]) -> list[Button]:
     """Of the offers, only Verify, which stays beside an open prompt's buttons."""
-    cups = [passage.offer.cup for passage in told if passage.offer and passage.offer.cup]
-    return [[cup.verify_button(cups[-1])]] if cups else []
+    return [it for passage in told if passage.offer for it in _verify(passage.offer)][-1:]
 
 
-def _buttons(offer: Offer, ruleset: str) -> list[Button]:
-    return _next_steps(offer, ruleset) + [cup.verify_button(offer.cup)] * bool(offer.cup)
+def _verify(offer: Offer) -> list[Button]:
+    return [cup.verify_button(offer.cup)] if offer.cup else []
 
 
-def _next_steps(offer: Offer, ruleset: str) -> list[Button]:
+def _next_steps(offer: Offer, view: View) -> list[Button]:
     match offer.kind:
         case None:
             return []
         case "new character":
-            return [*builder.offers(ruleset), button("Join as another", a.Join())]
+            return [button("New character", a.Join(), "primary")]
         case "after a fight":
-            return [
-                button("Award XP", a.Award()),
-                button("Use", a.UseAbility()),
-                button("New fight", a.Start()),
-            ]
+            return [] if view.phase else _after_a_fight(view)
         case "advance":
-            return [
-                button(f"Advance {offer.name}", a.Advance(character=offer.character), "success")
-            ]
+            advance = button(
+                f"Advance {offer.name}", a.Advance(character=offer.character), "success"
+            )
+            return [advance] if _can_advance(view, offer.character) else []
+
+
+def _after_a_fight(view: View) -> list[Button]:
+    buttons = []
+    if any(pc.die and not pc.die.checked for pc in view.party):
+        buttons.append(button("Check vitals", a.CheckVitals(), "danger"))
+    if any(pc.status != "dead" for pc in view.party):
+        buttons.append(button("Award XP", a.Award()))
+    if view.can_use:
+        buttons.append(button("Use", a.UseAbility()))
+    return [*buttons, button("New fight", a.Start())]
+
+
+def _can_advance(view: View, character: str) -> bool:
+    """Return whether they still can. One who isn't seated here may be able to elsewhere."""
+    for pc in view.party:
+        if pc.id == character and pc.vitals:
+            sheet = pc.vitals.sheet
+            return pc.status == "standing" and bool(RULESETS[sheet.ruleset].advances(sheet, ""))
+    return True

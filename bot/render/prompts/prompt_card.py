@@ -1,19 +1,49 @@
-"""What a prompt puts on its card."""
+"""What prompts put on a card: a whole card, or one section of the play card."""
 
 from collections.abc import Sequence
 
 from msgspec import Struct
 
-from bot.render.card import Row, Tone
+from bot.render.card import Row, Style, Tone
 from bot.render.picture_specs import AnyPicture
+from bot.request import Request
 
 
 class PromptCard(Struct, frozen=True):
-    # The heading and the foot stay on the card once it has been answered.
+    # With none, the card's first line is its headline.
     heading: str
     question: str
     rows: Sequence[Row]
     tone: Tone = Tone.ASKING
+    # These two stay on the card once it has been answered.
+    lasting_heading: str = ""
     foot: str = ""
     picture: AnyPicture | None = None
+    portrait: str = ""
+
+
+class Control(Struct, frozen=True):
+    """A button whose request has no prompt yet, so that several prompts can share it."""
+
+    label: str
+    request: Request
+    style: Style = "secondary"
+    # Its label when it is shared, if the other holds one character's numbers.
+    shared_label: str = ""
+
+
+class Section(Struct, frozen=True, kw_only=True):
+    """One prompt's part of the play card."""
+
+    # The card's headline, if this section leads it.
+    heading: str
+    # Its first `{who}` is filled with the characters of all the sections that have this line.
+    line: str = ""
+    # A rule, in small print. It is shown once however many sections have it.
+    note: str = ""
+    controls: Sequence[Control] = ()
+    # The choices that are only behind More.
+    rare: Sequence[Control] = ()
+    menus: Sequence[Row] = ()
+    tone: Tone = Tone.ASKING
     portrait: str = ""

@@ -1,116 +1,148 @@
-"""The cards that ask about one character: attacks, wounds, counters, checks and fear."""
+"""What is asked about one character: attacks, wounds, counters, checks and fear."""
 
-from msgspec.structs import replace
+from collections import Counter
 
 from bot.combat import actions as a
+from bot.combat import mobs
 from bot.combat.types import BEHAVIORS
 from bot.combat.views import prompt_views as v
 from bot.combat.views.table_view import CombatantView
 from bot.queries import WoundForm
 from bot.refusal import Choice
-from bot.render import combatants, story, text
+from bot.render import story, text
 from bot.render.card import MENU, Row, button, menu
-from bot.render.prompts.prompt_card import PromptCard
-from bot.render.text import escape, joined
+from bot.render.prompts.prompt_card import Control, PromptCard, Section
+from bot.render.text import escape
 from bot.rulesets.protocol import Threat
+
+_DODGE_ONE = "**Dodge** rolls against your worst attack, and takes the rest."
+_FULL_DEFENSE = "**Full Defense** rolls against all, and costs your action."
 
 
 def attacks_on(pc: CombatantView) -> str:
     return f"🗡️ **Attacks on {escape(pc.name)}**"
 
 
-def dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> PromptCard:
-    threats, labels, lines = {}, {}, []
-    attackers = [name for _, name, _ in prompt.attacks]
-    for id_, name, threat in prompt.attacks:
-        weapon, fixed = prompt.abilities.get(id_, ("", False))
-        threats[id_] = _threat(threat, fixed)
-        labels[id_] = f"{name}'s {weapon}" if weapon and attackers.count(name) > 1 else name
-        called = f" with {escape(weapon)}" * bool(weapon)
-        lines.append(f"**{escape(name)}** attacks{called}\n{threats[id_] or 'No damage'}")
-    dodge, several = a.Dodge(prompt=prompt.id), len(prompt.attacks) > 1
+def dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> Section:
+    controls, notes, menus = [], [], []
+    if prompt.can_dodge:
+        controls.append(Control("Dodge", a.Dodge(rest=True), "primary"))
+        if len(prompt.attacks) > 1:
+            notes += [_DODGE_ONE] if pc.dodges is not None else []
+            menus += _dodge_one(prompt)
+        menus += traits(prompt)
+    if prompt.can_defend and not (pc.full_defense and prompt.can_dodge):
+        controls.append(Control("Full Defense", a.FullDefense()))
+        notes.append(_FULL_DEFENSE)
     habits = [
         Choice("always", "Dodge the worst, and take the rest"),
         Choice("never", "Don't dodge"),
     ]
-    buttons = [button("Don't dodge", a.DontDodge(prompt=prompt.id))]
-    rows: list[Row] = []
-    if prompt.can_defend:
-        buttons.insert(0, button("Full Defense", a.FullDefense(prompt=prompt.id)))
-    if prompt.can_dodge:
-        worst = "all" if pc.dodges is None else f"{labels[prompt.attacks[0][0]]}, take the rest"
-        label = f"Dodge {worst}" if several else "Dodge"
-        buttons.insert(0, button(label, replace(dodge, rest=several), "primary"))
-        if several:
-            choices = [Choice(id_, label, threats[id_]) for id_, label in labels.items()]
-            rows.append(menu("Or dodge one, then decide", dodge, "attacker", choices))
-        if len(prompt.attacks) > MENU:
-            buttons.append(button("More attacks", replace(dodge, choose=True)))
-        rows += traits(prompt)
-    rows.append(_always(prompt, "dodge", habits))
-    dodges = {None: "dodges freely", 0: "no free dodge left"}.get(pc.dodges, "one free dodge")
-    question = f"{text.fit(lines, 1_200)}\n{combatants.hp(pc)} HP · {dodges}"
-    if prompt.can_defend:
-        cost = "" if pc.full_defense else ", and costs this round's action"
-        question += f"\n*Full Defense rolls to dodge every attack{cost}.*"
-    return PromptCard(attacks_on(pc), question, [buttons, *rows], portrait=prompt.portrait)
+    spent = "" if prompt.can_dodge else " · no dodge left"
+    return Section(
+        heading=attacks_on(pc),
+        line=f"{{who}} ← {text.fit(_like_attacks(prompt), 400, ', ')}{spent}",
+        note="\n".join(notes),
+        controls=[*controls, Control("Don't dodge", a.DontDodge())],
+        menus=[*menus, _always(prompt, "dodge", habits)],
+        portrait=prompt.portrait,
+    )
 
 
-def wound(pc: CombatantView, prompt: v.WoundView) -> PromptCard:
+def _like_attacks(prompt: v.DodgeChoiceView) -> list[str]:
+    """Return the attacks, the most dangerous first, with those that are alike as one."""
+    alike: dict[tuple[str, str, str], list[str]] = {}
+    for id_, attacker, threat in prompt.attacks:
+        weapon, fixed = prompt.abilities.get(id_, ("", False))
+        key = mobs.split(attacker)[0], weapon if fixed else "", _threat(threat, fixed)
+        alike.setdefault(key, []).append(attacker)
+    said = []
+    for (kind, ability, threat_), attackers in alike.items():
+        distinct = len(set(attackers))
+        who = attackers[0] if distinct == 1 else f"{distinct} {mobs.plural(kind)}"
+        who = f"{who} with {ability}" if ability else who
+        times = f"{len(attackers)} attacks, " if len(attackers) > distinct else ""
+        said.append(f"{escape(who)} ({times}{threat_})")
+    return said
+
+
+def _dodge_one(prompt: v.DodgeChoiceView) -> list[Row]:
+    made = Counter(attacker for _, attacker, _ in prompt.attacks)
+    choices = []
+    for id_, attacker, threat in prompt.attacks:
+        weapon, fixed = prompt.abilities.get(id_, ("", False))
+        label = f"{attacker}'s {weapon}" if weapon and made[attacker] > 1 else attacker
+        choices.append(Choice(id_, label, _threat(threat, fixed)))
+    if len(choices) > MENU:
+        return [[button("Dodge one, then decide", a.Dodge(prompt=prompt.id, choose=True))]]
+    return [menu("Dodge one, then decide", a.Dodge(prompt=prompt.id), "attacker", choices)]
+
+
+def wound(pc: CombatantView, prompt: v.WoundView) -> Section:
     left = (pc.vitals.hp if pc.vitals else 0) - prompt.damage
     if prompt.survival is not None:
-        cost = f"falls at {left} HP, with a **{prompt.survival}%** chance to survive"
+        cost = f"lose {prompt.damage} HP and **fall, with {prompt.survival}% to live**"
+    elif left <= 0:
+        cost = f"lose {prompt.damage} HP and **be knocked out**"
     else:
-        cost = f"down to {left} HP" + (", and unconscious" if left <= 0 else "")
+        cost = f"lose {prompt.damage} HP"
     severity = prompt.severity.capitalize()
-    question = (
-        f"🩸 **{escape(pc.name)} is wounded for {prompt.damage}.** Choose:\n"
-        f"Lose HP: {cost}\nTake Condition: {severity}, {prompt.penalty} on every roll"
-    )
-    buttons = [
-        button(f"Lose HP ({prompt.damage})", a.AnswerWound(prompt=prompt.id, take="hp"), "danger"),
-        button(
-            f"Take Condition ({severity})",
-            a.AnswerWound(prompt=prompt.id, take="condition"),
-            "primary",
-        ),
-        button("Name the wound", WoundForm(prompt=prompt.id)),
-    ]
     habits = [
         Choice("hp", "Lose the HP", "Even if it fells them"),
         Choice("condition", "Take the Condition"),
     ]
-    return PromptCard("", question, [buttons, _always(prompt, "wound", habits)])
+    lose, take = a.AnswerWound(take="hp"), a.AnswerWound(take="condition")
+    return Section(
+        heading=f"🩸 **{escape(pc.name)} is wounded for {prompt.damage}**",
+        line=f"🩸 {{who}}: {cost}, or take a {severity} Condition ({prompt.penalty} on rolls)?",
+        controls=[
+            Control(f"Lose HP ({prompt.damage})", lose, "danger", "Lose HP"),
+            Control(f"Take Condition ({severity})", take, "primary", "Take Condition"),
+        ],
+        rare=[Control("Name the wound", WoundForm(prompt=""))],
+        menus=[_always(prompt, "wound", habits)],
+    )
 
 
-def counter(pc: CombatantView, prompt: v.CounterView) -> PromptCard:
-    strike = button("Counter", a.CounterAttack(prompt=prompt.id), "danger")
+def counter(pc: CombatantView, prompt: v.CounterView) -> Section:
     habits = [Choice("always", "Counter"), Choice("never", "Pass")]
-    rows = [[strike, button("Pass", a.Pass(prompt=prompt.id))], *traits(prompt)]
-    rows.append(_always(prompt, "counter", habits))
-    question = f"**An opening!** {escape(pc.name)} may counter {escape(prompt.enemy)}."
-    return PromptCard("", question, rows)
+    return Section(
+        heading=f"⚡ **An opening for {escape(pc.name)}**",
+        line=f"⚡ {{who}} may counter {escape(prompt.enemy)}, for free.",
+        controls=[Control("Counter", a.CounterAttack(), "danger"), Control("Pass", a.Pass())],
+        menus=[*traits(prompt), _always(prompt, "counter", habits)],
+    )
 
 
-def called_check(pc: CombatantView, prompt: v.CalledCheckView) -> PromptCard:
-    at = f" at Difficulty {prompt.difficulty}" if prompt.difficulty is not None else ""
-    rows = [[button("Roll", a.AnswerCall(prompt=prompt.id), "primary")], *traits(prompt)]
-    question = f"🎲 **{escape(pc.name)}, roll {story.roll_name(prompt.skill)}{at}**"
+def called_check(pc: CombatantView, prompt: v.CalledCheckView) -> Section:
+    roll = story.roll_name(prompt.skill)
     if prompt.resists:
-        question += f"\nto resist {escape(prompt.against)}'s {escape(prompt.resists)}"
+        heading = f"🎲 **Resist {escape(prompt.against)}'s {escape(prompt.resists)}**"
     elif prompt.against:
-        question += f"\nagainst {escape(prompt.against)}"
-    return PromptCard("", question, rows)
+        heading = f"🎲 **The GM calls for a roll against {escape(prompt.against)}**"
+    else:
+        heading = "🎲 **The GM calls for a roll**"
+    at = f" at Difficulty {prompt.difficulty}" if prompt.difficulty is not None else ""
+    purpose = f", to resist {escape(prompt.resists)}" if prompt.resists else ""
+    return Section(
+        heading=heading,
+        line=f"🎲 {{who}}: roll {roll}{at}{purpose}.",
+        controls=[Control("Roll", a.AnswerCall(), "primary")],
+        menus=traits(prompt),
+    )
 
 
-def behavior(name: str, prompt: v.BehaviorChoiceView) -> PromptCard:
-    lines = [f"**{'GM, how' if prompt.gm_picks else 'How'} does {name} react?**"]
-    lines += [
-        f"**{behavior.capitalize()}** · {story.BEHAVIORS[behavior]}" for behavior in BEHAVIORS
-    ]
-    lines.append(story.BEHAVIORS_LAST)
-    buttons = [button(b.capitalize(), a.Behave(prompt=prompt.id, behavior=b)) for b in BEHAVIORS]
-    return PromptCard("", "\n".join(lines), [buttons])
+def behavior(name: str, prompt: v.BehaviorChoiceView) -> Section:
+    rules = [f"**{behavior.capitalize()}**: {story.BEHAVIORS[behavior]}." for behavior in BEHAVIORS]
+    line = (
+        "😱 GM, choose a reaction for {who}." if prompt.gm_picks else "😱 {who}: how do you react?"
+    )
+    return Section(
+        heading=f"😱 **Fear takes hold of {name}**",
+        line=line,
+        note=" ".join([*rules, story.BEHAVIORS_LAST]),
+        controls=[Control(it.capitalize(), a.Behave(behavior=it)) for it in BEHAVIORS],
+    )
 
 
 def fear_remains(prompt: v.FearRemainsView) -> PromptCard:
@@ -122,12 +154,13 @@ def traits(prompt: v.PromptView) -> list[Row]:
     if not prompt.traits:
         return []
     request = a.PickTraits(prompt=prompt.id)
-    rows: list[Row] = [
-        menu("Traits that apply here", request, "traits", prompt.traits, prompt.picked)
-    ]
-    buttons = [button("More traits", replace(request, choose=True))] * (len(prompt.traits) > MENU)
-    buttons += [button("Keep these traits", a.KeepTraits(prompt=prompt.id))] * prompt.can_keep
-    return [*rows, buttons] if buttons else rows
+    picker = menu("Traits that apply here", request, "traits", prompt.traits, prompt.picked)
+    buttons = []
+    if len(prompt.traits) > MENU:
+        buttons.append(button("More traits", a.PickTraits(prompt=prompt.id, choose=True)))
+    if prompt.can_keep:
+        buttons.append(button("Keep these traits", a.KeepTraits(prompt=prompt.id)))
+    return [picker, buttons] if buttons else [picker]
 
 
 def _always(prompt: v.PromptView, habit: str, choices: list[Choice]) -> Row:
@@ -136,9 +169,11 @@ def _always(prompt: v.PromptView, habit: str, choices: list[Choice]) -> Row:
 
 
 def _threat(threat: Threat, fixed: bool) -> str:
-    label = "damage" if fixed or threat.difficulty is None else "Base DMG"
-    return joined(
-        None if threat.difficulty is None else f"Difficulty {threat.difficulty}",
-        None if fixed and not threat.damage else f"{label} {threat.damage}",
-        threat.edge and f"dodge {threat.edge}",
-    )
+    facts = [] if threat.difficulty is None else [f"Difficulty {threat.difficulty}"]
+    if threat.difficulty is not None and not fixed:
+        facts.append(f"DMG {threat.damage}")
+    elif threat.damage:
+        facts.append(f"{threat.damage} damage")
+    if threat.edge:
+        facts.append(f"dodge {threat.edge}")
+    return ", ".join(facts) or "no damage"

@@ -1,16 +1,18 @@
 """Events in words: the outcome first, and the working under it."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+
+from msgspec.structs import replace
 
 from bot.combat import events as e
+from bot.combat import mobs
 from bot.combat.actions import Start
 from bot.combat.views.table_view import Viewer, readable
-from bot.render import picture_specs, review, text
-from bot.render.card import ROOM, Card, Tone, button
-from bot.render.story import abilities, cup
+from bot.render import review, text
+from bot.render.card import ROOM, SMALL_PRINT, Card, Tone, button
+from bot.render.story import abilities, cup, folding, recap
+from bot.render.story.folding import condense
 from bot.render.story.passage import (
-    Offer,
     Passage,
     as_extra,
     condition,
@@ -27,6 +29,7 @@ __all__ = [
     "BEHAVIORS",
     "BEHAVIORS_LAST",
     "Passage",
+    "condense",
     "condition",
     "private_cards",
     "roll_name",
@@ -37,9 +40,9 @@ __all__ = [
 
 NOTES: dict[e.Note, str] = {
     "appears": "👁️ **{who} appears**",
-    "behavior ends": "{who} is no longer under {detail}",
+    "behavior ends": "{who} comes to their senses",
     "benched": "{who} leaves their seat",
-    "condition ends": "{who} is no longer under {detail}",
+    "condition ends": "{detail} ends for {who}",
     "condition shed": "{who}'s player removes {detail}",
     "counter passed": "{who} lets the counter go",
     "defeated": "☠️ **{who} is defeated**",
@@ -50,7 +53,7 @@ NOTES: dict[e.Note, str] = {
     "flees": "🏃 {who} spends the turn fleeing",
     "frozen": "🥶 {who} is frozen, and loses the turn",
     "hides": "{who} slips out of sight",
-    "kneels": "{who} kneels to check vitals",
+    "kneels": "🕯️ {who} kneels to check vitals",
     "knocked out": "💤 **{who} is knocked unconscious**",
     "no condition": "{who} comes through without a Condition",
     "passes": "{who} passes",
@@ -67,12 +70,18 @@ NOTES: dict[e.Note, str] = {
     "wields": "{who} wields {detail}",
 }
 BEHAVIORS = {
-    "fight": "lashes out at friend or foe, and must attack",
-    "flight": "runs for it: no action and no counter, but may dodge",
-    "freeze": "is in shock: no action and no dodge",
-    "fawn": "yields to the enemy, and won't attack one",
+    "fight": "must attack, friend or foe",
+    "flight": "no action or counter, but may dodge",
+    "freeze": "no action and no dodge",
+    "fawn": "won't attack an enemy",
 }
-BEHAVIORS_LAST = "It lasts to the end of their next turn, or of the scene."
+BEHAVIORS_LAST = "It lasts to the end of their next turn."
+_REACTIONS = {
+    "fight": "{who} lashes out (Fight)",
+    "flight": "{who} runs for it (Flight)",
+    "freeze": "{who} is rooted to the spot (Freeze)",
+    "fawn": "{who} yields to the enemy (Fawn)",
+}
 _FEAR = {
     Grade.CRITICAL_SUCCESS: "stands firm, with +1 on later Instinct Checks this scene",
     Grade.FAILURE: "fails the Instinct Check",
@@ -94,11 +103,12 @@ _REST_CURES_NONE = "Rest doesn't end these. `/condition remove` does."
 
 
 def write(passages: Iterable[Passage]) -> str:
+    """Return the passages as a card's text, with one line for those who fared alike."""
     said, quoted = "", False
-    for passage in passages:
+    for passage in condense(passages):
         # Without a gap, some readers of Markdown let a quotation run on.
-        said += "\n" * (1 + (passage.opens or quoted)) + passage.text
-        quoted = passage.text.startswith(">")
+        said += ("\n\n" if quoted else "\n") + passage.text
+        quoted = passage.text.rpartition("\n")[2].startswith(">")
     return said.lstrip("\n")
 
 
@@ -127,6 +137,12 @@ def private_cards(
 
 
 def tell(event: e.AnyEvent, people: People) -> Passage:
+    """Return an event in words."""
+    passage = _in_words(event, people)
+    return replace(passage, event=event) if folding.subject(event) else passage
+
+
+def _in_words(event: e.AnyEvent, people: People) -> Passage:
     match event:
         case e.Noted(note, who, detail, extra):
             said = NOTES[note].format(who=name(who), detail=escape(detail)).strip()
@@ -140,7 +156,7 @@ def tell(event: e.AnyEvent, people: People) -> Passage:
             return Passage(f"> **{speaker}:** {escape(line) or '*erased*'}", opens=True)
         case e.Threatened(attacker, targets, extra, used, special):
             said = f"**{name(attacker)} attacks {names(targets)}**"
-            said += f" with {escape(used)}" * bool(used)
+            said = f"{said} with {escape(used)}" if used else said
             return Passage(said + as_extra(extra), minor=not (extra or special))
         case e.Backlash(enemy, who, damage):
             return Passage(f"↩️ **{name(enemy)} counters {name(who)} for {damage}**", Tone.HARM)
@@ -158,14 +174,13 @@ def tell(event: e.AnyEvent, people: People) -> Passage:
         case e.Checked():
             return _checked(event)
         case e.BehaviorBegan(who, behavior):
-            said = f"**{behavior.capitalize()}:** {name(who)} {BEHAVIORS[behavior]}"
-            return Passage(f"{said}\n{BEHAVIORS_LAST}")
+            return Passage(_REACTIONS[behavior].format(who=name(who)))
         case e.Rolled(user, total, dice):
             return Passage(
-                f"🎲 {person(user, people)} rolls **{total}**\n{escape(dice)}", opens=True
+                f"🎲 {person(user, people)} rolls **{total}**{working(dice)}", opens=True
             )
         case e.FightEnded():
-            return _recap(event)
+            return recap.tell(event)
         case e.Arrived():
             return _arrived(event, people)
         case e.Undone(undone):
@@ -184,13 +199,14 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
         case e.RoundBegan(number):
             return Passage(f"**Round {number}**", minor=True)
         case e.EnemiesAdded(added, hidden):
-            return Passage(f"{'Hidden' if hidden else 'In the fight'}: {listed(added)}")
+            lead = "Hidden" if hidden else "In the fight"
+            return Passage(f"{lead}: {escape(mobs.listed(added))}")
         case e.SceneEnded():
             return Passage(
                 "**The scene ends.** Behaviors and timed effects are over, and any AC refills"
             )
         case e.TurnMoved():
-            return Passage("⏭️ The GM moves things on")
+            return Passage("⏭️ The GM moves things on", minor=True)
         case e.CarriedOn(user):
             return Passage(f"⏭️ {person(user, people)} carries on without the GM")
         case e.Reseated(order):
@@ -264,13 +280,14 @@ def _attacked(event: e.Attacked) -> Passage:
         outcome = f"{attacker} misses {target}"
     notes = joined(
         "counter attack" if event.counter else "",
-        escape(event.weapon),
+        event.weapon,
         "nonlethal" if event.nonlethal else "",
     )
+    if roll.backfire:
+        outcome = f"🔥 {escape(roll.backfire.name)}! {outcome}"
     harm = Tone.HARM if event.target.user else Tone.GOOD
-    noted = (f" ({notes})" if notes else "") + as_extra(event.extra)
     return Passage(
-        f"**{outcome}**{noted}{working(roll.working)}",
+        f"**{outcome}**{as_extra(event.extra)}{working(joined(notes, roll.working))}",
         harm if roll.damage else Tone.PLAIN,
         opens=bool(roll.working),
     )
@@ -285,8 +302,7 @@ def _dodged(event: e.Dodged) -> Passage:
     else:
         tried = "half dodges" if roll.grade.succeeded else "fails to dodge"
         outcome = f"{who} {tried}: {attacker} hits for {roll.damage}"
-    noted = f" ({escape(event.weapon)})" * bool(event.weapon) + as_extra(event.extra)
-    said = f"**{outcome}**{noted}{working(roll.working)}"
+    said = f"**{outcome}**{as_extra(event.extra)}{working(joined(event.weapon, roll.working))}"
     return Passage(said, Tone.HARM if roll.damage or roll.grade.failed else Tone.GOOD, opens=True)
 
 
@@ -318,37 +334,6 @@ def _arrived(event: e.Arrived, people: People) -> Passage:
     )
 
 
-def _recap(event: e.FightEnded) -> Passage:
-    fates = {"uncertain": "💀 still under the cup", "standing": ""}
-    lines = [f"🏁 **The fight is over** after {count(event.rounds, 'round')}"]
-    others = {
-        "surrendered": event.surrendered,
-        "fled": event.fled,
-        "still standing": event.standing,
-    }
-    standing = "".join(f", {number} {fate}" for fate, number in others.items() if number)
-    lines.append(f"{count(event.defeated, 'enemy', 'enemies')} defeated{standing}")
-    for pc in event.party:
-        tally = f"**{name(pc.who)}** dealt {pc.dealt}, took {pc.taken}"
-        course = (
-            " → ".join(map(str, _turning_points(pc.hp))) + f" of {pc.max_hp} HP" if pc.hp else ""
-        )
-        lines.append(
-            joined(tally, "fell" if pc.fell else "", fates.get(pc.status, pc.status), course)
-        )
-    return Passage(
-        "\n".join([*lines, "`/combat log` keeps the story."]),
-        opens=True,
-        offer=Offer("after a fight"),
-        picture=picture_specs.of(event),
-    )
-
-
-def _turning_points(hp: Sequence[int]) -> list[int]:
-    """The first, the lowest and the last, without repeats."""
-    return [value for value, _ in groupby([hp[0], min(hp), hp[-1]])]
-
-
 def _undone(events: tuple[e.AnyEvent, ...], people: People) -> Passage:
     if not events:
         return Passage("↩️ **A secret step is taken back.** The players are not told.", opens=True)
@@ -362,6 +347,9 @@ def _undone(events: tuple[e.AnyEvent, ...], people: People) -> Passage:
 
 
 def summary(events: Iterable[e.AnyEvent], people: People) -> list[str]:
-    """The first line of each, as a quotation."""
-    firsts = ["> " + tell(event, people).text.partition("\n")[0].lstrip("#> ") for event in events]
+    """Return the events without their working, as a quotation."""
+    told = write(tell(event, people) for event in events).split("\n")
+    firsts = [
+        "> " + line.lstrip("> ") for line in told if line and not line.startswith(SMALL_PRINT)
+    ]
     return [text.fit(firsts, 1_500) or "> something that only the GM saw"]

@@ -2,7 +2,7 @@
 
 from bot.combat import events as e
 from bot.combat.types import Who
-from bot.render.card import Tone
+from bot.render.card import Tone, small
 from bot.render.story.passage import Offer, Passage, as_extra, name, names, working
 from bot.render.text import escape, joined
 from bot.rulesets.protocol import Roll
@@ -19,9 +19,9 @@ def tell(event: e.AnyEvent) -> Passage | None:
     match event:
         case e.Used(who, used, targets, text, extra):
             said = f"✨ **{name(who)} uses {escape(used)}**{_on(who, targets)}{as_extra(extra)}"
-            return Passage("\n".join(filter(None, [said, escape(text)])), opens=True)
+            return Passage(said + working(text), opens=True)
         case e.AmountRolled(dice, faces, total):
-            return Passage(f"{escape(dice)} ({', '.join(map(str, faces))}) = {total}")
+            return Passage(small(f"{escape(dice)} ({', '.join(map(str, faces))}) = {total}"))
         case e.Contested(who, skill, target, roll):
             said = (
                 f"**{name(who)}, {escape(skill or 'check')} against {name(target)}: {roll.grade}**"
@@ -57,9 +57,8 @@ def tell(event: e.AnyEvent) -> Passage | None:
         case e.ObstacleOvercome(who):
             return Passage(f"✅ **{name(who)} is overcome**", Tone.GOOD)
         case e.XpAwarded(who, amount, total, can_advance):
-            said = joined(
-                f"⭐ **{name(who)}** {amount:+} XP → {total}", can_advance and "can advance"
-            )
+            gains = "gains" if amount >= 0 else "loses"
+            said = f"⭐ **{name(who)} {gains} {abs(amount)} XP** → {total}"
             return Passage(said, Tone.GOOD, offer=_advance(who, can_advance))
         case e.Advanced(who, bought, detail, can_advance):
             said = f"⭐ **{name(who)} advances**\n{joined(escape(bought), escape(detail))}"
@@ -70,7 +69,8 @@ def tell(event: e.AnyEvent) -> Passage | None:
 
 
 def _on(user: Who, targets: tuple[Who, ...]) -> str:
-    return f" on {names(targets)}" if targets and targets != (user,) else ""
+    """Name a single target. Of several, the lines that follow tell."""
+    return f" on {names(targets)}" if len(targets) == 1 and targets != (user,) else ""
 
 
 def _tone(roll: Roll) -> Tone:

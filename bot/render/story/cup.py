@@ -4,7 +4,7 @@ from bot.combat import events as e
 from bot.combat.rules.cup import ALIVE_FROM
 from bot.combat.types import Who
 from bot.render import picture_specs
-from bot.render.card import Tone
+from bot.render.card import Tone, small
 from bot.render.story.passage import Offer, Passage, as_extra, name
 from bot.render.text import escape
 
@@ -30,18 +30,17 @@ def tell(event: e.AnyEvent) -> Passage | None:
 
 def _working(die: int, hp: int, bonus: int) -> str:
     level = f" {bonus:+} Level" if bonus else ""
-    return f"d20 ({die}) {hp:+} HP{level} = {die + hp + bonus} · {ALIVE_FROM} or more lives"
+    return f"d20 ({die}) {hp:+} HP{level} = {die + hp + bonus}, and {ALIVE_FROM} lives"
 
 
 def _lifted(event: e.CupLifted) -> Passage:
     who = name(event.who)
     lifter = "Their player" if event.by == event.who else name(event.by) if event.by else "The GM"
+    sum_ = _working(event.die, event.hp, event.bonus)
     lines = [
-        f"## ❤️ {who} is alive" if event.alive else f"## ⚰️ {who} is dead",
+        f"❤️ **{who} is alive**" if event.alive else f"⚰️ **{who} is dead**",
         f"> {escape(event.last_words)}\n" if event.last_words else "",
-        f"{lifter} lifts the cup{as_extra(event.extra)}",
-        _working(event.die, event.hp, event.bonus),
-        f"`Proof {event.proof} of fingerprint {event.fingerprint}`",
+        small(f"{lifter} lifts the cup{as_extra(event.extra)}: {sum_}"),
     ]
     return Passage(
         "\n".join(filter(None, lines)),

@@ -6,9 +6,11 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.combat.events import Nudged
+from bot.combat import mobs
+from bot.combat.events import AnyEvent, Nudged
 from bot.combat.types import Who
-from bot.render.card import Tone
+from bot.names import listed as phrase
+from bot.render.card import Tone, small
 from bot.render.picture_specs import AnyPicture
 from bot.render.text import count, escape
 from bot.rulesets.sheet import Effect
@@ -38,6 +40,8 @@ class Passage(Struct, frozen=True, omit_defaults=True):
     portrait: str = ""
     # If it tells of one. A nudge that goes out late is told anew, or not at all.
     nudge: Nudged | None = None
+    # The event that it tells, if it may be folded into a line with others.
+    event: AnyEvent | None = None
 
 
 def as_extra(extra: bool) -> str:
@@ -45,8 +49,8 @@ def as_extra(extra: bool) -> str:
 
 
 def working(text: str) -> str:
-    """A roll's arithmetic, as a line under its outcome."""
-    return f"\n{escape(text)}" if text else ""
+    """A roll's arithmetic, as small print under its outcome."""
+    return f"\n{small(escape(text))}" if text else ""
 
 
 def name(who: Who) -> str:
@@ -54,7 +58,11 @@ def name(who: Who) -> str:
 
 
 def names(people: Iterable[Who]) -> str:
-    return listed(who.name for who in people)
+    """Return their names as a phrase. Only enemies are run together as a mob."""
+    everyone = list(people)
+    if all(who.user is None for who in everyone):
+        return escape(mobs.listed(who.name for who in everyone))
+    return escape(phrase(everyone, most=len(everyone)))
 
 
 def listed(words: Iterable[str]) -> str:

@@ -1,0 +1,82 @@
+"""Which card tells each of the public events of some steps."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.combat import card_keys, events
+from bot.combat.views.prompt_views import AnyPromptView, UnderTheCupView
+from bot.delivery import passages
+from bot.delivery.board import Board
+from bot.delivery.passages import Told
+
+
+class Sorted:
+    """The passages of `steps`, by the key of their card, in the order in which cards are due.
+
+    `asked` holds the prompts of the cards that are to be open.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        asked: Mapping[str, Sequence[AnyPromptView]],
+        steps: Sequence[events.Step],
+    ) -> None:
+        self._view, self._asked, self._up = board.view, asked, board.posted.posts
+        self.told: dict[str, list[Told]] = {}
+        self.verdicts: set[str] = set()
+        # Those that an open card makes needless.
+        self.minor: list[Told] = []
+        self.events: list[events.AnyEvent] = []
+        # The key of the play card as things stood at the latest event.
+        self._play = next(filter(card_keys.is_play, reversed(self._up)), board.view.play)
+        # The key of the message that tells what belongs to no card, while that is the latest.
+        self._loose = ""
+        for step in steps:
+            for record, said in passages.tell(step, board.view.people):
+                if not board.has_lapsed(said.passage):
+                    self._add(record, said)
+
+    def _add(self, record: events.Record, said: Told) -> None:
+        event, key = record.event, record.card
+        self.events.append(event)
+        if key not in self._up:
+            key = card_keys.in_play(key, self._view.play, self._play)
+        if card_keys.is_play(key):
+            self._play = key
+        if isinstance(event, events.CupLifted):
+            self._add_verdict(key, said)
+        elif isinstance(event, events.Fell) and (cup := self._cup(event.fingerprint)):
+            self.told.setdefault(cup, [])
+        elif said.passage.minor or self._is_in_lobby(record):
+            self.minor.append(said)
+        elif key in self._up or key in self._asked or card_keys.round_of_enemies(key):
+            self.told.setdefault(key, []).append(said)
+            self._loose = ""
+        else:
+            self._loose = self._loose or self._new_key()
+            self.told.setdefault(self._loose, []).append(said)
+
+    def _add_verdict(self, key: str, said: Told) -> None:
+        key = key if key in self._asked and key not in self.told else self._new_key()
+        self.told[key], self._loose = [said], ""
+        self.verdicts.add(key)
+
+    def _new_key(self) -> str:
+        return f"#{len(self.told)}"
+
+    def _cup(self, fingerprint: str) -> str:
+        """Return the key of the card that shows this die's cup, if it is still sealed."""
+        for prompt in self._view.prompts:
+            die = self._view[prompt.who].die if isinstance(prompt, UnderTheCupView) else None
+            if die and die.fingerprint == fingerprint:
+                return prompt.card
+        return ""
+
+    def _is_in_lobby(self, record: events.Record) -> bool:
+        """Return whether the lobby's card shows what an event tells."""
+        match record.event:
+            case events.EnemiesAdded() | events.Arrived(seated=True):
+                return self._view.phase == "lobby"
+            case events.GmChanged():
+                return self._view.phase == "lobby" and bool(record.card)
+        return False

@@ -1,0 +1,201 @@
+"""The play card: all that the table waits for, on one card with at most two rows of controls.
+
+A button acts for whoever presses it. What doesn't fit, and what is seldom wanted, is behind More.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, assert_never
+
+from msgspec.structs import replace
+
+from bot.combat import actions as a
+from bot.combat import card_keys, shared_buttons
+from bot.combat.views import prompt_views as v
+from bot.combat.views.table_view import View
+from bot.queries import GmPanel, More
+from bot.render import combatants, text
+from bot.render.card import ROW, Button, Row, button, rows_of, small
+from bot.render.prompts import abilities, cup, questions, turns
+from bot.render.prompts.prompt_card import Control, PromptCard, Section
+from bot.render.text import escape, person
+from bot.request import Request
+
+# These have cards of their own, as play goes on without them.
+ApartView = v.FearRemainsView | v.SurvivorView | v.PowerOfferView
+# What the questions have room for, beside the story.
+_ROOM = 1_000
+# The requests that anyone may make at any time, which name no prompt.
+_UNPROMPTED = (a.Join,)
+
+
+class _Asked(NamedTuple):
+    prompt: v.AnyPromptView
+    section: Section
+
+
+def draw(view: View, prompts: Sequence[v.AnyPromptView]) -> PromptCard:
+    asked = [_Asked(prompt, section(view, prompt)) for prompt in sorted(prompts, key=_order)]
+    answering = _answering(asked)
+    heading, lasting = _headings(view, asked)
+    notes = dict.fromkeys(line for it in answering for line in it.section.note.splitlines())
+    lines = [*_body(view, asked), *_whose_first(view, asked, answering), *map(small, notes)]
+    lead = asked[0].section
+    return PromptCard(
+        heading,
+        "\n".join(filter(None, lines)),
+        _rows(view, asked, answering),
+        lead.tone,
+        lasting_heading=lasting,
+        portrait=lead.portrait,
+    )
+
+
+def section(view: View, prompt: v.AnyPromptView) -> Section:
+    match prompt:
+        case v.LobbyView():
+            return turns.lobby(view, prompt)
+        case v.GmTurnView():
+            return turns.gm_turn(view, prompt)
+        case v.OneSideDownView():
+            return turns.one_side_down(view, prompt)
+        case v.TurnView():
+            return turns.turn(view, view[prompt.who], prompt)
+        case v.DodgeChoiceView():
+            return questions.dodge_choice(view[prompt.who], prompt)
+        case v.WoundView():
+            return questions.wound(view[prompt.who], prompt)
+        case v.CounterView():
+            return questions.counter(view[prompt.who], prompt)
+        case v.CalledCheckView():
+            return questions.called_check(view[prompt.who], prompt)
+        case v.BehaviorChoiceView():
+            return questions.behavior(escape(view[prompt.who].name), prompt)
+        case v.SpellOutcomeView():
+            return abilities.spell_outcome(view[prompt.who], prompt)
+        case v.MishapCaughtView():
+            return abilities.mishap_caught(view[prompt.who], prompt)
+        case v.UnderTheCupView():
+            return cup.announce(view[prompt.who])
+        case v.FearRemainsView() | v.SurvivorView() | v.PowerOfferView():
+            raise TypeError(f"{type(prompt).__name__} has a card of its own")
+    assert_never(prompt)
+
+
+def _order(prompt: v.AnyPromptView) -> int:
+    """Questions come first, then turns, and last what play doesn't wait for."""
+    if isinstance(prompt, v.MishapCaughtView | v.UnderTheCupView):
+        return 2
+    return int(isinstance(prompt, v.TurnView) or not prompt.who)
+
+
+def _answering(asked: Sequence[_Asked]) -> list[_Asked]:
+    """Return those that the buttons answer: each player's first, and the GM's first of a kind."""
+    first: dict[object, _Asked] = {}
+    for it in asked:
+        first.setdefault(it.prompt.awaited if it.prompt.personal else type(it.prompt), it)
+    return list(first.values())[: shared_buttons.MOST]
+
+
+def _headings(view: View, asked: Sequence[_Asked]) -> tuple[str, str]:
+    """Return the headline, and the one that stays once all is answered."""
+    lead = asked[0]
+    alike = [it for it in asked if type(it.prompt) is type(lead.prompt)]
+    if card_keys.round_of_enemies(view.play):
+        lasting = turns.enemies_heading(view.round)
+        if any(isinstance(it.prompt, v.DodgeChoiceView) for it in asked):
+            return f"👹 **Round {view.round} · the enemies attack**", lasting
+        return lasting, lasting
+    if len(alike) > 1 and isinstance(lead.prompt, v.TurnView):
+        party = f"⚔️ **Round {view.round} · the party's turn**"
+        return party, party
+    if len({it.section.heading for it in alike}) > 1:
+        return f"⏳ **The party is asked {lead.prompt.task}**", ""
+    return lead.section.heading, ""
+
+
+def _body(view: View, asked: Sequence[_Asked]) -> Iterator[str]:
+    own_turns = [it.prompt for it in asked if isinstance(it.prompt, v.TurnView)]
+    if _order(asked[0].prompt) == 1:
+        yield turns.sides(view, [turn.who for turn in own_turns])
+        if len(own_turns) == 1:
+            # The headline and the button say what its line would.
+            yield turns.own_state(view[own_turns[0].who], own_turns[0])
+            asked = [it for it in asked if it.prompt is not own_turns[0]]
+    alike: dict[str, list[str]] = {}
+    for prompt, part in asked:
+        alike.setdefault(part.line, []).append(prompt.who)
+    lines = [
+        line.replace("{who}", _named(view, ids), 1) if "{who}" in line else line
+        for line, ids in alike.items()
+        if line
+    ]
+    yield text.fit(lines, _ROOM)
+
+
+def _named(view: View, ids: Iterable[str]) -> str:
+    named = [f"**{escape(view[id_].name)}** {combatants.hp(view[id_])}" for id_ in ids if id_]
+    return text.fit(named, 400, ", ")
+
+
+def _whose_first(view: View, asked: Sequence[_Asked], answering: Sequence[_Asked]) -> list[str]:
+    """Tell each person who has more than one character to answer for which of them is up."""
+    later = [it.prompt for it in asked if it not in answering]
+    lines = []
+    for prompt, _ in answering:
+        same_kind = (it for it in later if prompt.personal or type(it) is type(prompt))
+        if prompt.who and any(it.awaited == prompt.awaited for it in same_kind):
+            user = person(prompt.awaited[0] if prompt.awaited else None, view.people)
+            lines.append(f"▶️ {user} answers for **{escape(view[prompt.who].name)}** first.")
+    return [text.fit(lines, 300)]
+
+
+def _rows(view: View, asked: Sequence[_Asked], answering: Sequence[_Asked]) -> list[Row]:
+    buttons = [*_shared(answering), *_for_players(asked)]
+    last = []
+    if len(asked) > len(answering) or any(_has_more(it) for it in asked) or len(buttons) >= 2 * ROW:
+        last.append(button("More", More()))
+    if view.gms and view.phase:
+        last.append(button("GM", GmPanel()))
+    buttons = buttons[: 2 * ROW - len(last)] + last
+    own_turns = [it.prompt for it in answering if isinstance(it.prompt, v.TurnView)]
+    if own_turns and len(buttons) <= ROW:
+        return [buttons, *turns.targets(own_turns)]
+    return rows_of(buttons)
+
+
+def _has_more(asked: _Asked) -> bool:
+    # A Mishap has a button of its own for that.
+    rest = asked.section.rare or asked.section.menus
+    return bool(rest) and not isinstance(asked.prompt, v.MishapCaughtView)
+
+
+def _shared(answering: Sequence[_Asked]) -> list[Button]:
+    """Return one button for each request, which answers every prompt that offers it."""
+    offered: dict[Request, list[tuple[Control, str]]] = {}
+    for prompt, part in answering:
+        for control in part.controls:
+            offered.setdefault(control.request, []).append((control, prompt.id))
+    buttons = []
+    for (control, id_), *others in offered.values():
+        if others:
+            control = replace(control, label=control.shared_label or control.label)
+        buttons.append(answering_button(control, [id_, *(other for _, other in others)]))
+    return buttons
+
+
+def answering_button(control: Control, ids: Sequence[str]) -> Button:
+    """Return the button by which a control answers the prompts with these ids."""
+    request = control.request
+    if "prompt" in request.__struct_fields__ and not isinstance(request, _UNPROMPTED):
+        request = replace(request, prompt=shared_buttons.field(ids))
+    return button(control.label, request, control.style)
+
+
+def _for_players(asked: Sequence[_Asked]) -> Iterator[Button]:
+    """Yield what players can do while the table waits for the GM."""
+    prompts = [it.prompt for it in asked]
+    if any(isinstance(it, v.OneSideDownView) and it.can_check for it in prompts):
+        yield button("Check vitals", a.CheckVitals(), "primary")
+    if passable := next((it for it in prompts if it.may_pass), None):
+        label = "End it" if isinstance(passable, v.OneSideDownView) else "Carry on"
+        yield button(f"{label} without the GM", a.CarryOn(waiting=passable.id), "success")

@@ -1,0 +1,58 @@
+"""The recap of a fight: how it ended, and one line for each character."""
+
+from bot.combat import events as e
+from bot.render import picture_specs
+from bot.render.card import small
+from bot.render.story.passage import Offer, Passage, listed, name
+from bot.render.text import count, joined
+
+_FATES = {"uncertain": "💀 under the cup", "unconscious": "💤 unconscious", "dead": "⚰️ dead"}
+
+
+def tell(event: e.FightEnded) -> Passage:
+    lines = [
+        f"🏁 **The fight is over** after {count(event.rounds, 'round')}",
+        _opposition(event),
+        *map(_character, event.party),
+        small("`/combat log` keeps the story."),
+    ]
+    return Passage(
+        "\n".join(filter(None, lines)),
+        opens=True,
+        offer=Offer("after a fight"),
+        picture=picture_specs.of(event),
+    )
+
+
+def _opposition(event: e.FightEnded) -> str:
+    enemies = {
+        "defeated": event.defeated,
+        "surrendered": event.surrendered,
+        "fled": event.fled,
+        "still standing": event.standing,
+    }
+    obstacles = {"overcome": event.overcome, "still in the way": event.in_the_way}
+    fates = [f"{count(n, 'enemy', 'enemies')} {fate}" for fate, n in enemies.items() if n]
+    fates += [f"{count(n, 'obstacle')} {fate}" for fate, n in obstacles.items() if n]
+    return ", ".join(fates)
+
+
+def _character(pc: e.Tally) -> str:
+    wounds = [effect.name for effect in pc.conditions if effect.severity]
+    return joined(
+        f"**{name(pc.who)}** dealt {pc.dealt}, {_course(pc)}",
+        listed(wounds),
+        _FATES.get(pc.status),
+    )
+
+
+def _course(pc: e.Tally) -> str:
+    """Tell what they took and healed, with the HP before and after that those add up to."""
+    if not pc.hp:
+        return f"took {pc.taken}"
+    end = pc.hp[-1]
+    # An earlier release didn't count healing, and an edit of the sheet isn't counted.
+    start = min(end + pc.taken - pc.healed, pc.max_hp)
+    if healed := end + pc.taken - start:
+        return f"took {pc.taken}, healed {healed}: {start} → {end} HP"
+    return f"took {pc.taken}: {start} → {end} HP" if pc.taken else f"took 0: {end} HP"
