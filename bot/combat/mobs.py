@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from bot.names import Named
+from bot.rulesets.statlines.counts import plural_of
 
 N = TypeVar("N", bound=Named)
 
@@ -27,12 +28,36 @@ def by_kind(enemies: Iterable[N]) -> dict[str, list[N]]:
     return groups
 
 
+@lru_cache(maxsize=1024)
 def plural(kind: str) -> str:
-    """Return what several of a kind are called: Goblins."""
-    return f"{kind}s"
+    """Return what several of a kind are called: Goblins. With no plural, it is the kind itself."""
+    return plural_of(kind)
 
 
 def listed(names: Iterable[str]) -> str:
-    """Return names as a phrase, with a mob's run together: Ork and Goblins 1-3."""
-    *first, last = [*names] or [""]
+    """Return names as a phrase that can be typed as a target: Ork and Goblins 1-3."""
+    return _listed(tuple(names))
+
+
+@lru_cache(maxsize=1024)
+def _listed(names: tuple[str, ...]) -> str:
+    groups: dict[tuple[str, bool], set[int]] = {}
+    for kind, number in map(split, names):
+        groups.setdefault((kind, number is not None), set()).add(number or 0)
+    return _joined(
+        [
+            f"{plural(kind) if len(numbers) > 1 else kind} {_runs(numbers)}" if numbered else kind
+            for (kind, numbered), numbers in groups.items()
+        ]
+    )
+
+
+def _runs(numbers: set[int]) -> str:
+    firsts = sorted(n for n in numbers if n - 1 not in numbers)
+    lasts = sorted(n for n in numbers if n + 1 not in numbers)
+    return _joined([f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True)])
+
+
+def _joined(words: list[str]) -> str:
+    *first, last = words or [""]
     return f"{', '.join(first)} and {last}" if first else last

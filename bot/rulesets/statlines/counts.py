@@ -44,6 +44,34 @@ _ENDINGS = {
     "ae": ["a"],
     "im": [""],
 }
+# What follows the word that takes the plural: Swarm of Rats, Man-at-arms, Goblin (elite).
+_QUALIFIER = re.compile(
+    r"(?<=\w)(?:[ -](?:of|at|in|on|from|with|the)[ -]| o['’]? | ?[(\[]|, )", re.IGNORECASE
+)
+_LAST_WORD = re.compile(r"[^\W\d_]*[a-zé]\Z", re.IGNORECASE)
+# The first pattern that fits the end of a word is replaced.
+_PLURALS = [
+    (re.compile(f"(?:{ending})$"), plural)
+    for ending, plural in (
+        ("dead|folk|(?<!pump)(?<!s)kin|spawn|fish|sheep|deer|moose|swine|cattle|^drow|^fey", None),
+        ("samurai|people|children|^oxen|^[lm]ice|geese|teeth|feet|magi|ae", None),
+        ("(?<!speci)(?<!^o)(?<!abdo)men|..[^e]ed|less", None),
+        ("(?<!hu)(?<!sha)(?<!talis)(?<!ca[iy])(?<!^ro)(?<!^ger)(?<!dober)(?<!otto)man", "men"),
+        ("(?<=child)", "ren"),
+        ("(?<=^ox)", "en"),
+        ("person", "people"),
+        ("(?<=^[lm])ouse", "ice"),
+        ("(?<=^g)oose", "eese"),
+        ("(?:(?<=wol)|(?<=el)|(?<=al)|(?<=dwar)|(?<=thie)|(?<=lea))f|(?<=kni)fe|(?<=wi)fe", "ves"),
+        ("(?:(?<=cub)|(?<=mag)|(?<=fung)|(?<=cact)|(?<=uncul))us", "i"),
+        ("(?<=cyclop)s|(?<=[^aeiou][aeiou]s)is", "es"),
+        ("(?<=[^aeiou])y", "ies"),
+        ("(?<=.arch)|(?<=mech)", "s"),
+        ("(?<=ss|us|is|ch|sh)|(?<=[xz])|(?<=hero)", "es"),
+        ("s", None),
+        ("", "s"),
+    )
+]
 
 
 def counted(phrase: str) -> Iterator[tuple[str, int]]:
@@ -62,3 +90,24 @@ def singulars(text: str) -> Iterator[str]:
             if word[0].endswith(plural):
                 stem, rest = text[: word.end() - len(plural)], text[word.end() :]
                 yield from (stem + singular + rest for singular in singulars)
+
+
+def plural_of(name: str) -> str:
+    """Return a name's plural. One that is plural already, or isn't English, stays as it is."""
+    qualifier = _QUALIFIER.search(name)
+    head = name[: qualifier.start()] if qualifier else name
+    word = _LAST_WORD.search(head)
+    # A single letter is a label, as in Guard B.
+    if not word or len(word[0]) < 2:
+        return name
+    for pattern, ending in _PLURALS:
+        if found := pattern.search(word[0].lower()):
+            if ending is None:
+                break
+            cut = len(head) - len(found[0])
+            if word[0].isupper():
+                ending = ending.upper()
+            elif found[0] and head[cut].isupper():
+                ending = ending.capitalize()
+            return head[:cut] + ending + name[len(head) :]
+    return name
