@@ -30,6 +30,10 @@ _SEPARATOR = re.compile(r"[,;]|(?<![^ ,;])(?:and|&)(?= )", re.IGNORECASE)
 # Enough for a full fight in which each name holds several.
 _MOST_SEPARATORS = 5 * limits.COMBATANTS
 
+# How Discord sends a mention of a person, a role or a channel, and a server's own emoji.
+MENTION = re.compile(r"<(?P<sign>@[!&]?|#)(?P<id>[0-9]{1,20})>")
+EMOJI = re.compile(r"<a?(:[A-Za-z0-9_]{2,32}:)[0-9]{1,20}>")
+
 
 class Named(Protocol):
     @property
@@ -83,9 +87,19 @@ def _key(text: str) -> str:
     return _IGNORED.sub("", plain).translate(_PLAIN)
 
 
+def unnamed(mention: re.Match[str]) -> str:
+    """Return what stands for a mention whose name is not known."""
+    return {"#": "#channel", "@&": "@role"}.get(mention["sign"], "@someone")
+
+
+def without_emoji(text: str) -> str:
+    """Return the text with each server emoji as `:name:`."""
+    return EMOJI.sub(r"\1", text)
+
+
 def quoted(text: str) -> str:
     """What someone typed, short enough to repeat in a refusal."""
-    shown = one_line(text[: 4 * limits.NAME])
+    shown = one_line(MENTION.sub(unnamed, without_emoji(text[: 4 * limits.NAME])))
     return f"“{shown[: limits.NAME]}{'…' if len(shown) > limits.NAME else ''}”"
 
 
@@ -124,19 +138,24 @@ class _Reading(NamedTuple):
         return _Reading(unknown, self.inexact + inexact, self.length + 1, (*self.parts, part))
 
 
+def pieces(text: str) -> list[tuple[int, int]]:
+    """Return where each piece between a list's separators starts and ends."""
+    gaps = list(_SEPARATOR.finditer(text))
+    if len(gaps) > _MOST_SEPARATORS:
+        raise Refusal(f"That list is too long. Name at most {limits.COMBATANTS}.")
+    starts = [0, *(gap.end() for gap in gaps)]
+    return list(zip(starts, [*(gap.start() for gap in gaps), len(text)], strict=True))
+
+
 def split(text: str, things: Sequence[Named]) -> list[str]:
     """The names in a list with commas, semicolons, "and" or "&" between, which names may hold too.
 
     It takes the reading with the fewest unknown names, then the fewest shortened ones, then the
     fewest in all. There is always at least one part.
     """
-    gaps = list(_SEPARATOR.finditer(text))
-    if not gaps or matches(text, things):
+    if not _SEPARATOR.search(text) or matches(text, things):
         return [text]
-    if len(gaps) > _MOST_SEPARATORS:
-        raise Refusal(f"That list is too long. Name at most {limits.COMBATANTS}.")
-    starts = [0, *(gap.end() for gap in gaps)]
-    ends = [*(gap.start() for gap in gaps), len(text)]
+    starts, ends = zip(*pieces(text), strict=True)
     keys = sorted({key(thing.name) for thing in things})
     # The best reading of all that comes before each piece.
     best = {0: _Reading()}
@@ -202,17 +221,18 @@ def find(
         raise ambiguous(text, what, field, [*map(choice, found)])
     cause = f"There is no {what} called {quoted(text)}."
     if near := similar(text, things):
-        raise _asking(cause, field, [*map(choice, near)])
+        raise asking(cause, field, [*map(choice, near)])
     step = f"Choose from {listed(things, 'or')}." if things else "There are none to choose from."
     raise Refusal(f"{cause} {step}")
 
 
 def ambiguous(text: str, what: str, field: str, choices: Sequence[Choice]) -> Refusal:
     """The answer to a name that fits several: a picker for `field`, or with none, their labels."""
-    return _asking(f"{quoted(text)} fits more than one {what}.", field, choices)
+    return asking(f"{quoted(text)} fits more than one {what}.", field, choices)
 
 
-def _asking(cause: str, field: str, choices: Sequence[Choice]) -> Refusal:
+def asking(cause: str, field: str, choices: Sequence[Choice]) -> Refusal:
+    """Return a picker for `field`, or with no field, a refusal that lists the choices."""
     if field:
         return Unclear(f"{cause} Which do you mean?", field, choices)
     return Refusal(f"{cause} Did you mean {listed([Name(c.label) for c in choices], 'or')}?")

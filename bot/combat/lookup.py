@@ -12,6 +12,7 @@ from typing import Protocol, TypeVar
 import msgspec
 
 from bot import limits, names
+from bot.combat import mob_phrases
 from bot.combat.context import ID_LENGTH, ActionContext
 from bot.combat.prompts import Question
 from bot.combat.table import Combatant
@@ -24,6 +25,8 @@ N = TypeVar("N", bound=Weapon | Trait | Ability)
 
 GROUPS = ("party", "enemies")
 _ID = re.compile(f"[0-9a-f]{{{ID_LENGTH}}}")
+# Discord puts only a space after a mention.
+_AFTER_MENTION = re.compile(r"(<@!?[0-9]{1,20}>) *(?=<@)")
 _YOUR_OWN = "Use your own character's card, or /combat status to see what waits on you."
 
 
@@ -76,16 +79,43 @@ def one(
     for combatant in among:
         if combatant.id == text:
             return combatant
-    found = _matches(text, among)
+    found = _mentioned(text, among, what) or _likeliest(text, among) or _matches(text, among)
     if len(found) == 1:
         return found[0]
     if found:
         # With no picker, the answer has to be something that can be typed.
         offered = _told_apart(found) if field else [Choice(c.id, _marked(c)) for c in found]
+        if names.MENTION.fullmatch(text.strip()):
+            raise names.asking("That player has more than one character.", field, offered)
         raise names.ambiguous(text, what, field, offered)
     if _ID.fullmatch(text):
         raise Refusal("Whoever you picked is no longer here. /combat status shows who is.")
     return names.find(text, among, what=what, field=field, choice=choice)
+
+
+def _mentioned(text: str, among: Sequence[Combatant], what: str) -> list[Combatant]:
+    """Return the characters of the player whom `text` mentions. With no mention, there are none."""
+    mention = names.MENTION.fullmatch(text.strip())
+    if not mention or names.matches(text, among):
+        return []
+    if mention["sign"] in ("@&", "#"):
+        it = "channel" if mention["sign"] == "#" else "role"
+        raise Refusal(f"A {it} has no character. Mention a player, or type a name.")
+    if theirs := [c for c in among if c.owner == int(mention["id"])]:
+        return theirs
+    raise Refusal(f"A mention means that player's character, and no {what} is theirs. Type a name.")
+
+
+def _mob(text: str, among: Sequence[Combatant]) -> list[Combatant]:
+    """Return those whom a mob or a range means. It means the hidden only if all of it is hidden."""
+    members = mob_phrases.read(text, among) or []
+    return [c for c in members if not c.hidden] or members
+
+
+def _likeliest(text: str, among: Sequence[Combatant]) -> list[Combatant]:
+    """Return those of a mob to choose from, where only one can be meant."""
+    members = _mob(text, among)
+    return [c for c in members if c.standing] or members
 
 
 def _marked(combatant: Combatant) -> str:
@@ -112,11 +142,17 @@ def named(ctx: ActionContext, text: str, field: str = "target") -> Combatant:
     by_id = text in [c.id for c in among]
     if not by_id and _matches(text, [c for c in among if c.is_enemy or table.plays(c)]):
         among = [c for c in among if c.is_enemy or c.sheet.ruleset == table.ruleset]
-    found = one(text, among, field)
+    found = one(text, _players_own(ctx, text) or among, field)
     if found.hidden:
         # Even if nothing then happens to it: anyone can read a public reply's options.
         ctx.reply_privately()
     return found
+
+
+def _players_own(ctx: ActionContext, text: str) -> list[Combatant]:
+    """Return a mentioned player's seated characters, or with none, those on the bench."""
+    theirs = _mentioned(text, visible(ctx), "character at this table")
+    return [pc for pc in theirs if ctx.table.plays(pc)] or theirs
 
 
 def obvious(among: Sequence[Combatant], question: str, field: str, otherwise: str) -> Combatant:
@@ -131,13 +167,23 @@ def obvious(among: Sequence[Combatant], question: str, field: str, otherwise: st
 def several(
     ctx: ActionContext, text: str, fits: Callable[[Combatant], bool] = lambda c: c.standing
 ) -> list[Combatant]:
-    """Names with commas between, `party` or `enemies`. A group holds only those that fit."""
-    parts = _parts(text, visible(ctx))
+    """Return all whom a list of names, mobs, mentions, `party` or `enemies` means.
+
+    A side, a mob or a player's several characters hold only those that fit.
+    """
+    among = visible(ctx)
+    parts = _parts(text, among)
     found: dict[str, Combatant] = {}
     for part in parts:
         if names.key(part) in GROUPS:
             group = ctx.table.party if names.key(part) == "party" else ctx.table.enemies
             found |= {c.id: c for c in group if fits(c) and not c.hidden}
+        elif group := _mob(part, among):
+            found |= {c.id: c for c in group if fits(c)}
+            if group[0].hidden:
+                ctx.reply_privately()
+        elif len(group := _players_own(ctx, part)) > 1:
+            found |= {c.id: c for c in group if fits(c) and ctx.table.plays(c)}
         else:
             # A picker could fill in only one of several names.
             combatant = named(ctx, part, "target" if len(parts) == 1 else "")
@@ -149,21 +195,44 @@ def several(
     return list(found.values())
 
 
+def is_group(ctx: ActionContext, text: str) -> bool:
+    """Return whether `text` is one mob, range or mention, which may mean more than was counted."""
+    return bool(_mob(text, visible(ctx)) or _players_own(ctx, text))
+
+
 def keep_discreet(ctx: ActionContext, named: Iterable[Combatant]) -> None:
     """Naming a hidden enemy too makes a reply private, so naming only those in sight does also."""
     if any(combatant.is_enemy for combatant in named):
         ctx.reply_discreetly()
 
 
-def each(text: str, among: Sequence[Combatant], what: str) -> list[Combatant]:
-    """Names with commas between, from a pool of the caller's choosing."""
-    parts = _parts(text, among)
-    found = [one(part, among, "target" if len(parts) == 1 else "", what) for part in parts]
+def each(
+    text: str,
+    among: Sequence[Combatant],
+    what: str,
+    known: Sequence[Combatant] = (),
+    fits: Callable[[Combatant], bool] = lambda c: True,
+) -> list[Combatant]:
+    """Return all whom a list means, from a pool of the caller's choosing.
+
+    A mob holds only those of the pool that fit. A range may pass over others that are `known`.
+    """
+    parts, pool = _parts(text, known or among), {c.id for c in among}
+    found: list[Combatant] = []
+    for part in parts:
+        if members := mob_phrases.read(part, known or among):
+            found += [c for c in members if c.id in pool and fits(c)]
+        else:
+            found.append(one(part, among, "target" if len(parts) == 1 else "", what))
+    if not found:
+        raise Refusal(f"There is no {what} in {names.quoted(text)} for that. Name another.")
     return list({combatant.id: combatant for combatant in found}.values())
 
 
 def _parts(text: str, among: Sequence[Combatant]) -> list[str]:
-    return names.split(text, [*among, *(names.Name(_marked(c)) for c in among if c.hidden)])
+    text = _AFTER_MENTION.sub(r"\1, ", text)
+    marked = (names.Name(_marked(c)) for c in among if c.hidden)
+    return names.split(text, [*among, *marked, *mob_phrases.in_list(text, among)])
 
 
 def require_control(
@@ -231,6 +300,8 @@ def own_character(ctx: ActionContext, text: str) -> Combatant:
 def _own_named(ctx: ActionContext, text: str) -> Combatant:
     """Of namesakes, the caller's own comes first, and then the one of this table's game."""
     among = [*ctx.table.characters, *ctx.world.elsewhere]
+    if theirs := _mentioned(text, among, "character at this table"):
+        among = [pc for pc in theirs if ctx.table.get(pc.id)] or theirs
     found = names.matches(text, among)
     if len({names.key(c.name) for c in found}) == 1 and all(c.id != text for c in among):
         found = [c for c in found if c.owner == ctx.caller.user] or found

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 from discord import app_commands
 
 from bot import names
-from bot.combat import lookup
+from bot.combat import lookup, mob_phrases
 from bot.combat.abilities import choosing
 from bot.combat.context import ActionContext
 from bot.combat.lookup import Elsewhere
@@ -38,6 +39,7 @@ class Typing(NamedTuple):
     here: ActionContext
     view: View
     options: dict[str, Any]
+    current: str = ""
 
     def typed(self, *options: str) -> str:
         return next((str(self.options[name]) for name in options if self.options.get(name)), "")
@@ -56,7 +58,7 @@ def _suggesting(
 ) -> Autocomplete:
     def suggestions(here: ActionContext, options: dict[str, Any], current: str) -> Suggestions:
         seen = view(here.table, viewer(here.table, here.caller.user))
-        offered = dict.fromkeys(source(Typing(here, seen, options)))
+        offered = dict.fromkeys(source(Typing(here, seen, options, current)))
         return _matching(current, [*map(names.Name, offered)], several, seen)
 
     async def autocomplete(interaction: Interaction, current: str) -> Suggestions:
@@ -97,9 +99,25 @@ def _names(things: Iterable[names.Named]) -> list[str]:
     return [thing.name for thing in things]
 
 
+def _with_mobs(t: Typing, offered: Iterable[CombatantView]) -> list[str]:
+    """Return their names, after those of their mobs and of any range that is being typed."""
+    among = [t.here.table[combatant.id] for combatant in offered]
+    in_sight = [c for c in among if c.is_enemy and not c.hidden]
+    taken = {names.key(c.name) for c in lookup.visible(t.here)}
+    found = [
+        mob.value if names.key(mob.label) in taken else mob.label
+        for mob in mob_phrases.choices(in_sight or [c for c in among if c.is_enemy])
+    ]
+    for typed in (t.current, t.current.rpartition(",")[2].strip()):
+        with suppress(Refusal):
+            if typed[-1:].isdigit() and mob_phrases.read(typed, lookup.visible(t.here)):
+                return [names.one_line(typed), *found, *_names(among)]
+    return [*found, *_names(among)]
+
+
 def _targets(t: Typing) -> list[str]:
     living = [f for f in t.everyone if f.status not in ("defeated", "dead")]
-    return [*_names(living), *lookup.GROUPS]
+    return [*_with_mobs(t, living), *lookup.GROUPS]
 
 
 def _actors(t: Typing) -> list[str]:
@@ -168,13 +186,13 @@ def _with_status(status: str) -> Callable[[Typing], list[str]]:
 
 
 targets = _suggesting(_targets, several=True)
-combatants = _suggesting(lambda t: [*_names(t.everyone), *lookup.GROUPS], several=True)
+combatants = _suggesting(lambda t: [*_with_mobs(t, t.everyone), *lookup.GROUPS], several=True)
 party = _suggesting(lambda t: _names(t.view.party), several=True)
 characters = _suggesting(
     lambda t: _names([*t.view.party, *t.view.bench, *t.here.world.elsewhere]), roster=True
 )
-enemies = _suggesting(lambda t: _names(f for f in t.everyone if not f.owner), several=True)
-hidden = _suggesting(lambda t: _names(f for f in t.everyone if f.hidden), several=True)
+enemies = _suggesting(lambda t: _with_mobs(t, (f for f in t.everyone if not f.owner)), several=True)
+hidden = _suggesting(lambda t: _with_mobs(t, (f for f in t.everyone if f.hidden)), several=True)
 fallen = _suggesting(_with_status("uncertain"))
 dead = _suggesting(_with_status("dead"))
 actors = _suggesting(_actors)

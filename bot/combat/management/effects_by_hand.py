@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot import limits, names
-from bot.combat import lookup
+from bot.combat import lookup, mobs
 from bot.combat.actions import AddCondition, RemoveCondition
 from bot.combat.context import ActionContext
 from bot.combat.rules import conditions
@@ -141,7 +141,8 @@ def remove(ctx: ActionContext, action: RemoveCondition) -> None:
     lookup.keep_discreet(ctx, holders)
     on_offer = list({names.key(h.name): h for holder in holders for h in _held(holder)}.values())
     if not on_offer:
-        raise Refusal(f"{names.listed(holders)} has no Condition. /combat status shows who does.")
+        verb, whom = "have" if len(holders) > 1 else "has", mobs.listed(h.name for h in holders)
+        raise Refusal(f"{whom} {verb} no Condition. /combat status shows who does.")
     if not action.name and len(on_offer) > 1:
         raise Unclear("Remove which?", "name", map(names.by_name, on_offer))
     name = action.name or on_offer[0].name

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bot import limits, names
-from bot.combat import lookup
+from bot.combat import lookup, mob_phrases, mobs
 from bot.combat.actions import AddEnemy, EditEnemy, Reveal, SetRange, Yield
 from bot.combat.context import ActionContext
 from bot.combat.events import EnemiesAdded, Noted, Yielded
@@ -129,9 +129,13 @@ def reveal_enemies(ctx: ActionContext, action: Reveal) -> None:
     if action.target:
         return hiding.reveal(ctx, lookup.each(action.target, hidden, "hidden enemy"))
     if len(hidden) > 1:
-        choices = [Choice("enemies", "All of them"), *map(lookup.choice, hidden)]
+        choices = [Choice("enemies", "All of them"), *_mobs_and_members(hidden)]
         raise Unclear("Reveal whom?", "target", choices)
     return hiding.reveal(ctx, hidden)
+
+
+def _mobs_and_members(among: Sequence[Combatant]) -> list[Choice]:
+    return [*mob_phrases.choices(among), *map(lookup.choice, among)]
 
 
 def enemy(ctx: ActionContext, text: str) -> Combatant:
@@ -144,7 +148,29 @@ def enemy(ctx: ActionContext, text: str) -> Combatant:
 
 
 def edit_enemy(ctx: ActionContext, action: EditEnemy) -> None:
-    edited = enemy(ctx, action.target)
+    chosen = _to_edit(ctx, action)
+    for edited in chosen:
+        _edit(ctx, edited, action)
+    if action.hidden is False and (hidden := [e for e in chosen if e.hidden]):
+        hiding.reveal(ctx, hidden)
+    if not ctx.records:
+        whom = mobs.listed(e.name for e in chosen)
+        raise Refusal(f"That changes nothing about {whom}. Give what to change.")
+
+
+def _to_edit(ctx: ActionContext, action: EditEnemy) -> list[Combatant]:
+    """Several can give up, hide or appear at once. A name or a stat line is for one."""
+    if not action.target or action.name or action.changes_sheet:
+        return [enemy(ctx, action.target)]
+
+    def fits(foe: Combatant) -> bool:
+        can_change = not (action.state and _cannot_become(foe, action.state))
+        return can_change and foe.hidden == (action.hidden is False)
+
+    return lookup.each(action.target, ctx.fight().enemies, "enemy", fits=fits)
+
+
+def _edit(ctx: ActionContext, edited: Combatant, action: EditEnemy) -> None:
     if action.changes_sheet:
         made, was = sheets.edited(ctx, edited, action), edited.sheet
         # A question was asked once for all that were added together, and is answered for them all.
@@ -162,10 +188,6 @@ def edit_enemy(ctx: ActionContext, action: EditEnemy) -> None:
         ctx.note("renamed", edited, old)
     if action.state:
         _set_state(ctx, edited, action.state)
-    if action.hidden is False and edited.hidden:
-        hiding.reveal(ctx, [edited])
-    if not ctx.records:
-        raise Refusal(f"That changes nothing about {edited.name}. Give what to change.")
 
 
 def yield_(ctx: ActionContext, action: Yield) -> None:
@@ -173,26 +195,31 @@ def yield_(ctx: ActionContext, action: Yield) -> None:
     if not among:
         raise Refusal("No enemy in sight is still fighting. /combat status shows the table.")
     if not action.target and len(among) > 1:
-        choices = [*map(lookup.choice, among), Choice("enemies", "All of them")]
+        choices = [*_mobs_and_members(among), Choice("enemies", "All of them")]
         raise Unclear("Who gives up?", "target", choices)
     if action.target not in ("", "enemies"):
-        among = lookup.each(action.target, among, "fighting enemy")
+        among = lookup.each(action.target, among, "fighting enemy", ctx.table.enemies)
     if action.state is None:
         ways = [Choice("surrendered", "Surrender"), Choice("fled", "Flee")]
-        raise Unclear(f"What becomes of {names.listed(among)}?", "state", ways)
+        raise Unclear(f"What becomes of {mobs.listed(e.name for e in among)}?", "state", ways)
     for foe in among:
         _set_state(ctx, foe, action.state)
 
 
-def _set_state(ctx: ActionContext, foe: Combatant, state: Stance) -> None:
+def _cannot_become(foe: Combatant, state: Stance) -> str | None:
     if foe.status == "defeated":
-        raise Refusal(f"{foe.name} is defeated. To bring it back, heal it with /hp.")
+        return f"{foe.name} is defeated. To bring it back, heal it with /hp."
     if foe.sheet.obstacle:
-        raise Refusal(f"{foe.name} is an obstacle, and never gives up. Use /combat remove.")
-    status = "standing" if state == "fighting" else state
-    if status == foe.status:
-        raise Refusal(f"{foe.name} is already {state}. Choose another state.")
-    foe.status = status
+        return f"{foe.name} is an obstacle, and never gives up. Use /combat remove."
+    if foe.status == ("standing" if state == "fighting" else state):
+        return f"{foe.name} is already {state}. Choose another state."
+    return None
+
+
+def _set_state(ctx: ActionContext, foe: Combatant, state: Stance) -> None:
+    if cause := _cannot_become(foe, state):
+        raise Refusal(cause)
+    foe.status = "standing" if state == "fighting" else state
     ctx.emit(Yielded(foe.who, state), secret=foe.hidden)
 
 
@@ -201,7 +228,8 @@ def set_range(ctx: ActionContext, action: SetRange) -> None:
     targets = lookup.several(ctx, action.target) if action.target else [enemy(ctx, "")]
     if action.range is None:
         choices = [Choice("near", "Near"), Choice("far", "Far"), Choice("none", "Unmarked")]
-        raise Unclear(f"How far off is {names.listed(targets)}?", "range", choices)
+        verb, whom = "are" if len(targets) > 1 else "is", mobs.listed(t.name for t in targets)
+        raise Unclear(f"How far off {verb} {whom}?", "range", choices)
     for target in targets:
         if not target.is_enemy:
             raise Refusal(f"{target.name} is a character. Range is marked on enemies; name one.")
