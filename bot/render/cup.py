@@ -10,7 +10,7 @@ from bot.combat.types import Grave
 from bot.queries import Paged, Verify
 from bot.render import text
 from bot.render.card import Button, Card, Field, Modal, Tone, button, paged
-from bot.render.text import People, escape, joined, person
+from bot.render.text import People, escape, joined, person, spoken
 from bot.request import RawRequest
 
 # Enough of a fingerprint to find its die, in a button's id.
@@ -57,7 +57,7 @@ def graveyard(graves: Sequence[Grave], people: People, request: Paged) -> Card:
     for grave in reversed(graves):
         player = f"played by {person(grave.who.user, people)}" if grave.who.user in people else ""
         facts = joined(player, text.day(grave.died_at), f"rolled {grave.die} at {grave.hp} HP")
-        words = f"\n> {escape(grave.last_words)}" if grave.last_words else ""
+        words = f"\n> {spoken(grave.last_words)}" if grave.last_words else ""
         lines.append(f"\n**{escape(grave.who.name)}**\n{facts}{words}")
     return paged(
         "🪦 **The graveyard**", lines or ["Nobody has died at this table."], request, Tone.CUP

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 
+from bot.names import EMOJI
+
 People = Mapping[int, str]
 
 # Markup, mentions, links, emoji codes, and the entities that a log's reader would decode.
@@ -18,6 +20,15 @@ def escape(text: str) -> str:
     if text.replace(" ", "").isalnum():
         return text
     return _LIST.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", text))
+
+
+def spoken(text: str) -> str:
+    """Return a person's own words, escaped but for their server emoji."""
+    parts, at = [], 0
+    for emoji in EMOJI.finditer(text):
+        parts += [escape(text[at : emoji.start()]), emoji[0]]
+        at = emoji.end()
+    return "".join([*parts, escape(text[at:])])
 
 
 def person(user: int | None, people: People) -> str:

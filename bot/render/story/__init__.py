@@ -21,7 +21,7 @@ from bot.render.story.passage import (
     names,
     working,
 )
-from bot.render.text import People, count, escape, joined, person
+from bot.render.text import People, count, escape, joined, person, spoken
 from bot.rulesets import RULESETS
 from bot.rulesets.protocol import Grade
 
@@ -153,7 +153,7 @@ def _in_words(event: e.AnyEvent, people: People) -> Passage:
             return _dodged(event)
         case e.Said(who, line):
             speaker = name(who) if who else "GM"
-            return Passage(f"> **{speaker}:** {escape(line) or '*erased*'}", opens=True)
+            return Passage(f"> **{speaker}:** {spoken(line) or '*erased*'}", opens=True)
         case e.Threatened(attacker, targets, extra, used, special):
             said = f"**{name(attacker)} attacks {names(targets)}**"
             said = f"{said} with {escape(used)}" if used else said

@@ -6,7 +6,7 @@ from bot.combat.types import Who
 from bot.render import picture_specs
 from bot.render.card import Tone, small
 from bot.render.story.passage import Offer, Passage, as_extra, name
-from bot.render.text import escape
+from bot.render.text import spoken
 
 
 def tell(event: e.AnyEvent) -> Passage | None:
@@ -39,7 +39,7 @@ def _lifted(event: e.CupLifted) -> Passage:
     sum_ = _working(event.die, event.hp, event.bonus)
     lines = [
         f"❤️ **{who} is alive**" if event.alive else f"⚰️ **{who} is dead**",
-        f"> {escape(event.last_words)}\n" if event.last_words else "",
+        f"> {spoken(event.last_words)}\n" if event.last_words else "",
         small(f"{lifter} lifts the cup{as_extra(event.extra)}: {sum_}"),
     ]
     return Passage(
