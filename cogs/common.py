@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from discord import app_commands
 
+from bot.handlers import mentions
+from bot.handlers.context import RequestContext
 from bot.handlers.dispatcher import Interaction as Interaction
 from bot.handlers.dispatcher import Prepare
 from bot.handlers.setup import membership
@@ -37,5 +39,9 @@ RULESET_CHOICES = choices_of(RULESETS)
 
 
 async def serve(interaction: Interaction, request: Request | Prepare) -> None:
-    await interaction.client.dispatcher.serve(interaction, request)
+    async def prepare(ctx: RequestContext) -> Request:
+        typed = request if isinstance(request, Request) else await request(ctx)
+        return await mentions.in_words(ctx, typed)
+
+    await interaction.client.dispatcher.serve(interaction, prepare)
     await membership.remind(interaction)

@@ -39,6 +39,7 @@ async def test_a_name_stays_text_on_every_card_and_in_the_log(club, gm, name, co
         assert not kinds & {"link", "mention", "timestamp", "spoiler_open", "heading"}, card
         assert shown.count(name) == card.text.replace("\\", "").count(name.replace("\\", "")), card
     story, kinds = read(files["fight.md"].decode())
+    condition = condition.replace("<@&123>", "@role")
     assert f"{name} gains {condition} (Mild" in story and "__@here__" in story
     assert not kinds & {"link", "mention", "timestamp"}
     assert json.loads(files["fight.json"])["combatants"][0]["name"] == name

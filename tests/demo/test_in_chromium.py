@@ -82,7 +82,7 @@ def test_names_and_narration_stay_text():
         page.submit(Name=name)
         page.type("/say", text=line)
         said = page.messages.filter(has_text="hush").last
-        assert f"{name}: {line}" in said.inner_text()
+        assert f"{name}: {line}".replace("<@1>", "@someone") in said.inner_text()
         assert not said.locator(".embed-description").locator("a, h1, code, b").count()
 
 
