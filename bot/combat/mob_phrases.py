@@ -16,6 +16,8 @@ _ARTICLE = re.compile(r"(?:(?P<all>all|both|every)(?: of)? )?(?:the )?", re.IGNO
 _WORKING_NAME = re.compile(r"\(hidden ([0-9]+)\)\Z")
 _DIGITS = re.compile("[0-9]+")
 _LONGEST = 4 * limits.NAME
+# Of a kind whose own name reads as a list: Salt and Pepper has two.
+_MOST_PIECES = 3
 
 
 def kind(combatant: Combatant) -> str:
@@ -49,16 +51,19 @@ def in_list(text: str, among: Sequence[Combatant]) -> Iterator[names.Name]:
     pieces = names.pieces(text)
     if len(pieces) < 2:
         return
-    reach = max((len(names.pieces(kind(c))) for c in among), default=1)
+    reach = min(max((len(names.pieces(kind(c))) for c in among), default=1), _MOST_PIECES)
     real = {names.key(c.name) for c in among}
     words = [text[start:end].strip() for start, end in pieces]
     goes_on = [not w or (bool(_NUMBERS.fullmatch(w)) and names.key(w) not in real) for w in words]
+    phrases = set()
     for first, (start, _) in enumerate(pieces):
         for last in () if goes_on[first] else range(first, min(first + reach, len(pieces))):
             while last + 1 < len(pieces) and goes_on[last + 1] and words[last][-1:] in "0123456789":
                 last += 1
-            if _find(phrase := text[start : pieces[last][1]].strip(" ,;"), among):
-                yield names.Name(phrase)
+            phrases.add(text[start : pieces[last][1]].strip(" ,;"))
+    # One of each kind is enough to know a mob by, and keeps a long list cheap.
+    samples = [*{(kind(c), c.is_enemy, bool(_number(c))): c for c in among}.values()]
+    yield from (names.Name(phrase) for phrase in phrases if _find(phrase, samples))
 
 
 def _find(text: str, among: Sequence[Combatant]) -> tuple[list[Combatant], str] | None:

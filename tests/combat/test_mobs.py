@@ -4,19 +4,17 @@ import pytest
 
 from bot.combat import mobs
 
-PLURALS = dict(
-    pair.split(">")
-    for pair in (
-        "Goblin>Goblins;Wolf>Wolves;Harpy>Harpies;Lich>Liches;Man-at-arms>Men-at-arms;"
-        "Swarm of Rats>Swarms of Rats;Lizardman>Lizardmen;Skeleton Archer>Skeleton Archers;"
-        "Undead>Undead;Rats>Rats;Lizardmen>Lizardmen;ゴブリン>ゴブリン;Гоблин>Гоблин;R2>R2;🐀>🐀;"
-        "Troll Nemesis>Troll Nemeses;Wraith>Wraiths;Zombie>Zombies;Human>Humans;Shaman>Shamans;"
-        "Dwarf>Dwarves;Thief>Thieves;Chief>Chiefs;Monkey>Monkeys;Boss>Bosses;Fox>Foxes;Ox>Oxen;"
-        "Mouse>Mice;Succubus>Succubi;Octopus>Octopuses;Cyclops>Cyclopes;Merfolk>Merfolk;ORK>ORKS;"
-        "Matriarch>Matriarchs;Goblin (elite)>Goblins (elite);Guard B>Guard B;Drowned>Drowned;"
-        "Salt and Pepper>Salt and Peppers;Will-o'-wisp>Will-o'-wisps;Steed>Steeds;Child>Children"
-    ).split(";")
+_PAIRS = (
+    "Goblin>Goblins;Wolf>Wolves;Harpy>Harpies;Lich>Liches;Man-at-arms>Men-at-arms;"
+    "Swarm of Rats>Swarms of Rats;Lizardman>Lizardmen;Skeleton Archer>Skeleton Archers;"
+    "Undead>Undead;Rats>Rats;Lizardmen>Lizardmen;ゴブリン>ゴブリン;Гоблин>Гоблин;R2>R2;🐀>🐀;"
+    "Troll Nemesis>Troll Nemeses;Wraith>Wraiths;Zombie>Zombies;Human>Humans;Shaman>Shamans;"
+    "Dwarf>Dwarves;Thief>Thieves;Chief>Chiefs;Monkey>Monkeys;Boss>Bosses;Fox>Foxes;Ox>Oxen;"
+    "Mouse>Mice;Succubus>Succubi;Octopus>Octopuses;Cyclops>Cyclopes;Merfolk>Merfolk;ORK>ORKS;"
+    "Matriarch>Matriarchs;Goblin (elite)>Goblins (elite);Guard B>Guard B;Drowned>Drowned;"
+    "Salt and Pepper>Salt and Peppers;Will-o'-wisp>Will-o'-wisps;Steed>Steeds;Child>Children"
 )
+PLURALS = dict(pair.split(">") for pair in _PAIRS.split(";"))
 
 
 @pytest.mark.parametrize(("kind", "several"), PLURALS.items())
