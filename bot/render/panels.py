@@ -4,7 +4,7 @@ from bot import queries as q
 from bot.combat import actions as a
 from bot.combat import mobs
 from bot.combat.views.gm_view import GmTools
-from bot.combat.views.prompt_views import AnyPromptView, TurnView
+from bot.combat.views.prompt_views import AnyPromptView, GmTurnView, TurnView
 from bot.combat.views.table_view import View
 from bot.render import combatants, text
 from bot.render.card import MENU, Button, Card, Menu, Row, Tone, button, menu, rows_of, small
@@ -32,10 +32,15 @@ def gm(view: View, tools: GmTools) -> Card:
     if tools.hidden:
         lines.append(f"**Hidden:** {text.clip(escape(mobs.listed(tools.hidden)), 1_000)}")
     rows: list[Row] = []
-    pick = a.Attack(prompt=tools.turn, choose=True)
-    if 0 < len(tools.attackers) <= MENU:
-        rows.append(menu("Attack with one enemy…", pick, "actor", tools.attackers))
-    buttons = [button("Pick an attacker", pick)] if len(tools.attackers) > MENU else []
+    buttons: list[Button] = []
+    if turn := next((it for it in view.prompts if isinstance(it, GmTurnView)), None):
+        pick = a.Attack(prompt=turn.id, choose=True)
+        if len(turn.attackers) > MENU:
+            buttons.append(button("More attackers", pick))
+        if turn.attackers:
+            rows.append(menu("Attack with one enemy…", pick, "actor", turn.attackers))
+        if tools.can_use:
+            buttons.append(button("Use an ability", a.UseAbility(prompt=turn.id)))
     buttons += _in_a_fight(view, tools) if view.phase else [button("New fight", a.Start())]
     offered = [
         (tools.can_check, button("Check vitals", a.CheckVitals())),
@@ -52,7 +57,6 @@ def _in_a_fight(view: View, tools: GmTools) -> list[Button]:
     offered = [
         (tools.can_begin, button("Begin", a.Begin(), "success")),
         (tools.can_move_on, button("Next", a.Next(moment=tools.moment), "primary")),
-        (tools.can_use, button("Use an ability", a.UseAbility(prompt=tools.turn))),
         (tools.can_ambush, button("Ambush", a.Ambush(), "danger")),
         (bool(tools.hidden), button("Reveal", a.Reveal())),
         (True, button("Add enemy", q.AddEnemyForm())),

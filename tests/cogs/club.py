@@ -42,6 +42,11 @@ def units(text):
     return len(text.encode("utf-16-le")) // 2
 
 
+def _is_a_card(message):
+    """Not a placeholder, or Discord's own word that a message was pinned."""
+    return bool(message.embeds or message.content)
+
+
 class Card:
     """One of the bot's messages, as it was at one moment."""
 
@@ -49,8 +54,10 @@ class Card:
         self.handle = ResponseMessage(env, message)
         self.id, self.content, self.pinned = message.id, message.content, message.pinned
         self.private = message.is_ephemeral
-        parts = [(it["description"], it.get("footer", {}).get("text")) for it in message.embeds]
-        self.text = "\n".join(said for part in parts for said in part if said)
+        self.headline = re.sub(r"^(<@\d+> ?)*", "", message.content or "")
+        self.body = "\n".join(it.get("description") or "" for it in message.embeds)
+        self.text = "\n".join(filter(None, [self.headline, self.body]))
+        self.rows = len(message.components)
         self.allowed_mentions = message.allowed_mentions
         self.pings = list(message.ping_user_ids)
         self.answers_a_command = message.interaction_metadata is not None
@@ -72,8 +79,10 @@ class Card:
         return f"{how} {self.content}\n{self.text}\n{self.controls}\n{files}"
 
     def check_limits(self):
-        assert 0 < units(self.text) <= 4096
-        assert all(units(label) <= 80 for label in self.buttons)
+        assert self.text and units(self.body) <= 4096 and units(self.content or "") <= 2000
+        assert all(units(label) <= 38 for label in self.buttons)
+        if not self.private:
+            assert self.headline and "\n" not in self.headline and self.rows <= 2, self
         for control in self.controls:
             assert units(control["custom_id"]) <= 100
             assert units(control.get("placeholder", "")) <= 150
@@ -179,6 +188,14 @@ class Person:
             pages.append((await self.click("Next page", pages[-1])).aside)
         return Shown(pages)
 
+    async def more(self):
+        """Open the private panel behind the newest More."""
+        return (await self.click("More", self.club.last("More", self.channel))).aside
+
+    async def panel(self):
+        """Open the GM's private panel."""
+        return (await self.click("GM", self.club.last("GM", self.channel))).aside
+
     async def undo(self):
         return await self.click("Undo", (await self.slash("undo")).aside)
 
@@ -205,10 +222,14 @@ class Club:
 
     def messages(self, channel):
         held = self.env.backend.messages.get(channel.id, {})
-        return [message for _, message in sorted(held.items()) if message.embeds]
+        return [message for _, message in sorted(held.items()) if _is_a_card(message)]
 
     def public(self, channel=None):
         return Shown(Card(self.env, m) for m in self.messages(channel or self.channel)).public
+
+    def last(self, button=None, channel=None):
+        """The bot's last public message, or the last that has this very button."""
+        return [card for card in self.public(channel) if button in (None, *card.buttons)][-1]
 
     def tracker(self, channel=None):
         (pinned,) = [card for card in self.public(channel) if card.pinned]
@@ -225,13 +246,13 @@ class Club:
 
     async def watch(self, action, channel=None):
         channel = channel or self.channel
-        before = {m.id: (m.embeds, m.components) for m in self.messages(channel)}
+        before = {m.id: (m.content, m.embeds, m.components) for m in self.messages(channel)}
         result = await action
         self.env.raise_errors()
         shown = Shown(
             Card(self.env, m)
             for m in self.messages(channel)
-            if before.get(m.id) != (m.embeds, m.components)
+            if before.get(m.id) != (m.content, m.embeds, m.components)
         )
         shown.result = result
         for card in shown:

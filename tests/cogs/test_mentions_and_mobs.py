@@ -47,3 +47,18 @@ async def test_autocomplete_offers_mobs_and_keeps_a_range(club):
     assert "Wolves" in await club.gm.suggestions("gm reveal", "target")
     for typed in ("goblin 2-3", "Goblins 1, 3", "Mira, goblins 1-2"):
         assert next(iter(await club.gm.suggestions("hp", "target", typed))) == typed
+
+
+async def test_a_player_with_one_attack_picks_from_the_mob(club):
+    await club.fight(enemies="3 goblins, ork", first="players")
+    asked = await club.ann.slash("attack", target="goblin 2-3")
+    assert asked.aside.choices == ["Goblin 2", "Goblin 3"]
+
+
+async def test_the_log_spells_emoji_and_forgets_a_mention(club):
+    await club.fight()
+    await club.ann.slash("say", text=f"Ben Nevis, <@{club.ben.id}>! {EMOJI}")
+    await club.ben.click("Erase", (await club.ben.slash("forget")).aside)
+    files = (await club.ann.slash("combat log")).aside.files
+    for name in ("fight.md", "fight.html"):
+        assert "Ben Nevis, Someone! :big_axe:" in files[name].decode().replace("\\", "")

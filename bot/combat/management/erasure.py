@@ -81,10 +81,11 @@ class Blanker:
     def __init__(
         self, user: int, names: Iterable[str], display_name: str = "", spared: Iterable[str] = ()
     ) -> None:
-        """Others' words lose only a character's name, as spelt: a player may be called Will."""
+        """Others' words lose only mentions and characters' names: a player may be called Will."""
         self._user, names, spared = user, set(names), set(spared)
         self._without_names = _blanking(names, spared, re.IGNORECASE)
-        self._without_characters = _blanking(names - {display_name}, spared)
+        mention = {f"@{display_name.removeprefix('@')}"} if display_name else set()
+        self._without_characters = _blanking(names - {display_name} | mention, spared)
 
     def record(self, record: Record) -> Record:
         """In a record about them, the name also goes from other text, such as a weapon's."""

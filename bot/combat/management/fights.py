@@ -90,7 +90,7 @@ def begin(ctx: ActionContext, action: Begin) -> None:
 
 def cannot_begin(table: Table) -> str | None:
     """Say why the fight can't begin, if it can't. It counts hidden enemies, so it is the GM's."""
-    if not table.prompt(Lobby):
+    if table.fight is None or table.fight.phase != "lobby":
         return "The fight has already begun. /combat status shows whose turn it is."
     if not any(pc.standing for pc in table.party):
         step = "Check their vitals and heal them" if table.party else "Players press Join"

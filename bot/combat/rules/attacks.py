@@ -165,6 +165,11 @@ def _targets(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: Attack) 
         return [_default_target(ctx, pc, weapon, action)]
     targets = lookup.several(ctx, action.target, lambda c: c.standing and c is not pc)
     if len(targets) > max(pc.attacks_left, 1) and not ctx.is_gm:
+        if lookup.is_group(ctx, action.target):
+            situation = lookup.situation(pc, action, ctx.table.prompt(Turn, pc))
+            aimed = {aim.value: aim for aim in aims(ctx.table, pc, weapon, situation)}
+            choices = (aimed.get(target.id) or lookup.choice(target) for target in targets)
+            raise Unclear(f"Whom does {pc.name} attack?", "target", choices)
         raise Refusal(
             f"That is {len(targets)} targets, and {pc.name} has attacks for {pc.attacks_left}. "
             "Name fewer, or ask the GM to roll it."

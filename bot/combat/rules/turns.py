@@ -1,5 +1,6 @@
 """Whether turns are being taken, and who may act now. Nothing here changes the table."""
 
+from bot import names
 from bot.combat import waiting
 from bot.combat.table import Combatant, Table
 
@@ -35,9 +36,9 @@ def objection(table: Table, pc: Combatant) -> str | None:
     if table.fight is None or not running(table):
         return "One side is down, so the turns have stopped. The GM can end the fight."
     if pc.id not in table.fight.turn:
-        if pc.auto.away:
-            return f"It is not {pc.name}'s turn, and they are marked away. End that with /auto."
-        return f"It is not {pc.name}'s turn. {waiting.sentence(table, pc.owner)}"
+        current = names.listed([table[who] for who in table.fight.turn]) or "the GM"
+        step = "End being away with /auto." if pc.auto.away else waiting.sentence(table, pc.owner)
+        return f"It is {current}'s turn, not {pc.name}'s. {step}"
     if table.question(pc):
         return f"{pc.name} has a prompt to answer first. {waiting.sentence(table, pc.owner)}"
     if pc.behavior in ("flight", "freeze"):

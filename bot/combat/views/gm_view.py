@@ -2,22 +2,18 @@
 
 from msgspec import Struct
 
-from bot.combat import lookup, waiting
+from bot.combat import waiting
 from bot.combat.abilities import choosing
 from bot.combat.management import fights
 from bot.combat.prompts import GmTurn
 from bot.combat.rules import enemy_attacks
 from bot.combat.table import Table
-from bot.refusal import Choice
 
 
 class GmTools(Struct, kw_only=True):
     # Whom the table waits for, as a sentence of plain text.
     waiting: str
-    # The id of the GM's turn, if it is open, and the fight's `moment`.
-    turn: str
     moment: str
-    attackers: list[Choice]
     hidden: list[str]
     can_begin: bool
     can_move_on: bool
@@ -32,9 +28,7 @@ def tools(table: Table) -> GmTools:
     turn, fight = table.prompt(GmTurn), table.fight
     return GmTools(
         waiting=waiting.sentence(table),
-        turn=turn.id if turn else "",
         moment=fight.moment if fight else "",
-        attackers=[*map(lookup.choice, enemy_attacks.attackers(table))],
         hidden=[enemy.name for enemy in table.enemies if enemy.hidden],
         can_begin=not fights.cannot_begin(table),
         can_move_on=not fights.cannot_move_on(table),

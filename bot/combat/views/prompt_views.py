@@ -7,7 +7,7 @@ from msgspec import Struct
 from bot.combat import card_keys, lookup, odds, prompts
 from bot.combat.abilities import choosing, enemy_turn, magic
 from bot.combat.management import fights
-from bot.combat.rules import attacks, checks, cup, defense, harm, wielding
+from bot.combat.rules import attacks, checks, cup, defense, enemy_attacks, harm, wielding
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice
 from bot.rulesets.protocol import Situation, Threat
@@ -54,6 +54,7 @@ class OneSideDownView(PromptView, kw_only=True):
 
 
 class GmTurnView(PromptView, kw_only=True):
+    attackers: list[Choice]
     can_all_attack: bool
     # Under `enemy_turn:auto`: it has stopped, because nobody is playing.
     deserted: bool = False
@@ -165,6 +166,7 @@ def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
     match prompt:
         case prompts.GmTurn():
             return GmTurnView(
+                attackers=[*map(lookup.choice, enemy_attacks.attackers(table))],
                 can_all_attack=not enemy_turn.cannot_all_attack(table),
                 deserted=table.enemies_act_alone and enemy_turn.waits_for_people(table),
             )

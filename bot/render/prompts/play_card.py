@@ -26,6 +26,7 @@ ApartView = v.FearRemainsView | v.SurvivorView | v.PowerOfferView
 _ROOM = 1_000
 # The requests that anyone may make at any time, which name no prompt.
 _UNPROMPTED = (a.Join,)
+_ASKED_FIRST = (v.DodgeChoiceView, v.CalledCheckView)
 
 
 class _Asked(NamedTuple):
@@ -34,7 +35,9 @@ class _Asked(NamedTuple):
 
 
 def draw(view: View, prompts: Sequence[v.AnyPromptView]) -> PromptCard:
-    asked = [_Asked(prompt, section(view, prompt)) for prompt in sorted(prompts, key=_order)]
+    seats = {pc.id: seat for seat, pc in enumerate(view.party)}
+    in_order = sorted(prompts, key=lambda it: (_order(it), seats.get(it.who, 0)))
+    asked = [_Asked(prompt, section(view, prompt)) for prompt in in_order]
     answering = _answering(asked)
     heading, lasting = _headings(view, asked)
     notes = dict.fromkeys(line for it in answering for line in it.section.note.splitlines())
@@ -172,7 +175,8 @@ def _has_more(asked: _Asked) -> bool:
 def _shared(answering: Sequence[_Asked]) -> list[Button]:
     """Return one button for each request, which answers every prompt that offers it."""
     offered: dict[Request, list[tuple[Control, str]]] = {}
-    for prompt, part in answering:
+    # Others are about to press, so the buttons that an answer brings go after those that were up.
+    for prompt, part in sorted(answering, key=lambda it: not isinstance(it.prompt, _ASKED_FIRST)):
         for control in part.controls:
             offered.setdefault(control.request, []).append((control, prompt.id))
     buttons = []

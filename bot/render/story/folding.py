@@ -117,10 +117,11 @@ def _lines(who: Who, passages: Sequence[Passage]) -> list[_Line]:
     lines: list[_Line] = []
     blows: list[e.AnyEvent] = []
     waiting, at = list(passages), 0
+    attacked = len(passages) > 1 and any(_is_blow(passage.event) for passage in passages)
     while waiting:
         passage = waiting.pop(0)
         event, after = passage.event, waiting[0].event if waiting else None
-        if event and len(passages) > 1 and (_is_blow(event) or (blows and _follows_a_blow(event))):
+        if event and attacked and (_is_blow(event) or _follows_a_blow(event)):
             at = at if blows else len(lines)
             blows.append(event)
         elif isinstance(after, e.HpChanged) and (line := _with_its_hp(passage, after)):
@@ -133,7 +134,7 @@ def _lines(who: Who, passages: Sequence[Passage]) -> list[_Line]:
     return lines
 
 
-def _is_blow(event: e.AnyEvent) -> bool:
+def _is_blow(event: e.AnyEvent | None) -> bool:
     return isinstance(event, e.Dodged) or (
         isinstance(event, e.Attacked) and not event.attacker.user
     )
