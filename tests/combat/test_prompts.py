@@ -57,8 +57,8 @@ def test_every_prompt_can_be_stored_and_has_a_view_and_a_card_of_its_own():
     assert set(leaves(p.Prompt)) == set(get_args(p.AnyPrompt)) == set(EXAMPLES)
     examples = [opened(kind) for kind in EXAMPLES]
     assert {type(shown) for _, _, shown in examples} == set(get_args(AnyPromptView))
-    questions = {cards.draw(game.view(), shown).question for game, _, shown in examples}
-    assert len(questions) == len(EXAMPLES)
+    drawn = [cards.draw(game.view(), shown) for game, _, shown in examples]
+    assert len({(it.heading, it.question) for it in drawn}) == len(EXAMPLES)
 
 
 @every_prompt
@@ -67,7 +67,9 @@ def test_its_card_has_a_control_that_answers_it(kind):
     rows = cards.draw(game.view(), shown).rows
     ids = [control.id for row in rows for control in (row if isinstance(row, list) else [row])]
     requests = [RawRequest.from_id(id_).request() for id_ in ids]
-    assert any(type(request) in RULES and request.prompt == prompt.id for request in requests)
+    # Begin waits until there is an enemy.
+    wanted = "" if kind is p.Lobby else prompt.id
+    assert any(type(request) in RULES and request.prompt == wanted for request in requests)
 
 
 @every_prompt

@@ -146,6 +146,8 @@ def _ruled_targets(
     table, aimed = ctx.table, ctx.table.get(prompt.target)
 
     def fits(combatant: Combatant) -> bool:
+        if spell.effect and not effects.as_taken(combatant, spell.effect):
+            return False
         return combatant.standing or (combatant.status == "unconscious" and bool(spell.heal))
 
     if not text and aimed and fits(aimed) and aimed.is_enemy == spell.harmful:

@@ -88,17 +88,21 @@ def _heal(
 
 
 def _give(ctx: ActionContext, holder: Combatant, effect: Effect) -> None:
-    """As much of an effect as the holder can take. Only the GM replaces fear."""
+    if taken := as_taken(holder, effect):
+        conditions.gain(ctx, holder, taken)
+    else:
+        ctx.emit(Unaffected(holder.who, effect.name), secret=holder.hidden)
+
+
+def as_taken(holder: Combatant, effect: Effect) -> Effect | None:
+    """Return as much of an effect as the holder can take, if any. Only the GM replaces fear."""
     if effect.severity and conditions.no_room(holder, effect):
         effect = replace(effect, severity=None)
         takes = effect.harmful or effect.helpful
     else:
         takes = not holder.sheet.obstacle
     afraid = any(e.fear and names.key(e.name) == names.key(effect.name) for e in holder.conditions)
-    if takes and not afraid and conditions.no_room(holder, effect) is None:
-        conditions.gain(ctx, holder, effect)
-    else:
-        ctx.emit(Unaffected(holder.who, effect.name), secret=holder.hidden)
+    return effect if takes and not afraid and conditions.no_room(holder, effect) is None else None
 
 
 def contest(

@@ -22,6 +22,7 @@ T = TypeVar("T")
 A_MINUTE = 10
 _recent: TTLCache[tuple[discord.Client, int], int] = TTLCache(10_000, ttl=60)
 
+_TESTING = "🔧 **Checking this channel**"
 _TEST = "🔧 A test message from `/gm checkup`. It goes away in a moment."
 _LOCKED = "This thread is locked or archived. Open it again, or give me **Manage Threads**."
 _BY_CODE = {
@@ -78,7 +79,9 @@ class _Trial:
         send = "send_messages_in_threads" if self._thread else "send_messages"
         enter = ["view_channel", *["connect"] * self._voice]
         later = ["attach_files", "read_message_history", *["pin_messages"] * (not self._voice)]
-        message = await self._try("Posting", self._post(Card(_TEST)), *enter, send, "embed_links")
+        message = await self._try(
+            "Posting", self._post(Card(_TEST, headline=_TESTING)), *enter, send, "embed_links"
+        )
         if message is None:
             grant = self._grant(later)
             self.lines.append(f"➖ The rest can't be tried until I can post. {grant}".strip())
@@ -87,8 +90,12 @@ class _Trial:
             # Discord may take the message and drop its embed, which is all of a card.
             self.failed = True
             self.lines.append(f"❌ **Showing cards:** {self._grant(['embed_links'])}")
-        await self._try("Editing", message.edit(**discord_format.edit(Card(f"{_TEST} ✓"))), *enter)
-        with_file = Card(_TEST, files=[File("checkup.txt", b"A test file.\n")])
+        await self._try(
+            "Editing",
+            message.edit(**discord_format.edit(Card(f"{_TEST} ✓", headline=_TESTING))),
+            *enter,
+        )
+        with_file = Card(_TEST, headline=_TESTING, files=[File("checkup.txt", b"A test file.\n")])
         await self._try("Attaching files", self._post(with_file), "attach_files")
         fetching = self._channel.fetch_message(message.id)
         await self._try("Reading my messages", fetching, *enter, "read_message_history")

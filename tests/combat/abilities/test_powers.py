@@ -4,6 +4,7 @@ import pytest
 
 from bot.combat import actions as a
 from bot.combat import prompts
+from bot.combat.abilities import choosing
 from bot.combat.events import Backlash, Checked, Dodged, PowerReady, Used
 from bot.combat.views.prompt_views import TurnView
 from tests.combat.abilities.scenes import (
@@ -34,7 +35,8 @@ def at(game, distance):
 
 
 def offered(game):
-    return [choice.label for choice in game.ask(TurnView).abilities]
+    pc = game.table[game.ask(TurnView).who]
+    return [choice.label for choice in choosing.on_offer(game.table, pc)]
 
 
 def is_helped(game, skill, **how):

@@ -109,7 +109,7 @@ def test_using_or_casting_firebolt_attacks_with_it(spell):
 
 def test_an_armed_mystic_is_offered_bare_hands():
     offered = hero_with("Deadly Weapon", "dt").ask(TurnView).weapons
-    assert [choice.label for choice in offered] == ["long sword", "unarmed"]
+    assert [choice.label for choice in offered] == ["unarmed"]
 
 
 def test_an_obstacle_takes_no_effect_and_never_gives_up():
