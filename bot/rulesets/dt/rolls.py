@@ -84,12 +84,15 @@ def _margin(grade: Grade) -> int:
 
 def _damage(grade: Grade, strength: int, die: int) -> tuple[int, str]:
     """ST + the die on a Triumph!, else ST - the die; halved on a Partial Success."""
+    sign, damage = (
+        ("+", strength + die) if grade is Grade.CRITICAL_SUCCESS else ("-", strength - die)
+    )
+    shown = f"weapon strength {strength} {sign} damage die {die} = {damage}"
     if grade is Grade.CRITICAL_SUCCESS:
-        return strength + die, f"ST {strength} + die {die}"
-    damage, shown = strength - die, f"ST {strength} - die {die}"
-    if grade is Grade.PARTIAL_SUCCESS:
-        damage, shown = damage // 2, shown + ", halved"
-    return max(damage, 1), shown + (", at least 1" if damage < 1 else "")
+        return damage, shown
+    if grade is Grade.PARTIAL_SUCCESS and damage > 1:
+        return damage // 2, f"{shown}, halved to {damage // 2}"
+    return (damage, shown) if damage >= 1 else (1, f"{shown}, but a hit deals at least 1")
 
 
 def _counter_damage(enemy: DtSheet, situation: Situation) -> int:
@@ -109,9 +112,13 @@ def dodge(target: Dt, threat: Threat, situation: Situation, options: Options, di
         case Grade.FAILURE:
             damage, shown = threat.damage, ""
         case Grade.CRITICAL_FAILURE:
-            damage, shown = threat.damage + face, f" + {face} for Trouble!"
+            damage = threat.damage + face
+            shown = f" + first die {face} = {damage}"
         case Grade.PARTIAL_SUCCESS:
-            damage, shown = max(threat.damage // 2, 1), ", halved"
+            damage = max(threat.damage // 2, 1)
+            shown = (
+                f", halved to {damage}" if threat.damage > 1 else ", and at least 1 gets through"
+            )
         case _:
             return Roll(grade, LABELS[grade], working)
     return Roll(grade, LABELS[grade], f"{working} · damage {threat.damage}{shown}", damage=damage)
@@ -210,17 +217,28 @@ def _roll(
 
     first, second = _die(dice), _die(dice)
     if first == second:
-        grade = Grade.PARTIAL_SUCCESS if edge > 0 else Grade.CRITICAL_FAILURE
+        grade, why, softened = Grade.CRITICAL_FAILURE, "a double is Trouble!", edge > 0
     elif 0 in (first, second):
-        grade = Grade.PARTIAL_SUCCESS if edge < 0 else Grade.CRITICAL_SUCCESS
+        grade, why, softened = Grade.CRITICAL_SUCCESS, "a 0 is a Triumph!", edge < 0
+    elif first * second <= rank:
+        grade, why, softened = Grade.SUCCESS, "at or under succeeds", False
     else:
-        grade = Grade.SUCCESS if first * second <= rank else Grade.FAILURE
+        grade, why, softened = Grade.FAILURE, "over fails", False
 
-    working = f"{first} × {second} = {first * second} vs {rank_shown}"
-    for sign, name in sources:
-        if sign:
-            working += f" · {'Helped' if sign > 0 else 'Hindered'} by {name}"
-    return grade, first, f"{working} · {LABELS[grade]}"
+    working = f"{first} × {second} = {first * second} vs {rank_shown} · {why}"
+    if softened:
+        return Grade.PARTIAL_SUCCESS, first, f"{working} · {_named(sources)}, so a Partial Success"
+    if named := _named(sources):
+        working += f" · {named} (no change)"
+    return grade, first, working
+
+
+def _named(sources: Sources) -> str:
+    """Return all that Helps and Hinders a roll, as a phrase."""
+    helps = [name for sign, name in sources if sign > 0]
+    hinders = [name if sign == -1 else f"{name} twice" for sign, name in sources if sign < 0]
+    sides = (("Helped", helps), ("Hindered", hinders))
+    return ", ".join([f"{how} by {' and '.join(found)}" for how, found in sides if found])
 
 
 def _opposition(target: Dt) -> tuple[Sources, Sources]:

@@ -26,6 +26,15 @@ class Result(NamedTuple):
     effect: int
     working: str
     total: int
+    # How the Effect follows from the total and the Difficulty.
+    gap: str = ""
+
+    @property
+    def with_effect(self) -> str:
+        """The working, for a roll whose Effect counts."""
+        if not self.effect:
+            return self.working
+        return f"{self.working} · Effect {self.effect} ({self.gap})"
 
 
 def attack(
@@ -37,7 +46,8 @@ def attack(
     dice: Dice,
 ) -> Roll:
     mine = modifiers_of(attacker, "attack", weapon) + _situational(situation)
-    return _attack(mine, weapon, target, options, dice)
+    result = _roll(mine, _difficulty(target, "defense"), options, dice)
+    return _attack(result, weapon, target, options)
 
 
 def strike(
@@ -50,42 +60,41 @@ def strike(
 ) -> Roll:
     # One nameless total, because an enemy's stat line is secret.
     total = _sum(modifiers_of(attacker, "attack", weapon) + _situational(situation))
-    return _attack([(total, "")], weapon, target, options, dice, situation.fixed_damage)
+    defense = modifiers_of(target, "defense")
+    result = _roll([(total, "")], BASE_DIFFICULTY + _sum(defense), options, dice, defense)
+    return _attack(result, weapon, target, options, situation.fixed_damage)
 
 
 def _attack(
-    modifiers: Modifiers,
-    weapon: FrothWeapon,
-    target: Froth,
-    options: Options,
-    dice: Dice,
-    fixed: bool = False,
+    result: Result, weapon: FrothWeapon, target: Froth, options: Options, fixed: bool = False
 ) -> Roll:
-    grade, effect, working, _ = _roll(modifiers, _difficulty(target, "defense"), options, dice)
+    grade = result.grade
     if grade.succeeded and target.sheet.obstacle:
-        return Roll(grade, grade.capitalize(), f"{working} · Effect {effect}", damage=effect)
+        return Roll(grade, grade.capitalize(), result.with_effect, damage=result.effect)
     if grade.succeeded:
-        return _damaging(grade, effect, weapon.damage, working, fixed)
-    draws_counter = grade is Grade.CRITICAL_FAILURE or options["backlash"] == "always"
-    return Roll(grade, grade.capitalize(), working, backlash=effect if draws_counter else 0)
+        return _damaging(result, weapon.damage, fixed)
+    if grade is Grade.CRITICAL_FAILURE or options["backlash"] == "always":
+        return Roll(grade, grade.capitalize(), result.with_effect, backlash=result.effect)
+    return Roll(grade, grade.capitalize(), result.working)
 
 
 def dodge(
     target: Froth, threat: Threat, situation: Situation, options: Options, dice: Dice
 ) -> Roll:
     mine = modifiers_of(target, "defense") + _situational(situation)
-    grade, effect, working, _ = _roll(mine, threat.difficulty or 0, options, dice)
-    if grade.succeeded or grade is Grade.STALEMATE:
-        return Roll(grade, grade.capitalize(), working)
-    return _damaging(grade, effect, threat.damage, working, situation.fixed_damage)
+    result = _roll(mine, threat.difficulty or 0, options, dice)
+    if not result.grade.failed:
+        return Roll(result.grade, result.grade.capitalize(), result.working)
+    return _damaging(result, threat.damage, situation.fixed_damage)
 
 
-def _damaging(grade: Grade, effect: int, base: int, working: str, fixed: bool) -> Roll:
+def _damaging(result: Result, base: int, fixed: bool) -> Roll:
     """Damage is the weapon's Base DMG + the Effect. An ability's is `fixed`."""
+    grade, damage = result.grade, base + result.effect
     if fixed:
-        return Roll(grade, grade.capitalize(), working, damage=base)
-    working += f" · Effect {effect} + Base DMG {base}"
-    return Roll(grade, grade.capitalize(), working, damage=base + effect)
+        return Roll(grade, grade.capitalize(), result.working, damage=base)
+    working = f"{result.with_effect} + Base DMG {base} = {damage}"
+    return Roll(grade, grade.capitalize(), working, damage=damage)
 
 
 def check(
@@ -98,8 +107,8 @@ def check(
 ) -> Roll:
     """A skill is a trait. Someone who lacks it rolls without."""
     against = BASE_DIFFICULTY if difficulty is None else difficulty
-    grade, effect, working, _ = skill_roll(roller, skill, [], against, situation, options, dice)
-    return Roll(grade, grade.capitalize(), f"{working} · Effect {effect}", margin=effect)
+    result = skill_roll(roller, skill, [], against, situation, options, dice)
+    return Roll(result.grade, result.grade.capitalize(), result.with_effect, margin=result.effect)
 
 
 def contest(
@@ -134,8 +143,8 @@ def instinct(
     roller: Froth, difficulty: int, situation: Situation, options: Options, dice: Dice
 ) -> Roll:
     mine = modifiers_of(roller, "instinct") + _situational(situation)
-    grade, _, working, _ = _roll(mine, difficulty, options, dice)
-    return Roll(grade, grade.capitalize(), working)
+    result = _roll(mine, difficulty, options, dice)
+    return Roll(result.grade, result.grade.capitalize(), result.working)
 
 
 def threat(attacker: Froth, weapon: FrothWeapon, situation: Situation) -> Threat:
@@ -153,27 +162,46 @@ def wound(victim: Froth, damage: int, fells: bool, options: Options) -> Severity
     return next((severity for severity in SEVERITIES[least:] if severity not in taken), None)
 
 
-def _roll(modifiers: Modifiers, difficulty: int, options: Options, dice: Dice) -> Result:
+def _roll(
+    modifiers: Modifiers,
+    difficulty: int,
+    options: Options,
+    dice: Dice,
+    defense: Sequence[tuple[int, str]] = (),
+) -> Result:
+    """Roll against a Difficulty. `defense` is what makes it up, and is never an enemy's."""
     if options["dice"] == "3d6":
         faces, fumble, crit = [dice.roll(6) for _ in range(3)], 5, 16
     else:
         faces, fumble, crit = [dice.roll(20)], 1, 20
     natural = sum(faces)
     total = natural + _sum(modifiers)
-    terms = "".join(f" {bonus:+} {name}".rstrip() for bonus, name in modifiers if bonus)
-    working = f"{options['dice']} ({', '.join(map(str, faces))}){terms} = {total} vs {difficulty}"
+    shown = ", ".join(map(str, faces))
+    working = f"{options['dice']} ({shown}){_terms(modifiers)} = {total} vs {difficulty}"
+    if terms := _terms(defense):
+        working += f" ({BASE_DIFFICULTY}{terms})"
 
     margin = total - difficulty
     if fumble < natural < crit:
         grade = Grade.SUCCESS if margin > 0 else Grade.FAILURE if margin else Grade.STALEMATE
-        return Result(grade, abs(margin), working, total)
-    if natural >= crit:
-        grade, effect = Grade.CRITICAL_SUCCESS, max(margin, 1)
-    else:
-        grade, effect = Grade.CRITICAL_FAILURE, max(-margin, 1)
+        return Result(grade, abs(margin), working, total, _gap(total, difficulty))
+    grade = Grade.CRITICAL_SUCCESS if natural >= crit else Grade.CRITICAL_FAILURE
+    working += f" · a natural {natural} is a {grade}"
+    effect, gap = margin if natural >= crit else -margin, _gap(total, difficulty)
+    if effect < 1:
+        effect, gap = 1, "at least 1"
     if options["double_criticals"] == "on":
-        return Result(grade, 2 * effect, f"{working} · {grade}, doubled", total)
-    return Result(grade, effect, f"{working} · {grade}", total)
+        return Result(grade, 2 * effect, working, total, f"{gap}, doubled")
+    return Result(grade, effect, working, total, gap)
+
+
+def _terms(modifiers: Sequence[tuple[int, str]]) -> str:
+    return "".join([f" {bonus:+} {name}".rstrip() for bonus, name in modifiers if bonus])
+
+
+def _gap(total: int, difficulty: int) -> str:
+    low, high = sorted((total, difficulty))
+    return f"{high} - {low}" if low >= 0 else f"from {low} to {high}"
 
 
 def _difficulty(opponent: Froth, use: Use, weapon: FrothWeapon | None = None) -> int:
