@@ -79,8 +79,11 @@ def _margin(spec: Reveal) -> str:
         return "There was no hope"
     if spec.needed <= 1:
         return "Never in doubt"
-    close = {0: "Just enough", -1: "One short"}.get(spec.die - spec.needed)
-    return close or f"Needed {spec.needed}" + " or more" * (spec.needed < 20)
+    # The card's text gives the threshold for the total. One for the die would be a second.
+    spare = spec.die - spec.needed
+    if spare < 0:
+        return "One short" if spare == -1 else f"{-spare} short"
+    return f"{spare} to spare" if spare else "Just enough"
 
 
 def _table(glow: Color, shadow: int) -> Image.Image:

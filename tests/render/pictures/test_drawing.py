@@ -46,7 +46,8 @@ def test_the_falls_picture_and_name_are_the_same_for_any_die(face):
 @pytest.mark.parametrize(
     ("die", "hp", "verdict", "margin"),
     [
-        (17, -3, "alive", "Needed 14 or more"),
+        (17, -3, "alive", "3 to spare"),
+        (9, -3, "dead", "5 short"),
         (14, -3, "alive", "Just enough"),
         (13, -3, "dead", "One short"),
         (20, -9, "alive", "A natural 20"),
