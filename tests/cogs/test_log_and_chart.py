@@ -71,7 +71,7 @@ async def test_an_ending_that_is_taken_back_opens_the_log_again(club, gm, ann):
     await gm.undo()
     await ann.slash("roll", dice="d100", rolls=[83])
     page = (await log(ann))["fight.html"].decode()
-    assert "Still going" in page and "Taken back" in page and "<strong>83</strong>" in page
+    assert "Still going" in page and "The end" not in page and "<strong>83</strong>" in page
 
 
 async def test_a_simulation_has_a_chart_and_says_what_it_tested(club, gm, monkeypatch):

@@ -81,7 +81,8 @@ async def test_it_opens_whole(campaign):
     )
     assert board.tracker and set(board.posts) == {ask.card for ask in view(table).prompts}
     steps, gm = await campaign.tables.cache.history(campaign.channel), viewer(table, facts["gm"])
-    story = log(view(table, gm), gm, 0, steps).files[0].data.decode()
+    files = {file.name: file.data for file in log(view(table, gm), gm, 0, steps).files}
+    story = files["fight.md"].decode()
     assert "Nanoc hits Goblin 1" in story and facts["fingerprint"] in story
 
 

@@ -1,4 +1,4 @@
-"""A fight as three files: a story to read, the same as data, and a page to share."""
+"""A fight as three files: a page to share, a full record to read, and the same as data."""
 
 from collections.abc import Mapping, Sequence
 
@@ -46,4 +46,4 @@ def log(
         lines.append("**This copy holds the GM's secrets.** To share, ask a player for theirs.")
     elif any(entry.record.secret for entry in fight.entries):
         lines.append("**This copy holds your secret rolls.**")
-    return Card("\n".join(lines), files=[*files, page])
+    return Card("\n".join(lines), files=[page, *files])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.combat import events
-from bot.render.log.contents import FightLog
+from bot.render.log.contents import FightLog, named_emoji
 from bot.render.text import escape, joined
 from bot.rulesets import RULESETS
 
@@ -21,12 +21,13 @@ def _lines(fight: FightLog) -> Iterator[str]:
         if isinstance(event, events.RoundBegan) and not entry.undone:
             yield f"\n## Round {event.round}\n"
             continue
-        marks = "*(taken back)* " * entry.undone + "*(secret)* " * entry.record.secret
-        lines = [*map(_in_a_list, entry.passage.text.splitlines())]
+        applies = {"taken back": entry.undone, "secret": entry.record.secret}
+        marks = "".join(f"*({mark})* " for mark in applies if applies[mark])
+        lines = [*map(_in_a_list, named_emoji(entry.passage.text).splitlines())]
+        if isinstance(event, events.Fell | events.CupLifted | events.CupAbandoned):
+            lines.append(f"The sealed die's fingerprint: `{event.fingerprint}`")
         if isinstance(event, events.CupLifted):
             lines.append(f"To check it: `printf %s '{event.proof}' | sha256sum`")
-        if isinstance(event, events.Fell):
-            lines.append(f"The sealed die's fingerprint: `{event.fingerprint}`")
         yield f"- {marks}" + "  \n  ".join(filter(None, lines))
     yield "\n## Who fought\n" if fight.over else "\n## Where things stand\n"
     for fighter in fight.fighters:

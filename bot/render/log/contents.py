@@ -16,6 +16,7 @@ from bot.render.text import escape, joined
 from bot.rulesets.sheet import Effect
 
 _TIMESTAMP = re.compile(r"<t:\d+:R>")
+_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
 _FATES = {"uncertain": "under the cup", "standing": ""}
 
 
@@ -60,6 +61,11 @@ class FightLog(Struct, frozen=True, kw_only=True):
     def latest(self, number: int) -> "FightLog":
         dropped = max(len(self.entries) - number, 0)
         return replace(self, entries=self.entries[dropped:], whole=self.whole and not dropped)
+
+
+def named_emoji(markdown: str) -> str:
+    """Return Markdown with each server emoji as `:name:`, since only Discord can draw one."""
+    return _EMOJI.sub(lambda found: found[1].replace("_", r"\_"), markdown)
 
 
 def gather(view: View, audience: Viewer, since: int, steps: Sequence[Step]) -> FightLog:

@@ -6,13 +6,15 @@ from itertools import groupby
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from bot.render.log.contents import named_emoji
+
 _PARSER = MarkdownIt("zero").enable(["escape", "emphasis", "backticks", "strikethrough"])
 # Discord goes line by line, and has small print, so only what is inside a line is CommonMark.
 _START = re.compile(r"(> ?)?(-# |#{1,3} )?")
 
 
 def inline(markdown: str) -> Markup:
-    return Markup(_PARSER.renderInline(markdown))
+    return Markup(_PARSER.renderInline(named_emoji(markdown)))
 
 
 def html(markdown: str) -> Markup:

@@ -1,0 +1,191 @@
+"""What the page tells of a fight: its title, who fought, and the story that stands."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from bot.combat import events as e
+from bot.combat import mobs
+from bot.render.card import Tone
+from bot.render.log.contents import Entry, Fighter, FightLog
+from bot.render.story import Passage
+
+Kind = Literal["", "words", "fall", "verdict", "end"]
+
+# Each of these is a paragraph by itself, and has a style of its own.
+_KINDS: dict[type[e.Event], Kind] = {
+    e.Said: "words",
+    e.Fell: "fall",
+    e.CupLifted: "verdict",
+    e.FightEnded: "end",
+}
+# The running of the table, which is no part of the story.
+_UPKEEP = (
+    (e.AutoSet | e.CarriedOn | e.Forgotten | e.GmChanged | e.Nudged | e.OptionsSet)
+    | (e.PortraitSet | e.Reseated | e.SceneEnded | e.TimedOut | e.TraitsKept | e.TurnMoved)
+    | (e.PowerDeclined | e.Undone)
+)
+_UPKEEP_NOTES = {"counter passed", "edited", "readies", "still hidden"}
+# Before the first round, these only lead up to the list of who fought.
+_SET_UP = e.Arrived | e.EnemiesAdded | e.Noted
+# A title names this many of a side, and counts any more.
+_NAMED = 3
+
+
+@dataclass
+class Paragraph:
+    """An outcome and what followed from it, or someone's words."""
+
+    secret: bool
+    passages: list[Passage] = field(default_factory=list)
+    kind: Kind = ""
+    # Of a paragraph that has a kind.
+    entry: Entry | None = None
+
+    @property
+    def tone(self) -> Tone:
+        return next((it.tone for it in self.passages if it.tone is not Tone.PLAIN), Tone.PLAIN)
+
+    @property
+    def about(self) -> str:
+        """The name of whoever speaks, falls or is under the cup."""
+        return name(self.entry.record.event) if self.entry else ""
+
+    @property
+    def text(self) -> str:
+        said = "\n".join(passage.text for passage in self.passages)
+        # The rest of the recap is in the list of who fought.
+        return said.partition("\n")[0] if self.kind == "end" else said
+
+
+class Chapter(NamedTuple):
+    title: str
+    paragraphs: list[Paragraph]
+
+
+class Line(NamedTuple):
+    """One line in the list of who fought: a combatant, or a mob and the first of its members."""
+
+    name: str
+    summary: str
+    first: Fighter
+    number: int = 1
+
+
+def name(event: e.AnyEvent) -> str:
+    """Return the name of whom an event is about, if it is about one combatant."""
+    return getattr(getattr(event, "who", None), "name", "")
+
+
+def title(fight: FightLog) -> str:
+    """Return who fought whom and, once it is over, how it came out."""
+    party = [it for it in fight.fighters if it.in_party]
+    foes = [it for it in fight.fighters if not it.in_party and not it.hidden]
+    if not (party and foes):
+        return "A fight"
+    kinds = [
+        f"{len(mob)} {mobs.plural(kind)}" if len(mob) > 1 else mob[0].name
+        for kind, mob in mobs.by_kind(foes).items()
+    ]
+    we = _side([it.name for it in party], f"{len(party)} adventurers")
+    they = _side(kinds, f"{len(foes)} enemies")
+    if not (fight.over and fight.round):
+        return f"{we} against {they}"
+    alone, link = len(party) == 1, "and"
+    if all(it.status != "standing" for it in foes):
+        verb, link = "overcomes" if alone else "overcome", "but"
+    elif all(it.status != "standing" for it in party):
+        verb = "falls to" if alone else "fall to"
+    else:
+        verb = "breaks off the fight with" if alone else "break off the fight with"
+    outcome = f"{we} {verb} {they}"
+    if not (dead := [it.name for it in party if it.status == "dead"]):
+        return outcome
+    if len(dead) == len(party):
+        return f"{outcome}, {link} {'dies' if alone else 'none survives'}"
+    dies = "dies" if len(dead) == 1 else "die"
+    return f"{outcome}, {link} {_side(dead, f'{len(dead)} of them')} {dies}"
+
+
+def _side(names: Sequence[str], counted: str) -> str:
+    return mobs.listed(names) if len(names) <= _NAMED else counted
+
+
+def party(fight: FightLog) -> list[Line]:
+    return [Line(it.name, it.summary, it) for it in fight.fighters if it.in_party]
+
+
+def enemies(fight: FightLog) -> Iterator[Line]:
+    for kind, mob in mobs.by_kind(it for it in fight.fighters if not it.in_party).items():
+        if len(mob) == 1:
+            yield Line(mob[0].name, mob[0].summary, mob[0])
+            continue
+        states = Counter(it.summary if it.hp is None else f"at {it.summary}" for it in mob)
+        summary = ", ".join(
+            f"{'all' if number == len(mob) else number} {state}" for state, number in states.items()
+        )
+        yield Line(f"{mobs.plural(kind)} ×{len(mob)}", summary, mob[0], len(mob))
+
+
+def chapters(fight: FightLog) -> list[Chapter]:
+    """Return the story round by round, without what was taken back or only ran the table."""
+    found = [Chapter("Before the first round" if fight.whole else "Earlier", [])]
+    begun = not fight.whole
+    for step in _steps(fight.entries):
+        told: list[Entry] = []
+        for entry in step:
+            event = entry.record.event
+            if isinstance(event, e.RoundBegan | e.FightEnded):
+                found[-1].paragraphs.extend(_paragraphs(told))
+                heading = f"Round {event.round}" if isinstance(event, e.RoundBegan) else "The end"
+                found.append(Chapter(heading, []))
+                told, begun = [], True
+            if _is_story(entry, begun):
+                told.append(entry)
+        found[-1].paragraphs.extend(_paragraphs(told))
+    return [chapter for chapter in found if chapter.paragraphs]
+
+
+def _steps(entries: Sequence[Entry]) -> list[list[Entry]]:
+    """Return the entries that stand, step by step."""
+    steps: list[list[Entry]] = [[]]
+    for entry in entries:
+        if entry.first:
+            steps.append([])
+        if not entry.undone:
+            steps[-1].append(entry)
+    return steps
+
+
+def _is_story(entry: Entry, begun: bool) -> bool:
+    event = entry.record.event
+    if type(event) in _KINDS:
+        return True
+    if entry.passage.minor or isinstance(event, _UPKEEP | e.RoundBegan):
+        return False
+    if isinstance(event, e.Noted) and event.note in _UPKEEP_NOTES:
+        return False
+    return begun or not isinstance(event, _SET_UP)
+
+
+def _paragraphs(step: Sequence[Entry]) -> Iterator[Paragraph]:
+    def sort(entry: Entry) -> tuple[bool, Kind]:
+        return entry.record.secret, _KINDS.get(type(entry.record.event), "")
+
+    for (secret, kind), run in groupby(step, sort):
+        if kind:
+            yield from (Paragraph(secret, [entry.passage], kind, entry) for entry in run)
+        else:
+            yield from _outcomes([entry.passage for entry in run], secret)
+
+
+def _outcomes(passages: Sequence[Passage], secret: bool) -> list[Paragraph]:
+    """Return a run of one step's passages as paragraphs, each opened by an outcome."""
+    found: list[Paragraph] = []
+    for passage in passages:
+        if passage.opens or not found:
+            found.append(Paragraph(secret))
+        found[-1].passages.append(passage)
+    return found
