@@ -188,6 +188,16 @@ class SettleEntry(Request, frozen=True, kw_only=True, tag="SettleEntry"):
     doubt: int = 0
 
 
+class ShowReading(Request, frozen=True, kw_only=True, tag="ShowReading"):
+    """How each part is read: of an enemy in the fight, a bestiary entry, or else a character."""
+
+    character: str = ""
+    target: str = ""
+    entry: str = ""
+    # Back to the sheet as it will play.
+    back: bool = False
+
+
 class AddEnemyForm(Request, frozen=True, tag="AddEnemyForm"):
     gm_only: ClassVar[bool] = True
 

@@ -7,7 +7,7 @@ from bot import queries as q
 from bot.handlers import cup, dialogs, erasure, fight, gm, panels, reference, simulation
 from bot.handlers.context import RequestContext, Resume
 from bot.handlers.setup import checkup
-from bot.handlers.sheets import bestiary, building, characters, portraits
+from bot.handlers.sheets import bestiary, building, characters, portraits, reading
 from bot.render.card import Card, Modal
 from bot.request import Request
 
@@ -31,6 +31,7 @@ HANDLERS: dict[type[Request], Handler] = {
     q.WoundForm: cup.wound_form,
     q.BuildCharacter: building.character,
     q.BuildAbility: building.ability,
+    q.ShowReading: reading.show,
     q.ShowCharacter: characters.show,
     q.ListCharacters: characters.list_characters,
     q.ExportCharacters: characters.export,

@@ -1,7 +1,8 @@
 """A sheet as it will play: its doubts first, each with a picker, and then the numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -25,8 +26,12 @@ def entry_token(name: str, sheet: AnySheet) -> str:
     return token(sheet.ruleset, name)
 
 
-def lines(sheet: AnySheet, *, enemy: bool) -> list[str]:
-    summary = RULESETS[sheet.ruleset].summary(sheet, enemy=enemy)
+def lines(sheet: AnySheet, *, enemy: bool, asked: Collection[str] = ()) -> list[str]:
+    """Return how a sheet plays, but for the idle parts that were `asked` about above it."""
+    items = tuple(item for item in sheet.items if item.name not in asked)
+    traits = tuple(t for t in sheet.traits if t.use != "picked" or t.name not in asked)
+    rest = replace(sheet, items=items, traits=traits)
+    summary = RULESETS[sheet.ruleset].summary(rest, enemy=enemy)
     return [_line(label, said) for label, said in summary]
 
 
@@ -36,6 +41,11 @@ def _line(label: str, said: str) -> str:
         main, rest = said[: detail.start()], said[detail.start() :]
         return f"**{escape(label)}: {escape(main)}**{escape(rest)}"
     return f"**{escape(label)}:** {escape(said)}"
+
+
+def asked(sheet: AnySheet, *, enemy: bool) -> list[str]:
+    """Return the names of the parts that `doubts` asks about for now."""
+    return [it.name for it in RULESETS[sheet.ruleset].doubts(sheet, enemy=enemy)[:DOUBTS_AT_ONCE]]
 
 
 def doubts(sheet: AnySheet, request: Settling, *, enemy: bool) -> tuple[list[str], list[Row]]:
@@ -60,41 +70,66 @@ def add_ability(sheet: AnySheet, request: Settling) -> list[Button]:
     """The button that starts the pickers, for the sheet that `request` edits."""
     if not RULESETS[sheet.ruleset].plays_effects or sheet.obstacle:
         return []
-    owner = {name: getattr(request, name, "") for name in ("character", "target", "entry")}
-    return [button("Add ability", replace(queries.BuildAbility(), **owner))]
+    return [button("Add ability", replace(queries.BuildAbility(), **owner(request)))]
 
 
-def saved(shown: SheetRead, lead: str = "") -> Card:
-    """The card that every way of making or changing a sheet ends on."""
-    assert shown.sheet
-    request = _request(shown)
-    questions, rows = doubts(shown.sheet, request, enemy=shown.enemy)
-    title = RULESETS[shown.sheet.ruleset].title
-    heading = joined(f"{lead}**{escape(shown.name)}**", f"{shown.max_hp} HP", title)
-    buttons = add_ability(shown.sheet, request)
+def owner(request: Settling) -> dict[str, Any]:
+    """Return the fields by which a request names the sheet that it edits."""
+    return {name: getattr(request, name, "") for name in ("character", "target", "entry")}
+
+
+def saved(shown: SheetRead, lead: str = "", *, explains: bool = False) -> Card:
+    """The card that every way of making or changing a sheet ends on.
+
+    If `shown.line` names what was gained, the card only asks about that. It has a button for how
+    each part was read if it `explains`, or if any part is kept in other words than it was typed.
+    """
+    sheet, request = shown.sheet, editing(shown)
+    assert sheet
+    questions, rows = doubts(sheet, request, enemy=shown.enemy)
+    if shown.line:
+        heading = f"**{escape(shown.name)}** has something that I had to guess at."
+        return Card("\n".join([heading, *questions]), Tone.ASKING, rows)
+    rules, named = RULESETS[sheet.ruleset], asked(sheet, enemy=shown.enemy)
+    heading = joined(f"{lead}**{escape(shown.name)}**", f"{shown.max_hp} HP", rules.title)
+    buttons = add_ability(sheet, request)
     if shown.dropped and isinstance(request, actions.SheetEdit):
         questions.append(f"⚠️ **Dropped:** {_some(shown.dropped)}")
         keep = replace(request, keep=token(*shown.dropped))
         buttons.insert(0, button("Keep the rest", keep, "primary"))
-    if len(carried := only_carried(shown.sheet)) > 1:
-        questions.append(f"Only carried for now: {_some(carried)}")
+    if len(carried := only_carried(sheet)) > 1:
+        if later := [name for name in carried if name not in named]:
+            questions.append(f"Only carried for now: {_some(later)}")
+            named += later
         buttons.insert(0, button("All just carried", replace(request, settle=ALL_CARRIED)))
+    written = {part.text for part in rules.parts(sheet)} if shown.parts else set()
+    if explains or any(typed not in written for typed, _ in shown.parts):
+        buttons.append(button("How I read it", queries.ShowReading(**owner(request))))
     tone = Tone.ASKING if rows or shown.dropped else Tone.GOOD
     rows += [buttons] if buttons else []
     questions += [f"**Replaced or removed:** {_some(shown.removed)}"] if shown.removed else []
     top = "\n".join([heading, *questions])
-    plays = text.fit(lines(shown.sheet, enemy=shown.enemy), ROOM - text.length(top) - 500)
-    read = [f"{escape(typed)} → {escape(meant)}" for typed, meant in shown.parts]
-    room = ROOM - text.length(top + plays) - 40
-    how = f"__How I read it__\n{text.fit(read, room)}" if read else ""
-    return Card("\n\n".join(filter(None, [top, plays, how])), tone, rows)
+    plays = text.fit(lines(sheet, enemy=shown.enemy, asked=named), ROOM - text.length(top) - 2)
+    return Card(f"{top}\n\n{plays}", tone, rows)
+
+
+def reading(shown: SheetRead) -> Card:
+    """Return each of `shown.parts` beside its meaning, with a way back to the sheet."""
+    heading = f"How I read **{escape(shown.name)}**"
+    read = [
+        escape(part) if part == meant else f"{escape(part)} → {escape(meant)}"
+        for part, meant in shown.parts
+    ]
+    back = button("Back", queries.ShowReading(back=True, **owner(editing(shown))))
+    return Card(f"{heading}\n{text.fit(read, ROOM - text.length(heading) - 1)}", rows=[[back]])
 
 
 def _some(parts: Sequence[str]) -> str:
     return text.fit([*map(escape, parts)], 500, "; ")
 
 
-def _request(shown: SheetRead) -> Settling:
+def editing(shown: SheetRead) -> Settling:
+    """Return the request that edits a sheet, with no change filled in."""
     assert shown.sheet
     if not shown.combatant:
         return queries.SettleEntry(entry=entry_token(shown.name, shown.sheet))

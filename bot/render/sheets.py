@@ -19,17 +19,15 @@ def character(pc: CombatantView, request: Paged, *, editable: bool = False) -> C
     assert pc.vitals
     sheet = pc.vitals.sheet
     questions, rows = review.doubts(sheet, EditCharacter(character=pc.id), enemy=False)
-    lines = [
-        combatants.character(pc, fighting=False),
-        *(questions if editable else ()),
-        "",
-        *review.lines(sheet, enemy=False),
-    ]
-    card = paged(f"📝 **A {RULESETS[sheet.ruleset].title} character**", lines, request)
+    asked = review.asked(sheet, enemy=False) if editable else []
+    lines = [*(questions if editable else ()), "", *review.lines(sheet, enemy=False, asked=asked)]
+    heading = joined(combatants.character(pc, fighting=False), RULESETS[sheet.ruleset].title)
+    card = paged(text.clip(heading, ROOM // 2), lines, request)
     card = replace(card, portrait=pc.portrait)
     buttons = review.add_ability(sheet, EditCharacter(character=pc.id))
-    buttons += [button("Use", UseAbility(actor=pc.id))] * bool(buttons)
-    if RULESETS[sheet.ruleset].advances(sheet, ""):
+    if buttons and pc.status == "standing":
+        buttons.append(button("Use", UseAbility(actor=pc.id)))
+    if pc.status == "standing" and RULESETS[sheet.ruleset].advances(sheet, ""):
         buttons.append(button("Advance", Advance(character=pc.id), "success"))
     rows += [buttons] if buttons else []
     return replace(card, rows=[*rows, *card.rows]) if editable else card
@@ -59,11 +57,8 @@ def enemy(entry: Entry, *, own: bool = False) -> Card:
     if own and (buttons := review.add_ability(entry.sheet, settling)):
         rows.append(buttons)
     lines = [heading, *filter(None, [escape(entry.note), entry.challenge]), *questions, ""]
-    return Card(
-        text.fit(lines + review.lines(entry.sheet, enemy=True), ROOM),
-        rows=rows,
-        portrait=entry.portrait,
-    )
+    lines += review.lines(entry.sheet, enemy=True, asked=review.asked(entry.sheet, enemy=True))
+    return Card(text.fit(lines, ROOM), rows=rows, portrait=entry.portrait)
 
 
 def bestiary(own: Sequence[Entry], built_in: Iterable[Entry], request: Paged) -> Card:

@@ -137,5 +137,5 @@ async def test_more_of_a_known_potion_needs_only_its_name(club, gm, ann):
     await ann.slash("character create", name="Vel", stats="bow; healing potion (heal 5, 3 uses)")
     await gm.slash("gm claim")
     await ann.slash("character edit", add="healing potion x2")
-    card = (await gm.slash("gm give", target="vel", item="healing potion")).private[0]
-    assert "heal 5, 3 uses" in card.text and not card.choices
+    assert not (await gm.slash("gm give", target="vel", item="healing potion")).private
+    assert "heal 5, 3 uses" in await sheet(ann)

@@ -16,7 +16,10 @@ async def exported(person, group):
 async def test_creating_shows_how_each_part_was_read(ann):
     stats = "• `long sword`\n• Stunned (Mild, −1); Brave + 1 instinct"
     made = await ann.slash("character create", name="Nanoc", stats=stats)
-    assert made.private.text.count("→") == 3 and "Stunned" in made.private.text
+    assert "→" not in made.private.text and "Stunned" in made.private.text
+    read = (await ann.click("How I read it")).aside
+    assert "trait Brave: +1 on Instinct Checks" in read.text and "weapon long sword" in read.text
+    assert (await ann.click("Back", read)).aside.whole() == made.private[0].whole()
     assert "takes a seat" in made.public.text
     assert "In hand: long sword" in (await ann.slash("character show")).aside.text
 

@@ -13,10 +13,11 @@ from bot.combat.management import sheets
 from bot.combat.table import Combatant
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
 from bot.rulesets import RULESETS, AnySheet, edits
-from bot.rulesets.edits import Edited
 from bot.rulesets.sheet import Ability, Item
 
 _AWARDS = [Choice(str(xp), f"{xp} XP") for xp in range(1, 6)]
+# Each is a card of its own. `/character show` asks about the others.
+_MOST_ASKED = 6
 
 
 def _characters(ctx: ActionContext, text: str) -> list[Combatant]:
@@ -63,8 +64,9 @@ def advance(ctx: ActionContext, action: Advance) -> None:
         )
         question = f"{pc.name} has {pc.sheet.xp} XP{barred}. What do they gain?"
         raise Unclear(question, "choice", choices)
+    guesses = {*chosen.sheet.unsure} - {*pc.sheet.unsure}
     sheets.change_sheet(pc, chosen.sheet)
-    sheets.show(ctx, pc, Edited(pc.sheet))
+    sheets.ask_about(ctx, pc, guesses)
     ctx.emit(Advanced(pc.who, chosen.label, chosen.detail, _can_advance(pc)))
 
 
@@ -74,7 +76,7 @@ def give(ctx: ActionContext, action: Give) -> None:
         if pc.cup:
             raise Refusal(f"{pc.name} is under the cup, and stays as they are until /checkvitals.")
         rules = RULESETS[pc.sheet.ruleset]
-        old, (new, parts) = pc.sheet, rules.amend(pc.sheet, action.item, enemy=False)
+        new, parts = rules.amend(pc.sheet, action.item, enemy=False)
         if not parts:
             raise Refusal("That gives nothing. Name an item, as in Healing potion (heal 5).")
         given = rules.amend(None, action.item, enemy=False).sheet
@@ -84,9 +86,8 @@ def give(ctx: ActionContext, action: Give) -> None:
                 "Replace",
             )
         sheets.change_sheet(pc, _topped_up(pc, new, given))
-        # It is read alike for all, so one sheet shows how.
-        if pc is receivers[0]:
-            sheets.show(ctx, pc, Edited(pc.sheet, parts), old)
+        if pc in receivers[:_MOST_ASKED]:
+            sheets.ask_about(ctx, pc, given.unsure)
         ctx.emit(Received(pc.who, "; ".join(typed for typed, _ in parts)))
 
 

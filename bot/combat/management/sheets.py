@@ -1,5 +1,7 @@
 """Names and stat lines on their way onto a combatant."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
 from bot import names
@@ -52,6 +54,14 @@ def show(
     shown = report(combatant.name, made, enemy=combatant.is_enemy, combatant=combatant.id)
     gone = edits.missing(old, made.sheet) if old else []
     ctx.tell_caller(replace(shown, removed=tuple(t for t in gone if t not in made.dropped)))
+
+
+def ask_about(ctx: ActionContext, pc: Combatant, guesses: Collection[str]) -> None:
+    """Ask the caller about these parts, if they are still unsure, without showing the sheet."""
+    if unsure := tuple(name for name in pc.sheet.unsure if name in guesses):
+        asked = Edited(replace(pc.sheet, unsure=unsure))
+        shown = report(pc.name, asked, enemy=False, combatant=pc.id)
+        ctx.tell_caller(replace(shown, line=", ".join(unsure)))
 
 
 def edited(ctx: ActionContext, combatant: Combatant, action: SheetEdit) -> Edited:

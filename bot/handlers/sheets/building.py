@@ -1,19 +1,16 @@
 """Characters and abilities that are made step by step, by pickers."""
 
-from typing import NamedTuple
-
 from msgspec.structs import replace
 
 from bot import names, queries
-from bot.combat import actions, lookup
-from bot.combat.management import characters, enemies
+from bot.combat import actions
 from bot.dice import RandomDice
 from bot.handlers.context import RequestContext, Resume
-from bot.handlers.sheets import bestiary
+from bot.handlers.sheets import reading
 from bot.refusal import Refusal
-from bot.render import builder
+from bot.render import builder, review
 from bot.render.card import Card, Modal
-from bot.rulesets import RULESETS, AnySheet, ability_steps, creation
+from bot.rulesets import RULESETS, ability_steps, creation, edits
 
 
 def _picks(request: queries.Building) -> str:
@@ -37,55 +34,32 @@ async def character(ctx: RequestContext, request: queries.BuildCharacter) -> Car
     if progress.step:
         return builder.step(state, f"A new {rules.title} character", progress.step, progress)
     if request.name:
-        made = actions.CreateCharacter(name=request.name, stats=progress.line, ruleset=rules.name)
+        # As the bot writes it, so that the card has no reading to explain.
+        stats = rules.write(rules.read(progress.line, enemy=False).sheet)
+        made = actions.CreateCharacter(name=request.name, stats=stats, ruleset=rules.name)
         return Resume(made, ctx.origin.receipt)
     if request.naming:
         return builder.name_form(state, "Name your character")
     return builder.finished(state, rules.read(progress.line, enemy=False).sheet, progress)
 
 
-class _Owner(NamedTuple):
-    name: str
-    sheet: AnySheet
-    # The request with the owner's id in place of what was typed, and the edit that adds a part.
-    request: queries.BuildAbility
-    edit: actions.SheetEdit | queries.SettleEntry
-
-
-async def _owner(ctx: RequestContext, request: queries.BuildAbility) -> _Owner:
-    """Whose sheet the ability is for. Refuses anyone who may not edit it."""
-    if request.entry:
-        entry = await bestiary.by_token(ctx, request.entry)
-        state = queries.BuildAbility(entry=request.entry)
-        return _Owner(entry.name, entry.sheet, state, queries.SettleEntry(entry=request.entry))
-    here = await ctx.look(roster=True)
-    if request.target:
-        here.require_gm()
-        foe = enemies.enemy(here, request.target)
-        state = queries.BuildAbility(target=foe.id)
-        return _Owner(foe.name, foe.sheet, state, actions.EditEnemy(target=foe.id))
-    try:
-        pc = characters.editable(here, request.character)
-    except lookup.Elsewhere as away:
-        pc = away.character
-    state = queries.BuildAbility(character=pc.id)
-    return _Owner(pc.name, pc.sheet, state, actions.EditCharacter(character=pc.id))
-
-
 async def ability(ctx: RequestContext, request: queries.BuildAbility) -> Card | Modal | Resume:
-    owner, picks = await _owner(ctx, request), _picks(request)
-    rules, enemy = RULESETS[owner.sheet.ruleset], bool(request.target or request.entry)
+    owner, picks = await reading.owned(ctx, request), _picks(request)
+    assert owner.sheet
+    rules, enemy, edit = RULESETS[owner.sheet.ruleset], owner.enemy, review.editing(owner)
     if not rules.plays_effects:
         raise Refusal(f"{rules.title} has no abilities. Edit the sheet's other parts instead.")
     skills = list(rules.common_skills if enemy else rules.skills(owner.sheet))
     progress = creation.replay(ability_steps.steps(rules, skills, enemy=enemy), picks)
-    state, heading = replace(owner.request, picks=picks), f"A new ability for {owner.name}"
+    state = queries.BuildAbility(picks=picks, **review.owner(edit))
+    heading = f"A new ability for {owner.name}"
     if progress.step:
         return builder.step(state, heading, progress.step, progress)
     if request.name:
         quoted = '"{}"'.format(names.clean(request.name).replace('"', "'"))
-        edit = replace(owner.edit, add=progress.line.replace("{}", quoted, 1))
-        return Resume(edit, ctx.origin.receipt)
+        line = progress.line.replace("{}", quoted, 1)
+        written = edits.missing(rules.amend(owner.sheet, line, enemy=enemy).sheet, owner.sheet)
+        return Resume(replace(edit, add="; ".join(written) or line), ctx.origin.receipt)
     if request.naming:
         return builder.name_form(state, "Name the ability")
     return builder.ability(state, heading, progress)

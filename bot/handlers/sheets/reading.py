@@ -1,0 +1,59 @@
+"""The buttons on a sheet's card: whose sheet it is, and how each of its parts is read."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot import queries
+from bot.combat import lookup
+from bot.combat.events import SheetRead
+from bot.combat.management import characters, enemies, sheets
+from bot.handlers.context import RequestContext
+from bot.handlers.sheets import bestiary
+from bot.refusal import Refusal
+from bot.render import review
+from bot.render.card import Card
+from bot.rulesets import RULESETS
+from bot.rulesets.edits import Edited
+from bot.service import workers
+
+
+async def owned(
+    ctx: RequestContext, request: queries.BuildAbility | queries.ShowReading
+) -> SheetRead:
+    """Return the sheet that a request is about. Refuses anyone who may not edit it."""
+    if request.entry:
+        entry = await bestiary.by_token(ctx, request.entry)
+        return sheets.report(entry.name, Edited(entry.sheet), enemy=True)
+    here = await ctx.look(roster=True)
+    if request.target:
+        here.require_gm()
+        found = enemies.enemy(here, request.target)
+    else:
+        try:
+            found = characters.editable(here, request.character)
+        except lookup.Elsewhere as away:
+            found = away.character
+    made = Edited(found.sheet, dropped=found.dropped)
+    return sheets.report(found.name, made, enemy=found.is_enemy, combatant=found.id)
+
+
+async def show(ctx: RequestContext, request: queries.ShowReading) -> Card:
+    draw = partial(_card, await owned(ctx, request), request.back)
+    return await workers.in_thread(ctx.origin.caller.user, draw)
+
+
+def _card(shown: SheetRead, back: bool) -> Card:
+    """What was typed is not kept, so each part is explained as the sheet now has it."""
+    assert shown.sheet
+    if back:
+        return review.saved(shown, explains=True)
+    rules = RULESETS[shown.sheet.ruleset]
+    parts: list[tuple[str, str]] = []
+    for part in rules.parts(shown.sheet):
+        try:
+            parts += rules.amend(None, part.text, enemy=shown.enemy).parts
+        except Refusal:
+            # Such as "dual wield", which means nothing without the weapons.
+            parts.append((part.text, part.text))
+    return review.reading(replace(shown, parts=tuple(parts)))
