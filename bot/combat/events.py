@@ -482,6 +482,7 @@ class SheetRead(Event, frozen=True, tag="SheetRead"):
 
     name: str
     parts: tuple[tuple[str, str], ...]
+    # If only some parts are new, those of them that were guessed at. The card then only asks.
     line: str
     max_hp: int
     sheet: AnySheet | None = None

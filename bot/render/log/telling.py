@@ -10,7 +10,7 @@ from bot.combat import events as e
 from bot.combat import mobs
 from bot.render.card import Tone
 from bot.render.log.contents import Entry, Fighter, FightLog
-from bot.render.story import Passage
+from bot.render.story import Passage, condense
 
 Kind = Literal["", "words", "fall", "verdict", "end"]
 
@@ -184,7 +184,7 @@ def _paragraphs(step: Sequence[Entry]) -> Iterator[Paragraph]:
 def _outcomes(passages: Sequence[Passage], secret: bool) -> list[Paragraph]:
     """Return a run of one step's passages as paragraphs, each opened by an outcome."""
     found: list[Paragraph] = []
-    for passage in passages:
+    for passage in condense(passages):
         if passage.opens or not found:
             found.append(Paragraph(secret))
         found[-1].passages.append(passage)

@@ -53,8 +53,7 @@ class FrothMagic:
         grade, effect = result.grade, result.effect
         overreached = bool(bonus) and (grade is Grade.FAILURE or result.total >= TOO_STRONG)
         mishap = overreached or grade is Grade.CRITICAL_FAILURE
-        working = f"{result.working} · Effect {effect}"
-        return Roll(grade, grade.capitalize(), working, margin=effect, mishap=mishap)
+        return Roll(grade, grade.capitalize(), result.with_effect, margin=effect, mishap=mishap)
 
     def mishap_total(self, roll: Roll, dice: Dice) -> int:
         return dice.roll(20) + roll.margin

@@ -1,0 +1,221 @@
+"""A player who sees only the bot's last public message can play a whole fight from it."""
+
+import random
+
+import pytest
+
+from benchmarks.presses import Seeded
+from bot.rulesets import catalog
+from tests.cogs.club import DODGE, HIT, MISS, open_club, refused
+
+OPTIONS = [
+    {},
+    {"turn_order": "free"},
+    {"enemy_turn": "auto"},
+    {"enemy_turn": "auto", "turn_order": "free"},
+    {"vitals": "gm", "free_dodges": "unlimited"},
+]
+# Each of these leaves the fight where it was.
+IDLE = {"More", "GM", "Join", "Read", "Pick who is caught"}
+THE_GMS = ("Begin", "All attack", "Next", "End fight", "Check all", "Announce", "Nobody else")
+THE_GMS += ("Damage", "Heal (", "Condition", "Story")
+
+
+async def seat_four(club, ruleset, enemies, **start):
+    await club.gm.slash("combat start", ruleset=ruleset, enemies=enemies, **start)
+    players = [club.person(f"Player {n}") for n in range(4)]
+    for player, hero in zip(players, catalog.ready_mades(ruleset), strict=False):
+        await player.slash("join", character=hero.name)
+    return players
+
+
+async def press(club, players, card, label, pick):
+    """Have someone for whom it works press a button, and answer the pickers that follow."""
+    people = [club.gm] if label.startswith(THE_GMS) else [*pick.sample(players, 4), club.gm]
+    for person in people:
+        shown = await person.click(label, card)
+        while not shown.public and (asking := [it for it in shown.private if it.controls]):
+            if choices := asking[0].choices:
+                shown = await person.pick(pick.choice(choices), asking[0])
+            else:
+                shown = await person.click(pick.choice(asking[0].buttons), asking[0])
+        if not shown.private:
+            return
+    raise AssertionError(f"{label} works for nobody on {card}: {shown}")
+
+
+@pytest.mark.parametrize("options", OPTIONS, ids=lambda it: "-".join(it.values()) or "default")
+async def test_a_whole_fight_is_played_from_the_last_message(tmp_path, ruleset, options):
+    pick = random.Random(f"{ruleset} {options}")
+    async with open_club(tmp_path, Seeded(random.Random(pick.random()))) as club:
+        players = await seat_four(club, ruleset, "3 goblins, 2 wolves")
+        if options:
+            await club.gm.slash("gm options", **options)
+        for _ in range(400):
+            card = club.last()
+            if "The fight is over" in card.headline:
+                break
+            labels = [label for label in card.buttons if label not in IDLE]
+            assert labels, card
+            await press(club, players, card, pick.choice(labels[:1] * 3 + labels), pick)
+            if pick.random() < 0.2:
+                await club.wait(minutes=2)
+        assert "The fight is over" in club.last().headline
+        said = club.public().text
+        assert not [word for word in ("Done.", "Continued", "No longer", "pinned") if word in said]
+        assert not [card for card in club.gm.screen.private if "Done." in card.text]
+
+
+@pytest.mark.parametrize("minutes", [0, 2], ids=["present", "pinged"])
+async def test_a_round_of_four_against_six_leaves_five_messages(tmp_path, ruleset, minutes):
+    async with open_club(tmp_path, Seeded(random.Random(1))) as club:
+        await club.gm.slash("combat start", ruleset=ruleset, enemies="6 goblins")
+        players = [club.person(f"Player {n}") for n in range(4)]
+        for player in players:
+            await player.slash("character create", name=player.member.name, stats="HP 99; dagger")
+        await club.gm.click("Begin")
+        first, pick = club.last().id, random.Random(1)
+        while "Round 2" not in (card := club.last()).headline:
+            await club.wait(minutes)
+            await press(club, players, card, card.buttons[0], pick)
+        assert len([it for it in club.public() if first <= it.id < card.id]) == 5
+
+
+async def test_one_card_asks_the_whole_party_and_a_button_acts_for_its_presser(club, gm, ann, ben):
+    await club.fight(enemies="3 goblins, ork")
+    await club.wait(minutes=2)
+    await gm.click("All attack")
+    card = club.last()
+    assert card.content == f"<@{ann.id}> <@{ben.id}> 👹 **Round 1 · the enemies attack**"
+    assert sorted(card.pings) == [ann.id, ben.id]
+    assert "**Nanoc** 11/11 ← 2 Goblins (Difficulty 12, DMG 2)" in card.text
+    assert card.buttons == ["Dodge", "Full Defense", "Don't dodge", "More", "GM"]
+
+    await ben.click("Dodge", card, rolls=[19, 2])
+    # Ann presses the card as it was before Ben's answer changed it.
+    assert (
+        "**Mira takes no damage**" in club.last().text and "Mira** 11/11 ←" not in club.last().text
+    )
+    await ann.click("Dodge", card, rolls=[19, 2])
+    (answered,) = [it for it in club.public() if "the enemies" in it.headline]
+    assert answered.id == card.id and "**Nanoc takes no damage**" in answered.text
+    assert not answered.controls and "Nanoc's turn" in club.last().headline
+
+
+async def test_a_second_click_answers_neither_for_a_friend_nor_for_a_second_character(
+    club, gm, ann, ben
+):
+    await club.gather(enemies="3 goblins")
+    await ann.slash("character create", name="Kull", stats="Level 1; mace")
+    await gm.click("Begin")
+    await gm.click("All attack")
+    card = club.last()
+    assert "Ann answers for **Nanoc** first" in card.text
+    assert "Nanoc dodges" in (await ann.click("Dodge", card, rolls=DODGE["froth"])).text
+    again = await ann.click("Dodge", card)
+    refused(again.private, "waiting for Kull to answer attacks")
+    assert "Kull dodges" in (await ann.click("Dodge", rolls=DODGE["froth"])).text
+
+
+async def test_the_gm_is_asked_whom_a_shared_button_answers_for(club, gm):
+    await club.fight(enemies="2 goblins")
+    await gm.click("All attack")
+    picker = (await gm.click("Dodge")).aside
+    assert picker.choices == ["Nanoc", "Mira"]
+    assert "Mira dodges" in (await gm.pick("Mira", picker, rolls=DODGE["froth"])).public.text
+
+
+async def test_the_likely_attack_is_on_the_last_target_or_else_the_most_hurt(club, gm, ann, ben):
+    await club.fight(enemies="3 goblins", first="players")
+    await gm.slash("hp", target="goblin 3", amount=-6)
+    assert club.last("GM").buttons[0] == "Attack Goblin 3 · 55%"
+    assert "Goblins ×3, one badly hurt" in club.last("GM").text
+    await ann.pick("Goblin 2", rolls=MISS["froth"])
+    assert "Mira hits Goblin 3" in (await ben.click("Attack", rolls=[12])).text
+    await gm.click("Next", await gm.panel())
+    assert club.last().buttons[0] == "Attack Goblin 2 · 55%"
+
+
+async def test_a_verdict_comes_before_the_turn_that_follows(club, gm, ann, ben, ruleset):
+    await club.fight(ruleset, first="players")
+    await club.fell(die=3)
+    await ben.click("Check vitals", club.last())
+    *_, kneeling, verdict, turn = club.public()
+    assert "kneels" in kneeling.headline and verdict.headline == "⚰️ **Nanoc is dead**"
+    assert verdict.buttons == ["New character", "Verify"] and "All attack" in turn.buttons
+
+
+async def test_a_fall_in_the_enemies_turn_leaves_the_waiting_dodge_last(club, gm, ann, ben):
+    await club.gather("dt", "2 goblins")
+    await gm.slash("hp", target="nanoc", amount=-10)
+    await gm.click("Begin")
+    await gm.click("All attack")
+    await ann.click("Don't dodge", rolls=[12])
+    *_, cause, cup, waiting = club.public()
+    assert "Nanoc takes" in cause.text and "Nanoc is down" in cup.headline
+    assert "**Mira** 11/11 ←" in waiting.text and waiting.buttons[0] == "Dodge"
+    refused(await ben.click("Check vitals", cup), "waiting for Mira to answer attacks")
+
+
+async def test_talk_sits_below_the_card_until_it_would_leave_the_screen(club, gm, ann, ben):
+    await club.fight(first="players")
+    turn = club.last()
+    await ben.slash("say", text="Go on!")
+    assert [card.id for card in club.public()][-2] == turn.id
+    await ben.slash("say", text="Hit it! " * 37)
+    await ben.slash("say", text="Harder! " * 37)
+    moved = club.last("GM")
+    assert moved.id != turn.id and moved.text == turn.text and not moved.pings
+    assert turn.id not in [card.id for card in club.public()]
+    assert "Nanoc hits" in (await ann.click("Attack", moved, rolls=HIT["froth"])).text
+
+
+async def test_the_gms_panel_has_surrender_while_the_enemies_act_by_themselves(club, gm, ann):
+    await club.gather()
+    await gm.slash("gm options", enemy_turn="auto")
+    await gm.slash("combat add", name="ork", hidden=True)
+    await gm.click("Begin")
+    refused(await ann.click("GM"), "Only this table's GM")
+    panel = await gm.panel()
+    assert "**Hidden:** Ork" in panel.text and "Ambush" in panel.buttons
+    await gm.click("Surrender or flee", panel)
+    await gm.pick("Goblin 1")
+    assert "Goblin 1 surrenders" in (await gm.pick("Surrender")).public.text
+    assert "Dodge" in club.last().buttons and "Ork" not in club.public().text
+
+
+async def test_a_lone_boss_uses_an_ability_from_the_gms_panel(club, gm):
+    await club.gather(enemies="")
+    await gm.slash("combat add", name="Lich", stats="Level 3; Wail (all enemies, damage 2)")
+    await gm.click("Begin")
+    await gm.click("Use an ability", await gm.panel())
+    await gm.pick("Wail")
+    assert "**Nanoc** 11/11, **Mira** 11/11 ← Lich with Wail" in club.last().text
+
+
+async def test_an_obstacle_has_its_own_words_and_buttons(club, gm, ann):
+    await club.gather(enemies="")
+    await gm.slash("combat add", name="Locked gate", stats="HP 1; obstacle")
+    await gm.click("Begin")
+    card = club.last()
+    assert "**In the way:** Locked gate" in card.text and "Enemies" not in card.text
+    assert card.buttons[0] == "Overcome" and "Full Defense" not in (await ann.more()).buttons
+    await ann.click("Overcome", card, rolls=[19])
+    assert "The way is clear" in club.last().headline
+    assert "1 obstacle overcome" in (await gm.click("End fight")).text
+
+
+async def test_the_recap_adds_up_and_its_buttons_go_with_the_next_fight(club, gm, ann):
+    await club.gather()
+    await gm.slash("hp", target="nanoc", amount=-2)
+    await gm.click("Begin")
+    for amount in (-6, 4):
+        await gm.slash("hp", target="nanoc", amount=amount)
+    await gm.slash("hp", target="mira", amount=-3, blow=True)
+    await gm.click("Take Condition")
+    await gm.click("End fight", await gm.panel())
+    recap = club.last()
+    assert "**Nanoc** dealt 0, took 6, healed 4: 9 → 7 HP" in recap.text
+    assert "**Mira** dealt 0, took 0: 11 HP · Mild wound" in recap.text
+    await gm.click("New fight", recap)
+    assert not club.public().having("The fight is over").controls
