@@ -9,6 +9,7 @@ import discord
 import simcord
 
 from bot.client import create_bot
+from bot.hosting.preview import like_discord
 from bot.hosting.serving import quiet_logging, stop_signal
 from bot.settings import CannotStart, Settings
 
@@ -35,7 +36,7 @@ async def _serve(folder: Path, ruleset: str, port: int | None, browser: bool) ->
     stop = stop_signal()
     async with simcord.run(bot, settle_timeout=30) as env:
         channel, people = await _set_the_table(env, ruleset)
-        async with env.preview(channel, viewers=people, layout="channel", port=port) as preview:
+        async with like_discord(env, channel, people, port) as preview:
             print(f"Deathcup's demo is at {preview.url}\nCtrl+C stops it.", flush=True)
             if browser:
                 await asyncio.to_thread(webbrowser.open, preview.url)

@@ -1,14 +1,18 @@
 """The demo as a person meets it: `deathcup demo` in a process, and its page in Chromium."""
 
+import os
 import re
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
+import pytest
 from playwright.sync_api import sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+needs_chromium = pytest.mark.skipif(not CHROMIUM and not os.getenv("CI"), reason="needs Chromium")
 _QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -32,7 +36,7 @@ def demo(*arguments, command=(sys.executable, "-m", "bot"), cwd=None):
 
 
 @contextmanager
-def visit(url, width=420, height=900):
+def visit(url, width=390, height=720):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
         page = browser.new_page(viewport={"width": width, "height": height})
@@ -41,9 +45,17 @@ def visit(url, width=420, height=900):
         browser.close()
 
 
+def _span(element):
+    box = element.bounding_box()
+    return box["y"], box["y"] + box["height"]
+
+
 class Page:
+    """`press` and `pick` scroll to a control if they must. `tap` and `choose` never scroll."""
+
     def __init__(self, page):
         self.page = page
+        self.list = page.locator("#channel-timeline")
         self.messages = page.locator("article.channel-message")
         self._settle()
 
@@ -81,6 +93,45 @@ class Page:
     def pick(self, placeholder, option=""):
         self.menu(placeholder).click()
         self._act(self.page.locator(".select-option:visible", has_text=option).first.click)
+
+    def tap(self, label, on=None):
+        self._act(lambda: self._touch(self.button(label, on)))
+
+    def choose(self, placeholder, option=""):
+        """The menu must be in view, and stay so. Only its own list of options may scroll."""
+        self._touch(self.menu(placeholder))
+        self._settle()
+        self.assert_in_view(self.menu(placeholder))
+        wanted = self.page.locator(".select-option:visible", has_text=option).first
+        wanted.evaluate("it => { it.closest('.select-list').scrollTop = it.offsetTop }")
+        self._act(lambda: self._click_at(wanted))
+
+    def _touch(self, control):
+        self.assert_in_view(control)
+        self._click_at(control)
+
+    def _click_at(self, control):
+        box = control.bounding_box()
+        self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    def assert_in_view(self, what):
+        """All of a message, a control, or the last paragraph with this text, is on the screen."""
+        if isinstance(what, str):
+            what = self.messages.get_by_text(what).last
+        (top, bottom), (first, last) = _span(what), _span(self.list)
+        said = f"{what.inner_text()!r} is at {top} to {bottom}, and {first} to {last} is in view"
+        assert first - 1 <= top < bottom <= last + 1, said
+
+    def assert_at_newest(self):
+        """The bottom of the newest message is in view, however tall that is."""
+        (_, bottom), (first, last) = _span(self.messages.last), _span(self.list)
+        assert first < bottom <= last + 1, f"it ends at {bottom}, and {first} to {last} is in view"
+        assert self.page.locator("#history-newer").is_hidden()
+
+    def photograph(self, name):
+        """Keep the screen as it is, if SCREENSHOTS names a folder."""
+        if folder := os.getenv("SCREENSHOTS"):
+            self.page.screenshot(path=Path(folder, f"{name}.png"))
 
     def type(self, command, **options):
         self.page.locator("#channel-composer-input").fill(command)

@@ -1,23 +1,14 @@
 """A newcomer's first minutes, at a phone's width. Set SCREENSHOTS to a folder to keep pictures."""
 
 import hashlib
-import os
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.demo.browser import CHROMIUM, demo, visit
+from tests.demo.browser import demo, needs_chromium, visit
 
-pytestmark = pytest.mark.skipif(not CHROMIUM and not os.getenv("CI"), reason="needs Chromium")
-
-
-def photograph(page, name):
-    if folder := os.getenv("SCREENSHOTS"):
-        page.messages.last.scroll_into_view_if_needed()
-        page.page.wait_for_timeout(400)
-        page.page.screenshot(path=Path(folder, f"{name}.png"))
+pytestmark = needs_chromium
 
 
 def answer_the_newest_card(page):
@@ -29,7 +20,7 @@ def answer_the_newest_card(page):
         return False
     for label in ("Lose HP", "Counter", "Don't dodge", "Pass"):
         if page.button(label, asking.last).count():
-            photograph(page, label)
+            page.photograph(label)
             page.press(label, asking.last)
             break
     return True
@@ -40,11 +31,11 @@ def test_a_newcomer_comes_to_a_fall_and_a_reveal_without_changing_viewer(ruleset
     with demo("--ruleset", ruleset) as url, visit(url) as page:
         expect(page.messages.get_by_text("Try this first")).to_be_in_viewport()
         expect(page.menu("Attack with")).to_be_in_viewport()
-        photograph(page, "welcome")
+        page.photograph("welcome")
         page.pick("Attack with", "Skeleton")
         while not page.button("Last words").count():
             assert answer_the_newest_card(page)
-        photograph(page, "fall")
+        page.photograph("fall")
         under_cup = page.messages.filter(has_text="Fingerprint of the d20").first
         fingerprint = re.search(r"\b[0-9a-f]{64}\b", under_cup.inner_text())[0]
         assert under_cup.locator("img[src]:not(.avatar)").count()
@@ -53,7 +44,7 @@ def test_a_newcomer_comes_to_a_fall_and_a_reveal_without_changing_viewer(ruleset
             page.press("Check vitals", under_cup)
             if f"of fingerprint {fingerprint}" not in page.text:
                 answer_the_newest_card(page)
-        photograph(page, "reveal")
+        page.photograph("reveal")
         proof = re.search(r"\d+:[0-9a-f]{32}", page.text)[0]
         assert hashlib.sha256(proof.encode()).hexdigest() == fingerprint
         page.press("Verify")
@@ -90,16 +81,16 @@ def test_a_character_is_built_by_pickers():
     with demo() as url, visit(url) as page:
         page.become("Ben")
         page.press("Join")
-        photograph(page, "join")
+        page.photograph("join")
         page.press("Build one")
         page.pick("Pick one", "Warrior")
         page.pick_several("Pick 2", "shield", "helmet")
         page.pick("Pick one", "Tracking")
-        photograph(page, "building")
+        page.photograph("building")
         page.pick_several("Pick 2", "Athletics", "Craft")
         page.pick("Pick one", "claymore")
         page.press("Roll the rest")
-        photograph(page, "built")
+        page.photograph("built")
         page.press("Name and play")
         page.submit(Name="Brunna")
         assert "In hand: claymore" in page.text and "Brunna (Ben) takes a seat" in page.text
@@ -115,9 +106,9 @@ def test_a_careless_stat_line_is_corrected_by_presses():
         page.press("Edit and try again")
         page.submit(Stats="lvl 2, 14hp, masterwork urumi +3, shield, lucky coin")
         assert "Unarmed" in page.text
-        photograph(page, "doubts")
+        page.photograph("doubts")
         page.pick("urumi is", "A melee weapon: Base DMG 3")
         page.pick("shield is", "Mundane")
         page.pick("lucky coin is", "Just carried")
-        photograph(page, "corrected")
+        page.photograph("corrected")
         assert "In hand: urumi · +5 to hit" in page.text and "❓" not in page.text
