@@ -23,6 +23,10 @@ class Unclear(Refusal):
         self.choices = list(choices)
 
 
+class Tradeoff(Unclear):
+    """Its few choices are to be compared, so each is a button that shows its detail too."""
+
+
 class Unconfirmed(Unclear):
     """The request would destroy something, so its `confirmed` field waits for a button.
 

@@ -8,7 +8,7 @@ from bot.combat.management.characters import NoCharacter
 from bot.delivery import discord_format
 from bot.handlers.context import RequestContext, Resume
 from bot.queries import Building, Dismiss, Pick, Reopen
-from bot.refusal import Refusal, Unclear, Unconfirmed
+from bot.refusal import Refusal, Tradeoff, Unclear, Unconfirmed
 from bot.render import builder, cup, dialogs
 from bot.render.card import Card, Modal, Tone, plain
 from bot.render.dialogs import Draft
@@ -19,9 +19,10 @@ async def pick(ctx: RequestContext, request: Pick) -> Card | Resume:
     draft = await ctx.draft(request.draft)
     if request.choice is None:
         return dialogs.picker(draft, request, (await ctx.look()).table.ruleset)
-    if request.choice not in range(len(draft.choices)):
+    number = dialogs.pick_number(request.choice)
+    if number >= len(draft.choices):
         raise Refusal("That isn't one of the choices. Run the command again.")
-    picked = {draft.form.into: draft.choices[request.choice].value}
+    picked = {draft.form.into: draft.choices[number].value}
     return Resume(draft.form.request(**picked), receipt=request.draft)
 
 
@@ -71,6 +72,7 @@ async def _picker(ctx: RequestContext, request: Request, unclear: Unclear) -> Ca
         unclear.choices,
         confirms=isinstance(unclear, Unconfirmed),
         offers_own_character=isinstance(unclear, NoCharacter),
+        as_buttons=isinstance(unclear, Tradeoff),
     )
     ruleset = (await ctx.look()).table.ruleset
     return dialogs.picker(draft, Pick(draft=await ctx.save_draft(draft)), ruleset)

@@ -27,6 +27,11 @@ from bot.render.card import (
 from bot.request import RawRequest, Request
 from bot.rulesets import DEFAULT_RULESET
 
+# A pick's value is its number, after digits that are its draft's own. A client may keep the last
+# picker's selection when the next replaces it, and then won't send the same value again.
+_NUMBERS = 100_000
+_MARKS = 999_983
+
 
 class Draft(Struct, frozen=True, omit_defaults=True):
     """A request that waits for one more answer. It is stored, since an id has no room for it."""
@@ -38,6 +43,16 @@ class Draft(Struct, frozen=True, omit_defaults=True):
     for_gm: bool = False
     confirms: bool = False
     offers_own_character: bool = False
+    as_buttons: bool = False
+
+
+def pick_value(draft: int, number: int) -> int:
+    return draft % _MARKS * _NUMBERS + number
+
+
+def pick_number(value: int) -> int:
+    """Which choice a value means. Buttons and earlier releases give the bare number."""
+    return value % _NUMBERS
 
 
 def picker(draft: Draft, request: Pick, ruleset: str = DEFAULT_RULESET) -> Card:
@@ -45,10 +60,19 @@ def picker(draft: Draft, request: Pick, ruleset: str = DEFAULT_RULESET) -> Card:
     if draft.confirms:
         confirm = button(draft.choices[0].label, Pick(draft=request.draft, choice=0), "danger")
         rows = [[confirm, button("Cancel", Dismiss())]]
+    elif draft.as_buttons:
+        buttons = [
+            button(f"{it.label}: {it.detail}", Pick(draft=request.draft, choice=n), "primary")
+            for n, it in enumerate(draft.choices)
+        ]
+        rows = [buttons]
     else:
         pages = -(-len(draft.choices) // MENU)
         page = min(max(request.page, 0), pages - 1)
-        numbered = [choice._replace(value=str(n)) for n, choice in enumerate(draft.choices)]
+        numbered = [
+            choice._replace(value=str(pick_value(request.draft, n)))
+            for n, choice in enumerate(draft.choices)
+        ]
         label = "Pick one" + (f" (page {page + 1} of {pages})" if pages > 1 else "")
         rows = [menu(label, Pick(draft=request.draft), "choice", numbered[page * MENU :][:MENU])]
         rows += page_buttons(request, page, pages)

@@ -31,10 +31,10 @@ async def test_a_froth_campaign(club, gm, ann, ben):
     await begin(gm, "goblin")
     await ann.click("Dodge", rolls=[9])
     await ann.click("Lose HP (4)")
-    assert "60% success · 5% Mishap" in (await ann.pick("Binding Frost")).aside.text
-    assert "Goblin gains Binding Frost" in (await ann.pick("Safely", rolls=[15])).public.text
+    assert "Safely: 60% success · 5% Mishap" in (await ann.pick("Binding Frost")).aside.buttons
+    assert "Goblin gains Binding Frost" in (await ann.click("Safely", rolls=[15])).public.text
     await ben.pick("Mending Touch")
-    mended = await ben.pick("Defiling the ground nearby", rolls=[12, 3])
+    mended = await ben.click("Defile", rolls=[12, 3])
     assert "Mage regains 4 HP" in mended.public.text and "Goblin can't act" in mended.public.text
     await ann.pick("Goblin", rolls=[12])
     await ben.pick("Blessing")

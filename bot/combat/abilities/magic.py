@@ -14,7 +14,7 @@ from bot.combat.prompts import MishapCaught, SpellOutcome
 from bot.combat.rules import effects, harm, hiding, triggers
 from bot.combat.table import Combatant, Table
 from bot.dice import Dice
-from bot.refusal import Choice, Refusal, Unclear
+from bot.refusal import Choice, Refusal, Tradeoff, Unclear
 from bot.rulesets.protocol import Magic, Roll, Situation
 from bot.rulesets.sheet import Ability, Amount
 from bot.rulesets.statlines import clauses
@@ -64,14 +64,12 @@ def prepare(
                 f"Only the GM sets a Difficulty under {usual}. Leave it out, or ask them."
             )
         return casting(action.defile)
-    lines, choices = [f"How does {caster.name} cast {spell.name}?"], []
+    choices = []
     for name, way in magic.ways.items():
         chances = odds.of(partial(casting(name).roll, table, caster))
         said = f"{chances.success:.0%} success · {chances.mishap:.0%} Mishap"
-        terms = f"{way.bonus:+}, " * bool(way.bonus) + f"Difficulty {casting(name).difficulty}"
-        lines.append(f"{way.label} ({terms}): {said}")
         choices.append(Choice(name, way.label, said))
-    raise Unclear("\n".join(lines), "defile", choices)
+    raise Tradeoff(f"How does {caster.name} cast {spell.name}?", "defile", choices)
 
 
 def cast(

@@ -30,8 +30,8 @@ _MISHAPS = {
 class FrothMagic:
     ways: Mapping[str, Way] = {
         "no": Way("Safely", 0, 12),
-        "near": Way("Defiling the ground nearby", 3, 15),
-        "wide": Way("Desecrating a wide area", 5, 15),
+        "near": Way("Defile", 3, 15),
+        "wide": Way("Desecrate", 5, 15),
     }
 
     def cast(
