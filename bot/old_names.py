@@ -88,9 +88,13 @@ bot.demo -> bot.hosting.demo
 bot.health -> bot.hosting.health
 bot.queries
     Status=ShowStatus
+bot.handlers.reference
+    bot.handlers.options: show_options
 bot.render.card
     turners=page_buttons
 bot.render.figures -> bot.render.combatants
+bot.render.guide
+    bot.render.options: table_options
 bot.render.prompts
     Asked=PromptCard ask=draw
 bot.render.story
@@ -156,7 +160,7 @@ cogs.files -> bot.handlers.sheets.files
 cogs.gm
     bot.handlers.gm: screen
     bot.handlers.simulation: run_simulation
-    bot.handlers.reference: show_options
+    bot.handlers.options: show_options
 cogs.privacy
     bot.handlers.erasure: forget
 cogs.reference

@@ -63,6 +63,17 @@ class ShowOptions(Request, frozen=True, tag="ShowOptions"):
     pass
 
 
+class ChangeOption(Request, frozen=True, kw_only=True, tag="ChangeOption"):
+    """A pick on the panel of options, which is then shown again."""
+
+    gm_only: ClassVar[bool] = True
+
+    # As `name=value`.
+    setting: str = ""
+    # Which of the panel's menus this is, only so that their ids differ.
+    menu: int = 0
+
+
 class Simulate(Request, frozen=True, kw_only=True, tag="Simulate"):
     gm_only: ClassVar[bool] = True
 

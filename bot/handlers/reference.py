@@ -1,4 +1,4 @@
-"""Looking things up: help, rules, options, odds and dice statistics."""
+"""Looking things up: help, rules, odds and dice statistics."""
 
 from functools import partial
 
@@ -40,7 +40,3 @@ async def show_dice_stats(ctx: RequestContext, request: queries.DiceStats) -> Ca
     samples = await ctx.tables.cache.scan_history(ctx.origin.place.channel, 0, dicestats.tally)
     seen, _ = await ctx.view()
     return chances.dice_stats(samples, seen.people, request)
-
-
-async def show_options(ctx: RequestContext, request: queries.ShowOptions) -> Card:
-    return guide.table_options((await ctx.view())[0])

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from bot import queries as q
-from bot.handlers import cup, dialogs, erasure, fight, gm, panels, reference, simulation
+from bot.handlers import cup, dialogs, erasure, fight, gm, options, panels, reference, simulation
 from bot.handlers.context import RequestContext, Resume
 from bot.handlers.setup import checkup
 from bot.handlers.sheets import bestiary, building, characters, portraits, reading
@@ -52,7 +52,8 @@ HANDLERS: dict[type[Request], Handler] = {
     q.Checkup: checkup.checkup,
     q.Help: reference.show_help,
     q.ShowRule: reference.show_rule,
-    q.ShowOptions: reference.show_options,
+    q.ShowOptions: options.show_options,
+    q.ChangeOption: options.change_option,
     q.DiceStats: reference.show_dice_stats,
     q.Forget: erasure.forget,
     q.AskOdds: reference.show_odds,

@@ -1,4 +1,4 @@
-"""Help that fits where the table is, its options, and its rules one topic at a time."""
+"""Help that fits where the table is, and its rules one topic at a time."""
 
 import tomllib
 from collections.abc import Sequence
@@ -9,14 +9,12 @@ import msgspec
 from msgspec import Struct
 
 from bot import names
-from bot.combat import options
 from bot.combat.views.table_view import View, Viewer
 from bot.queries import Help
 from bot.refusal import Choice
 from bot.render.card import Card, menu
 from bot.render.help_pages import FIRST_FIGHT, PAGES
 from bot.render.next_step import next_step
-from bot.render.text import person
 from bot.rulesets import RULESETS
 
 _NOW = "now"
@@ -41,18 +39,6 @@ def help_(view: View, reader: Viewer, about: str = "", *, may_claim: bool = True
         now = next_step(view, reader, may_claim=may_claim)
         parts = [f"👉 **Now:** {now}", FIRST_FIGHT, f"Unofficial. {RULESETS[view.ruleset].credit}"]
     return Card("\n\n".join(parts), rows=[menu("More help on…", Help(), "about", choices)])
-
-
-def table_options(view: View) -> Card:
-    lines = [f"⚙️ **This table plays {RULESETS[view.ruleset].title}** (`ruleset` {view.ruleset})"]
-    choices = options.choices(view.ruleset)
-    for name, value in view.options.items():
-        others = [other for other in choices.get(name, ()) if other != value]
-        lines.append(f"`{name}` **{value}**" + (f" (or {', '.join(others)})" if others else ""))
-    lines.append(f"GM: {', '.join(person(gm, view.people) for gm in view.gms) or 'nobody yet'}")
-    return Card(
-        "\n".join([*lines, "The GM sets these with `/gm options`; `/rules` explains them."])
-    )
 
 
 @cache

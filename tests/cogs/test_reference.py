@@ -29,10 +29,10 @@ async def test_every_rule_can_be_picked_and_follows_the_tables_options(gm, rules
     topics = (await gm.slash("rules")).aside.choices
     assert topics == list(await gm.suggestions("rules", "topic"))
     rules = {topic: (await gm.slash("rules", topic=topic)).aside.text for topic in topics}
-    shown = (await gm.slash("gm options")).aside.text
+    offered = {it["value"].split("=")[0] for it in (await gm.slash("gm options")).aside.options}
     for option, values in (CHOICES | {"timer": ("off", "1 hour")}).items():
         about = [topic for topic, text in rules.items() if f"`{option}`" in text]
-        assert bool(about) == (f"`{option}`" in shown), option
+        assert bool(about) == (option in offered), option
         for value in values[1:]:
             await gm.slash("gm options", **{option: value})
             for topic in about:
@@ -138,7 +138,7 @@ async def test_another_games_option_is_not_set_and_only_the_gm_hears_of_it(gm):
     assert "dice" in mixed.private.text and "dice" not in mixed.public.text
     await gm.slash("gm options", ruleset="froth")
     shown = (await gm.slash("gm options")).aside.text
-    assert "`dice` **d20**" in shown and "`vitals` **gm**" in shown
+    assert "What is rolled: **d20**" in shown and "to the GM first" in shown
 
 
 async def test_a_games_options_are_set_with_it_and_wait_for_its_return(gm):
@@ -147,4 +147,4 @@ async def test_a_games_options_are_set_with_it_and_wait_for_its_return(gm):
     await gm.slash("gm options", dice="3d6", ruleset="froth")
     for ruleset in ("dt", "froth"):
         await gm.slash("gm options", ruleset=ruleset)
-    assert "`dice` **3d6**" in (await gm.slash("gm options")).aside.text
+    assert "What is rolled: **3d6**" in (await gm.slash("gm options")).aside.text

@@ -10,11 +10,11 @@ from tests.cogs.club import open_club, refused
 async def play(club):
     gm, ann, ben = club.gm, club.ann, club.ben
     await gm.slash("gm claim")
-    assert "`dice` **d20** (or 3d6)" in (await gm.slash("gm options")).aside.text
+    assert "What is rolled: **d20**" in (await gm.slash("gm options")).aside.text
     refused(await gm.slash("gm options", dice="d8"), "can't be d8")
     await gm.slash("gm options", dice="3d6")
     await gm.slash("gm options", ruleset="pips", mercy="on")
-    assert "`dice` **d6** (or d8)" in (await gm.slash("gm options")).aside.text
+    assert "Dice: d8" in (await gm.slash("gm options")).aside.choices
     assert "takes 1" in (await ann.slash("rules", topic="grit")).aside.text
 
     await gm.slash("combat start", enemies="2 imps")
@@ -42,7 +42,7 @@ async def play(club):
     assert b'"grit": 5' in exported
     assert "Replace" in (await ben.slash("character import", file=("a", exported))).aside.buttons
     await gm.slash("gm options", ruleset="froth")
-    assert "`dice` **3d6**" in (await gm.slash("gm options")).aside.text
+    assert "What is rolled: **3d6**" in (await gm.slash("gm options")).aside.text
 
 
 async def main():
