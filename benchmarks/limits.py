@@ -1,11 +1,12 @@
 """What one bot can serve with Discord's rate limits on.
 
 python -m benchmarks.limits [presses] [shared] [timers] [capacity] [--scale 0.1]
+python -m benchmarks.limits --tables 800 [--every 5] [--seconds 65]
 
-Each part seats its tables with the limits off, and restarts the bot with them on. The restart
-drops every token, so trackers are edited within the global limit, as after 15 minutes of a fight.
-Tables start at different points of a round. They play unmeasured until the cards from before the
-restart, which have no token either, have been answered.
+Each part seats its tables with the limits off, and restarts the bot with them on, those on
+follow-ups included. The restart drops every token, so trackers are edited within the global limit,
+as after 15 minutes of a fight. Tables start at different points of a round. They play unmeasured
+until the cards from before the restart, which have no token either, have been answered.
 """
 
 import argparse
@@ -25,10 +26,12 @@ from tests.process.group import Group, done
 from tests.standin import StandIn
 from tests.store.databases import SERVER, fresh, opened
 
-PROMPT_SECONDS, TRACKER_SECONDS = 1, 15
+PROMPT_SECONDS, TRACKER_SECONDS = 1, 30
 SEATED_AT_ONCE = 20
 WARM_UP_SECONDS = 25
 PRESSES_A_ROUND = 13
+# A load lasts longer than the minute over which a channel's follow-ups are counted.
+LOAD_SECONDS = 65
 
 
 @contextlib.asynccontextmanager
@@ -136,7 +139,7 @@ async def press(discord, bots, players, every, seconds):
     prompts = sorted(wait for watch in watches for wait in watch.prompts)
     lags = sorted(lag for watch in watches for lag in watch.lags)
     print(f"{len(players):,} tables, a press every {every} s: {len(answers) / took:.0f} a second")
-    print(f"  429s: {refused}")
+    print(f"  429s: {refused}", *(f"{n} {kind}" for kind, n in limits.exceeded.items()), sep=", ")
     print(
         f"  the bot's CPU: {cpu / len(answers) * 1000:.1f} ms a press, {cpu / took:.0%} of a core"
     )
@@ -159,7 +162,7 @@ def _rates(counts, seconds):
 async def presses(scale):
     """400 tables that each press every 2 seconds"""
     async with seated_players(round(400 * scale)) as (discord, bots, players):
-        await press(discord, bots, players, every=2, seconds=30)
+        await press(discord, bots, players, every=2, seconds=LOAD_SECONDS)
 
 
 async def shared(scale):
@@ -168,18 +171,24 @@ async def shared(scale):
         print("  Skipped: it needs TEST_DATABASE_URL.")
         return
     async with seated_players(round(400 * scale), processes=2) as (discord, bots, players):
-        await press(discord, bots, players, every=2, seconds=30)
+        await press(discord, bots, players, every=2, seconds=LOAD_SECONDS)
 
 
 async def capacity(scale):
-    """The most tables in play with no 429, prompts within 1 s and trackers within 15 s"""
-    sizes, served = [round(n * scale) for n in (500, 600, 650, 700)], 0
+    """The most tables in play with no 429, prompts within 1 s and trackers within 30 s"""
+    sizes, served = [round(n * scale) for n in (600, 800, 1000)], 0
     async with seated_players(sizes[-1]) as (discord, bots, players):
         for size in sizes:
-            if not await press(discord, bots, players[:size], every=5, seconds=35):
+            if not await press(discord, bots, players[:size], every=5, seconds=LOAD_SECONDS):
                 break
             served = size
     print(f"=> {served or f'fewer than {sizes[0]}'} tables")
+
+
+async def one_load(tables, every, seconds):
+    async with seated_players(tables) as (discord, bots, players):
+        served = await press(discord, bots, players, every, seconds)
+    print("=> served well" if served else "=> not served well")
 
 
 async def timers(scale):
@@ -210,7 +219,13 @@ async def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
     parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of tables")
+    parser.add_argument("--tables", type=int, help="runs this one load, in place of the parts")
+    parser.add_argument("--every", type=float, default=5, help="its seconds between presses")
+    parser.add_argument("--seconds", type=float, default=LOAD_SECONDS, help="its length")
     options = parser.parse_args()
+    if options.tables:
+        await one_load(options.tables, options.every, options.seconds)
+        return
     for name in options.parts or parts:
         print(f"\n{parts[name].__doc__}", flush=True)
         await parts[name](options.scale)

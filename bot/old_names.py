@@ -81,6 +81,8 @@ bot.delivery.desk -> bot.handlers.dispatcher
     bot.old_names: answers=_answers
 bot.delivery.layout
     Board=PostedMessages Post=PostedCard
+bot.delivery.pings -> bot.delivery.cards
+    Pings=Cards
 bot.delivery.tracker
     Tracker.doubt=invalidate
 bot.delivery.wire -> bot.delivery.discord_format

@@ -50,8 +50,7 @@ class Callers:
 
     async def tell(self, unshown: Sequence[PostedCard]) -> None:
         """Tell everyone who owns one of these cards."""
-        owners = [caller for caller in self._waiting if any(map(caller.owns, unshown))]
-        for caller in owners:
-            self._waiting.remove(caller)
-        for caller in owners:
-            await caller.reply.private(UNSEEN)
+        for caller in list(self._waiting):
+            if caller in self._waiting and any(map(caller.owns, unshown)):
+                self._waiting.remove(caller)
+                await caller.reply.private(UNSEEN)

@@ -10,7 +10,7 @@ import discord
 from msgspec.structs import replace
 
 from bot.delivery import discord_format, late
-from bot.delivery.board import MOST_OWED, Board, OwedPing, PostedCard, checksum
+from bot.delivery.board import Board, PostedCard, checksum
 from bot.delivery.callers import Callers
 from bot.delivery.reply import Reply
 from bot.delivery.sending.budget import Lane
@@ -25,7 +25,7 @@ class Cards:
 
     def __init__(self, board: Board, transport: Transport, lock: asyncio.Lock) -> None:
         self._board, self._transport, self._lock = board, transport, lock
-        self._strays = Strays(board, transport, lock)
+        self.strays = Strays(board, transport, lock, self._token_for)
         self._tokens: dict[int, Token] = {}
         self._latest: Token | None = None
         self._channel_failed = False
@@ -46,36 +46,45 @@ class Cards:
     # In answer to an interaction. The caller holds the lock.
 
     async def update(self, reply: Reply) -> None:
-        """Answer with the card that was clicked, if it has changed."""
+        """Answer with the card that was clicked if it has changed, and silently if it is going."""
         post = self._board.find(reply.clicked)
         if post and self._board.is_stale(post):
             card = self._board.card(post)
             with suppress(Failed):
                 await self._edit(post, card, reply.update(card))
             self._keep(reply.token, post.message)
+        elif reply.clicked and self.strays.is_going(reply.clicked):
+            await reply.ignore()
+            self._keep(reply.token, reply.clicked)
 
-    async def answer(self, reply: Reply) -> None:
-        """Send new cards through `reply`, until there are no more or it can carry no more."""
+    async def answer(self, reply: Reply, *, stuck: bool = False) -> None:
+        """Send new cards through `reply`, until there are no more or they are better sent apart."""
+        last_resort = stuck or not self._channel_works
+        # They would show as replies to a message that was deleted.
+        if self.strays.is_going(reply.clicked) and not last_resort:
+            return
         while reply.may_be_public and (post := self._prepare_next()):
             card = self._board.card(post)
-            request = reply.public(_with_ping(card, post), partial(self._owe_ping, post))
+            whole = _with_ping(card, post)
+            if not (last_resort or reply.can_carry(whole)):
+                return
             try:
-                await self._post(post, card, request)
+                await self._post(post, card, reply.public(whole))
             except Failed:
                 return
             self._keep(reply.token, post.message)
 
-    def _owe_ping(self, post: PostedCard) -> None:
-        posted = self._board.posted
-        posted.pings = [*posted.pings, OwedPing(post.ping, post.why, post.prompt)][-MOST_OWED:]
-
     def _keep(self, token: Token | None, message: int) -> None:
         if token:
             self._latest = self._tokens[message] = token
-        current = {post.message for post in self._board.current}
-        self._tokens = {id_: it for id_, it in self._tokens.items() if id_ in current}
+        wanted = {post.message for post in self._board.current} | self._board.to_delete
+        self._tokens = {id_: it for id_, it in self._tokens.items() if id_ in wanted}
 
     # New messages, in the background.
+
+    @property
+    def _channel_works(self) -> bool:
+        return self._transport.access.post and not self._channel_failed
 
     def can_post(self) -> bool:
         return bool(self._sendable()) and (self._transport.access.post or bool(self.token()))
@@ -83,11 +92,12 @@ class Cards:
     async def post_next(self) -> None:
         transport = self._transport
         # Another interaction's token is a last resort: its message shows as a reply to that one.
-        by_channel = transport.access.post and not self._channel_failed
-        if (token := self.token()) and not (
-            by_channel and transport.budget.has_room(Lane.NEW_CARDS)
+        if (token := self.token()) and (
+            not self._channel_works
+            or (not transport.budget.has_room(Lane.NEW_CARDS) and self._board.find(token.original))
         ):
             return await self._post_by_token(token)
+        await transport.until_free_to_post()
         async with transport.budget.slot(Lane.NEW_CARDS), self._lock:
             if not (post := self._prepare_next()):
                 return None
@@ -137,10 +147,11 @@ class Cards:
                     # Where it is the only way in, it is kept for another try.
                     if failed.fault is Fault.PASSING and not self._transport.access.post:
                         raise
-                    token.discard()
+                    if not failed.wait:
+                        token.discard()
 
     def token(self) -> Token | None:
-        return self._latest if self._latest and self._latest.live else None
+        return _if_usable(self._latest, only_way=not self._transport.access.post)
 
     def _sendable(self) -> list[PostedCard]:
         unsent, rejected = self._board.unsent, self._rejected
@@ -177,20 +188,21 @@ class Cards:
     # Edits, in the background.
 
     def can_edit(self) -> bool:
-        return self._strays.pending() or bool(self._editable())
+        return self.strays.pending() or bool(self._editable())
 
     async def edit_next(self) -> None:
         for post in self._editable():
-            if token := self._token_for(post):
+            if token := self._token_for(post.message):
                 return await self._edit_by_token(post, token)
+        if await self.strays.delete_by_token():
+            return None
         async with self._transport.budget.slot(Lane.EDITS):
             if posts := self._editable():
                 return await self._edit_by_channel(posts[0])
-            return await self._strays.clear_next()
+            return await self.strays.clear_next()
 
-    def _token_for(self, post: PostedCard) -> Token | None:
-        token = self._tokens.get(post.message)
-        return token if token and token.live else None
+    def _token_for(self, message: int) -> Token | None:
+        return _if_usable(self._tokens.get(message), only_way=not self._transport.access.edit)
 
     def _editable(self) -> list[PostedCard]:
         board = self._board
@@ -200,7 +212,7 @@ class Cards:
             if post.message
             and post.message not in self._editing
             and board.is_stale(post)
-            and (self._transport.access.edit or self._token_for(post))
+            and (self._transport.access.edit or self._token_for(post.message))
         ]
 
     async def _edit_by_token(self, post: PostedCard, token: Token) -> None:
@@ -211,7 +223,8 @@ class Cards:
             if failed.fault is Fault.PASSING and not self._transport.access.edit:
                 raise
             # The channel has the last word on whether the message is gone.
-            self._tokens.pop(message, None)
+            if not failed.wait:
+                self._tokens.pop(message, None)
 
     async def _edit_by_channel(self, post: PostedCard) -> None:
         card, message = self._board.card(post), post.message
@@ -242,6 +255,11 @@ class Cards:
             self._editing -= Counter([message])
             if message not in self._editing:
                 self._crossed.discard(message)
+
+
+def _if_usable(token: Token | None, *, only_way: bool) -> Token | None:
+    """One whose allowance is spent is waited for only where the channel is no way in."""
+    return token if token and token.live and (only_way or token.has_room) else None
 
 
 def _with_ping(card: Card, post: PostedCard) -> Card:

@@ -38,6 +38,8 @@ _WAIT_FOR_CARDS = 1.0
 # A card that has been due for longer than this is held up, and nobody need wait for it.
 _ON_ITS_WAY = 3.0
 
+_NOTHING_TO_SHOW = plain("That is done, and there is nothing new to show.")
+
 
 class Channel:
     """`refresh` has the table published as it stands, and `set_alarm` sets its timer."""
@@ -155,8 +157,10 @@ class Channel:
                 self._must_forget |= outcome.erased
                 before = (await self.posted()).count
                 sync = await self._lay_out(outcome, reply)
+                numbers = range(before + 1, sync.board.posted.count + 1)
+                if readable(outcome.records):
+                    await sync.lead_with_tracker()
                 if reply:
-                    numbers = range(before + 1, sync.board.posted.count + 1)
                     await _answer(sync, outcome, reply, private)
                     if sync.board.unsent and readable(outcome.records):
                         sync.cards.callers.add(Caller(reply, outcome.revision, numbers))
@@ -175,13 +179,6 @@ class Channel:
                 await sync.save()
         if reply:
             await self._conclude(sync, outcome, reply)
-            self._clear_placeholder(sync, reply)
-
-    def _clear_placeholder(self, sync: ChannelSync, reply: Reply) -> None:
-        """One that nothing could fill would say "thinking…" for good."""
-        if placeholder := reply.unfilled:
-            sync.board.to_delete.add(placeholder)
-            self._changed()
 
     async def _lay_out(self, outcome: Outcome, reply: Reply | None) -> ChannelSync:
         posted = await self.posted()
@@ -212,6 +209,8 @@ class Channel:
         self._note_caller(sync, outcome, reply, public)
         clicked = reply.clicked if reply else None
         on_card = any(post.message == clicked for post in posted.posts.values())
+        # It may have moved down while the press was on its way.
+        on_card |= sync.cards.strays.is_going(clicked)
         layout = Layout(
             sync.board,
             [*missed, events.Step(outcome.revision, list(outcome.records))],
@@ -278,18 +277,18 @@ class Channel:
             await asyncio.wait([sync.posting.task], timeout=_WAIT_FOR_CARDS)
         if reply in callers and sync.stuck:
             await callers.tell(sync.board.unsent)
-        if not reply.answered:
-            await reply.private(plain("Done."))
         public = [record.event for record in readable(outcome.records)]
         sets_timer = any(isinstance(e, events.OptionsSet) and "timer" in e.changes for e in public)
         if sets_timer and sync.forbidden and sync.board.view.timer:
             await reply.private(plain(self._transport.access.no_timer, Tone.ASKING))
+        if public and not reply.answered:
+            sync.dismiss(reply)
 
     async def carry_stuck(self, reply: Reply) -> None:
         """Answer with the cards that have found no other way into the channel."""
         if self._sync and self._sync.stuck:
             async with self._lock:
-                await self._sync.cards.answer(reply)
+                await self._sync.cards.answer(reply, stuck=True)
             self._changed()
 
     # Repairs
@@ -314,7 +313,7 @@ class Channel:
             sync.board.redraw(post)
             sync.hurry()
             sync.look_for_deleted(at_once=True)
-        else:
+        elif not (pressed and sync.cards.strays.is_going(pressed.clicked)):
             sync.check()
         if pressed:
             sync.note_pressed(pressed)
@@ -355,8 +354,6 @@ async def _answer(sync: ChannelSync, outcome: Outcome, reply: Reply, private: li
     """With the card that was clicked, then what only the caller may see, then the new cards."""
     await sync.cards.update(reply)
     apart = outcome.private_reply or (outcome.discreet and reply.access.post)
-    if not reply.answered and (apart or reply.in_dialog):
-        private = private or [plain("Done.")]
     if not (apart or outcome.private_events):
         # A secret that followed by itself goes last, so that it changes no public message.
         await sync.cards.answer(reply)
@@ -364,3 +361,9 @@ async def _answer(sync: ChannelSync, outcome: Outcome, reply: Reply, private: li
         await reply.private(card)
     if outcome.private_events and not apart:
         await sync.cards.answer(reply)
+    if reply.answered:
+        return
+    if readable(outcome.records):
+        await reply.ignore()
+    elif not private:
+        await reply.private(_NOTHING_TO_SHOW)

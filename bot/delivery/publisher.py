@@ -14,7 +14,7 @@ import discord
 from bot.combat.actions import Action, Look
 from bot.combat.types import NOBODY
 from bot.delivery.channel import Channel
-from bot.delivery.reply import Reply
+from bot.delivery.reply import Reply, waiting
 from bot.delivery.sending.attachments import Attachments
 from bot.delivery.sending.budget import Budget
 from bot.delivery.sending.transport import Transport
@@ -207,6 +207,7 @@ class Publisher:
                 task.cancel()
             while busy := [
                 *self._alarms.running,
+                *waiting,
                 *(task for channel in self._channels.values() for task in channel.tasks()),
             ]:
                 await asyncio.wait(busy)

@@ -1,8 +1,10 @@
 """Answering one interaction: in time, and never in public by accident."""
 
 import asyncio
+from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 import discord
@@ -22,6 +24,10 @@ T = TypeVar("T")
 PATIENCE = 1.8
 _ACKNOWLEDGED_ALREADY = 40060
 _MESSAGE_REFUSED = (400, 403, 413)
+_FILLER = plain("The result follows.")
+
+# The tasks that hold private replies until Discord's limits allow them.
+waiting: set[asyncio.Task[None]] = set()
 
 
 class Reply:
@@ -43,6 +49,7 @@ class Reply:
         # Whether the token's original is a private message. Follow-ups show as replies to it.
         self._private = self.in_dialog
         self._placeholder = False
+        self._held: deque[Callable[[], Awaitable[None]]] = deque()
         self._deferring: asyncio.Task[None] | None = None
         self._watchdog = asyncio.get_running_loop().call_later(PATIENCE, self._run_late)
         self.answered = False
@@ -72,14 +79,15 @@ class Reply:
     @property
     def unfilled(self) -> int | None:
         """A public placeholder that is still up."""
-        return self._token.original if self._placeholder and not self._private else None
+        up = self._placeholder and not (self._private or self._held)
+        return self._token.original if up else None
 
     def close(self) -> None:
         self._watchdog.cancel()
 
     async def private(self, card: Card) -> None:
-        """Show a card to the caller alone, or else to nobody."""
-        if self.in_dialog and not self.answered:
+        """Show a card to the caller alone, or else to nobody. Past a limit, it follows later."""
+        if self.in_dialog and await self._may_respond(card, private=True):
             with suppress(Failed):
                 return await self.update(card)
         with suppress(Failed):
@@ -87,34 +95,78 @@ class Reply:
                 self._private = True
                 await self._acknowledge(self._token.respond(card, private=True))
                 return None
-        with suppress(Failed):
-            if self._placeholder and not self._private:
-                # The next message would fill it, and in public whatever its flags say.
-                await self._fill(plain("Done."))
-            await (self._fill(card) if self._placeholder else self._follow_up(card, private=True))
+        replaces = self.in_dialog and not self.answered and self._deferring is not None
+        send, self.answered = partial(self._send_private, card, replaces), True
+        if self._held or not await _is_over(send):
+            self._hold(send)
         return None
 
-    async def public(self, card: Card, if_unpinged: Callable[[], None] = lambda: None) -> int:
+    async def _send_private(self, card: Card, replaces_dialog: bool) -> None:
+        if replaces_dialog:
+            try:
+                return await self._fill(card)
+            except Failed as failed:
+                if failed.wait:
+                    raise
+        exposed = self._placeholder and not self._private
+        if exposed:
+            # The next message would fill it, and in public whatever its flags say.
+            await self._fill(_FILLER)
+        try:
+            await (self._fill(card) if self._placeholder else self._follow_up(card, private=True))
+        finally:
+            if exposed:
+                self._hold(self._delete)
+        return None
+
+    def dismiss(self) -> None:
+        """If nothing has been said, delete the placeholder, or the dialog that was acted on."""
+        if not (self.answered or self._expired) and (self.in_dialog or self._placeholder):
+            self._hold(self._delete)
+        self.answered = True
+
+    async def _delete(self) -> None:
+        await self._token.delete(self._token.original, private=True)
+
+    def _hold(self, request: Callable[[], Awaitable[None]]) -> None:
+        """Leave a request to a task, to wait in turn: the caller may hold a channel's lock."""
+        self._held.append(request)
+        if len(self._held) == 1:
+            waiting.add(task := asyncio.create_task(self._send_held()))
+            task.add_done_callback(waiting.discard)
+
+    async def _send_held(self) -> None:
+        while self._held and self._token.live:
+            if wait := self._token.allowance.wait(private=True):
+                await asyncio.sleep(wait)
+            elif await _is_over(self._held[0]):
+                self._held.popleft()
+
+    def can_carry(self, card: Card) -> bool:
+        """Whether a public card can go this way now, and in one piece."""
+        if not (self._acknowledged or uploads(card)):
+            return True
+        # Filling a placeholder is an edit, which notifies nobody.
+        fills = self._placeholder or (self.message is None and not self._acknowledged)
+        return self._token.has_room and not (card.ping and fills)
+
+    async def public(self, card: Card) -> int:
         """Return the new message's id. Raises `Failed` if it can't be sent this way.
 
-        `if_unpinged` is called if the card has arrived and its ping has not.
+        One that `can_carry` refuses goes without its pictures, so that it needs no placeholder.
         """
-        may_respond = await self._may_respond(card, private=False)
+        if bare := not (self._acknowledged or self.can_carry(card)):
+            card = replace(card, picture=None, portrait="")
+        may_respond = await self._may_respond(None if bare else card, private=False)
         if not self.may_be_public:
             raise _unusable()
         if may_respond:
             return await self._acknowledge(self._token.respond(card, private=False))
         if not self._placeholder:
             return await self._follow_up(card, private=False)
-        if not self._token.original:
+        if card.ping or not self._token.original:
             raise _unusable()
-        await self._fill(replace(card, ping=()))
-        if card.ping:
-            # Filling a placeholder is an edit, which notifies nobody.
-            try:
-                await self._token.ping(card)
-            except Failed:
-                if_unpinged()
+        await self._fill(card)
         return self._token.original
 
     async def update(self, card: Card) -> None:
@@ -127,9 +179,13 @@ class Reply:
             raise _unusable()
 
     async def ignore(self) -> None:
-        """Acknowledge a click, and change nothing."""
+        """Acknowledge, unless that has been done. A command gets a private placeholder."""
         self._watchdog.cancel()
-        await self._defer(private=True)
+        if self._deferring:
+            await self._deferring
+        if not self._acknowledged:
+            self._run_late()
+            await self._may_respond(None, private=True)
 
     async def form(self, modal: Modal) -> None:
         if not await self._may_respond(None, private=True):
@@ -150,10 +206,8 @@ class Reply:
             # Before the answer: the request may go through and yet seem to fail.
             self._placeholder, self._private = True, private
         with suppress(Failed):
-            deferral = self._interaction.response.defer(ephemeral=private, thinking=is_command)
-            response = await self._acknowledge(by_token(deferral))
-            if is_command and response:
-                self._token.original = response.message_id
+            token = self._token
+            await self._acknowledge(token.defer(private=private) if is_command else token.ignore())
         self.answered = False
         self._placeholder &= self._acknowledged
 
@@ -175,7 +229,7 @@ class Reply:
                 # Delivered twice, or repeated. It can be followed up, but who sees the response?
                 self._private |= not self._placeholder
                 failed.fault = Fault.PASSING
-            elif failed.status in _MESSAGE_REFUSED:
+            elif failed.status in _MESSAGE_REFUSED or failed.too_old:
                 self._acknowledged = False  # Such as by AutoMod. Another message may pass.
             else:
                 self._expired = True
@@ -195,6 +249,15 @@ class Reply:
         sent = await self._token.post(card, private=private)
         self.answered = True
         return sent
+
+
+async def _is_over(request: Callable[[], Awaitable[None]]) -> bool:
+    """Make a request, and return False only if a limit calls for another try."""
+    try:
+        await request()
+    except Failed as failed:
+        return not failed.wait
+    return True
 
 
 def _unusable() -> Failed:

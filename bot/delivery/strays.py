@@ -1,16 +1,21 @@
 """Messages that stand for no card: how one may come to be up, and how it is cleared away."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from time import perf_counter
 
 from bot.delivery.board import Board
+from bot.delivery.sending.budget import Lane
+from bot.delivery.sending.tokens import Token
 from bot.delivery.sending.transport import REQUEST_SECONDS, Failed, Fault, Transport
 
 # discord.py repeats a request a second after a 5xx, and reports only how the last try went.
 _MAYBE_REPEATED = 1
 _MAYBE_GIVEN_UP = REQUEST_SECONDS - 0.1
+# How many deleted messages are remembered, for the presses that were on their way.
+_DELETED_KEPT = 12
 
 
 @contextmanager
@@ -31,40 +36,143 @@ def watch_post(board: Board) -> Iterator[None]:
         with watch(board):
             yield
     except Failed as failed:
-        board.in_doubt |= failed.fault is Fault.PASSING
+        board.in_doubt |= failed.fault is Fault.PASSING and not failed.wait
         raise
     finally:
         board.in_doubt |= perf_counter() - began > _MAYBE_REPEATED
 
 
 class Strays:
-    """One may turn out to be a card after all: a repeated post is answered with the first one."""
+    """One may turn out to be a card after all: a repeated post is answered with the first one.
 
-    def __init__(self, board: Board, transport: Transport, lock: asyncio.Lock) -> None:
+    `token_for` gives a token by which a message can be deleted now.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        transport: Transport,
+        lock: asyncio.Lock,
+        token_for: Callable[[int], Token | None],
+    ) -> None:
         self._board, self._transport, self._lock = board, transport, lock
+        self._token_for = token_for
+        self._deleted: deque[int] = deque(maxlen=_DELETED_KEPT)
+        # Those that their token has failed to delete.
+        self._by_channel: set[int] = set()
+
+    def is_going(self, message: int | None) -> bool:
+        """Whether a message is to be deleted, or just has been."""
+        going = message in self._board.to_delete or message in self._deleted
+        return going and not self._board.find(message)
 
     def pending(self) -> bool:
-        return self._transport.access.edit and bool(self._board.strays or self._board.to_delete)
+        return bool(self._next() or self._next_by_token())
+
+    def _deletable(self) -> set[int]:
+        """Nothing is deleted until the cards that replace it are up."""
+        board = self._board
+        return set() if board.to_delete and board.unsent else board.to_delete
+
+    def _next(self) -> int | None:
+        due = self._board.strays - self._board.to_delete or self._deletable()
+        return next(iter(due), None) if self._transport.access.edit else None
+
+    def _next_by_token(self) -> tuple[int, Token] | None:
+        for message in self._deletable() - self._by_channel:
+            if (token := self._token_for(message)) and not self._board.find(message):
+                return message, token
+        return None
+
+    async def delete_by_token(self) -> bool:
+        """Try to delete one outside the budget, and return whether there was one to try."""
+        if not (found := self._next_by_token()):
+            return False
+        message, token = found
+        try:
+            await token.delete(message)
+        except Failed as failed:
+            if failed.fault is Fault.PASSING and not self._transport.access.edit:
+                raise
+            self._by_channel.add(message)
+        else:
+            await self._forget(message, deleted=True)
+        return True
 
     async def clear_next(self) -> None:
         """Take the buttons off one, or delete one. The caller has a slot of the budget."""
         board = self._board
-        if not (pile := board.strays or board.to_delete):
+        if not (message := self._next()):
             return
-        message = next(iter(pile))
+        delete = message in board.to_delete
         if not board.find(message):
-            await self._clear(message, delete=pile is board.to_delete)
+            await (self._delete if delete else self._disarm)(message)
+        await self._forget(message, deleted=delete)
+
+    async def _forget(self, message: int, *, deleted: bool) -> None:
+        board = self._board
         # A post that is on its way holds the lock.
         async with self._lock:
             if post := board.find(message):
                 board.redraw(post)
-            pile.discard(message)
+            board.strays.discard(message)
+            if deleted:
+                board.to_delete.discard(message)
+                self._by_channel.discard(message)
+                self._deleted.append(message)
 
-    async def _clear(self, message: int, *, delete: bool) -> None:
+    async def _disarm(self, message: int) -> None:
         try:
-            await (self._transport.delete if delete else self._transport.remove_buttons)(message)
+            await self._transport.remove_buttons(message)
+        except Failed as failed:
+            if failed.fault is Fault.REJECTED:
+                self._board.to_delete.add(message)
+            elif failed.fault is not Fault.GONE:
+                raise
+
+    async def _delete(self, message: int) -> None:
+        try:
+            await self._transport.delete(message)
+        except Failed as failed:
+            if failed.fault is Fault.PASSING:
+                raise
+            if failed.fault is Fault.GONE:
+                return
+            # A pinned one still passes for the tracker, so its deletion stays due.
+            if await self._disarm_instead(message) and failed.fault is Fault.FORBIDDEN:
+                raise
+
+    async def _disarm_instead(self, message: int) -> bool:
+        """Return whether it is pinned."""
+        try:
+            return await self._transport.remove_buttons(message)
         except Failed as failed:
             if failed.fault not in (Fault.GONE, Fault.REJECTED):
                 raise
-            if failed.fault is Fault.REJECTED and not delete:
-                self._board.to_delete.add(message)
+            return False
+
+
+class PinNotices:
+    """Deletes the "pinned a message" line that a pin posts. It is tried once, and may fail.
+
+    Only a read of the channel finds it, as the bot isn't told of new messages.
+    """
+
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+        self._due = False
+
+    def expect(self) -> None:
+        self._due = self._transport.access.read
+
+    def pending(self) -> bool:
+        return self._due
+
+    async def step(self) -> None:
+        transport, self._due = self._transport, False
+        with suppress(Failed):
+            async with transport.budget.slot(Lane.TRACKERS):
+                notices = await transport.pin_notices()
+            for notice in notices:
+                async with transport.budget.slot(Lane.TRACKERS):
+                    await transport.delete(notice)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 import msgspec
 
@@ -9,8 +10,8 @@ from bot.delivery import discord_format
 from bot.delivery.board import Board
 from bot.delivery.cards import Cards
 from bot.delivery.checks import Checks
-from bot.delivery.pings import Pings
 from bot.delivery.reply import Reply
+from bot.delivery.sending.budget import Lane
 from bot.delivery.sending.transport import Transport
 from bot.delivery.sending.worker import Timer, Worker, later
 from bot.delivery.tracker import Tracker
@@ -22,6 +23,8 @@ from bot.store.journal import Journal
 PROBE_SECONDS = 10
 # How long after a request is given up on the channel is checked for what it did all the same.
 RECHECK_SECONDS = 15
+# How long new cards wait for a new tracker to go ahead of them.
+TRACKER_LEAD_SECONDS = 0.7
 
 
 class ChannelSync:
@@ -41,11 +44,15 @@ class ChannelSync:
     ) -> None:
         self.board, self._noted, self._transport = board, stored, transport
         self._journal, self._lock = journal, lock
+        # An earlier release may have left some. A ping is now only ever part of its card.
+        board.posted.pings = []
         self._unsaved = False
         self._probing: Timer | None = None
         self._rechecking: Timer | None = None
         # The GM's latest interaction, until it is known whether they need advice.
         self.gm: Reply | None = None
+        # Replies that have said nothing, and may yet have to.
+        self._silent: list[Reply] = []
         self.cards = Cards(board, transport, lock)
         self._tracker = Tracker(board, transport)
         self.checks = Checks(board, transport, self._tracker, lock)
@@ -54,18 +61,17 @@ class ChannelSync:
             return Worker(pending, step, on_change, transport.budget)
 
         self.posting = worker(self.cards.can_post, self.cards.post_next)
-        pings = Pings(board, transport, self.cards.token)
-        self._pinging = worker(pings.pending, pings.step)
         self._editing = worker(self.cards.can_edit, self.cards.edit_next)
         self._tracking = worker(self._tracker.pending, self._tracker.step)
+        self._tidying = worker(self._tracker.notices.pending, self._tracker.notices.step)
         self._advising = worker(self._should_advise, self._advise)
         self.checking = worker(self._should_check, self.checks.step)
         self._saving = worker(self._should_save, self.save)
         self._at_discord = (
             self.posting,
-            self._pinging,
             self._editing,
             self._tracking,
+            self._tidying,
             self._advising,
             self.checking,
         )
@@ -96,8 +102,9 @@ class ChannelSync:
         if self.board.may_land_late:
             self._recheck_later()
         self.cards.callers.drop_served()
+        self._dismiss_silent()
         board, shown = self.board, self._noted.revision
-        if not self._delivering and board.is_shown and self._tracker.current:
+        if not (self._delivering or board.to_delete) and board.is_shown and self._tracker.current:
             shown = board.posted.step
         if board.posted.guild and (board.posted.step or not self._left_up):
             board.posted.guild = 0
@@ -106,6 +113,33 @@ class ChannelSync:
             self._noted, self._unsaved = noted, True
             self._journal.note_posted(self._transport.place.channel, *noted)
         self._saving.start()
+
+    def dismiss(self, reply: Reply) -> None:
+        """Clear away what `reply` has left up, once nothing more may have to be said in it."""
+        self._silent.append(reply)
+        self._dismiss_silent()
+
+    def _dismiss_silent(self) -> None:
+        for reply in list(self._silent):
+            # Nothing can be relied on to follow a placeholder that has been deleted.
+            if reply.in_dialog or not (reply is self.gm or reply in self.cards.callers):
+                self._silent.remove(reply)
+                if placeholder := reply.unfilled:
+                    # In case the token, which has just failed to fill it, fails again.
+                    self.board.to_delete.add(placeholder)
+                    self._editing.start()
+                reply.dismiss()
+
+    async def lead_with_tracker(self) -> None:
+        """Let a new tracker go ahead of the new cards, if it can go at once."""
+        tracker, tracking = self._tracker, self._tracking
+        if not (tracker.wants_post and self.board.unsent) or tracking.failures:
+            return
+        if self._transport.budget.has_room(Lane.TRACKERS):
+            tracker.tried.clear()
+            tracking.start()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(tracker.tried.wait(), TRACKER_LEAD_SECONDS)
 
     async def save(self) -> None:
         self._unsaved = False
@@ -144,9 +178,9 @@ class ChannelSync:
         self._run_unless_held()
 
     def note_pressed(self, reply: Reply) -> None:
-        """A prompt's card that the board doesn't know is a stray."""
-        unknown = reply.clicked and not self.board.find(reply.clicked)
-        if unknown and reply.message and discord_format.asks(reply.message):
+        """A prompt's card that the board doesn't know is a stray, unless it is to be deleted."""
+        known = self.board.find(reply.clicked) or self.cards.strays.is_going(reply.clicked)
+        if reply.clicked and not known and reply.message and discord_format.asks(reply.message):
             self.board.strays.add(reply.message.id)
 
     def _probe(self) -> None:
@@ -174,7 +208,7 @@ class ChannelSync:
 
     @property
     def _left_up(self) -> bool:
-        return bool(self.board.posted.tracker or self.board.current)
+        return bool(self.board.posted.tracker or self.board.current or self.board.to_delete)
 
     def _should_check(self) -> bool:
         # The other workers may well settle what is in doubt.

@@ -2,13 +2,18 @@
 
 import asyncio
 
+import discord
+
 from bot.combat.views.table_view import View
 from bot.delivery.board import Board, checksum
 from bot.delivery.sending.budget import Lane
-from bot.delivery.sending.transport import Failed, Fault, Transport
-from bot.delivery.strays import watch_post
+from bot.delivery.sending.transport import Failed, Fault, Transport, now
+from bot.delivery.strays import PinNotices, watch_post
 from bot.render import tracker
 from bot.render.card import Card
+
+# Discord rations edits to a message that is over an hour old.
+OLD_SECONDS = 55 * 60
 
 
 class Tracker:
@@ -24,6 +29,11 @@ class Tracker:
         self._rejected = 0
         # Held during a request, when the board may not know of a message that is up.
         self.busy = asyncio.Lock()
+        # Set whenever a try at posting it has ended, well or badly.
+        self.tried = asyncio.Event()
+        self.notices = PinNotices(transport)
+        # An old one that can't be replaced, and so is edited for as long as Discord allows.
+        self._irreplaceable = 0
 
     @property
     def card(self) -> Card:
@@ -34,6 +44,16 @@ class Tracker:
         if self._board.view.phase is None:
             return not self._posted.tracker
         return bool(self._posted.tracker) and not self._stale and not self._wants_pin
+
+    @property
+    def wants_post(self) -> bool:
+        """Whether a new message is due: there is none, or an edit is due to one that is old."""
+        if self._board.view.phase is None or not self._transport.access.post:
+            return False
+        if not (message := self._posted.tracker):
+            return self._draw()[1] != self._rejected
+        old = now() - discord.utils.snowflake_time(message).timestamp() > OLD_SECONDS
+        return old and message != self._irreplaceable and self._stale
 
     @property
     def trouble(self) -> str:
@@ -51,7 +71,7 @@ class Tracker:
         self.try_again()
 
     def try_again(self) -> None:
-        self._pins_full, self._rejected = False, 0
+        self._pins_full, self._rejected, self._irreplaceable = False, 0, 0
 
     def pending(self) -> bool:
         access = self._transport.access
@@ -60,7 +80,7 @@ class Tracker:
             unseen = self._drawing is None or self._drawing[0] is not self._board.view
             waits = unseen and not self._transport.budget.has_room(Lane.TRACKERS)
             return access.edit and (waits or not self.current)
-        return access.post and not self.current and self._draw()[1] != self._rejected
+        return self.wants_post
 
     async def step(self) -> None:
         """Make the one request that is due next."""
@@ -68,7 +88,7 @@ class Tracker:
             message = self._posted.tracker
             if self.current or not self.pending():
                 return
-            if not message:
+            if not message or self.wants_post:
                 await self._post()
                 return
             try:
@@ -98,16 +118,24 @@ class Tracker:
 
     async def _post(self) -> None:
         posted, (card, drawn) = self._posted, self._draw()
+        old = posted.tracker
         try:
             with watch_post(self._board):
                 posted.tracker = (await self._transport.post(card)).id
         except Failed as failed:
-            if failed.fault is not Fault.REJECTED:
+            if old and failed.fault is not Fault.PASSING:
+                self._irreplaceable = old
+            elif failed.fault is Fault.REJECTED:
+                self._rejected = drawn
+            else:
                 raise
-            self._rejected = drawn
         else:
             posted.tracker_drawn, posted.unpinned, self._pins_full = drawn, True, False
+            if old:
+                self._board.to_delete.add(old)
             self._board.number()
+        finally:
+            self.tried.set()
 
     async def _keep_up(self, message: int) -> None:
         posted, fighting = self._posted, self._board.view.phase is not None
@@ -129,6 +157,7 @@ class Tracker:
         try:
             await self._transport.pin(message)
             self._posted.unpinned = self._posted.warned = self._maybe_unpinned = False
+            self.notices.expect()
         except Failed as failed:
             if failed.fault is not Fault.REJECTED:
                 raise

@@ -218,19 +218,19 @@ async def ork_with_a_face(club):
     await club.fight(enemies="ork")
 
 
-async def test_a_public_reply_with_files_is_deferred_and_pings_anew(club, gm, ann):
+async def test_a_card_with_a_portrait_and_a_ping_is_one_new_message(club, gm, ann):
     await ork_with_a_face(club)
     await club.wait(minutes=2)
-    since = len(club.env.http_requests)
-    card = (await gm.slash("attack", actor="ork", target="nanoc")).having("Attacks on")
-    assert card.files and not card.private and not card.pings
-    assert requests(club, since)[1].endswith("@original")
-    ping = max(club.env.backend.messages[club.channel.id].items())[1]
-    assert list(ping.ping_user_ids) == [ann.id] and not ping.embeds
+    before = set(club.env.backend.messages[club.channel.id])
+    (card,) = (await gm.slash("attack", actor="ork", target="nanoc")).public[-1:]
+    assert card.files and card.pings == [ann.id] and not card.answers_a_command
+    assert set(club.env.backend.messages[club.channel.id]) - before == {card.id}
 
 
 async def test_no_secret_fills_a_public_placeholder(club, gm):
     await ork_with_a_face(club)
+    # She is looking, so her card has no ping and may fill a placeholder.
+    await club.ann.slash("roll", dice="d6", rolls=[1])
     club.env.inject_error("PATCH", "/webhooks/*", status=400, code=200000, times=None)
     club.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
     await gm.slash("attack", actor="ork", target="nanoc")

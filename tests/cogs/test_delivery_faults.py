@@ -137,7 +137,7 @@ async def test_a_checkup_repairs_and_needs_embed_links(club, gm):
     assert "needs fixing" in said and "Give me **Embed Links**" in said
 
 
-async def test_a_ping_that_fails_after_its_card_stays_owed(club, gm, ann):
+async def test_a_ping_stays_owed_with_its_card(club, gm, ann):
     await ork_with_a_face(club)
     await club.wait(minutes=2)
     for path in ("/webhooks/*", "/channels/*"):
@@ -152,6 +152,7 @@ async def test_a_ping_that_fails_after_its_card_stays_owed(club, gm, ann):
 
 async def test_a_placeholder_that_cannot_be_filled_is_deleted(club, gm):
     await ork_with_a_face(club)
+    await club.ann.slash("roll", dice="d6", rolls=[1])
     before = set(club.env.backend.messages[club.channel.id])
     club.env.inject_error("PATCH", "/webhooks/*", status=503, times=None)
     await gm.slash("attack", actor="ork", target="nanoc")

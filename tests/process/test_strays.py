@@ -79,7 +79,7 @@ async def test_a_buried_stray_is_not_forgotten_in_a_kill(discord, bot, group):
         group.channel.post({"content": f"Chat {line}"})
     path = f"/channels/*/messages/{card.id}"
     discord.faults.add("PATCH", "/webhooks/*", 404, code=10015, times=None)
-    discord.faults.add("PATCH", path, 400, code=TOO_OLD_TO_EDIT)
+    discord.faults.add("PATCH", path, 429, code=TOO_OLD_TO_EDIT)
     down = discord.faults.add("PATCH", path, 503, times=None)
     await done(group.as_gm("combat next"))
     await until(lambda: down.hits >= 2)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from cachetools import TTLCache
 
 from tests.standin.errors import Error, Rejected
-from tests.standin.message import Message
+from tests.standin.message import PIN_NOTICE, Message
 from tests.standin.people import BOT, Permission
 
 
@@ -95,8 +95,11 @@ class Channel:
         return self._tell(message, new=True)
 
     def edit(self, message, body):
+        if message.too_old:
+            raise Rejected(Error.TOO_OLD_TO_EDIT)
         message.write(body)
         message.edits += 1
+        self._answer_deferred(message)
         return self._tell(message, new=False)
 
     def _tell(self, message, new):
@@ -106,12 +109,19 @@ class Channel:
         return message
 
     def pin(self, message, pinned=True):
+        if pinned and not message.pinned:
+            self.add(Message(self, type=PIN_NOTICE))
         message.pinned = pinned
         self._changed.set()
 
     def delete(self, message):
         self._messages.pop(message.id, None)
+        self._answer_deferred(message)
         self._changed.set()
+
+    def _answer_deferred(self, message):
+        while message.deferred:
+            message.deferred.pop().note_answer(message)
 
     def payload(self):
         return {

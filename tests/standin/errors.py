@@ -17,6 +17,7 @@ class Error(Enum):
     EMPTY_MESSAGE = 400, 50006
     MISSING_PERMISSIONS = 403, 50013
     INVALID_BODY = 400, 50035
+    TOO_OLD_TO_EDIT = 429, 30046
 
 
 class Rejected(Exception):

@@ -38,7 +38,8 @@ class NoAnswer(TimeoutError):
 class Interaction:
     """Await it for the answer: a message, a modal's JSON, or a list of autocomplete choices.
 
-    A defer is not an answer. Times are seconds since the user acted, or None until then.
+    A defer is not an answer until its message is changed or deleted, which it then gives.
+    Times are seconds since the user acted, or None until then.
     """
 
     def __init__(self, kind, user, channel, data, source=None):
@@ -93,14 +94,16 @@ class Interaction:
             case Callback.DEFER:
                 original = self.channel.add(Message(self.channel, self._viewer(body), loading=True))
                 self.messages.append(original)
+                original.deferred.append(self)
             case Callback.DEFER_UPDATE:
                 original = self.source
+                original.deferred.append(self)
             case Callback.UPDATE:
                 original = self.edit(self.channel.find(self.source.id), body)
             case Callback.CHOICES:
-                self._answer(body["choices"])
+                self.note_answer(body["choices"])
             case Callback.MODAL:
-                self._answer(body)
+                self.note_answer(body)
         self._original_id = original and original.id
         self.callback, self.ack_time = Callback(callback), age
         self._acknowledged.set()
@@ -125,7 +128,7 @@ class Interaction:
         self.channel.edit(message, body)
         if message not in self.messages:
             self.messages.append(message)
-        return self._answer(message)
+        return self.note_answer(message)
 
     def payload(self):
         guild_id = str(self.channel.guild.id)
@@ -165,11 +168,12 @@ class Interaction:
     def _post(self, body):
         message = self.channel.post(body, self._viewer(body))
         first = self.messages[0] if self.callback in _OWN_MESSAGE else self.source
+        message.replies_to = first
         message.follows_private = bool(first and first.only_for)
         self.messages.append(message)
-        return self._answer(message)
+        return self.note_answer(message)
 
-    def _answer(self, reply):
+    def note_answer(self, reply):
         if not self._answered.is_set():
             self.reply, self.answer_time = reply, self.age
             self._answered.set()

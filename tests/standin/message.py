@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 EPHEMERAL = 1 << 6
 LOADING = 1 << 7
+PIN_NOTICE = 6
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,10 @@ class Message:
     pinned: bool = False
     edits: int = 0
     follows_private: bool = False  # it shows as a reply to an ephemeral message
+    replies_to: Message | None = None  # what the header of a reply points at
+    type: int = 0
+    too_old: bool = False  # a test sets this to have edits refused with error 30046
+    deferred: list = field(default_factory=list)  # the interactions that its next change answers
 
     def __repr__(self):
         audience = f"for {self.only_for.name}" if self.only_for else "public"
@@ -97,7 +102,7 @@ class Message:
     def payload(self):
         return {
             "id": str(self.id),
-            "type": 0,
+            "type": self.type,
             "channel_id": str(self.channel.id),
             "author": BOT.payload(),
             "content": self.content,

@@ -14,6 +14,8 @@ API = "/api/v10"
 
 # These carry an interaction's token in the path in place of the bot's.
 _TOKEN_IN_PATH = ("/interactions/", "/webhooks/")
+# Short enough that discord.py, left to itself, sleeps on it and tries again.
+_OLD_EDIT_WAIT = 5
 
 
 def create_app(discord):
@@ -37,6 +39,9 @@ async def _serve(discord, handler, request):
     try:
         if not by_token:
             headers = discord.limits.admit(handler.__name__, request.match_info.get("channel"))
+        elif path.startswith("/webhooks/"):
+            interaction = discord.interactions.get(request.match_info.get("token"))
+            headers = discord.limits.admit_webhook(interaction)
     except Limited as limited:
         return _too_many(limited.retry_after, limited.everywhere)
 
@@ -53,6 +58,8 @@ async def _serve(discord, handler, request):
     except Rejected as error:
         error.request = f"{request.method} {path}"
         discord.rejected.append(error.with_traceback(None))
+        if error.status == 429:
+            return _too_many(_OLD_EDIT_WAIT, everywhere=False, code=error.code)
         return _json({"code": error.code, "message": str(error)}, error.status, headers)
 
     if fault and fault.status:
@@ -93,12 +100,12 @@ async def _download(discord, request):
 
 def _failure(fault):
     if fault.status == 429:
-        return _too_many(fault.retry_after, everywhere=False)
+        return _too_many(fault.retry_after, everywhere=False, code=fault.code)
     return _json({"code": fault.code, "message": "Injected fault"}, fault.status)
 
 
-def _too_many(retry_after, everywhere):
-    body = {"message": "You are being rate limited.", "retry_after": retry_after}
+def _too_many(retry_after, everywhere, code=0):
+    body = {"message": "You are being rate limited.", "retry_after": retry_after, "code": code}
     # discord.py takes a 429 without Via for a Cloudflare ban, and doesn't retry it.
     return _json(body | {"global": everywhere}, 429, {"Via": "1.1 google"})
 

@@ -6,11 +6,12 @@ import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from dataclasses import replace
 from enum import Enum, auto
+from time import perf_counter
 from typing import Any, TypeVar
 
 import aiohttp
 import discord
-from discord.http import handle_message_parameters
+from discord.http import Route, handle_message_parameters, json_or_text
 
 from bot.delivery import discord_format
 from bot.delivery.sending.access import NO_ACCESS, Access
@@ -31,9 +32,12 @@ UPLOAD_SECONDS = 60
 MESSAGES_READ = 50
 # The most that Discord gives in one request.
 _PAGE = 100
+# How far back the notice of a pin is looked for.
+_SINCE_PIN = 10
 
 _UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE = 10003, 10008
 _ARCHIVED, _LOCKED = 50083, 160005
+_TOO_OLD_TO_EDIT = 30046
 
 
 def now() -> float:
@@ -59,14 +63,23 @@ class Failed(Exception):
         self.wait: float = getattr(error, "retry_after", 0)
         self.unanswered = isinstance(error, TimeoutError)
         self.archived = self.code == _ARCHIVED
+        self.too_old = self.code == _TOO_OLD_TO_EDIT
         if self.code == _UNKNOWN_MESSAGE:
             self.fault = Fault.GONE
         elif self.status in (401, 403, 404) or self.code in (_ARCHIVED, _LOCKED):
             self.fault = Fault.FORBIDDEN
-        elif self.status in (400, 413):
+        elif self.status in (400, 413) or self.too_old:
             self.fault = Fault.REJECTED
         else:
             self.fault = Fault.PASSING
+
+
+async def raise_if_too_old(response: aiohttp.ClientResponse) -> None:
+    """Raise error 30046. It comes as a 429, which discord.py would sleep on and try again."""
+    if response.status == 429:
+        body = await json_or_text(response)
+        if isinstance(body, dict) and body.get("code") == _TOO_OLD_TO_EDIT:
+            raise discord.HTTPException(response, body)
 
 
 def patience(card: Card | None) -> float:
@@ -82,7 +95,8 @@ async def even_without_files(card: Card, send: Callable[[Card], Awaitable[T]]) -
         try:
             return await send(card)
         except Failed as failed:
-            if not (card.files and (failed.fault is Fault.REJECTED or failed.unanswered)):
+            refused = failed.fault is Fault.REJECTED and not failed.too_old
+            if not (card.files and (refused or failed.unanswered)):
                 raise
         card = lighter(card)
 
@@ -105,6 +119,7 @@ class Transport:
         self.access = Access()
         # How many requests Discord has taken.
         self.passed = 0
+        self._no_posts_until = 0.0
         # Called when a request that was given up on may have taken effect after all.
         self.on_late_answer: Callable[[], None] = lambda: None
 
@@ -113,21 +128,28 @@ class Transport:
         nonce = nonce or new_nonce()
 
         async def send(whole: Card) -> discord.Message:
-            request = self._channel.send(**discord_format.message(whole), nonce=nonce)
-            return await self._request(request, whole, cancel=True)
+            route = Route("POST", "/channels/{channel_id}/messages", channel_id=self._channel.id)
+            message = discord_format.message(whole) | {"nonce": nonce}
+            request = self._send(route, message, self._note_posts_left)
+            sent = await self._request(request, whole, cancel=True)
+            return self._client._connection.create_message(channel=self._channel, data=sent)
 
         return await self._carry(card, send)
 
-    async def ping(self, card: Card, nonce: int) -> None:
-        """Post a card's ping with no card."""
-        request = self._channel.send(**discord_format.ping(card), nonce=nonce)
-        await self._request(request, cancel=True)
+    async def until_free_to_post(self) -> None:
+        """Wait out the channel's limit on posts, which discord.py would do within `post`."""
+        if (wait := self._no_posts_until - perf_counter()) > 0:
+            await asyncio.sleep(wait)
+
+    async def _note_posts_left(self, response: aiohttp.ClientResponse) -> None:
+        # discord.py keeps back the answer to the last one that is allowed, until the reset.
+        if response.headers.get("X-RateLimit-Remaining") in ("0", "1"):
+            wait = float(response.headers.get("X-RateLimit-Reset-After", 0))
+            self._no_posts_until = perf_counter() + wait
 
     async def edit(self, message: int, card: Card) -> None:
         async def send(whole: Card) -> None:
-            # Not `PartialMessage.edit`, which builds a `Message` of the answer that nobody reads.
-            params = handle_message_parameters(**discord_format.edit(whole))
-            request = self._client.http.edit_message(self._channel.id, message, params=params)
+            request = self._patch(message, discord_format.edit(whole))
             try:
                 # An upload that hangs would hold up the edit that goes without it.
                 await self._request(request, whole, cancel=bool(whole.files))
@@ -138,9 +160,29 @@ class Transport:
 
         await self._carry(card, send)
 
-    async def remove_buttons(self, message: int) -> None:
-        old = self._channel.get_partial_message(message)
-        await self._request(old.edit(content=None, view=None))
+    async def remove_buttons(self, message: int) -> bool:
+        """Leave the rest of the message as it is, and return whether it is pinned."""
+        changes = {"view": None, "allowed_mentions": discord.AllowedMentions.none()}
+        return bool((await self._request(self._patch(message, changes)))["pinned"])
+
+    async def _patch(self, message: int, changes: dict[str, Any]) -> Any:
+        # Not `PartialMessage.edit`, which builds a `Message` of the answer that nobody reads.
+        path = "/channels/{channel_id}/messages/{message_id}"
+        route = Route("PATCH", path, channel_id=self._channel.id, message_id=message)
+        return await self._send(route, changes, raise_if_too_old)
+
+    async def _send(
+        self,
+        route: Route,
+        message: dict[str, Any],
+        inspect: Callable[[aiohttp.ClientResponse], Awaitable[None]],
+    ) -> Any:
+        """`inspect` sees each response before discord.py does."""
+        params = handle_message_parameters(**message)
+        body: dict[str, Any] = {"json": params.payload}
+        if params.files:
+            body = {"files": params.files, "form": params.multipart}
+        return await self._client.http.request(route, raise_for_status=inspect, **body)
 
     async def delete(self, message: int) -> None:
         await self._request(self._channel.get_partial_message(message).delete())
@@ -168,6 +210,11 @@ class Transport:
         page = await self._request(read())
         own = [it for it in page if it.author == self._client.user]
         return own, max(it.id for it in page) if len(page) == _PAGE else 0
+
+    async def pin_notices(self) -> list[int]:
+        """Return the "pinned a message" lines that the bot's own pins have just left."""
+        own = await self._request(self._own(self._channel.history(limit=_SINCE_PIN)))
+        return [it.id for it in own if it.type is discord.MessageType.pins_add]
 
     async def pins(self) -> list[discord.Message]:
         return await self._request(self._own(aiter(self._channel.pins(limit=MESSAGES_READ))))
