@@ -53,7 +53,7 @@ async def test_a_notice_that_cannot_be_deleted_is_left(club, gm):
     await gm.slash("combat start", enemies="rat")
     await seconds(club, 30)
     assert club.tracker()
-    assert len([line for line in requests(club, 0) if line.startswith("DELETE")]) == 1
+    assert len([line for line in requests(club, 0) if line.startswith("DELETE /channels")]) == 1
 
 
 async def test_an_old_tracker_is_replaced_and_never_edited(club, gm):

@@ -16,7 +16,7 @@ _FORKS.set_forkserver_preload(
 
 
 class Forked(Deathcup):
-    """Unless `paced`, it ignores Discord's limits, as the stand-in does by default."""
+    """Unless `paced`, it ignores Discord's global limit, as the stand-in does by default."""
 
     paced = True
 
@@ -44,7 +44,7 @@ class _Child:
 
 
 def _serve(environment, folder, log, paced):
-    from bot.delivery.sending import allowance, budget
+    from bot.delivery.sending import budget
     from bot.hosting import cli
 
     os.environ.clear()
@@ -55,6 +55,6 @@ def _serve(environment, folder, log, paced):
         os.dup2(output, stream)
     runpy.run_path(str(Path(__file__).with_name("fence") / "sitecustomize.py"))
     if not paced:
-        budget.PER_SECOND = allowance.PER_TOKEN = allowance.PER_CHANNEL = 1_000_000
+        budget.PER_SECOND = 1_000_000
     sys.argv = ["deathcup"]
     cli.main()

@@ -128,7 +128,9 @@ async def test_a_card_that_is_deleted_during_a_check_comes_back(discord, group):
     await until(lambda: any("All attack" in m.labels for m in group.channel.public), timeout=8)
 
 
-async def test_a_double_click_on_a_private_button_keeps_the_first_answer(discord, bot, group):
+async def test_a_double_click_on_a_private_button_counts_once_and_is_not_refused(
+    discord, bot, group
+):
     await done(group.hurt(7))
     await done(group.hurt(3))
     dialog = await group.as_gm("undo")
@@ -137,7 +139,8 @@ async def test_a_double_click_on_a_private_button_keeps_the_first_answer(discord
     for click in clicks:
         await click.acknowledged()
     await done(group.as_ann("roll", dice="d6"))
-    assert [click.callback for click in clicks] == [Callback.UPDATE, Callback.DEFER_UPDATE]
+    assert [click.callback for click in clicks] == [Callback.DEFER_UPDATE] * 2
+    await until(lambda: dialog not in group.channel.messages)
     assert (await bot.table(group.channel)).party[0].hp == FULL_HP - 7
 
 

@@ -104,9 +104,11 @@ async def test_a_card_that_is_too_old_to_edit_is_replaced(discord, bot, group, p
     await bot.shows_table(group.channel)
 
 
-async def test_a_fight_opens_with_its_tracker_and_leaves_no_pin_notice(discord, group):
+@pytest.mark.parametrize("enemies", ["", "rat"], ids=["as the response", "by channel"])
+async def test_a_fight_opens_with_its_tracker_and_leaves_no_pin_notice(discord, group, enemies):
     deletions = discord.requests["delete_message"]
-    lobby = await group.as_gm("combat start", enemies="rat")
+    await group.as_gm("combat start", **{"enemies": enemies} if enemies else {})
+    lobby = await group.card("Begin")
     tracker = await group.channel.wait_for(lambda m: m.pinned)
     await until(lambda: all(m.type != PIN_NOTICE for m in group.channel.messages))
     assert group.channel.public[-2:] == [tracker, lobby]
@@ -115,7 +117,7 @@ async def test_a_fight_opens_with_its_tracker_and_leaves_no_pin_notice(discord, 
 
 async def test_the_lobby_does_not_wait_for_a_tracker_that_hangs(discord, group):
     discord.faults.add("POST", f"/channels/{group.channel.id}/messages", delay=4)
-    start = group.as_gm("combat start", enemies="rat")
+    start = group.as_gm("combat start")
     assert await start.acknowledged() is Callback.MESSAGE
     assert "Begin" in (await start).labels and not group.channel.pins
     await group.channel.wait_for(lambda m: m.pinned)

@@ -43,9 +43,10 @@ class _Window:
     def begin(self) -> None:
         self._under_way += 1
 
-    def end(self) -> None:
+    def end(self, counts: bool) -> None:
         self._under_way -= 1
-        self._lapses.append(perf_counter() + self._seconds)
+        if counts:
+            self._lapses.append(perf_counter() + self._seconds)
 
     def hold(self, seconds: float) -> None:
         self._held_until = max(self._held_until, perf_counter() + seconds)
@@ -79,6 +80,7 @@ class Allowance:
         )
         self._own.begin()
         shared.begin()
+        counts = True
         try:
             async with session.request(*args, **kwargs) as response:
                 if response.status == 429:
@@ -88,14 +90,17 @@ class Allowance:
                     self._own.hold(wait)
                     shared.hold(wait)
                     raise discord.RateLimited(wait)
-                if response.headers.get("X-RateLimit-Remaining") != "0":
+                left = response.headers.get("X-RateLimit-Remaining")
+                # A route that has a limit says so in its headers.
+                counts = left is not None or not response.ok
+                if left != "0":
                     yield response
                     return
                 self._own.hold(float(response.headers.get("X-RateLimit-Reset-After", TOKEN_WINDOW)))
                 yield _without_limits(response)
         finally:
-            self._own.end()
-            shared.end()
+            self._own.end(counts)
+            shared.end(counts)
 
 
 async def _retry_after(response: aiohttp.ClientResponse) -> float:
