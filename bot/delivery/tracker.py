@@ -14,6 +14,8 @@ from bot.render.card import Card
 
 # Discord rations edits to a message that is over an hour old.
 OLD_SECONDS = 55 * 60
+# discord.py may queue a channel's posts, so one that hangs ahead of new cards is soon given up on.
+_AHEAD_OF_CARDS = 2
 
 
 class Tracker:
@@ -118,11 +120,12 @@ class Tracker:
 
     async def _post(self) -> None:
         posted, (card, drawn) = self._posted, self._draw()
-        old = posted.tracker
+        old, seconds = posted.tracker, _AHEAD_OF_CARDS if self._board.unsent else 0
         try:
             with watch_post(self._board):
-                posted.tracker = (await self._transport.post(card)).id
+                posted.tracker = (await self._transport.post(card, seconds=seconds)).id
         except Failed as failed:
+            self._board.may_land_late |= failed.unanswered
             if old and failed.fault is not Fault.PASSING:
                 self._irreplaceable = old
             elif failed.fault is Fault.REJECTED:

@@ -218,9 +218,10 @@ async def test_options_that_can_hold_a_secret_are_never_behind_a_public_reply(cl
         (gm, "instinct", {"difficulty": 14, "secret": True}),
         (gm, "check", {"difficulty": 14, "secret": True}),
     ]:
+        before = {card.id for card in club.public()}
         shown = await person.slash(command, **options)
         assert shown.result.ephemeral, command
-        new = [card for card in shown.public if card.id > shown.result.response.id]
+        new = [card for card in shown.public if card.id not in before]
         assert not any(card.answers_a_command for card in new), command
     assert not re.search(r"\b7[789]\b|\b14\b|hidden", club.public().text)
 

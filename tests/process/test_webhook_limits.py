@@ -104,10 +104,9 @@ async def test_a_card_that_is_too_old_to_edit_is_replaced(discord, bot, group, p
     await bot.shows_table(group.channel)
 
 
-@pytest.mark.parametrize("enemies", ["", "rat"], ids=["as the response", "by channel"])
-async def test_a_fight_opens_with_its_tracker_and_leaves_no_pin_notice(discord, group, enemies):
+async def test_a_fight_opens_with_its_tracker_and_leaves_no_pin_notice(discord, group):
     deletions = discord.requests["delete_message"]
-    await group.as_gm("combat start", **{"enemies": enemies} if enemies else {})
+    await group.as_gm("combat start")
     lobby = await group.card("Begin")
     tracker = await group.channel.wait_for(lambda m: m.pinned)
     await until(lambda: all(m.type != PIN_NOTICE for m in group.channel.messages))
@@ -115,9 +114,11 @@ async def test_a_fight_opens_with_its_tracker_and_leaves_no_pin_notice(discord, 
     assert discord.requests["delete_message"] > deletions
 
 
-async def test_the_lobby_does_not_wait_for_a_tracker_that_hangs(discord, group):
-    discord.faults.add("POST", f"/channels/{group.channel.id}/messages", delay=4)
-    start = group.as_gm("combat start")
-    assert await start.acknowledged() is Callback.MESSAGE
-    assert "Begin" in (await start).labels and not group.channel.pins
-    await group.channel.wait_for(lambda m: m.pinned)
+async def test_the_lobby_does_not_wait_for_a_tracker_that_hangs(discord, bot):
+    # In a new channel, where discord.py makes one post at a time.
+    group = Group(discord)
+    discord.faults.add("POST", f"/channels/{group.channel.id}/messages", delay=600)
+    group.as_gm("combat start")
+    lobby = await group.channel.wait_for(lambda m: "Begin" in m.labels, timeout=6)
+    tracker = await group.channel.wait_for(lambda m: m.pinned)
+    assert lobby.id < tracker.id

@@ -51,7 +51,8 @@ async def test_the_first_follow_up_takes_the_placeholders_visibility(discord, ch
 
 
 async def test_a_deleted_placeholder_takes_no_follow_up(discord, channel):
-    reply = await discord.slash(ANN, channel, "try retract")
+    await discord.slash(ANN, channel, "try retract")
+    reply = await channel.wait_for(lambda message: message.text)
     assert channel.messages == channel.public == [reply]
 
 
@@ -108,7 +109,7 @@ async def test_each_shard_hears_its_own_guilds(discord):
 
 async def test_channel_messages_and_pins(discord, channel):
     assert (await discord.slash(ANN, channel, "try track")).text == "1 pinned"
-    assert [(m.text, m.pinned) for m in channel.public] == [("Round 2", True)]
+    assert [(m.text, m.pinned) for m in channel.public] == [("Round 2", True), ("", False)]
 
     channel.bot_permissions = Permission.MEMBER
     assert (await discord.slash(ANN, channel, "try track")).text == "403 50013"

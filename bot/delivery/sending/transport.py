@@ -123,7 +123,7 @@ class Transport:
         # Called when a request that was given up on may have taken effect after all.
         self.on_late_answer: Callable[[], None] = lambda: None
 
-    async def post(self, card: Card, nonce: int = 0) -> discord.Message:
+    async def post(self, card: Card, nonce: int = 0, *, seconds: float = 0) -> discord.Message:
         """Of the posts with one `nonce`, Discord makes one message, and answers each with it."""
         nonce = nonce or new_nonce()
 
@@ -131,7 +131,7 @@ class Transport:
             route = Route("POST", "/channels/{channel_id}/messages", channel_id=self._channel.id)
             message = discord_format.message(whole) | {"nonce": nonce}
             request = self._send(route, message, self._note_posts_left)
-            sent = await self._request(request, whole, cancel=True)
+            sent = await self._request(request, whole, cancel=True, seconds=seconds)
             return self._client._connection.create_message(channel=self._channel, data=sent)
 
         return await self._carry(card, send)
@@ -233,11 +233,19 @@ class Transport:
             raise
 
     async def _request(
-        self, request: Coroutine[Any, Any, T], card: Card | None = None, *, cancel: bool = False
+        self,
+        request: Coroutine[Any, Any, T],
+        card: Card | None = None,
+        *,
+        cancel: bool = False,
+        seconds: float = 0,
     ) -> T:
-        """With `cancel`, discord.py doesn't go on repeating a request that has been given up on."""
+        """With `cancel`, discord.py doesn't go on repeating a request that has been given up on.
+
+        `seconds` takes the place of the usual patience.
+        """
         task = asyncio.create_task(request)
-        await asyncio.wait([task], timeout=patience(card))
+        await asyncio.wait([task], timeout=seconds or patience(card))
         try:
             if not task.done():
                 task.add_done_callback(self._ended_late)
