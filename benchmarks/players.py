@@ -1,6 +1,6 @@
 """The people at one table, as the load driver sees them."""
 
-import random
+from types import MappingProxyType
 from typing import Protocol
 
 from tests.standin import Channel, Interaction, StandIn, User
@@ -40,7 +40,8 @@ class FightPlayer:
         "Level 1; HP 9999; Swordmaster (+1) attack; long sword (+1); dagger; chainmail (+1) defense"
     )
     ENEMY = "Level 1; HP 9999; short sword (+1); chainmail (+1) defense"
-    BUTTONS = ("Lose HP", "Counter", "Dodge", "Don't dodge", "All attack")
+    BUTTONS = ("Lose HP", "Counter", "Dodge", "All attack", "Attack")
+    SIGNS = MappingProxyType({"Lose": "🩸", "Counter": "may counter", "Dodge": "←", "Attack": "⚔️"})
 
     def __init__(self, discord, channel):
         self._discord, self.channel = discord, channel
@@ -61,24 +62,22 @@ class FightPlayer:
         if self._last.reply and self._last.reply.only_for:
             raise RuntimeError(f"{self._last} was refused: {self._last.reply}")
         card = await self.channel.wait_for(self._move, timeout=60)
-        # Each character is named for its player. A card about nobody is the GM's.
-        heading = card.embeds[0]["description"].partition("\n")[0]
-        user = next((user for user in self._players if user.name in heading), self.gm)
-        move = self._move(card)
-        if isinstance(move, str):
-            self._last = self._discord.click(user, card, move)
-        else:
-            self._last = self._discord.select(user, card, move)
+        label = self._move(card)
+        self._last = self._discord.click(self._whose(card, label), card, label)
         return self._last
 
     def simulate(self):
         return self._discord.slash(self.gm, self.channel, "gm simulate")
 
     def _move(self, message):
-        """The label to press or the target to pick, if this card is waiting for either."""
-        for control in message.controls:
-            if control.get("label", "").startswith(self.BUTTONS):
-                return control["label"]
-            if control.get("placeholder", "").startswith("Attack with"):
-                return [random.choice(control["options"])["value"]]
-        return None
+        """The label to press, if this card is waiting for one."""
+        return next((label for label in message.labels if label.startswith(self.BUTTONS)), None)
+
+    def _whose(self, card, label):
+        """Each character is named for its player, on the line that a button answers."""
+        if label == "All attack":
+            return self.gm
+        sign = self.SIGNS[label.split()[0]]
+        line = next(line for line in card.text.splitlines() if sign in line)
+        named = [user for user in self._players if user.name in line.partition("←")[0]]
+        return min(named, key=lambda user: line.index(user.name))

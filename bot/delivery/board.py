@@ -53,10 +53,11 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
     number: int = 0
     # It is never joined up with another.
     alone: bool = False
-    # Until it has been sent: whom it pings and why, and since when it has been due.
+    # Until it has been sent: whom it pings, and since when it has been due.
     ping: tuple[int, ...] = ()
-    why: str = ""
     since: float = 0
+    # Only earlier releases wrote this.
+    why: str = ""
     # How many lines of a phone's screen the messages below it take.
     below: int = 0
 
@@ -75,7 +76,7 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
 
 
 class OwedPing(Struct, omit_defaults=True, eq=False):
-    """A ping whose card is up without it. It lapses with its `prompt`, if it has one."""
+    """A ping that an earlier release was to send after its card. It is dropped."""
 
     users: tuple[int, ...]
     why: str = ""
@@ -144,8 +145,7 @@ class Board:
 
     @property
     def is_shown(self) -> bool:
-        due = any(not post.message or self.is_stale(post) for post in self.current)
-        return not (due or self.posted.pings)
+        return not any(not post.message or self.is_stale(post) for post in self.current)
 
     @property
     def keeps_waiting(self) -> bool:

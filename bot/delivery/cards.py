@@ -175,7 +175,7 @@ class Cards:
             self._attempt = None
         if post.calls_someone and late.is_late(post, board.view, now()):
             board.posted.late_at = now()
-        post.ping, post.why, post.since = (), "", 0
+        post.ping, post.since = (), 0
         board.note_drawn(post, card)
 
     def _give_up(self, post: PostedCard) -> None:
@@ -263,7 +263,7 @@ def _if_usable(token: Token | None, *, only_way: bool) -> Token | None:
 
 
 def _with_ping(card: Card, post: PostedCard) -> Card:
-    return replace(card, ping=post.ping, why=post.why) if post.ping else card
+    return replace(card, ping=post.ping) if post.ping else card
 
 
 def _may_differ(message: discord.Message, card: Card, first: Card) -> bool:

@@ -98,15 +98,12 @@ class Layout:
         """Leave on the board only what `history`, with someone erased from it, still tells."""
         passages.forget(self.board, history)
 
-    def raise_play_card(self) -> None:
-        """Move the play card below a message that the bot has posted under it."""
-        view = self.board.view
-        asked = prompts.by_card(view).get(view.play)
-        if asked and (post := self.board.posted.posts.get(view.play)):
-            if post.message:
-                self._move(view.play, [], asked, ())
-            else:
-                post.number = self.board.number()
+    def pass_tracker(self) -> None:
+        """Move the play card down, if the tracker has been posted below it."""
+        posted, key = self.board.posted, self.board.view.play
+        # Discord's ids rise with time.
+        if (post := posted.posts.get(key)) and 0 < post.message < (posted.tracker or 0):
+            self._move(key, [], self.board.asked(post), ())
 
     def _plan_verdict(self, key: str, told: list[Told], asked: Sequence[AnyPromptView]) -> None:
         if key in self.board.posted.posts:

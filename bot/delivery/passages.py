@@ -94,8 +94,6 @@ def forget(board: Board, history: Sequence[events.Step]) -> None:
         kept = (it for it in take(post) if it.source != NO_SOURCE or it.passage == LEFT_OUT)
         add(post, [again[it.source] for it in kept if it.source in again])
         post.ping = tuple(user for user in post.ping if user in people)
-    for ping in posted.pings:
-        ping.users = tuple(user for user in ping.users if user in people)
     board.closed.clear()
     for post in list(posted.owed):
         post.heading = post.foot = ""

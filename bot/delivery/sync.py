@@ -10,6 +10,7 @@ from bot.delivery import discord_format
 from bot.delivery.board import Board
 from bot.delivery.cards import Cards
 from bot.delivery.checks import Checks
+from bot.delivery.layout import Layout
 from bot.delivery.reply import Reply
 from bot.delivery.sending.budget import Lane
 from bot.delivery.sending.transport import Transport
@@ -97,6 +98,8 @@ class ChannelSync:
 
     def run(self) -> None:
         """Start whatever has work, and note the board, to be saved with the next commit."""
+        if not self.forbidden:
+            Layout(self.board).pass_tracker()
         for worker in self._at_discord:
             worker.start()
         if self.board.may_land_late:

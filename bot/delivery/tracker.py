@@ -136,7 +136,6 @@ class Tracker:
             posted.tracker_drawn, posted.unpinned, self._pins_full = drawn, True, False
             if old:
                 self._board.to_delete.add(old)
-            self._board.number()
         finally:
             self.tried.set()
 

@@ -13,7 +13,7 @@ from bot.hosting.preview import like_discord
 from bot.hosting.serving import quiet_logging, stop_signal
 from bot.settings import CannotStart, Settings
 
-WELCOME = """**Try this first:** pick a skeleton under **Attack with**, below. You play the \
+WELCOME = """**Try this first:** press **Attack**, below. You play the \
 wounded Fighter and the Cleric, and the enemies act by themselves.
 -# `/help` says what comes next. To run the table, set **Viewing as** to GM."""
 # Few enough HP that a fall comes soon, and enough that the cup is worth lifting.

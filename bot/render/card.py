@@ -77,8 +77,6 @@ class Card(Struct, frozen=True):
     picture: AnyPicture | None = None
     # The id of a stored portrait, shown small beside the text.
     portrait: str = ""
-    # Why, for a push notification. Fixed words: unlike `text`, this is read for mentions.
-    why: str = ""
     # A public card's first line, above `text`. It is all that a push notification shows.
     headline: str = ""
 
