@@ -87,11 +87,11 @@ bot.delivery.tracker
     Tracker.doubt=invalidate
 bot.delivery.wire -> bot.delivery.discord_format
 bot.demo -> bot.hosting.demo
+bot.handlers.reference
+    bot.handlers.options: show_options
 bot.health -> bot.hosting.health
 bot.queries
     Status=ShowStatus
-bot.handlers.reference
-    bot.handlers.options: show_options
 bot.render.card
     turners=page_buttons
 bot.render.figures -> bot.render.combatants

@@ -1,5 +1,6 @@
 """The private back-and-forth: pickers, confirmations and forms."""
 
+import zlib
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -27,10 +28,9 @@ from bot.render.card import (
 from bot.request import RawRequest, Request
 from bot.rulesets import DEFAULT_RULESET
 
-# A pick's value is its number, after digits that are its draft's own. A client may keep the last
-# picker's selection when the next replaces it, and then won't send the same value again.
+# A pick's value is its number, after digits that are its question's own. A client may keep the
+# last picker's selection when the next replaces it, and then won't send the same value again.
 _NUMBERS = 100_000
-_MARKS = 999_983
 
 
 class Draft(Struct, frozen=True, omit_defaults=True):
@@ -46,8 +46,8 @@ class Draft(Struct, frozen=True, omit_defaults=True):
     as_buttons: bool = False
 
 
-def pick_value(draft: int, number: int) -> int:
-    return draft % _MARKS * _NUMBERS + number
+def pick_value(draft: Draft, number: int) -> int:
+    return zlib.crc32(f"{draft.form.into} {draft.question}".encode()) * _NUMBERS + number
 
 
 def pick_number(value: int) -> int:
@@ -70,7 +70,7 @@ def picker(draft: Draft, request: Pick, ruleset: str = DEFAULT_RULESET) -> Card:
         pages = -(-len(draft.choices) // MENU)
         page = min(max(request.page, 0), pages - 1)
         numbered = [
-            choice._replace(value=str(pick_value(request.draft, n)))
+            choice._replace(value=str(pick_value(draft, n)))
             for n, choice in enumerate(draft.choices)
         ]
         label = "Pick one" + (f" (page {page + 1} of {pages})" if pages > 1 else "")

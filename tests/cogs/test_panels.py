@@ -3,8 +3,6 @@
 import re
 
 from bot.combat import options
-from bot.queries import Pick
-from bot.request import RawRequest
 from bot.rulesets import RULESETS
 from tests.cogs.club import refused
 
@@ -34,7 +32,6 @@ async def test_a_picker_that_was_posted_with_bare_numbers_still_works(club, ann,
         released.setattr("bot.render.dialogs.pick_value", lambda draft, number: number)
         old = await ask_for_a_spell(club)
     assert values(old) == {"0", "1"}
-    assert isinstance(RawRequest.from_id(old.controls[0]["custom_id"]).request(), Pick)
     assert "cast Fog" in (await ann.pick("Fog", old)).aside.text
 
 

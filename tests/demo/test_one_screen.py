@@ -25,7 +25,7 @@ def page():
 def scroll_up(page):
     page.list.hover()
     page.page.mouse.wheel(0, -100_000)
-    page.page.wait_for_function("document.getElementById('channel-timeline').scrollTop === 0")
+    page.page.wait_for_function("list => list.scrollTop === 0", arg=page.list.element_handle())
 
 
 def test_the_page_follows_when_the_pressed_message_grows_moves_or_goes(toy):
