@@ -4,51 +4,42 @@ import hashlib
 import re
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.demo.browser import demo, needs_chromium, visit
 
 pytestmark = needs_chromium
 
 
-def answer_the_newest_card(page):
-    """Recklessly, so that somebody falls soon. Return False if no card asks anything."""
-    asking = page.messages.filter(has=page.page.locator(".component-button")).filter(
-        has_text=re.compile("Attacks on|wounded|opening|(Fighter|Cleric)'s turn"), has_not_text="📋"
-    )
-    if not asking.count():
-        return False
-    for label in ("Lose HP", "Counter", "Don't dodge", "Pass"):
-        if page.button(label, asking.last).count():
-            page.photograph(label)
-            page.press(label, asking.last)
-            break
-    return True
+# Recklessly, so that the Fighter falls soon and the Cleric lives to check.
+PREFERRED = ("Check vitals", "Take Condition", "Lose HP", "Counter", "Don't dodge", "Attack")
 
 
 @pytest.mark.parametrize("ruleset", ["froth", "dt"])
-def test_a_newcomer_comes_to_a_fall_and_a_reveal_without_changing_viewer(ruleset):
+def test_a_newcomer_comes_to_a_fall_and_a_reveal_without_scrolling(ruleset):
+    """`tap` asserts that its control is on the screen."""
     with demo("--ruleset", ruleset) as url, visit(url) as page:
-        expect(page.messages.get_by_text("Try this first")).to_be_in_viewport()
-        expect(page.menu("Attack with")).to_be_in_viewport()
-        page.photograph("welcome")
-        page.pick("Attack with", "Skeleton")
-        while not page.button("Last words").count():
-            assert answer_the_newest_card(page)
-        page.photograph("fall")
-        under_cup = page.messages.filter(has_text="Fingerprint of the d20").first
-        fingerprint = re.search(r"\b[0-9a-f]{64}\b", under_cup.inner_text())[0]
-        assert under_cup.locator("img[src]:not(.avatar)").count()
+        page.assert_in_view("Try this first")
+        verdicts = page.messages.filter(has_text=re.compile("is (alive|dead)"))
+        for step in range(60):
+            page.photograph(f"{ruleset}-{step}")
+            newest = page.messages.last
+            if not (label := next((it for it in PREFERRED if page.button(it, newest).count()), "")):
+                page.choose("Pick one")
+            else:
+                page.tap(label, newest)
+            if verdicts.count():
+                break
+        page.photograph(f"{ruleset}-reveal")
+        verdict = verdicts.last
+        page.assert_in_view(verdict.get_by_text(re.compile("is (alive|dead)")).first)
+        page.assert_in_view(verdict.locator("img[src]:not(.avatar)").last)
+        page.assert_in_view(page.messages.last)
 
-        while f"of fingerprint {fingerprint}" not in page.text:
-            page.press("Check vitals", under_cup)
-            if f"of fingerprint {fingerprint}" not in page.text:
-                answer_the_newest_card(page)
-        page.photograph("reveal")
+        page.tap("Verify", verdict)
+        page.photograph(f"{ruleset}-verify")
+        page.assert_in_view("The die never changed")
         proof = re.search(r"\d+:[0-9a-f]{32}", page.text)[0]
-        assert hashlib.sha256(proof.encode()).hexdigest() == fingerprint
-        page.press("Verify")
-        assert "The die never changed" in page.text
+        assert f"Fingerprint of the d20: {hashlib.sha256(proof.encode()).hexdigest()}" in page.text
 
 
 def test_the_gms_seat_is_there_to_try_and_keeps_its_secrets():
@@ -61,7 +52,7 @@ def test_the_gms_seat_is_there_to_try_and_keeps_its_secrets():
         assert "Nobody knows" in page.text and "Under the cup, Fighter is" not in page.text
         page.become("GM")
         page.type("/combat end")
-        assert re.search(r"dealt \d+, took \d+ · fell", page.text)
+        assert re.search(r"dealt 0, took 4: 2 → -2 HP · 💀 under the cup", page.text)
 
 
 def test_names_and_narration_stay_text():
