@@ -54,8 +54,7 @@ def test_15_against_12_with_a_long_sword_deals_6():
     roll = attack(12, by=nanoc, on=fighter("Level 1; chainmail (+1) defense"))
     assert (roll.grade, roll.damage) == (Grade.SUCCESS, 6)
     assert roll.working == (
-        "d20 (12) +1 Level +1 long sword +1 Swordmaster = 15 vs 12"
-        " · Effect 3 (15 - 12) + Base DMG 3 = 6"
+        "d20 (12) +1 Level +1 long sword +1 Swordmaster = 15 vs 12 · Effect 3 + Base DMG 3"
     )
 
 

@@ -52,9 +52,7 @@ def test_a_characters_difficulty_is_traced_and_an_enemys_is_not():
     hero = fighter(FROTH, "Level 1; mace; leather +1", Effect("Lame", severity="severe"))
     foe = fighter(FROTH, "Level 2; Fang (+1) Base DMG 3; Scales (+3) defense", enemy=True)
     blow = FROTH.strike(foe, foe.sheet.weapons[0], hero, Situation(), OPTIONS, Script(9))
-    assert blow.working == (
-        "d20 (9) +3 = 12 vs 7 (10 +1 Level +1 leather -5 Lame) · Effect 5 (12 - 7) + Base DMG 3 = 8"
-    )
+    assert blow.working == ("d20 (9) +3 = 12 vs 7 (12 -5 Lame) · Effect 5 + Base DMG 3")
     miss = FROTH.attack(hero, hero.sheet.weapons[0], foe, Situation(), OPTIONS, Script(9))
     assert miss.working == "d20 (9) +1 Level -5 Lame = 5 vs 15"
 
@@ -62,9 +60,9 @@ def test_a_characters_difficulty_is_traced_and_an_enemys_is_not():
 @pytest.mark.parametrize(
     ("level", "doubled", "effect"),
     [
-        (1, "off", "Effect 10 (12 - 2) + Base DMG 3 = 13"),
-        (1, "on", "Effect 20 (12 - 2, doubled) + Base DMG 3 = 23"),
-        (15, "off", "Effect 1 (at least 1) + Base DMG 3 = 4"),
+        (1, "off", "Effect 10 + Base DMG 3"),
+        (1, "on", "Effect 20 (doubled) + Base DMG 3"),
+        (15, "off", "Effect 1 (at least 1) + Base DMG 3"),
     ],
 )
 def test_a_criticals_effect_is_traced(level, doubled, effect):

@@ -15,8 +15,8 @@ from bot.render.prompts.prompt_card import Control, PromptCard, Section
 from bot.render.text import escape
 from bot.rulesets.protocol import Threat
 
-_DODGE_ONE = "**Dodge** rolls against your worst attack, and takes the rest."
-_FULL_DEFENSE = "**Full Defense** rolls against all, and costs your action."
+_DODGE_ONE = "**Dodge** meets only your worst attack."
+_FULL_DEFENSE = "**Full Defense** meets all, for your action."
 
 
 def attacks_on(pc: CombatantView) -> str:
@@ -97,7 +97,7 @@ def wound(pc: CombatantView, prompt: v.WoundView) -> Section:
         line=f"🩸 {{who}}: {cost}, or take a {severity} Condition ({prompt.penalty} on rolls)?",
         controls=[
             Control(f"Lose HP ({prompt.damage})", lose, "danger", "Lose HP"),
-            Control(f"Take Condition ({severity})", take, "primary", "Take Condition"),
+            Control("Take Condition", take, "primary"),
         ],
         rare=[Control("Name the wound", WoundForm(prompt=""))],
         menus=[_always(prompt, "wound", habits)],

@@ -228,11 +228,13 @@ def _defense(who: Who, blows: Sequence[e.AnyEvent]) -> _Line:
     lost, soaked = -sum(it.amount for it in losses), sum(it.amount for it in soaks)
     details = [*_attacks(attacks)]
     details += [f"Armor soaks {soaked}, and has {soaks[-1].left} AC left"] if soaks else []
-    details += [f"{escape(it.condition.name)} in place of {it.in_place_of} HP" for it in wounds]
+    instead = sum(it.in_place_of for it in wounds)
+    details += [f"The wounds stand in for {instead} HP"] if len(wounds) > 1 else []
+    details += [f"The wound stands in for {instead} HP"] if len(wounds) == 1 else []
     working = "".join(f"\n{small(line)}" for line in details)
 
     taken = [condition(it.condition, it.penalty) for it in wounds]
-    if what := " and ".join([str(lost), *taken] if lost else taken):
+    if what := ", ".join([str(lost), *taken] if lost else taken):
         one, several = "**{who} takes {what}**", "**{who} each take {what}**"
     elif sum(it.roll.damage for it in attacks) > soaked or any(map(_only_lands, attacks)):
         one, several = "**{who} is hit**", "**{who} are hit**"

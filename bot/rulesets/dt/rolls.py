@@ -128,8 +128,7 @@ def strike(
     attacker: Dt, weapon: DtWeapon, target: Dt, situation: Situation, options: Options, dice: Dice
 ) -> Roll:
     """Enemies never roll."""
-    shown = "" if situation.fixed_damage and not weapon.damage else f" · damage {weapon.damage}"
-    return Roll(Grade.SUCCESS, "Hit", "not dodged" + shown, weapon.damage)
+    return Roll(Grade.SUCCESS, "Hit", "not dodged", weapon.damage)
 
 
 def check(

@@ -26,15 +26,16 @@ class Result(NamedTuple):
     effect: int
     working: str
     total: int
-    # How the Effect follows from the total and the Difficulty.
-    gap: str = ""
+    # Why the Effect is not the plain gap between the total and the Difficulty, if it isn't.
+    remark: str = ""
 
     @property
     def with_effect(self) -> str:
         """The working, for a roll whose Effect counts."""
         if not self.effect:
             return self.working
-        return f"{self.working} · Effect {self.effect} ({self.gap})"
+        shown = f"{self.working} · Effect {self.effect}"
+        return f"{shown} ({self.remark})" if self.remark else shown
 
 
 def attack(
@@ -60,8 +61,8 @@ def strike(
 ) -> Roll:
     # One nameless total, because an enemy's stat line is secret.
     total = _sum(modifiers_of(attacker, "attack", weapon) + _situational(situation))
-    defense = modifiers_of(target, "defense")
-    result = _roll([(total, "")], BASE_DIFFICULTY + _sum(defense), options, dice, defense)
+    changes = _by_effects(target, "defense")
+    result = _roll([(total, "")], _difficulty(target, "defense"), options, dice, changes)
     return _attack(result, weapon, target, options, situation.fixed_damage)
 
 
@@ -93,7 +94,7 @@ def _damaging(result: Result, base: int, fixed: bool) -> Roll:
     grade, damage = result.grade, base + result.effect
     if fixed:
         return Roll(grade, grade.capitalize(), result.working, damage=base)
-    working = f"{result.with_effect} + Base DMG {base} = {damage}"
+    working = f"{result.with_effect} + Base DMG {base}"
     return Roll(grade, grade.capitalize(), working, damage=damage)
 
 
@@ -167,9 +168,9 @@ def _roll(
     difficulty: int,
     options: Options,
     dice: Dice,
-    defense: Sequence[tuple[int, str]] = (),
+    changes: Sequence[tuple[int, str]] = (),
 ) -> Result:
-    """Roll against a Difficulty. `defense` is what makes it up, and is never an enemy's."""
+    """Roll against a Difficulty. `changes` are how it differs from a character's sheet."""
     if options["dice"] == "3d6":
         faces, fumble, crit = [dice.roll(6) for _ in range(3)], 5, 16
     else:
@@ -178,30 +179,24 @@ def _roll(
     total = natural + _sum(modifiers)
     shown = ", ".join(map(str, faces))
     working = f"{options['dice']} ({shown}){_terms(modifiers)} = {total} vs {difficulty}"
-    if terms := _terms(defense):
-        working += f" ({BASE_DIFFICULTY}{terms})"
+    if terms := _terms(changes):
+        working += f" ({difficulty - _sum(changes)}{terms})"
 
     margin = total - difficulty
     if fumble < natural < crit:
         grade = Grade.SUCCESS if margin > 0 else Grade.FAILURE if margin else Grade.STALEMATE
-        return Result(grade, abs(margin), working, total, _gap(total, difficulty))
+        return Result(grade, abs(margin), working, total)
     grade = Grade.CRITICAL_SUCCESS if natural >= crit else Grade.CRITICAL_FAILURE
     working += f" · a natural {natural} is a {grade}"
-    effect, gap = margin if natural >= crit else -margin, _gap(total, difficulty)
-    if effect < 1:
-        effect, gap = 1, "at least 1"
+    effect = margin if natural >= crit else -margin
+    remarks = ["at least 1"] if effect < 1 else []
     if options["double_criticals"] == "on":
-        return Result(grade, 2 * effect, working, total, f"{gap}, doubled")
-    return Result(grade, effect, working, total, gap)
+        return Result(grade, 2 * max(effect, 1), working, total, ", ".join([*remarks, "doubled"]))
+    return Result(grade, max(effect, 1), working, total, "".join(remarks))
 
 
 def _terms(modifiers: Sequence[tuple[int, str]]) -> str:
     return "".join([f" {bonus:+} {name}".rstrip() for bonus, name in modifiers if bonus])
-
-
-def _gap(total: int, difficulty: int) -> str:
-    low, high = sorted((total, difficulty))
-    return f"{high} - {low}" if low >= 0 else f"from {low} to {high}"
 
 
 def _difficulty(opponent: Froth, use: Use, weapon: FrothWeapon | None = None) -> int:
@@ -213,6 +208,11 @@ def modifiers_of(fighter: Froth, use: Use, weapon: FrothWeapon | None = None) ->
     if weapon:
         found.append((weapon.bonus, weapon.name))
     found += [(t.bonus, t.name) for t in fighter.sheet.traits if t.counts(use, weapon)]
+    return found + _by_effects(fighter, use)
+
+
+def _by_effects(fighter: Froth, use: Use) -> Modifiers:
+    found = []
     for effect in in_force(fighter.sheet, fighter.conditions):
         if effect.severity and effect.applies in (use, "all"):
             found.append((PENALTIES[effect.severity], effect.name))
