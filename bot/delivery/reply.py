@@ -229,7 +229,7 @@ class Reply:
                 # Delivered twice, or repeated. It can be followed up, but who sees the response?
                 self._private |= not self._placeholder
                 failed.fault = Fault.PASSING
-            elif failed.status in _MESSAGE_REFUSED or failed.too_old:
+            elif failed.status in _MESSAGE_REFUSED or failed.too_old or failed.fault is Fault.GONE:
                 self._acknowledged = False  # Such as by AutoMod. Another message may pass.
             else:
                 self._expired = True

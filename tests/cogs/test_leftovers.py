@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.combat.actions import RollDice
+from bot.combat.resolver import RULES
 from bot.delivery.layout import Layout
 from tests.cogs.test_delivery import live, ork_with_a_face, requests
 from tests.cogs.test_delivery_faults import deny, seconds
@@ -121,3 +123,10 @@ async def test_a_ping_stays_on_its_card_where_the_bot_may_not_post(club, gm, ann
     await gm.slash("attack", actor="ork", target="nanoc")
     assert [card.pings for card in live(club, "Dodge")] == [[ann.id]]
     assert max(held(club)) == live(club, "Dodge")[0].id
+
+
+async def test_an_action_that_shows_nothing_says_so_in_private(club, gm, monkeypatch):
+    await club.fight()
+    # Today's rules refuse an action that would change nothing.
+    monkeypatch.setitem(RULES, RollDice, lambda ctx, action: None)
+    assert "nothing new" in (await gm.slash("roll", dice="d6")).aside.text

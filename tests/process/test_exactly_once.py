@@ -39,13 +39,13 @@ async def test_two_picks_on_one_picker(discord, bot, group):
     await done(group.as_gm("combat add", name="Rat"))
     # The GM may attack for anyone at any time, so only the picker's receipt stops a second blow.
     picker = await group.as_gm("attack", actor="Nanoc")
-    await race(
+    replies = await race(
         bot,
         group,
         lambda: discord.select(group.gm, picker, ["Ogre"]),
         lambda: discord.select(group.gm, picker, ["Rat"]),
     )
-    await group.channel.wait_for(lambda m: "done already" in m.text and m.only_for is group.gm)
+    assert any("done already" in m.text and m.only_for is group.gm for m in replies)
     assert len(await bot.events(group.channel, events.Attacked)) == 1
 
 
