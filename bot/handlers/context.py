@@ -98,7 +98,10 @@ class RequestContext(Services):
             )
             others = outcomes
             mine = self.reply.private(
-                next(iter(cards), Card(f"Done, in <#{first.place.channel}>."))
+                next(
+                    iter(cards),
+                    Card(f"That character is in <#{first.place.channel}>, and was changed there."),
+                )
             )
         await asyncio.gather(mine, *map(publish, others))
         return None
