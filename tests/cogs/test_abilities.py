@@ -22,8 +22,9 @@ async def test_an_ability_is_made_by_pickers_and_used(club, gm, ann, ruleset):
 
     await gm.slash("combat begin")
     await gm.slash("hp", target="mira", amount=-6)
+    await ann.click("Use")
     await ann.pick("Salve; HP 99")
-    assert "Mira regains 5 HP → 10/11" in (await ann.pick("Mira")).public.text
+    assert "Salve; HP 99 heals Mira for 5 → 10/11" in (await ann.pick("Mira")).public.text
     assert "×1" in club.tracker().text and "2 rounds" in club.tracker().text
     log = json.loads((await ann.slash("combat log")).aside.files["fight.json"])
     assert "Salve" in str(log["combatants"][1]["conditions"])

@@ -9,18 +9,21 @@ async def test_the_gm_is_pinged_when_a_side_goes_down(club, gm, ann):
     await club.fight(enemies="goblin minion", first="players")
     await club.wait(minutes=2)
     over = (await ann.slash("attack", rolls=HIT["froth"])).having("No enemy is standing")
-    assert over.content == f"<@{gm.id}> you are asked to end the fight"
+    assert over.content == f"<@{gm.id}> 🏆 **No enemy is standing**" and over.pings == [gm.id]
     assert "Waiting for Gwen to end the fight" in club.tracker().text
 
 
 async def test_the_gm_is_pinged_to_announce_vitals(club, gm, ann):
-    await club.fight(first="players")
+    await club.gather(first="players")
+    # With a turn to follow, the GM has nothing else to be pinged for.
+    await club.person("Cat").slash("join", character="fighter")
+    await gm.slash("combat begin")
     await gm.slash("gm options", vitals="gm")
     await club.fell("Mira", die=15)
     await club.wait(minutes=2)
     shown = await ann.slash("checkvitals")
     (waiting,) = [card for card in shown if "Announce" in card.buttons]
-    assert waiting.content == f"<@{gm.id}> you are asked to announce vitals"
+    assert gm.id in waiting.pings and "GM, announce whether Mira lives" in waiting.text
 
 
 async def test_a_gm_who_aims_at_a_character_is_asked_who_attacks(club, gm):
@@ -33,22 +36,22 @@ async def test_a_gm_who_aims_at_a_character_is_asked_who_attacks(club, gm):
 
 async def test_a_breath_on_the_party_takes_only_clicks(club, gm):
     await club.fight(enemies="goblin")
-    await gm.pick("Goblin")
+    await gm.pick("Goblin", await gm.panel())
     shown = await gm.pick("The whole party")
-    assert shown.having("Attacks on Nanoc") and shown.having("Attacks on Mira")
+    assert "**Nanoc** 11/11, **Mira** 11/11 ← Goblin" in shown.public.text
 
 
 async def test_an_enemys_weapon_is_not_left_behind_a_public_reply(club, gm):
     await club.fight(enemies="goblin")
     shown = await gm.slash("attack", actor="goblin", target="mira", weapon="short sword")
-    assert shown.result.ephemeral and not shown.having("Attacks on Mira").answers_a_command
+    assert shown.result.ephemeral and not shown.having("**Mira** 11/11 ←").answers_a_command
 
 
 async def test_a_wound_shows_the_attacks_behind_it(club, gm):
     await club.fight()
     await gm.slash("hp", target="nanoc", amount=-4, blow=True)
     shown = await gm.slash("attack", actor="goblin 2", target="nanoc")
-    assert "Still to come: Goblin 2's attack" in shown.having("is wounded").text
+    assert "Goblin 2" in shown.having("lose 4 HP").text
 
 
 async def test_skipping_a_prompt_or_shedding_a_condition_is_said_aloud(club, gm, ben):
@@ -109,16 +112,17 @@ async def test_a_confirmation_deletes_only_what_it_named(club, gm, ann):
 
 async def test_a_weapon_picked_from_an_older_list_is_the_one_named(club, ann):
     await club.fight(first="players")
-    older = (await ann.slash("combat status")).private.having("Party:")
-    await ann.slash("character wield", weapon="dagger")
-    assert "wields long sword" in (await ann.pick("long sword", older)).public.text
+    await ann.slash("character edit", add="mace")
+    older = await ann.more()
+    await ann.slash("character wield", weapon="mace")
+    assert "wields dagger" in (await ann.pick("dagger", older)).public.text
 
 
 async def test_every_one_of_thirty_traits_can_be_picked(club, gm, ann):
     await club.fight(first="players")
     traits = "; ".join(f"Knack {chr(97 + n // 6)}{chr(97 + n % 6)} (+1)" for n in range(30))
     await ann.slash("character edit", stats=traits)
-    picker = (await ann.click("More traits")).aside
+    picker = (await ann.click("More traits", await ann.more())).aside
     last = (await ann.pages(picker))[-1]
     assert "will roll with Knack ef" in (await ann.pick("Knack ef", last)).public.text
 
@@ -134,10 +138,10 @@ async def test_a_tracker_too_old_to_edit_does_not_stay_pinned(club, gm):
 
 async def test_a_card_that_cannot_be_edited_is_posted_anew(club, gm, ben):
     await club.fight()
-    old = (await gm.slash("attack", actor="goblin 1", target="mira")).having("Attacks on Mira")
+    old = (await gm.slash("attack", actor="goblin 1", target="mira")).having("← Goblin 1")
     await club.wait(minutes=61)
     club.env.inject_error("PATCH", f"/channels/*/messages/{old.id}", status=400, code=30046)
-    new = (await gm.slash("hp", target="mira", amount=-1)).having("Attacks on Mira")
+    new = (await gm.slash("hp", target="mira", amount=-1)).having("← Goblin 1")
     assert new.id != old.id and "10/11" in new.text
     assert (await ben.click("Dodge", new, rolls=[15])).having("Mira dodges").id == new.id
 

@@ -12,8 +12,8 @@ async def test_slips_during_a_fight(club, gm, ann, ben):
     refused(await ann.slash("attack", target="balrog"), "balrog", "Goblin 1")
     refused(await ann.slash("attack", target="goblin 1", weapon="lute"), "lute", "long sword")
     refused(await ben.slash("attack", target="goblin 1"), "Nanoc", "turn")
-    refused(await ben.click("Pass"), "isn't yours", "/combat status")
-    refused(await ben.pick("Goblin 1"), "isn't yours", "/combat status")
+    refused(await ben.click("Attack"), "isn't yours", "waiting for Nanoc to act")
+    refused(await ben.pick("Goblin 1"), "isn't yours", "waiting for Nanoc to act")
     refused(await ann.slash("dodge"), "attack")
     refused(await ann.slash("checkvitals"), "Nobody is under the cup")
     refused(await ann.slash("hp", target="mira", amount=-1), "isn't yours")
@@ -31,9 +31,9 @@ async def test_a_misspelt_name_gets_a_picker_and_never_a_guess(club, ann):
 
 async def test_a_spent_button_is_refused(club, gm, ann):
     await club.fight(first="players")
-    spare = (await ann.slash("combat status"))[-1]
+    spare = await ann.more()
     await ann.slash("pass")
-    refused(await ann.click("Pass", spare), "already been answered", "/combat status")
+    refused(await ann.click("Pass", spare), "already been answered", "waiting for Mira to act")
 
 
 @pytest.mark.parametrize("custom_id", ["dc:Retired?", "dc:Behave?behavior=dance", "dc:"])

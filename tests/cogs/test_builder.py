@@ -22,7 +22,7 @@ async def test_a_character_is_rolled_rerolled_and_named(club, gm, ann, ruleset):
     form = await ann.click("Name and play")
     assert list(form.form) == ["name"]
     made = await ann.submit(form, name="Rolf")
-    assert "**Rolf** (Ann) takes a seat · 11/11 HP" in made.public.text
+    assert "**Party:** Rolf 11/11" in made.public.having("brewing").text
     assert cards[-1].text.partition("\n\n")[2] in made.private.text
 
 
@@ -51,7 +51,9 @@ async def test_a_dead_characters_player_is_offered_a_new_one_at_once(club, gm, a
     await club.fight(ruleset)
     await club.fell(die=1)
     death = (await gm.slash("checkvitals")).having("is dead")
-    assert death.buttons == ["Roll one", "Build one", "Join as another", "Verify"]
-    assert not (await ann.click("Roll one", death)).public
+    assert death.buttons == ["New character", "Verify"]
+    offer = (await ann.click("New character", death)).aside
+    assert offer.buttons == ["Roll one", "Build one", "Make my own"] and "Fighter" in offer.choices
+    assert not (await ann.click("Roll one", offer)).public
     await ann.submit(await ann.click("Name and play"), name="Nanoc II")
     assert "Nanoc II" in club.tracker().text

@@ -97,20 +97,22 @@ async def test_add_enemy_is_one_form(club, gm, ann):
     assert not added.public
     screen = (await gm.slash("gm screen")).aside.text
     assert screen.count("hidden · far") == 2
-    form = await gm.click("Add enemy")
+    form = await gm.click("Add enemy", await gm.panel())
     refused(await gm.submit(form, name="Imp", count=["3"], stats="HP 0"), "HP")
     again = await gm.click("Edit and try again")
     assert again.form["count"] == ["3"]
-    assert "Imp 3" in (await gm.submit(again, stats="HP 1")).public.text
-    listed = await gm.submit(await gm.click("Add enemy"), name="2 rats and an ork")
-    assert "Rat 1, Rat 2, Ork" in listed.public.text
+    assert "Imps ×3" in (await gm.submit(again, stats="HP 1")).public.text
+    listed = await gm.submit(
+        await gm.click("Add enemy", await gm.panel()), name="2 rats and an ork"
+    )
+    assert "Rats ×2 · Ork" in listed.public.text
 
 
 async def test_a_count_in_a_new_enemys_name_is_asked_about(club, gm):
     await club.gather(enemies="")
     asked = (await gm.slash("combat add", name="3 cultists", stats="dagger")).aside
     assert asked.choices == ["3 × cultist", "1 × 3 cultists"]
-    assert "cultist 3" in (await gm.pick("3 × cultist")).public.text
+    assert "cultists ×3" in (await gm.pick("3 × cultist")).public.text
 
 
 async def test_a_known_enemy_with_one_stat_changed_can_keep_the_rest(club, gm):

@@ -23,7 +23,7 @@ async def test_an_encounter_is_saved_exported_imported_and_fought(club, gm, ben)
         (file,) = (await ben.slash("bestiary export", format=format_)).aside.files.items()
         assert "hidden Ork" in (await gm.slash("bestiary import", file=file)).aside.text
         await gm.slash("combat start", enemies="bridge, rat")
-        assert "Goblin 2" in club.tracker().text and "Ork" not in club.public().text
+        assert "Goblins ×2" in club.tracker().text and "Ork" not in club.public().text
         assert "Ork" in (await gm.slash("gm screen")).aside.text
         await gm.slash("combat end")
         await gm.click("Delete", (await gm.slash("bestiary delete", name="bridge")).aside)

@@ -1,7 +1,6 @@
 """Names show as typed, and ping, link and format nothing. SimCord's parser is the judge."""
 
 import json
-import re
 
 import pytest
 
@@ -33,9 +32,11 @@ async def test_a_name_stays_text_on_every_card_and_in_the_log(club, gm, name, co
     files = (await player.slash("combat log")).aside.files
 
     for card in gm.screen + player.screen:
-        assert card.content in ("", f"<@{gm.id}>", f"<@{player.id}>")
+        mentions = card.content.removesuffix(card.headline).split()
+        assert {*mentions} <= {f"<@{gm.id}>", f"<@{player.id}>"}
+        assert {*card.pings} <= {gm.id, player.id}
         assert not card.allowed_mentions.everyone and not card.allowed_mentions.roles
-        shown, kinds = read(re.sub("^## (?=~*❤️)", "", card.text.replace(club.channel.mention, "")))
+        shown, kinds = read(card.text.replace(club.channel.mention, ""))
         assert not kinds & {"link", "mention", "timestamp", "spoiler_open", "heading"}, card
         assert shown.count(name) == card.text.replace("\\", "").count(name.replace("\\", "")), card
     story, kinds = read(files["fight.md"].decode())

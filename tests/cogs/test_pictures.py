@@ -23,7 +23,7 @@ async def test_the_recap_charts_hp_and_says_the_same_in_words(club, gm):
     await gm.slash("hp", target="nanoc", amount=-7)
     await gm.slash("combat next")
     recap = (await gm.slash("combat end")).having("The fight is over")
-    assert recap.image and "11 → 4 of 11 HP" in recap.text
+    assert recap.image and "took 7: 11 → 4 HP" in recap.text
 
 
 async def test_without_attach_files_cards_go_without_pictures(club):
@@ -72,6 +72,6 @@ async def test_an_enemys_portrait_outlasts_new_stats_and_is_not_shown_while_it_h
     await gm.click("Replace", (await gm.slash("bestiary save", name="Ork", stats="HP 9")).aside)
     await club.fight(enemies="goblin, hidden ork")
     assert not any(card.files for card in club.public())
-    await gm.click("Ambush")
-    assert (await gm.pick("Nanoc")).having("Attacks on Nanoc").thumbnail
+    await gm.click("Ambush", await gm.panel())
+    assert (await gm.pick("Nanoc")).having("← Ork").thumbnail
     refused(await ann.slash("bestiary portrait", name="wolf", file=picture()), "for the GM")

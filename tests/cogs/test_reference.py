@@ -60,15 +60,15 @@ async def test_double_trouble_odds_match_the_reference_values(club, ann):
 
 
 async def test_the_target_picker_shows_the_chance_to_hit(club):
-    turn = (await club.fight(enemies="goblin, ork", first="players")).having("Party:")
+    turn = (await club.fight(enemies="goblin, ork", first="players")).having("Enemies:")
     goblin, ork = (option["description"] for option in turn.options[:2])
     assert goblin.startswith("55% to hit") and ork.startswith("50% to hit")
 
 
 async def test_the_wound_prompt_shows_the_chance_of_surviving(club, gm):
     await club.fight()
-    wound = (await gm.slash("hp", target="nanoc", amount=-15, blow=True)).having("wounded")
-    assert "falls at -4 HP, with a **30%** chance" in wound.text
+    wound = (await gm.slash("hp", target="nanoc", amount=-15, blow=True)).having("🩸")
+    assert "lose 15 HP and **fall, with 30% to live**" in wound.text
 
 
 async def test_a_simulation_is_private_and_changes_nothing(club, gm):

@@ -168,9 +168,9 @@ async def test_the_enemy_form_holds_its_stat_line(club, gm):
 
 async def test_lists_of_enemies_are_read_as_meant(club, gm):
     for typed, last in [
-        ("goblin x3", "Goblin 3"),
-        ("3x Goblin", "Goblin 3"),
-        ("2 wolves and an ork", "Wolf 1, Wolf 2, Ork"),
+        ("goblin x3", "Goblins ×3"),
+        ("3x Goblin", "Goblins ×3"),
+        ("2 wolves and an ork", "Wolves ×2 · Ork"),
     ]:
         assert last in (await gm.slash("combat start", enemies=typed)).having("brewing").text
         await gm.slash("combat end")

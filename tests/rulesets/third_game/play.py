@@ -24,17 +24,15 @@ async def play(club):
     assert "the party wins" in (await gm.slash("gm simulate")).aside.text
     await gm.click("Begin")
     attacks = await gm.click("All attack")
-    assert (
-        "hits for 1" in (await ann.click("Dodge", attacks.having("Attacks on Pip"), rolls=[6])).text
-    )
+    assert "hits for 1" in (await ann.click("Dodge", attacks.having("← Imp 1"), rolls=[6])).text
     await ben.click("Don't dodge")
     await club.restart()
     assert "66.7%" in (await ann.slash("odds", target="imp 1")).aside.text
     assert "Imp 1 is defeated" in (await ann.pick("Imp 1", rolls=[4])).text
-    await ben.click("Pass")
+    await ben.click("Pass", await ben.more())
     await gm.slash("attack", target="pip")
-    assert "Pip falls" in (await ann.click("Don't dodge", rolls=[15])).text
-    await ben.pick("Imp 2", rolls=[1])
+    assert "Pip is down" in (await ann.click("Don't dodge", rolls=[15])).text
+    await ben.click("Attack Imp 2", rolls=[1])
     assert "Pip is alive" in (await ben.click("Check vitals")).text
     assert "2 enemies defeated" in (await gm.click("End fight")).text
 
