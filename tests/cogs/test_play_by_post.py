@@ -1,15 +1,15 @@
 """Free turn order, the timer and standing answers."""
 
 
-async def test_in_free_order_everyone_has_a_turn_card(club, gm, ann, ben):
+async def test_in_free_order_one_card_gives_everyone_their_turn(club, gm, ann, ben):
     await club.fight()
     await gm.slash("gm options", turn_order="free")
     await club.wait(minutes=2)
-    turns = await gm.click("Next")
-    assert turns.having("Nanoc's turn").pings == [ann.id]
-    assert turns.having("Mira's turn").pings == [ben.id]
-    await ben.click("Pass", turns.having("Mira's turn"))
-    assert "Round 2" in (await ann.click("Pass")).public.text
+    turns = (await gm.click("Next", await gm.panel())).having("the party's turn")
+    assert sorted(turns.pings) == [ann.id, ben.id]
+    assert "**Nanoc** 11/11" in turns.text and "**Mira** 11/11" in turns.text
+    assert "Mira passes" in (await ben.click("Pass", await ben.more())).public.text
+    assert "Round 2" in (await ann.click("Pass", await ann.more())).public.text
 
 
 async def test_there_is_no_timer_unless_one_is_set(club):
@@ -36,7 +36,7 @@ async def test_a_silent_player_costs_one_deadline_a_round(club, gm):
     await gm.slash("attack", target="nanoc")
     club.dice.add(8)
     late = await club.wait(minutes=11)
-    assert "Nanoc loses 4 HP" in late.text and "Nanoc passes" in late.text
+    assert "**Nanoc takes 4** → 7/11" in late.text and "Nanoc passes" in late.text
     assert "Mira's turn" in club.tracker().text
 
 
@@ -53,7 +53,7 @@ async def test_standing_answers_need_no_prompt(club, gm, ann):
     await ann.slash("auto", dodge="always", wound="hp")
     assert "Dodge: always" in (await ann.slash("auto")).aside.text
     attacked = await gm.slash("attack", actor="goblin 1", target="nanoc", rolls=[8])
-    assert "Nanoc loses 4 HP" in attacked.public.text
+    assert "**Nanoc takes 4** → 7/11" in attacked.public.text
     assert not any(ann.id in card.pings for card in attacked)
 
 
@@ -61,6 +61,7 @@ async def test_a_character_who_is_away_is_passed_by(club, gm, ben):
     await club.fight(enemies="2 goblins")
     await gm.slash("auto", target="nanoc", away=True)
     assert "away" in club.tracker().text
-    assert "Attacks on Nanoc" not in (await gm.click("All attack")).text
+    await gm.click("All attack")
+    assert "**Mira** 11/11 ← 2 Goblins" in club.last().text and "Nanoc" not in club.last().text
     await ben.click("Dodge", rolls=[15, 2])
     assert "Mira's turn" in club.tracker().text

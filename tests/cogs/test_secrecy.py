@@ -6,9 +6,12 @@ import re
 
 import pytest
 
-from tests.cogs.club import HIT, open_club, picture, refused
+from tests.cogs.club import DODGE, HIT, MISS, open_club, picture, refused
 
 RANDOM = re.compile(r"\b[0-9a-f]{64}\b|\b[0-9a-f]{32}\b|\b[0-9a-f]{10}\b|\d{17,}|<t:\d+")
+# A shared button has three random characters for each prompt that it answers.
+MARKS = re.compile(r"(?<=prompt=)(?:~|%7E)([\w-]+)")
+SENT = ("content", "embeds", "components", "mentions", "flags", "type")
 NAMES = ("Nanoc", "Goblin 1", "Lurker")
 TARGETED = ("attack", "odds", "checkvitals", "condition remove", "gm peek", "combat edit")
 # One would roll a die, and the other take the player away.
@@ -39,16 +42,49 @@ async def all_a_player_can_find(club, player):
         if not any(option["required"] for option in command["options"]) and name not in SKIPPED:
             await player.slash(name)
     await player.slash("character create", name="Lurker")
-    return RANDOM.sub("…", "\n".join([*found, *(card.whole() for card in player.screen)]))
+    return found
+
+
+def listen(club):
+    """Return a dict that gathers all that befalls each public message, deleted or not."""
+    lives = {}
+
+    def note(event, message):
+        if event in ("MESSAGE_CREATE", "MESSAGE_UPDATE", "MESSAGE_DELETE"):
+            files = [file["filename"] for file in message.get("attachments", ())]
+            sent = [*map(message.get, SENT), files, "interaction_metadata" in message]
+            lives.setdefault(message["id"], []).append(f"{event} {sent}")
+
+    club.env.backend.subscribers.append(note)
+    return lives
+
+
+def without_chance(said):
+    return RANDOM.sub("…", MARKS.sub(lambda marks: "~" * len(marks[1]), said))
+
+
+async def press_all(club, player):
+    """Press each button of the play card, where none is for this player."""
+    card = club.last("GM")
+    for label in card.buttons:
+        assert not (await player.click(label, card)).public
 
 
 async def twice(tmp_path, play, *variants):
     seen = []
     for number, variant in enumerate(variants):
         async with open_club(tmp_path / str(number)) as club:
-            # It is never Ben's turn, so nothing that he tries rolls a die or lifts a cup.
+            lives = listen(club)
             await play(club, variant)
-            seen.append((await all_a_player_can_find(club, club.ben)).splitlines())
+            for player in (club.ann, club.ben):
+                for label in ("More", "GM"):
+                    for card in [it for it in club.public() if label in it.buttons]:
+                        await player.click(label, card)
+            # It is never Ben's turn, so nothing that he tries rolls a die or lifts a cup.
+            found = await all_a_player_can_find(club, club.ben)
+            found += [card.whole() for player in (club.ann, club.ben) for card in player.screen]
+            found += [event for life in lives.values() for event in life]
+            seen.append(without_chance("\n".join(found)).splitlines())
     return seen
 
 
@@ -106,6 +142,73 @@ async def test_nor_does_it_when_the_last_enemy_in_sight_falls_or_on_an_undo(tmp_
     assert one == other
 
 
+@pytest.mark.parametrize("turn_order", ["seats", "free"])
+async def test_nor_does_it_change_the_play_card_its_panels_or_its_refusals(
+    tmp_path, ruleset, turn_order
+):
+    async def play(club, hidden):
+        gm, ann, ben, onlooker = club.gm, club.ann, club.ben, club.person("Cy")
+
+        async def look_around(*awaited):
+            if hidden:
+                await gm.slash("hp", target="lurker", amount=-1)
+            panel = await gm.panel()
+            assert ("Lurker" in panel.text, "Reveal" in panel.buttons) == (hidden, hidden)
+            for player in awaited:
+                assert (await player.more()).controls
+            await press_all(club, onlooker)
+            told.append(without_chance("\n".join(card.whole() for card in onlooker.screen)))
+            await club.wait(minutes=2)
+
+        await club.gather(ruleset, "2 goblins")
+        await gm.slash("gm options", turn_order=turn_order)
+        if hidden:
+            stats = "HP 50; Doom (everyone, damage 9)"
+            await gm.slash("combat add", name="Lurker", stats=stats, hidden=True)
+            await gm.slash("combat add", name="goblin", hidden=True)
+        await gm.click("Begin")
+        assert club.last().buttons == ["All attack", "GM"]
+        await look_around()
+        await gm.click("All attack")
+        await look_around(ann, ben)
+        await ann.click("Dodge", club.last(), rolls=DODGE[ruleset])
+        refused(await ann.slash("dodge"), "waiting for Mira")
+        refused(await ann.slash("attack", target="goblin 1"), "waiting for Mira")
+        await ben.click("Dodge", club.last(), rolls=DODGE[ruleset])
+        await look_around(ann)
+        await ann.click("Attack", club.last(), rolls=MISS[ruleset])
+        await look_around(ben)
+        await ben.click("Pass", await ben.more())
+
+    told = []
+    one, other = await twice(tmp_path, play, False, True)
+    assert one == other and told[:4] == told[4:]
+    assert "The table is waiting for" in told[3]
+    assert any(line.startswith("MESSAGE_DELETE") for line in one)
+
+
+@pytest.mark.parametrize("enemy_turn", ["gm", "auto"])
+async def test_nor_does_it_change_a_fight_with_no_enemy_in_sight(tmp_path, enemy_turn):
+    async def play(club, hidden):
+        await club.gather(enemies="hidden ork" if hidden else "")
+        await club.gm.slash("gm options", enemy_turn=enemy_turn)
+        await club.gm.slash("combat add", name="Locked gate", stats="HP 9; obstacle")
+        await club.gm.click("Begin")
+        assert ("Ork" in (await club.gm.panel()).text) == hidden
+
+    one, other = await twice(tmp_path, play, False, True)
+    assert one == other
+
+
+async def test_nor_does_it_change_an_empty_lobby(tmp_path):
+    async def play(club, hidden):
+        await club.gather(enemies="hidden ork" if hidden else "")
+        assert ("Ork" in (await club.gm.panel()).text) == hidden
+
+    one, other = await twice(tmp_path, play, False, True)
+    assert one == other
+
+
 async def test_nor_does_it_change_which_of_the_gms_commands_get_a_public_reply(tmp_path):
     async def play(club, hidden):
         both = "goblin, ork" if hidden else "goblin"
@@ -134,6 +237,19 @@ async def test_last_words_show_nothing_of_themselves_or_of_the_die(tmp_path):
     assert one == other and any("cup.jpg" in line for line in one)
 
 
+async def test_a_die_that_only_the_gm_has_read_changes_nothing_that_players_see(tmp_path):
+    async def play(club, die):
+        await club.fight()
+        await club.gm.slash("gm options", vitals="gm")
+        await club.fell(die=die)
+        await club.gm.slash("checkvitals")
+        assert f"d20 ({die})" in (await club.gm.click("Read")).aside.text
+        await press_all(club, club.ben)
+
+    one, other = await twice(tmp_path, play, 2, 19)
+    assert one == other
+
+
 async def test_an_enemys_hp_changes_nothing_that_players_see(tmp_path):
     async def play(club, hp):
         await club.fight("dt", first="players")
@@ -151,8 +267,11 @@ async def test_an_enemys_unused_abilities_change_nothing_that_players_see(tmp_pa
         await club.gm.slash(
             "combat add", name="Lurker", stats=f"HP 20; claws damage 2; {abilities}"
         )
-        await club.gm.click("Use an ability")
-        await club.ben.click("Use an ability")
+        panel = await club.gm.panel()
+        assert ("Use an ability" in panel.buttons) == bool(abilities)
+        if abilities:
+            assert "Doom" in (await club.gm.click("Use an ability", panel)).aside.choices
+        await press_all(club, club.ben)
 
     unused = (
         "Doom (everyone, damage 9, 1 use); Regrowth (always, 2 healing a round); Hex (-3, free)"
@@ -277,6 +396,7 @@ async def test_a_former_gms_buttons_pickers_and_forms_reveal_nothing(club, gm, a
         (await gm.slash(command)).aside for command in ("gm peek", "gm reveal", "gm screen", "undo")
     ]
     form = await gm.slash("combat edit", target="goblin 1")
+    panel = await gm.panel()
     await club.wait(minutes=2)
     handed = await gm.slash("gm handover", user=ann.member)
     assert handed.having("Ann takes over").pings == [ann.id]
@@ -286,6 +406,10 @@ async def test_a_former_gms_buttons_pickers_and_forms_reveal_nothing(club, gm, a
     refused(await gm.click("Next page", screen), "Only this table's GM")
     refused(await gm.click("Undo", undo), "Only this table's GM")
     refused(await gm.click("Read"), "Only this table's GM")
+    refused(await gm.click("GM", club.last("GM")), "Only this table's GM")
+    assert {"Reveal", "Screen", "Undo"} <= set(panel.buttons)
+    for label in set(panel.buttons) - {"Check vitals", "Options"}:
+        refused(await gm.click(label, panel), "Only this table's GM")
     refused(await gm.submit(form, stats="HP 1"), "Only this table's GM")
     assert not await gm.suggestions("gm reveal", "target")
     assert b"x" * 20 not in b"".join((await gm.slash("combat log")).aside.files.values())
@@ -297,4 +421,4 @@ async def test_the_gms_secrets_stay_secret_once_the_gm_is_erased(club, gm, ann):
     await gm.click("Erase", (await gm.slash("forget")).aside)
     rolled = await ann.click("Roll", rolls=[10])
     assert "Nanoc fails the Instinct Check" in rolled.public.text
-    assert "vs 23" not in ann.screen.text
+    assert "d20 (10)" in rolled.public.text and not re.search(r"\b23\b", ann.screen.text)

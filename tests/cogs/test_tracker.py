@@ -35,9 +35,7 @@ async def test_one_pinned_message_is_kept_current(club, gm, ann):
     assert tracker.id == first.id
     assert re.search(r"Nanoc.*█+░+` 7/11 · no dodge left", tracker.text)
     assert re.search(r"Mira.*11/11 · 1 dodge · Dazed", tracker.text)
-    assert tracker.text.endswith(
-        "**Goblin 1** · hurt\n**Goblin 2** · badly hurt\n~~Goblin 3~~ · defeated"
-    )
+    assert tracker.text.endswith("**Goblins ×2, one hurt, one badly hurt** · Goblin 3 defeated")
 
 
 async def test_the_reply_comes_first_and_the_tracker_is_edited_once(club, gm):
@@ -76,16 +74,17 @@ async def test_a_tracker_too_old_to_edit_is_posted_again(club, gm):
     await club.fight()
     old = club.tracker()
     club.env.inject_error("PATCH", f"*/messages/{old.id}", status=400, code=30046, times=None)
-    await gm.click("Next")
+    await gm.click("Next", await gm.panel())
     (new,) = trackers(club)
     assert new.id != old.id and new.pinned and "Nanoc's turn" in new.text
 
 
 async def test_a_deleted_prompt_comes_back_with_status(club, gm, ann):
-    card = (await club.fight(first="players")).having("Party:")
+    await club.fight(first="players")
+    card = club.last("More")
     await club.person("Mod", manage_messages=True).member.delete(card.handle)
     await ann.slash("combat status")
-    assert "Nanoc passes" in (await ann.click("Pass")).public.text
+    assert "Nanoc passes" in (await ann.click("Pass", await ann.more())).public.text
 
 
 @pytest.mark.parametrize(
@@ -108,7 +107,7 @@ async def test_without_a_permission_the_fight_runs_and_the_gm_is_told_once(
     await club.restart()
     await gm.click("All attack")
     await ann.click("Dodge", rolls=[15])
-    assert "Fighter hits Goblin" in (await ann.pick("Goblin", rolls=[12])).public.text
+    assert "Fighter hits Goblin" in (await ann.click("Attack Goblin", rolls=[12])).public.text
     await gm.slash("combat next")
     assert [card.private for card in gm.screen if warning in card.text] == [True]
     assert warning not in ann.screen.text
@@ -137,6 +136,18 @@ async def test_a_channel_its_thread_and_a_forum_post_share_nothing(club):
         assert {n for c in casts for n in c if n.lower() in said} == set(cast)
 
 
+async def test_what_the_tracker_has_no_room_for_is_a_button_away(club, gm, ann):
+    names = [letter * 60 for letter in "ABCDEFGHIJKL"]
+    await club.gather(enemies="")
+    for name in names:
+        await gm.slash("combat add", name=name, stats="Level 1")
+    for n in range(5):
+        await gm.slash("condition add", target="enemies", name=f"{n}" + "*" * 63)
+    rest = await ann.pages((await ann.click("Show the rest")).aside)
+    said = club.tracker().text + rest.text
+    assert re.findall(r"[A-L]{60}", said) == names
+
+
 async def test_sixty_combatants_with_the_longest_names_are_all_within_reach(club, gm, ann):
     numbers = [str(n) for n in range(1, 60)]
 
@@ -150,15 +161,15 @@ async def test_sixty_combatants_with_the_longest_names_are_all_within_reach(club
         await gm.slash("condition add", target="enemies, party", name=f"{n}" + "*" * 63)
     await gm.slash("combat begin")
 
-    rest = await ann.pages((await ann.click("Show the rest")).aside)
-    assert reached(card.text for card in [club.tracker(), *rest]) == numbers
+    assert re.search(r"👹\S* ×59", club.tracker().text) and "👹 1-59" in club.tracker().text
     screen = await gm.pages((await gm.slash("gm screen")).aside)
     assert reached(card.text for card in screen) == numbers
-    attackers = await gm.pages((await gm.click("More attackers")).aside)
+    attackers = await gm.pages((await gm.click("More attackers", await gm.panel())).aside)
     assert reached(label for page in attackers for label in page.choices) == numbers
 
-    choice = (await gm.click("All attack")).having("Attacks on")
-    assert len(choice.controls[-2]["options"]) == 25
+    await gm.click("All attack")
+    attacks = await ann.pages((await ann.click("Dodge one", await ann.more())).aside)
+    assert reached(label for page in attacks for label in page.choices) == numbers
     await gm.slash("combat next", rolls=[19] + [1] * 58)
     label, value = next(iter((await ann.suggestions("attack", "target", "59")).items()))
     assert label.endswith("👹 59")

@@ -20,7 +20,9 @@ async def test_a_nonlethal_takedown_shows_no_skull(club, gm):
 
 async def test_the_falls_card_says_nothing_of_a_seal_after_the_reveal(club, gm):
     await club.fight()
-    posted = fingerprint(await club.fell(die=17))
+    fall = (await club.fell(die=17)).having("Nanoc is down")
+    posted = fingerprint(fall)
+    assert "Nobody knows" in fall.text
     await gm.slash("checkvitals")
     after = club.public().having("Nanoc is down").text
     assert posted in after and not re.search("sealed|Nobody knows", after)
@@ -50,7 +52,7 @@ async def test_last_words_come_with_the_verdict_and_stay_in_the_graveyard(club, 
     left = await ann.submit(await ann.click("Last words"), words="Tell *Mum*")
     assert "has left last words" in left.public.text and "Mum" not in ben.screen.text
     verdict = (await gm.slash("checkvitals")).having("is dead").text
-    assert verdict.startswith("## ⚰️ Nanoc is dead\n> Tell \\*Mum\\*")
+    assert verdict.startswith("⚰️ **Nanoc is dead**\n> Tell \\*Mum\\*")
     assert "rolled 4 at 0 HP\n> Tell \\*Mum" in (await ben.slash("graveyard")).aside.text
 
 
@@ -58,15 +60,15 @@ async def test_a_wound_is_named_in_a_form_that_a_refusal_does_not_lose(club, gm,
     await club.fight()
     await gm.slash("attack", actor="goblin 1", target="nanoc")
     await ann.click("Dodge", rolls=[8])
-    await ann.submit(await ann.click("Name the wound"), name="\u200b")
+    await ann.submit(await ann.click("Name the wound", await ann.more()), name="\u200b")
     named = await ann.submit(await ann.click("Edit and try again"), name="Split lip")
-    assert "Nanoc gains Split lip (Mild" in named.public.text
+    assert "Nanoc takes Split lip (Mild" in named.public.text
 
 
 async def test_always_do_this_answers_and_keeps_the_answer(club, gm, ann):
     await club.fight()
     await gm.slash("attack", actor="goblin 1", target="nanoc")
-    shown = await ann.pick("Dodge the worst, and take the rest", rolls=[15])
+    shown = await ann.pick("Dodge the worst, and take the rest", await ann.more(), rolls=[15])
     assert "Nanoc dodges" in shown.public.text and "Dodge: always" in shown.public.text
 
 
@@ -97,11 +99,11 @@ async def test_odds_heed_a_weapon_while_an_attack_waits_and_total_a_dodge(club, 
     assert "**55%** to dodge" in (await ann.slash("odds")).aside.text
 
 
-async def test_behavior_cards_say_how_long_it_lasts(club, gm, ann):
+async def test_the_choice_of_a_behavior_says_how_long_it_lasts(club, gm, ann):
     await club.fight()
     await gm.slash("instinct", difficulty=18, target="nanoc")
     assert "end of their next turn" in (await ann.click("Roll", rolls=[2])).public.text
-    assert "end of their next turn" in (await ann.click("Freeze")).having("in shock").text
+    assert "rooted to the spot (Freeze)" in (await ann.click("Freeze")).public.text
 
 
 async def test_clear_fear_and_give_condition_outlast_the_next_start(club, gm, ben):
@@ -112,6 +114,6 @@ async def test_clear_fear_and_give_condition_outlast_the_next_start(club, gm, be
     await gm.slash("checkvitals")
     await gm.slash("combat end")
     await gm.slash("combat start")
-    assert "no longer under Troubled" in (await gm.click("Clear fear")).public.text
+    assert "Troubled ends for Mira" in (await gm.click("Clear fear")).public.text
     await gm.click("Give Condition")
     assert "Mild scar" in (await gm.pick("Mild")).public.text

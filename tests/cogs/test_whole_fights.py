@@ -6,8 +6,9 @@ import re
 from tests.cogs.club import DODGE, HIT, MISS, fingerprint, refused
 
 
-def assert_proves(reveal, posted, die):
-    proof = re.search(r"\b(\d+):[0-9a-f]{32}\b", reveal.public.text)
+async def assert_proves(person, verdict, posted, die):
+    shown = (await person.click("Verify", verdict)).aside
+    proof = re.search(r"\b(\d+):[0-9a-f]{32}\b", shown.text)
     assert int(proof[1]) == die
     assert hashlib.sha256(proof[0].encode()).hexdigest() == posted
 
@@ -18,7 +19,7 @@ async def test_a_fight_by_slash_commands_outlives_two_restarts(club, gm, ann, be
     await gm.slash("hp", target="nanoc", amount=-9)
     await club.wait(minutes=2)
     attacked = await gm.slash("attack", actor="goblin 1", target="nanoc")
-    assert attacked.having("Attacks on Nanoc").pings == [ann.id]
+    assert attacked.having("**Nanoc** 2/11 ← Goblin 1").pings == [ann.id]
 
     await club.restart()
     failure, hp, chance = {"froth": ([8], -2, 40), "dt": ([4, 5], 0, 50)}[ruleset]
@@ -31,7 +32,7 @@ async def test_a_fight_by_slash_commands_outlives_two_restarts(club, gm, ann, be
     assert "d20 (17)" in (await gm.slash("gm peek")).aside.text
     reveal = await ben.slash("checkvitals")
     assert f"= {17 + hp}" in reveal.having("Nanoc is alive").text
-    assert_proves(reveal, fingerprint(under_cup), 17)
+    await assert_proves(ann, reveal.having("Nanoc is alive"), fingerprint(under_cup), 17)
 
     await gm.slash("combat next")
     assert (
@@ -47,17 +48,17 @@ async def test_one_round_against_three_goblins_takes_one_typed_command(club, gm,
     for player, hero in ((ann, "Fighter"), (ben, "Ranger")):
         await player.pick(hero, (await player.click("Join")).aside)
     await gm.click("Begin")
-    volleys = await gm.click("All attack")
+    await gm.click("All attack")
     # An enemy rolls only under FROTH.
     the_rest = [2] if ruleset == "froth" else []
-    await ann.click("Dodge", volleys.having("on Fighter"), rolls=[*DODGE[ruleset], *the_rest])
-    await ben.click("Dodge", volleys.having("on Ranger"), rolls=DODGE[ruleset])
+    await ann.click("Dodge", club.last(), rolls=[*DODGE[ruleset], *the_rest])
+    await ben.click("Dodge", club.last(), rolls=DODGE[ruleset])
     assert "Fighter hits Goblin 1" in (await ann.pick("Goblin 1", rolls=HIT[ruleset])).public.text
     assert "Round 2" in (await ben.pick("Goblin 2", rolls=MISS[ruleset])).public.text
-    assert "The fight is over" in (await gm.click("End fight")).public.text
+    assert "The fight is over" in (await gm.click("End fight", await gm.panel())).public.text
     assert not any(card.pinned for card in club.public())
     assert [card.buttons for card in club.public() if card.controls] == [
-        ["Award XP", "Use", "New fight"]
+        {"froth": ["Award XP", "New fight"], "dt": ["Award XP", "Use", "New fight"]}[ruleset]
     ]
 
 
@@ -70,7 +71,7 @@ async def test_a_fall_and_its_reveal_need_no_second_command(club, gm, ann, ben, 
     await gm.submit(await gm.click("Add enemy"))
     await gm.pick("Goblin")
     await gm.click("Begin")
-    await gm.pick("Goblin")
+    await gm.pick("Goblin", await gm.panel())
     await gm.pick("Nanoc")
     if ruleset == "froth":
         await ann.click("Don't dodge", rolls=[10])
@@ -79,12 +80,12 @@ async def test_a_fall_and_its_reveal_need_no_second_command(club, gm, ann, ben, 
         fall = await ann.click("Don't dodge", rolls=[15])
     reveal = await ben.click("Check vitals")
     assert "Nanoc is alive" in reveal.public.text
-    assert_proves(reveal, fingerprint(fall), 15)
+    await assert_proves(ben, reveal.having("Nanoc is alive"), fingerprint(fall), 15)
     severities = (await gm.click("Give Condition")).aside
     assert severities.choices == ["Mild", "Moderate", "Severe", "None"]
     assert "Moderate" in (await gm.pick("Moderate", severities)).public.text
-    recap = (await gm.click("End fight")).having("The fight is over")
-    assert "fell · unconscious" in recap.text
+    recap = (await gm.click("End fight", await gm.panel())).having("The fight is over")
+    assert re.search(r"Nanoc.*: 2 → (0|-\d+) HP · Moderate scar · 💤 unconscious", recap.text)
 
 
 async def test_old_buttons_pickers_and_forms_work_after_a_restart(club, gm, ann, ben):
@@ -96,7 +97,7 @@ async def test_old_buttons_pickers_and_forms_work_after_a_restart(club, gm, ann,
     assert "Fighter" in (await ann.pick("Fighter", picker)).public.text
     assert "Mira" in (await ben.submit(form, name="Mira")).public.text
     await gm.click("Begin")
-    choice = (await gm.click("All attack")).having("Attacks on")
+    choice = (await gm.click("All attack")).having("← Goblin")
     await club.restart()
     answered = await gm.click("Dodge", choice, rolls=[15])
     assert answered.having("dodges Goblin").id == choice.id
@@ -106,10 +107,10 @@ async def test_old_buttons_pickers_and_forms_work_after_a_restart(club, gm, ann,
 async def test_an_attack_card_has_the_outcome_first_and_the_working_under_it(club, ann):
     await club.fight(first="players")
     card = (await ann.slash("attack", target="goblin 2", rolls=[12])).having("hits")
-    outcome, working = card.text.splitlines()[:2]
+    outcome, working = card.headline, card.body.splitlines()[0]
     assert outcome.startswith("**Nanoc hits Goblin 2 for 6**")
     assert working == (
-        "d20 (12) +1 Level +1 long sword +1 Swordmaster = 15 vs 12"
+        "-# long sword · d20 (12) +1 Level +1 long sword +1 Swordmaster = 15 vs 12"
         " · Effect 3 (15 - 12) + Base DMG 3 = 6"
     )
 
@@ -121,7 +122,7 @@ async def test_victory_offers_the_end_and_the_recap_tallies_the_fight(club, gm, 
     assert "End fight" in won.having("No enemy is standing").buttons
     recap = (await gm.click("End fight")).having("The fight is over").text
     assert "**Nanoc** dealt 13, took 0" in recap
-    assert "**Mira** dealt 0, took 13 · fell · 💀 still under the cup" in recap
+    assert "**Mira** dealt 0, took 13: 11 → -2 HP · 💀 under the cup" in recap
     assert "Mira is dead" in (await ann.click("Check vitals")).public.text
     assert "revives Mira" in (await gm.slash("gm revive")).public.text
 
@@ -129,7 +130,7 @@ async def test_victory_offers_the_end_and_the_recap_tallies_the_fight(club, gm, 
 async def test_a_wipe_offers_to_check_everyone(club, gm, ann):
     await club.fight()
     wipe = await gm.slash("hp", target="party", amount=-11, rolls=[10, 11])
-    assert wipe.having("No character is standing").buttons == ["End fight", "Check all"]
+    assert wipe.having("No character is standing").buttons == ["End fight", "Check all", "GM"]
     refused(await ann.click("Check all"), "GM")
     checked = (await gm.click("Check all")).public.text
     assert "Nanoc is dead" in checked and "Mira is alive" in checked

@@ -45,7 +45,7 @@ async def play(club, ruleset):
         "die": DIE,
         "fingerprint": fingerprint(fall.having("is down")),
         "check vitals": fall.having("is down").controls[0]["custom_id"],
-        "dodge": attacks.having("Attacks on").controls[0]["custom_id"],
+        "dodge": attacks.having("**Mira** 11/11 ←").controls[0]["custom_id"],
         "picker": picker.aside.controls[0]["custom_id"],
         "export": export.decode(),
     }
