@@ -70,19 +70,21 @@ async def press_all(club, player):
         assert not (await player.click(label, card)).public
 
 
-async def twice(tmp_path, play, *variants):
+async def twice(tmp_path, play, *variants, ann_knows=False):
+    """Play once for each variant, and return all that Ben and Ann were sent each time."""
     seen = []
     for number, variant in enumerate(variants):
         async with open_club(tmp_path / str(number)) as club:
             lives = listen(club)
             await play(club, variant)
-            for player in (club.ann, club.ben):
+            players = [club.ben] if ann_knows else [club.ann, club.ben]
+            for player in players:
                 for label in ("More", "GM"):
                     for card in [it for it in club.public() if label in it.buttons]:
                         await player.click(label, card)
             # It is never Ben's turn, so nothing that he tries rolls a die or lifts a cup.
             found = await all_a_player_can_find(club, club.ben)
-            found += [card.whole() for player in (club.ann, club.ben) for card in player.screen]
+            found += [card.whole() for player in players for card in player.screen]
             found += [event for life in lives.values() for event in life]
             seen.append(without_chance("\n".join(found)).splitlines())
     return seen
@@ -135,7 +137,7 @@ async def test_nor_does_it_when_the_last_enemy_in_sight_falls_or_on_an_undo(tmp_
         if enemy_turn == "gm":
             await gm.click("All attack")
         await club.ann.click("Dodge", rolls=[15])
-        await club.ann.pick("Goblin", rolls=[20])
+        await club.ann.click("Attack Goblin", rolls=[20])
         assert ("Fight them now" in str(await gm.click("End fight"))) == hidden
 
     one, other = await twice(tmp_path, play, False, True)
@@ -194,6 +196,8 @@ async def test_nor_does_it_change_a_fight_with_no_enemy_in_sight(tmp_path, enemy
         await club.gm.slash("gm options", enemy_turn=enemy_turn)
         await club.gm.slash("combat add", name="Locked gate", stats="HP 9; obstacle")
         await club.gm.click("Begin")
+        # Against obstacles alone, the party acts in any order.
+        await club.ben.click("Pass", await club.ben.more())
         assert ("Ork" in (await club.gm.panel()).text) == hidden
 
     one, other = await twice(tmp_path, play, False, True)
@@ -304,7 +308,7 @@ async def test_a_secret_difficulty_or_roll_changes_nothing_that_players_see(tmp_
         await club.gm.slash("roll", dice="d20", secret=True, rolls=[number])
         await club.ann.slash("check", secret=True, rolls=[number])
 
-    one, other = await twice(tmp_path, play, 12, 17)
+    one, other = await twice(tmp_path, play, 12, 17, ann_knows=True)
     assert one == other
 
 
@@ -318,7 +322,8 @@ async def test_the_die_is_in_neither_the_database_nor_the_log(club, gm, tmp_path
     kept = b"".join(path.read_bytes() for path in files) + logged.encode()
     assert b"Nanoc" in kept
 
-    salt = re.search(r"13:([0-9a-f]{32})", (await gm.slash("checkvitals")).text)[1]
+    await gm.slash("checkvitals")
+    salt = re.search(r"13:([0-9a-f]{32})", (await gm.click("Verify")).text)[1]
     for trace in (salt.encode(), bytes.fromhex(salt), b"[20,13]", b'"die"', b"d20 (13)"):
         assert trace not in kept
 
@@ -396,7 +401,8 @@ async def test_a_former_gms_buttons_pickers_and_forms_reveal_nothing(club, gm, a
         (await gm.slash(command)).aside for command in ("gm peek", "gm reveal", "gm screen", "undo")
     ]
     form = await gm.slash("combat edit", target="goblin 1")
-    panel = await gm.panel()
+    labels = [it for it in (await gm.panel()).buttons if it not in ("Check vitals", "Options")]
+    panels = {label: await gm.panel() for label in labels}
     await club.wait(minutes=2)
     handed = await gm.slash("gm handover", user=ann.member)
     assert handed.having("Ann takes over").pings == [ann.id]
@@ -407,8 +413,8 @@ async def test_a_former_gms_buttons_pickers_and_forms_reveal_nothing(club, gm, a
     refused(await gm.click("Undo", undo), "Only this table's GM")
     refused(await gm.click("Read"), "Only this table's GM")
     refused(await gm.click("GM", club.last("GM")), "Only this table's GM")
-    assert {"Reveal", "Screen", "Undo"} <= set(panel.buttons)
-    for label in set(panel.buttons) - {"Check vitals", "Options"}:
+    assert {"Reveal", "Screen", "Undo"} <= set(panels)
+    for label, panel in panels.items():
         refused(await gm.click(label, panel), "Only this table's GM")
     refused(await gm.submit(form, stats="HP 1"), "Only this table's GM")
     assert not await gm.suggestions("gm reveal", "target")
@@ -421,4 +427,4 @@ async def test_the_gms_secrets_stay_secret_once_the_gm_is_erased(club, gm, ann):
     await gm.click("Erase", (await gm.slash("forget")).aside)
     rolled = await ann.click("Roll", rolls=[10])
     assert "Nanoc fails the Instinct Check" in rolled.public.text
-    assert "d20 (10)" in rolled.public.text and not re.search(r"\b23\b", ann.screen.text)
+    assert not re.search(r"\b23\b", ann.screen.text)

@@ -15,6 +15,7 @@ from bot.combat.views.table_view import view, viewer
 from bot.delivery.layout import PostedMessages
 from bot.render.dialogs import Draft
 from bot.render.log import log
+from bot.render.prompts import by_card
 from bot.request import RawRequest
 from bot.service import erasure, startup
 from bot.service.tables import Origin, Tables
@@ -79,7 +80,9 @@ async def test_it_opens_whole(campaign):
     board = msgspec.json.decode(
         await campaign.tables.store.posted(campaign.channel), type=PostedMessages
     )
-    assert board.tracker and set(board.posts) == {ask.card for ask in view(table).prompts}
+    assert board.tracker and set(board.posts) == set(by_card(view(table), staying=board.posts))
+    asked = {id_ for post in board.posts.values() for id_ in post.prompts}
+    assert asked == {ask.id for ask in view(table).prompts}
     steps, gm = await campaign.tables.cache.history(campaign.channel), viewer(table, facts["gm"])
     files = {file.name: file.data for file in log(view(table, gm), gm, 0, steps).files}
     story = files["fight.md"].decode()
