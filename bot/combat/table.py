@@ -382,3 +382,6 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     def has_free_dodge(self, pc: Combatant) -> bool:
         one_left = not pc.dodged or self.dodges_without_limit(pc)
         return pc.standing and pc.behavior != "freeze" and one_left
+
+    def can_defend(self, pc: Combatant) -> bool:
+        return pc.standing and pc.composed and (pc.untouched or pc.full_defense)

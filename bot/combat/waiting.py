@@ -5,20 +5,18 @@ from bot.combat.prompts import AnyPrompt, Question, Turn, answered_by
 from bot.combat.table import Table
 
 
-def prompts(table: Table) -> list[AnyPrompt]:
-    """Return the prompts for which someone is awaited. A turn waits behind its own questions."""
+def answerable(table: Table) -> list[AnyPrompt]:
+    """Return the prompts that can be answered now. A turn waits behind its own questions."""
     questions = table.questions()
     asked = {question.who for question in questions}
-    others = [
-        prompt
-        for prompt in table.prompts
-        if (
-            prompt.who not in asked
-            if isinstance(prompt, Turn)
-            else not isinstance(prompt, Question)
-        )
-    ]
-    return [prompt for prompt in (*questions, *others) if table.awaited(prompt)]
+    others = [it for it in table.prompts if not isinstance(it, Question)]
+    turns = [it for it in table.prompts if isinstance(it, Turn) and it.who not in asked]
+    return [*others, *turns, *questions]
+
+
+def prompts(table: Table) -> list[AnyPrompt]:
+    """Return the prompts for which someone is awaited."""
+    return [prompt for prompt in answerable(table) if table.awaited(prompt)]
 
 
 def sentence(table: Table, user: int | None = None) -> str:

@@ -60,6 +60,8 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
     why: str = ""
     # How many lines of a phone's screen the messages below it take.
     below: int = 0
+    # Those who were pinged for its prompts, and are still awaited.
+    mentions: tuple[int, ...] = ()
 
     @property
     def prompts(self) -> list[str]:
@@ -128,6 +130,8 @@ class Board:
         self.in_doubt = False
         # Whether a request has just been given up on, which Discord may still carry out.
         self.may_land_late = False
+        # The key of the play card that a fall last cut short, and the part that was left above it.
+        self.interrupted: tuple[str, PostedCard] | None = None
         for post in self.current:
             post.steps = post.steps or [0] * len(post.told)
             post.sources = post.sources or [NO_SOURCE] * len(post.told)
@@ -256,7 +260,7 @@ class Board:
         return passage.nudge is not None and passage.nudge.user not in self.view.nudged
 
     def drop_lapsed_nudges(self) -> None:
-        """Those that are still to be sent, and their pings."""
+        """Take the nudges that have been answered, and their pings, off the unsent cards."""
         for post in list(self.posted.owed):
             lapsed = {it.nudge.user for it in post.told if it.nudge and self.has_lapsed(it)}
             if lapsed and not post.message:

@@ -258,7 +258,7 @@ class Cards:
 
 
 def _if_usable(token: Token | None, *, only_way: bool) -> Token | None:
-    """One whose allowance is spent is waited for only where the channel is no way in."""
+    """Return a token if it is live, and either has allowance left or is the only way in."""
     return token if token and token.live and (only_way or token.has_room) else None
 
 
@@ -267,6 +267,6 @@ def _with_ping(card: Card, post: PostedCard) -> Card:
 
 
 def _may_differ(message: discord.Message, card: Card, first: Card) -> bool:
-    """A needless edit would take the ping off a closed card. `shows` doesn't see all of one."""
+    """Return whether a message may be an earlier try at a card, which has changed since."""
     shows = partial(discord_format.shows, message)
     return not shows(card) or (card != first and shows(first))

@@ -39,17 +39,21 @@ COLORS = {
 
 def ping(card: Card) -> dict[str, Any]:
     """Return a message's content, and that it pings nobody but those whom the card names."""
-    users = card.ping[:_MOST_PINGED]
-    allowed = [discord.Object(user) for user in users]
+    allowed = [discord.Object(user) for user in card.ping[:_MOST_PINGED]]
     return {
-        "content": " ".join([*(f"<@{user}>" for user in users), card.headline]).strip(),
+        "content": _content(card),
         "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=allowed),
     }
 
 
+def _content(card: Card) -> str | None:
+    users = [*dict.fromkeys([*card.ping, *card.mentions])][:_MOST_PINGED]
+    return " ".join([*(f"<@{user}>" for user in users), card.headline]).strip() or None
+
+
 def message(card: Card) -> dict[str, Any]:
     """Return a new message's fields. The headline is its content, and the text an embed."""
-    sent: dict[str, Any] = {"content": card.headline or None, "allowed_mentions": _NOBODY}
+    sent: dict[str, Any] = {"content": _content(card), "allowed_mentions": _NOBODY}
     if embed := _embed(card):
         sent["embed"] = embed
     if card.ping:
@@ -64,7 +68,7 @@ def message(card: Card) -> dict[str, Any]:
 def edit(card: Card) -> dict[str, Any]:
     """Return the fields of an edit, which leaves nothing of what the message held."""
     return {
-        "content": card.headline or None,
+        "content": _content(card),
         "embed": _embed(card),
         "view": _Rows(card.rows) if card.rows else None,
         "attachments": _files(card),

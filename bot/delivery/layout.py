@@ -8,18 +8,21 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from bot.combat import card_keys, events
 from bot.combat.types import Who
 from bot.combat.views.prompt_views import AnyPromptView
 from bot.combat.views.table_view import readable
 from bot.delivery import passages
-from bot.delivery.board import Board, checksum
+from bot.delivery.board import Board, checksum, struck
 from bot.delivery.board import PostedCard as PostedCard
 from bot.delivery.board import PostedMessages as PostedMessages
 from bot.delivery.passages import Told
 from bot.delivery.sorting import Sorted
 from bot.render import prompts, screen, text
 from bot.render.prompts import turns
+from bot.render.story import Passage
 
 # A step of nothing else is said out of turn.
 _ASIDES = (events.Said, events.Rolled, events.HpChanged, events.Nudged)
@@ -61,15 +64,17 @@ class Layout:
     since: float = 0
     _events: list[events.AnyEvent] = field(default_factory=list)
     _added: list[PostedCard] = field(default_factory=list)
-    # The prompts that were up before, and those who are still to be pinged for them.
+    # The prompts that were up before, those still to be pinged for them, and those who were.
     _known: set[str] = field(default_factory=set)
     _unpinged: set[int] = field(default_factory=set)
+    _pinged: set[int] = field(default_factory=set)
 
     def plan(self) -> None:
         board, posts, play = self.board, self.board.posted.posts, self.board.view.play
         board.drop_lapsed_nudges()
         self._known = {id_ for post in posts.values() for id_ in post.prompts}
         self._unpinged = {user for post in posts.values() for user in post.ping}
+        self._pinged = {user for post in posts.values() for user in post.mentions}
         public = any(readable(step.records) for step in self.steps)
         # Until there is something to tell, the cards of an earlier release stay as they are laid.
         asked = prompts.by_card(board.view, staying=() if public else posts)
@@ -84,14 +89,15 @@ class Layout:
             elif key != play or key not in asked:
                 self._plan_card(key, told.get(key, []), asked.get(key, ()), leads=key == lead)
             elif told.get(key) and not up.issuperset(keys[at + 1 :]):
-                # It tells the cause of a card that follows, such as a fall.
-                self._plan_card(key, told.pop(key), (), leads=key == lead)
+                self._plan_cause(key, told.pop(key), leads=key == lead)
         if play in asked:
             self._plan_play_card(told.get(play, []), asked[play], leads=play == lead)
         elif self.wants_reply and not self._added:
             self._add(Send("", story.minor))
         if public:
             board.refresh_offers()
+        if board.interrupted and board.interrupted[0] != play:
+            board.interrupted = None
         board.drawings = {post: board.drawings[post] for post in posts.values()}
 
     def forget(self, history: Sequence[events.Step] = ()) -> None:
@@ -103,6 +109,7 @@ class Layout:
         posted, key = self.board.posted, self.board.view.play
         # Discord's ids rise with time.
         if (post := posted.posts.get(key)) and 0 < post.message < (posted.tracker or 0):
+            self._pinged = set(post.mentions)
             self._move(key, [], self.board.asked(post), ())
 
     def _plan_verdict(self, key: str, told: list[Told], asked: Sequence[AnyPromptView]) -> None:
@@ -126,6 +133,23 @@ class Layout:
         else:
             passages.add(post, new)
         return self._draw(key, post, asked) if asked else self._close(key)
+
+    def _plan_cause(self, key: str, new: list[Told], *, leads: bool) -> None:
+        """Leave the play card's story above a card that follows from it, such as a fall.
+
+        If that has happened before, the story joins its first part, so that it stays one message.
+        """
+        board, post = self.board, self.board.posted.posts.get(key)
+        same, first = board.interrupted or ("", None)
+        if post and first and same == key and self.can_edit and not leads:
+            rest = [*map(Told, post.steps, post.told, post.sources), *new]
+            if first in (*board.closed, *board.posted.owed) and not _is_full(first, rest):
+                passages.add(first, passages.take(post) + new)
+                board.redraw(first)
+                return self._close(key)
+        self._plan_card(key, new, (), leads=leads)
+        board.interrupted = (key, post) if post and post.told else None
+        return None
 
     def _plan_play_card(
         self, new: list[Told], asked: Sequence[AnyPromptView], *, leads: bool
@@ -177,12 +201,19 @@ class Layout:
         drawn = prompts.draw_card(self.board.view, key, asked)
         post.prompt = " ".join(prompt.id for prompt in asked)
         post.heading, post.foot = drawn.lasting_heading or post.heading, drawn.foot
-        card = prompts.open_card(post.told, drawn)
+        pinged = {*self._pinged, *post.ping}
+        post.mentions = tuple(user for user in ping_for(asked) if user in pinged)
+        card = replace(prompts.open_card(post.told, drawn), mentions=post.mentions)
         self.board.drawings[post] = card, checksum(card)
 
     def _close(self, key: str) -> None:
         post = self.board.posted.posts.pop(key)
-        post.prompt, post.ping = "", ()
+        post.prompt, post.ping, post.mentions = "", (), ()
+        undone = (
+            it for event in self._events if isinstance(event, events.Undone) for it in event.events
+        )
+        if any(isinstance(it, events.Fell) and it.fingerprint in post.foot for it in undone):
+            post.heading = struck(Passage(post.heading)).text
         self.board.owe(post)
 
     def _add(self, send: Send) -> None:

@@ -50,7 +50,10 @@ async def in_words(ctx: RequestContext, request: Request) -> Request:
 
     for field, text in typed.items():
         plain = text if field in _SPOKEN else names.without_emoji(text)
-        typed[field] = names.MENTION.sub(name, plain)
+        # /forget finds a name only in a line or a roll's label, so it goes nowhere else.
+        typed[field] = names.MENTION.sub(
+            name if field in (*_SPOKEN, "dice") else names.unnamed, plain
+        )
     return replace(request, **typed)
 
 

@@ -3,7 +3,7 @@
 from bot import queries
 from bot.combat import resolver, waiting
 from bot.combat.context import ActionContext
-from bot.combat.prompts import AnyPrompt, MishapCaught, Question
+from bot.combat.prompts import AnyPrompt
 from bot.combat.views import gm_view, prompt_views
 from bot.combat.views.table_view import view
 from bot.handlers.context import RequestContext
@@ -22,7 +22,7 @@ async def more(ctx: RequestContext, request: queries.More) -> Card:
 def _only_prompt(here: ActionContext) -> AnyPrompt:
     """Return the prompt that the caller could answer, or ask which. A GM may answer any."""
     table, user = here.table, here.caller.user
-    asked = [it for it in waiting.prompts(table) if isinstance(it, Question | MishapCaught)]
+    asked = [it for it in waiting.prompts(table) if it.who]
     theirs = asked if here.is_gm else [it for it in asked if user in table.awaited(it)]
     if not theirs:
         raise Refusal(f"Nothing is waiting for you. {waiting.sentence(table)}")

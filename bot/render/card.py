@@ -77,6 +77,8 @@ class Card(Struct, frozen=True):
     picture: AnyPicture | None = None
     # The id of a stored portrait, shown small beside the text.
     portrait: str = ""
+    # Those who were pinged for it and are still awaited. They are named, and not notified again.
+    mentions: Sequence[int] = ()
     # A public card's first line, above `text`. It is all that a push notification shows.
     headline: str = ""
 

@@ -51,7 +51,10 @@ def _mob(kind: str, members: Sequence[CombatantView]) -> str:
     if len(members) == 1:
         return brief(members[0])
     healths = Counter(it.health for it in members if it.health not in _UNTOUCHED)
-    counts = [f"{_in_words(number)} {health}" for health, number in healths.items()]
+    counts = [
+        f"{'all' if number == len(members) else _in_words(number)} {health}"
+        for health, number in healths.items()
+    ]
     return ", ".join([f"{escape(mobs.plural(kind))} ×{len(members)}", *counts])
 
 

@@ -9,7 +9,7 @@ from bot.names import EMOJI
 People = Mapping[int, str]
 
 # Markup, mentions, links, emoji codes, and the entities that a log's reader would decode.
-_MARKUP = re.compile(r"[\\*_~`|<>\[\]#@]|:(?=\S)|(?<=\.gg)/|&(?=\w+;)")
+_MARKUP = re.compile(r"[\\*_~`|<>\[\]#@]|:(?=\S)|(?i:(?<=\.gg)|(?<=\.com)|(?<=\.gift))/|&(?=\w+;)")
 # What would start a list at the head of a line, also once the bot's own words follow it.
 _LIST = re.compile(r"^(?:(?=[-+](?: |$))|\d+(?=[.)](?: |$)))", re.M)
 

@@ -214,3 +214,83 @@ async def test_the_recap_adds_up_and_its_buttons_go_with_the_next_fight(club, gm
     assert "**Mira** dealt 0, took 0: 11 HP · Mild wound" in recap.text
     await gm.click("New fight", recap)
     assert not club.public().having("The fight is over").controls
+
+
+async def test_those_still_awaited_stay_mentioned_and_are_not_pinged_again(club, gm, ann, ben):
+    await club.fight(enemies="2 goblins")
+    await club.wait(minutes=2)
+    await gm.click("All attack")
+    await ann.slash("dodge", rolls=DODGE["froth"])
+    assert club.last().content.startswith(f"<@{ben.id}> 👹") and not club.last().pings
+
+
+async def test_shared_buttons_keep_their_places_while_others_answer(club, gm, ann):
+    await club.fight(enemies="3 goblins")
+    await gm.click("All attack")
+    await ann.pick("Goblin 1", await ann.more(), rolls=DODGE["froth"])
+    assert club.last().buttons[:3] == ["Dodge", "Full Defense", "Don't dodge"]
+
+
+async def test_three_falls_in_one_enemies_turn_leave_its_story_in_one_piece(club, gm):
+    await gm.slash("combat start", ruleset="dt", enemies="4 goblins")
+    players = [club.person(f"Player {n}") for n in range(4)]
+    for player, hp in zip(players, (1, 1, 1, 99), strict=True):
+        await player.slash("character create", name=player.member.name, stats=f"HP {hp}")
+    await gm.click("Begin")
+    first = club.last().id
+    await gm.click("All attack")
+    for player in players[:3]:
+        await player.click("Don't dodge", rolls=[9])
+    story, *cups, waiting = [card for card in club.public() if card.id >= first]
+    assert all(
+        f"Player {n}" in story.text and f"Player {n} is down" in cups[n].text for n in range(3)
+    )
+    assert len(cups) == 3 and "**Player 3** 99/99 ←" in waiting.text
+
+
+async def test_an_undone_fall_is_struck_through(club, gm):
+    await club.fight()
+    await club.fell(die=3)
+    await gm.undo()
+    assert club.public().having("Fingerprint").headline.startswith("~~💀 **Nanoc is down**")
+
+
+async def test_more_lets_the_gm_announce_either_of_two_fates(club, gm):
+    await club.fight()
+    await gm.slash("gm options", vitals="gm")
+    await gm.slash("hp", target="party", amount=-11, rolls=[3, 15])
+    await gm.click("Check all")
+    assert "waiting for the GM to announce vitals" in club.last().headline
+    panel = (await gm.pick("Mira", await gm.more())).aside
+    assert "Mira is alive" in (await gm.click("Announce", panel)).public.text
+
+
+async def test_blows_around_a_counter_are_told_in_order_with_the_last_hp(club, gm, ann):
+    await club.fight(enemies="2 goblins")
+    await gm.slash("gm options", wound_choice="never")
+    for goblin in ("goblin 1", "goblin 2"):
+        await gm.slash("attack", actor=goblin, target="nanoc")
+    await ann.click("Dodge", rolls=[20])
+    told = (await ann.click("Counter", rolls=[1, 12, 9])).having("counters").body.splitlines()
+    assert [line for line in told if not line.startswith("-#")] == [
+        "**Nanoc dodges Goblin 1**",
+        "**Nanoc misses Goblin 1**",
+        "↩️ **Goblin 1 counters Nanoc for 8** → 3/11",
+        "**Nanoc takes 4** → -1/11",
+    ]
+
+
+async def test_the_fullest_play_card_fits_a_message(tmp_path):
+    async with open_club(tmp_path, Seeded(random.Random(1))) as club:
+        await club.gm.slash("combat start", first="players")
+        await club.gm.slash("gm options", turn_order="free")
+        players = [club.person(f"{n} {'_' * 28}") for n in range(20)]
+        for n in range(40):
+            await players[n // 2].slash("character create", name=f"{n} {'*' * 60}", stats="dagger")
+        for n in range(20):
+            stats = "HP 99; obstacle" if n % 2 else "HP 99"
+            await club.gm.slash("combat add", name=f"{'_' * 60} x{n}", stats=stats)
+        await club.gm.click("Begin")
+        for player in players[:8]:
+            assert not (await player.click("Attack", club.last())).private
+        assert "Attack" in club.last().buttons

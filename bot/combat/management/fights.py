@@ -100,9 +100,9 @@ def cannot_begin(table: Table) -> str | None:
     return None
 
 
-def cannot_move_on(table: Table) -> bool:
-    """Return whether Next has neither a turn to end nor a question to answer."""
-    return not turns.running(table) and not table.questions()
+def can_move_on(table: Table) -> bool:
+    """Return whether Next has a turn to end or a question to answer."""
+    return turns.running(table) or bool(table.questions())
 
 
 def next_(ctx: ActionContext, action: Next) -> None:
@@ -110,7 +110,7 @@ def next_(ctx: ActionContext, action: Next) -> None:
     table, fight = ctx.table, ctx.table.fight
     if fight and action.moment not in ("", fight.moment):
         raise Refusal("The turn moved on just now, so I left it there. Use /combat next again.")
-    if cannot_move_on(table):
+    if not can_move_on(table):
         ctx.begun_fight()
         raise Refusal("One side is down. Press End fight, or add an enemy to go on.")
     acting = fight.turn[0] if fight and fight.turn else ""

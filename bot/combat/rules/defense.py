@@ -104,7 +104,7 @@ def full_defense(ctx: ActionContext, action: FullDefense) -> None:
     if pc.full_defense:
         _open_choice(ctx, pc)
     else:
-        extra = ctx.allow(cannot_defend(pc))
+        extra = ctx.allow(cannot_defend(table, pc))
         pc.full_defense, pc.acted = True, pc.acted or not extra
         if asked := incoming or table.prompt(Turn, pc):
             ctx = ctx.on_card(asked)
@@ -113,15 +113,15 @@ def full_defense(ctx: ActionContext, action: FullDefense) -> None:
         answer_all(ctx, incoming, dodging=True)
 
 
-def cannot_defend(pc: Combatant) -> str | None:
+def cannot_defend(table: Table, pc: Combatant) -> str | None:
     """Say why a standing character can't go on Full Defense or keep it up, if they can't."""
+    if table.can_defend(pc):
+        return None
     if pc.held_by:
         return f"{pc.name} can't act, because of {pc.held_by.name}. They may still dodge."
     if not pc.composed:
         return f"{pc.name} is too shaken for Full Defense. Wait until that passes."
-    if not (pc.untouched or pc.full_defense):
-        return f"Full Defense costs a whole action, and {pc.name} has used theirs. Wait."
-    return None
+    return f"Full Defense costs a whole action, and {pc.name} has used theirs. Wait."
 
 
 def answer_all(ctx: ActionContext, incoming: DodgeChoice, *, dodging: bool) -> None:
@@ -138,7 +138,7 @@ def settle_next(ctx: ActionContext, incoming: DodgeChoice) -> bool:
     """Settle one attack if it needs no answer, or has one. Return whether there was one."""
     table, pc, attack = ctx.table, ctx.table[incoming.who], incoming.attacks[0]
     free = table.has_free_dodge(pc)
-    if attack.answer is None and (free or (pc.standing and not cannot_defend(pc))):
+    if attack.answer is None and (free or table.can_defend(pc)):
         return False
     if attack.answer == "dodge" and free:
         _dodge(ctx, incoming, attack, Situation(incoming.traits))

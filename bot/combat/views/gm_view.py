@@ -31,7 +31,7 @@ def tools(table: Table) -> GmTools:
         moment=fight.moment if fight else "",
         hidden=[enemy.name for enemy in table.enemies if enemy.hidden],
         can_begin=not fights.cannot_begin(table),
-        can_move_on=not fights.cannot_move_on(table),
+        can_move_on=fights.can_move_on(table),
         can_use=turn is not None and bool(choosing.able_enemies(table)),
         can_ambush=bool(enemy_attacks.ambushers(table) and any(pc.standing for pc in table.party)),
         can_yield=any(not foe.sheet.obstacle for foe in table.foes),

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from bot.combat import card_keys, lookup, odds, prompts
+from bot.combat import card_keys, lookup, odds, prompts, waiting
 from bot.combat.abilities import choosing, enemy_turn, magic
 from bot.combat.management import fights
 from bot.combat.rules import attacks, checks, cup, defense, enemy_attacks, harm, wielding
@@ -29,6 +29,8 @@ class PromptView(Struct, kw_only=True):
     picked: tuple[str, ...] = ()
     # Whether those picked could be kept, and aren't yet.
     can_keep: bool = False
+    # The enemies whose attacks wait behind this question.
+    behind: tuple[str, ...] = ()
 
 
 class LobbyView(PromptView, kw_only=True):
@@ -133,12 +135,7 @@ AnyPromptView = (
 
 
 def open_prompts(table: Table) -> list[AnyPromptView]:
-    """Return those that can be answered now. A question holds back its character's turn."""
-    questions = table.questions()
-    asked = {question.who for question in questions}
-    others = [p for p in table.prompts if not isinstance(p, prompts.Question)]
-    turns = [p for p in table.prompts if isinstance(p, prompts.Turn) and p.who not in asked]
-    return [of(table, prompt) for prompt in [*others, *turns, *questions]]
+    return [of(table, prompt) for prompt in waiting.answerable(table)]
 
 
 def of(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
@@ -149,6 +146,10 @@ def of(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
     shown.may_pass = enemy_turn.players_may_pass(table, prompt)
     if isinstance(prompt, prompts.Question) and prompt.takes_traits:
         _offer_traits(shown, table[prompt.who], prompt)
+    if isinstance(prompt, prompts.Question) and prompt.urgency > prompts.DodgeChoice.urgency:
+        waits = table.prompt(prompts.DodgeChoice, table[prompt.who])
+        attackers = dict.fromkeys(attack.attacker for attack in (waits.attacks if waits else ()))
+        shown.behind = tuple(table[attacker].name for attacker in attackers)
     return shown
 
 
@@ -187,7 +188,7 @@ def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
                     if (name := defense.public_name(table, attack))
                 },
                 can_dodge=table.has_free_dodge(pc),
-                can_defend=not defense.cannot_defend(pc),
+                can_defend=table.can_defend(pc),
             )
         case prompts.Wound():
             return _wound(table, table[prompt.who], prompt)
@@ -249,7 +250,7 @@ def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnView:
         weapons=lookup.choices(wielding.on_offer(table, pc)),
         in_hand=weapon.name,
         attacks_left=pc.attacks_left,
-        can_defend=not (pc.full_defense or table.only_obstacles or defense.cannot_defend(pc)),
+        can_defend=table.can_defend(pc) and not (pc.full_defense or table.only_obstacles),
         can_check=cup.can_check(table, pc),
         can_pass=not attacks.must_attack(table, pc),
         can_use=choosing.can_use_any(table, pc),

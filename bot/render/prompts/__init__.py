@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from bot.combat.views import prompt_views as v
 from bot.combat.views.table_view import View
-from bot.render import story
-from bot.render.card import Card, Menu, Tone, headed
+from bot.render import story, text
+from bot.render.card import ROOM, Card, Menu, Tone, headed
 from bot.render.picture_specs import AnyPicture
 from bot.render.prompts import abilities, cup, offers, play_card, questions
 from bot.render.prompts.prompt_card import PromptCard
@@ -73,7 +73,9 @@ def open_card(told: Sequence[Passage], drawn: PromptCard) -> Card:
     rows = list(drawn.rows)
     if (verify := offers.verifying(told)) and not isinstance(rows[0], Menu):
         rows[0] = [*rows[0], *verify]
-    said = "\n".join(filter(None, [story.write(told), drawn.question, drawn.foot]))
+    so_far = story.write(told)
+    question = text.clip(drawn.question, ROOM - text.length(so_far + drawn.foot) - 2)
+    said = "\n".join(filter(None, [so_far, question, drawn.foot]))
     card = Card(said, drawn.tone, rows, portrait=drawn.portrait, headline=drawn.heading)
     return headed(replace(card, picture=drawn.picture or _picture(told)))
 

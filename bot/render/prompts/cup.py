@@ -16,7 +16,7 @@ def under_the_cup(pc: CombatantView, prompt: v.UnderTheCupView) -> PromptCard:
     name = escape(pc.name)
     buttons = [button("Last words", LastWordsForm(prompt=prompt.id))]
     if pc.die.checked:
-        state = "Nobody knows but the GM."
+        state = "Only the GM knows, until they announce it."
     else:
         check = a.CheckVitals(prompt=prompt.id, target=pc.id)
         buttons.insert(0, button("Check vitals", check, "danger"))

@@ -9,7 +9,7 @@ from typing import NamedTuple, assert_never
 from msgspec.structs import replace
 
 from bot.combat import actions as a
-from bot.combat import card_keys, shared_buttons
+from bot.combat import card_keys, mobs, shared_buttons
 from bot.combat.views import prompt_views as v
 from bot.combat.views.table_view import View
 from bot.queries import GmPanel, More
@@ -26,7 +26,8 @@ ApartView = v.FearRemainsView | v.SurvivorView | v.PowerOfferView
 _ROOM = 1_000
 # The requests that anyone may make at any time, which name no prompt.
 _UNPROMPTED = (a.Join,)
-_ASKED_FIRST = (v.DodgeChoiceView, v.CalledCheckView)
+# Others are about to press, so these keep their places whatever an answer adds to the card.
+_FIRST = (a.Dodge, a.FullDefense, a.DontDodge, a.AnswerCall, a.Attack, a.Overcome)
 
 
 class _Asked(NamedTuple):
@@ -103,17 +104,20 @@ def _headings(view: View, asked: Sequence[_Asked]) -> tuple[str, str]:
     """Return the headline, and the one that stays once all is answered."""
     lead = asked[0]
     alike = [it for it in asked if type(it.prompt) is type(lead.prompt)]
+    heading, lasting = lead.section.heading, ""
+    if any(it.section.heading != heading for it in alike):
+        heading = lead.section.shared_heading or heading
     if card_keys.round_of_enemies(view.play):
         lasting = turns.enemies_heading(view.round)
         if any(isinstance(it.prompt, v.DodgeChoiceView) for it in asked):
-            return f"👹 **Round {view.round} · the enemies attack**", lasting
-        return lasting, lasting
-    if len(alike) > 1 and isinstance(lead.prompt, v.TurnView):
-        party = f"⚔️ **Round {view.round} · the party's turn**"
-        return party, party
-    if len({it.section.heading for it in alike}) > 1:
-        return f"⏳ **The party is asked {lead.prompt.task}**", ""
-    return lead.section.heading, ""
+            heading = f"👹 **Round {view.round} · the enemies attack**"
+    elif len(alike) > 1 and (isinstance(lead.prompt, v.TurnView) or not view.phase):
+        lasting = heading
+    # The GM may be pinged for one of these, and the headline is all that they see of it.
+    tasks = dict.fromkeys(
+        it.prompt.task for it in asked if _order(it.prompt) > _order(lead.prompt) == 1
+    )
+    return " · ".join([heading, *(f"waiting for the GM {task}" for task in tasks)]), lasting
 
 
 def _body(view: View, asked: Sequence[_Asked]) -> Iterator[str]:
@@ -126,7 +130,9 @@ def _body(view: View, asked: Sequence[_Asked]) -> Iterator[str]:
             asked = [it for it in asked if it.prompt is not own_turns[0]]
     alike: dict[str, list[str]] = {}
     for prompt, part in asked:
-        alike.setdefault(part.line, []).append(prompt.who)
+        coming = text.clip(escape(mobs.listed(prompt.behind)), 200)
+        line = f"{part.line}\n{small(f'Still to come: {coming}')}" if coming else part.line
+        alike.setdefault(line, []).append(prompt.who)
     lines = [
         line.replace("{who}", _named(view, ids), 1) if "{who}" in line else line
         for line, ids in alike.items()
@@ -175,12 +181,12 @@ def _has_more(asked: _Asked) -> bool:
 def _shared(answering: Sequence[_Asked]) -> list[Button]:
     """Return one button for each request, which answers every prompt that offers it."""
     offered: dict[Request, list[tuple[Control, str]]] = {}
-    # Others are about to press, so the buttons that an answer brings go after those that were up.
-    for prompt, part in sorted(answering, key=lambda it: not isinstance(it.prompt, _ASKED_FIRST)):
+    for prompt, part in answering:
         for control in part.controls:
             offered.setdefault(control.request, []).append((control, prompt.id))
     buttons = []
-    for (control, id_), *others in offered.values():
+    for request in sorted(offered, key=lambda it: (*_FIRST, type(it)).index(type(it))):
+        (control, id_), *others = offered[request]
         if others:
             control = replace(control, label=control.shared_label or control.label)
         buttons.append(answering_button(control, [id_, *(other for _, other in others)]))

@@ -37,6 +37,8 @@ class Section(Struct, frozen=True, kw_only=True):
 
     # The card's headline, if this section leads it.
     heading: str
+    # The same, if it leads with others of its kind that have other headings.
+    shared_heading: str = ""
     # Its first `{who}` is filled with the characters of all the sections that have this line.
     line: str = ""
     # A rule, in small print. It is shown once however many sections have it.

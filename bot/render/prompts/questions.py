@@ -41,6 +41,7 @@ def dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> Section:
     spent = "" if prompt.can_dodge else " · no dodge left"
     return Section(
         heading=attacks_on(pc),
+        shared_heading="🗡️ **The party is attacked**",
         line=f"{{who}} ← {text.fit(_like_attacks(prompt), 400, ', ')}{spent}",
         note="\n".join(notes),
         controls=[*controls, Control("Don't dodge", a.DontDodge())],
@@ -94,6 +95,7 @@ def wound(pc: CombatantView, prompt: v.WoundView) -> Section:
     lose, take = a.AnswerWound(take="hp"), a.AnswerWound(take="condition")
     return Section(
         heading=f"🩸 **{escape(pc.name)} is wounded for {prompt.damage}**",
+        shared_heading="🩸 **The party is wounded**",
         line=f"🩸 {{who}}: {cost}, or take a {severity} Condition ({prompt.penalty} on rolls)?",
         controls=[
             Control(f"Lose HP ({prompt.damage})", lose, "danger", "Lose HP"),
@@ -108,6 +110,7 @@ def counter(pc: CombatantView, prompt: v.CounterView) -> Section:
     habits = [Choice("always", "Counter"), Choice("never", "Pass")]
     return Section(
         heading=f"⚡ **An opening for {escape(pc.name)}**",
+        shared_heading="⚡ **Openings to counter**",
         line=f"⚡ {{who}} may counter {escape(prompt.enemy)}, for free.",
         controls=[Control("Counter", a.CounterAttack(), "danger"), Control("Pass", a.Pass())],
         menus=[*traits(prompt), _always(prompt, "counter", habits)],
@@ -126,6 +129,7 @@ def called_check(pc: CombatantView, prompt: v.CalledCheckView) -> Section:
     purpose = f", to resist {escape(prompt.resists)}" if prompt.resists else ""
     return Section(
         heading=heading,
+        shared_heading="🎲 **The party has to roll**",
         line=f"🎲 {{who}}: roll {roll}{at}{purpose}.",
         controls=[Control("Roll", a.AnswerCall(), "primary")],
         menus=traits(prompt),
@@ -139,6 +143,7 @@ def behavior(name: str, prompt: v.BehaviorChoiceView) -> Section:
     )
     return Section(
         heading=f"😱 **Fear takes hold of {name}**",
+        shared_heading="😱 **Fear takes hold of the party**",
         line=line,
         note=" ".join([*rules, story.BEHAVIORS_LAST]),
         controls=[Control(it.capitalize(), a.Behave(behavior=it)) for it in BEHAVIORS],
@@ -164,7 +169,7 @@ def traits(prompt: v.PromptView) -> list[Row]:
 
 
 def _always(prompt: v.PromptView, habit: str, choices: list[Choice]) -> Row:
-    """Answers this prompt, and sets the standing answer that `/auto` changes."""
+    """Return a picker that answers the prompt and sets the standing answer of `/auto`."""
     return menu("Always do this", a.SetAuto(prompt=prompt.id), habit, choices)
 
 

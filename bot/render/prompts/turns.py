@@ -73,6 +73,7 @@ def turn(view: View, pc: CombatantView, prompt: v.TurnView) -> Section:
     rule = f"**{pc.behavior.capitalize()}**: {story.BEHAVIORS[pc.behavior]}." if pc.behavior else ""
     return Section(
         heading=f"⚔️ **{escape(pc.name)}'s turn** · {combatants.hp(pc)} · round {view.round}",
+        shared_heading=f"⚔️ **Round {view.round} · the party's turn**",
         line=f"⚔️ {{who}}: {_aim(prompt)}",
         note=rule,
         controls=controls,

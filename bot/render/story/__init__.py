@@ -9,7 +9,7 @@ from bot.combat import mobs
 from bot.combat.actions import Start
 from bot.combat.views.table_view import Viewer, readable
 from bot.render import review, text
-from bot.render.card import ROOM, SMALL_PRINT, Card, Tone, button
+from bot.render.card import ROOM, SMALL_PRINT, Card, Tone, button, small
 from bot.render.story import abilities, cup, folding, recap
 from bot.render.story.folding import condense
 from bot.render.story.passage import (
@@ -65,7 +65,7 @@ NOTES: dict[e.Note, str] = {
     "slips away": "{who} leaves their seat, and the prompts that waited on them are dropped",
     "still hidden": "🔒 Still hidden: {who}",
     "struck": "**{who} is struck for {detail}**",
-    "vitals read": "**{who}'s vitals are checked.** Only the GM knows",
+    "vitals read": "**{who}'s vitals are checked**",
     "wakes": "✨ **{who} is back on their feet**",
     "wields": "{who} wields {detail}",
 }
@@ -210,7 +210,7 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
         case e.CarriedOn(user):
             return Passage(f"⏭️ {person(user, people)} carries on without the GM")
         case e.Reseated(order):
-            return Passage(f"Seat order: {names(order)}")
+            return Passage(f"Seat order: {listed(who.name for who in order)}")
         case e.Rested(hours, properly):
             return Passage(
                 f"🏕️ **{count(hours, 'hour')} of {'proper ' if properly else ''}rest**", Tone.GOOD
@@ -271,16 +271,17 @@ def roll_name(skill: str | None) -> str:
 def _attacked(event: e.Attacked) -> Passage:
     attacker, target, roll = name(event.attacker), name(event.target), event.roll
     if roll.grade.succeeded:
-        outcome = f"{attacker} hits {target}" + f" for {roll.damage}" * bool(
-            roll.damage or not event.weapon
-        )
+        outcome = f"{attacker} hits {target}"
+        if roll.damage or not event.weapon:
+            outcome = f"{attacker} hits {target} for {roll.damage}"
     elif roll.grade is Grade.STALEMATE:
         outcome = f"{attacker} and {target} reach a stalemate"
     else:
         outcome = f"{attacker} misses {target}"
     notes = joined(
         "counter attack" if event.counter else "",
-        event.weapon,
+        # FROTH's working names a weapon that has a bonus.
+        "" if event.weapon in roll.working else event.weapon,
         "nonlethal" if event.nonlethal else "",
     )
     if roll.backfire:
@@ -309,7 +310,7 @@ def _dodged(event: e.Dodged) -> Passage:
 def _hp(event: e.HpChanged, people: People) -> Passage:
     change = f"{'loses' if event.amount < 0 else 'regains'} {abs(event.amount)} HP"
     now = f" → {event.hp}/{event.max_hp}" if event.hp is not None else ""
-    by = f" (by {person(event.by.user, people)})" if event.by and event.by.user else ""
+    by = f"\n{small(f'By {person(event.by.user, people)}')}" if event.by and event.by.user else ""
     tone = Tone.HARM if event.amount < 0 else Tone.GOOD
     return Passage(f"{name(event.who)} {change}{now}{by}", tone)
 

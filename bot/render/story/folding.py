@@ -1,7 +1,8 @@
 """Fewer lines for the same facts: one outcome for each combatant, and one line for those alike."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from bot.combat import events as e
@@ -78,9 +79,38 @@ def condense(passages: Iterable[Passage]) -> list[Passage]:
     """Return the passages with each run of those about single combatants folded."""
     folded: list[Passage] = []
     for foldable, group in groupby(passages, key=lambda passage: passage.event is not None):
-        run = list(group)
-        folded += _fold(run) if foldable and len(run) > 1 else run
+        for run in _runs(list(group)) if foldable else [list(group)]:
+            folded += _fold(run) if foldable and len(run) > 1 else run
     return folded
+
+
+def _runs(passages: Sequence[Passage]) -> Iterator[list[Passage]]:
+    """Yield a character's rolls against several targets apart from what came of them."""
+    by_roller: list[list[Passage]] = [[]]
+    latest = None
+    for passage in passages:
+        if (roller := _roller(passage.event)) and roller != latest:
+            by_roller.append([])
+            latest = roller
+        by_roller[-1].append(passage)
+    for run in by_roller:
+        rolls = [it for it in run if _roller(it.event)]
+        if len({subject(it.event) for it in rolls}) > 1 or any(map(_backfires, rolls)):
+            yield from (rolls, [it for it in run if not _roller(it.event)])
+        else:
+            yield run
+
+
+def _roller(event: e.AnyEvent | None) -> Who | None:
+    """Return the character who makes this roll against a target, if it is such a roll."""
+    match event:
+        case e.Attacked(who, counter=False) | e.Contested(who) if who.user:
+            return who
+    return None
+
+
+def _backfires(passage: Passage) -> bool:
+    return isinstance(passage.event, e.Attacked) and passage.event.roll.backfire is not None
 
 
 def _fold(run: Sequence[Passage]) -> Iterator[Passage]:
@@ -92,7 +122,7 @@ def _fold(run: Sequence[Passage]) -> Iterator[Passage]:
     for who, passages in about.items():
         lines = _lines(who, passages)
         fate = tuple(line.several for line in lines)
-        alike.setdefault(fate if all(fate) else who, {})[who] = lines
+        alike.setdefault((fate, who.user is None) if all(fate) else who, {})[who] = lines
     for group in alike.values():
         tones = (it.tone for who in group for it in about[who] if it.tone is not Tone.PLAIN)
         said = (_shared(list(group), lines) for lines in zip(*group.values(), strict=True))
@@ -105,7 +135,11 @@ def _shared(group: Sequence[Who], lines: Sequence[_Line]) -> str:
         return first.text + first.working
     now = ", ".join(filter(None, (line.now for line in lines)))
     said = first.several.sentence.format(who=names(group), **first.several._asdict())
-    return _with_now(said, now) + "".join(dict.fromkeys(line.working for line in lines))
+    # Of one roll against several targets, only the first has all of the working.
+    workings = dict.fromkeys(
+        it.working for it in lines[1:] if not first.working.startswith(it.working)
+    )
+    return _with_now(said, now) + first.working + "".join(workings)
 
 
 def _with_now(said: str, now: str) -> str:
@@ -113,24 +147,21 @@ def _with_now(said: str, now: str) -> str:
 
 
 def _lines(who: Who, passages: Sequence[Passage]) -> list[_Line]:
-    """Return one combatant's lines. The enemies' attacks on them become one line."""
+    """Return one combatant's lines, in order. Enemies' attacks in a row become one line."""
     lines: list[_Line] = []
-    blows: list[e.AnyEvent] = []
-    waiting, at = list(passages), 0
-    attacked = len(passages) > 1 and any(_is_blow(passage.event) for passage in passages)
+    waiting = deque(passages)
     while waiting:
-        passage = waiting.pop(0)
-        event, after = passage.event, waiting[0].event if waiting else None
-        if event and attacked and (_is_blow(event) or _follows_a_blow(event)):
-            at = at if blows else len(lines)
-            blows.append(event)
-        elif isinstance(after, e.HpChanged) and (line := _with_its_hp(passage, after)):
-            lines.append(line)
-            del waiting[0]
+        after = waiting[1].event if len(waiting) > 1 else None
+        blows = [it.event for it in takewhile(_is_part_of_a_blow, waiting) if it.event]
+        if len(blows) > 1 and any(map(_is_blow, blows)):
+            line, taken = _defense(who, blows), len(blows)
+        elif isinstance(after, e.HpChanged) and (both := _with_its_hp(waiting[0], after)):
+            line, taken = both, 2
         else:
-            lines.append(_alone(passage))
-    if blows:
-        lines.insert(at, _defense(who, blows))
+            line, taken = _alone(waiting[0]), 1
+        lines.append(line)
+        for _ in range(taken):
+            waiting.popleft()
     return lines
 
 
@@ -140,13 +171,13 @@ def _is_blow(event: e.AnyEvent | None) -> bool:
     )
 
 
-def _follows_a_blow(event: e.AnyEvent) -> bool:
-    match event:
+def _is_part_of_a_blow(passage: Passage) -> bool:
+    match passage.event:
         case e.HpChanged(amount=amount, by=None):
             return amount < 0
         case e.ConditionGained(in_place_of=instead):
             return instead > 0
-    return isinstance(event, e.Soaked)
+    return isinstance(passage.event, e.Soaked) or _is_blow(passage.event)
 
 
 def _hp(event: e.HpChanged) -> str:
@@ -200,6 +231,8 @@ def _several(event: e.AnyEvent | None) -> _Several | None:
             return _Several("{what} has no effect on {who}", escape(effect))
         case e.TurnLost(cause=cause):
             return _Several("{who} can't act ({what})", escape(cause))
+        case e.BehaviorBegan(behavior=behavior):
+            return _Several("{who} react alike: {what}", behavior.capitalize())
         case e.Yielded(state=state):
             return _Several(_STANCES[state])
         case e.XpAwarded(amount=amount) if amount > 0:
@@ -209,6 +242,8 @@ def _several(event: e.AnyEvent | None) -> _Several | None:
         case e.Contested(who, skill, roll=roll):
             sentence = "**{by}, {what} against {who}: " + roll.grade + "**"
             return _Several(sentence, escape(skill or "check"), by=name(who))
+        case e.Attacked(roll=roll) if roll.grade is Grade.STALEMATE:
+            return None
         case e.Attacked(who, roll=roll, counter=False, extra=extra) if who.user:
             hit = "**{by} hits {who} for {amount} each**{what}"
             sentence = hit if roll.grade.succeeded else "**{by} misses {who}**{what}"
@@ -228,13 +263,14 @@ def _defense(who: Who, blows: Sequence[e.AnyEvent]) -> _Line:
     lost, soaked = -sum(it.amount for it in losses), sum(it.amount for it in soaks)
     details = [*_attacks(attacks)]
     details += [f"Armor soaks {soaked}, and has {soaks[-1].left} AC left"] if soaks else []
-    instead = sum(it.in_place_of for it in wounds)
-    details += [f"The wounds stand in for {instead} HP"] if len(wounds) > 1 else []
-    details += [f"The wound stands in for {instead} HP"] if len(wounds) == 1 else []
+    details += [
+        f"{condition(it.condition, it.penalty)} in place of {it.in_place_of} HP" for it in wounds
+    ]
     working = "".join(f"\n{small(line)}" for line in details)
 
-    taken = [condition(it.condition, it.penalty) for it in wounds]
-    if what := ", ".join([str(lost), *taken] if lost else taken):
+    taken = [str(lost)] if lost else []
+    taken += ["a Condition" if len(wounds) == 1 else f"{len(wounds)} Conditions"] if wounds else []
+    if what := " and ".join(taken):
         one, several = "**{who} takes {what}**", "**{who} each take {what}**"
     elif sum(it.roll.damage for it in attacks) > soaked or any(map(_only_lands, attacks)):
         one, several = "**{who} is hit**", "**{who} are hit**"
