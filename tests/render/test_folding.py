@@ -161,11 +161,11 @@ async def test_a_wound_taken_as_a_condition_is_not_counted_as_hp(club):
     await ann.click("Full Defense", rolls=[5])
     await ann.click("Take Condition", rolls=[4])
     card = (await ann.click("Lose HP")).having("Ilse takes")
-    assert "**Ilse takes 6 and Mild wound (-1)** → 5/11" in outcomes(card)
+    assert "**Ilse takes 6 and a Condition** → 5/11" in outcomes(card)
     assert [line.partition(":")[0] for line in small_print(card)][:3] == [
         "Orc 1 hits for 4",
         "Orc 4 hits for 6",
-        "Mild wound in place of 4 HP",
+        "Mild wound (-1) in place of 4 HP",
     ]
 
 
@@ -220,7 +220,11 @@ async def test_a_characters_counter_is_not_counted_among_the_blows_on_them(club)
     await ann.click("Full Defense", rolls=[20])
     await ann.click("Counter", rolls=[15, 5])
     card = (await ann.click("Lose HP")).having("Ilse takes")
-    assert outcomes(card)[2:4] == ["**Ilse takes 4** → 7/11", "**Ilse hits Orc 1 for 7**"]
+    assert outcomes(card)[2:5] == [
+        "**Ilse dodges Orc 1**",
+        "**Ilse hits Orc 1 for 7**",
+        "**Ilse takes 4** → 7/11",
+    ]
 
 
 async def test_fears_rule_is_said_once_for_several_characters(club):

@@ -310,7 +310,7 @@ def _dodged(event: e.Dodged) -> Passage:
 def _hp(event: e.HpChanged, people: People) -> Passage:
     change = f"{'loses' if event.amount < 0 else 'regains'} {abs(event.amount)} HP"
     now = f" → {event.hp}/{event.max_hp}" if event.hp is not None else ""
-    by = f"\n{small(f'By {person(event.by.user, people)}')}" if event.by and event.by.user else ""
+    by = f" (by {person(event.by.user, people)})" if event.by and event.by.user else ""
     tone = Tone.HARM if event.amount < 0 else Tone.GOOD
     return Passage(f"{name(event.who)} {change}{now}{by}", tone)
 

@@ -30,6 +30,13 @@ _STANCES = {
     "surrendered": "🏳️ **{who} surrender**",
     "fled": "🏃 **{who} flee**",
 }
+# By whether it is a loss, and whether someone ruled it.
+_HP = {
+    (True, False): "{who} each lose {amount} HP",
+    (True, True): "{who} each lose {amount} HP (by {by})",
+    (False, False): "{who} each regain {amount} HP",
+    (False, True): "{who} each regain {amount} HP (by {by})",
+}
 # What came of an enemy's attack: for one attacker, and for several.
 _DODGED = "{who} is dodged", "{who} are dodged"
 _STALEMATE = "{who} is held to a stalemate", "{who} are held to a stalemate"
@@ -213,10 +220,9 @@ def _several(event: e.AnyEvent | None) -> _Several | None:
     match event:
         case e.Noted(note, detail=detail, extra=False) if note in _NOTES:
             return _Several(_NOTES[note], escape(detail))
-        case e.HpChanged(amount=amount) if amount < 0:
-            return _Several("{who} each lose {amount} HP", amount=-amount)
-        case e.HpChanged(amount=amount):
-            return _Several("{who} each regain {amount} HP", amount=amount)
+        case e.HpChanged(amount=amount, by=by):
+            sentence = _HP[amount < 0, by is not None]
+            return _Several(sentence, amount=abs(amount), by=by.name if by else "")
         case e.Soaked(amount=amount):
             return _Several("Armor soaks {amount} each for {who}", amount=amount)
         case e.Damaged(cause=cause, amount=None):
