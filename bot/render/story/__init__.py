@@ -9,7 +9,7 @@ from bot.combat import mobs
 from bot.combat.actions import Start
 from bot.combat.views.table_view import Viewer, readable
 from bot.render import review, text
-from bot.render.card import ROOM, SMALL_PRINT, Card, Tone, button, small
+from bot.render.card import ROOM, SMALL_PRINT, Card, Tone, button
 from bot.render.story import abilities, cup, folding, recap
 from bot.render.story.folding import condense
 from bot.render.story.passage import (
