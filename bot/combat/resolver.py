@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot import limits
 from bot.combat import actions as a
-from bot.combat import lookup, shared_buttons, waiting
+from bot.combat import shared_buttons, waiting
 from bot.combat.abilities import enemy_turn, magic, using
 from bot.combat.context import ActionContext, World
 from bot.combat.flow import advance
@@ -153,8 +153,11 @@ def pressing(ctx: ActionContext, prompt_id: str) -> ActionContext:
     owner = answered_by(prompt)
     if owner == "the GM":
         ctx.require_gm()
-    elif owner == "its player" and table[prompt.who].owner != user:
-        lookup.require_control(ctx, table[prompt.who], waiting.sentence(table, user))
+    elif owner == "its player" and table[prompt.who].owner != user and not ctx.is_gm:
+        raise Refusal(
+            f"That button is for {table[prompt.who].name}, who isn't yours to play. "
+            + waiting.sentence(table, user)
+        )
     return replace(ctx, prompt=prompt).on_card(prompt)
 
 

@@ -7,12 +7,13 @@ from itertools import compress
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.combat.views.prompt_views import AnyPromptView
 from bot.combat.views.table_view import View
 from bot.render import prompts, text
 from bot.render.card import Card
-from bot.render.story import Passage
+from bot.render.story.passage import AFTER_A_FIGHT, Passage
 
 # How many closed cards are remembered, to be struck through by an undo.
 CLOSED_KEPT = 12
@@ -189,8 +190,14 @@ class Board:
     def refresh_offers(self) -> None:
         """Have each remembered card edited whose buttons no longer fit the table."""
         for post in list(self.closed):
-            offers = any(passage.offer for passage in post.told)
-            if offers and post.drawn != checksum(self.card(post)):
+            if not any(passage.offer for passage in post.told):
+                continue
+            if self.view.phase:
+                # For good, or they would come back when this fight ends.
+                post.told = [
+                    replace(it, offer=None) if it.offer == AFTER_A_FIGHT else it for it in post.told
+                ]
+            if post.drawn != checksum(self.card(post)):
                 self.owe(post)
 
     def _shorten_backlog(self) -> None:

@@ -43,6 +43,9 @@ class Sorted:
             key = card_keys.in_play(key, self._view.play, self._play)
         if card_keys.is_play(key):
             self._play = key
+        if isinstance(event, events.FightEnded) and not self._is_blank(key):
+            # The recap is headed by its own first line.
+            key = self._loose = ""
         if isinstance(event, events.CupLifted):
             self._add_verdict(key, said)
         elif isinstance(event, events.Fell) and (cup := self._cup(event.fingerprint)):
@@ -60,6 +63,10 @@ class Sorted:
         key = key if key in self._asked and key not in self.told else self._new_key()
         self.told[key], self._loose = [said], ""
         self.verdicts.add(key)
+
+    def _is_blank(self, key: str) -> bool:
+        """Return whether the card of this key is up, and has nothing told on it."""
+        return key in self._up and not (self._up[key].told or key in self.told)
 
     def _new_key(self) -> str:
         return f"#{len(self.told)}"

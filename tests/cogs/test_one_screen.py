@@ -294,3 +294,24 @@ async def test_the_fullest_play_card_fits_a_message(tmp_path):
         for player in players[:8]:
             assert not (await player.click("Attack", club.last())).private
         assert "Attack" in club.last().buttons
+
+
+async def test_each_of_a_players_characters_has_the_buttons_for_its_own_question(club, gm, ann):
+    await club.gather(enemies="3 goblins")
+    await ann.slash("character create", name="Kull", stats="Level 1; mace")
+    await gm.click("Begin")
+    await gm.click("All attack")
+    await ann.click("Dodge", rolls=[8])
+    assert "Kull dodges" in (await ann.click("Dodge", rolls=DODGE["froth"])).text
+    assert "Nanoc takes 4" in (await ann.click("Lose HP")).text
+
+
+async def test_an_old_recap_stays_without_buttons_and_a_new_one_has_its_headline(club, gm):
+    await club.fight()
+    first = (await gm.slash("combat end")).having("The fight is over")
+    await gm.slash("combat start", enemies="goblin")
+    await gm.click("Begin")
+    await gm.slash("hp", target="nanoc", amount=-3, blow=True)
+    await gm.slash("combat end")
+    assert "The fight is over" in club.last().headline and "New fight" in club.last().buttons
+    assert not next(card for card in club.public() if card.id == first.id).controls

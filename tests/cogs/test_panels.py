@@ -37,7 +37,7 @@ async def test_a_picker_that_was_posted_with_bare_numbers_still_works(club, ann,
 
 async def test_each_way_to_cast_is_a_button_with_its_chances(club, ann):
     asked = (await ann.pick("Fog", await ask_for_a_spell(club))).aside
-    assert asked.text == "How does Ilse cast Fog?" and not asked.choices
+    assert asked.text.startswith("How does Ilse cast Fog?") and not asked.choices
     for label, way in zip(asked.buttons, ("Safely", "Defile", "Desecrate"), strict=True):
         assert re.fullmatch(rf"{way}: \d+% success · \d+% Mishap", label)
         assert len(re.sub(r"\d+", "100", label)) <= 38

@@ -88,7 +88,7 @@ async def test_the_target_of_a_firebolt_shares_the_line_of_its_mob_in_the_infern
     card = shown.having("Inferno")
     assert card.headline == "**🔥 Inferno! Ilse misses Orc 1**"
     assert sorted(outcomes(card)[1:]) == [
-        "**Ilse, Bran and Cora each take 4 from Inferno** → 7/11, 7/11, 7/11",
+        "**Ilse, Bran and Cora each take 4 from Inferno** → 7/11 each",
         "**Orcs 1-3 each take 4 from Inferno**",
     ]
 
@@ -96,7 +96,7 @@ async def test_the_target_of_a_firebolt_shares_the_line_of_its_mob_in_the_infern
 async def test_one_whose_armor_soaks_an_inferno_keeps_their_own_figures(club):
     ann, *_ = await fight(club, "leather; Firebolt; Fireball")
     lines = outcomes((await ann.slash("use", ability="Fireball", rolls=TROUBLE)).having("Inferno"))
-    assert "**Bran and Cora each take 4 from Inferno** → 7/11, 7/11" in lines
+    assert "**Bran and Cora each take 4 from Inferno** → 7/11 each" in lines
     at = lines.index("**Ilse takes 4 from Inferno**")
     assert lines[at + 1 : at + 3] == ["Ilse's armor soaks 1 (0 AC left)", "Ilse loses 3 HP → 8/11"]
 

@@ -22,10 +22,10 @@ def fighter(rules, line, *conditions, enemy=False):
         ((1, 1), None, "a double is Trouble!"),
         ((6, 6), None, "a double is Trouble!"),
         ((1, 4), None, "at or under succeeds"),
-        ((1, 5), None, "over fails"),
+        ((1, 5), None, "over the rank fails"),
         ((3, 3), "helped", "a double is Trouble! · Helped by the situation, so a Partial Success"),
         ((6, 2), "hindered", "a 0 is a Triumph! · Hindered by the situation, so a Partial Success"),
-        ((1, 5), "helped", "over fails · Helped by the situation (no change)"),
+        ((1, 5), "helped", "over the rank fails · Helped by the situation (no change)"),
     ],
 )
 def test_double_trouble_says_why(faces, edge, why):

@@ -69,7 +69,8 @@ def prepare(
         chances = odds.of(partial(casting(name).roll, table, caster))
         said = f"{chances.success:.0%} success · {chances.mishap:.0%} Mishap"
         choices.append(Choice(name, way.label, said))
-    raise Tradeoff(f"How does {caster.name} cast {spell.name}?", "defile", choices)
+    question = f"How does {caster.name} cast {spell.name}? The riskier ways make it stronger."
+    raise Tradeoff(question, "defile", choices)
 
 
 def cast(

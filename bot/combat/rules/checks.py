@@ -20,6 +20,7 @@ FEARS = {
     Grade.FAILURE: Effect("Troubled", "moderate", fear=True),
     Grade.CRITICAL_FAILURE: Effect("Stressed", "severe", fear=True),
 }
+_NO_SKILL = "No skill"
 DIFFICULTIES = [
     Choice("12", "Low (12)"),
     Choice("15", "Medium (15)"),
@@ -74,11 +75,13 @@ def overcome(ctx: ActionContext, action: Overcome, field: str = "actor") -> None
         raise Refusal(objection or f"It is not {pc.name}'s turn.")
     skill = _skill(ctx, action.skill)
     if not skill and (known := [trait.name for trait in pc.sheet.pickable]):
-        choices = [Choice(name, name) for name in (*dict.fromkeys(known), "No skill")]
+        choices = [Choice(name, name) for name in (*dict.fromkeys(known), _NO_SKILL)]
         raise Unclear(f"With which skill does {pc.name} try?", "skill", choices)
     situation = lookup.situation(pc, action, turn)
     pc.acted = True
-    return effects.overcome(ctx.on_card(turn), pc, skill, obstacle, situation)
+    return effects.overcome(
+        ctx.on_card(turn), pc, "" if skill == _NO_SKILL else skill, obstacle, situation
+    )
 
 
 def cannot_overcome(table: Table, pc: Combatant) -> str | None:

@@ -21,8 +21,6 @@ class PromptView(Struct, kw_only=True):
     who: str = ""
     awaited: tuple[int, ...] = ()
     task: str = ""
-    # Whether it is for the player of the character concerned.
-    personal: bool = False
     # It is the GM's, but a player may move play past it.
     may_pass: bool = False
     traits: tuple[Choice, ...] = ()
@@ -142,7 +140,6 @@ def of(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
     shown = _particulars(table, prompt)
     shown.id, shown.who, shown.card = prompt.id, prompt.who, card_keys.of(prompt, table)
     shown.awaited, shown.task = tuple(table.awaited(prompt)), prompt.task
-    shown.personal = prompts.answered_by(prompt) == "its player"
     shown.may_pass = enemy_turn.players_may_pass(table, prompt)
     if isinstance(prompt, prompts.Question) and prompt.takes_traits:
         _offer_traits(shown, table[prompt.who], prompt)

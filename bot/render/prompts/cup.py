@@ -12,7 +12,7 @@ from bot.render.text import escape
 
 
 def under_the_cup(pc: CombatantView, prompt: v.UnderTheCupView) -> PromptCard:
-    assert pc.die
+    assert pc.die and pc.vitals
     name = escape(pc.name)
     buttons = [button("Last words", LastWordsForm(prompt=prompt.id))]
     if pc.die.checked:
@@ -20,8 +20,9 @@ def under_the_cup(pc: CombatantView, prompt: v.UnderTheCupView) -> PromptCard:
     else:
         check = a.CheckVitals(prompt=prompt.id, target=pc.id)
         buttons.insert(0, button("Check vitals", check, "danger"))
-        on_a_turn = "Nobody knows until an ally checks, on their turn."
-        state = on_a_turn if pc.die.chance else "Not even a 20 lives. Checking costs no action."
+        state = f"At {pc.vitals.hp} HP. Nobody knows until an ally checks, on their turn."
+        if not pc.die.chance:
+            state = f"At {pc.vitals.hp} HP, not even a 20 lives. Checking costs no action."
     hope = f"{pc.die.chance}% to live" if pc.die.chance else "no hope"
     heading = f"💀 **{name} is down** · {hope}"
     return PromptCard(

@@ -93,10 +93,10 @@ def _order(prompt: v.AnyPromptView) -> int:
 
 
 def _answering(asked: Sequence[_Asked]) -> list[_Asked]:
-    """Return those that the buttons answer: each player's first, and the GM's first of a kind."""
+    """Return those that the buttons answer: each person's first of each kind."""
     first: dict[object, _Asked] = {}
     for it in asked:
-        first.setdefault(it.prompt.awaited if it.prompt.personal else type(it.prompt), it)
+        first.setdefault((it.prompt.awaited, type(it.prompt)), it)
     return list(first.values())[: shared_buttons.MOST]
 
 
@@ -148,11 +148,10 @@ def _named(view: View, ids: Iterable[str]) -> str:
 
 def _whose_first(view: View, asked: Sequence[_Asked], answering: Sequence[_Asked]) -> list[str]:
     """Tell each person who has more than one character to answer for which of them is up."""
-    later = [it.prompt for it in asked if it not in answering]
+    later = {(it.prompt.awaited, type(it.prompt)) for it in asked if it not in answering}
     lines = []
     for prompt, _ in answering:
-        same_kind = (it for it in later if prompt.personal or type(it) is type(prompt))
-        if prompt.who and any(it.awaited == prompt.awaited for it in same_kind):
+        if (prompt.awaited, type(prompt)) in later:
             user = person(prompt.awaited[0] if prompt.awaited else None, view.people)
             lines.append(f"▶️ {user} answers for **{escape(view[prompt.who].name)}** first.")
     return [text.fit(lines, 300)]
@@ -180,13 +179,14 @@ def _has_more(asked: _Asked) -> bool:
 
 def _shared(answering: Sequence[_Asked]) -> list[Button]:
     """Return one button for each request, which answers every prompt that offers it."""
-    offered: dict[Request, list[tuple[Control, str]]] = {}
+    offered: dict[Request, dict[tuple[int, ...], tuple[Control, str]]] = {}
     for prompt, part in answering:
         for control in part.controls:
-            offered.setdefault(control.request, []).append((control, prompt.id))
+            # One prompt a person, or their second click would answer another.
+            offered.setdefault(control.request, {}).setdefault(prompt.awaited, (control, prompt.id))
     buttons = []
     for request in sorted(offered, key=lambda it: (*_FIRST, type(it)).index(type(it))):
-        (control, id_), *others = offered[request]
+        (control, id_), *others = offered[request].values()
         if others:
             control = replace(control, label=control.shared_label or control.label)
         buttons.append(answering_button(control, [id_, *(other for _, other in others)]))

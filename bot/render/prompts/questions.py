@@ -15,8 +15,8 @@ from bot.render.prompts.prompt_card import Control, PromptCard, Section
 from bot.render.text import escape
 from bot.rulesets.protocol import Threat
 
-_DODGE_ONE = "**Dodge** meets only your worst attack."
-_FULL_DEFENSE = "**Full Defense** meets all, for your action."
+_DODGE_ONE = "**Dodge** rolls against your worst attack only."
+_FULL_DEFENSE = "**Full Defense** rolls against all, but uses your turn."
 
 
 def attacks_on(pc: CombatantView) -> str:

@@ -92,7 +92,7 @@ def _aim(prompt: v.TurnView) -> str:
 def own_state(pc: CombatantView, prompt: v.TurnView) -> str:
     """Return what a character should know of themselves on their own turn's card."""
     left = f"{count(prompt.attacks_left, 'attack')} left" if prompt.attacks_left > 1 else ""
-    notes = [left if prompt.targets else "", *combatants.state(pc, with_uses=False)]
+    notes = [left if prompt.likely else "", *combatants.state(pc, with_uses=False)]
     said = text.fit([*filter(None, notes)], 400, " · ")
     return f"**You:** {said}" if said else ""
 
@@ -109,7 +109,14 @@ def targets(prompts: Sequence[v.TurnView]) -> list[Row]:
         return [menu(f"Attack with {first.in_hand}…", attack, "target", first.targets)]
     # The chance is each one's own.
     choices = [Choice(it.value, it.label, it.detail.partition(" · ")[2]) for it in first.targets]
-    return [menu("Attack someone else…", attack, "target", choices)]
+    return [
+        menu(
+            "Or pick whom to attack…" if first.likely else "Or attack it…",
+            attack,
+            "target",
+            choices,
+        )
+    ]
 
 
 def one_side_down(view: View, prompt: v.OneSideDownView) -> Section:

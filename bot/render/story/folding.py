@@ -140,7 +140,8 @@ def _shared(group: Sequence[Who], lines: Sequence[_Line]) -> str:
     first = lines[0]
     if len(group) == 1 or first.several is None:
         return first.text + first.working
-    now = ", ".join(filter(None, (line.now for line in lines)))
+    figures = [line.now for line in lines if line.now]
+    now = f"{figures[0]} each" if len(set(figures)) == 1 else ", ".join(figures)
     said = first.several.sentence.format(who=names(group), **first.several._asdict())
     # Of one roll against several targets, only the first has all of the working.
     workings = dict.fromkeys(

@@ -28,6 +28,9 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     cup: str = ""
 
 
+AFTER_A_FIGHT = Offer("after a fight")
+
+
 class Passage(Struct, frozen=True, omit_defaults=True):
     text: str
     tone: Tone = Tone.PLAIN

@@ -3,7 +3,7 @@
 from bot.combat import events as e
 from bot.render import picture_specs
 from bot.render.card import small
-from bot.render.story.passage import Offer, Passage, listed, name
+from bot.render.story.passage import AFTER_A_FIGHT, Passage, listed, name
 from bot.render.text import count, joined
 
 _FATES = {"uncertain": "💀 under the cup", "unconscious": "💤 unconscious", "dead": "⚰️ dead"}
@@ -19,7 +19,7 @@ def tell(event: e.FightEnded) -> Passage:
     return Passage(
         "\n".join(filter(None, lines)),
         opens=True,
-        offer=Offer("after a fight"),
+        offer=AFTER_A_FIGHT,
         picture=picture_specs.of(event),
     )
 

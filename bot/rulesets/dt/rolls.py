@@ -222,7 +222,7 @@ def _roll(
     elif first * second <= rank:
         grade, why, softened = Grade.SUCCESS, "at or under succeeds", False
     else:
-        grade, why, softened = Grade.FAILURE, "over fails", False
+        grade, why, softened = Grade.FAILURE, "over the rank fails", False
 
     working = f"{first} × {second} = {first * second} vs {rank_shown} · {why}"
     if softened:
