@@ -99,7 +99,7 @@ class Watch:
         if message.pinned and self.untracked:
             self.lags.append(now - self.untracked)
             self.untracked = None
-        elif new and self.pressed and promises.prompt_ids(message):
+        elif new and self.pressed and message.asks:
             self.prompts.append(now - self.pressed)
 
 

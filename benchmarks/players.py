@@ -61,13 +61,19 @@ class FightPlayer:
     async def act(self):
         if self._last.reply and self._last.reply.only_for:
             raise RuntimeError(f"{self._last} was refused: {self._last.reply}")
-        card = await self.channel.wait_for(self._move, timeout=60)
+        card = await self.channel.wait_for(self._is_play_card, timeout=60)
         label = self._move(card)
         self._last = self._discord.click(self._whose(card, label), card, label)
         return self._last
 
     def simulate(self):
         return self._discord.slash(self.gm, self.channel, "gm simulate")
+
+    def _is_play_card(self, message):
+        """A card that has been replaced keeps its buttons until it is deleted, but isn't last."""
+        if not self._move(message):
+            return False
+        return not any(it.asks and it.id > message.id for it in self.channel.messages)
 
     def _move(self, message):
         """The label to press, if this card is waiting for one."""

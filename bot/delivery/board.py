@@ -22,6 +22,8 @@ MOST_OWED = 40
 BACKLOG = 4
 # For `since`, when nobody knows how long a card has been missing.
 LONG_AGO = 1.0
+# For `below`, once a repair has left a message under the play card.
+OUT_OF_SIGHT = 1_000
 
 LEFT_OUT = Passage("Some earlier results could not be shown here. They are in `/combat log`.")
 
@@ -120,6 +122,8 @@ class Board:
         self.closed: deque[PostedCard] = deque(maxlen=CLOSED_KEPT)
         # Each open card as it should be, and its checksum.
         self.drawings: dict[PostedCard, tuple[Card, int]] = {}
+        # Whom each card has pinged since the last public step.
+        self.pinged: dict[PostedCard, tuple[int, ...]] = {}
         # Messages that may have been deleted, and how many times they all have been doubted.
         self.unconfirmed: set[int] = set()
         self.doubts = 0
@@ -134,6 +138,10 @@ class Board:
 
     def asked(self, post: PostedCard) -> list[AnyPromptView]:
         return [prompt for prompt in self.view.prompts if prompt.id in post.prompts]
+
+    @property
+    def play_card(self) -> PostedCard | None:
+        return self.posted.posts.get(self.view.play)
 
     @property
     def current(self) -> list[PostedCard]:
@@ -233,10 +241,20 @@ class Board:
     def repost(self, post: PostedCard) -> None:
         """Its message is of no more use, so send another, if it has anything to say."""
         self.unconfirmed.discard(post.message)
-        post.message, post.drawn, post.number, post.since = 0, 0, self.number(), LONG_AGO
-        post.below = 0
+        post.message, post.drawn, post.below, post.since = 0, 0, 0, LONG_AGO
         if not (post.prompt or post.told):
-            self.drop(post)
+            return self.drop(post)
+        post.number = self.number()
+        if (play := self.play_card) and play is not post:
+            play.below = OUT_OF_SIGHT
+        return None
+
+    def note_stray(self, message: int) -> None:
+        """Have the buttons taken off a card that the board doesn't know."""
+        self.strays.add(message)
+        # Discord's ids rise with time.
+        if (play := self.play_card) and 0 < play.message < message:
+            play.below = OUT_OF_SIGHT
 
     def drop(self, post: PostedCard) -> None:
         if post in self.posted.owed:

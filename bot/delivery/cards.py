@@ -175,6 +175,8 @@ class Cards:
             self._attempt = None
         if post.calls_someone and late.is_late(post, board.view, now()):
             board.posted.late_at = now()
+        if post.ping and post.prompt:
+            board.pinged[post] = post.ping
         post.ping, post.since = (), 0
         board.note_drawn(post, card)
 

@@ -173,7 +173,7 @@ class Checks:
                 self._tracker.invalidate()
         elif (post := board.find(message.id)) is None:
             if asks:
-                board.strays.add(message.id)
+                board.note_stray(message.id)
             elif discord_format.is_tracker(message, self._tracker.card):
                 board.to_delete.add(message.id)
         elif post.prompt and not message.components:

@@ -13,7 +13,7 @@ from bot.combat.types import Who
 from bot.combat.views.prompt_views import AnyPromptView
 from bot.combat.views.table_view import readable
 from bot.delivery import passages
-from bot.delivery.board import Board, checksum
+from bot.delivery.board import OUT_OF_SIGHT, Board, checksum
 from bot.delivery.board import PostedCard as PostedCard
 from bot.delivery.board import PostedMessages as PostedMessages
 from bot.delivery.passages import Told
@@ -92,18 +92,23 @@ class Layout:
             self._add(Send("", story.minor))
         if public:
             board.refresh_offers()
+            board.pinged.clear()
         board.drawings = {post: board.drawings[post] for post in posts.values()}
 
     def forget(self, history: Sequence[events.Step] = ()) -> None:
         """Leave on the board only what `history`, with someone erased from it, still tells."""
         passages.forget(self.board, history)
 
-    def pass_tracker(self) -> None:
-        """Move the play card down, if the tracker has been posted below it."""
-        posted, key = self.board.posted, self.board.view.play
+    def keep_last(self) -> None:
+        """Move the play card down, if the tracker or a repair has put a message below it."""
+        board = self.board
+        if not (post := board.play_card):
+            return
         # Discord's ids rise with time.
-        if (post := posted.posts.get(key)) and 0 < post.message < (posted.tracker or 0):
-            self._move(key, [], self.board.asked(post), ())
+        if post.below >= OUT_OF_SIGHT or 0 < post.message < (board.posted.tracker or 0):
+            # Deleting a message takes back its ping, which may not have been seen yet.
+            ping = post.ping or board.pinged.pop(post, ())
+            self._move(board.view.play, [], board.asked(post), ping)
 
     def _plan_verdict(self, key: str, told: list[Told], asked: Sequence[AnyPromptView]) -> None:
         if key in self.board.posted.posts:

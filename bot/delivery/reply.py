@@ -16,7 +16,7 @@ from bot.delivery.sending.attachments import Attachments, uploads
 from bot.delivery.sending.tokens import Token, by_token
 from bot.delivery.sending.transport import FAULTS as FAULTS
 from bot.delivery.sending.transport import Failed, Fault
-from bot.render.card import Card, Modal, plain
+from bot.render.card import Card, Modal, headed, plain
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ T = TypeVar("T")
 PATIENCE = 1.8
 _ACKNOWLEDGED_ALREADY = 40060
 _MESSAGE_REFUSED = (400, 403, 413)
-_FILLER = plain("The result follows.")
+_FILLER = headed(plain("The result follows."))
 
 # The tasks that hold private replies until Discord's limits allow them.
 waiting: set[asyncio.Task[None]] = set()

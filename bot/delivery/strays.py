@@ -70,9 +70,10 @@ class Strays:
         return bool(self._next() or self._next_by_token())
 
     def _deletable(self) -> set[int]:
-        """Nothing is deleted until the cards that replace it are up."""
+        """Nothing is deleted until the cards that replace it are up. A nudge replaces none."""
         board = self._board
-        return set() if board.to_delete and board.unsent else board.to_delete
+        waits = board.to_delete and any(post.prompt or not post.nudges for post in board.unsent)
+        return set() if waits else board.to_delete
 
     def _next(self) -> int | None:
         due = self._board.strays - self._board.to_delete or self._deletable()

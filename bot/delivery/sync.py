@@ -98,8 +98,9 @@ class ChannelSync:
 
     def run(self) -> None:
         """Start whatever has work, and note the board, to be saved with the next commit."""
-        if not self.forbidden:
-            Layout(self.board).pass_tracker()
+        # A restored card is looked for first, as its player may be owed a ping and time.
+        if not (self.forbidden or self.checks.looking_for_cards):
+            Layout(self.board).keep_last()
         for worker in self._at_discord:
             worker.start()
         if self.board.may_land_late:
@@ -184,7 +185,7 @@ class ChannelSync:
         """A prompt's card that the board doesn't know is a stray, unless it is to be deleted."""
         known = self.board.find(reply.clicked) or self.cards.strays.is_going(reply.clicked)
         if reply.clicked and not known and reply.message and discord_format.asks(reply.message):
-            self.board.strays.add(reply.message.id)
+            self.board.note_stray(reply.message.id)
 
     def _probe(self) -> None:
         self._probing = None

@@ -11,11 +11,21 @@ import pytest
 from bot.client import create_bot
 from bot.delivery.sending.access import Access
 from bot.store.backup import backup
-from tests.cogs.club import picture, refused
+from tests.cogs.club import HIT, MISS, picture, refused
 
 
 def live(club, label):
     return [card for card in club.public() if label in card.buttons]
+
+
+def turns(club):
+    """The live cards that offer a character their turn."""
+    return [card for card in club.public() if any(it.startswith("Attack") for it in card.buttons)]
+
+
+async def miss(player, card=None):
+    """End a turn by its first button."""
+    return await player.click("Attack", card, rolls=MISS["froth"])
 
 
 def requests(club, since):
@@ -41,9 +51,9 @@ async def test_what_an_outage_held_up_arrives_with_nobody_typing(club, gm, ann, 
     async with outage(club, status, code):
         await gm.member.slash(club.channel, "combat next")
         await club.wait(minutes=2)
-        assert not live(club, "Pass")
+        assert not turns(club)
     await club.wait(minutes=0.25)
-    assert len(live(club, "Pass")) == 1 and not live(club, "All attack")
+    assert len(turns(club)) == 1 and not live(club, "All attack")
     assert club.tracker().id == tracker.id and "Nanoc's turn" in club.tracker().text
 
 
@@ -73,7 +83,7 @@ async def test_steps_that_were_never_laid_out_are_told_after_a_restart_but_no_se
     await gm.member.slash(club.channel, "combat next")
     await club.restart()
     assert club.public().text.count("Mira loses 3 HP") == 1 and "**83**" not in club.public().text
-    assert [card.pings for card in live(club, "Pass")] == [[ann.id]]
+    assert [card.pings for card in turns(club)] == [[ann.id]]
     assert not live(club, "All attack")
 
 
@@ -88,45 +98,46 @@ async def test_a_restore_brings_its_cards_back_and_takes_later_ones_down(club, g
     await club.fight(first="players")
     then = club.tracker().text
     backup(club.settings.database, tmp_path / "copy")
-    await ann.click("Pass")
+    await miss(ann)
     await gm.slash("combat end")
     await gm.slash("combat start", enemies="wolf")
     await club.env.bot.close_database()
     shutil.copyfile(tmp_path / "copy", tmp_path / "deathcup.db")
     await club.env.restart_bot(create_bot(club.settings, club.dice))
     assert club.tracker().text == then and not live(club, "Begin")
-    assert [card.pings for card in live(club, "Pass")] == [[ann.id]]
-    assert "Nanoc passes" in (await ann.click("Pass")).public.text
+    assert [card.pings for card in turns(club)] == [[ann.id]]
+    assert "Nanoc misses" in (await miss(ann)).public.text
 
 
 async def test_a_deleted_card_is_put_back_at_the_next_command_press_or_nudge(club, gm, ann, ben):
     await club.fight()
     await gm.slash("gm options", turn_order="free", timer="1h")
-    turns = await gm.click("Next")
+    await gm.slash("combat next")
+    panel = await ben.more()
     for act in (
         lambda: ben.slash("roll", dice="d6", rolls=[1]),
-        lambda: ben.pick("Acrobat", live(club, "Pass")[0]),
+        lambda: ben.pick("Acrobat", panel),
         lambda: club.wait(minutes=30),
     ):
-        await delete(club, club.public().having("Nanoc's turn**"))
+        await delete(club, *turns(club))
         await act()
         await club.wait(minutes=0.2)
-        assert len(live(club, "Pass")) == len([card for card in turns if card.choices]) == 2
+        assert ["the party's turn" in card.headline for card in turns(club)] == [True]
 
 
 async def test_a_stale_button_repairs_the_channel(club, gm, ann):
     await club.fight(first="players")
     spare = (await ann.slash("combat status")).private[-1]
-    await ann.click("Pass", live(club, "Pass")[0])
-    await delete(club, live(club, "Pass")[0])
+    await miss(ann, turns(club)[0])
+    await delete(club, turns(club)[0])
     await delete(club, club.tracker())
-    refused((await ann.click("Pass", spare)).private, "already been answered")
-    assert "Mira's turn" in live(club, "Pass")[0].text and "Mira's turn" in club.tracker().text
+    refused((await ann.click("Attack", spare)).private, "already been answered")
+    assert "Mira's turn" in turns(club)[0].text and "Mira's turn" in club.tracker().text
 
 
 async def test_a_secret_step_makes_no_public_request_and_spares_no_ping(club, gm, ann):
     await club.fight(enemies="goblin minion", first="players")
-    await delete(club, live(club, "Pass")[0])
+    await delete(club, turns(club)[0])
     await club.wait(minutes=2)
     since = len(club.env.http_requests)
     await gm.slash("roll", dice="d20", secret=True, rolls=[7])
@@ -160,50 +171,52 @@ async def test_a_ping_says_why_and_spares_who_has_just_acted_but_a_nudge_does_no
 ):
     await club.fight()
     await ann.slash("roll", dice="d6", rolls=[1])
-    spared = (await gm.slash("attack", actor="goblin 1", target="nanoc")).having("Attacks on")
-    assert (spared.content, spared.pings) == ("", [])
+    spared = (await gm.slash("attack", actor="goblin 1", target="nanoc")).having("←")
+    assert (spared.content, spared.pings) == (spared.headline, [])
     await gm.slash("gm options", timer="10m")
     with monkeypatch.context() as patch:
         # SimCord would wait in earnest for a timer as short as a minute.
         patch.setattr("bot.delivery.channel.PRESENT_SECONDS", 3600)
         nudge = (await club.wait(minutes=6)).having("waiting for you")
-    assert ann.id in nudge.pings and nudge.content.endswith("> the table is waiting for you")
+    assert ann.id in nudge.pings and "the table is waiting for you" in nudge.headline
     await gm.slash("gm options", timer="off")
-    pinged = (await gm.slash("attack", actor="goblin 2", target="mira")).having("Attacks on Mira")
-    assert pinged.content == f"<@{club.ben.id}> you are under attack"
+    pinged = (await gm.slash("attack", actor="goblin 2", target="mira")).having("←")
+    assert pinged.content == f"<@{club.ben.id}> 👹 **Round 1 · the enemies attack**"
 
 
 async def test_a_buried_card_moves_to_the_bottom_without_a_second_ping(club, gm, ann, ben):
     await club.fight()
     await club.wait(minutes=2)
-    (first,) = [card for card in await gm.click("Next") if card.pings]
-    for _ in range(3):
-        await ben.slash("roll", dice="d6", rolls=[1])
-    assert [card.id for card in live(club, "Pass")] == [first.id]
+    (first,) = [card for card in await gm.slash("combat next") if card.pings]
     await ben.slash("roll", dice="d6", rolls=[1])
-    (moved,) = live(club, "Pass")
-    assert moved.id == club.public()[-1].id and (moved.text, moved.pings) == (first.text, [])
+    assert [card.id for card in turns(club)] == [first.id]
+    while turns(club)[0].id == first.id:
+        assert len([card for card in club.public() if card.id > first.id]) < 10
+        await ben.slash("roll", dice="d6", rolls=[1])
+    (moved,) = turns(club)
+    assert moved.id == club.last().id
+    assert (moved.text, moved.pings) == (first.text, [])
 
 
 async def test_an_undone_result_is_struck_through_where_it_stands(club, gm, ann):
     await club.fight(first="players")
-    await ann.pick("dagger")
-    hit = (await ann.pick("Goblin 1", rolls=[12])).having("Nanoc hits")
+    await ann.pick("dagger", await ann.more())
+    hit = (await ann.pick("Goblin 1", club.last(), rolls=HIT["froth"])).having("Nanoc hits")
     hurt = (await gm.slash("hp", target="mira", amount=-2)).having("Mira loses")
     for card, struck in ((hurt, "~~Mira loses 2 HP"), (hit, "~~**Nanoc hits Goblin 1")):
         (changed,) = [it for it in await gm.undo() if it.id == card.id]
         assert struck in changed.text
-    assert "\nNanoc wields dagger\n" in changed.text
+    assert "Nanoc wields dagger" in changed.text.splitlines()
 
 
 @pytest.mark.parametrize(("die", "verdict"), [(17, "Nanoc is alive"), (3, "Nanoc is dead")])
-async def test_a_verdict_is_a_message_of_its_own_and_the_last(club, ben, die, verdict):
+async def test_a_verdict_is_a_message_of_its_own_just_above_the_play_card(club, ben, die, verdict):
     await club.fight(first="players")
     await club.fell(die=die)
     await ben.click("Check vitals")
-    *_, before, last = club.public()
-    assert "All attack" in before.buttons
-    assert verdict in last.text.partition("\n")[0] and "kneels" not in last.text
+    *_, told, last = club.public()
+    assert "All attack" in last.buttons
+    assert verdict in told.headline and "kneels" not in told.text
 
 
 async def test_a_private_reply_with_files_is_deferred_privately(club, ann):
@@ -237,10 +250,10 @@ async def test_no_secret_fills_a_public_placeholder(club, gm):
     assert "done and saved" not in club.public().text
 
 
-async def test_an_optional_select_says_so(club):
-    card = (await club.fight(first="players")).having("Party:")
-    await club.ann.click("Pass", card)
-    selects = [c for c in live(club, "Pass")[0].controls if "options" in c]
+async def test_an_optional_select_says_so(club, ann, ben):
+    await club.fight(first="players")
+    await miss(ann)
+    selects = [c for c in (await ben.more()).controls if "options" in c]
     assert {(c["min_values"], c["required"]) for c in selects} == {(0, False), (1, True)}
 
 
@@ -270,7 +283,7 @@ async def test_a_press_leaves_no_interaction_to_the_collector(club, ann):
     gc.disable()
     try:
         before = interactions()
-        await ann.click("Pass")
+        await miss(ann)
         assert interactions() <= before
     finally:
         gc.enable()

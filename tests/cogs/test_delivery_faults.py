@@ -17,7 +17,7 @@ from bot.store.backup import backup
 from bot.store.database import Unavailable
 from bot.store.deliveries import Deliveries
 from tests.cogs.club import picture, refused
-from tests.cogs.test_delivery import live, ork_with_a_face, outage, requests
+from tests.cogs.test_delivery import live, miss, ork_with_a_face, outage, requests, turns
 from tests.cogs.test_forget import stored
 
 
@@ -93,8 +93,8 @@ async def test_a_card_goes_without_a_refused_picture(club, gm, ann, ben, monkeyp
     await ben.slash("character portrait", file=picture())
     await gm.slash("combat begin")
     refuse_files(club, monkeypatch, status)
-    await ann.click("Pass")
-    assert ["Mira's turn" in card.text for card in live(club, "Pass")] == [True]
+    await miss(ann)
+    assert ["Mira's turn" in card.text for card in turns(club)] == [True]
     assert "Mira" in (await ben.slash("combat status")).private.text
     assert "wouldn't take the file" in (await ben.slash("character export")).aside.text
 
@@ -104,7 +104,7 @@ async def test_a_card_goes_without_a_refused_picture(club, gm, ann, ben, monkeyp
     async with outage(club):
         await gm.member.slash(club.channel, "checkvitals")
     await seconds(club, 12)
-    assert club.public().text.count("Nanoc is dead") == len(live(club, "Pass")) == 1
+    assert club.public().text.count("Nanoc is dead") == len(turns(club)) == 1
 
 
 async def test_a_card_goes_without_a_picture_that_cannot_be_drawn(club, monkeypatch, caplog):
@@ -120,7 +120,7 @@ async def test_a_permission_granted_back_is_used_with_nobody_typing(club, gm, an
     await club.fight(first="players")
     await gm.slash("gm options", timer="1h")
     await deny(club, "pin_messages", "manage_messages", "send_messages")
-    await ann.click("Pass")
+    await miss(ann)
     await seconds(club, 12)
     await deny(club)
     assert "Mira's turn" in club.tracker().text
@@ -129,9 +129,9 @@ async def test_a_permission_granted_back_is_used_with_nobody_typing(club, gm, an
 
 async def test_a_checkup_repairs_and_needs_embed_links(club, gm):
     await club.fight(first="players")
-    club.env.backend.delete_message(club.channel.id, live(club, "Pass")[0].id)
+    club.env.backend.delete_message(club.channel.id, turns(club)[0].id)
     assert "all is well" in (await gm.slash("gm checkup")).private.text
-    assert len(live(club, "Pass")) == 1
+    assert len(turns(club)) == 1
     await deny(club, "embed_links")
     said = (await gm.slash("gm checkup")).private.text
     assert "needs fixing" in said and "Give me **Embed Links**" in said
@@ -147,7 +147,7 @@ async def test_a_ping_stays_owed_with_its_card(club, gm, ann):
     club.env.backend.faults.clear()
     await seconds(club, 24)
     messages = club.env.backend.messages[club.channel.id].values()
-    assert [list(m.ping_user_ids) for m in messages if "under attack" in m.content] == [[ann.id]]
+    assert [list(m.ping_user_ids) for m in messages if "enemies attack" in m.content] == [[ann.id]]
 
 
 async def test_a_placeholder_that_cannot_be_filled_is_deleted(club, gm):
@@ -202,11 +202,11 @@ async def test_a_restored_timer_waits_for_the_card(club, gm, ann):
     await gm.slash("gm options", timer="1h")
     await club.wait(minutes=31)
     back_up(club)
-    await ann.click("Pass")
+    await miss(ann)
     await gm.slash("gm options", timer="off")
     await club.wait(minutes=600)
     await restore(club)
-    assert [card.pings for card in live(club, "Pass")] == [[ann.id]]
+    assert [card.pings for card in turns(club)] == [[ann.id]]
     await club.wait(minutes=29)
     assert "Time is up" not in club.public().text
     assert "Time is up" in (await club.wait(minutes=2)).text
@@ -249,7 +249,7 @@ async def test_an_erased_servers_cards_come_down_after_an_outage_and_a_restart(c
     await club.restart()
     club.env.backend.faults.clear()
     await seconds(club, 24)
-    assert not live(club, "Pass") and not [card for card in club.public() if card.pinned]
+    assert not turns(club) and not [card for card in club.public() if card.pinned]
 
 
 async def test_a_finished_fights_tracker_may_be_kept_pinned(club, gm):
@@ -264,11 +264,11 @@ async def test_a_finished_fights_tracker_may_be_kept_pinned(club, gm):
 async def test_a_restore_finds_a_later_card_that_chat_has_buried(club, ann, ben):
     await club.fight(first="players")
     back_up(club)
-    await ann.click("Pass")
+    await miss(ann)
     for line in range(55):
         await ben.member.send(club.channel, f"Chat {line}")
     await restore(club)
-    assert ["Nanoc's turn" in card.text for card in live(club, "Pass")] == [True]
+    assert ["Nanoc's turn" in card.text for card in turns(club)] == [True]
 
 
 async def test_a_restored_tracker_is_pinned_without_read_message_history(club, gm):
@@ -316,7 +316,7 @@ async def test_a_tracker_whose_unpinning_seemed_to_fail_is_pinned_for_the_next_f
 async def test_a_start_up_check_outlasts_a_failed_read(club, ann, monkeypatch, owner, name):
     await club.fight(first="players")
     back_up(club)
-    await ann.click("Pass")
+    await miss(ann)
     real, faults = getattr(owner, name), [Unavailable("not now")]
 
     async def fail_once(*args, **kwargs):
@@ -328,14 +328,14 @@ async def test_a_start_up_check_outlasts_a_failed_read(club, ann, monkeypatch, o
     await restore(club)
     await seconds(club, 18)
     assert not faults
-    assert ["Nanoc's turn" in card.text for card in live(club, "Pass")] == [True]
+    assert ["Nanoc's turn" in card.text for card in turns(club)] == [True]
 
 
 async def test_a_check_that_waits_for_a_permission_outlasts_the_cache(club, gm, ann, monkeypatch):
     other = club.guild.create_text_channel("other")
     await club.fight(first="players")
     back_up(club)
-    await ann.click("Pass")
+    await miss(ann)
     await deny(club, "view_channel")
     await restore(club)
     with monkeypatch.context() as patch:
@@ -343,4 +343,4 @@ async def test_a_check_that_waits_for_a_permission_outlasts_the_cache(club, gm, 
         await gm.at(other).slash("roll", dice="d6", rolls=[3])
     await deny(club)
     await seconds(club, 30)
-    assert ["Nanoc's turn" in card.text for card in live(club, "Pass")] == [True]
+    assert ["Nanoc's turn" in card.text for card in turns(club)] == [True]

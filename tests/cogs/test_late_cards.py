@@ -11,7 +11,7 @@ from bot.delivery.timers import RETRY_SECONDS
 from bot.store.database import Database, Unavailable
 from bot.store.deliveries import Deliveries
 from tests.cogs.club import refused
-from tests.cogs.test_delivery import live, outage
+from tests.cogs.test_delivery import miss, outage, turns
 from tests.cogs.test_delivery_faults import deny, seconds
 from tests.cogs.test_forget import stored
 from tests.store.databases import opened
@@ -42,7 +42,7 @@ async def test_a_late_card_pings_someone_who_was_there_when_it_fell_due(
         await gm.member.slash(club.channel, "combat next")
         await club.wait(minutes)
     await seconds(club, 18)
-    (turn,) = live(club, "Pass")
+    (turn,) = turns(club)
     assert turn.pings == [ann.id] * pinged
 
 
@@ -95,7 +95,7 @@ async def test_of_two_nudges_on_one_card_only_the_answered_one_lapses(club, gm, 
     await club.wait(minutes=25)
     await deny(club, "send_messages")
     await club.wait(minutes=10)
-    await ann.click("Dodge", ann.screen.having("Attacks on Nanoc"), rolls=[15])
+    await ann.click("Dodge", club.last("Dodge"), rolls=[15])
     nudge = club.public().having(NUDGE)
     assert "Ben," in nudge.text and "Ann," not in nudge.text
     assert ben.id in nudge.pings and ann.id not in nudge.pings
@@ -119,7 +119,7 @@ async def test_a_nudge_that_automod_blocks_holds_the_timer_until_it_is_shown(clu
 
 async def test_a_blocked_nudge_that_is_answered_holds_nothing_up(club, ann, ben):
     await block_the_nudge(club)
-    assert not (await ann.click("Pass")).private
+    assert not (await miss(ann)).private
     assert (await club.wait(minutes=31)).having(NUDGE).pings == [ben.id]
     assert "Ann, the table" not in club.public().text
 

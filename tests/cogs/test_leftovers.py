@@ -4,7 +4,6 @@ import pytest
 
 from bot.combat.actions import RollDice
 from bot.combat.resolver import RULES
-from bot.delivery.layout import Layout
 from tests.cogs.test_delivery import live, ork_with_a_face, requests
 from tests.cogs.test_delivery_faults import deny, seconds
 
@@ -14,19 +13,11 @@ def held(club):
     return dict(club.env.backend.messages[club.channel.id])
 
 
-@pytest.fixture
-def deleting(monkeypatch):
-    """A layout that deletes the card that was clicked, once it is closed."""
-    plan = Layout.plan
-
-    def plan_and_delete(layout):
-        plan(layout)
-        board = layout.board
-        if layout.clicked and (post := board.find(layout.clicked)) and not post.prompt:
-            board.drop(post)
-            board.to_delete.add(post.message)
-
-    monkeypatch.setattr(Layout, "plan", plan_and_delete)
+async def a_card_with_nothing_told(club):
+    """Return the GM's turn. All attack has to replace it, as an edit pings nobody."""
+    await club.fight(enemies="goblin")
+    await club.wait(minutes=2)
+    return club.last()
 
 
 async def test_a_command_with_nothing_private_to_say_leaves_only_its_card(club, gm):
@@ -68,50 +59,44 @@ async def test_an_old_tracker_is_replaced_and_never_edited(club, gm):
     assert [line[:6] for line in requests(club, since) if line.endswith(str(old.id))] == ["DELETE"]
 
 
-async def test_a_clicked_card_is_deleted_by_token_after_its_successor_is_up(club, ann, deleting):
-    await club.fight(first="players")
-    (old,) = live(club, "Pass")
+async def test_a_clicked_card_is_deleted_by_token_after_its_successor_is_up(club, gm):
+    old = await a_card_with_nothing_told(club)
     since = len(club.env.http_requests)
-    await ann.click("Pass", old)
+    await gm.click("All attack", old)
     made = [line for line in requests(club, since) if not line.startswith("PATCH /channels")]
     assert [(line.split()[0], line.rpartition("/")[2]) for line in made] == [
         ("POST", "callback"),
         ("POST", "messages"),
         ("DELETE", "@original"),
     ]
-    (new,) = live(club, "Pass")
+    (new,) = live(club, "Dodge")
     assert old.id not in held(club) and not new.answers_a_command
 
 
-async def test_a_card_stays_until_its_successor_is_up_even_over_a_restart(club, ann, deleting):
-    await club.fight(first="players")
-    (old,) = live(club, "Pass")
+async def test_a_card_stays_until_its_successor_is_up_even_over_a_restart(club, gm):
+    old = await a_card_with_nothing_told(club)
     for path in ("/channels/*", "/webhooks/*"):
         club.env.inject_error("POST", path, status=503, times=None)
-    await ann.click("Pass", old)
+    await gm.click("All attack", old)
     await club.restart()
     assert old.id in held(club)
     club.env.backend.faults.clear()
     await seconds(club, 24)
-    assert old.id not in held(club) and len(live(club, "Pass")) == 1
+    assert old.id not in held(club) and len(live(club, "Dodge")) == 1
 
 
-async def test_the_token_carries_the_successor_where_the_bot_may_not_post(club, ann, deleting):
-    await club.fight(first="players")
-    (old,) = live(club, "Pass")
+async def test_the_token_carries_the_successor_where_the_bot_may_not_post(club, gm):
+    old = await a_card_with_nothing_told(club)
     await deny(club, "view_channel")
-    await ann.click("Pass", old)
-    assert old.id not in held(club) and len(live(club, "Pass")) == 1
+    await gm.click("All attack", old)
+    assert old.id not in held(club) and len(live(club, "Dodge")) == 1
 
 
 @pytest.mark.parametrize("status", [400, 403])
-async def test_a_card_that_cannot_be_deleted_keeps_all_but_its_buttons(club, gm, deleting, status):
-    await club.fight()
-    await club.wait(minutes=2)
-    await gm.slash("combat next")
-    (old,) = live(club, "Pass")
+async def test_a_card_that_cannot_be_deleted_keeps_all_but_its_buttons(club, gm, status):
+    old = await a_card_with_nothing_told(club)
     club.env.inject_error("DELETE", "/*", status=status, code=50013, times=None)
-    await club.ann.click("Pass", old)
+    await gm.click("All attack", old)
     left = held(club)[old.id]
     assert old.content and (left.content, left.components) == (old.content, [])
 

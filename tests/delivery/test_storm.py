@@ -11,11 +11,13 @@ import time
 from collections import Counter
 from contextlib import suppress
 
+from bot.combat import shared_buttons
+from bot.request import RawRequest
 from bot.service.cache import TableCache
 from tests.process import promises
 from tests.process.forked import Forked
-from tests.process.group import Group, done
-from tests.standin import NoAnswer, StandIn
+from tests.process.group import FULL_HP, Group, done
+from tests.standin import NoAnswer, StandIn, User
 from tests.store.databases import opened
 
 ROUNDS = int(os.environ.get("STORM_ROUNDS", 1))
@@ -30,18 +32,34 @@ class Storm(Group):
     def __init__(self, discord, seed, tally):
         super().__init__(discord)
         self.random, self.tally, self.checked = random.Random(seed), tally, 0
+        self.bob = User("Bob")
 
     async def gather(self):
         await self.sit()
         await done(self.as_ann("character create", name="Frail", stats="Level 1; HP 5"))
+        # With a second player, the enemies' attacks are answered on one card by shared buttons.
+        stats = f"Level 1; HP {FULL_HP}"
+        await done(
+            self.discord.slash(self.bob, self.channel, "character create", name="Kull", stats=stats)
+        )
         await self.fight()
+        await done(self.as_gm("combat add", name="Wolf", count=3, stats="Level 1; HP 9000"))
+        card = await self.channel.wait_for(lambda m: "All attack" in m.labels and "Wol" in m.text)
+        await done(self.discord.click(self.gm, card, "All attack"))
 
     def press(self):
-        cards = [card for card in self.channel.public if promises.prompt_ids(card) and card.labels]
+        cards = [card for card in self.channel.public if card.asks]
         if not cards:
             return self.as_gm("combat start", enemies="ork")
         card = self.random.choice(cards)
-        return self.discord.click(self.gm, card, self.random.choice(card.labels[:2]))
+        label = self.random.choice(card.labels[:2])
+        (button,) = (it for it in card.controls if it.get("label") == label)
+        if shared_buttons.is_shared(
+            RawRequest.from_id(button["custom_id"]).fields.get("prompt", "")
+        ):
+            self.tally["shared presses"] += 1
+            return self.discord.click(self.random.choice([self.ann, self.bob]), card, label)
+        return self.discord.click(self.gm, card, label)
 
     def delete(self):
         """A deletion is promised to be made good at the next action."""
@@ -58,6 +76,8 @@ class Storm(Group):
             self.press: 10,
             self.delete: 2,
             self.roll: 2,
+            # It is long enough to move the play card down.
+            lambda: self.as_ann("say", text=f"{self.random.randrange(1000)} {'ho ' * 90}"): 2,
             lambda: self.as_gm("roll", dice=f"d6+{SECRET}", secret=True): 2,
             lambda: self.as_gm("hp", target="Frail", amount=self.random.choice([-5, 99])): 2,
             lambda: self.as_gm("checkvitals", target="Frail"): 1,
@@ -136,6 +156,8 @@ async def test_every_channel_catches_up_once_discord_recovers(capsys):
                     await asyncio.sleep(AFTERMATH)
                     for storm in storms:
                         await settled(TableCache(store), storm, recovered + 30)
+        tally["cards deleted by the bot"] = discord.requests["delete_reply"]
+        assert tally["shared presses"] and tally["cards deleted by the bot"]
         assert tally["deletions"] and all(tally[status] for status in (403, 429, 502, 503))
         assert "Traceback" not in bot.log
         for message in (message for storm in storms for message in storm.channel.public):

@@ -49,14 +49,33 @@ class Group:
     async def fell(self):
         """Seal a die, and return its fingerprint."""
         await done(self.hurt(FULL_HP))
-        return re.search(r"[0-9a-f]{64}", (await self.card("Check vitals")).text)[0]
+        return re.search(r"[0-9a-f]{64}", (await self.card("Last words")).text)[0]
 
     async def lift(self, fingerprint, target="Nanoc"):
         """Lift the cup, check the proof as a player would, and return it."""
         await done(self.as_gm("checkvitals", target=target))
-        await self.channel.wait_for(lambda m: fingerprint in map(digest, proofs(m.text)))
-        shown = (proof for message in self.channel.public for proof in proofs(message.text))
-        return next(proof for proof in shown if digest(proof) == fingerprint)
+
+        def is_the_verdict(message):
+            ids = " ".join(control["custom_id"] for control in message.controls)
+            return "lifts the cup" in message.text and fingerprint[:32] in ids
+
+        verdict = await self.channel.wait_for(is_the_verdict)
+        shown = await self.discord.click(self.ann, verdict, "Verify")
+        (proof,) = set(proofs(shown.text))
+        assert digest(proof) == fingerprint
+        return proof
+
+    def turn(self):
+        """Wait for a card that offers a character their turn."""
+        return self.channel.wait_for(is_a_turn)
+
+    def attack(self, card):
+        """Ann presses the first button of her turn, which ends it."""
+        return self.discord.click(self.ann, card, card.labels[0])
+
+
+def is_a_turn(message):
+    return not message.only_for and any(label.startswith("Attack ") for label in message.labels)
 
 
 def proofs(text):

@@ -4,53 +4,123 @@ import asyncio
 import re
 from collections import Counter
 
+from bot.combat import card_keys
+from bot.combat.events import Fell, HpChanged
+from bot.combat.prompts import Lobby
 from bot.combat.views.table_view import readable, view
 from bot.render import prompts, story, tracker
 from bot.render.card import Menu
+from bot.render.story import folding
+from tests.standin.message import PIN_NOTICE
 
-
-def prompt_ids(message):
-    ids = " ".join(control["custom_id"] for control in message.controls)
-    return set(re.findall(r"[?&]prompt=(\w+)", ids))
+# A line of a roll, a saying, a change of HP or a nudge.
+OUT_OF_TURN = re.compile(r"🎲 .* rolls |> |.* (loses?|regains?) \d+ HP|⏳ .*waiting for you|-# |$")
 
 
 def is_live(message):
-    return not message.only_for and (message.pinned or bool(prompt_ids(message)))
+    return message.pinned or message.asks
 
 
 def broken(channel, table, steps=()):
     """Each way in which the channel fails to show the table, and to have told `steps`."""
-    seen, public = view(table), channel.public
-    faults = []
-    live = Counter(id_ for message in public for id_ in prompt_ids(message))
-    if live != Counter(prompt.id for prompt in seen.prompts):
-        faults.append(f"cards for {dict(live)}, and prompts {[p.id for p in seen.prompts]}")
-    for prompt in seen.prompts:
-        drawn = prompts.draw(seen, prompt)
-        rows = ([row] if isinstance(row, Menu) else row for row in drawn.rows)
-        wanted = [control.id for row in rows for control in row]
-        faults += [
-            f"out of date: {card}"
-            for card in public
-            if prompt.id in prompt_ids(card)
-            # A verdict on the card adds Verify after them.
-            and (
-                [c["custom_id"] for c in card.controls][: len(wanted)],
-                drawn.question in card.text,
-            )
-            != (wanted, True)
-        ]
+    seen = view(table)
+    public = [m for m in channel.public if not (m.loading or m.type == PIN_NOTICE)]
+    return [
+        *(f"no headline: {m}" for m in public if not m.headline or "\n" in m.headline),
+        *_wrong_cards(public, seen),
+        *_wrong_trackers(public, seen),
+        *_untold(public, seen, steps),
+    ]
 
-    current = tracker.pinned(seen).text
+
+def _wrong_cards(public, seen):
+    live = [message for message in public if message.asks]
+    for key, asked in prompts.by_card(seen).items():
+        drawn = prompts.draw_card(seen, key, asked)
+        if not (card := next((it for it in reversed(live) if _shows(it, drawn)), None)):
+            yield f"no card for {key}: {drawn}"
+            continue
+        live.remove(card)
+        if key == seen.play:
+            at = public.index(card)
+            # A request that was given up on may land late, and tell something a second time.
+            earlier = {message.text for message in public[:at]}
+            below = (m for m in public[at + 1 :] if m.text not in earlier)
+            yield from (f"below the play card: {m}" for m in below if not _is_out_of_turn(m))
+    yield from (f"spare or out of date: {card}" for card in live)
+
+
+def _shows(message, drawn):
+    rows = ([row] if isinstance(row, Menu) else row for row in drawn.rows)
+    wanted = [control.id for row in rows for control in row]
+    # A verdict on the card adds Verify after them.
+    ids = [c["custom_id"] for c in message.controls if c["custom_id"] in wanted or not _verifies(c)]
+    return ids == wanted and drawn.heading in message.headline and drawn.question in message.text
+
+
+def _verifies(control):
+    return control.get("label") == "Verify"
+
+
+def _is_out_of_turn(message):
+    return all(map(OUT_OF_TURN.match, message.text.splitlines()))
+
+
+def _wrong_trackers(public, seen):
+    card = tracker.pinned(seen)
+    current = f"{card.headline}\n{card.text}"
     trackers = [m for m in public if m.text[:1] == current[:1] and (m.pinned or m.controls)]
     if [(m.text, m.pinned) for m in trackers] != [(current, True)] * (seen.phase is not None):
-        faults.append(f"trackers {[(m.pinned, m) for m in trackers]}, and not {current!r}")
+        yield f"trackers {[(m.pinned, m) for m in trackers]}, and not {current!r}"
 
-    records = [record for step in steps if not step.undone for record in readable(step.records)]
-    passages = [story.tell(record.event, seen.people) for record in records]
-    lines = Counter(p.text.partition("\n")[0] for p in passages if not p.minor)
+
+def _untold(public, seen, steps):
+    """A line about one combatant may be folded with its neighbors, in any of their runs."""
     said = "\n".join(message.text for message in public)
-    return faults + [f"untold: {line}" for line, times in lines.items() if said.count(line) < times]
+    records = [record for step in steps if not step.undone for record in readable(step.records)]
+    events = [record.event for record in records if not _is_on_a_card_instead(record)]
+    passages = [it for event in events if not (it := story.tell(event, seen.people)).minor]
+    apart = Counter(_first_line(it) for it in passages if not folding.subject(it.event))
+    yield from (f"untold: {line}" for line, times in apart.items() if said.count(line) < times)
+    falls = (record.event for record in records if isinstance(record.event, Fell))
+    for fall in falls:
+        if fall.fingerprint not in said and _first_line(story.tell(fall, seen.people)) not in said:
+            yield f"untold: {fall}"
+    for line, times in Counter(it.text for it in passages if it.event).items():
+        places = (at for at, it in enumerate(passages) if it.text == line)
+        ways = {way for at in places for way in _ways_to_tell(passages, at)}
+        if sum(map(said.count, ways)) < times:
+            yield f"untold: {line}"
+
+
+def _ways_to_tell(passages, at):
+    """Yield the text of each run of foldable passages that holds the one at `at`."""
+    yield passages[at].text
+    first = last = at
+    while first and passages[first - 1].event:
+        first -= 1
+    while last + 1 < len(passages) and passages[last + 1].event:
+        last += 1
+    # What is said out of turn goes on another card than the lines around it.
+    aside = _is_aside(passages[at])
+    for start in range(at, first - 1, -1):
+        for end in range(at, last + 1):
+            run = passages[start : end + 1]
+            yield story.write(run)
+            yield story.write(it for it in run if _is_aside(it) == aside)
+
+
+def _is_aside(passage):
+    return isinstance(passage.event, HpChanged) and passage.event.by is not None
+
+
+def _first_line(passage):
+    return passage.text.partition("\n")[0]
+
+
+def _is_on_a_card_instead(record):
+    """The cup's card stands for a fall, and the lobby's for who has come."""
+    return isinstance(record.event, Fell) or record.card == card_keys.about(Lobby)
 
 
 async def kept(cache, channel, *, since=None, timeout=30):

@@ -146,9 +146,9 @@ async def test_a_double_click_on_a_private_button_counts_once_and_is_not_refused
 
 async def test_next_spares_a_turn_whose_card_is_still_on_its_way(discord, group):
     await group.fight(first="players")
-    turn = await group.card("Pass")
+    turn = await group.turn()
     slow = discord.faults.add("POST", "/interactions/*", delay=0.4)
-    discord.click(group.ann, turn, "Pass")
+    group.attack(turn)
     await until(lambda: slow.hits)
     assert "The turn moved on just now" in (await group.as_gm("combat next")).text
     await group.card("All attack")

@@ -22,12 +22,12 @@ async def race(bot, group, *acts):
 
 async def test_two_clicks_at_once(discord, bot, group):
     await group.fight(first="players")
-    turn = (await group.card("Pass")).snapshot()
+    turn = (await group.turn()).snapshot()
     replies = await race(
         bot,
         group,
-        lambda: discord.select(group.ann, turn, ["Ogre"]),
-        lambda: discord.click(group.gm, turn, "Pass"),
+        lambda: group.attack(turn),
+        lambda: discord.click(group.gm, turn, turn.labels[0]),
     )
     assert list(map(is_refusal, replies)) == [False, True]
     assert "already been answered" in replies[1].text
@@ -54,7 +54,8 @@ async def test_two_picks_on_one_picker(discord, bot, group):
 async def test_next_racing_an_answer(discord, bot, group, by, order):
     await group.fight()
     await done(discord.click(group.gm, await group.card("All attack"), "All attack"))
-    choice, panel = await group.card("Don't dodge"), await group.card("Next")
+    choice = await group.card("Don't dodge")
+    panel = await discord.click(group.gm, choice, "GM")
 
     def answer():
         return discord.click(group.ann, choice, "Don't dodge")

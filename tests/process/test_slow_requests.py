@@ -2,7 +2,7 @@
 
 import asyncio
 
-from tests.process.group import FULL_HP, Group, done
+from tests.process.group import FULL_HP, Group, done, is_a_turn
 from tests.process.host import Deathcup, until
 from tests.standin import Permission, StandIn
 
@@ -20,7 +20,7 @@ async def a_trackers_post_lands_late(discord, bot, group):
 async def a_cards_follow_up_lands_late(discord, bot, group):
     await group.fight(first="players")
     await bot.shows_table(group.channel)
-    click = discord.click(group.ann, await group.card("Pass"), "Pass")
+    click = group.attack(await group.turn())
     slow = discord.faults.add("POST", f"/webhooks/*/{click.token}", delay=10)
     await until(lambda: slow.hits)
     await asyncio.sleep(10.5)
@@ -28,14 +28,14 @@ async def a_cards_follow_up_lands_late(discord, bot, group):
 
 async def a_late_edit_gives_an_answered_card_its_buttons(discord, bot, group):
     await group.fight(first="players")
-    card = await group.card("Pass")
+    card = await group.turn()
     await bot.shows_table(group.channel)
     slow = discord.faults.add("PATCH", edits_by_token(discord, group), delay=10)
     await done(group.as_gm("combat add", name="Rat", stats="Level 1; HP 4"))
     await until(lambda: slow.hits)
     await done(group.as_gm("combat next"))
-    await until(lambda: "Pass" not in card.labels)
-    await until(lambda: "Pass" in card.labels)
+    await until(lambda: not is_a_turn(card))
+    await until(lambda: is_a_turn(card))
 
 
 async def a_trackers_old_edit_lands_late_and_seems_to_fail(discord, bot, group):
@@ -54,7 +54,7 @@ async def a_trackers_old_edit_lands_late_and_seems_to_fail(discord, bot, group):
 async def the_only_token_cannot_post_for_a_while(discord, bot, group):
     group.channel.bot_permissions = Permission.EMBED_LINKS
     await group.fight(first="players")
-    click = discord.click(group.ann, await group.card("Pass"), "Pass")
+    click = group.attack(await group.turn())
     down = discord.faults.add("POST", f"/webhooks/*/{click.token}", 503, times=None)
     await asyncio.sleep(17)
     down.times = 0
@@ -64,7 +64,7 @@ async def the_only_token_cannot_post_for_a_while(discord, bot, group):
 async def the_only_token_cannot_edit_for_a_while(discord, bot, group):
     group.channel.bot_permissions = Permission.EMBED_LINKS
     await group.fight(first="players")
-    card = await group.card("Pass")
+    card = await group.turn()
     await asyncio.sleep(0.5)
     down = discord.faults.add("PATCH", edits_by_token(discord, group), 503, times=None)
     await done(group.as_gm("combat next"))

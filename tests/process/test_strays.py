@@ -22,7 +22,7 @@ def post_and_then_refuse(discord, path, status, **how):
 async def test_a_card_whose_repeat_is_forbidden_is_not_left_up_twice(discord, bot, group):
     await group.fight(first="players")
     await bot.shows_table(group.channel)
-    click = discord.click(group.ann, await group.card("Pass"), "Pass")
+    click = group.attack(await group.turn())
     post_and_then_refuse(discord, f"/webhooks/*/{click.token}", 403)
     first = await group.card("All attack")
     await group.channel.wait_for(lambda m: "All attack" in m.labels and m is not first)
@@ -74,19 +74,35 @@ async def test_a_fight_that_ends_during_a_check_keeps_its_tracker(discord, bot, 
 async def test_a_buried_stray_is_not_forgotten_in_a_kill(discord, bot, group):
     await group.fight(first="players")
     await bot.shows_table(group.channel)
-    card = await group.card("Pass")
+    card = await group.turn()
     for line in range(55):
         group.channel.post({"content": f"Chat {line}"})
     path = f"/channels/*/messages/{card.id}"
     discord.faults.add("PATCH", "/webhooks/*", 404, code=10015, times=None)
     discord.faults.add("PATCH", path, 429, code=TOO_OLD_TO_EDIT)
     down = discord.faults.add("PATCH", path, 503, times=None)
-    await done(group.as_gm("combat next"))
+    discord.faults.add("POST", f"/interactions/{group.attack(card).id}/*", 404, code=10062)
     await until(lambda: down.hits >= 2)
     await bot.kill()
     discord.faults.clear()
     await bot.start()
     await bot.shows_table(group.channel)
+
+
+@pytest.mark.parametrize("deleted", [False, True])
+async def test_a_kill_around_the_deletion_of_a_moved_card(discord, bot, group, deleted):
+    await group.fight(first="players")
+    await bot.shows_table(group.channel)
+    old = await group.turn()
+    hang = discord.faults.add("DELETE", "/webhooks/*", 503, takes_effect=deleted, times=None)
+    discord.faults.add("DELETE", "/channels/*", delay=600, times=None)
+    await done(group.as_gm("gm options", timer="1d"))
+    await until(lambda: hang.hits)
+    await bot.kill()
+    discord.faults.clear()
+    await bot.start()
+    await bot.shows_table(group.channel)
+    assert not group.channel.holds(old)
 
 
 async def test_a_restored_card_that_is_edited_during_the_check_is_not_up_twice(

@@ -59,7 +59,7 @@ async def test_a_429_on_a_follow_up_holds_up_no_press_and_no_card(discord, bot, 
     await group.fight(first="players")
     await bot.shows_table(group.channel)
     limited = discord.faults.add("*", "/webhooks/*", 429, retry_after=600, times=None)
-    await discord.click(group.ann, await group.card("Pass"), "Pass")
+    await group.attack(await group.turn())
     await until(lambda: limited.hits)
     roll = group.as_ann("roll", dice="d6")
     assert await roll.acknowledged() is Callback.MESSAGE
@@ -97,9 +97,9 @@ async def test_a_tracker_that_is_too_old_to_edit_is_replaced(discord, bot, group
 async def test_a_card_that_is_too_old_to_edit_is_replaced(discord, bot, group, pressed):
     await group.fight(first="players")
     await bot.shows_table(group.channel)
-    old = await group.card("Pass")
+    old = await group.turn()
     old.too_old = True
-    await (discord.click(group.ann, old, "Pass") if pressed else group.as_gm("combat next"))
+    await (group.attack(old) if pressed else group.as_gm("combat next"))
     await until(lambda: old not in group.channel.messages, timeout=4)
     await bot.shows_table(group.channel)
 
@@ -107,7 +107,7 @@ async def test_a_card_that_is_too_old_to_edit_is_replaced(discord, bot, group, p
 async def test_a_fight_opens_with_its_tracker_and_leaves_no_pin_notice(discord, group):
     deletions = discord.requests["delete_message"]
     await group.as_gm("combat start")
-    lobby = await group.card("Begin")
+    lobby = await group.card("Add enemy")
     tracker = await group.channel.wait_for(lambda m: m.pinned)
     await until(lambda: all(m.type != PIN_NOTICE for m in group.channel.messages))
     assert group.channel.public[-2:] == [tracker, lobby]
@@ -119,6 +119,7 @@ async def test_the_lobby_does_not_wait_for_a_tracker_that_hangs(discord, bot):
     group = Group(discord)
     discord.faults.add("POST", f"/channels/{group.channel.id}/messages", delay=600)
     group.as_gm("combat start")
-    lobby = await group.channel.wait_for(lambda m: "Begin" in m.labels, timeout=6)
+    lobby = await group.channel.wait_for(lambda m: "Add enemy" in m.labels, timeout=6)
     tracker = await group.channel.wait_for(lambda m: m.pinned)
     assert lobby.id < tracker.id
+    await bot.shows_table(group.channel)

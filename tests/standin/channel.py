@@ -65,6 +65,9 @@ class Channel:
         if not self.bot_permissions & permission:
             raise Rejected(Error.MISSING_PERMISSIONS)
 
+    def holds(self, message):
+        return message.id in self._messages
+
     def find(self, message_id):
         if message := self._messages.get(message_id):
             return message

@@ -98,6 +98,9 @@ class Interaction:
             case Callback.DEFER_UPDATE:
                 original = self.source
                 original.deferred.append(self)
+                if not self.channel.holds(original):
+                    # It was deleted while the press was on its way, so it will never change.
+                    self.note_answer(original)
             case Callback.UPDATE:
                 original = self.edit(self.channel.find(self.source.id), body)
             case Callback.CHOICES:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -64,6 +65,11 @@ class Message:
         return "\n".join(filter(None, [self.content, *_embed_texts(self.embeds)]))
 
     @property
+    def headline(self):
+        """The content, without the mentions that ping."""
+        return re.sub(r"^(<@\d+> ?)*", "", self.content)
+
+    @property
     def controls(self):
         """The buttons and selects, out of their rows."""
         return [control for row in self.components for control in row["components"]]
@@ -75,8 +81,9 @@ class Message:
 
     @property
     def asks(self):
-        """Whether it is a public card that waits for an answer."""
-        return not self.only_for and any("prompt=" in c["custom_id"] for c in self.controls)
+        """Whether it is a public card that waits for an answer. Only a play card has GM."""
+        prompted = any("prompt=" in control["custom_id"] for control in self.controls)
+        return not self.only_for and (prompted or "GM" in self.labels)
 
     def snapshot(self):
         """The message as it is now, for a user whose screen will be out of date."""
