@@ -68,6 +68,11 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
         return self.prompt.split()
 
     @property
+    def tells(self) -> bool:
+        """Whether it has anything to say once closed. A cup's card tells its fall in its foot."""
+        return bool(self.told or self.foot)
+
+    @property
     def nudges(self) -> bool:
         return any(passage.nudge for passage in self.told)
 
@@ -182,7 +187,7 @@ class Board:
         owed = self.posted.owed
         if post in self.closed:
             self.closed.remove(post)
-        if not (post.told or post.foot):
+        if not post.tells:
             self.drop(post)
             self.to_delete.update(filter(None, [post.message]))
         elif post not in owed:
@@ -205,10 +210,10 @@ class Board:
         owed = self.posted.owed
         while len(owed) > MOST_OWED and (spare := [post for post in owed if not post.alone]):
             # An edit that only takes buttons off loses nothing: a check does the same.
-            oldest = min(spare, key=lambda post: (bool(post.told), post.number))
+            oldest = min(spare, key=lambda post: (post.tells, post.number))
             owed.remove(oldest)
             self.in_doubt |= bool(oldest.message)
-            if oldest.told:
+            if oldest.tells:
                 self.note_left_out(oldest.number)
 
     def note_left_out(self, number: int) -> None:
@@ -242,7 +247,7 @@ class Board:
         """Its message is of no more use, so send another, if it has anything to say."""
         self.unconfirmed.discard(post.message)
         post.message, post.drawn, post.below, post.since = 0, 0, 0, LONG_AGO
-        if not (post.prompt or post.told):
+        if not (post.prompt or post.tells):
             return self.drop(post)
         post.number = self.number()
         if (play := self.play_card) and play is not post:
@@ -297,14 +302,14 @@ class Board:
 
     def _join(self, first: PostedCard, post: PostedCard) -> bool:
         """Tell `post` on `first`, if both only tell and there is room."""
-        if any(p.prompt or p.alone or p.ping for p in (first, post)):
+        if any(p.prompt or p.alone or p.ping or p.foot for p in (first, post)):
             return False
         joined = first.told + post.told
         if len(text.pages((p.text + "\n" for p in joined), prompts.STORY_ROOM)) > 1:
             return False
         first.told, first.steps = joined, first.steps + post.steps
         first.sources = first.sources + post.sources
-        first.heading = first.foot = ""
+        first.heading = ""
         self.drop(post)
         return True
 

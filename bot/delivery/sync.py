@@ -99,7 +99,7 @@ class ChannelSync:
     def run(self) -> None:
         """Start whatever has work, and note the board, to be saved with the next commit."""
         # A restored card is looked for first, as its player may be owed a ping and time.
-        if not (self.forbidden or self.checks.looking_for_cards):
+        if self._transport.access.post and not self.checks.looking_for_cards:
             Layout(self.board).keep_last()
         for worker in self._at_discord:
             worker.start()

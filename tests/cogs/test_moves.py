@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cogs.club import DODGE
+from tests.cogs.club import DODGE, fingerprint
 from tests.cogs.test_delivery import delete, live, outage, turns
 from tests.cogs.test_delivery_faults import back_up, deny, restore, seconds
 from tests.cogs.test_late_cards import NUDGE, block_the_nudge
@@ -27,10 +27,15 @@ def assert_moved_whole(club, old):
     assert club.public().text.count("Mira dodges") == 1
 
 
-async def test_a_cup_that_is_put_back_goes_above_the_play_card(club, ann):
+@pytest.mark.parametrize("refusals", [0, 1])
+async def test_a_cup_that_is_put_back_goes_above_the_play_card(club, ann, refusals):
     await club.fight(first="players")
     await club.fell(die=3)
     await delete(club, club.last("Last words"))
+    if refusals:
+        # By then a token has room to carry what the channel refuses.
+        await seconds(club, 6)
+        club.env.inject_error("POST", "/channels/*", status=403, code=50013, times=refusals)
     await ann.slash("combat status")
     *_, cup, turn = club.public()
     assert "Last words" in cup.buttons and [turn.id] == [card.id for card in turns(club)]
@@ -114,3 +119,23 @@ async def test_a_blocked_nudge_does_not_keep_a_replaced_card_up(club):
     await bury(club)
     assert NUDGE not in club.public().text
     assert [card.id for card in turns(club)] == [club.last().id] != [old.id]
+
+
+async def test_a_fall_that_is_revealed_in_the_same_outage_still_shows_its_fingerprint(club, gm):
+    await club.fight()
+    club.dice.add(3)
+    async with outage(club):
+        await gm.member.slash(club.channel, "hp", target="nanoc", amount=-11)
+        await gm.member.slash(club.channel, "checkvitals")
+        await bury(club)
+    await seconds(club, 24)
+    cup, verdict = (club.public().having(words) for words in ("Nanoc is down", "Nanoc is dead"))
+    assert fingerprint(cup) and cup.id < verdict.id
+
+
+async def test_a_deleted_cup_is_put_back_even_if_the_next_action_lifts_it(club, gm):
+    await club.fight()
+    sealed = fingerprint(await club.fell(die=3))
+    await delete(club, club.last("Last words"))
+    await gm.slash("checkvitals")
+    assert sealed in club.public().text and "All attack" in club.last().buttons

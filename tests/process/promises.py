@@ -130,6 +130,6 @@ async def kept(cache, channel, *, since=None, timeout=30):
     deadline = asyncio.get_running_loop().time() + timeout
     while faults := broken(channel, table, steps):
         left = deadline - asyncio.get_running_loop().time()
-        assert left > 0, faults
+        assert left > 0, "\n".join([*faults, "The channel ends:", *map(repr, channel.public[-12:])])
         await channel.changed(min(left, 1))
     return table

@@ -31,9 +31,9 @@ async def a_late_edit_gives_an_answered_card_its_buttons(discord, bot, group):
     card = await group.turn()
     await bot.shows_table(group.channel)
     slow = discord.faults.add("PATCH", edits_by_token(discord, group), delay=10)
-    await done(group.as_gm("combat add", name="Rat", stats="Level 1; HP 4"))
+    await done(group.hurt())
     await until(lambda: slow.hits)
-    await done(group.as_gm("combat next"))
+    await done(group.attack(card))
     await until(lambda: not is_a_turn(card))
     await until(lambda: is_a_turn(card))
 
@@ -61,17 +61,30 @@ async def the_only_token_cannot_post_for_a_while(discord, bot, group):
     await group.channel.wait_for(lambda m: "All attack" in m.labels, timeout=30)
 
 
+async def the_only_token_cannot_delete_for_a_while(discord, bot, group):
+    group.channel.bot_permissions = Permission.EMBED_LINKS
+    await group.fight(first="players")
+    card = await group.turn()
+    await asyncio.sleep(0.5)
+    down = discord.faults.add("DELETE", edits_by_token(discord, group), 503, times=None)
+    await done(group.as_gm("combat next"))
+    await until(lambda: down.hits)
+    await asyncio.sleep(9)
+    down.times = 0
+    await until(lambda: not group.channel.holds(card), timeout=30)
+
+
 async def the_only_token_cannot_edit_for_a_while(discord, bot, group):
     group.channel.bot_permissions = Permission.EMBED_LINKS
     await group.fight(first="players")
     card = await group.turn()
     await asyncio.sleep(0.5)
     down = discord.faults.add("PATCH", edits_by_token(discord, group), 503, times=None)
-    await done(group.as_gm("combat next"))
+    await done(group.hurt(7))
     await until(lambda: down.hits)
     await asyncio.sleep(9)
     down.times = 0
-    await until(lambda: not card.labels, timeout=30)
+    await until(lambda: f"{FULL_HP - 7}/" in card.text, timeout=30)
 
 
 def edits_by_token(discord, group):
@@ -97,5 +110,6 @@ async def test_every_channel_catches_up_after_a_request_is_given_up_on():
             play(a_trackers_old_edit_lands_late_and_seems_to_fail),
             play(the_only_token_cannot_post_for_a_while, has_tracker=False),
             play(the_only_token_cannot_edit_for_a_while, has_tracker=False),
+            play(the_only_token_cannot_delete_for_a_while, has_tracker=False),
         )
         assert "Traceback" not in bot.log
