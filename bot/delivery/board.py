@@ -23,6 +23,8 @@ MOST_OWED = 40
 BACKLOG = 4
 # For `since`, when nobody knows how long a card has been missing.
 LONG_AGO = 1.0
+# For `below`, once a repair has left a message under the play card.
+OUT_OF_SIGHT = 1_000
 
 LEFT_OUT = Passage("Some earlier results could not be shown here. They are in `/combat log`.")
 
@@ -67,6 +69,11 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
     @property
     def prompts(self) -> list[str]:
         return self.prompt.split()
+
+    @property
+    def tells(self) -> bool:
+        """Whether it has anything to say once closed. A cup's card tells its fall in its foot."""
+        return bool(self.told or self.foot)
 
     @property
     def nudges(self) -> bool:
@@ -123,6 +130,8 @@ class Board:
         self.closed: deque[PostedCard] = deque(maxlen=CLOSED_KEPT)
         # Each open card as it should be, and its checksum.
         self.drawings: dict[PostedCard, tuple[Card, int]] = {}
+        # Whom each card has pinged since the last public step.
+        self.pinged: dict[PostedCard, tuple[int, ...]] = {}
         # Messages that may have been deleted, and how many times they all have been doubted.
         self.unconfirmed: set[int] = set()
         self.doubts = 0
@@ -139,6 +148,10 @@ class Board:
 
     def asked(self, post: PostedCard) -> list[AnyPromptView]:
         return [prompt for prompt in self.view.prompts if prompt.id in post.prompts]
+
+    @property
+    def play_card(self) -> PostedCard | None:
+        return self.posted.posts.get(self.view.play)
 
     @property
     def current(self) -> list[PostedCard]:
@@ -179,7 +192,7 @@ class Board:
         owed = self.posted.owed
         if post in self.closed:
             self.closed.remove(post)
-        if not (post.told or post.foot):
+        if not post.tells:
             self.drop(post)
             self.to_delete.update(filter(None, [post.message]))
         elif post not in owed:
@@ -208,10 +221,10 @@ class Board:
         owed = self.posted.owed
         while len(owed) > MOST_OWED and (spare := [post for post in owed if not post.alone]):
             # An edit that only takes buttons off loses nothing: a check does the same.
-            oldest = min(spare, key=lambda post: (bool(post.told), post.number))
+            oldest = min(spare, key=lambda post: (post.tells, post.number))
             owed.remove(oldest)
             self.in_doubt |= bool(oldest.message)
-            if oldest.told:
+            if oldest.tells:
                 self.note_left_out(oldest.number)
 
     def note_left_out(self, number: int) -> None:
@@ -244,10 +257,20 @@ class Board:
     def repost(self, post: PostedCard) -> None:
         """Its message is of no more use, so send another, if it has anything to say."""
         self.unconfirmed.discard(post.message)
-        post.message, post.drawn, post.number, post.since = 0, 0, self.number(), LONG_AGO
-        post.below = 0
-        if not (post.prompt or post.told):
-            self.drop(post)
+        post.message, post.drawn, post.below, post.since = 0, 0, 0, LONG_AGO
+        if not (post.prompt or post.tells):
+            return self.drop(post)
+        post.number = self.number()
+        if (play := self.play_card) and play is not post:
+            play.below = OUT_OF_SIGHT
+        return None
+
+    def note_stray(self, message: int) -> None:
+        """Have the buttons taken off a card that the board doesn't know."""
+        self.strays.add(message)
+        # Discord's ids rise with time.
+        if (play := self.play_card) and 0 < play.message < message:
+            play.below = OUT_OF_SIGHT
 
     def drop(self, post: PostedCard) -> None:
         if post in self.posted.owed:
@@ -290,14 +313,14 @@ class Board:
 
     def _join(self, first: PostedCard, post: PostedCard) -> bool:
         """Tell `post` on `first`, if both only tell and there is room."""
-        if any(p.prompt or p.alone or p.ping for p in (first, post)):
+        if any(p.prompt or p.alone or p.ping or p.foot for p in (first, post)):
             return False
         joined = first.told + post.told
         if len(text.pages((p.text + "\n" for p in joined), prompts.STORY_ROOM)) > 1:
             return False
         first.told, first.steps = joined, first.steps + post.steps
         first.sources = first.sources + post.sources
-        first.heading = first.foot = ""
+        first.heading = ""
         self.drop(post)
         return True
 
