@@ -11,6 +11,8 @@ from bot.rulesets.catalog import Entry
 from tests.standin import User
 
 AT_ONCE = 5
+# The size of the party, and each enemy's attacks on all of it.
+MELEES = {"6 against 54": (6, 3), "30 against 30": (30, 1), "too many": (20, limits.ATTACKS)}
 SEATED = limits.COMBATANTS // 2
 # Out of order, so that normalizing has to sort them.
 ACCENTS = "\u0301\u0316"
@@ -93,6 +95,22 @@ class Hoard:
         await self._done(self.at(self.full, "combat add", name="Rat 1 ab", count=count))
         await self._done(self.at(self.full, "combat begin"))
 
+    async def fill_melees(self):
+        """Fights of 60 in which All attack makes as many attacks as can wait, or far more."""
+        self.melees = {}
+        for name, (party, attacks) in MELEES.items():
+            channel = self.melees[name] = self.discord.add_channel(self.guild)
+            await self._done(self.at(channel, "combat start"))
+            await self._done(self.at(channel, "gm options", wound_choice="never"))
+            for n in range(party):
+                create = {"name": long_name(f"Hero {n}"), "stats": "HP 9999"}
+                await self.discord.slash(User(f"P{n}"), channel, "character create", **create)
+            stats = f"HP 999; Breath Base DMG 1 ranged (all enemies); {attacks} attacks"
+            enemy = {"name": long_name("Rat")[:60], "count": limits.COMBATANTS - party}
+            await self._done(self.at(channel, "combat add", stats=stats, **enemy))
+            await self._done(self.at(channel, "combat begin"))
+            await channel.wait_for(lambda message: "GM" in message.labels)
+
     async def fill_history(self):
         await self._done(self.at(self.long, "combat start"))
         for _ in range(limits.HISTORY_STEPS // 2):
@@ -130,6 +148,19 @@ class _Confirmed:
         question = await self._asked.answer(timeout)
         press = self._hoard.discord.click(self._hoard.gm, question, question.labels[0])
         return await press.answer(timeout)
+
+
+def _all_attack(melee, hoard):
+    """Past the limit there is no such button, and the GM's turn is played by itself."""
+    channel = hoard.melees[melee]
+    for card in reversed(channel.public):
+        if "All attack" in card.labels:
+            return hoard.discord.click(hoard.gm, card, "All attack")
+    return hoard.at(channel, "gm options", enemy_turn="auto")
+
+
+def _next(melee, hoard):
+    return hoard.at(hoard.melees[melee], "combat next")
 
 
 def cases():
@@ -196,4 +227,15 @@ def cases():
         f"{name}, long fight": _slash("long", name)
         for name in ("combat log", "dicestats", "combat status", "gm screen")
     }
-    return {None: plain, "fill_bestiary": bestiary, "fill_table": table, "fill_history": history}
+    melees = {
+        f"{step}, {melee}": partial(send, melee)
+        for melee in MELEES
+        for step, send in (("all attack", _all_attack), ("next", _next))
+    }
+    return {
+        None: plain,
+        "fill_melees": melees,
+        "fill_bestiary": bestiary,
+        "fill_table": table,
+        "fill_history": history,
+    }

@@ -14,6 +14,8 @@ ABILITIES = 20
 CONDITIONS = 12
 EFFECTS = 20
 ATTACKS = 20
+# Enough for every enemy to attack every character, however the combatants are divided.
+ATTACKS_WAITING = 1_000
 NUMBER = 9_999
 STAT_LINE = 4_000
 CHARACTERS_A_PLAYER = 50

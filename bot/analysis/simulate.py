@@ -14,7 +14,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.combat import actions, lookup
-from bot.combat.abilities import tactics
+from bot.combat.abilities import enemy_turn, tactics
 from bot.combat.context import ActionContext, World
 from bot.combat.management import enemies
 from bot.combat.prompts import GmTurn, PowerOffer, Turn
@@ -96,6 +96,8 @@ def encounter(ctx: ActionContext, listed: str = "") -> Table:
         raise Refusal("No character is seated and standing. Players take a seat with /join.")
     if not staged.enemies:
         raise Refusal("There is no enemy to test. Give a list, like enemies: 3 goblins, ork.")
+    if objection := enemy_turn.too_many_attacks(staged):
+        raise Refusal(objection)
     return staged
 
 

@@ -10,6 +10,8 @@ from bot.combat.lifetimes import PerFight, PerGmTurn, PerRound, PerScene
 from bot.combat.prompts import (
     AnyPrompt,
     AnyQuestion,
+    CalledCheck,
+    DodgeChoice,
     FearRemains,
     GmTurn,
     Lobby,
@@ -195,6 +197,7 @@ class Fight(Struct, kw_only=True, omit_defaults=True):
     enemies: list[Combatant] = []
     # Whether the last round passed with no person doing anything.
     unattended: bool = False
+    ended_by_players: bool = False
 
 
 class Clock(Struct, omit_defaults=True):
@@ -329,6 +332,12 @@ class Table(Struct, kw_only=True, omit_defaults=True):
                 if ahead is None or prompt.urgency > ahead.urgency:
                     first[prompt.who] = prompt
         return list(first.values())
+
+    @property
+    def attacks_waiting(self) -> int:
+        """How many of the enemies' attacks wait for a dodge or for a roll to resist."""
+        dodges = (len(p.attacks) for p in self.prompts if isinstance(p, DodgeChoice))
+        return sum(dodges) + sum(isinstance(p, CalledCheck) for p in self.prompts)
 
     def question(self, who: Combatant) -> AnyQuestion | None:
         return next((q for q in self.questions() if q.who == who.id), None)

@@ -29,6 +29,7 @@ def more(view: View, prompt: AnyPromptView) -> Card:
 def gm(view: View, tools: GmTools) -> Card:
     """Return what the GM can do now, and nothing that would be refused."""
     lines = ["🔒 **The GM's panel**", escape(tools.waiting) if view.phase != "lobby" else ""]
+    lines.append(escape(tools.too_many))
     if tools.hidden:
         lines.append(f"**Hidden:** {text.clip(escape(mobs.listed(tools.hidden)), 1_000)}")
     rows: list[Row] = []

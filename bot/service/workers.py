@@ -27,6 +27,7 @@ IN_A_PROCESS = 120
 
 _WRITING_A_PART = 0.000_15
 _FINDING_A_NAME = 0.000_05
+_AN_ATTACK = 0.000_1
 _LONGEST_PAUSE = 0.05
 # The loop waits this long for the GIL after each system call. Python's default is ten times it.
 _SWITCH_INTERVAL = 0.000_5
@@ -61,8 +62,12 @@ def cost_of_writing(sheets: Iterable[Sheet]) -> float:
 
 def cost_of_playing(table: Table) -> float:
     """Of an action or a view: rolls go through sheets' parts, and names through the bench too."""
-    fighting = (c.sheet for c in table.party + table.enemies)
-    return cost_of_writing(fighting) / 10 + len(table.characters) * _FINDING_A_NAME
+    party, enemies = table.party, table.enemies
+    sheets = cost_of_writing(c.sheet for c in party + enemies) / 10
+    # Those that wait, and those that the enemies may be about to make.
+    made = sum(it.sheet.attacks * (len(party) if it.sheet.all_abilities else 1) for it in enemies)
+    attacks = (table.attacks_waiting + made) * _AN_ATTACK
+    return sheets + attacks + len(table.characters) * _FINDING_A_NAME
 
 
 async def _queued(executor: Executor, owner: int, work: Callable[[], T]) -> T:

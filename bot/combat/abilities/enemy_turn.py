@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from bot.combat.abilities import tactics, using
+from bot.combat.abilities import choosing, tactics, using
 from bot.combat.actions import AllAttack
 from bot.combat.context import ActionContext
 from bot.combat.prompts import AnyPrompt, GmTurn, OneSideDown, Question, answered_by
@@ -11,7 +11,7 @@ from bot.combat.rules import enemy_attacks, uses
 from bot.combat.table import Combatant, Table
 from bot.refusal import Refusal
 from bot.rulesets.protocol import Situation
-from bot.rulesets.sheet import Weapon
+from bot.rulesets.sheet import Ability, Weapon
 
 
 def all_attack(ctx: ActionContext, action: AllAttack) -> None:
@@ -27,7 +27,35 @@ def cannot_all_attack(table: Table) -> str | None:
         return "No enemy in sight has an attack left. Press Next."
     if not _present(table):
         return "Everyone standing is away. Pick an attacker and a target, or press Next."
-    return None
+    return too_many_attacks(table)
+
+
+def too_many_attacks(table: Table) -> str | None:
+    """Say that All attack could make more attacks than can wait at once, if it could."""
+    return enemy_attacks.too_many(table, _most_attacks(table))
+
+
+def _most_attacks(table: Table) -> int:
+    """Return the most targets that All attack could reach, counting each every time."""
+    party, foes = len(_present(table)), len(table.foes)
+    areas = {"all enemies": party, "all allies": foes, "everyone": party + foes}
+
+    def reach(ability: Ability | None) -> int:
+        return areas.get(ability.targets or "", 1) if ability else 1
+
+    total = 0
+    for enemy in (foe for foe in table.foes if foe.attacks_left):
+        ready = [it for it in choosing.owned(enemy) if not uses.unavailable(enemy, it)]
+        weapons = [it.ability for it in enemy.sheet.weapons if not it.free]
+        attacks = sorted(
+            (reach(it) for it in weapons for _ in range(uses.times(enemy, it))), reverse=True
+        )
+        # Any other ability takes the place of all its attacks.
+        total += max(
+            sum(attacks[: enemy.attacks_left]), *(reach(it) for it in ready if not it.free), 0
+        )
+        total += sum(reach(it) for it in ready if it.free)
+    return total
 
 
 def play_alone(ctx: ActionContext) -> bool:
@@ -35,7 +63,8 @@ def play_alone(ctx: ActionContext) -> bool:
     table, gm_turn = ctx.table, ctx.table.prompt(GmTurn)
     if not (gm_turn and table.enemies_act_alone) or waits_for_people(table):
         return False
-    if due := any(foe.attacks_left for foe in table.foes):
+    # Too many attacks wait for the GM: a refusal here would refuse the action that led to them.
+    if due := not cannot_all_attack(table):
         _play(ctx.on_card(gm_turn))
     return due
 

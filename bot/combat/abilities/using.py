@@ -42,6 +42,8 @@ def use(ctx: ActionContext, action: UseAbility) -> None:
     if user.is_enemy or any(target.is_enemy for target in targets):
         ctx.begun_fight()
     extra |= ctx.allow(choosing.fawning(user, ability, targets))
+    if user.is_enemy:
+        enemy_attacks.require_room(table, len(targets))
     cure = choosing.cure(ability, targets, action.cure)
     turn = None if extra else table.prompt(Turn, user)
     situation = lookup.situation(user, action, turn)

@@ -1,5 +1,8 @@
 """Answering the enemies' attacks: dodges, Full Defense, and the attacks that nobody dodges."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 from msgspec.structs import replace
 
 from bot.combat import lookup, waiting
@@ -154,8 +157,9 @@ def _strike(ctx: ActionContext, incoming: DodgeChoice, attack: IncomingAttack) -
     dice = SameDice(ctx.dice, attack.rolled)
     roll = table.rules.strike(enemy, weapon, pc, situation, table.settings, dice)
     _remove(ctx, incoming, attack)
-    for other in _same_area(table, attack):
-        other.rolled = tuple(dice.shown)
+    if dice.shown and not attack.rolled:
+        for other in _same_area(table, attack):
+            other.rolled = tuple(dice.shown)
     name, roll = public_name(table, attack), replace(roll, backlash=0)
     ctx.emit(Attacked(enemy.who, pc.who, roll, name, nonlethal=attack.nonlethal))
     if dice.shown:
@@ -163,9 +167,11 @@ def _strike(ctx: ActionContext, incoming: DodgeChoice, attack: IncomingAttack) -
     _land(ctx, attack, pc, roll.damage, hit=roll.grade.succeeded)
 
 
-def _same_area(table: Table, attack: IncomingAttack) -> list[IncomingAttack]:
-    waiting = [p for p in table.prompts if isinstance(p, DodgeChoice)] if attack.area else []
-    return [other for prompt in waiting for other in prompt.attacks if other.area == attack.area]
+def _same_area(table: Table, attack: IncomingAttack) -> Iterator[IncomingAttack]:
+    """Yield the attacks of the same area that still wait. A character has at most one."""
+    for prompt in table.prompts if attack.area else ():
+        if isinstance(prompt, DodgeChoice):
+            yield from islice((other for other in prompt.attacks if other.area == attack.area), 1)
 
 
 def _land(
@@ -173,7 +179,7 @@ def _land(
 ) -> None:
     """An ability's other clauses need a `hit`. A weapon's need its damage to get through."""
     enemy, weapon, _ = attack_details(ctx.table, attack)
-    if not _same_area(ctx.table, attack):
+    if enemy.conditions and not any(_same_area(ctx.table, attack)):
         conditions.spend_on_roll(enemy, "attack")
     if harm.land(ctx, pc, damage, attack.nonlethal):
         effects.on_hurt(ctx, enemy, weapon.ability, pc)

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from bot import limits
 from bot.combat import card_keys, lookup
 from bot.combat.actions import Ambush, Attack
 from bot.combat.context import ActionContext
@@ -26,6 +27,7 @@ def enemy_attack(ctx: ActionContext, enemy: Combatant, action: Attack) -> None:
     weapon = lookup.weapon(ctx, enemy, action.weapon) if action.weapon else default_weapon(enemy)
     uses.require(enemy, weapon.ability)
     targets = _targets(ctx, enemy, weapon, action.target)
+    require_room(ctx.table, len(targets))
     extra = ctx.allow(_objection(ctx.table, enemy, weapon))
     if enemy.hidden:
         hiding.reveal(ctx, [enemy])
@@ -34,6 +36,21 @@ def enemy_attack(ctx: ActionContext, enemy: Combatant, action: Attack) -> None:
     situation = lookup.situation(enemy, action, None)
     narration.tell(ctx.on_card(card_keys.questions(targets[0].id)), enemy, action.say)
     swing(ctx, enemy, weapon, targets, situation, extra=extra, nonlethal=action.nonlethal)
+
+
+def too_many(table: Table, attacks: int) -> str | None:
+    """Say that so many more attacks can't wait at once, if they can't."""
+    if table.attacks_waiting + attacks <= limits.ATTACKS_WAITING:
+        return None
+    return (
+        f"At most {limits.ATTACKS_WAITING:,} attacks can wait at once, one for each target. "
+        "Have the enemies attack a few at a time, and let those be answered first."
+    )
+
+
+def require_room(table: Table, attacks: int) -> None:
+    if objection := too_many(table, attacks):
+        raise Refusal(objection)
 
 
 def cannot_swing(table: Table, enemy: Combatant, weapon: Weapon) -> str | None:

@@ -36,6 +36,16 @@ def unavailable(user: Combatant, ability: Ability | None) -> str | None:
     return None
 
 
+def times(user: Combatant, ability: Ability | None) -> int:
+    """Return how often an ability could be used in one turn, at most."""
+    if ability is None:
+        return user.attacks_left
+    if unavailable(user, ability):
+        return 0
+    limits = [user.attacks_left, ability.uses, ability.per_scene, 1 if ability.recharge else 0]
+    return min(filter(None, limits), default=0)
+
+
 def require(user: Combatant, ability: Ability | None) -> None:
     if cause := unavailable(user, ability):
         raise Refusal(cause)

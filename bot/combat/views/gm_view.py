@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from bot.combat import waiting
-from bot.combat.abilities import choosing
+from bot.combat.abilities import choosing, enemy_turn
 from bot.combat.management import fights
 from bot.combat.prompts import GmTurn
 from bot.combat.rules import enemy_attacks
@@ -13,6 +13,8 @@ from bot.combat.table import Table
 class GmTools(Struct, kw_only=True):
     # Whom the table waits for, as a sentence of plain text.
     waiting: str
+    # Why there is no All attack, if that is for the number of attacks.
+    too_many: str
     moment: str
     hidden: list[str]
     can_begin: bool
@@ -28,6 +30,7 @@ def tools(table: Table) -> GmTools:
     turn, fight = table.prompt(GmTurn), table.fight
     return GmTools(
         waiting=waiting.sentence(table),
+        too_many=(enemy_turn.too_many_attacks(table) or "") if turn else "",
         moment=fight.moment if fight else "",
         hidden=[enemy.name for enemy in table.enemies if enemy.hidden],
         can_begin=not fights.cannot_begin(table),
