@@ -8,7 +8,6 @@ from discord.ext import commands
 from bot.combat import actions
 from bot.handlers import suggest
 from bot.rulesets.protocol import Edge
-from bot.rulesets.sheet import Severity
 from cogs.common import TARGETS, Interaction, serve
 
 
@@ -17,7 +16,7 @@ class ConditionCommands(commands.GroupCog, group_name="condition", description="
     @app_commands.describe(
         target=TARGETS,
         name="Such as Stunned",
-        severity="Default: what the name says, or mild",
+        severity="Default: what the name says, or mild. With none, it is only a name",
         applies="Which rolls it affects. Default: all",
         rounds="How many of their turns it lasts. Default: until removed",
         modifier="A bonus or penalty on those rolls, in place of a severity",
@@ -31,23 +30,24 @@ class ConditionCommands(commands.GroupCog, group_name="condition", description="
         interaction: Interaction,
         target: str,
         name: str,
-        severity: Severity | None = None,
+        severity: Literal["mild", "moderate", "severe", "none"] | None = None,
         applies: Literal["all", "attack", "defense", "instinct"] = "all",
         rounds: int | None = None,
-        modifier: int = 0,
+        modifier: int | None = None,
         edge: Edge | None = None,
-        per_round: int = 0,
+        per_round: int | None = None,
         cant_act: bool = False,
     ) -> None:
         add = actions.AddCondition(
             target=target,
             name=name,
-            severity=severity,
+            # A 0 that is typed says that it changes nothing.
+            severity=severity or ("none" if 0 in (modifier, per_round) else None),
             applies=applies,
             rounds=rounds,
-            modifier=modifier,
+            modifier=modifier or 0,
             edge=edge,
-            per_round=per_round,
+            per_round=per_round or 0,
             cant_act=cant_act,
         )
         await serve(interaction, add)

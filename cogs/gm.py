@@ -89,7 +89,9 @@ class GmCommands(commands.GroupCog, group_name="gm", description="The GM's tools
     async def seat(self, interaction: Interaction, target: str = "", position: int = 1) -> None:
         await serve(interaction, actions.Seat(target=target, position=position))
 
-    @app_commands.command(description="Rest: 1 HP an hour, or 2 when resting properly")
+    @app_commands.command(
+        description="Rest, ending the scene: 1 HP an hour, or 2 when resting properly"
+    )
     @app_commands.describe(
         hours="Default: 8", properly="With a bed and a meal", target="Default: the party"
     )

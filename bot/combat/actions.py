@@ -208,8 +208,8 @@ class ChangeHp(Action, frozen=True, kw_only=True, tag="ChangeHp"):
 class AddCondition(Action, frozen=True, kw_only=True, tag="AddCondition"):
     target: str
     name: str
-    # With none, it is what the name says, or else Mild.
-    severity: Severity | None = None
+    # Left out, it is what the name says, or else Mild. With "none", it is only a name.
+    severity: Severity | Literal["none"] | None = None
     applies: Use = "all"
     rounds: int | None = None
     modifier: int = 0
@@ -309,7 +309,7 @@ class Start(Action, frozen=True, kw_only=True, tag="Start"):
     first: Side = "enemies"
     enemies: str = ""
     # Bring on the enemies that were still hidden when the last fight ended.
-    leftovers: bool = False
+    leftovers: bool | None = None
 
     @property
     def private_reply(self) -> bool:

@@ -356,7 +356,7 @@ class TraitsKept(Event, frozen=True, tag="TraitsKept"):
 
 
 class StillHidden(Event, frozen=True, tag="StillHidden"):
-    """The enemies that a fight ended without. Told to the GM alone, and never stored."""
+    """The enemies that a fight ended without. It is for the GM alone."""
 
     names: tuple[str, ...]
 

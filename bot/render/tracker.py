@@ -17,7 +17,8 @@ from bot.rulesets import RULESETS
 
 def pinned(view: View) -> Card:
     """What doesn't fit is a button away."""
-    heading = _heading(view)
+    # It isn't edited again once the fight is over.
+    heading = _heading(view) if view.phase else "📋 **How things stood as the fight ended**"
     pages = text.pages(_lines(view), ROOM - text.length(heading) - 30)
     buttons = [button("Join", actions.Join())] if view.phase is not None else []
     if len(pages) > 1:

@@ -18,6 +18,7 @@ ASSIST = Ability(
     effect=Effect("Assist", modifiers=(Modifier(edge="helped"),), until="roll"),
     text="Someone else is Helped on their next roll",
 )
+_NOT_NEEDED = "Nobody needs {ability} just now, so it would be wasted. Keep it."
 
 
 def owned(user: Combatant) -> list[Ability]:
@@ -66,10 +67,9 @@ def cannot_use(table: Table, user: Combatant, ability: Ability) -> str | None:
         return cause or effects.reaches_nobody(table, ability)
     if cause := uses.unavailable(user, ability) or out_of_turn(table, user, ability):
         return cause
-    if ability.targets in (None, "self"):
+    if ability.targets is None:
         return None
-    reached = effects.area(table, user, ability) if ability.is_area else _fit(table, user, ability)
-    if not reached:
+    if not (reached := _fit(table, user, ability)):
         return _nobody_fits(table, user, ability)
     if table.prompt(Lobby) and any(target.is_enemy for target in reached):
         return "The fight hasn't begun."
@@ -171,11 +171,11 @@ def _named(table: Table, user: Combatant, action: UseAbility, extras: bool) -> A
 
 def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) -> list[Combatant]:
     if ability.is_area or ability.targets == "self":
-        found = effects.area(ctx.table, user, ability) if ability.is_area else [user]
+        found = _all_reached(ctx.table, user, ability)
         if text and any(named not in found for named in lookup.several(ctx, text)):
             raise Refusal(f"{ability.name} is for {ability.targets}. Leave the target out.")
-        if not found:
-            raise Refusal(effects.reaches_nobody(ctx.table, ability))
+        if not _fit(ctx.table, user, ability, gm=ctx.is_gm):
+            raise Refusal(_nobody_fits(ctx.table, user, ability, gm=ctx.is_gm))
         return found
     if not text and ability.targets is None:
         return []
@@ -193,19 +193,29 @@ def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) ->
     return fit
 
 
+def _all_reached(table: Table, user: Combatant, ability: Ability) -> list[Combatant]:
+    return effects.area(table, user, ability) if ability.is_area else [user]
+
+
 def _fit(table: Table, user: Combatant, ability: Ability, *, gm: bool = False) -> list[Combatant]:
-    """Return those on whom an ability for one target could be used."""
+    """Return those on whom an ability could be used, and would do something."""
+    if ability.is_area or ability.targets == "self":
+        return [c for c in _all_reached(table, user, ability) if not _wasted(user, ability, c, gm)]
     among = (c for c in (*table.party, *table.foes) if c.standing or ability.heal)
     return [c for c in among if not _unfit(user, ability, c, gm=gm)]
 
 
 def _nobody_fits(table: Table, user: Combatant, ability: Ability, *, gm: bool = False) -> str:
-    among = [*table.party, *table.foes] if not ability.is_area else []
+    if ability.is_area or ability.targets == "self":
+        if _all_reached(table, user, ability):
+            return _NOT_NEEDED.format(ability=ability.name)
+        return effects.reaches_nobody(table, ability)
+    among = [*table.party, *table.foes]
     side = [c for c in among if (c.is_enemy == user.is_enemy) == (ability.targets == "ally")]
     # Of several, the one under the cup matters most.
     sealed = [c for c in side if c.cup and ability.heal]
     if side and not sealed and (ability.heal or ability.cures):
-        return f"Nobody needs {ability.name} just now, so it would be wasted. Keep it."
+        return _NOT_NEEDED.format(ability=ability.name)
     causes = filter(None, (_unfit(user, ability, c, gm=gm) for c in sealed or side))
     return next(causes, effects.reaches_nobody(table, ability))
 
@@ -230,13 +240,14 @@ def _unfit(user: Combatant, ability: Ability, target: Combatant, *, gm: bool) ->
         return str(refusal)
     if target.sheet.obstacle and not (ability.damage or ability.is_story):
         return f"{target.name} is an obstacle, which takes no effect. Press Overcome."
+    return _wasted(user, ability, target, gm)
+
+
+def _wasted(user: Combatant, ability: Ability, target: Combatant, gm: bool) -> str | None:
+    """Say why an ability would do nothing to this target, as far as the caller may know."""
     # What an enemy can't take is on its stat line, so it is found out only by trying.
     if target.is_enemy and ability.effect and not (gm or user.is_enemy):
         return None
-    return _of_no_use(ability, target)
-
-
-def _of_no_use(ability: Ability, target: Combatant) -> str | None:
     if ability.damage or ability.is_story:
         return None
     if ability.effect:

@@ -102,7 +102,6 @@ def cast(
     if mishap and mishap.caster and caster.standing:
         effects.apply(ctx, caster, mishap.caster, caster)
     if mishap and mishap.others:
-        ctx.drop(MishapCaught, caster)
         ctx.ask(MishapCaught(who=caster.id, others=mishap.others))
     # Last, since a fall closes the caster's questions.
     if roll.grade.succeeded and (spell.is_story or garbled):
@@ -173,8 +172,15 @@ def leave_to_story(ctx: ActionContext, prompt: SpellOutcome) -> None:
     ctx.emit(LeftToTheGm(prompt.spell))
 
 
-def catchable(table: Table, caster: Combatant) -> list[Combatant]:
-    return [c for c in table.side_of(caster) + table.side_against(caster) if c is not caster]
+def catchable(table: Table, caster: Combatant, ability: Ability | None = None) -> list[Combatant]:
+    """Return those whom one of a Mishap's questions could catch."""
+    others = [] if ability and is_for_one(ability) else table.side_against(caster)
+    return [c for c in table.side_of(caster) + others if c is not caster]
+
+
+def is_for_one(ability: Ability) -> bool:
+    """Return whether a Mishap's question is for a single ally."""
+    return ability.targets == "ally"
 
 
 def catch(ctx: ActionContext, action: CatchInMishap) -> None:
@@ -186,7 +192,9 @@ def catch(ctx: ActionContext, action: CatchInMishap) -> None:
     if action.question not in range(len(prompt.others)):
         raise Refusal("That is answered already. /combat status shows what is waiting.")
     ability = replace(prompt.others[action.question], name="Mishap")
-    targets = lookup.each(action.target, catchable(ctx.table, caster), "one standing")
+    targets = lookup.each(action.target, catchable(ctx.table, caster, ability), "one standing")
+    if len(targets) > 1 and is_for_one(ability):
+        raise Refusal("That catches one ally. Pick only one.")
     prompt.others = prompt.others[: action.question] + prompt.others[action.question + 1 :]
     ctx.renew(prompt)
     for target in targets:

@@ -52,7 +52,7 @@ def add(ctx: ActionContext, action: AddCondition) -> None:
 
 
 def _effect(ctx: ActionContext, action: AddCondition) -> Effect:
-    rules, chosen = ctx.table.rules, action.severity
+    rules, chosen = ctx.table.rules, None if action.severity == "none" else action.severity
     name, bonus = names.clean(action.name, "A Condition's name"), action.modifier
     if (found := _BONUS.fullmatch(name)) and bonus in (0, int(found[2])):
         name, bonus = names.clean(found[1], "A Condition's name"), int(found[2])
@@ -71,6 +71,8 @@ def _effect(ctx: ActionContext, action: AddCondition) -> Effect:
         effect = Effect(name, chosen, action.applies, rounds, modifiers=tuple(modifiers))
         return replace(effect, per_round=per_round, cant_act=action.cant_act)
 
+    if action.severity == "none":
+        return Effect(name, rounds=rounds)
     name, printed = _as_printed(name, rules)
     if printed and chosen and printed != chosen:
         raise Refusal(

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bot.combat import card_keys, waiting
+from bot.combat import card_keys, mobs, waiting
 from bot.combat.abilities import enemy_turn
 from bot.combat.actions import Begin, CarryOn, End, EndScene, GiveDefaults, Next, Start
 from bot.combat.context import ActionContext
@@ -19,22 +19,17 @@ from bot.combat.flow import advance, rounds
 from bot.combat.lifetimes import Lifetime, reset
 from bot.combat.management import enemies, gm
 from bot.combat.prompts import (
-    BehaviorChoice,
-    CalledCheck,
     FearRemains,
     GmTurn,
     Lobby,
-    MishapCaught,
     OneSideDown,
-    PowerOffer,
     Question,
-    SpellOutcome,
     Turn,
     Wound,
 )
-from bot.combat.rules import conditions, harm, hiding, turns
+from bot.combat.rules import harm, hiding, scenes, turns
 from bot.combat.table import Combatant, Fight, Table
-from bot.refusal import Refusal, Unconfirmed
+from bot.refusal import Choice, Refusal, Tradeoff, Unconfirmed
 
 
 def start(ctx: ActionContext, action: Start) -> None:
@@ -47,6 +42,8 @@ def start(ctx: ActionContext, action: Start) -> None:
     ctx.require_gm()
     if action.ruleset:
         gm.change_ruleset(ctx, action.ruleset)
+    if action.leftovers is None:
+        _offer_leftovers(table)
     table.fight = Fight(ruleset=table.ruleset, since=table.revision, first=action.first)
     left, table.last_fight = _still_hidden(table.last_fight), None
     for pc in table.characters:
@@ -63,6 +60,17 @@ def start(ctx: ActionContext, action: Start) -> None:
         for enemy in left:
             reset(enemy, *Lifetime)
         hiding.reveal(ctx, left)
+
+
+def _offer_leftovers(table: Table) -> None:
+    """Ask about the enemies that were still hidden when players ended the last fight."""
+    last = table.last_fight
+    if last and last.ended_by_players and last.ruleset == table.ruleset and _still_hidden(last):
+        hidden = mobs.listed(enemy.name for enemy in _still_hidden(last))
+        choices = [Choice("true", "Fight them now"), Choice("false", "Leave them out")]
+        raise Tradeoff(
+            f"The players ended the last fight, and never saw {hidden}.", "leftovers", choices
+        )
 
 
 def _still_hidden(fight: Fight | None) -> list[Combatant]:
@@ -163,13 +171,18 @@ def end(ctx: ActionContext, action: End) -> None:
             in_the_way=obstacles[True],
         )
     )
-    if ctx.is_gm and (left := _still_hidden(fight)):
-        ctx.tell_caller(StillHidden(tuple(enemy.name for enemy in left)))
+    fight.ended_by_players = not ctx.is_gm
+    if left := tuple(enemy.name for enemy in _still_hidden(fight)):
+        if ctx.is_gm:
+            ctx.tell_caller(StillHidden(left))
+        else:
+            # The GM is not at the buttons, so it waits on their screen.
+            ctx.emit(StillHidden(left), secret=True)
     table.fight, table.last_fight = None, fight
     fight.turn = []
     for pc in table.characters:
         reset(pc, Lifetime.ROUND, Lifetime.GM_TURN)
-    _end_scene(ctx)
+    scenes.end(ctx)
 
 
 def _tally(pc: Combatant) -> Tally:
@@ -180,15 +193,4 @@ def _tally(pc: Combatant) -> Tally:
 def end_scene(ctx: ActionContext, action: EndScene) -> None:
     ctx = ctx.on_card(card_keys.about(FearRemains))
     ctx.emit(SceneEnded())
-    _end_scene(ctx)
-
-
-def _end_scene(ctx: ActionContext) -> None:
-    table = ctx.table
-    ctx.drop((CalledCheck, BehaviorChoice, FearRemains, MishapCaught, PowerOffer, SpellOutcome))
-    for combatant in table.characters + table.enemies:
-        conditions.end_scene(combatant)
-    for state in (table, *table.characters, *table.enemies):
-        reset(state, Lifetime.SCENE)
-    if any(map(conditions.afraid, table.characters)):
-        ctx.ask(FearRemains())
+    scenes.end(ctx)

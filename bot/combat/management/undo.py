@@ -1,5 +1,7 @@
 """Taking a step back, by restoring the table as it was before."""
 
+from msgspec.structs import replace
+
 from bot.combat.actions import Undo
 from bot.combat.context import ActionContext
 from bot.combat.events import Undone
@@ -23,12 +25,13 @@ def undo(ctx: ActionContext, action: Undo) -> None:
     step, before = last
     if any(ctx.world.sealer.open(cup.sealed) is None for cup in before.cups):
         raise Refusal("That step's die was sealed under a key that is gone, so it has to stand.")
-    # Old buttons must not answer a prompt that has come back. One that never left keeps its card.
-    still_open = {prompt.id: prompt for prompt in now.prompts}
-    for prompt in before.prompts:
-        if still_open.get(prompt.id) != prompt:
-            ctx.renew(prompt)
     public = tuple(r.event for r in step.records if r.event.undoable and not r.secret)
+    # Old buttons must not answer a prompt that has come back. One that never left keeps its card.
+    for prompt in before.prompts:
+        if prompt not in now.prompts:
+            # An earlier undo may have renewed it, and a secret step changes no card.
+            same = (it for it in now.prompts if not public and replace(it, id=prompt.id) == prompt)
+            prompt.id = next((it.id for it in same), "") or ctx.world.new_id()
     for field in Table.__struct_fields__:
         # A secret step ended nobody's silence, so taking it back must not bring one back.
         if field not in _NOT_RESTORED and (public or field != "silent"):

@@ -6,6 +6,7 @@ from bot import limits, names
 from bot.combat.actions import ClearFear
 from bot.combat.context import ActionContext
 from bot.combat.events import ConditionGained, Note
+from bot.combat.rules import stacking
 from bot.combat.table import Combatant
 from bot.refusal import Refusal
 from bot.rulesets.sheet import Effect, Use
@@ -34,10 +35,15 @@ def public(holder: Combatant, effect: Effect) -> Effect:
 
 
 def gain(ctx: ActionContext, holder: Combatant, condition: Effect, in_place_of: int = 0) -> None:
-    """The same effect never counts twice: gaining it again replaces it."""
+    """Give an effect. Two of the same name never count twice, but become one."""
     if condition.rounds and not holder.is_enemy and _is_on_defense(condition):
         partway = ctx.table.fight is not None and ctx.table.fight.phase == "gm"
         condition = replace(condition, gm_turn="partway" if partway else "awaited")
+    for held in holder.conditions:
+        # What an enemy gave its own side is a secret, and must not show in what a player gives.
+        mixes = not holder.is_enemy or held.from_enemy == condition.from_enemy
+        if mixes and names.key(held.name) == names.key(condition.name):
+            condition = stacking.merged(held, condition)
     holder.conditions = (*_without(holder, condition.name), condition)
     shown = public(holder, condition)
     penalty = ctx.table.rules.penalty(shown.severity) if shown.severity else ""

@@ -171,7 +171,9 @@ def on_hurt(
 def each_round(ctx: ActionContext, holder: Combatant) -> None:
     """Damage and healing by the round. They skip armor and the wound choice."""
     for effect in in_force(holder.sheet, holder.conditions):
-        if not (effect.per_round and holder.standing):
+        # A timed one works on just the turns that count against it.
+        due = not effect.rounds or (effect.ticking and effect.gm_turn != "overdue")
+        if not (effect.per_round and due and holder.standing):
             continue
         own = holder.is_enemy and (effect.from_enemy or effect not in holder.conditions)
         if effect.per_round < 0:

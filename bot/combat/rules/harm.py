@@ -6,7 +6,7 @@ from bot.combat.actions import AnswerWound, ChangeHp, Rest, Revive
 from bot.combat.context import ActionContext
 from bot.combat.events import HpChanged, ObstacleOvercome, Rested, RestEnded, Soaked
 from bot.combat.prompts import Question, Survivor, Wound
-from bot.combat.rules import conditions, cup
+from bot.combat.rules import conditions, cup, scenes
 from bot.combat.table import Combatant, Table
 from bot.combat.types import Who
 from bot.refusal import Refusal
@@ -162,6 +162,7 @@ def rest(ctx: ActionContext, action: Rest) -> None:
     hours = limits.within("Hours", action.hours, 1)
     ctx.emit(Rested(hours, action.properly))
     sleepers = lookup.several(ctx, action.target or "party", _healable)
+    scenes.end(ctx)
     for sleeper in sleepers:
         require_healable(sleeper)
         heal(ctx, sleeper, hours * (2 if action.properly else 1))

@@ -121,8 +121,8 @@ class SpellOutcomeView(PromptView, kw_only=True):
 
 
 class MishapCaughtView(PromptView, kw_only=True):
-    questions: list[str]
-    candidates: list[Choice]
+    # Each question, those who could be its answer, and whether it takes only one of them.
+    questions: list[tuple[str, list[Choice], bool]]
 
 
 AnyPromptView = (
@@ -217,10 +217,7 @@ def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
         case prompts.SpellOutcome():
             return SpellOutcomeView(spell=prompt.spell, margin=prompt.margin)
         case prompts.MishapCaught():
-            return MishapCaughtView(
-                questions=[ability.name for ability in prompt.others],
-                candidates=[*map(lookup.choice, magic.catchable(table, table[prompt.who]))],
-            )
+            return _mishap(table, table[prompt.who], prompt)
         case prompts.Lobby():
             # With none in sight, Begin would tell of hidden enemies.
             return LobbyView(can_begin=bool(table.foes) and not fights.cannot_begin(table))
@@ -252,6 +249,19 @@ def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnView:
         can_pass=not attacks.must_attack(table, pc),
         can_use=choosing.can_use_any(table, pc),
         can_overcome=obstacle and not checks.cannot_overcome(table, pc),
+    )
+
+
+def _mishap(table: Table, caster: Combatant, mishap: prompts.MishapCaught) -> MishapCaughtView:
+    return MishapCaughtView(
+        questions=[
+            (
+                it.name,
+                [*map(lookup.choice, magic.catchable(table, caster, it))],
+                magic.is_for_one(it),
+            )
+            for it in mishap.others
+        ]
     )
 
 

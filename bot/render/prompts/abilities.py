@@ -35,10 +35,11 @@ def spell_outcome(pc: CombatantView, prompt: v.SpellOutcomeView) -> Section:
 
 
 def mishap_caught(pc: CombatantView, prompt: v.MishapCaughtView) -> Section:
-    menus = [
-        menu(asked, a.CatchInMishap(prompt=prompt.id, question=n), "target", prompt.candidates, [])
-        for n, asked in enumerate(prompt.questions if prompt.candidates else [])
-    ]
+    menus = []
+    for number, (asked, candidates, for_one) in enumerate(prompt.questions):
+        catch = a.CatchInMishap(prompt=prompt.id, question=number)
+        if candidates:
+            menus.append(menu(asked, catch, "target", candidates, None if for_one else []))
     choose = [Control("Pick who is caught", More(), "primary")] if menus else []
     return Section(
         heading=f"💥 **{escape(pc.name)}'s Mishap waits for the GM**",

@@ -212,9 +212,8 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
         case e.Reseated(order):
             return Passage(f"Seat order: {listed(who.name for who in order)}")
         case e.Rested(hours, properly):
-            return Passage(
-                f"🏕️ **{count(hours, 'hour')} of {'proper ' if properly else ''}rest**", Tone.GOOD
-            )
+            rest = f"{count(hours, 'hour')} of {'proper rest' if properly else 'rest'}"
+            return Passage(f"🏕️ **{rest}** · the scene ends", Tone.GOOD)
         case e.RestEnded(skipped, lasting):
             lines = [f"{name(who)} {_NO_REST[status]}" for who, status in skipped]
             return Passage(

@@ -12,6 +12,12 @@ _STANCES = {
     "surrendered": "🏳️ **{} surrenders**",
     "fled": "🏃 **{} flees**",
 }
+# By whether the roll succeeded, and whether it failed.
+_CASTS = {
+    (True, False): "🔮 **{who} casts {spell}**",
+    (False, True): "🔮 **{who} fails to cast {spell}**",
+    (False, False): "🔮 **{who} reaches a stalemate casting {spell}**",
+}
 
 
 def tell(event: e.AnyEvent) -> Passage | None:
@@ -74,12 +80,13 @@ def _on(user: Who, targets: tuple[Who, ...]) -> str:
 
 
 def _tone(roll: Roll) -> Tone:
-    return Tone.GOOD if roll.grade.succeeded else Tone.HARM
+    return Tone.GOOD if roll.grade.succeeded else Tone.HARM if roll.grade.failed else Tone.PLAIN
 
 
 def _cast(event: e.SpellCast) -> Passage:
-    casts = "casts" if event.roll.grade.succeeded else "fails to cast"
-    said = f"🔮 **{name(event.who)} {casts} {escape(event.spell)}**{_on(event.who, event.targets)}"
+    cast = _CASTS[event.roll.grade.succeeded, event.roll.grade.failed]
+    said = cast.format(who=name(event.who), spell=escape(event.spell))
+    said += _on(event.who, event.targets)
     shown = working(joined(event.way, event.roll.working))
     return Passage(f"{said}{as_extra(event.extra)}{shown}", _tone(event.roll), opens=True)
 
