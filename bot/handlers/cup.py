@@ -1,7 +1,7 @@
 """Around the cup: Verify, the graveyard, and the forms for last words and for a wound's name."""
 
 from bot import queries
-from bot.combat import actions, resolver
+from bot.combat import actions, graves, resolver
 from bot.combat.events import CupAbandoned, CupLifted, Fell, Step
 from bot.combat.prompts import UnderTheCup
 from bot.combat.rules.cup import own_cup
@@ -38,8 +38,14 @@ def _verified(fingerprint: str, sealed: bool, steps: list[Step]) -> Card:
 
 
 async def graveyard(ctx: RequestContext, request: queries.Graveyard) -> Card:
-    table = (await ctx.look()).table
-    return cup.graveyard(table.graves, table.people, request)
+    table, channel = (await ctx.look()).table, ctx.origin.place.channel
+    steps = {
+        step.revision: step
+        for telltale in graves.TELLTALES
+        for step in await ctx.tables.cache.history(channel, holding=telltale)
+    }
+    history = (steps[revision] for revision in sorted(steps))
+    return cup.graveyard(graves.all_graves(table, history), table.people, request)
 
 
 async def last_words_form(ctx: RequestContext, request: queries.LastWordsForm) -> Modal:

@@ -56,9 +56,10 @@ def graveyard(graves: Sequence[Grave], people: People, request: Paged) -> Card:
     lines = []
     for grave in reversed(graves):
         player = f"played by {person(grave.who.user, people)}" if grave.who.user in people else ""
-        facts = joined(player, text.day(grave.died_at), f"rolled {grave.die} at {grave.hp} HP")
+        day = text.day(grave.died_at) if grave.died_at else ""
+        roll = f"rolled {grave.die} at {grave.hp} HP" if grave.die else ""
         words = f"\n> {spoken(grave.last_words)}" if grave.last_words else ""
-        lines.append(f"\n**{escape(grave.who.name)}**\n{facts}{words}")
+        lines.append(f"\n**{escape(grave.who.name)}**\n{joined(player, day, roll)}{words}".rstrip())
     return paged(
         "🪦 **The graveyard**", lines or ["Nobody has died at this table."], request, Tone.CUP
     )
