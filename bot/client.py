@@ -16,10 +16,10 @@ from bot.delivery.sending.transport import REQUEST_SECONDS
 from bot.dice import Dice, RandomDice
 from bot.handlers.dispatcher import Dispatcher, DispatchingClient
 from bot.handlers.setup.command_sync import CommandSync
-from bot.service import startup
+from bot.service import logins, startup
 from bot.service.tables import Tables
 from bot.settings import Settings
-from bot.store.database import Database
+from bot.store.database import Database, Unavailable
 from bot.store.deliveries import Deliveries
 from bot.store.store import Store
 from cogs import COGS
@@ -60,9 +60,22 @@ class Deathcup(DispatchingClient):
         if 0 in (self._settings.shard_ids or [0]):
             await CommandSync(self, store).start()
         for place in lost:
-            if self.serves(place.guild):
+            if not self.serves(place.guild):
+                continue
+            if self._settings.deathcup_abandon_lost_cups:
                 await publisher.act(place, AbandonCups())
+            else:
+                tables.cache.set_aside(place.channel, "a sealed die does not open")
         await publisher.recover(self.serves)
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        """Space the logins of all the bot's processes. discord.py spaces only this one's."""
+        if self._settings.shard_ids:
+            try:
+                return await logins.take_turn(Store(self._database))
+            except Unavailable as error:
+                log.warning("Shard %s logs in without taking its turn: %s", shard_id, error)
+        return await super().before_identify_hook(shard_id, initial=initial)
 
     @property
     def _share(self) -> float:

@@ -21,6 +21,7 @@ from bot.delivery.sending.transport import Transport
 from bot.delivery.sending.transport import now as now
 from bot.delivery.sending.worker import LONGEST_WAIT
 from bot.delivery.timers import RETRY_SECONDS, Alarms
+from bot.service.cache import SetAside
 from bot.service.tables import Origin, Outcome, Tables
 from bot.store.database import Unavailable
 from bot.store.deliveries import Deliveries
@@ -94,9 +95,10 @@ class Publisher:
             self.forget(place.channel)
 
     async def act(self, place: Place, action: Action, at: float = 0) -> None:
-        """Run and publish an action that has no caller, such as a timer's."""
-        for outcome in await self._tables.act(Origin(place, NOBODY, max(at, now())), action):
-            await self.publish(outcome)
+        """Run and publish an action that has no caller, unless the table is set aside."""
+        with suppress(SetAside):
+            for outcome in await self._tables.act(Origin(place, NOBODY, max(at, now())), action):
+                await self.publish(outcome)
 
     async def repair(self, place: Place, pressed: Reply | None = None) -> None:
         """Deliver what a channel is owed, and check it against its board."""
@@ -181,7 +183,8 @@ class Publisher:
 
     async def _run_timer(self, place: Place, due: float) -> None:
         try:
-            await self._tick(place, due)
+            with suppress(SetAside):
+                await self._tick(place, due)
         except Unavailable:
             # Nobody can tell when it ends, short of the timer's next try.
             self.channel(place).note_outage(until=now() + RETRY_SECONDS)

@@ -11,6 +11,7 @@ import msgspec
 from bot import names
 from bot.combat.actions import Look
 from bot.combat.context import ActionContext
+from bot.combat.table import Table
 from bot.combat.types import Caller
 from bot.combat.views.table_view import View, Viewer, view, viewer
 from bot.delivery.publisher import Publisher, now
@@ -21,6 +22,7 @@ from bot.render.card import Card
 from bot.render.dialogs import Draft
 from bot.request import Request
 from bot.service import workers
+from bot.service.cache import SetAside
 from bot.service.simulations import Simulations
 from bot.service.tables import Origin, Outcome, Tables
 from bot.store.store import Place
@@ -72,6 +74,13 @@ class RequestContext(Services):
         """This channel's table, as a copy that is never stored."""
         return await self.tables.look(self.origin, roster=roster, bestiary=bestiary)
 
+    async def look_or_blank(self) -> ActionContext:
+        """Return `look`, or an empty table if this one is set aside, where /forget must work."""
+        try:
+            return await self.look()
+        except SetAside:
+            return ActionContext(Table(), self.origin.caller, self.tables.world(self.origin))
+
     async def view(self) -> tuple[View, Viewer]:
         """The table as the caller may see it. Only for a private answer."""
         table = (await self.look()).table
@@ -106,7 +115,8 @@ class RequestContext(Services):
     async def save_draft(self, draft: Draft) -> int:
         """Store a draft for the caller alone, and return its id."""
         origin, id_ = self.origin, self.interaction.id
-        kept = msgspec.json.encode(msgspec.structs.replace(draft, for_gm=(await self.look()).is_gm))
+        for_gm = (await self.look_or_blank()).is_gm
+        kept = msgspec.json.encode(msgspec.structs.replace(draft, for_gm=for_gm))
         await self.tables.store.save_draft(
             id_, origin.place.channel, origin.caller.user, origin.now, kept
         )

@@ -74,5 +74,5 @@ async def _picker(ctx: RequestContext, request: Request, unclear: Unclear) -> Ca
         offers_own_character=isinstance(unclear, NoCharacter),
         as_buttons=isinstance(unclear, Tradeoff),
     )
-    ruleset = (await ctx.look()).table.ruleset
+    ruleset = (await ctx.look_or_blank()).table.ruleset
     return dialogs.picker(draft, Pick(draft=await ctx.save_draft(draft)), ruleset)

@@ -23,6 +23,7 @@ from bot.queries import ShowStatus
 from bot.refusal import Refusal
 from bot.render.card import Card, Modal, Tone, plain
 from bot.request import Request
+from bot.service.cache import SetAside
 from bot.service.simulations import Simulations
 from bot.service.tables import MaybeSaved, Tables
 from bot.store.database import Unavailable
@@ -138,6 +139,8 @@ async def _serve(ctx: RequestContext, request: Request) -> None:
         await ctx.reply.private(plain(str(doubt), Tone.HARM))
     except Refusal as refusal:
         await ctx.reply.private(await dialogs.explain(ctx, request, refusal))
+        if isinstance(refusal, SetAside):
+            return
         if await _is_stale(ctx, request):
             await ctx.publisher.repair(ctx.origin.place, ctx.reply)
         elif ctx.reply.clicked and "values" in (ctx.interaction.data or {}):

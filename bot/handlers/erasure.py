@@ -28,6 +28,10 @@ _HAND_OVER = (
     "Manage Channels to claim your place."
 )
 _TABLES_NAMED = 5
+_HELD = (
+    "Erased, except at a table whose saved game is damaged. That follows as soon as the bot's host "
+    "has mended it."
+)
 _STAYS = "Messages that are already in Discord stay until someone deletes them."
 
 
@@ -43,6 +47,8 @@ async def forget(ctx: RequestContext, request: queries.Forget) -> Card:
     ours = cast("_Sharded", ctx.interaction.client).serves
     async for outcome in erasure.forget_user(ctx.tables, ctx.origin, ours):
         await ctx.publisher.publish(outcome)
+    if any(user == ctx.origin.caller.user for user, *_ in await ctx.tables.store.eraser.held()):
+        return plain(f"{_HELD} {_STAYS}")
     if any(user == ctx.origin.caller.user for user, _ in await ctx.tables.store.eraser.pending()):
         return plain(f"Erased, or in some servers about to be, within a minute. {_STAYS}")
     return plain(f"Erased. {_STAYS}")

@@ -43,9 +43,9 @@ async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
         raise Refusal("Only a member with Manage Channels can do that. Ask one.")
     tables, (guild, this_channel) = ctx.tables, ctx.origin.place
     stranded: dict[int, Choice] = {}
-    for channel in await tables.store.channels(guild):
+    async for channel, table in tables.cache.each(await tables.store.channels(guild)):
         if channel != this_channel and request.channel in (None, channel):
-            left = (await tables.cache.table(channel)).characters
+            left = table.characters
             if left and (fate := await _fate(ctx.interaction, channel)):
                 stranded[channel] = Choice(str(channel), names.listed(left), fate)
     if not stranded:

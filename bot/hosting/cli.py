@@ -5,7 +5,6 @@ Each subcommand imports what it needs when it runs, as a health check should be 
 
 import argparse
 import sys
-from pathlib import Path
 
 from bot.rulesets import DEFAULT_RULESET, RULESETS
 
@@ -37,7 +36,7 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
     demo.add_argument("--ruleset", choices=RULESETS, default=DEFAULT_RULESET)
     backup = commands.add_parser("backup", help="copy the database, also while the bot runs")
-    backup.add_argument("file", type=Path)
+    backup.add_argument("file", help="a new file, or a folder such as backups/ for a dated one")
     commands.add_parser("health", help="exit 0 if the bot is connected to Discord")
     return parser
 
@@ -52,10 +51,9 @@ def _run(arguments: argparse.Namespace) -> None:
             raise CannotStart("The demo needs its extra: pip install '.[demo]'.") from None
         demo.run(arguments.ruleset, arguments.port, browser=not arguments.no_browser)
     elif arguments.command == "backup":
-        from bot.store.backup import backup
+        from bot.hosting import backing_up
 
-        backup(Settings().database, arguments.file)
-        print(f"Saved {arguments.file}. The seal key is not in it: keep a copy of that elsewhere.")
+        backing_up.run(Settings(), arguments.file)
     elif arguments.command == "health":
         from bot.hosting import health
 

@@ -13,6 +13,7 @@ import discord
 from bot.client import Deathcup, create_bot
 from bot.hosting import health
 from bot.settings import CannotStart, Settings
+from bot.store import faults
 from bot.store.database import Unavailable
 
 _GET_A_TOKEN = "https://discord.com/developers/applications (your application, Bot, Reset Token)"
@@ -38,9 +39,7 @@ def run(settings: Settings) -> None:
             f"Discord can't be reached ({cause}). Check the network, and retry."
         ) from None
     except Unavailable as error:
-        raise CannotStart(
-            f"The database failed at start-up ({error}). Check it, and retry."
-        ) from None
+        raise CannotStart(faults.explain(error)) from None
     except discord.ConnectionClosed as error:
         raise CannotStart(
             f"Discord closed the gateway ({error.code}). Check DISCORD_TOKEN and SHARD_COUNT."

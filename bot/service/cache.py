@@ -1,8 +1,10 @@
 """Tables as last committed, with the busiest kept in memory, and a lock for each."""
 
 import asyncio
+import logging
+import zlib
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from typing import TypeVar
@@ -12,9 +14,12 @@ import msgspec
 
 from bot.combat.events import Record, Step
 from bot.combat.table import Table
+from bot.refusal import Refusal
 from bot.service import workers
 from bot.service.packing import Packed
 from bot.store.store import StepRow, Store, StoredState
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -33,6 +38,20 @@ decode_records = msgspec.json.Decoder(list[Record]).decode
 BLANK = Packed(encode(Table()), {})
 
 
+_SET_ASIDE = (
+    "This table's saved game is damaged, so I have set it aside and am changing nothing in it. "
+    "Ask whoever hosts the bot to restore it. Meanwhile you can play in another channel."
+)
+_STEP_DAMAGED = (
+    "That step's record is damaged, so it can't be taken back. "
+    "Set things right with /hp or /condition."
+)
+
+
+class SetAside(Refusal):
+    """The stored table is damaged. Nothing can load it, so nothing writes over it."""
+
+
 class TableCache:
     """One process serves each server, so the cache is current. If not, the next commit fails."""
 
@@ -40,6 +59,9 @@ class TableCache:
         self._store = store
         self._cache: OrderedDict[int, Packed] = OrderedDict()
         self._size = 0
+        # The damaged tables that the log has named, and those whose damage loading wouldn't find.
+        self._logged: set[int] = set()
+        self._barred: set[int] = set()
         self._scanning = asyncio.Semaphore(_SCANS_AT_ONCE)
         self._scans: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -53,11 +75,46 @@ class TableCache:
             yield
 
     async def packed(self, channel: int) -> Packed:
-        """Only a commit fills the cache: a slow read must not put back an older state."""
+        """Return the table as last committed, or raise `SetAside`.
+
+        Only a commit fills the cache: a slow read must not put back an older state.
+        """
         if cached := self._cache.get(channel):
             return cached
-        stored = await self._store.state_with_parts(channel)
-        return await _ready(stored, BLANK) if stored else BLANK
+        if not (stored := await self._store.state_with_parts(channel)):
+            self._barred.discard(channel)
+            return BLANK
+        if channel in self._barred:
+            raise SetAside(_SET_ASIDE)
+        try:
+            return await checked(stored)
+        except ValueError as error:
+            self._log_damage(channel, str(error))
+            raise SetAside(_SET_ASIDE) from None
+
+    def set_aside(self, channel: int, cause: str) -> None:
+        """Refuse a table from now on, until it is erased."""
+        self._barred.add(channel)
+        self._log_damage(channel, cause)
+
+    def _log_damage(self, channel: int, cause: str) -> None:
+        if channel not in self._logged:
+            self._logged.add(channel)
+            log.error(
+                "The table in channel %s is damaged (%s), and is set aside. The others play on. "
+                "To get it back, see docs/hosting.md.",
+                channel,
+                cause,
+            )
+
+    async def each(self, channels: Iterable[int]) -> AsyncIterator[tuple[int, Table]]:
+        """Yield each channel with its table, leaving out those that are set aside."""
+        for channel in channels:
+            try:
+                table = await self.table(channel)
+            except SetAside:
+                continue
+            yield channel, table
 
     async def table(self, channel: int) -> Table:
         """The table as last committed, as a copy that the caller may change."""
@@ -69,15 +126,19 @@ class TableCache:
 
     async def last_step(self, channel: int, revision: int) -> tuple[Step, Table] | None:
         """A step and the table before it, if its snapshot is still kept."""
-        if (found := await self._store.undo_step(channel, revision)) is None:
-            return None
-        entries, snapshot = found
-        before = await _ready(snapshot, self._cache.get(channel, BLANK))
-        return Step(revision, decode_records(entries)), before.unpack()
+        try:
+            if (found := await self._store.undo_step(channel, revision)) is None:
+                return None
+            entries, snapshot = found
+            before = await checked(snapshot, self._cache.get(channel, BLANK))
+            return Step(revision, decode_records(entries)), before.unpack()
+        except (ValueError, msgspec.DecodeError, zlib.error):
+            log.error("Reading step %s of channel %s failed: it is damaged", revision, channel)
+            raise Refusal(_STEP_DAMAGED) from None
 
     async def history(self, channel: int, after: int = 0, holding: str = "") -> list[Step]:
         """With `holding`, only the steps whose records have that text."""
-        return _steps(await self._store.history(channel, after, holding.encode()))
+        return read_steps(channel, await self._store.history(channel, after, holding.encode()))
 
     async def scan_history(self, channel: int, after: int, work: Callable[[list[Step]], T]) -> T:
         """Return `work(steps)`, off the event loop. `work` has to pickle.
@@ -87,7 +148,7 @@ class TableCache:
         async with self._scans.setdefault(channel, asyncio.Lock()), self._scanning:
             rows = await self._store.history(channel, after)
             cost = sum(len(row.entries) for row in rows) * _SCANNING_A_BYTE
-            return await workers.run(channel, cost, partial(_scan, work, rows))
+            return await workers.run(channel, cost, partial(_scan, work, channel, rows))
 
     def keep(self, channel: int, packed: Packed) -> None:
         self.drop(channel)
@@ -101,18 +162,29 @@ class TableCache:
             self._size -= dropped.size
 
 
-async def _ready(stored: StoredState, known: Packed) -> Packed:
-    """What was read, quick to unpack. It shares the parts that `known` has decoded already."""
+async def checked(stored: StoredState, known: Packed = BLANK) -> Packed:
+    """Return what was read, quick to unpack, or raise `ValueError` if it is damaged.
+
+    It shares the parts that `known` has decoded already.
+    """
     packed = Packed.read(stored.state, stored.parts, known)
     if packed.size > _DECODED_IN_A_THREAD:
-        await asyncio.to_thread(packed.unpack)
+        await asyncio.to_thread(packed.check)
+    else:
+        packed.check()
     return packed
 
 
-def _scan(work: Callable[[list[Step]], T], rows: list[StepRow]) -> T:
-    return work(_steps(rows))
+def _scan(work: Callable[[list[Step]], T], channel: int, rows: list[StepRow]) -> T:
+    return work(read_steps(channel, rows))
 
 
-def _steps(rows: list[StepRow]) -> list[Step]:
-    undone = {row.undoes for row in rows}
-    return [Step(row.revision, decode_records(row.entries), row.revision in undone) for row in rows]
+def read_steps(channel: int, rows: list[StepRow]) -> list[Step]:
+    """Decode a table's history. A step that is damaged is logged and left out."""
+    undone, steps = {row.undoes for row in rows}, []
+    for row in rows:
+        try:
+            steps.append(Step(row.revision, decode_records(row.entries), row.revision in undone))
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            log.error("Reading step %s of channel %s failed: it is damaged", row.revision, channel)
+    return steps

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import AsyncIterator, Callable, Collection
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -14,7 +15,7 @@ from bot.combat.table import Table
 from bot.combat.types import NOBODY
 from bot.combat.views.table_view import PUBLIC, view
 from bot.service import workers
-from bot.service.cache import decode_records, encode
+from bot.service.cache import SetAside, encode, read_steps
 from bot.service.tables import Loaded, Origin, Outcome, Tables, change
 from bot.store.database import Conflict
 from bot.store.store import Place, StepRow
@@ -37,9 +38,9 @@ async def run_alone(tables: Tables, origin: Origin) -> list[Place]:
     user = origin.caller.user
     visited = await tables.store.eraser.visited(user, origin.place.guild or None)
     return [
-        Place(guild, channel)
-        for channel, guild in visited.items()
-        if (await tables.cache.table(channel)).gms == [user]
+        Place(visited[channel], channel)
+        async for channel, table in tables.cache.each(visited)
+        if table.gms == [user]
     ]
 
 
@@ -60,7 +61,7 @@ async def forget_user(
 
 
 async def forget_pending(tables: Tables, now: float, ours: Ours) -> AsyncIterator[Outcome]:
-    """Finish the erasures that another process took, or that a fault cut short."""
+    """Finish the erasures that another process took, or that a fault or damage cut short."""
     pending = [(user, guild) for user, guild in await tables.store.eraser.pending() if ours(guild)]
     for user, guild in pending:
         try:
@@ -69,22 +70,35 @@ async def forget_pending(tables: Tables, now: float, ours: Ours) -> AsyncIterato
         except Exception:
             # It stays pending, and must not hold up those after it.
             log.exception("An erasure in server %s failed, and will be tried again", guild)
-    if pending:
+    mended = False
+    for user, guild, channel in await tables.store.eraser.held():
+        with suppress(SetAside):
+            if ours(guild) and (erased := await _forget(tables, user, Place(guild, channel), now)):
+                mended = True
+                yield erased
+    if pending or mended:
         await _wipe(tables)
 
 
 async def _forget_in(tables: Tables, user: int, guild: int, now: float) -> AsyncIterator[Outcome]:
     for channel in sorted(await tables.store.eraser.visited(user, guild)):
-        origin = Origin(Place(guild, channel), NOBODY, now)
-        async with tables.cache.holding(channel):
-            try:
-                outcome = await _forget_at(tables, user, origin)
-            except Conflict:
-                # The cache was behind the database, and has been dropped.
-                outcome = await _forget_at(tables, user, origin)
-        if outcome:
-            yield outcome
+        try:
+            if outcome := await _forget(tables, user, Place(guild, channel), now):
+                yield outcome
+        except SetAside:
+            # Were the whole server left pending, all that they did there later would be erased too.
+            await tables.store.eraser.hold(user, guild, channel)
     await tables.store.eraser.finish(user, guild)
+
+
+async def _forget(tables: Tables, user: int, place: Place, now: float) -> Outcome | None:
+    origin = Origin(place, NOBODY, now)
+    async with tables.cache.holding(place.channel):
+        try:
+            return await _forget_at(tables, user, origin)
+        except Conflict:
+            # The cache was behind the database, and has been dropped.
+            return await _forget_at(tables, user, origin)
 
 
 async def _forget_at(tables: Tables, user: int, origin: Origin) -> Outcome | None:
@@ -94,7 +108,7 @@ async def _forget_at(tables: Tables, user: int, origin: Origin) -> Outcome | Non
         return None
     history = await store.history(channel)
     names, spared, blanked = await workers.in_thread(
-        user, partial(_blank_history, user, loaded.table, history)
+        user, partial(_blank_history, user, channel, loaded.table, history)
     )
     drafts = await store.eraser.drafts_about(channel)
     lapsed = await workers.in_thread(user, partial(_naming, drafts, [str(user), *names]))
@@ -111,12 +125,14 @@ async def _forget_at(tables: Tables, user: int, origin: Origin) -> Outcome | Non
 
 
 def _blank_history(
-    user: int, table: Table, history: list[StepRow]
+    user: int, channel: int, table: Table, history: list[StepRow]
 ) -> tuple[set[str], set[str], dict[int, bytes]]:
     """Their names, others' names, and by revision the new records of each step that changes."""
-    steps = {row.revision: decode_records(row.entries) for row in history}
+    steps = {step.revision: step.records for step in read_steps(channel, history)}
     names, spared = erasure.names_by_owner(user, table, chain.from_iterable(steps.values()))
-    blanker, blanked = erasure.Blanker(user, names, erasure.display_name(table, user), spared), {}
+    blanker = erasure.Blanker(user, names, erasure.display_name(table, user), spared)
+    # A damaged step may name them, and can't be blanked in part.
+    blanked = {row.revision: encode([]) for row in history if row.revision not in steps}
     for revision, records in steps.items():
         if (new := [*map(blanker.record, records)]) != records:
             blanked[revision] = encode(new)
@@ -140,7 +156,7 @@ async def forget_server(tables: Tables, guild: int) -> AsyncIterator[Outcome]:
     """Each outcome is an empty table, with word of the cups that are now abandoned."""
     for channel in await tables.store.channels(guild):
         async with tables.cache.holding(channel):
-            cups = (await tables.cache.table(channel)).cups
+            cups = [cup async for _, table in tables.cache.each([channel]) for cup in table.cups]
             await tables.store.eraser.erase_table(channel)
             tables.cache.drop(channel)
         records = [Record(CupAbandoned(None, cup.fingerprint)) for cup in cups]
@@ -151,10 +167,10 @@ async def forget_server(tables: Tables, guild: int) -> AsyncIterator[Outcome]:
 async def erase_if_empty(tables: Tables, channel: int) -> None:
     """Erase a deleted channel's table, unless characters wait there to be rescued."""
     async with tables.cache.holding(channel):
-        table = await tables.cache.table(channel)
-        if table.revision and not table.characters:
-            await tables.store.eraser.erase_table(channel)
-            tables.cache.drop(channel)
+        async for _, table in tables.cache.each([channel]):
+            if table.revision and not table.characters:
+                await tables.store.eraser.erase_table(channel)
+                tables.cache.drop(channel)
 
 
 async def sweep(tables: Tables, now: float, ours: Ours, member: Callable[[int], bool]) -> list[int]:
@@ -165,9 +181,11 @@ async def sweep(tables: Tables, now: float, ours: Ours, member: Callable[[int], 
         for guild in await _long_left(tables, now, ours, member)
         async for outcome in forget_server(tables, guild)
     ]
-    for (guild, channel), revision in (await store.idle(since=now - SNAPSHOTS_KEPT_FOR)).items():
-        if ours(guild) and not (await tables.cache.table(channel)).fight:
-            await store.eraser.drop_snapshots(channel, up_to=revision)
+    idle = await store.idle(since=now - SNAPSHOTS_KEPT_FOR)
+    revisions = {place.channel: revision for place, revision in idle.items() if ours(place.guild)}
+    async for channel, table in tables.cache.each(revisions):
+        if not table.fight:
+            await store.eraser.drop_snapshots(channel, up_to=revisions[channel])
     await store.drop_drafts(before=now - DRAFTS_KEPT_FOR)
     await store.drop_stray_posted()
     await store.eraser.finish_wipe()

@@ -11,10 +11,11 @@ from itertools import groupby
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
+from bot.combat.prompts import CalledCheck, Counter, DodgeChoice
 from bot.combat.table import Combatant, Fight, Table
-from bot.rulesets import AnySheet
+from bot.rulesets import RULESETS, AnySheet
 
 # The table's fields that are each a part: they may be large, and a press leaves them alone.
 _FIELDS_APART = ("people", "graves")
@@ -52,6 +53,21 @@ class Packed:
 
         Anything may be in place instead of a key, as it is in the first release's states.
         """
+        return msgspec.convert(self._assembled(), Table, str_keys=True)
+
+    def check(self) -> None:
+        """Raise `ValueError` unless this is a whole table, of which `unpack` loses nothing."""
+        if any(_key(part.data) != key for key, part in self.parts.items()):
+            raise ValueError("a part does not match its digest")
+        try:
+            stored = self._assembled()
+            table = msgspec.convert(stored, Table, str_keys=True)
+            _require_known_fields(stored, table)
+            _require_known_names(table)
+        except (msgspec.DecodeError, LookupError, TypeError, AttributeError) as error:
+            raise ValueError(f"{type(error).__name__}: {error}") from None
+
+    def _assembled(self) -> Any:
         table = _decode(self.state)
         for name in _FIELDS_APART:
             if isinstance(key := table.get(name), str):
@@ -67,11 +83,45 @@ class Packed:
                 if isinstance(key := combatant["sheet"], str):
                     part = self.parts[key]
                     combatant["sheet"] = part.sheet = part.sheet or _decode_sheet(part.data)
-        return msgspec.convert(table, Table, str_keys=True)
+        return table
 
     def repack(self, table: Table) -> "Packed":
         """`table`, packed. The sheets that it was unpacked with are not encoded again."""
         return _Packer(self).pack(table)
+
+
+def _require_known_fields(stored: object, read: Any) -> None:
+    """Decoding skips a field whose name is damaged, and the next commit would then drop it."""
+    if isinstance(stored, dict) and isinstance(read, msgspec.Struct):
+        fields = dict(zip(read.__struct_encode_fields__, astuple(read), strict=True))
+        for name in stored.keys() - {read.__struct_config__.tag_field}:
+            _require_known_fields(stored[name], fields[name])
+    elif isinstance(stored, dict) and isinstance(read, dict):
+        _require_known_fields([*stored.values()], [*read.values()])
+    elif isinstance(stored, list):
+        for pair in zip(stored, read, strict=False):
+            _require_known_fields(*pair)
+
+
+def _require_known_names(table: Table) -> None:
+    """The table's game must exist, and so must everyone whom a prompt names."""
+    if table.ruleset not in RULESETS:
+        raise KeyError(table.ruleset)
+    ids = {combatant.id for combatant in (*table.characters, *table.enemies)}
+    named = {prompt.who for prompt in table.prompts}
+    for prompt in table.prompts:
+        if isinstance(prompt, DodgeChoice):
+            named |= {attack.attacker for attack in prompt.attacks}
+        elif isinstance(prompt, Counter):
+            named.add(prompt.enemy)
+        elif isinstance(prompt, CalledCheck):
+            named.add(prompt.against)
+    if missing := named - ids - {""}:
+        raise KeyError(min(missing))
+
+
+def _key(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=10).hexdigest()
 
 
 class _Packer:
@@ -104,6 +154,6 @@ class _Packer:
 
     def _apart(self, value: Any) -> str:
         data = _encode(value)
-        key = hashlib.blake2b(data, digest_size=10).hexdigest()
+        key = _key(data)
         self._parts[key] = self._before.get(key) or Part(data)
         return key

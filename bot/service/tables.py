@@ -136,11 +136,11 @@ class Tables:
     async def elsewhere(self, origin: Origin) -> list[tuple[int, Combatant]]:
         """The caller's characters at the server's other tables, each with its channel."""
         guild, here = origin.place
+        others = [it for it in await self.store.channels(guild, origin.caller.user) if it != here]
         return [
             (channel, pc)
-            for channel in await self.store.channels(guild, origin.caller.user)
-            if channel != here
-            for pc in (await self.cache.table(channel)).characters
+            async for channel, table in self.cache.each(others)
+            for pc in table.characters
             if pc.owner == origin.caller.user
         ]
 

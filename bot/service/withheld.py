@@ -12,7 +12,7 @@ async def built_ins(store: Store, cache: TableCache, guild: int, user: int) -> s
     A benched character counts, or `/leave` would be a way round it.
     """
     found: set[catalog.Entry] = set()
-    for channel in await store.channels(guild, user):
-        if user not in (table := await cache.table(channel)).gms:
+    async for _, table in cache.each(await store.channels(guild, user)):
+        if user not in table.gms:
             found |= spoilers.of(table)
     return found

@@ -6,29 +6,54 @@ import sqlite3
 import subprocess
 import tempfile
 from contextlib import closing
+from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 
 from sqlalchemy import URL
 
 from bot.settings import CannotStart
+from bot.store import faults
 from bot.store.database import parse
 from bot.store.postgres_url import for_libpq
 
 
-def backup(url: str, target: Path) -> None:
-    """The copy appears whole or not at all, and only its owner can read it."""
+def backup(url: str, target: Path | str) -> Path:
+    """Save a copy as `target`, or under a dated name if that is a folder, and return its path.
+
+    The copy appears whole and checked or not at all, and only its owner can read it.
+    """
     parsed = parse(url)
-    if target.exists():
-        raise CannotStart(f"{target} already exists. Name a new file.")
+    is_sqlite = parsed.get_backend_name() == "sqlite"
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        file = _new_file(target, ".db" if is_sqlite else ".dump")
+        with tempfile.TemporaryDirectory(dir=file.parent) as folder:
             draft = Path(folder, "backup")
-            copy = _copy_sqlite if parsed.get_backend_name() == "sqlite" else _dump_postgres
-            copy(parsed, draft)
+            (_copy_sqlite if is_sqlite else _dump_postgres)(parsed, draft)
             draft.chmod(0o600)
-            draft.rename(target)
-    except (OSError, sqlite3.Error) as error:
-        raise CannotStart(f"The backup to {target} failed: {error}. Fix that and retry.") from None
+            draft.rename(file)
+    except OSError as error:
+        raise CannotStart(
+            f"The backup to {target} failed: {error.strerror}. Name a folder that exists and has "
+            "room, and that you may write to."
+        ) from None
+    except sqlite3.Error as error:
+        raise CannotStart(f"No backup was saved. {faults.explain(error)}") from None
+    return file
+
+
+def _new_file(target: Path | str, suffix: str) -> Path:
+    path = Path(target)
+    if path.is_dir() or str(target).endswith(("/", os.sep)):
+        if path.is_file():
+            raise CannotStart(f"{path} is a file. Move it away, or name another folder.")
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        stem = f"deathcup-{datetime.now(UTC):%Y-%m-%d-%H%M%S}"
+        files = (path / (f"{stem}_{n}{suffix}" if n > 1 else stem + suffix) for n in count(1))
+        return next(file for file in files if not os.path.lexists(file))
+    if os.path.lexists(path):
+        raise CannotStart(f"{path} already exists. Name a new file, or a folder.")
+    return path
 
 
 def _copy_sqlite(url: URL, draft: Path) -> None:
@@ -36,7 +61,15 @@ def _copy_sqlite(url: URL, draft: Path) -> None:
     if not source.is_file():
         raise CannotStart(f"There is no database at {source}. Check DEATHCUP_DATA_DIR.")
     with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(draft)) as copy:
+        # Pages are copied unread, so damage comes along without a word.
         live.backup(copy)
+        if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise CannotStart(f"No backup was saved. {faults.DAMAGED}")
+        if not copy.execute("SELECT 1 FROM sqlite_master WHERE name = 'tables'").fetchone():
+            raise CannotStart(
+                f"No backup was saved. {source} is empty, or is not Deathcup's database. "
+                "Check DEATHCUP_DATA_DIR, and keep your earlier backups."
+            )
 
 
 def _dump_postgres(url: URL, draft: Path) -> None:

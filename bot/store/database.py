@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequenc
 from contextlib import asynccontextmanager, nullcontext
 from functools import cache, partial
 from importlib import import_module
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import (
@@ -97,6 +98,7 @@ class Database:
     def __init__(self, url: str) -> None:
         address = parse(url)
         self.is_sqlite = address.get_backend_name() == "sqlite"
+        self.file = Path(address.database) if self.is_sqlite and address.database else None
         options: dict[str, Any] = {
             "connect_args": sqlite.CONNECT_ARGUMENTS,
             "max_overflow": 0,
@@ -122,6 +124,10 @@ class Database:
     def engines(self) -> list[Engine]:
         """All that make connections, for whoever listens to SQLAlchemy's events."""
         return [self.engine.sync_engine, *([self._thread.engine] if self._thread else [])]
+
+    async def is_sound(self) -> bool:
+        """Read every page of SQLite's file, and return whether its structure is whole."""
+        return not self.is_sqlite or (await self.read(text("PRAGMA quick_check(1)")))[0][0] == "ok"
 
     async def migrate(self) -> None:
         """Bring the schema up to date, in one transaction that other processes wait for."""

@@ -13,6 +13,7 @@ from bot.store.schema import (
     drafts,
     erasures,
     facts,
+    held_erasures,
     metadata,
     parts,
     portraits,
@@ -61,6 +62,16 @@ class Eraser:
             delete(erasures).where(erasures.c.person == person, erasures.c.guild == guild)
         )
 
+    async def hold(self, person: int, guild: int, channel: int) -> None:
+        """Note that they are still to be erased at this one table."""
+        held = self._database.upsert(held_erasures)
+        await self._write(held.values(person=person, guild=guild, channel=channel))
+
+    async def held(self) -> list[tuple[int, int, int]]:
+        """Return the person, the server and the channel of each erasure that is held."""
+        rows = await self._read(select(held_erasures))
+        return [(row.person, row.guild, row.channel) for row in rows]
+
     async def drafts_about(self, channel: int) -> dict[int, bytes]:
         """By id, the drafts made at a table, and those made elsewhere that offer it as a choice."""
         offers_it = self._database.contains(drafts.c.draft, f'"{channel}"'.encode())
@@ -79,7 +90,10 @@ class Eraser:
             Batch(update(steps).where(step), rows),
             *_dropping_snapshots(channel, change.revision),
             delete(drafts).where(drafts.c.id.in_(lapsed)),
-            delete(visitors).where(visitors.c.person == person, visitors.c.channel == channel),
+            *(
+                delete(table).where(table.c.person == person, table.c.channel == channel)
+                for table in (visitors, held_erasures)
+            ),
         )
 
     # A table

@@ -85,6 +85,15 @@ erasures = Table(
     Column("guild", BigInteger, primary_key=True),
 )
 
+# What is left of an erasure at a table that is set aside. It is done once the table can be read.
+held_erasures = Table(
+    "held_erasures",
+    metadata,
+    Column("person", BigInteger, primary_key=True),
+    Column("channel", BigInteger, primary_key=True),
+    Column("guild", BigInteger, nullable=False),
+)
+
 # Who has characters at which table.
 players = Table(
     "players",

@@ -6,7 +6,18 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Executable, Select, delete, insert, literal, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    LargeBinary,
+    Select,
+    cast,
+    delete,
+    insert,
+    literal,
+    select,
+    update,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import limits
@@ -64,7 +75,9 @@ class Store:
         return await self._blob(select(tables.c.state).where(tables.c.channel == channel))
 
     async def state_with_parts(self, channel: int) -> StoredState | None:
-        state = select(literal(""), tables.c.state).where(tables.c.channel == channel)
+        # An edit by hand may leave SQLite holding it as text.
+        as_bytes = cast(tables.c.state, LargeBinary)
+        state = select(literal(""), as_bytes).where(tables.c.channel == channel)
         return await self._with_parts(state, channel, parts.c.retired.is_(None))
 
     async def _with_parts(
@@ -226,10 +239,24 @@ class Store:
 
     # Facts about the installation
 
+    async def fact(self, name: str) -> str | None:
+        rows = await self._read(select(facts.c.value).where(facts.c.name == name))
+        return rows[0].value if rows else None
+
+    async def change_fact(self, name: str, old: str, new: str) -> None:
+        """Raises `Conflict` if it is no longer `old`, so of several processes one succeeds."""
+        change = update(facts).where(facts.c.name == name, facts.c.value == old).values(value=new)
+
+        async def work(connection: AsyncConnection) -> None:
+            if (await connection.execute(change)).rowcount == 0:
+                raise Conflict
+
+        await self._database.write(work)
+
     async def agree_on(self, name: str, value: str, *, overrule: bool = False) -> str:
         """Record a fact unless one stands already, and return the one that stands."""
         row = {"name": name, "value": value}
         with suppress(Conflict):
             write = self._database.upsert(facts) if overrule else insert(facts)
             await self._write(write.values(row))
-        return str((await self._read(select(facts.c.value).where(facts.c.name == name)))[0].value)
+        return str(await self.fact(name))
