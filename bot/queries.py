@@ -159,6 +159,8 @@ class SaveEnemy(Request, frozen=True, kw_only=True, tag="SaveEnemy"):
     # A list, to be kept as an encounter.
     enemies: str = ""
     confirmed: bool = False
+    # Keep all of the saved enemy that `stats` leaves out.
+    keep: bool = False
 
 
 class ImportEnemies(Request, frozen=True, kw_only=True, tag="ImportEnemies"):
@@ -195,6 +197,8 @@ class SettleEntry(Request, frozen=True, kw_only=True, tag="SettleEntry"):
     entry: str = ""
     settle: str = ""
     add: str = ""
+    keep: str = ""
+    built: bool = False
     # Which of the card's pickers this is, only so that their ids differ.
     doubt: int = 0
 

@@ -48,9 +48,11 @@ class SheetEdit(Action, frozen=True, kw_only=True):
     stats: str = ""
     add: str = ""
     remove: str = ""
-    # From a sheet's card: the token of a doubt's choice, or of the dropped parts to keep.
+    # From a sheet's card: the token of a doubt's choice, or of lost parts to bring back.
     settle: str = ""
     keep: str = ""
+    # `add` was made by pickers: it is complete, and its uses add to those that are left.
+    built: bool = False
     # Which of the card's pickers this is, only so that their ids differ.
     doubt: int = 0
 

@@ -63,8 +63,10 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
 
     # Wounds beyond what an edit to a low maximum left room for. They return when it rises.
     spare_wounds: int = 0
-    # The parts that the last new stat line left out, for "Keep the rest".
+    # The parts that new stat lines left out, for "Keep the rest".
     dropped: tuple[str, ...] = ()
+    # The parts that each of the latest edits replaced or removed, for "Put back".
+    replaced: tuple[tuple[str, ...], ...] = ()
 
     # The id of a stored picture.
     portrait: str = ""

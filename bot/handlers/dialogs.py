@@ -3,16 +3,29 @@
 import discord
 from msgspec.structs import replace
 
-from bot.combat.actions import AddEnemy, AnswerWound, LeaveLastWords
+from bot import limits
+from bot.combat import lookup
+from bot.combat.actions import (
+    AddEnemy,
+    AnswerWound,
+    CreateCharacter,
+    EditCharacter,
+    EditEnemy,
+    LeaveLastWords,
+)
+from bot.combat.management import enemies
 from bot.combat.management.characters import NoCharacter
 from bot.delivery import discord_format
 from bot.handlers.context import RequestContext, Resume
-from bot.queries import Building, Dismiss, Pick, Reopen
+from bot.queries import Building, Dismiss, Pick, Reopen, SaveEnemy
 from bot.refusal import Refusal, Tradeoff, Unclear, Unconfirmed
-from bot.render import builder, cup, dialogs
+from bot.render import builder, cup, dialogs, text
 from bot.render.card import Card, Modal, Tone, plain
 from bot.render.dialogs import Draft
 from bot.request import RawRequest, Request
+from bot.rulesets.statlines.tokenizer import Unreadable
+
+_COUNTS_IN_FORM = 20
 
 
 async def pick(ctx: RequestContext, request: Pick) -> Card | Resume:
@@ -36,7 +49,23 @@ async def reopen(ctx: RequestContext, request: Reopen) -> Modal:
         return dialogs.wound_form(refused)
     if isinstance(refused, LeaveLastWords):
         return cup.last_words_form(refused)
+    if isinstance(refused, EditCharacter | EditEnemy):
+        refused = await _by_id(ctx, refused)
     return dialogs.sheet_form(refused, "Try again")
+
+
+async def _by_id(ctx: RequestContext, edit: EditCharacter | EditEnemy) -> EditCharacter | EditEnemy:
+    """Return a command's edit as a form has it: with the id and the name of whom it edits."""
+    here = await ctx.look(roster=True)
+    if isinstance(edit, EditEnemy):
+        here.require_gm()
+        enemy = enemies.enemy(here, edit.target)
+        return replace(edit, target=enemy.id, name=edit.name or enemy.name)
+    try:
+        pc = lookup.own_character(here, edit.character)
+    except lookup.Elsewhere as away:
+        pc = away.character
+    return replace(edit, character=pc.id, name=edit.name or pc.name)
 
 
 async def dismiss(ctx: RequestContext, request: Dismiss) -> Card:
@@ -52,14 +81,30 @@ async def explain(ctx: RequestContext, request: Request, refusal: Refusal) -> Ca
     """The card for a refusal: a picker if one can settle it, and never a lost form."""
     if isinstance(refusal, Unclear):
         return await _picker(ctx, request, refusal)
+    submitted = ctx.interaction.type is discord.InteractionType.modal_submit
     # An ability's name was all that its form held.
-    if ctx.interaction.type is discord.InteractionType.modal_submit and not getattr(
-        request, "add", ""
-    ):
+    if (submitted and not getattr(request, "add", "")) or _fits_a_form(request, refusal):
         return dialogs.refused_form(
             str(refusal), await ctx.save_draft(Draft(RawRequest.of(request)))
         )
     return plain(str(refusal), Tone.HARM)
+
+
+def _fits_a_form(request: Request, refusal: Refusal) -> bool:
+    """Return whether a refused command has a stat line, and a form can hold all that it gave."""
+    match request:
+        case CreateCharacter():
+            fits = True
+        case SaveEnemy():
+            fits = not request.enemies
+        case EditCharacter() | EditEnemy():
+            fits = isinstance(refusal, Unreadable) and not (request.add or request.remove)
+        case AddEnemy():
+            fits = isinstance(refusal, Unreadable) and request.count <= _COUNTS_IN_FORM
+        case _:
+            return False
+    short = text.length(request.name) <= 4 * limits.NAME
+    return fits and short and 0 < text.length(request.stats) <= limits.STAT_LINE
 
 
 async def _picker(ctx: RequestContext, request: Request, unclear: Unclear) -> Card:

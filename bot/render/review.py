@@ -13,8 +13,8 @@ from bot.refusal import Choice
 from bot.render import text
 from bot.render.card import MENU, ROOM, Button, Card, Row, Tone, button, menu
 from bot.render.text import count, escape, joined
-from bot.rulesets import RULESETS, AnySheet
-from bot.rulesets.edits import ALL_CARRIED, only_carried, token
+from bot.rulesets import RULESETS, AnySheet, losses
+from bot.rulesets.edits import ALL_CARRIED, Edited, only_carried, token
 
 # Of a card's five rows, one is left for buttons and one for pages.
 DOUBTS_AT_ONCE = 3
@@ -93,10 +93,6 @@ def saved(shown: SheetRead, lead: str = "", *, explains: bool = False) -> Card:
     rules, named = RULESETS[sheet.ruleset], asked(sheet, enemy=shown.enemy)
     heading = joined(f"{lead}**{escape(shown.name)}**", f"{shown.max_hp} HP", rules.title)
     buttons = add_ability(sheet, request)
-    if shown.dropped and isinstance(request, actions.SheetEdit):
-        questions.append(f"⚠️ **Dropped:** {_some(shown.dropped)}")
-        keep = replace(request, keep=token(*shown.dropped))
-        buttons.insert(0, button("Keep the rest", keep, "primary"))
     if len(carried := only_carried(sheet)) > 1:
         if later := [name for name in carried if name not in named]:
             questions.append(f"Only carried for now: {_some(later)}")
@@ -106,11 +102,50 @@ def saved(shown: SheetRead, lead: str = "", *, explains: bool = False) -> Card:
     if explains or any(typed not in written for typed, _ in shown.parts):
         buttons.append(button("How I read it", queries.ShowReading(**owner(request))))
     tone = Tone.ASKING if rows or shown.dropped else Tone.GOOD
-    rows += [buttons] if buttons else []
-    questions += [f"**Replaced or removed:** {_some(shown.removed)}"] if shown.removed else []
+    said, offers = lost(shown, request)
+    if shown.dropped:
+        offers.append(
+            button("Leave them out", replace(request, keep=losses.leave_token(shown.dropped)))
+        )
+    questions += said
+    if (gone := losses.absent(shown.removed, sheet)) and not losses.are_settled(gone, sheet):
+        questions.append(f"**Replaced or removed:** {_some(gone)}")
+    elif gone:
+        offers.append(button("Ask again", _put_back(shown, request)))
+    rows += [row for row in (offers, buttons) if row]
     top = "\n".join([heading, *questions])
     plays = text.fit(lines(sheet, enemy=shown.enemy, asked=named), ROOM - text.length(top) - 2)
     return Card(f"{top}\n\n{plays}", tone, rows)
+
+
+def lost(shown: SheetRead, request: Settling) -> tuple[list[str], list[Button]]:
+    """Return the line on what was dropped, and the buttons that bring back what edits took."""
+    assert shown.sheet
+    said, buttons = [], []
+    if shown.dropped:
+        said.append(f"⚠️ **Dropped:** {_some(shown.dropped)}")
+        keep = replace(request, keep=losses.keep_token(shown.dropped))
+        buttons.append(button("Keep the rest", keep, "primary"))
+    gone = losses.absent(shown.removed, shown.sheet) if shown.removed else []
+    if gone and not losses.are_settled(gone, shown.sheet):
+        buttons.append(button(f"Put back {'; '.join(gone)}", _put_back(shown, request)))
+    return said, buttons
+
+
+def _put_back(shown: SheetRead, request: Settling) -> Settling:
+    return replace(request, keep=losses.put_back_token(shown.removed))
+
+
+def replacing(name: str, made: Edited, draft: int) -> Card:
+    """Return the question before a saved enemy is replaced. Choice 1 keeps the rest."""
+    said = [f"This replaces **{escape(name)}** in your bestiary."]
+    buttons = [button("Replace", queries.Pick(draft=draft, choice=0), "danger")]
+    if made.dropped:
+        said.append(f"⚠️ **Would be dropped:** {_some(made.dropped)}")
+        buttons.insert(0, button("Keep the rest", queries.Pick(draft=draft, choice=1), "primary"))
+    if gone := losses.absent(made.removed, made.sheet):
+        said.append(f"**Would be replaced:** {_some(gone)}")
+    return Card("\n".join(said), Tone.ASKING, [[*buttons, button("Cancel", queries.Dismiss())]])
 
 
 def reading(shown: SheetRead) -> Card:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from bot.combat.actions import Advance, EditCharacter, UseAbility
+from bot.combat.events import SheetRead
 from bot.combat.views.table_view import CombatantView
 from bot.queries import Paged, SettleEntry
 from bot.render import combatants, review, text
@@ -14,11 +15,15 @@ from bot.rulesets import RULESETS
 from bot.rulesets.catalog import Entry
 
 
-def character(pc: CombatantView, request: Paged, *, editable: bool = False) -> Card:
-    """If `editable`, with the questions about the sheet, which only its editors may settle."""
+def character(
+    pc: CombatantView, request: Paged, *, editable: bool = False, edited: SheetRead | None = None
+) -> Card:
+    """If `editable`, with the questions about the sheet, and the offer of what `edited` lost."""
     assert pc.vitals
     sheet = pc.vitals.sheet
     questions, rows = review.doubts(sheet, EditCharacter(character=pc.id), enemy=False)
+    dropped, offers = review.lost(edited, review.editing(edited)) if edited else ([], [])
+    questions += dropped
     asked = review.asked(sheet, enemy=False) if editable else []
     lines = [*(questions if editable else ()), "", *review.lines(sheet, enemy=False, asked=asked)]
     heading = joined(combatants.character(pc, fighting=False), RULESETS[sheet.ruleset].title)
@@ -29,7 +34,7 @@ def character(pc: CombatantView, request: Paged, *, editable: bool = False) -> C
         buttons.append(button("Use", UseAbility(actor=pc.id)))
     if pc.status == "standing" and RULESETS[sheet.ruleset].advances(sheet, ""):
         buttons.append(button("Advance", Advance(character=pc.id), "success"))
-    rows += [buttons] if buttons else []
+    rows += [buttons + offers] if buttons or offers else []
     return replace(card, rows=[*rows, *card.rows]) if editable else card
 
 
@@ -46,7 +51,7 @@ def roster(characters: Sequence[tuple[int, CombatantView]], request: Paged) -> C
     return paged("**Your characters in this server**", lines or none, request)
 
 
-def enemy(entry: Entry, *, own: bool = False) -> Card:
+def enemy(entry: Entry, *, own: bool = False, edited: SheetRead | None = None) -> Card:
     title = RULESETS[entry.sheet.ruleset].title
     if entry.encounter:
         heading = joined(f"**{escape(entry.name)}**", title, "an encounter")
@@ -54,7 +59,9 @@ def enemy(entry: Entry, *, own: bool = False) -> Card:
     heading = joined(f"**{escape(entry.name)}**", title, f"{entry.sheet.max_hp} HP")
     settling = SettleEntry(entry=review.entry_token(entry.name, entry.sheet))
     questions, rows = review.doubts(entry.sheet, settling, enemy=True)
-    if own and (buttons := review.add_ability(entry.sheet, settling)):
+    dropped, offers = review.lost(edited, settling) if edited else ([], [])
+    questions += dropped
+    if own and (buttons := review.add_ability(entry.sheet, settling) + offers):
         rows.append(buttons)
     lines = [heading, *filter(None, [escape(entry.note), entry.challenge]), *questions, ""]
     lines += review.lines(entry.sheet, enemy=True, asked=review.asked(entry.sheet, enemy=True))
@@ -75,3 +82,8 @@ def bestiary(own: Sequence[Entry], built_in: Iterable[Entry], request: Paged) ->
     lines += ["", "__Built in__, and how hard each is for a new party of four"]
     lines += [joined(f"**{escape(e.name)}**", escape(e.note), e.challenge) for e in built_in]
     return paged("**Your bestiary**", lines, request)
+
+
+def without_portraits(export: Card) -> Card:
+    """Return an export's card, saying what the file leaves out."""
+    return replace(export, text=f"{export.text} Portraits are not kept in it.")

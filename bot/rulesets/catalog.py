@@ -20,6 +20,9 @@ class Entry(Struct, frozen=True):
     encounter: str = ""
     # The id of a stored picture.
     portrait: str = ""
+    # What edits took off the sheet, as `losses` keeps it.
+    dropped: tuple[str, ...] = ()
+    replaced: tuple[tuple[str, ...], ...] = ()
 
 
 def encounter(name: str, ruleset: str, listed: str) -> Entry:

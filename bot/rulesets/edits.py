@@ -1,7 +1,7 @@
 """One edit of a sheet, in any game: a new line, parts added or removed, or a doubt settled."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot import limits, names
 from bot.refusal import Choice, Refusal
-from bot.rulesets import RULESETS, AnySheet
+from bot.rulesets import RULESETS, AnySheet, corrections
 from bot.rulesets.protocol import SheetPart
 
 # The `settle` that answers every doubt about an item at once.
@@ -23,6 +23,8 @@ class Edit(NamedTuple):
     remove: str = ""
     add: str = ""
     settle: str = ""
+    # `add` is complete, as pickers make it, and so keeps nothing of a namesake.
+    built: bool = False
 
 
 class Edited(NamedTuple):
@@ -31,6 +33,9 @@ class Edited(NamedTuple):
     parts: tuple[tuple[str, str], ...] = ()
     # The old sheet's parts that a new line left out, as opposed to replaced.
     dropped: tuple[str, ...] = ()
+    # What each of the latest edits replaced or removed, newest first, and what this one did.
+    replaced: tuple[tuple[str, ...], ...] = ()
+    removed: tuple[str, ...] = ()
 
 
 def token(*texts: str) -> str:
@@ -45,7 +50,7 @@ def new_sheet(ruleset: str, name: str, line: str, *, enemy: bool) -> Edited:
 
 def apply(old: AnySheet, edit: Edit, *, enemy: bool) -> Edited:
     rules = RULESETS[old.ruleset]
-    sheet, parts, left_out = Edited(old)
+    sheet, parts, left_out, *_ = Edited(old)
     if edit.stats:
         sheet, parts = rules.amend(None, edit.stats, enemy=enemy)
         sheet = replace(sheet, xp=old.xp)
@@ -54,7 +59,8 @@ def apply(old: AnySheet, edit: Edit, *, enemy: bool) -> Edited:
         sheet = rules.without(sheet, _named(edit.remove, rules.parts(sheet)), enemy=enemy)
     if edit.add:
         kept = sheet.weapons
-        sheet, added = rules.amend(sheet, edit.add, enemy=enemy)
+        adding = rules.amend if edit.built else corrections.add
+        sheet, added = adding(sheet, edit.add, enemy=enemy)
         parts += added
         if left_out:
             left_out = tuple(t for t in dropped(old, sheet, edit.add, enemy) if t in left_out)
@@ -79,9 +85,11 @@ def only_carried(sheet: AnySheet) -> list[str]:
     return [item.name for item in sheet.items if item.name in sheet.unsure]
 
 
-def restore(sheet: AnySheet, parts: Iterable[str], *, enemy: bool) -> Edited:
+def restore(sheet: AnySheet, parts: Sequence[str], *, enemy: bool) -> Edited:
     """Put dropped parts back. Those that no longer fit, such as a grip, stay dropped."""
     rules, left = RULESETS[sheet.ruleset], []
+    with suppress(Refusal):
+        return Edited(rules.amend(sheet, "; ".join(parts), enemy=enemy).sheet if parts else sheet)
     # Namesakes go back together, or the second dagger would replace the first.
     copies: dict[str, list[str]] = {}
     for text in parts:
@@ -112,7 +120,8 @@ def dropped(old: AnySheet, new: AnySheet, line: str, enemy: bool) -> tuple[str, 
     except Refusal:
         replaced = {part.name for part in rules.parts(new)}
         kept = [part for part in rules.parts(old) if part.name not in replaced]
-    return tuple(text for text in missing(old, new) if text in {part.text for part in kept})
+    spared = {part.text for part in kept}
+    return tuple(text for text in missing(old, new) if text in spared)
 
 
 def _named(text: str, parts: Sequence[SheetPart]) -> list[SheetPart]:

@@ -37,11 +37,12 @@ class Bestiary:
         """
         entries, revision = await self._load(author)
         held = {_key(entry): entry for entry in entries}
-        replaced = [entry for entry in new if _key(entry) in held]
+        replaced = [held[_key(entry)] for entry in new if _key(entry) in held]
         if replaced and not confirmed:
-            raise Unconfirmed(
-                f"This replaces {names.listed(replaced)} in your bestiary.", "Replace"
-            )
+            question = f"This replaces {names.listed(replaced)} in your bestiary."
+            if len(replaced) == 1 and replaced[0].encounter:
+                question += f" It is now an encounter of {replaced[0].encounter[:500]}."
+            raise Unconfirmed(question, "Replace")
         for entry in new:
             old = held.get(_key(entry))
             kept = old.portrait if old and not portraits else entry.portrait

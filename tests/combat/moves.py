@@ -175,7 +175,7 @@ def filled(pick, table, kind, optional=0.35):
         "remove": ["HP", "dagger", "long sword", "nothing"],
         **dict.fromkeys(["settle", "keep"], ("", "", "", "0")),
         **dict.fromkeys(["doubt", "question"], (0, 1)),
-        **dict.fromkeys(["spell", "cant_act"], (False, False, True)),
+        **dict.fromkeys(["spell", "cant_act", "built"], (False, False, True)),
         "against": [*someone, "Door"],
         "ability": [a.name for c in everyone for a in choosing.usable(table, c)] + ["nothing"],
         **dict.fromkeys(["say", "text", "words"], ("For the king!", "*", "x" * 400)),

@@ -35,7 +35,7 @@ from bot.combat.prompts import (
 from bot.combat.rules import harm
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
-from bot.rulesets import RULESETS, AnySheet, catalog, edits
+from bot.rulesets import RULESETS, AnySheet, catalog, edits, losses
 from bot.rulesets.edits import Edited
 
 
@@ -116,14 +116,18 @@ def import_characters(ctx: ActionContext, action: ImportCharacters) -> None:
         raise Unconfirmed(question, "Replace")
     reports = []
     for entry in action.entries:
-        pc = mine.get(names.key(entry.name))
+        pc, made = mine.get(names.key(entry.name)), Edited(entry.sheet)
         if pc is None:
             name = sheets.free_name(ctx, entry.name, ruleset=entry.sheet.ruleset)
             pc = _add_new(ctx, name, entry.sheet, seated=len(action.entries) == 1)
-        elif ctx.table.get(pc.id):
+        else:
+            _require_same_game(pc, entry.sheet)
             # A stat line holds no XP.
-            _change_sheet(ctx, pc, Edited(replace(entry.sheet, xp=entry.sheet.xp or pc.sheet.xp)))
-        reports.append(sheets.report(pc.name, Edited(entry.sheet), enemy=False, combatant=pc.id))
+            sheet = replace(entry.sheet, xp=entry.sheet.xp or pc.sheet.xp)
+            made = losses.overwritten(pc, sheet, enemy=False)
+            if ctx.table.get(pc.id):
+                _change_sheet(ctx, pc, made)
+        reports.append(sheets.report(pc.name, made, enemy=False, combatant=pc.id))
     ctx.tell_caller(SheetsImported(tuple(reports)) if len(reports) != 1 else reports[0])
 
 
@@ -144,16 +148,21 @@ def editable(ctx: ActionContext, text: str) -> Combatant:
     return pc
 
 
-def _change_sheet(ctx: ActionContext, pc: Combatant, made: Edited) -> None:
-    _require_editable(ctx, pc)
-    old, sheet = pc.sheet, made.sheet
+def _require_same_game(pc: Combatant, sheet: AnySheet) -> None:
     if sheet.ruleset != pc.sheet.ruleset:
         raise Refusal(
             f"{pc.name} is a {RULESETS[pc.sheet.ruleset].title} character, and that sheet is not. "
             "Use another name, or /character delete the old one."
         )
-    sheets.change_sheet(pc, sheet, made.dropped)
+
+
+def _change_sheet(ctx: ActionContext, pc: Combatant, made: Edited) -> None:
+    _require_editable(ctx, pc)
+    old, sheet = pc.sheet, made.sheet
     changes = {"Now": edits.missing(sheet, old), "Before": edits.missing(old, sheet)}
+    if sheet == old and not made.dropped:
+        changes["Left out"] = [*pc.dropped]
+    sheets.take(pc, made)
     if len(sheet.unsure) < len(old.unsure) and len(changes["Now"]) == len(changes["Before"]) == 1:
         # A doubt is settled, and the guess is of no interest to the table.
         del changes["Before"]
@@ -168,7 +177,8 @@ def edit(ctx: ActionContext, action: EditCharacter) -> None:
         _require_own_name_free(ctx, pc.name)
         ctx.note("renamed", pc, old)
     if action.changes_sheet:
-        if (made := sheets.edited(ctx, pc, action)).sheet != pc.sheet:
+        spent, made = pc.spent, sheets.edited(ctx, pc, action)
+        if (made.sheet, made.dropped, spent) != (pc.sheet, pc.dropped, pc.spent):
             _change_sheet(ctx, pc, made)
     elif not ctx.records:
         raise Refusal(f"That changes nothing about {pc.name}. Give a name, stats, add or remove.")
@@ -188,9 +198,9 @@ def delete(ctx: ActionContext, action: DeleteCharacter) -> None:
     if pc.owner != ctx.caller.user:
         raise Refusal(f"Only {pc.name}'s player can delete them. /combat remove benches them.")
     if not action.confirmed:
-        raise Unconfirmed(
-            f"Delete {pc.name}? /character export keeps a copy.", "Delete", character=pc.id
-        )
+        kept = "a copy of the sheet, but not the portrait" if pc.portrait else "a copy"
+        question = f"Delete {pc.name}? /character export keeps {kept}."
+        raise Unconfirmed(question, "Delete", character=pc.id)
     _bench(ctx, pc)
     _require_no_cup(pc)
     ctx.note("deleted", pc)

@@ -15,7 +15,7 @@ from bot.combat.rules import hiding
 from bot.combat.table import Combatant, Table
 from bot.combat.types import Stance
 from bot.refusal import Choice, Refusal, Unclear
-from bot.rulesets import catalog, edits
+from bot.rulesets import catalog, edits, losses
 from bot.rulesets.protocol import Range
 
 
@@ -171,13 +171,6 @@ def _to_edit(ctx: ActionContext, action: EditEnemy) -> list[Combatant]:
 
 
 def _edit(ctx: ActionContext, edited: Combatant, action: EditEnemy) -> None:
-    if action.changes_sheet:
-        made, was = sheets.edited(ctx, edited, action), edited.sheet
-        # A question was asked once for all that were added together, and is answered for them all.
-        alike = [e for e in ctx.table.enemies if (e.sheet, e.dropped) == (was, edited.dropped)]
-        for copy in alike if action.settle or action.keep else [edited]:
-            sheets.change_sheet(copy, made.sheet, made.dropped)
-        ctx.emit(Noted("edited", edited.who), secret=True)
     # Hidden first and revealed last, so that a name given in between stays secret.
     if action.hidden and not edited.hidden:
         ctx.note("hides", edited)
@@ -186,8 +179,22 @@ def _edit(ctx: ActionContext, edited: Combatant, action: EditEnemy) -> None:
         old, edited.name = edited.name, sheets.free_name(ctx, action.name, edited)
         edited.kind = edited.name if edited.hidden else ""
         ctx.note("renamed", edited, old)
+    if action.changes_sheet:
+        _edit_sheet(ctx, edited, action)
     if action.state:
         _set_state(ctx, edited, action.state)
+
+
+def _edit_sheet(ctx: ActionContext, edited: Combatant, action: EditEnemy) -> None:
+    made, was = sheets.edited(ctx, edited, action), (edited.sheet, edited.dropped)
+    # A question was asked once for all that were added together, and is answered for them all.
+    puts_back = action.keep in map(losses.put_back_token, edited.replaced)
+    asks_again = len(made.sheet.unsure) > len(edited.sheet.unsure)
+    for_all = action.settle or (action.keep and (asks_again or not puts_back))
+    alike = [e for e in ctx.table.enemies if (e.sheet, e.dropped) == was]
+    for copy in alike if for_all else [edited]:
+        sheets.take(copy, made)
+    ctx.emit(Noted("edited", edited.who), secret=True)
 
 
 def yield_(ctx: ActionContext, action: Yield) -> None:

@@ -9,9 +9,10 @@ from bot.combat import lookup
 from bot.combat.actions import SheetEdit
 from bot.combat.context import ActionContext
 from bot.combat.events import SheetRead
+from bot.combat.management import stacks
 from bot.combat.table import Combatant
 from bot.refusal import Refusal
-from bot.rulesets import AnySheet, edits
+from bot.rulesets import RULESETS, AnySheet, edits, losses
 from bot.rulesets.edits import Edited
 
 
@@ -44,16 +45,14 @@ def read(ctx: ActionContext, whose: str, line: str, *, enemy: bool, ruleset: str
 
 def report(whose: str, made: Edited, *, enemy: bool, combatant: str = "") -> SheetRead:
     sheet = made.sheet
-    return SheetRead(whose, made.parts, "", sheet.max_hp, sheet, enemy, combatant, made.dropped)
+    return SheetRead(
+        whose, made.parts, "", sheet.max_hp, sheet, enemy, combatant, made.dropped, made.removed
+    )
 
 
-def show(
-    ctx: ActionContext, combatant: Combatant, made: Edited, old: AnySheet | None = None
-) -> None:
-    """Show the caller a combatant's new sheet, and what is gone of the `old` one."""
-    shown = report(combatant.name, made, enemy=combatant.is_enemy, combatant=combatant.id)
-    gone = edits.missing(old, made.sheet) if old else []
-    ctx.tell_caller(replace(shown, removed=tuple(t for t in gone if t not in made.dropped)))
+def show(ctx: ActionContext, combatant: Combatant, made: Edited) -> None:
+    """Show the caller a combatant's new sheet, and what is gone of the old one."""
+    ctx.tell_caller(report(combatant.name, made, enemy=combatant.is_enemy, combatant=combatant.id))
 
 
 def ask_about(ctx: ActionContext, pc: Combatant, guesses: Collection[str]) -> None:
@@ -65,28 +64,31 @@ def ask_about(ctx: ActionContext, pc: Combatant, guesses: Collection[str]) -> No
 
 
 def edited(ctx: ActionContext, combatant: Combatant, action: SheetEdit) -> Edited:
-    """What an edit makes of a combatant's sheet, which the caller is shown. Nothing is changed."""
-    old, enemy = combatant.sheet, combatant.is_enemy
-    if not action.keep:
-        edit = edits.Edit(action.stats, action.remove, action.add, action.settle)
-        made = edits.apply(old, edit, enemy=enemy)
-    elif combatant.dropped and action.keep == edits.token(*combatant.dropped):
-        made = edits.restore(old, combatant.dropped, enemy=enemy)
-        if made.sheet == old:
-            raise Refusal(f"{'; '.join(made.dropped)} no longer fits the sheet, so it stays out.")
+    """Return what an edit makes of a combatant's sheet, and show it to the caller."""
+    enemy = combatant.is_enemy
+    edit = edits.Edit(action.stats, action.remove, action.add, action.settle, action.built)
+    if action.keep:
+        made = losses.recover(combatant, action.keep, enemy=enemy)
+    elif action.built and action.add:
+        given = RULESETS[combatant.sheet.ruleset].amend(None, action.add, enemy=enemy).sheet
+        made = edits.apply(combatant.sheet, edit, enemy=enemy)
+        made = stacks.gained(combatant, made, action.add, given)
     else:
-        raise Refusal("The sheet has changed since. Put parts back with the edit's add option.")
-    if action.settle:
-        # The offer to keep the rest still stands.
-        made = made._replace(dropped=combatant.dropped)
-    show(ctx, combatant, made, None if action.settle or action.keep else old)
+        made = losses.edit(combatant, edit, enemy=enemy)
+    show(ctx, combatant, made)
     return made
 
 
-def change_sheet(combatant: Combatant, sheet: AnySheet, dropped: tuple[str, ...] = ()) -> None:
+def take(combatant: Combatant, made: Edited) -> None:
+    """Give a combatant an edited sheet, and keep what it lost."""
+    change_sheet(combatant, made.sheet)
+    combatant.dropped, combatant.replaced = made.dropped, made.replaced
+
+
+def change_sheet(combatant: Combatant, sheet: AnySheet) -> None:
     """Change sheets and keep the wounds. An edit never fells anyone, nor wakes them."""
     if combatant.hp > 0:
         wounds = combatant.sheet.max_hp - combatant.hp + combatant.spare_wounds
         combatant.hp = max(sheet.max_hp - wounds, 1)
         combatant.spare_wounds = wounds - (sheet.max_hp - combatant.hp)
-    combatant.sheet, combatant.dropped = sheet, dropped
+    combatant.sheet = sheet

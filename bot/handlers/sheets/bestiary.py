@@ -1,6 +1,7 @@
 """An author's own enemies: saving, showing, deleting, importing and exporting them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 import discord
@@ -17,8 +18,11 @@ from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
 from bot.render import dialogs, review
 from bot.render import sheets as cards
 from bot.render.card import Card, Modal, plain
-from bot.rulesets import RULESETS, catalog, edits
+from bot.render.dialogs import Draft
+from bot.request import RawRequest
+from bot.rulesets import RULESETS, catalog, edits, losses
 from bot.rulesets.catalog import Entry
+from bot.rulesets.edits import Edited
 from bot.service import withheld, workers
 
 _EMPTY = "Your bestiary is empty. /bestiary save keeps an enemy, and /bestiary import many."
@@ -37,21 +41,33 @@ async def save(ctx: RequestContext, request: queries.SaveEnemy) -> Card | Modal:
         name = request.name and sheets.name(request.name)
         form = queries.SaveEnemy(name=name, stats=stats[: limits.STAT_LINE], ruleset=ruleset)
         return dialogs.sheet_form(form, "Save an enemy")
-    read = partial(_read_enemy, request, ruleset, here.world.bestiary)
-    entry, card = await workers.in_thread(here.caller.user, read)
-    await ctx.tables.bestiary.save(here.caller.user, [entry], confirmed=request.confirmed)
-    return card
+    author, name = here.caller.user, sheets.name(request.name)
+    old = next((e for e in here.world.bestiary if _is(e, name, ruleset) and not e.encounter), None)
+    made = await workers.in_thread(author, partial(_read_enemy, request, name, ruleset, old))
+    if old and not request.confirmed:
+        form = RawRequest.of(replace(request, ruleset=ruleset, confirmed=True), "keep")
+        ways = [Choice("false", "Replace"), Choice("true", "Keep the rest")]
+        return review.replacing(old.name, made, await ctx.save_draft(Draft(form, choices=ways)))
+    await ctx.tables.bestiary.save(author, [_entry(name, made)], confirmed=request.confirmed)
+    shown = sheets.report(name, made, enemy=True)
+    return await workers.in_thread(author, partial(review.saved, shown, "Saved to your bestiary: "))
 
 
-def _read_enemy(
-    request: queries.SaveEnemy, ruleset: str, own: Sequence[Entry]
-) -> tuple[Entry, Card]:
-    name = sheets.name(request.name)
+def _read_enemy(request: queries.SaveEnemy, name: str, ruleset: str, old: Entry | None) -> Edited:
     made = edits.new_sheet(ruleset, name, request.stats, enemy=True)
-    replaced = [e for e in own if _is(e, name, ruleset) and not e.encounter]
-    gone = tuple(text for e in replaced for text in edits.missing(e.sheet, made.sheet))
-    shown = replace(sheets.report(name, made, enemy=True), removed=gone)
-    return Entry(name, made.sheet), review.saved(shown, "Saved to your bestiary: ")
+    if old is None:
+        return made
+    line = RULESETS[ruleset].implied(name, request.stats)
+    if request.keep:
+        # All that is dropped comes back, and each part that is given is a correction.
+        whole = edits.restore(old.sheet, old.dropped, enemy=True)
+        old = replace(old, sheet=whole.sheet, dropped=whole.dropped)
+        return losses.edit(old, edits.Edit(add=request.stats), enemy=True)
+    return losses.after(old, made, edits.Edit(stats=line), enemy=True)
+
+
+def _entry(name: str, made: Edited) -> Entry:
+    return Entry(name, made.sheet, dropped=made.dropped, replaced=made.replaced)
 
 
 async def _save_encounter(
@@ -83,11 +99,17 @@ async def settle(ctx: RequestContext, request: queries.SettleEntry) -> Card:
     entry = await by_token(ctx, request.entry)
     if entry.encounter:
         return cards.enemy(entry)
-    author, edit = ctx.origin.caller.user, edits.Edit(add=request.add, settle=request.settle)
-    made = await workers.in_thread(author, partial(edits.apply, entry.sheet, edit, enemy=True))
-    if made.sheet != entry.sheet:
-        changed = [Entry(entry.name, made.sheet)]
-        await ctx.tables.bestiary.save(author, changed, confirmed=True)
+    author = ctx.origin.caller.user
+    if request.keep:
+        work = partial(losses.recover, entry, request.keep, enemy=True)
+    elif request.add or request.settle:
+        edit = edits.Edit(add=request.add, settle=request.settle, built=request.built)
+        work = partial(losses.edit, entry, edit, enemy=True)
+    else:
+        work = partial(losses.as_it_is, entry)
+    made = await workers.in_thread(author, work)
+    if (made.sheet, made.dropped) != (entry.sheet, entry.dropped):
+        await ctx.tables.bestiary.save(author, [_entry(entry.name, made)], confirmed=True)
     return review.saved(sheets.report(entry.name, made, enemy=True))
 
 
@@ -102,17 +124,30 @@ async def read_import(
 
 
 async def import_enemies(ctx: RequestContext, request: queries.ImportEnemies) -> Card:
-    entries, bestiary = request.entries, ctx.tables.bestiary
-    await bestiary.save(ctx.origin.caller.user, entries, confirmed=request.confirmed)
-    shown = [
-        SheetRead(entry.name, (), "", entry.sheet.max_hp, entry.sheet, enemy=True)
-        for entry in entries
-        if not entry.encounter
-    ]
+    entries, bestiary, author = request.entries, ctx.tables.bestiary, ctx.origin.caller.user
+    held = await bestiary.entries(author) if request.confirmed else []
+    entries, shown = await workers.in_thread(author, partial(_in_place_of, held, entries))
+    await bestiary.save(author, entries, confirmed=request.confirmed)
     if len(entries) == 1:
         return review.saved(shown[0], "Imported: ") if shown else cards.enemy(entries[0])
     draw = partial(review.imported, shown, [entry.name for entry in entries if entry.encounter])
     return await workers.in_thread(ctx.origin.caller.user, draw)
+
+
+def _in_place_of(
+    held: Sequence[Entry], imported: Sequence[Entry]
+) -> tuple[tuple[Entry, ...], list[SheetRead]]:
+    """Return the imported entries, each with what its namesake loses, and the enemies' reports."""
+    enemies_held = {(e.sheet.ruleset, names.key(e.name)): e for e in held if not e.encounter}
+    entries, shown = [], []
+    for entry in imported:
+        made = Edited(entry.sheet)
+        if not entry.encounter:
+            if old := enemies_held.get((entry.sheet.ruleset, names.key(entry.name))):
+                made = losses.overwritten(old, entry.sheet, enemy=True)
+            shown.append(sheets.report(entry.name, made, enemy=True))
+        entries.append(replace(entry, dropped=made.dropped, replaced=made.replaced))
+    return tuple(entries), shown
 
 
 async def list_enemies(ctx: RequestContext, request: queries.ListEnemies) -> Card:
@@ -138,7 +173,8 @@ async def show(ctx: RequestContext, request: queries.ShowEnemy) -> Card:
     entry = _find(request.name, known, here.table.ruleset)
     if entry not in own:
         await require_readable(ctx, here, entry)
-    return cards.enemy(entry, own=entry in own)
+    edited = sheets.report(entry.name, losses.as_it_is(entry), enemy=True)
+    return cards.enemy(entry, own=entry in own, edited=edited)
 
 
 def _may_read(here: ActionContext) -> bool:
@@ -167,6 +203,10 @@ async def delete(ctx: RequestContext, request: queries.DeleteEnemy) -> Card:
     if not request.confirmed:
         entry = _find(request.name, here.world.bestiary, here.table.ruleset)
         question = f"Delete {entry.name} ({entry.sheet.ruleset}) from your bestiary?"
+        using = partial(_encounters_with, entry, here.world.bestiary)
+        if found := await workers.in_thread(here.caller.user, using):
+            kind = "encounter" if len(found) == 1 else "encounters"
+            question += f" It is in your {kind} {names.listed(found)}."
         raise Unconfirmed(question, "Delete", name=entry.name, ruleset=entry.sheet.ruleset)
     for entry in here.world.bestiary:
         if _is(entry, request.name, request.ruleset):
@@ -175,7 +215,22 @@ async def delete(ctx: RequestContext, request: queries.DeleteEnemy) -> Card:
     raise Refusal(f"{request.name} is already gone. /bestiary list shows what is left.")
 
 
+def _encounters_with(enemy: Entry, own: Sequence[Entry]) -> list[Entry]:
+    table = Table(ruleset=enemy.sheet.ruleset)
+    known = enemies.known(table, own)
+    single = [entry for entry in known if not entry.encounter]
+
+    def lists_it(listed: str) -> bool:
+        with suppress(Refusal):
+            return any(group.entry is enemy for group in enemy_lists.read_groups(listed, single))
+        # Another of its enemies may be gone already.
+        return "," in listed and any(map(lists_it, listed.split(",")[: limits.COMBATANTS]))
+
+    return [entry for entry in known if entry.encounter and lists_it(entry.encounter)]
+
+
 async def export(ctx: RequestContext, request: queries.ExportEnemies) -> Card:
     if not (entries := await ctx.tables.bestiary.entries(ctx.origin.caller.user)):
         raise Refusal(_EMPTY)
-    return await files.export(ctx, entries, "bestiary", request.format, enemy=True)
+    card = await files.export(ctx, entries, "bestiary", request.format, enemy=True)
+    return cards.without_portraits(card) if any(entry.portrait for entry in entries) else card

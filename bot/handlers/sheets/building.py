@@ -59,7 +59,7 @@ async def ability(ctx: RequestContext, request: queries.BuildAbility) -> Card | 
         quoted = '"{}"'.format(names.clean(request.name).replace('"', "'"))
         line = progress.line.replace("{}", quoted, 1)
         written = edits.missing(rules.amend(owner.sheet, line, enemy=enemy).sheet, owner.sheet)
-        return Resume(replace(edit, add="; ".join(written) or line), ctx.origin.receipt)
+        return Resume(replace(edit, add="; ".join(written) or line, built=True), ctx.origin.receipt)
     if request.naming:
         return builder.name_form(state, "Name the ability")
     return builder.ability(state, heading, progress)

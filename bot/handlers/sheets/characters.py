@@ -1,13 +1,12 @@
 """Characters' sheets: showing, listing, exporting, and the forms that edit them."""
 
-from functools import partial
-
 import discord
 
 from bot import queries
 from bot.combat import actions, lookup
 from bot.combat.context import ActionContext
 from bot.combat.management import characters
+from bot.combat.management.sheets import report
 from bot.combat.table import Combatant, Table
 from bot.combat.views.table_view import combatant_view
 from bot.handlers.context import RequestContext
@@ -15,7 +14,7 @@ from bot.handlers.sheets import files
 from bot.refusal import Refusal
 from bot.render import dialogs, sheets
 from bot.render.card import Card, Modal
-from bot.rulesets import RULESETS
+from bot.rulesets import RULESETS, losses
 from bot.rulesets.catalog import Entry
 from bot.service import workers
 
@@ -43,7 +42,12 @@ async def show(ctx: RequestContext, request: queries.ShowCharacter) -> Card:
     pc = _readable(here, request.character)
     again = queries.ShowCharacter(character=pc.id, page=request.page)
     editable = pc.owner == here.caller.user or here.is_gm
-    draw = partial(sheets.character, combatant_view(here.table, pc), again, editable=editable)
+
+    def draw() -> Card:
+        edited = report(pc.name, losses.as_it_is(pc), enemy=False, combatant=pc.id)
+        seen = combatant_view(here.table, pc)
+        return sheets.character(seen, again, editable=editable, edited=edited)
+
     return await workers.in_thread(here.caller.user, draw, workers.cost_of_writing([pc.sheet]))
 
 
@@ -59,7 +63,8 @@ async def export(ctx: RequestContext, request: queries.ExportCharacters) -> Card
     elif not (chosen := [pc for _, pc in await _mine(ctx, (await ctx.look()).table)]):
         raise Refusal("You have no character in this server. Make one with /character create.")
     entries = [Entry(pc.name, pc.sheet) for pc in chosen]
-    return await files.export(ctx, entries, "characters", enemy=False)
+    card = await files.export(ctx, entries, "characters", enemy=False)
+    return sheets.without_portraits(card) if any(pc.portrait for pc in chosen) else card
 
 
 async def new_form(ctx: RequestContext, request: queries.NewCharacterForm) -> Modal:

@@ -13,8 +13,7 @@ from bot.handlers.sheets import bestiary
 from bot.refusal import Refusal
 from bot.render import review
 from bot.render.card import Card
-from bot.rulesets import RULESETS
-from bot.rulesets.edits import Edited
+from bot.rulesets import RULESETS, losses
 from bot.service import workers
 
 
@@ -24,7 +23,7 @@ async def owned(
     """Return the sheet that a request is about. Refuses anyone who may not edit it."""
     if request.entry:
         entry = await bestiary.by_token(ctx, request.entry)
-        return sheets.report(entry.name, Edited(entry.sheet), enemy=True)
+        return sheets.report(entry.name, losses.as_it_is(entry), enemy=True)
     here = await ctx.look(roster=True)
     if request.target:
         here.require_gm()
@@ -34,7 +33,7 @@ async def owned(
             found = characters.editable(here, request.character)
         except lookup.Elsewhere as away:
             found = away.character
-    made = Edited(found.sheet, dropped=found.dropped)
+    made = losses.as_it_is(found)
     return sheets.report(found.name, made, enemy=found.is_enemy, combatant=found.id)
 
 

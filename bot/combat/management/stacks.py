@@ -1,0 +1,79 @@
+"""More of what someone has already adds to it, where an edit would replace it."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot import limits, names
+from bot.combat.table import Combatant
+from bot.rulesets import RULESETS, AnySheet, edits, losses
+from bot.rulesets.edits import Edit, Edited
+from bot.rulesets.sheet import Ability, Item
+
+
+def twins(sheet: AnySheet, given: AnySheet) -> list[str]:
+    """Return the weapons, as written, that stay beside a given one: a second dagger is a pair."""
+    same = {w.name for w in sheet.weapons if w in given.weapons and not w.special}
+    # A power that is a weapon is known once.
+    same -= {*getattr(sheet, "powers", ())}
+    parts = RULESETS[sheet.ruleset].parts(sheet) if same else ()
+    return [part.text for part in parts if part.name in same]
+
+
+def gained(pc: Combatant, made: Edited, line: str, given: AnySheet) -> Edited:
+    """Return `made` with its stacks topped up, which is no loss. `given` is `line` by itself."""
+    grown = set(edits.missing(pc.sheet, made.sheet)) - set(replaced(pc, made.sheet))
+    made = losses.after(pc, made, Edit(add=line), enemy=pc.is_enemy)
+    if grown.issuperset(made.removed):
+        made = made._replace(replaced=pc.replaced, removed=())
+    return made._replace(sheet=_topped_up(pc, made.sheet, given))
+
+
+def _abilities(sheet: AnySheet) -> dict[str, Ability]:
+    return {names.key(ability.name): ability for ability in sheet.all_abilities}
+
+
+def _alike(one: Ability, other: Ability | None) -> bool:
+    return other is not None and replace(one, uses=0) == replace(other, name=one.name, uses=0)
+
+
+def _left(pc: Combatant, ability: Ability) -> int:
+    return max(ability.uses - pc.spent.get(names.key(ability.name), 0), 0)
+
+
+def replaced(pc: Combatant, new: AnySheet) -> list[str]:
+    """Return the parts that they would lose, other than the used up and the topped up."""
+    now = _abilities(new)
+    spared = {names.key(item.name) for item in pc.sheet.items} | {
+        key
+        for key, had in _abilities(pc.sheet).items()
+        if had.uses and (_alike(had, now.get(key)) or not _left(pc, had))
+    }
+    gone = edits.missing(pc.sheet, new)
+    parts = RULESETS[new.ruleset].parts(pc.sheet)
+    return [part.text for part in parts if part.text in gone and names.key(part.name) not in spared]
+
+
+def _topped_up(pc: Combatant, new: AnySheet, given: AnySheet) -> AnySheet:
+    """Return `new` with what was left of each stack added, and count its uses afresh."""
+    had = _abilities(pc.sheet)
+    fresh = {key for key, ability in _abilities(given).items() if ability.uses}
+    # A potion that they know may be given by its name alone.
+    fresh |= {names.key(item.name) for item in given.items if item.name in given.unsure}
+    left = {key: _left(pc, had[key]) for key in fresh & had.keys()}
+    pc.spent = {key: spent for key, spent in pc.spent.items() if key not in fresh}
+    carried = {names.key(item.name): item.count for item in pc.sheet.items}
+    more = {names.key(item.name) for item in given.items}
+
+    def ability(it: Ability) -> Ability:
+        if (key := names.key(it.name)) not in left or not _alike(it, had[key]):
+            return it
+        return replace(it, uses=min(it.uses + left[key], limits.NUMBER))
+
+    def item(it: Item) -> Item:
+        before = carried.get(key, 0) if (key := names.key(it.name)) in more else 0
+        return replace(it, count=min(it.count + before, limits.NUMBER))
+
+    weapons: Any = tuple(replace(w, ability=w.ability and ability(w.ability)) for w in new.weapons)
+    abilities, items = tuple(map(ability, new.abilities)), tuple(map(item, new.items))
+    return replace(new, weapons=weapons, abilities=abilities, items=items)
