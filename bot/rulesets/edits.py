@@ -11,6 +11,7 @@ from bot import limits, names
 from bot.refusal import Choice, Refusal
 from bot.rulesets import RULESETS, AnySheet, corrections
 from bot.rulesets.protocol import SheetPart
+from bot.rulesets.sheet import NAMELESS
 
 # The `settle` that answers every doubt about an item at once.
 ALL_CARRIED = "carried"
@@ -88,6 +89,7 @@ def only_carried(sheet: AnySheet) -> list[str]:
 def restore(sheet: AnySheet, parts: Sequence[str], *, enemy: bool) -> Edited:
     """Put dropped parts back. Those that no longer fit, such as a grip, stay dropped."""
     rules, left = RULESETS[sheet.ruleset], []
+    sheet = _with_nameless(sheet, parts, enemy)
     with suppress(Refusal):
         return Edited(rules.amend(sheet, "; ".join(parts), enemy=enemy).sheet if parts else sheet)
     # Namesakes go back together, or the second dagger would replace the first.
@@ -100,6 +102,20 @@ def restore(sheet: AnySheet, parts: Sequence[str], *, enemy: bool) -> Edited:
         except Refusal:
             left += texts
     return Edited(sheet, dropped=tuple(left))
+
+
+def _with_nameless(sheet: AnySheet, parts: Sequence[str], enemy: bool) -> AnySheet:
+    """Put a weapon with no name back in hand. Read on top, it would be another weapon's damage."""
+    rules = RULESETS[sheet.ruleset]
+    if sheet.weapons[0].given_name and len(sheet.weapons) < limits.WEAPONS:
+        for text in parts:
+            with suppress(Refusal):
+                alone = rules.amend(None, text, enemy=enemy).sheet
+                if SheetPart(NAMELESS, text) in rules.parts(alone) and not alone.traits:
+                    others = (weapon for weapon in sheet.weapons if weapon.name != NAMELESS)
+                    weapons: Any = (alone.weapons[0], *others)
+                    return replace(sheet, weapons=weapons)
+    return sheet
 
 
 def missing(sheet: AnySheet, other: AnySheet) -> list[str]:

@@ -5,6 +5,7 @@ another in its place.
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Protocol
 
 from bot import limits
@@ -71,7 +72,10 @@ def after(held: Holder, made: Edited, change: Edit, *, enemy: bool) -> Edited:
         spared = edits.dropped(whole, made.sheet, line, enemy)
         dropped = [text for text in dropped if text in spared]
     left_out = (*dropped, *absent(unfitting, made.sheet))[:_MOST_DROPPED]
-    return _noting(made._replace(dropped=left_out), whole, _less(lost, dropped), held.replaced)
+    # A part may have given way to a dropped one of its name, and so not be in `whole`.
+    covered = absent(_displaced(held.sheet, whole, enemy), made.sheet) if held.dropped else []
+    gone = [*_less(lost, dropped), *covered]
+    return _noting(made._replace(dropped=left_out), whole, gone, held.replaced)
 
 
 def overwritten(held: Holder, sheet: AnySheet, *, enemy: bool) -> Edited:
@@ -88,20 +92,35 @@ def recover(held: Holder, token: str, *, enemy: bool) -> Edited:
         return _noting(Edited(old), old, held.dropped, held.replaced)._replace(removed=())
     if held.dropped and token == keep_token(held.dropped):
         made = _restored(old, held.dropped, enemy)
-        # A default that gives way to what was dropped is no loss.
-        blank = rules.without(old, rules.parts(old), enemy=enemy)
-        return _noting(made, old, absent(edits.missing(old, made.sheet), blank), held.replaced)
+        return _noting(made, old, _displaced(old, made.sheet, enemy), held.replaced)
     parts = next((parts for parts in held.replaced if put_back_token(parts) == token), None)
     if parts is None or not absent(parts, old):
         raise Refusal("The sheet has changed since. Its newest card offers what can be put back.")
     sheet, _, unfitting, *_ = _restored(old, parts, enemy)
     # A name may have become another kind of thing, as a guessed trait becomes a weapon.
-    back = {part.name for part in rules.parts(sheet) if part.text in parts}
+    back = _names([text for text in parts if text not in unfitting], old, enemy)
     if others := [p for p in rules.parts(sheet) if p.name in back and p.text not in parts]:
         sheet = rules.without(sheet, others, enemy=enemy)
+        sheet = edits.restore(sheet, parts, enemy=enemy).sheet
     earlier = [it for it in (unfitting, *held.replaced) if it and it != parts]
     made = Edited(sheet, dropped=tuple(absent(held.dropped, sheet)))
     return _noting(made, old, edits.missing(old, sheet), earlier)
+
+
+def _names(texts: Iterable[str], sheet: AnySheet, enemy: bool) -> set[str]:
+    """Return the names of these parts, in the sheet's game."""
+    rules, found = RULESETS[sheet.ruleset], set[str]()
+    for text in texts:
+        with suppress(Refusal):
+            alone = rules.amend(None, text, enemy=enemy).sheet
+            found |= {part.name for part in rules.parts(alone) if part.text == text}
+    return found
+
+
+def _displaced(old: AnySheet, new: AnySheet, enemy: bool) -> list[str]:
+    """Return the parts of `old` that `new` lacks. A default, such as Level 1, is no loss."""
+    rules = RULESETS[old.ruleset]
+    return absent(edits.missing(old, new), rules.without(old, rules.parts(old), enemy=enemy))
 
 
 def _restored(sheet: AnySheet, parts: Sequence[str], enemy: bool) -> Edited:

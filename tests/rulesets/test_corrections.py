@@ -71,6 +71,7 @@ def pressed(entry, token):
         ("froth", "Level 3; HP 20; mace +1", {"stats": "Level 2; HP 9; mace"}),
         ("froth", "Urumi +3", {"add": "Urumi damage 2"}),
         ("froth", "Urumi +3", {"settle": edits.token("item Urumi")}),
+        ("froth", "potion", {"settle": edits.token("potion (ally, heal 5, 1 use)")}),
         ("froth", "bedroll; lucky coin", {"settle": edits.ALL_CARRIED}),
         ("dt", "MWP 6; leather; Sneak", {"add": "MWP 2; plate", "remove": "Sneak"}),
     ],
@@ -103,3 +104,10 @@ def test_what_is_kept_of_a_long_run_of_edits_is_bounded():
     for n in range(15):
         entry = edited(entry, add=f"HP {20 + n}")
     assert entry.replaced == tuple((f"HP {n}",) for n in range(33, 23, -1))
+
+
+def test_a_weapon_with_no_name_is_put_back_beside_the_others():
+    old = Entry("Imp", amend("dt", "HP 8; damage 3; Bite damage 5", enemy=True))
+    new = held(losses.edit(old, Edit(remove="attack"), enemy=True))
+    token = losses.put_back_token(new.replaced[0])
+    assert losses.recover(new, token, enemy=True).sheet == old.sheet

@@ -45,9 +45,9 @@ async def save(ctx: RequestContext, request: queries.SaveEnemy) -> Card | Modal:
     old = next((e for e in here.world.bestiary if _is(e, name, ruleset) and not e.encounter), None)
     made = await workers.in_thread(author, partial(_read_enemy, request, name, ruleset, old))
     if old and not request.confirmed:
-        form = RawRequest.of(replace(request, ruleset=ruleset, confirmed=True), "keep")
+        asked = RawRequest.of(replace(request, ruleset=ruleset, confirmed=True), "keep")
         ways = [Choice("false", "Replace"), Choice("true", "Keep the rest")]
-        return review.replacing(old.name, made, await ctx.save_draft(Draft(form, choices=ways)))
+        return review.replacing(old.name, made, await ctx.save_draft(Draft(asked, choices=ways)))
     await ctx.tables.bestiary.save(author, [_entry(name, made)], confirmed=request.confirmed)
     shown = sheets.report(name, made, enemy=True)
     return await workers.in_thread(author, partial(review.saved, shown, "Saved to your bestiary: "))
