@@ -88,7 +88,7 @@ def give(ctx: ActionContext, action: Give) -> None:
                 f"That replaces {pc.name}'s {'; '.join(lost)}. To keep both, give another name.",
                 "Replace",
             )
-        sheets.take(pc, stacks.gained(pc, Edited(new), line, given))
+        sheets.take(pc, stacks.gained(pc, Edited(new), line, given, lost))
         if pc in receivers[:_MOST_ASKED]:
             sheets.ask_about(ctx, pc, given.unsure)
         ctx.emit(Received(pc.who, "; ".join(typed for typed, _ in parts)))

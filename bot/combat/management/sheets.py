@@ -72,7 +72,8 @@ def edited(ctx: ActionContext, combatant: Combatant, action: SheetEdit) -> Edite
     elif action.built and action.add:
         given = RULESETS[combatant.sheet.ruleset].amend(None, action.add, enemy=enemy).sheet
         made = edits.apply(combatant.sheet, edit, enemy=enemy)
-        made = stacks.gained(combatant, made, action.add, given)
+        lost = stacks.replaced(combatant, made.sheet)
+        made = stacks.gained(combatant, made, action.add, given, lost)
     else:
         made = losses.edit(combatant, edit, enemy=enemy)
     show(ctx, combatant, made)

@@ -1,5 +1,6 @@
 """More of what someone has already adds to it, where an edit would replace it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,11 +21,14 @@ def twins(sheet: AnySheet, given: AnySheet) -> list[str]:
     return [part.text for part in parts if part.name in same]
 
 
-def gained(pc: Combatant, made: Edited, line: str, given: AnySheet) -> Edited:
-    """Return `made` with its stacks topped up, which is no loss. `given` is `line` by itself."""
-    grown = set(edits.missing(pc.sheet, made.sheet)) - set(replaced(pc, made.sheet))
-    made = losses.after(pc, made, Edit(add=line), enemy=pc.is_enemy)
-    if grown.issuperset(made.removed):
+def gained(pc: Combatant, made: Edited, line: str, given: AnySheet, lost: Sequence[str]) -> Edited:
+    """Return `made` with its stacks topped up, which is no loss.
+
+    `given` is the added `line` read by itself, and `lost` is what `replaced` finds.
+    """
+    if lost or pc.dropped:
+        made = losses.after(pc, made, Edit(add=line), enemy=pc.is_enemy)
+    if not lost and not set(made.removed) & set(pc.dropped):
         made = made._replace(replaced=pc.replaced, removed=())
     return made._replace(sheet=_topped_up(pc, made.sheet, given))
 
