@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from bot import limits, names
 from bot.refusal import Choice, Refusal
-from bot.rulesets import RULESETS, AnySheet, corrections
+from bot.rulesets import RULESETS, AnySheet
+from bot.rulesets.held_names import in_held_names
 from bot.rulesets.protocol import SheetPart
 from bot.rulesets.sheet import NAMELESS
 
@@ -51,6 +52,10 @@ def new_sheet(ruleset: str, name: str, line: str, *, enemy: bool) -> Edited:
 
 def apply(old: AnySheet, edit: Edit, *, enemy: bool) -> Edited:
     rules = RULESETS[old.ruleset]
+    if edit.built:
+        return Edited(*rules.amend(old, edit.add, enemy=enemy))
+    if edit.add and not (edit.stats or edit.remove):
+        edit = edit._replace(add=in_held_names(old, edit.add, enemy=enemy))
     sheet, parts, left_out, *_ = Edited(old)
     if edit.stats:
         sheet, parts = rules.amend(None, edit.stats, enemy=enemy)
@@ -60,8 +65,7 @@ def apply(old: AnySheet, edit: Edit, *, enemy: bool) -> Edited:
         sheet = rules.without(sheet, _named(edit.remove, rules.parts(sheet)), enemy=enemy)
     if edit.add:
         kept = sheet.weapons
-        adding = rules.amend if edit.built else corrections.add
-        sheet, added = adding(sheet, edit.add, enemy=enemy)
+        sheet, added = rules.amend(sheet, edit.add, enemy=enemy)
         parts += added
         if left_out:
             left_out = tuple(t for t in dropped(old, sheet, edit.add, enemy) if t in left_out)

@@ -15,19 +15,11 @@ async def saved(gm, name="Boss"):
     return (await gm.slash("bestiary save", name=name)).form["stats"]
 
 
-@pytest.mark.parametrize(
-    ("had", "add", "now"),
-    [
-        ("sword +1", "sword damage 4", '"sword" (+1) Base DMG 4'),
-        ("Quick +1 defense", "Quick +3", "Quick (+3) defense"),
-        ("Urumi Base DMG 3", "Urumi +2", "Urumi (+2) Base DMG 3"),
-    ],
-)
-async def test_only_the_number_that_was_given_changes(ann, had, add, now):
-    await ann.slash("character create", name="Vel", stats=had)
+async def test_a_replaced_part_is_put_back(ann):
+    await ann.slash("character create", name="Vel", stats="sword +1")
     before = await line(ann)
-    await ann.slash("character edit", add=add)
-    assert await line(ann) == f"Level 1; {now}"
+    await ann.slash("character edit", add="sword +3")
+    assert await line(ann) == "Level 1; sword (+3)"
     await ann.click("Put back")
     assert await line(ann) == before
 

@@ -10,8 +10,9 @@ from bot.combat.events import Advanced, Received, XpAwarded
 from bot.combat.management import sheets, stacks
 from bot.combat.table import Combatant
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
-from bot.rulesets import RULESETS, corrections
+from bot.rulesets import RULESETS
 from bot.rulesets.edits import Edited
+from bot.rulesets.held_names import in_held_names
 
 _AWARDS = [Choice(str(xp), f"{xp} XP") for xp in range(1, 6)]
 # Each is a card of its own. `/character show` asks about the others.
@@ -74,7 +75,7 @@ def give(ctx: ActionContext, action: Give) -> None:
         if pc.cup:
             raise Refusal(f"{pc.name} is under the cup, and stays as they are until /checkvitals.")
         rules = RULESETS[pc.sheet.ruleset]
-        line = corrections.in_held_names(pc.sheet, action.item, enemy=False)
+        line = in_held_names(pc.sheet, action.item, enemy=False)
         given = rules.amend(None, line, enemy=False).sheet
         new, parts = rules.amend(pc.sheet, line, enemy=False)
         if not parts:
