@@ -1,7 +1,7 @@
 """One edit of a sheet, in any game: a new line, parts added or removed, or a doubt settled."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -10,7 +10,9 @@ from msgspec.structs import replace
 from bot import limits, names
 from bot.refusal import Choice, Refusal
 from bot.rulesets import RULESETS, AnySheet
+from bot.rulesets.held_names import in_held_names
 from bot.rulesets.protocol import SheetPart
+from bot.rulesets.sheet import NAMELESS
 
 # The `settle` that answers every doubt about an item at once.
 ALL_CARRIED = "carried"
@@ -23,6 +25,8 @@ class Edit(NamedTuple):
     remove: str = ""
     add: str = ""
     settle: str = ""
+    # `add` is complete, as pickers make it, and so keeps nothing of a namesake.
+    built: bool = False
 
 
 class Edited(NamedTuple):
@@ -31,6 +35,9 @@ class Edited(NamedTuple):
     parts: tuple[tuple[str, str], ...] = ()
     # The old sheet's parts that a new line left out, as opposed to replaced.
     dropped: tuple[str, ...] = ()
+    # What each of the latest edits replaced or removed, newest first, and what this one did.
+    replaced: tuple[tuple[str, ...], ...] = ()
+    removed: tuple[str, ...] = ()
 
 
 def token(*texts: str) -> str:
@@ -45,7 +52,11 @@ def new_sheet(ruleset: str, name: str, line: str, *, enemy: bool) -> Edited:
 
 def apply(old: AnySheet, edit: Edit, *, enemy: bool) -> Edited:
     rules = RULESETS[old.ruleset]
-    sheet, parts, left_out = Edited(old)
+    if edit.built:
+        return Edited(*rules.amend(old, edit.add, enemy=enemy))
+    if edit.add and not (edit.stats or edit.remove):
+        edit = edit._replace(add=in_held_names(old, edit.add, enemy=enemy))
+    sheet, parts, left_out, *_ = Edited(old)
     if edit.stats:
         sheet, parts = rules.amend(None, edit.stats, enemy=enemy)
         sheet = replace(sheet, xp=old.xp)
@@ -79,9 +90,12 @@ def only_carried(sheet: AnySheet) -> list[str]:
     return [item.name for item in sheet.items if item.name in sheet.unsure]
 
 
-def restore(sheet: AnySheet, parts: Iterable[str], *, enemy: bool) -> Edited:
+def restore(sheet: AnySheet, parts: Sequence[str], *, enemy: bool) -> Edited:
     """Put dropped parts back. Those that no longer fit, such as a grip, stay dropped."""
     rules, left = RULESETS[sheet.ruleset], []
+    sheet = _with_nameless(sheet, parts, enemy)
+    with suppress(Refusal):
+        return Edited(rules.amend(sheet, "; ".join(parts), enemy=enemy).sheet if parts else sheet)
     # Namesakes go back together, or the second dagger would replace the first.
     copies: dict[str, list[str]] = {}
     for text in parts:
@@ -92,6 +106,20 @@ def restore(sheet: AnySheet, parts: Iterable[str], *, enemy: bool) -> Edited:
         except Refusal:
             left += texts
     return Edited(sheet, dropped=tuple(left))
+
+
+def _with_nameless(sheet: AnySheet, parts: Sequence[str], enemy: bool) -> AnySheet:
+    """Put a weapon with no name back in hand. Read on top, it would be another weapon's damage."""
+    rules = RULESETS[sheet.ruleset]
+    if sheet.weapons[0].given_name and len(sheet.weapons) < limits.WEAPONS:
+        for text in parts:
+            with suppress(Refusal):
+                alone = rules.amend(None, text, enemy=enemy).sheet
+                if SheetPart(NAMELESS, text) in rules.parts(alone) and not alone.traits:
+                    others = (weapon for weapon in sheet.weapons if weapon.name != NAMELESS)
+                    weapons: Any = (alone.weapons[0], *others)
+                    return replace(sheet, weapons=weapons)
+    return sheet
 
 
 def missing(sheet: AnySheet, other: AnySheet) -> list[str]:
@@ -112,7 +140,8 @@ def dropped(old: AnySheet, new: AnySheet, line: str, enemy: bool) -> tuple[str, 
     except Refusal:
         replaced = {part.name for part in rules.parts(new)}
         kept = [part for part in rules.parts(old) if part.name not in replaced]
-    return tuple(text for text in missing(old, new) if text in {part.text for part in kept})
+    spared = {part.text for part in kept}
+    return tuple(text for text in missing(old, new) if text in spared)
 
 
 def _named(text: str, parts: Sequence[SheetPart]) -> list[SheetPart]:
