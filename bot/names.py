@@ -16,10 +16,12 @@ from bot.refusal import Choice, Refusal, Unclear
 
 # Emoji and several scripts need these; every other format character can hide or reorder text.
 _JOINERS = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")
+_COLORS = re.compile("\x1b\\[[0-9;]*m")
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
-_IGNORED = re.compile(
-    "[\\s\\-_'\"`´‘’‚‛“”„ʼ′‐-―−\u0300-\u036f\u200c\u200d\ufe00-\ufe0f]+",
-)
+_IGNORED = re.compile("[\\s\\-_'\"`´‘’‚‛“”„ʼ′‐-―−\u200c\u200d\ufe00-\ufe0f]+")
+_ACCENTS = re.compile("[\u0300-\u036f]+")
+# Taken apart, the quote ´ is a space and an accent, and a Turkish İ in lower case keeps its dot.
+_NO_ACCENT = re.compile("(?<= )[\u0300-\u036f]+|(?<=i)\u0307")
 # Letters whose accent Unicode does not take apart.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _CLOSE_ENOUGH = 70
@@ -50,9 +52,9 @@ N = TypeVar("N", bound=Named)
 
 
 def one_line(text: str) -> str:
-    """Drop control and invisible characters, and put what is left on one line."""
+    """Drop terminal colors and control and invisible characters, and put the rest on one line."""
     if not text.isascii() or not text.isprintable():
-        printable = "".join(map(_printable, text))
+        printable = "".join(map(_printable, _COLORS.sub("", text)))
         text = _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), printable)
     return " ".join(text.split())
 
@@ -75,16 +77,26 @@ def clean(text: str, what: str = "A name") -> str:
     return name
 
 
+def spelling(text: str) -> str:
+    """Return what tells one name from another: all but its case, spacing, hyphens and quotes."""
+    return _spelling(text[: 4 * limits.NAME])
+
+
+@lru_cache(maxsize=4096)
+def _spelling(text: str) -> str:
+    # Twice, because taking a character apart can yield a capital.
+    apart = unicodedata.normalize("NFKD", one_line(text).casefold()).casefold()
+    return unicodedata.normalize("NFC", _IGNORED.sub("", _NO_ACCENT.sub("", apart)))
+
+
 def key(text: str) -> str:
-    """What is left of a name once case, accents, spacing, hyphens and quotes are set aside."""
+    """Return what a name is looked up by: its `spelling` without the accents."""
     return _key(text[: 4 * limits.NAME])
 
 
 @lru_cache(maxsize=4096)
 def _key(text: str) -> str:
-    # Twice, because taking a character apart can yield a capital, and a quote a bare accent.
-    plain = unicodedata.normalize("NFKD", one_line(text).casefold()).casefold()
-    return _IGNORED.sub("", plain).translate(_PLAIN)
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", _spelling(text))).translate(_PLAIN)
 
 
 def unnamed(mention: re.Match[str]) -> str:
@@ -104,16 +116,40 @@ def quoted(text: str) -> str:
 
 
 def matches(text: str, things: Sequence[N]) -> list[N]:
-    """The things called exactly `text`, else those whose names start with it."""
+    """Return the things called `text`, else those whose names start with it.
+
+    Accents count only where they tell things apart: "Mu" fits both Mù and Mủ, and "Mù" fits one.
+    """
     wanted = key(text)
-    exact = [thing for thing in things if key(thing.name) == wanted]
-    return exact or starting(text, things)
+    alike = [thing for thing in things if key(thing.name) == wanted]
+    if exact := [thing for thing in alike if spelling(thing.name) == spelling(text)]:
+        return exact
+    begun = starting(text, things)
+    if not alike:
+        return begun
+    # With its accents in doubt, it may as well mean one of a mob: "Mu" fits Mù and Mủ 1.
+    others = {spelling(thing.name) for thing in alike}
+    mob = [
+        thing
+        for thing in begun
+        if key(thing.name)[len(wanted) :].isdigit()
+        and spelling(thing.name).rstrip("0123456789") not in others
+    ]
+    return _as_accented(text, alike + mob)
 
 
 def starting(text: str, things: Sequence[N]) -> list[N]:
     """The things whose names are `text` or start with it."""
     wanted = key(text)
-    return [thing for thing in things if wanted and _starts(key(thing.name), wanted)]
+    return _as_accented(text, [it for it in things if wanted and _starts(key(it.name), wanted)])
+
+
+def _as_accented(text: str, found: list[N]) -> list[N]:
+    """Return those that start with the accents that were typed, or all if none does."""
+    typed = spelling(text)
+    if unicodedata.normalize("NFD", typed) == key(text):
+        return found
+    return [thing for thing in found if spelling(thing.name).startswith(typed)] or found
 
 
 def _starts(name: str, prefix: str) -> bool:

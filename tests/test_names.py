@@ -71,6 +71,7 @@ def test_a_doubtful_name_gets_a_picker_when_there_is_a_field_to_fill():
         ("  Sir\nRobin\x00 ", "Sir Robin"),
         ("\u202eevil\u200b", "evil"),
         ("👩\u200d🚀", "👩\u200d🚀"),
+        ("\x1b[32mHob\x1b[0m", "Hob"),
         ("`@everyone", "`@everyone"),
     ],
 )
@@ -115,3 +116,27 @@ def test_a_list_is_split_between_names_and_never_inside_one(parts, between):
 def test_an_endless_list_is_refused_and_not_cut_short():
     with pytest.raises(Refusal, match="too long"):
         names.split("Dan," * 1000, THINGS)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cast", "found"),
+    [
+        ("mù", ["Mù", "Mủ"], ["Mù"]),
+        ("mu\u0309", ["Mù", "Mủ"], ["Mủ"]),
+        ("mu", ["Mù", "Mủ"], ["Mù", "Mủ"]),
+        ("mu", ["Mu", "Mủ"], ["Mu"]),
+        ("mù", ["Mù 1", "Mù 2", "Mủ"], ["Mù 1", "Mù 2"]),
+        ("mu", ["Mù", "Mủ 1"], ["Mù", "Mủ 1"]),
+        ("mủ", ["Mù Lòa", "Mủ Độc"], ["Mủ Độc"]),
+        ("zoë", ["Zoe"], ["Zoe"]),
+        ("bjørn", ["Bjorn", "Bjørn"], ["Bjørn"]),
+        ("мой", ["Мои", "Мой"], ["Мой"]),
+    ],
+)
+def test_accents_count_where_they_tell_names_apart(typed, cast, found):
+    assert [thing.name for thing in names.matches(typed, [*map(Thing, cast)])] == found
+
+
+@pytest.mark.parametrize("same", [("K´thra", "k'thra"), ("İzel", "izel"), ("E\u0301 O", "é-o")])
+def test_case_quotes_and_spacing_make_no_new_name(same):
+    assert len({*map(names.spelling, same)}) == 1

@@ -303,7 +303,7 @@ def _own_named(ctx: ActionContext, text: str) -> Combatant:
     if theirs := _mentioned(text, among, "character at this table"):
         among = [pc for pc in theirs if ctx.table.get(pc.id)] or theirs
     found = names.matches(text, among)
-    if len({names.key(c.name) for c in found}) == 1 and all(c.id != text for c in among):
+    if len({names.spelling(c.name) for c in found}) == 1 and all(c.id != text for c in among):
         found = [c for c in found if c.owner == ctx.caller.user] or found
         among = [c for c in found if c.sheet.ruleset == ctx.table.ruleset] or found
     return one(text, among, "character", "character")
@@ -323,7 +323,7 @@ def part_of(text: str, things: Sequence[N], what: str, field: str = "") -> N:
     for thing in things:
         if token(thing) == text:
             return thing
-    distinct = list({names.key(thing.name): thing for thing in reversed(things)}.values())[::-1]
+    distinct = list({names.spelling(it.name): it for it in reversed(things)}.values())[::-1]
     return names.find(text, distinct, what=what, field=field)
 
 

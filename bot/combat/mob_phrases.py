@@ -102,19 +102,24 @@ def _has_no_plural(member: Combatant) -> bool:
 def _by_kind(among: Sequence[Combatant]) -> dict[str, list[Combatant]]:
     groups: dict[str, list[Combatant]] = {}
     for combatant in among:
-        groups.setdefault(names.key(kind(combatant)), []).append(combatant)
+        groups.setdefault(names.spelling(kind(combatant)), []).append(combatant)
     return groups
 
 
 def _of_kind(text: str, among: Sequence[Combatant], *, shortened: bool = False) -> list[Combatant]:
     """Return all of the one kind that `text` names, in the singular or the plural."""
-    groups, wanted = _by_kind(among), names.key(text)
-    if wanted in groups:
-        return groups[wanted]
-    found = [k for k, group in groups.items() if names.key(mobs.plural(kind(group[0]))) == wanted]
-    found = found or [*groups.keys() & map(names.key, singulars(text))]
-    if shortened and wanted and not found:
-        found = [k for k in groups if k.startswith(wanted)]
+    groups = _by_kind(among)
+    for form in (names.spelling, names.key):
+        wanted, singular = form(text), set(map(form, singulars(text)))
+        found = (
+            [k for k in groups if form(k) == wanted]
+            or [k for k, group in groups.items() if form(mobs.plural(kind(group[0]))) == wanted]
+            or [k for k in groups if form(k) in singular]
+        )
+        if found:
+            break
+    if shortened and not found:
+        found = [it.name for it in names.starting(text, [*map(names.Name, groups)])]
     return groups[found[0]] if len(found) == 1 else []
 
 

@@ -18,7 +18,7 @@ _DECODING_A_BYTE = 1e-8
 
 
 def _key(entry: Entry) -> tuple[str, str]:
-    return entry.sheet.ruleset, names.key(entry.name)
+    return entry.sheet.ruleset, names.spelling(entry.name)
 
 
 class Bestiary:

@@ -317,10 +317,10 @@ def _imports_elsewhere(
     """An import replaces a character's sheet at whichever table they are."""
     if not isinstance(action, actions.ImportCharacters):
         return {}
-    homes = {names.key(pc.name): channel for channel, pc in roster}
+    homes = {names.spelling(pc.name): channel for channel, pc in roster}
     shares: dict[int, list[catalog.Entry]] = {}
     for entry in action.entries:
-        if home := homes.get(names.key(entry.name)):
+        if home := homes.get(names.spelling(entry.name)):
             shares.setdefault(home, []).append(entry)
     return {
         home: actions.ImportCharacters(entries=tuple(entries), confirmed=action.confirmed)

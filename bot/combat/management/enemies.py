@@ -22,8 +22,8 @@ from bot.rulesets.protocol import Range
 def known(table: Table, bestiary: Sequence[catalog.Entry]) -> list[catalog.Entry]:
     """The enemies to choose from. The GM's own come first, and hide built-in namesakes."""
     own = [entry for entry in bestiary if entry.sheet.ruleset == table.ruleset]
-    taken = {names.key(entry.name) for entry in own if not entry.encounter}
-    return own + [e for e in catalog.enemies(table.ruleset) if names.key(e.name) not in taken]
+    taken = {names.spelling(entry.name) for entry in own if not entry.encounter}
+    return own + [e for e in catalog.enemies(table.ruleset) if names.spelling(e.name) not in taken]
 
 
 def add_enemy(ctx: ActionContext, action: AddEnemy) -> None:

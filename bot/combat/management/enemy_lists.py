@@ -17,6 +17,8 @@ _LONGEST = limits.NAME + 24
 
 
 _HIDDEN = re.compile(r"\(?\bhidden\b\)? ?", re.IGNORECASE)
+# Entries by the key of their name, and then by its spelling.
+_Index = Mapping[str, Mapping[str, Entry]]
 
 
 class Group(NamedTuple):
@@ -29,7 +31,7 @@ def read_groups(text: str, entries: Sequence[Entry]) -> list[Group]:
     """The enemies that `text` lists, in order, with saved encounters spelt out."""
     if len(text) > limits.STAT_LINE:
         raise Refusal(f"A list of enemies can have at most {limits.STAT_LINE:,} characters.")
-    known = {names.key(entry.name): entry for entry in entries}
+    known = _index(entries)
     counts: Counter[tuple[Entry, bool]] = Counter()
     for phrase in _phrases(text, known):
         plain = phrase if _exactly(phrase, known) else _HIDDEN.sub("", phrase).strip() or phrase
@@ -64,7 +66,7 @@ def read_list(text: str, entries: Sequence[Entry]) -> list[tuple[Entry, int]]:
 
 def find_enemy(text: str, entries: Sequence[Entry], *, field: str = "") -> Entry:
     """The enemy that `text` names, in the singular or the plural."""
-    if entry := _named(text, {names.key(entry.name): entry for entry in entries}):
+    if entry := _named(text, _index(entries)):
         return entry
     return names.find(_whole_words(text, entries), entries, what="enemy", field=field)
 
@@ -87,7 +89,7 @@ def is_plural_of_enemy(name: str, entries: Iterable[Entry]) -> bool:
     return any(names.key(entry.name) in keys for entry in entries if not entry.encounter)
 
 
-def _phrases(text: str, known: Mapping[str, Entry]) -> Iterator[str]:
+def _phrases(text: str, known: _Index) -> Iterator[str]:
     """Split at commas and "and", except inside a name such as "Salt and Pepper"."""
     # Separators are at the odd places.
     pieces = _SEPARATOR.split(names.one_line(";".join(text.splitlines())))
@@ -105,7 +107,7 @@ def _phrases(text: str, known: Mapping[str, Entry]) -> Iterator[str]:
         start = end + 2
 
 
-def _exactly(phrase: str, known: Mapping[str, Entry]) -> tuple[Entry, int] | None:
+def _exactly(phrase: str, known: _Index) -> tuple[Entry, int] | None:
     """The whole phrase is tried first, since "3 Headed Dog" may be a name."""
     for name, count in [(phrase, 1), *counted(phrase)]:
         if entry := _named(name, known):
@@ -118,13 +120,26 @@ def _loosely(phrase: str, entries: Sequence[Entry]) -> tuple[Entry, int]:
     return find_enemy(name, entries), count
 
 
-def _named(text: str, known: Mapping[str, Entry]) -> Entry | None:
-    exact = known.get(names.key(text))
-    # An imported encounter called Goblins must not change what "2 goblins" means.
-    if exact and not (exact.encounter and is_plural_of_enemy(text, known.values())):
-        return exact
-    keys = {names.key(singular) for singular in singulars(text)} & known.keys()
-    return known[keys.pop()] if len(keys) == 1 else None
+def _index(entries: Iterable[Entry]) -> _Index:
+    known: dict[str, dict[str, Entry]] = {}
+    for entry in entries:
+        known.setdefault(names.key(entry.name), {})[names.spelling(entry.name)] = entry
+    return known
+
+
+def _called(text: str, known: _Index) -> list[Entry]:
+    alike = known.get(names.key(text), {})
+    return [alike[names.spelling(text)]] if names.spelling(text) in alike else [*alike.values()]
+
+
+def _named(text: str, known: _Index) -> Entry | None:
+    found = _called(text, known)
+    if not found or found[0].encounter:
+        singular = {it.name: it for form in singulars(text) for it in _called(form, known)}
+        # An imported encounter called Goblins must not change what "2 goblins" means.
+        if not found or any(not entry.encounter for entry in singular.values()):
+            found = [*singular.values()]
+    return found[0] if len(found) == 1 else None
 
 
 def _whole_words(text: str, entries: Sequence[Entry]) -> str:

@@ -28,7 +28,7 @@ def free_name(
     """A name that nobody in sight of that game has. Refusing a hidden enemy's would betray it."""
     wanted, ruleset = name(text), ruleset or (renamed.sheet if renamed else ctx.table).ruleset
     for other in ctx.table.in_sight:
-        namesake = other is not renamed and names.key(other.name) == names.key(wanted)
+        namesake = other is not renamed and names.spelling(other.name) == names.spelling(wanted)
         # One player's characters differ in name whatever their games, as an export lists them.
         if namesake and (other.sheet.ruleset == ruleset or other.owner == ctx.caller.user):
             raise Refusal(f"There is already a {other.name} at this table. Pick another name.")
