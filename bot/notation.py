@@ -120,6 +120,9 @@ _UNROLLED = (
         _pattern(
             _code("[hlp]")
             + r"|^ ?[hl]$"
+            + r"|^[ ,(\[]+(?:(?:keep|take|use|pick|choose|whichever is) )?(?:the )?"
+            + r"(?:(?:high|low)(?:er)?|better|worse|bigger|smaller|greater|lesser|max|min)"
+            + r"(?: (?:die|one|roll|only|counts|wins|of (?:the )?(?:two|both)))?[)\]]?$"
             + rf"|\b(?:highest|lowest)\b|\b(?:best|worst|top|keep|drop)(?: {_COUNT}\b|$)"
         ),
     ),
@@ -150,6 +153,7 @@ def read(notation: str) -> tuple[list[Term], str]:
         if len(pools) > 1 or pools[0].keep:
             raise Refusal(f"{_HOW_TO_KEEP} {_OR_QUOTE}")
         terms = [_keeping(term, keep) if term.sides else term for term in terms]
+    _require_a_choice(terms)
     if edges:
         terms = _with_edge(terms, edges)
     if sum(term.amount for term in terms if term.sides) > MOST_DICE:
@@ -204,6 +208,16 @@ def _keeping(term: Term, words: str) -> Term:
     return term._replace(keep="kh" if drops == low else "kl", kept=kept)
 
 
+def _require_a_choice(terms: list[Term]) -> None:
+    """Refuse a keep that drops nothing, where it must have been meant for more dice than it has."""
+    pools = [term for term in terms if term.sides]
+    if any(t.keep and t.kept == t.amount and (t.amount == 1 or len(pools) > 1) for t in pools):
+        raise Refusal(
+            "I keep the highest or lowest only among several dice of one size, as in 2d8kh1. "
+            "For mixed dice, roll without that: every die is shown."
+        )
+
+
 def _with_edge(terms: list[Term], edges: list[str]) -> list[Term]:
     """Roll the d20 twice. For other dice, games differ on what advantage means."""
     keeps = {"kl" if edge.startswith("dis") else "kh" for edge in edges}
@@ -231,7 +245,8 @@ def _require_label(rest: str, terms: list[Term]) -> None:
     """Refuse what follows the terms, unless it is only a label."""
     # What is in quotes is always a label, so any word may stand in for it.
     unquoted = re.sub(_QUOTED, "label", rest).translate(_SIGNS)
-    pool = any(term.sides and (term.amount > 1 or term.sides < 20) for term in terms)
+    dice = [term for term in terms if term.sides]
+    pool = len(dice) > 1 or any(term.amount > 1 or term.sides < 20 for term in dice)
     for advice, always, in_a_pool in _UNROLLED:
         if always.search(unquoted) or (pool and in_a_pool and in_a_pool.search(unquoted)):
             raise Refusal(f"{advice} {_OR_QUOTE}" if rest[0] == " " else advice)
