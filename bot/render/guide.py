@@ -1,5 +1,6 @@
 """Help that fits where the table is, and its rules one topic at a time."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from functools import cache
@@ -11,11 +12,12 @@ from msgspec import Struct
 from bot import names
 from bot.combat.views.table_view import View, Viewer
 from bot.queries import Help
-from bot.refusal import Choice
+from bot.refusal import Choice, Unclear
 from bot.render.card import Card, menu
 from bot.render.help_pages import FIRST_FIGHT, PAGES
 from bot.render.next_step import next_step
 from bot.rulesets import RULESETS
+from bot.rulesets.statlines.counts import singulars
 
 _NOW = "now"
 
@@ -27,6 +29,8 @@ class Topic(Struct, frozen=True):
     when: dict[str, dict[str, str]] = {}
     # Other words that find it.
     also: tuple[str, ...] = ()
+    # A stat line, which /help shows too.
+    example: str = ""
 
 
 def help_(view: View, reader: Viewer, about: str = "", *, may_claim: bool = True) -> Card:
@@ -34,6 +38,8 @@ def help_(view: View, reader: Viewer, about: str = "", *, may_claim: bool = True
     choices = [Choice(key, page.title, page.hint) for key, page in PAGES.items()]
     if page := PAGES.get(about):
         parts = [f"📖 **{page.title}**\n{page.text}"]
+        if page.shows_a_stat_line:
+            parts += [_example(view, it) for it in topics(view.ruleset) if it.example]
         choices = [Choice(_NOW, "What to do now"), *(c for c in choices if c.value != about)]
     else:
         now = next_step(view, reader, may_claim=may_claim)
@@ -49,19 +55,31 @@ def topics(ruleset: str) -> list[Topic]:
     return msgspec.convert(rows, list[Topic])
 
 
+def _example(view: View, topic: Topic) -> str:
+    return f"**A stat line for {RULESETS[view.ruleset].title}:** `{topic.example}`"
+
+
 def topic(text: str, among: Sequence[Topic]) -> Topic:
-    """A topic by its name, or by any words of it: "cup" is enough."""
-    for candidate in among:
-        if names.key(text) in map(names.key, candidate.also):
-            return candidate
-    holding = [t for t in among if names.key(text) in names.key(t.name)]
-    if not names.matches(text, among) and len(holding) == 1:
-        return holding[0]
-    return names.find(text, among, what="rule", field="topic")
+    """Return the topic that has these words in its name or its `also`: "cup" is enough.
+
+    For any other words it asks, with every topic on offer and the likeliest first.
+    """
+    forms = {names.key(form) for form in (text, *singulars(text))}
+    called = [t for t in among if any(names.key(word) in forms for word in (t.name, *t.also))]
+    holding = [t for t in among if any(form in names.key(t.name) for form in forms)]
+    found = called or names.matches(text, among) or holding
+    if len(found) == 1:
+        return found[0]
+    word = re.compile(rf"\b{re.escape(text.strip())}", re.IGNORECASE)
+    telling = [t for t in among if word.search(t.text)]
+    offered = dict.fromkeys(t.name for t in (*found, *names.similar(text, among), *telling, *among))
+    question = f"No one rule is called {names.quoted(text)}. Which do you mean?"
+    raise Unclear(question, "topic", (Choice(name, name) for name in offered))
 
 
 def rule(view: View, topic: Topic) -> Card:
     lines = [f"📖 **{topic.name}** · {RULESETS[view.ruleset].title}", topic.text.strip()]
+    lines += [_example(view, topic)] if topic.example else []
     for option, meanings in topic.when.items():
         value = view.options[option]
         lines.append(

@@ -8,30 +8,34 @@ class Page(NamedTuple):
     # Under the title, in the picker.
     hint: str
     text: str
+    # Whether the game's own example follows the text.
+    shows_a_stat_line: bool = False
 
 
 FIRST_FIGHT = """**A first fight**
 1. The GM types `/combat start` with `enemies: 3 goblins`.
 2. Players press **Join** and pick a character. The GM presses **Begin**.
 3. The GM presses **All attack**, and each target chooses whether to **Dodge**.
-4. On your turn, pick a target on your card, or an ability under **Use**. The turn moves by itself.
+4. On your turn, press **Attack**, or **Use** for an ability. The turn moves on by itself.
 5. When someone falls, a d20 is sealed. **Check vitals** to learn if they live."""
 
 _PLAYING = """\
-**Your card** has all that you can do now. `/combat status` brings it back.
+**My last message** has your next step, and a button acts for whoever presses it. **More** has \
+the rarer choices, such as traits and another weapon. `/combat status` brings the buttons back.
 **Or type** `/attack`, `/dodge`, `/fulldefense` or `/pass`, which take traits and modifiers too.
 **Say what you do** with `say` on `/attack`, `/dodge`, `/pass`, `/use`, `/cast` and \
 `/checkvitals`. After pressing a button, `/say` adds a line.
 **Before you roll,** `/odds` gives your chances, and `/rules` explains any rule.
-**Fewer questions:** press **Always do this** on a prompt. `/auto` changes those standing \
-answers, or marks you away.
+**Fewer questions:** when you are asked one, **More** has **Always do this**. `/auto` changes \
+those standing answers, or marks you away.
 **Other rolls:** `/check`, `/instinct` and `/roll`. `/dicestats` says how the dice have fallen.
 **Afterwards,** `/combat log` has the whole fight."""
 
 _CUP = """\
 **At 0 HP** a character falls, and a d20 is sealed. No player knows whether they live.
 **Check vitals**, or `/checkvitals`, lifts the cup. That takes a standing ally, or the GM.
-**The fingerprint** on the card proves that the die never changed. **Verify** checks it for you.
+**The fingerprint** on the card proves that the die never changed. Once the cup is lifted, \
+**Verify** checks it and shows the proof.
 **Last words** is for the fallen: they are shown only if the character dies. `/graveyard` \
 remembers this table's dead.
 `/rules topic:cup` has the numbers."""
@@ -39,8 +43,8 @@ remembers this table's dead.
 _SHEETS = """\
 **Get a character:** `/join` offers ready-made ones, and `/character build` rolls or builds one \
 with pickers.
-**Or bring your own:** `/character create` takes a stat line, such as `HP 11; long sword; dagger`, \
-and `/character import` takes a file.
+**Or bring your own:** `/character create` takes a stat line like the one below, and \
+`/character import` takes a file or a pasted table.
 **Look:** `/character show` has a sheet, and `/character list` all of yours.
 **Change:** `/character edit`, `/character wield` for what is in hand, and `/character advance` to \
 spend XP.
@@ -51,18 +55,20 @@ character."""
 _ABILITIES = """\
 **Make one** with `/character ability`, which asks step by step. Or add a line such as \
 `Healing potion (heal 5, 2 uses)` with `/character edit`.
-**Use one** under **Use** on your turn's card, or with `/use`, which works between fights too. \
+**Use one** with **Use** on your turn, or with `/use`, which works between fights too. \
 Anyone can Assist.
 **Spells,** in a game that has them, go by `/cast`.
 **Effects** show on the tracker. `/condition add` and `/condition remove` set them by hand.
 `/rules topic:abilities` says what each costs."""
 
 _GM = """\
-**A fight:** `/combat start`, `/combat add`, `/combat edit`, `/combat next` and `/combat end`.
+**In a fight,** the **GM** button opens your private panel, with what fits now: **Next**, \
+**Add enemy**, **Undo**, **End fight** and more.
+**Or type** `/combat start`, `/combat add`, `/combat edit`, `/combat next` and `/combat end`.
 **For your eyes:** `/gm screen` has the exact numbers, `/gm peek` the sealed die, and \
 `/gm simulate` how deadly a fight would be.
-**Hidden enemies:** add one with `hidden:True`, and show it with `/gm reveal`. To strike with \
-it, use **Ambush** on `/gm screen`.
+**Hidden enemies:** add one with `hidden:True`. Your panel then has **Reveal**, and **Ambush** \
+to strike with it.
 **Your own enemies:** `/bestiary save`, `/bestiary import` and `/bestiary list`. \
 `/bestiary portrait` gives one a face.
 **Mistakes:** `/undo` takes a step back, and `/hp` sets wounds right.
@@ -83,7 +89,12 @@ in Discord stay until someone deletes them."""
 PAGES = {
     "playing": Page("Playing", "Your turn, your odds and standing answers", _PLAYING),
     "cup": Page("The cup", "When a character falls", _CUP),
-    "sheets": Page("Characters and sheets", "Making, changing and importing them", _SHEETS),
+    "sheets": Page(
+        "Characters and sheets",
+        "Making, changing and importing them",
+        _SHEETS,
+        shows_a_stat_line=True,
+    ),
     "abilities": Page("Abilities", "Potions, spells, powers and effects", _ABILITIES),
     "gm": Page("The GM's tools", "Enemies, secrets, undo and rewards", _GM),
     "privacy": Page("Your data and /forget", "What is kept, and erasing it", _PRIVACY),

@@ -76,7 +76,9 @@ def _cup(view: View, reader: Viewer) -> str:
     if reader.gm:
         return f"{lead}`/checkvitals` lifts it."
     if any(pc.owner == reader.user for pc in able):
-        return f"{lead}`/checkvitals` lifts it{' on your turn' * _taking_turns(view)}."
+        if _taking_turns(view):
+            return f"{lead}`/checkvitals` lifts it on your turn."
+        return f"{lead}`/checkvitals` lifts it."
     nobody_stands = all(pc.status != "standing" for pc in view.party)
     if theirs and nobody_stands and view.options["enemy_turn"] == "auto":
         return "With nobody standing, you may lift it yourself, with `/checkvitals`."
@@ -124,7 +126,7 @@ def _lobby(view: View) -> str:
     if not any(pc.status == "standing" for pc in view.party):
         return "No character is seated and standing. Players press **Join**."
     if not any(foe.status == "standing" and not foe.hidden for foe in view.enemies):
-        return "No enemy is in sight yet. Press **Add enemy**."
+        return "No enemy is in sight yet. Press **GM**, and then **Add enemy**."
     return "Press **Begin** once all have joined."
 
 
@@ -134,5 +136,5 @@ def _waiting(view: View, reader: Viewer) -> str:
     if not people:
         return ""
     subject = f"Round {view.round}" if _taking_turns(view) else "The table"
-    hurry = " `/combat next` moves on without them." * reader.gm
+    hurry = " `/combat next` moves on without them." if reader.gm else ""
     return f"{subject} is waiting for {fit([*people], 400, ', ')}.{hurry}"
