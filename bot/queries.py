@@ -22,6 +22,8 @@ class Reopen(Request, frozen=True, kw_only=True, tag="Reopen"):
     """A refused form again, as it was filled in."""
 
     draft: int
+    # Its stats, in the box for an import.
+    as_table: bool = False
 
 
 class Dismiss(Request, frozen=True, tag="Dismiss"):
@@ -163,6 +165,17 @@ class SaveEnemy(Request, frozen=True, kw_only=True, tag="SaveEnemy"):
 
 class ImportEnemies(Request, frozen=True, kw_only=True, tag="ImportEnemies"):
     entries: tuple[Entry, ...]
+    confirmed: bool = False
+    # How the file was read, if that is worth saying.
+    note: str = ""
+
+
+class PasteSheets(Request, frozen=True, kw_only=True, tag="PasteSheets"):
+    """An import of what is pasted in a box. With no `stats`, it opens the box."""
+
+    enemy: bool = False
+    ruleset: str | None = None
+    stats: str = ""
     confirmed: bool = False
 
 

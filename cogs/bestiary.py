@@ -59,11 +59,14 @@ class BestiaryCommands(commands.GroupCog, group_name="bestiary", description="Yo
     async def delete(self, interaction: Interaction, name: str = "") -> None:
         await serve(interaction, queries.DeleteEnemy(name=name))
 
-    @app_commands.command(name="import", description="Import enemies from a file")
+    @app_commands.command(name="import", description="Import enemies from a file, or paste a table")
     @app_commands.describe(file=FILE, ruleset=FILE_RULESET)
     @app_commands.choices(ruleset=RULESET_CHOICES)
     async def import_(
-        self, interaction: Interaction, file: discord.Attachment, ruleset: str | None = None
+        self,
+        interaction: Interaction,
+        file: discord.Attachment | None = None,
+        ruleset: str | None = None,
     ) -> None:
         await serve(interaction, partial(bestiary.read_import, file, ruleset))
 

@@ -119,11 +119,16 @@ class CharacterCommands(commands.GroupCog, group_name="character", description="
     async def delete(self, interaction: Interaction, character: str = "") -> None:
         await serve(interaction, actions.DeleteCharacter(character=character))
 
-    @app_commands.command(name="import", description="Import characters from a file")
+    @app_commands.command(
+        name="import", description="Import characters from a file, or paste a table"
+    )
     @app_commands.describe(file=FILE, ruleset=FILE_RULESET)
     @app_commands.choices(ruleset=RULESET_CHOICES)
     async def import_(
-        self, interaction: Interaction, file: discord.Attachment, ruleset: str | None = None
+        self,
+        interaction: Interaction,
+        file: discord.Attachment | None = None,
+        ruleset: str | None = None,
     ) -> None:
         await serve(interaction, partial(characters.read_import, file, ruleset))
 

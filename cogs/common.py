@@ -22,7 +22,7 @@ EDIT = {
     "remove": "The names of parts to take out, with commas between",
 }
 PICTURE = "A PNG, JPEG, GIF or WebP. Leave it out to take the portrait away"
-FILE = "A Deathcup export, a table (CSV), or a text file of names and stat lines"
+FILE = "An export, a table (CSV), or a text file of stat lines. Leave it out to paste in a box"
 FILE_RULESET = "The game that a table or text file is for. Default: this table's"
 SITUATION = {
     "traits": "Situational traits that apply, with commas between",

@@ -405,6 +405,8 @@ class CreateCharacter(NeedsRoster, frozen=True, kw_only=True, tag="CreateCharact
 class ImportCharacters(NeedsRoster, frozen=True, kw_only=True, tag="ImportCharacters"):
     entries: tuple[Entry, ...]
     confirmed: bool = False
+    # How the file was read, if that is worth saying.
+    note: str = ""
 
 
 class EditCharacter(SheetEdit, NeedsRoster, frozen=True, kw_only=True, tag="EditCharacter"):

@@ -498,6 +498,7 @@ class SheetsImported(Event, frozen=True, tag="SheetsImported"):
     """Several sheets at once. Told only to their owner, and never stored."""
 
     sheets: tuple[SheetRead, ...]
+    note: str = ""
 
 
 AnyEvent = (

@@ -7,9 +7,10 @@ from bot.combat.actions import AddEnemy, AnswerWound, LeaveLastWords
 from bot.combat.management.characters import NoCharacter
 from bot.delivery import discord_format
 from bot.handlers.context import RequestContext, Resume
-from bot.queries import Building, Dismiss, Pick, Reopen
+from bot.handlers.sheets import pasting
+from bot.queries import Building, Dismiss, PasteSheets, Pick, Reopen
 from bot.refusal import Refusal, Tradeoff, Unclear, Unconfirmed
-from bot.render import builder, cup, dialogs
+from bot.render import builder, cup, dialogs, importing
 from bot.render.card import Card, Modal, Tone, plain
 from bot.render.dialogs import Draft
 from bot.request import RawRequest, Request
@@ -28,6 +29,8 @@ async def pick(ctx: RequestContext, request: Pick) -> Card | Resume:
 
 async def reopen(ctx: RequestContext, request: Reopen) -> Modal:
     refused = (await ctx.draft(request.draft)).form.request()
+    if request.as_table or isinstance(refused, PasteSheets):
+        return pasting.form_for(refused)
     if isinstance(refused, Building):
         return builder.name_form(replace(refused, name=""), "Try again")
     if isinstance(refused, AddEnemy):
@@ -52,6 +55,9 @@ async def explain(ctx: RequestContext, request: Request, refusal: Refusal) -> Ca
     """The card for a refusal: a picker if one can settle it, and never a lost form."""
     if isinstance(refusal, Unclear):
         return await _picker(ctx, request, refusal)
+    if isinstance(refusal, pasting.TableGiven):
+        draft = await ctx.save_draft(Draft(RawRequest.of(request)))
+        return importing.table_for_a_line(str(refusal), draft)
     # An ability's name was all that its form held.
     if ctx.interaction.type is discord.InteractionType.modal_submit and not getattr(
         request, "add", ""

@@ -19,6 +19,7 @@ from bot.handlers import dialogs
 from bot.handlers.context import RequestContext, Resume, Services, origin_of
 from bot.handlers.routes import HANDLERS
 from bot.handlers.setup import membership
+from bot.handlers.sheets import pasting
 from bot.queries import ShowStatus
 from bot.refusal import Refusal
 from bot.render.card import Card, Modal, Tone, plain
@@ -129,6 +130,7 @@ Interaction = discord.Interaction[DispatchingClient]
 
 async def _serve(ctx: RequestContext, request: Request) -> None:
     try:
+        await pasting.refuse_a_table(ctx, request)
         if isinstance(request, Action):
             await ctx.publish(await ctx.tables.act(ctx.origin, request))
         else:

@@ -7,7 +7,7 @@ from bot import queries as q
 from bot.handlers import cup, dialogs, erasure, fight, gm, options, panels, reference, simulation
 from bot.handlers.context import RequestContext, Resume
 from bot.handlers.setup import checkup
-from bot.handlers.sheets import bestiary, building, characters, portraits, reading
+from bot.handlers.sheets import bestiary, building, characters, pasting, portraits, reading
 from bot.render.card import Card, Modal
 from bot.request import Request
 
@@ -39,6 +39,7 @@ HANDLERS: dict[type[Request], Handler] = {
     q.EditCharacterForm: characters.edit_form,
     q.SaveEnemy: bestiary.save,
     q.ImportEnemies: bestiary.import_enemies,
+    q.PasteSheets: pasting.paste,
     q.SettleEntry: bestiary.settle,
     q.SetEnemyPortrait: portraits.set_for_enemy,
     q.ListEnemies: bestiary.list_enemies,

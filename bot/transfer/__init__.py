@@ -11,24 +11,37 @@ from bot.rulesets.catalog import Entry
 from bot.rulesets.statlines.tokenizer import Unreadable
 from bot.transfer import archive, sheet_data, table, text
 from bot.transfer.archive import export
-from bot.transfer.decoding import decode
+from bot.transfer.decoding import text_and_note
 from bot.transfer.packing import Format, export_files
 from bot.transfer.raw_entry import RawEntry
 
-__all__ = ["Format", "export", "export_files", "read_file"]
+__all__ = ["Format", "export", "export_files", "read_file", "read_text", "read_with_note"]
 
 _MOST_PROBLEMS = 10
-_REPORT_LENGTH = 1_400
+_REPORT_LENGTH = 1_350
+
+
+def read_with_note(data: bytes, ruleset: str, *, enemy: bool) -> tuple[list[Entry], str]:
+    """Return a file's entries, and any note on its encoding. A refusal ends on that note too."""
+    content, note = text_and_note(data)
+    try:
+        return read_text(content, ruleset, enemy=enemy), note
+    except Refusal as refusal:
+        raise Refusal(f"{refusal}\n{note}".strip()) from None
 
 
 def read_file(data: bytes, ruleset: str, *, enemy: bool) -> list[Entry]:
+    return read_with_note(data, ruleset, enemy=enemy)[0]
+
+
+def read_text(content: str, ruleset: str, *, enemy: bool) -> list[Entry]:
     """Every entry of a file, or a refusal that lists its problems.
 
     `ruleset` is for entries that don't name their own. A part whose reading is a guess is listed
     in its sheet's `unsure`, for the caller to ask about.
     """
     most = limits.BESTIARY if enemy else limits.CHARACTERS_A_PLAYER
-    found = list(islice(_raw_entries(decode(data), ruleset, enemy), most + 1))
+    found = list(islice(_raw_entries(content, ruleset, enemy), most + 1))
     too_many = len(found) > most
     entries: list[Entry] = []
     problems: list[str] = []
@@ -43,7 +56,7 @@ def read_file(data: bytes, ruleset: str, *, enemy: bool) -> list[Entry]:
             problems += [line for line in _placed(cause, draft) if line not in problems]
             continue
         # A bestiary may hold a Goblin for each game.
-        identity = (draft.ruleset if enemy else "", names.key(entries[-1].name))
+        identity = (draft.ruleset if enemy else "", names.spelling(entries[-1].name))
         if (first := places.setdefault(identity, draft.place)) != draft.place:
             name = names.quoted(draft.name)
             problems.append(f"{draft.place}: {name} is also at {first.lower()}. Rename one.")

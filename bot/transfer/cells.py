@@ -25,13 +25,18 @@ def rows(lines: Sequence[str], delimiter: str, start: int = 0) -> Iterator[Row]:
     """Each row from `lines[start]` on that holds something. A cell in quotes may span lines."""
     at = start
     while at < len(lines):
-        cells, used = ([], 1) if _RULE.fullmatch(lines[at]) else _record(lines, at, delimiter)
+        cells, used = ([], 1) if is_rule(lines[at]) else _record(lines, at, delimiter)
         cells = trimmed(cells)
         if len(cells) > MOST_COLUMNS:
             raise Refusal(f"Line {at + 1} has more than {MOST_COLUMNS} columns. Remove some.")
         if cells:
             yield Row(at + 1, cells)
         at += used
+
+
+def is_rule(line: str) -> bool:
+    """Return whether a line is only drawn, and holds no cell."""
+    return bool(_RULE.fullmatch(line))
 
 
 def of_line(line: str, delimiter: str) -> list[str]:

@@ -20,6 +20,7 @@ Kind = Literal[
     "armor",
     "AC",
     "skills",
+    "spells",
     "stats",
     "sheet",
     "encounter",
@@ -42,8 +43,9 @@ _HEADERS: dict[Kind, str] = {
     "armor": "armor, armour, defense, defence",
     "AC": "ac, armor class, armour class, cushion, ablative cushion",
     "skills": "skills, skill",
+    "spells": "spells, spell, spells known, known spells, spell list",
     "stats": "stats, stat, stat line, stat block, statistics, traits, trait, items, item, gear, "
-    "equipment, inventory, abilities, ability, powers, power, spells, spell, special, "
+    "equipment, inventory, abilities, ability, powers, power, special, "
     "special abilities, tier",
     "sheet": "sheet",
     "encounter": "encounter list",
@@ -56,7 +58,8 @@ _NOTES = re.compile(
 # The number of "Weapon 2" pairs it with "Damage 2".
 _NUMBERED = re.compile(r"(.*?) ?#?(\d)( damage| dmg)?", re.IGNORECASE)
 
-KNOWN = "Name, Ruleset, Level, HP, Weapon, Damage, Attacks, Armor, AC, Skills, Traits, Items, Stats"
+STATS = "Level, HP, Weapon, Damage, Attacks, Armor, AC, Skills, Spells, Traits, Items, Stats"
+KNOWN = f"Name, Ruleset, {STATS}"
 
 
 class Column(NamedTuple):
@@ -79,7 +82,7 @@ def column(header: str) -> Column:
         return Column(title, kind, words if kind == "rank" else "")
     if numbered := _NUMBERED.fullmatch(words):
         kind = _KINDS.get(names.key(numbered[1] + (numbered[3] or "")))
-        if kind in ("weapon", "damage", "skills", "stats"):
+        if kind in ("weapon", "damage", "skills", "spells", "stats"):
             return Column(title, kind, numbered[2])
     return Column(title, "notes" if _NOTES.fullmatch(words) else "unknown")
 

@@ -32,6 +32,9 @@ _REACHES = {
     **dict.fromkeys(["melee", "no", "n", "false"], "melee"),
 }
 _PARTS = r"[;,\n]"
+_ONLY_DAMAGE = re.compile(r"\(((?:damage|dmg) \d+|\d+ (?:damage|dmg))\)", re.IGNORECASE)
+# From here up, a bare number is likelier another game's armor class than a bonus.
+_ARMOR_CLASS = 10
 
 
 class Cell(NamedTuple):
@@ -58,8 +61,9 @@ def lines(cells: Sequence[Cell], reads: Callable[[str], bool]) -> list[Cell]:
 
     found = [_stat(cell) for cell in of("Level", "HP", "attacks", "rank") if cell.text]
     found += _weapons(of("weapon"), of("damage"), of("reach"), reads)
-    found += _armor([c for c in of("armor") if c.text], [c for c in of("AC") if c.text])
+    found += _armor([c for c in of("armor") if c.text], [c for c in of("AC") if c.text], reads)
     found += [_listed(cell, "Skills") for cell in of("skills") if cell.text]
+    found += [_spells(cell, reads) for cell in of("spells") if cell.text]
     return found + [_listed(cell) for cell in of("stats") if cell.text]
 
 
@@ -118,6 +122,14 @@ def _listed(cell: Cell, heading: str = "") -> Cell:
     return Cell(cell.column, "; ".join(headed))
 
 
+def _spells(cell: Cell, reads: Callable[[str], bool]) -> Cell:
+    """Mark each part as a spell. A game that has none reads them as it does any part."""
+    if not reads("spell Light"):
+        return _listed(cell)
+    # Without the word "enemy", a part that only deals damage is read as a weapon.
+    return _listed(Cell(cell.column, _ONLY_DAMAGE.sub(r"(enemy, \1)", cell.text)), "Spells")
+
+
 def _weapons(
     weapons: list[Cell], damages: list[Cell], reaches: list[Cell], reads: Callable[[str], bool]
 ) -> Iterator[Cell]:
@@ -172,15 +184,20 @@ def _with_damage(name: str, damage: Cell, reads: Callable[[str], bool]) -> str:
     return f"{name} {tail}".strip()
 
 
-def _armor(armors: list[Cell], classes: list[Cell]) -> Iterator[Cell]:
+def _armor(armors: list[Cell], classes: list[Cell], reads: Callable[[str], bool]) -> Iterator[Cell]:
+    """A bare number is an AC in a game that has those, and a bonus in any other."""
     named = []
     for cell in armors:
         if _SIGNED.fullmatch(text := _bare(cell)):
             yield Cell(cell.column, f"armor ({text}) defense")
-        elif _WHOLE.fullmatch(text):
-            classes = [*classes, cell]
-        else:
+        elif not _WHOLE.fullmatch(text):
             named.append(cell)
+        elif reads("AC 1"):
+            classes = [*classes, cell]
+        elif (bonus := int(_number(cell).replace(",", "")[:9])) >= _ARMOR_CLASS:
+            raise _fault(cell, "looks like an armor class. This game takes a bonus, such as +1.")
+        elif bonus:
+            yield Cell(cell.column, f"armor (+{bonus}) defense")
     for cell in classes:
         amount = _number(cell)
         if named:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
+from typing import get_args
 
 from bot import limits, names
 from bot.refusal import Refusal
@@ -11,9 +12,11 @@ from bot.transfer import archive, cells, columns, row_stats
 from bot.transfer.columns import Column
 from bot.transfer.raw_entry import RawEntry, reads, ruleset_called
 from bot.transfer.row_stats import Cell
-from bot.transfer.text_lines import MOST_LINES, STAT
+from bot.transfer.text_lines import MOST_LINES, STAT, Reads, vitals
 
-_TITLE_LINES = 30
+# How many lines the header is looked for in.
+_TOP = 30
+_OPENINGS = [["name", kind] for kind in get_args(columns.Kind) if kind != "unknown"]
 _COMMENT = re.compile(r"\s*(?://|#)")
 _TOTAL = re.compile(r"(?:grand |sub ?)?totals?:?|sum|average", re.IGNORECASE)
 
@@ -21,36 +24,85 @@ _TOTAL = re.compile(r"(?:grand |sub ?)?totals?:?|sum|average", re.IGNORECASE)
 def raw_entries(content: str, ruleset: str, *, enemy: bool) -> Iterator[RawEntry] | None:
     """An entry for each row under the header, or None if the text has no header."""
     lines = content.split("\n")
-    filled = (at for at, line in enumerate(lines) if line.strip(cells.DELIMITERS + ' "'))
-    above: list[int] = []
-    for at in islice(filled, _TITLE_LINES):
-        if found := _header(lines, at):
-            delimiter, header = found
-            for title in above:
-                _refuse_stats_above(title + 1, lines[title], delimiter, header, ruleset, enemy)
-            return _entries(lines, at, delimiter, ruleset, enemy)
-        above.append(at)
+    if not (found := _find_header(lines, ruleset, enemy)):
+        return None
+    at, delimiter, header = found
+    if all(col.kind != "name" for col in header):
+        seen = names.listed([names.Name(names.quoted(col.title)) for col in header if col.title])
+        raise Refusal(
+            f"Nothing was imported. The header on line {at + 1} has no Name column: I see {seen}. "
+            f"A table needs one column headed Name, and any of {columns.STATS}."
+        )
+    for above, line in enumerate(lines[:at], 1):
+        if _is_filled(line):
+            _refuse_stats_above(above, line, delimiter, header, ruleset, enemy)
+    return _entries(lines, at, delimiter, header, ruleset, enemy)
+
+
+def is_table(content: str, ruleset: str, *, enemy: bool) -> bool:
+    """Return whether a text has a header, even if its rows have been run into one line."""
+    starts = (cells.of_line(content[:200].split("\n")[0], it)[:2] for it in cells.DELIMITERS)
+    if any([col.kind for col in map(columns.column, two)] in _OPENINGS for two in starts):
+        return True
+    lines = content.split("\n")
+    if not (found := _find_header(lines, ruleset, enemy)):
+        return False
+    at, delimiter, header = found
+    below = (cell for line in lines[at + 1 :] for cell in cells.of_line(line, delimiter))
+    return any(col.kind == "name" for col in header) or any(c.strip().isdecimal() for c in below)
+
+
+def _is_filled(line: str) -> bool:
+    return bool(line.strip(cells.DELIMITERS + ' "')) and not cells.is_rule(line)
+
+
+def _find_header(
+    lines: Sequence[str], ruleset: str, enemy: bool
+) -> tuple[int, str, list[Column]] | None:
+    """Return the header's line, its delimiter and its columns.
+
+    A header is known by its words, or failing that, by the row under it.
+    """
+    filled = (at for at, line in enumerate(lines) if _is_filled(line))
+    top = list(islice((at for at in filled if not lines[at].lstrip().startswith("//")), _TOP))
+    for at in top:
+        found = _by_words(lines[at])
+        if found and any(col.kind == "name" for col in found[1]):
+            return at, *found
+    for at, below in pairwise(top):
+        if STAT.search(lines[at][: limits.STAT_LINE]) and not _by_words(lines[at]):
+            break
+        if found := _by_shape(lines[at], lines[below], partial(reads, ruleset, enemy=enemy)):
+            return at, *found
     return None
 
 
-def _header(lines: Sequence[str], at: int) -> tuple[str, list[Column]] | None:
-    """The delimiter that makes a header of this line, and its columns."""
-    if lines[at].lstrip().startswith("//"):
-        return None
+def _by_words(line: str) -> tuple[str, list[Column]] | None:
+    """Return the delimiter that makes a header of this line, and its columns."""
     readings = [
         (delimiter, header)
         for delimiter in cells.DELIMITERS
-        if (header := columns.header(cells.trimmed(cells.of_line(lines[at], delimiter))))
+        if (header := columns.header(cells.trimmed(cells.of_line(line, delimiter))))
     ]
-    if not readings:
-        return None
-    delimiter, header = max(readings, key=lambda r: sum(col.kind != "unknown" for col in r[1]))
-    if any(col.kind == "name" for col in header):
-        return delimiter, header
-    # "Stealth, Athletics" is a line of a block, unless numbers stand under it.
-    below = islice(cells.rows(lines, delimiter, at + 1), 1)
-    if any(cell.strip().isdecimal() for row in below for cell in row.cells):
-        raise Refusal(f"The header on line {at + 1} has no Name column. Call the names “Name”.")
+    return max(readings, key=lambda r: sum(c.kind != "unknown" for c in r[1]), default=None)
+
+
+def _by_shape(line: str, below: str, reads: Reads) -> tuple[str, list[Column]] | None:
+    """Return the same for a line of any words, if what is under it can only be a row."""
+    for delimiter in cells.DELIMITERS:
+        titles, row = (cells.trimmed(cells.of_line(it, delimiter)) for it in (line, below))
+        if not 1 < len(row) <= len(titles) <= cells.MOST_COLUMNS:
+            continue
+        header = [columns.column(title) for title in titles]
+        unknown = [col.title for col in header if col.kind == "unknown" and col.title]
+        # "Rat,dagger" is an entry, and "HP<tab>8" is a line of a block.
+        entry = len(unknown) == len(header) and any(map(reads, unknown[1:3]))
+        if entry or vitals(below) or any(title.isdecimal() for title in unknown):
+            continue
+        # "Grub, the Vile" over "mace, leather" is a block too.
+        typed = delimiter in ",;" and f"{delimiter} " in line and not columns.header(titles)
+        if not typed or any(cell.strip().isdecimal() for cell in row):
+            return delimiter, header
     return None
 
 
@@ -75,17 +127,24 @@ def _refuse_stats_above(
 
 
 def _entries(
-    lines: Sequence[str], start: int, delimiter: str, ruleset: str, enemy: bool
+    lines: Sequence[str],
+    start: int,
+    delimiter: str,
+    header: list[Column],
+    ruleset: str,
+    enemy: bool,
 ) -> Iterator[RawEntry]:
-    header: list[Column] = []
-    for count, (number, row) in enumerate(cells.rows(lines, delimiter, start)):
+    rows = cells.rows(lines, delimiter, start)
+    # A title in quotes may run over several lines.
+    header = columns.header(next(rows).cells) or header
+    for count, (number, row) in enumerate(rows, 1):
         if count > MOST_LINES:
             raise Refusal(f"A file can have at most {MOST_LINES:,} rows. Split it up.")
-        if header and _is_comment(row, header):
+        if _is_comment(row, header):
             continue
         # A page break or a second table brings a header of its own.
         again = None if any(cell.strip().isdecimal() for cell in row) else columns.header(row)
-        if again and (not header or _is_whole(again)):
+        if again and _is_whole(again):
             header = again
             continue
         fitted = _fitted(row, header, delimiter)
@@ -113,7 +172,7 @@ def _fitted(row: list[str], header: list[Column], delimiter: str) -> list[Cell]:
     """Each cell with its column."""
     if len(row) > (width := len(header)):
         row = cells.rejoined(row, delimiter)
-        if header[-1].kind == "stats":
+        if header[-1].kind in ("stats", "spells"):
             # A stat line typed with no quotes around it.
             between = "; " if delimiter == "\t" else f"{delimiter} "
             row = [*row[: width - 1], between.join(filter(str.strip, row[width - 1 :]))]

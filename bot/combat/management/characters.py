@@ -66,7 +66,7 @@ def _mine(ctx: ActionContext) -> list[Combatant]:
 
 def _require_own_name_free(ctx: ActionContext, name: str) -> None:
     for other in ctx.world.elsewhere:
-        if names.key(other.name) == names.key(name):
+        if names.spelling(other.name) == names.spelling(name):
             raise Refusal(f"You have a {other.name} at another table. /join brings them here.")
 
 
@@ -106,17 +106,20 @@ def _announce_arrival(ctx: ActionContext, pc: Combatant, *, seated: bool) -> Non
 
 
 def import_characters(ctx: ActionContext, action: ImportCharacters) -> None:
-    mine = {names.key(pc.name): pc for pc in _mine(ctx)}
-    replaced = [mine[key] for entry in action.entries if (key := names.key(entry.name)) in mine]
+    mine = {names.spelling(pc.name): pc for pc in _mine(ctx)}
+    replaced = [
+        mine[key] for entry in action.entries if (key := names.spelling(entry.name)) in mine
+    ]
     if replaced and not action.confirmed:
         question = f"This replaces your sheet for {names.listed(replaced)}. Wounds are kept."
         for entry in action.entries:
-            if (old := mine.get(names.key(entry.name))) and entry.sheet.xp not in (0, old.sheet.xp):
+            old = mine.get(names.spelling(entry.name))
+            if old and entry.sheet.xp not in (0, old.sheet.xp):
                 question += f" {old.name}'s XP goes from {old.sheet.xp} to {entry.sheet.xp}."
         raise Unconfirmed(question, "Replace")
     reports = []
     for entry in action.entries:
-        pc = mine.get(names.key(entry.name))
+        pc = mine.get(names.spelling(entry.name))
         if pc is None:
             name = sheets.free_name(ctx, entry.name, ruleset=entry.sheet.ruleset)
             pc = _add_new(ctx, name, entry.sheet, seated=len(action.entries) == 1)
@@ -124,7 +127,8 @@ def import_characters(ctx: ActionContext, action: ImportCharacters) -> None:
             # A stat line holds no XP.
             _change_sheet(ctx, pc, Edited(replace(entry.sheet, xp=entry.sheet.xp or pc.sheet.xp)))
         reports.append(sheets.report(pc.name, Edited(entry.sheet), enemy=False, combatant=pc.id))
-    ctx.tell_caller(SheetsImported(tuple(reports)) if len(reports) != 1 else reports[0])
+    told = SheetsImported(tuple(reports), action.note)
+    ctx.tell_caller(told if action.note or len(reports) != 1 else reports[0])
 
 
 def _require_editable(ctx: ActionContext, pc: Combatant) -> None:
@@ -238,9 +242,9 @@ def join(ctx: ActionContext, action: Join) -> None:
 
 
 def _unused(ctx: ActionContext, name: str, others: Sequence[Combatant] = ()) -> str:
-    taken = {names.key(c.name) for c in (*ctx.table.named_here, *_mine(ctx), *others)}
+    taken = {names.spelling(c.name) for c in (*ctx.table.named_here, *_mine(ctx), *others)}
     candidates = (f"{name} {n}" if n > 1 else name for n in range(1, len(taken) + 2))
-    return next(candidate for candidate in candidates if names.key(candidate) not in taken)
+    return next(candidate for candidate in candidates if names.spelling(candidate) not in taken)
 
 
 def _require_fitting(ctx: ActionContext, pc: Combatant) -> None:

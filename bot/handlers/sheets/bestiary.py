@@ -14,7 +14,7 @@ from bot.combat.table import Table
 from bot.handlers.context import RequestContext
 from bot.handlers.sheets import files
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
-from bot.render import dialogs, review
+from bot.render import dialogs, importing, review
 from bot.render import sheets as cards
 from bot.render.card import Card, Modal, plain
 from bot.rulesets import RULESETS, catalog, edits
@@ -92,18 +92,25 @@ async def settle(ctx: RequestContext, request: queries.SettleEntry) -> Card:
 
 
 def _is(entry: Entry, name: str, ruleset: str) -> bool:
-    return entry.sheet.ruleset == ruleset and names.key(entry.name) == names.key(name)
+    return entry.sheet.ruleset == ruleset and names.spelling(entry.name) == names.spelling(name)
 
 
 async def read_import(
-    file: discord.Attachment, ruleset: str | None, ctx: RequestContext
-) -> queries.ImportEnemies:
-    return queries.ImportEnemies(entries=await files.read(ctx, file, ruleset, enemy=True))
+    file: discord.Attachment | None, ruleset: str | None, ctx: RequestContext
+) -> queries.ImportEnemies | queries.PasteSheets:
+    if file is None:
+        return queries.PasteSheets(enemy=True, ruleset=ruleset)
+    entries, note = await files.read_with_note(ctx, file, ruleset, enemy=True)
+    return queries.ImportEnemies(entries=entries, note=note)
 
 
 async def import_enemies(ctx: RequestContext, request: queries.ImportEnemies) -> Card:
     entries, bestiary = request.entries, ctx.tables.bestiary
     await bestiary.save(ctx.origin.caller.user, entries, confirmed=request.confirmed)
+    return importing.noted(await _imported(ctx, entries), request.note)
+
+
+async def _imported(ctx: RequestContext, entries: Sequence[Entry]) -> Card:
     shown = [
         SheetRead(entry.name, (), "", entry.sheet.max_hp, entry.sheet, enemy=True)
         for entry in entries
@@ -123,7 +130,7 @@ async def list_enemies(ctx: RequestContext, request: queries.ListEnemies) -> Car
 def _find(text: str, entries: Sequence[Entry], ruleset: str) -> Entry:
     """Of namesakes in two games, the one in this table's."""
     ordered = sorted(entries, key=lambda entry: entry.sheet.ruleset == ruleset)
-    distinct = list({names.key(entry.name): entry for entry in ordered}.values())
+    distinct = list({names.spelling(entry.name): entry for entry in ordered}.values())
     if not distinct:
         raise Refusal(_EMPTY)
     if not text:

@@ -82,6 +82,9 @@ async def edit_form(ctx: RequestContext, request: queries.EditCharacterForm) -> 
 
 
 async def read_import(
-    file: discord.Attachment, ruleset: str | None, ctx: RequestContext
-) -> actions.ImportCharacters:
-    return actions.ImportCharacters(entries=await files.read(ctx, file, ruleset, enemy=False))
+    file: discord.Attachment | None, ruleset: str | None, ctx: RequestContext
+) -> actions.ImportCharacters | queries.PasteSheets:
+    if file is None:
+        return queries.PasteSheets(ruleset=ruleset)
+    entries, note = await files.read_with_note(ctx, file, ruleset, enemy=False)
+    return actions.ImportCharacters(entries=entries, note=note)

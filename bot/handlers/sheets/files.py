@@ -30,13 +30,21 @@ async def fetch(file: discord.Attachment) -> bytes:
 async def read(
     ctx: RequestContext, file: discord.Attachment, ruleset: str | None, *, enemy: bool
 ) -> tuple[Entry, ...]:
+    return (await read_with_note(ctx, file, ruleset, enemy=enemy))[0]
+
+
+async def read_with_note(
+    ctx: RequestContext, file: discord.Attachment, ruleset: str | None, *, enemy: bool
+) -> tuple[tuple[Entry, ...], str]:
+    """Return a file's entries, and any note on how it was read."""
     if file.size > limits.IMPORT_BYTES:
         other_formats.refuse_by_name(file.filename)
         raise Refusal("An import can be at most 1 MiB. Split the file, and import each part.")
     data = await fetch(file)
     ruleset = ruleset or (await ctx.look()).table.ruleset
-    work = partial(transfer.read_file, data, ruleset, enemy=enemy)
-    return tuple(await workers.run(ctx.origin.caller.user, len(data) * _READING_A_BYTE, work))
+    work = partial(transfer.read_with_note, data, ruleset, enemy=enemy)
+    entries, note = await workers.run(ctx.origin.caller.user, len(data) * _READING_A_BYTE, work)
+    return tuple(entries), note
 
 
 async def export(

@@ -8,7 +8,7 @@ from bot.combat import events as e
 from bot.combat import mobs
 from bot.combat.actions import Start
 from bot.combat.views.table_view import Viewer, readable
-from bot.render import review, text
+from bot.render import importing, review, text
 from bot.render.card import ROOM, SMALL_PRINT, Card, Tone, button
 from bot.render.story import abilities, cup, folding, recap
 from bot.render.story.folding import condense
@@ -121,7 +121,7 @@ def private_cards(
     """What the caller alone is shown of their own action."""
     secrets = [record.event for record in readable(records, caller) if record.secret]
     sheets = [review.saved(event) for event in private_events if isinstance(event, e.SheetRead)]
-    sheets += [review.imported(s.sheets) for s in private_events if isinstance(s, e.SheetsImported)]
+    sheets += [importing.characters(s) for s in private_events if isinstance(s, e.SheetsImported)]
     others = [it for it in private_events if not isinstance(it, e.SheetRead | e.SheetsImported)]
     passages = [tell(event, people) for event in others]
     passages += [
