@@ -119,6 +119,15 @@ async def test_characters_whose_names_differ_by_an_accent_are_two(ann):
     refused(await ann.slash("character create", name="MÙ", stats="HP 3"), "already a Mù")
 
 
+@GROUPS
+async def test_an_import_with_no_accents_replaces_only_where_that_is_clear(ann, group):
+    await ann.slash(f"{group} import", file=upload("Má: HP 31"))
+    refused(await ann.slash(f"{group} import", file=upload("Ma: HP 47")), "replaces", "Má")
+    await ann.slash(f"{group} import", file=upload("Ma: HP 47\nMá: HP 53"))
+    await ann.click("Replace")
+    assert "47" in await show(ann, group, "Ma") and "53" in await show(ann, group, "Má")
+
+
 @pytest.mark.parametrize(
     "dice",
     [

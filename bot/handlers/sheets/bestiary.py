@@ -105,8 +105,9 @@ async def read_import(
 
 
 async def import_enemies(ctx: RequestContext, request: queries.ImportEnemies) -> Card:
-    entries, bestiary = request.entries, ctx.tables.bestiary
-    await bestiary.save(ctx.origin.caller.user, entries, confirmed=request.confirmed)
+    author, bestiary = ctx.origin.caller.user, ctx.tables.bestiary
+    entries = files.respelt(request.entries, await bestiary.entries(author))
+    await bestiary.save(author, entries, confirmed=request.confirmed)
     return importing.noted(await _imported(ctx, entries), request.note)
 
 

@@ -1,5 +1,6 @@
 """Characters' sheets: showing, listing, exporting, and the forms that edit them."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import discord
@@ -87,4 +88,10 @@ async def read_import(
     if file is None:
         return queries.PasteSheets(ruleset=ruleset)
     entries, note = await files.read_with_note(ctx, file, ruleset, enemy=False)
-    return actions.ImportCharacters(entries=entries, note=note)
+    return actions.ImportCharacters(entries=await respelt(ctx, entries), note=note)
+
+
+async def respelt(ctx: RequestContext, entries: Sequence[Entry]) -> tuple[Entry, ...]:
+    """Return the entries, under the names of the caller's characters that they mean."""
+    mine = await _mine(ctx, (await ctx.look()).table)
+    return files.respelt(entries, [Entry(pc.name, pc.sheet) for _, pc in mine])

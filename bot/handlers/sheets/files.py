@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 import discord
+from msgspec.structs import replace
 
-from bot import limits, transfer
+from bot import limits, names, transfer
 from bot.delivery.reply import FAULTS
 from bot.handlers.context import RequestContext
 from bot.refusal import Refusal
@@ -45,6 +46,23 @@ async def read_with_note(
     work = partial(transfer.read_with_note, data, ruleset, enemy=enemy)
     entries, note = await workers.run(ctx.origin.caller.user, len(data) * _READING_A_BYTE, work)
     return tuple(entries), note
+
+
+def respelt(entries: Sequence[Entry], held: Sequence[Entry]) -> tuple[Entry, ...]:
+    """Give an entry that leaves out its accents the name of the one held sheet that it fits.
+
+    A file that has that sheet's own name too means two.
+    """
+    listed = {names.spelling(entry.name) for entry in entries}
+    alike: dict[tuple[str, str], list[str]] = {}
+    for sheet in held:
+        alike.setdefault((sheet.sheet.ruleset, names.key(sheet.name)), []).append(sheet.name)
+
+    def name(entry: Entry) -> str:
+        fits = alike.get((entry.sheet.ruleset, names.spelling(entry.name)), [])
+        return fits[0] if len(fits) == 1 and names.spelling(fits[0]) not in listed else entry.name
+
+    return tuple(replace(entry, name=name(entry)) for entry in entries)
 
 
 async def export(

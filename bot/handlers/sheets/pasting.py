@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot import limits, queries, transfer
 from bot.combat import actions
 from bot.handlers.context import RequestContext
-from bot.handlers.sheets import bestiary
+from bot.handlers.sheets import bestiary, characters
 from bot.refusal import Refusal
 from bot.render import importing, text
 from bot.render.card import Card, Modal
@@ -37,8 +37,9 @@ async def paste(ctx: RequestContext, request: queries.PasteSheets) -> Card | Mod
     if request.enemy:
         enemies = queries.ImportEnemies(entries=entries, confirmed=request.confirmed)
         return await bestiary.import_enemies(ctx, enemies)
-    characters = actions.ImportCharacters(entries=entries, confirmed=request.confirmed)
-    await ctx.publish(await ctx.tables.act(ctx.origin, characters))
+    entries = await characters.respelt(ctx, entries)
+    action = actions.ImportCharacters(entries=entries, confirmed=request.confirmed)
+    await ctx.publish(await ctx.tables.act(ctx.origin, action))
     return None
 
 
