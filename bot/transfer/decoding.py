@@ -1,23 +1,21 @@
 """Turns an uploaded file into text, however an editor saved it."""
 
-import math
+import codecs
 import re
-
-import charset_normalizer
 
 from bot import limits
 from bot.refusal import Refusal
 from bot.transfer import other_formats
 
-# Each encoding that is read, and what people call it. A file of names and numbers has too few
-# letters to tell one of Windows' code pages from another, so only one of them is here.
-_ENCODINGS = {
-    "utf_8": "UTF-8",
-    **dict.fromkeys(["utf_16", "utf_16_le", "utf_16_be"], "UTF-16"),
-    "utf_32": "UTF-32",
-    "cp1252": "Windows-1252",
+_RESAVE = "Save it as plain text (UTF-8) and try again."
+# UTF-32's mark starts with UTF-16's, so it comes first.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
 }
-_COLORS = re.compile(rb"\x1b\[[0-9;]*m")
 _BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 # Byte-order marks, which joined files have in the middle too; DOS's Ctrl-Z; terminal colors.
 _LEFTOVERS = re.compile("[\ufeff\x1a]|\x1b\\[[0-9;]*m")
@@ -32,21 +30,30 @@ def text_and_note(data: bytes) -> tuple[str, str]:
     other_formats.refuse_by_content(data)
     if len(data) > limits.IMPORT_BYTES:
         raise Refusal(f"A file can be at most {limits.IMPORT_BYTES >> 20} MiB. Split it up.")
-    # Stat lines look like noise beside prose, so no reading is thrown out for its looks.
-    best = charset_normalizer.from_bytes(
-        _COLORS.sub(b"", data),
-        cp_isolation=[*_ENCODINGS],
-        threshold=math.inf,
-        preemptive_behaviour=False,
-    ).best()
-    if best is None or _BINARY.search(str(best)):
-        raise Refusal(
-            "That file is not text, or is in an encoding that I don't read. "
-            "Save it as plain text (UTF-8) and try again."
-        )
+    encoding = _encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        raise Refusal(f"That file is not text, or its encoding is damaged. {_RESAVE}") from None
+    if _BINARY.search(text):
+        raise Refusal(f"That file is not text. {_RESAVE}")
     note = (
-        f"I read that file as {_ENCODINGS[best.encoding]}. "
+        f"I read that file as {'Windows-1252' if encoding == 'cp1252' else encoding[:6].upper()}. "
         "If its names look wrong, save it as UTF-8 and import it again."
     )
-    text = re.sub("\r\n?", "\n", _LEFTOVERS.sub("", str(best)))
-    return text, "" if best.encoding == "utf_8" else note
+    return re.sub("\r\n?", "\n", _LEFTOVERS.sub("", text)), "" if encoding == "utf-8" else note
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    # Stats are mostly ASCII, which UTF-16 pads with a zero on one side.
+    even, odd = data[::2].count(0), data[1::2].count(0)
+    if abs(even - odd) > len(data) // 16:
+        return "utf-16-be" if even > odd else "utf-16-le"
+    # Windows-1252 hardly ever passes for UTF-8, so a file that mostly does is damaged UTF-8.
+    readable = data.decode("utf-8", "ignore")
+    stray = len(data) - len(readable.encode())
+    accented = len(readable) - len(readable.encode("ascii", "ignore"))
+    return "cp1252" if stray > accented else "utf-8"

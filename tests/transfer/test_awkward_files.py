@@ -82,6 +82,7 @@ def test_a_refusal_says_how_the_file_was_read_too():
     assert "as Windows-1252" in refusal("Имя,ОЗ\nГоблин,8\nКрыса,2\n".encode("cp1251"))
 
 
-def test_damaged_utf8_is_not_garbled_in_silence():
-    data = "Éowyn’s Ork: HP 1\n".encode() + b"Zo\xeb: HP 1\n"
-    assert "save it as UTF-8" in read_with_note(data, "froth", enemy=True)[1]
+@pytest.mark.parametrize("names", [("Гоблин", "Орк"), ("Żółć", "Крыса"), ("غول", "Κύκλωπας")])
+def test_a_short_utf8_file_in_any_script_is_read_as_utf8(names):
+    data = "".join(f"{name}: HP 8\n" for name in names).encode()
+    assert read_with_note(data, "froth", enemy=True) == ([entry(n, "HP 8") for n in names], "")

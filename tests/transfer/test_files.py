@@ -250,7 +250,7 @@ def test_every_problem_is_listed_by_line():
         (b"x" * (limits.IMPORT_BYTES + 1), "1 MiB"),
         (b"%PDF-1.7", "PDF"),
         (bytes(range(256)), "not text"),
-        (b"Rat: HP 1\n\x81\x8d: HP 12", "encoding"),
+        ("Éowyn’s: HP 1\n".encode() + b"\xe9: HP 1", "encoding"),
         (archive(version=3), "newer version"),
         (archive(kind="characters"), "/character import"),
         (archive(entries=[{"name": "Rat"}]), "Entry 1"),
