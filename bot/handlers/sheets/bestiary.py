@@ -15,7 +15,7 @@ from bot.combat.table import Table
 from bot.handlers.context import RequestContext
 from bot.handlers.sheets import files
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
-from bot.render import dialogs, review
+from bot.render import dialogs, importing, review
 from bot.render import sheets as cards
 from bot.render.card import Card, Modal, plain
 from bot.render.dialogs import Draft
@@ -114,20 +114,31 @@ async def settle(ctx: RequestContext, request: queries.SettleEntry) -> Card:
 
 
 def _is(entry: Entry, name: str, ruleset: str) -> bool:
-    return entry.sheet.ruleset == ruleset and names.key(entry.name) == names.key(name)
+    return entry.sheet.ruleset == ruleset and names.spelling(entry.name) == names.spelling(name)
 
 
 async def read_import(
-    file: discord.Attachment, ruleset: str | None, ctx: RequestContext
-) -> queries.ImportEnemies:
-    return queries.ImportEnemies(entries=await files.read(ctx, file, ruleset, enemy=True))
+    file: discord.Attachment | None, ruleset: str | None, ctx: RequestContext
+) -> queries.ImportEnemies | queries.PasteSheets:
+    if file is None:
+        return queries.PasteSheets(enemy=True, ruleset=ruleset)
+    entries, note = await files.read_with_note(ctx, file, ruleset, enemy=True)
+    return queries.ImportEnemies(entries=entries, note=note)
 
 
 async def import_enemies(ctx: RequestContext, request: queries.ImportEnemies) -> Card:
-    entries, bestiary, author = request.entries, ctx.tables.bestiary, ctx.origin.caller.user
-    held = await bestiary.entries(author) if request.confirmed else []
-    entries, shown = await workers.in_thread(author, partial(_in_place_of, held, entries))
+    author, bestiary = ctx.origin.caller.user, ctx.tables.bestiary
+    held = await bestiary.entries(author)
+    replacing = partial(_in_place_of, held if request.confirmed else [])
+    entries = files.respelt(request.entries, held)
+    entries, shown = await workers.in_thread(author, partial(replacing, entries))
     await bestiary.save(author, entries, confirmed=request.confirmed)
+    return importing.noted(await _imported(ctx, entries, shown), request.note)
+
+
+async def _imported(
+    ctx: RequestContext, entries: Sequence[Entry], shown: Sequence[SheetRead]
+) -> Card:
     if len(entries) == 1:
         return review.saved(shown[0], "Imported: ") if shown else cards.enemy(entries[0])
     draw = partial(review.imported, shown, [entry.name for entry in entries if entry.encounter])
@@ -138,12 +149,12 @@ def _in_place_of(
     held: Sequence[Entry], imported: Sequence[Entry]
 ) -> tuple[tuple[Entry, ...], list[SheetRead]]:
     """Return the imported entries, each with what its namesake loses, and the enemies' reports."""
-    enemies_held = {(e.sheet.ruleset, names.key(e.name)): e for e in held if not e.encounter}
+    enemies_held = {(e.sheet.ruleset, names.spelling(e.name)): e for e in held if not e.encounter}
     entries, shown = [], []
     for entry in imported:
         made = Edited(entry.sheet)
         if not entry.encounter:
-            if old := enemies_held.get((entry.sheet.ruleset, names.key(entry.name))):
+            if old := enemies_held.get((entry.sheet.ruleset, names.spelling(entry.name))):
                 made = losses.overwritten(old, entry.sheet, enemy=True)
             shown.append(sheets.report(entry.name, made, enemy=True))
         entries.append(replace(entry, dropped=made.dropped, replaced=made.replaced))
@@ -158,7 +169,7 @@ async def list_enemies(ctx: RequestContext, request: queries.ListEnemies) -> Car
 def _find(text: str, entries: Sequence[Entry], ruleset: str) -> Entry:
     """Of namesakes in two games, the one in this table's."""
     ordered = sorted(entries, key=lambda entry: entry.sheet.ruleset == ruleset)
-    distinct = list({names.key(entry.name): entry for entry in ordered}.values())
+    distinct = list({names.spelling(entry.name): entry for entry in ordered}.values())
     if not distinct:
         raise Refusal(_EMPTY)
     if not text:

@@ -1,5 +1,7 @@
 """Characters' sheets: showing, listing, exporting, and the forms that edit them."""
 
+from collections.abc import Sequence
+
 import discord
 
 from bot import queries
@@ -87,6 +89,15 @@ async def edit_form(ctx: RequestContext, request: queries.EditCharacterForm) -> 
 
 
 async def read_import(
-    file: discord.Attachment, ruleset: str | None, ctx: RequestContext
-) -> actions.ImportCharacters:
-    return actions.ImportCharacters(entries=await files.read(ctx, file, ruleset, enemy=False))
+    file: discord.Attachment | None, ruleset: str | None, ctx: RequestContext
+) -> actions.ImportCharacters | queries.PasteSheets:
+    if file is None:
+        return queries.PasteSheets(ruleset=ruleset)
+    entries, note = await files.read_with_note(ctx, file, ruleset, enemy=False)
+    return actions.ImportCharacters(entries=await respelt(ctx, entries), note=note)
+
+
+async def respelt(ctx: RequestContext, entries: Sequence[Entry]) -> tuple[Entry, ...]:
+    """Return the entries, under the names of the caller's characters that they mean."""
+    mine = await _mine(ctx, (await ctx.look()).table)
+    return files.respelt(entries, [Entry(pc.name, pc.sheet) for _, pc in mine])
