@@ -185,3 +185,19 @@ async def test_attacks_past_the_limit_are_refused_before_any_is_made(club, gm):
     refused(await gm.slash("gm simulate"), "At most 1,000 attacks")
     await gm.slash("gm options", enemy_turn="auto")
     assert club.last().headline == card.headline and "←" not in club.last().text
+
+
+async def test_effects_whose_names_differ_by_an_accent_are_two(club, gm):
+    await club.fight()
+    for name in ("Mù", "Mủ"):
+        await gm.slash("condition add", target="nanoc", name=name)
+    assert "Mù (Mild) · Mủ (Mild)" in club.tracker().text
+    await gm.slash("condition remove", target="nanoc", name="mủ")
+    assert "Mù" in club.tracker().text and "Mủ" not in club.tracker().text
+
+
+async def test_loot_for_the_party_passes_over_someone_under_the_cup(club, gm):
+    await club.fight()
+    await club.fell(die=3)
+    given = (await gm.slash("gm give", target="party", item="rope")).public
+    assert "Mira** receives rope" in given.text and "Nanoc** receives" not in given.text

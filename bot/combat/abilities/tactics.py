@@ -59,7 +59,9 @@ def _lacks(target: Combatant, ability: Ability) -> bool:
     effect = ability.effect
     if effect is None or conditions.no_room(target, effect):
         return False
-    return all(names.key(held.name) != names.key(effect.name) for held in target.conditions)
+    return all(
+        names.spelling(held.name) != names.spelling(effect.name) for held in target.conditions
+    )
 
 
 def special_weapon(table: Table, user: Combatant, *, free: bool) -> Weapon | None:

@@ -46,7 +46,9 @@ def add(ctx: ActionContext, action: AddCondition) -> None:
         if cause := conditions.no_room(holder, effect):
             raise Refusal(cause)
         for held in holder.conditions:
-            if (held.fear or held.from_enemy) and names.key(held.name) == names.key(effect.name):
+            if (held.fear or held.from_enemy) and names.spelling(held.name) == names.spelling(
+                effect.name
+            ):
                 ctx.require_gm()
         conditions.gain(ctx, holder, effect)
 
@@ -141,7 +143,9 @@ def remove(ctx: ActionContext, action: RemoveCondition) -> None:
         none = "There is no Condition here for you to remove. /combat status shows who has what."
         holders = [lookup.obvious([c for c in mine if _held(c)], "From whom?", "target", none)]
     lookup.keep_discreet(ctx, holders)
-    on_offer = list({names.key(h.name): h for holder in holders for h in _held(holder)}.values())
+    on_offer = list(
+        {names.spelling(h.name): h for holder in holders for h in _held(holder)}.values()
+    )
     if not on_offer:
         verb, whom = "have" if len(holders) > 1 else "has", mobs.listed(h.name for h in holders)
         raise Refusal(f"{whom} {verb} no Condition. /combat status shows who does.")
@@ -155,7 +159,7 @@ def remove(ctx: ActionContext, action: RemoveCondition) -> None:
     wanted = names.find(name, on_offer, what="Condition", field="name")
     for holder in holders:
         for held in _held(holder):
-            if names.key(held.name) == names.key(wanted.name):
+            if names.spelling(held.name) == names.spelling(wanted.name):
                 _lift(ctx, lookup.require_control(ctx, holder, _ASK_THE_GM), held.condition)
 
 

@@ -9,6 +9,7 @@ from bot.combat.context import ActionContext
 from bot.combat.events import Advanced, Received, XpAwarded
 from bot.combat.management import sheets, stacks
 from bot.combat.table import Combatant
+from bot.combat.types import Status
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
 from bot.rulesets import RULESETS
 from bot.rulesets.edits import Edited
@@ -19,8 +20,9 @@ _AWARDS = [Choice(str(xp), f"{xp} XP") for xp in range(1, 6)]
 _MOST_ASKED = 6
 
 
-def _characters(ctx: ActionContext, text: str) -> list[Combatant]:
-    found = lookup.several(ctx, text, lambda c: c.status != "dead")
+def _characters(ctx: ActionContext, text: str, *but: Status) -> list[Combatant]:
+    """Return those named. A group leaves out the dead, and those with a status in `but`."""
+    found = lookup.several(ctx, text, lambda c: c.status not in ("dead", *but))
     for pc in found:
         if pc.is_enemy:
             raise Refusal(f"{pc.name} is an enemy. Name a character, or use /combat edit.")
@@ -70,7 +72,7 @@ def advance(ctx: ActionContext, action: Advance) -> None:
 
 
 def give(ctx: ActionContext, action: Give) -> None:
-    receivers = _characters(ctx, action.target)
+    receivers = _characters(ctx, action.target, "uncertain")
     for pc in receivers:
         if pc.cup:
             raise Refusal(f"{pc.name} is under the cup, and stays as they are until /checkvitals.")

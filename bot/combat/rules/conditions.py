@@ -42,7 +42,7 @@ def gain(ctx: ActionContext, holder: Combatant, condition: Effect, in_place_of: 
     for held in holder.conditions:
         # What an enemy gave its own side is a secret, and must not show in what a player gives.
         mixes = not holder.is_enemy or held.from_enemy == condition.from_enemy
-        if mixes and names.key(held.name) == names.key(condition.name):
+        if mixes and names.spelling(held.name) == names.spelling(condition.name):
             condition = stacking.merged(held, condition)
     holder.conditions = (*_without(holder, condition.name), condition)
     shown = public(holder, condition)
@@ -63,7 +63,7 @@ def lose(
 
 
 def _without(holder: Combatant, name: str) -> tuple[Effect, ...]:
-    return tuple(c for c in holder.conditions if names.key(c.name) != names.key(name))
+    return tuple(c for c in holder.conditions if names.spelling(c.name) != names.spelling(name))
 
 
 def require_room(holder: Combatant, name: str) -> None:

@@ -65,7 +65,9 @@ def apply(
     """Do to one target all that a `rolled` ability says. `cure` names the effect to take off."""
     own_side = user.is_enemy and target.is_enemy
     cured = [
-        effect for effect in curable(target, ability) if names.key(effect.name) == names.key(cure)
+        effect
+        for effect in curable(target, ability)
+        if names.spelling(effect.name) == names.spelling(cure)
     ]
     for effect in cured:
         conditions.lose(ctx, target, effect)
@@ -101,7 +103,9 @@ def as_taken(holder: Combatant, effect: Effect) -> Effect | None:
         takes = effect.harmful or effect.helpful
     else:
         takes = not holder.sheet.obstacle
-    afraid = any(e.fear and names.key(e.name) == names.key(effect.name) for e in holder.conditions)
+    afraid = any(
+        e.fear and names.spelling(e.name) == names.spelling(effect.name) for e in holder.conditions
+    )
     return effect if takes and not afraid and conditions.no_room(holder, effect) is None else None
 
 

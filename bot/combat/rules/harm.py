@@ -44,7 +44,10 @@ def offer(table: Table, wound: Wound) -> Severity | None:
 def answer_wound(ctx: ActionContext, action: AnswerWound) -> None:
     wound = ctx.answering(Wound)
     name = names.clean(action.name, "A wound's name") if action.name else ""
-    if any(names.key(held.name) == names.key(name) for held in ctx.table[wound.who].conditions):
+    if any(
+        names.spelling(held.name) == names.spelling(name)
+        for held in ctx.table[wound.who].conditions
+    ):
         raise Refusal(f"They already have {names.quoted(name)}. Give this wound another name.")
     settle_wound(ctx, wound, action.take == "condition", name)
 
