@@ -27,6 +27,7 @@ from bot.render.card import (
 )
 from bot.request import RawRequest, Request
 from bot.rulesets import DEFAULT_RULESET
+from bot.rulesets.statlines import clauses
 
 # A pick's value is its number, after digits that are its question's own. A client may keep the
 # last picker's selection when the next replaces it, and then won't send the same value again.
@@ -110,7 +111,7 @@ def enemy_form(request: actions.AddEnemy) -> Modal:
     ]
     ranges = [Choice("null", "Unmarked"), Choice("near", "Near"), Choice("far", "Far")]
     names = "Such as goblin, or 2 wolves and an ork. Leave empty to pick from a list."
-    stats = "Only for an enemy that is neither built in nor in your bestiary."
+    stats = f"Only for a new enemy, as in HP 9; {clauses.EXAMPLE}"
     fields: list[Field | ChoiceField] = [
         Field("name", "Name", request.name, names, 4 * limits.NAME, required=False),
         ChoiceField("count", "Count", str(request.count), counts),

@@ -54,7 +54,7 @@ def apply(old: AnySheet, edit: Edit, *, enemy: bool) -> Edited:
         sheet = rules.without(sheet, _named(edit.remove, rules.parts(sheet)), enemy=enemy)
     if edit.add:
         kept = sheet.weapons
-        sheet, added = rules.amend(sheet, edit.add, enemy=enemy)
+        sheet, added = rules.correct(sheet, edit.add, enemy=enemy)
         parts += added
         if left_out:
             left_out = tuple(t for t in dropped(old, sheet, edit.add, enemy) if t in left_out)

@@ -240,6 +240,10 @@ class Ruleset(Protocol[S, W]):
         kept = [p.text for p in (self.parts(sheet) if sheet else ()) if p.name.lower() not in given]
         return self.read("; ".join([*kept, line]), enemy=enemy)
 
+    def correct(self, sheet: S, line: str, *, enemy: bool) -> Reading[S]:
+        """Amend a sheet, keeping whatever the line leaves unsaid of a part that it names."""
+        return self.amend(sheet, line, enemy=enemy)
+
     def without(self, sheet: S, parts: Collection[SheetPart], *, enemy: bool) -> S:
         """The sheet less some of its `parts`."""
         kept = [part.text for part in self.parts(sheet) if part not in parts]

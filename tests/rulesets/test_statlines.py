@@ -201,7 +201,7 @@ def test_dual_wielding_needs_a_fit_pair():
         ("froth", "HP +5", "no plus sign"),
         ("froth", "Amulet HP 5", "“Amulet HP 5”"),
         ("froth", "Level 1; long swrod", "Did you mean long sword"),
-        ("froth", "long sword +1 chainmail +1", "semicolon"),
+        ("froth", "+1 long sword +1 chainmail", "semicolon"),
         ("froth", "Scales (+1) ranged", "“ranged” doesn't go with a trait"),
         ("froth", "ranged", "no weapon"),
         ("froth", "21 attacks", "from 1 to 20"),

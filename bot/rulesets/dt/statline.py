@@ -91,6 +91,8 @@ def _item(part: Part, *, enemy: bool) -> Thing:
     if not (enemy or part.numbers) and (power := _POWERS.get(names.key(part.typed))):
         return gear.POWER_WEAPONS.get(power.name, power)
     weapon, armor = grammar.listed(part, _WEAPONS), _listed_armor(part)
+    if (bonus := part.numbers.get("bonus")) and (weapon or armor or part.terms & {"damage", "AC"}):
+        raise _no_item_bonus(part, bonus, weapon, armor, enemy)
     if weapon or "damage" in part.numbers:
         return _weapon(part, weapon)
     if armor or "AC" in part.numbers:
@@ -111,6 +113,20 @@ def _item(part: Part, *, enemy: bool) -> Thing:
     ]
     damage = f"{_damage_label(enemy)} 4"
     raise guesses.unknown(part, listed, damage=damage, armor=["AC 1", "(+1) defense"])
+
+
+def _no_item_bonus(
+    part: Part, bonus: int, weapon: DtWeapon | None, armor: Armor | None, enemy: bool
+) -> Refusal:
+    if weapon or "damage" in part.numbers:
+        label, usual = _damage_label(enemy), part.numbers.get("damage", weapon and weapon.damage)
+    else:
+        label, usual = "AC", part.numbers.get("AC", armor and armor.cushion)
+    example = f"{part.name} {label} {max((usual or 0) + bonus, 0)}".strip()
+    return Refusal(
+        f"Double Trouble's gear takes no {bonus:+}. Leave it out, or count it in the {label}, as "
+        f"in “{example}”."
+    )
 
 
 def _ability(ability: Ability, on_weapon: bool) -> Ability:
@@ -262,6 +278,7 @@ def doubts(sheet: DtSheet, *, enemy: bool) -> list[Doubt]:
         partial(_readings, enemy=enemy),
         partial(_write, enemy=enemy),
         partial(_describe, enemy=enemy),
+        EDITOR.rivals,
     )
 
 
@@ -272,10 +289,15 @@ def _readings(thing: Thing, *, enemy: bool) -> Iterator[tuple[str, Thing]]:
         return
     if isinstance(thing, Item):
         yield from traits.as_abilities(thing, magic=False)
-    for listed in gear.WEAPONS:
-        if editing.is_kind_of(listed, thing):
-            yield f"The game's {listed.name}: {_damage_label(enemy)} {listed.damage}", listed
     name = thing.name
+    for listed in gear.WEAPONS:
+        strength = f"{_damage_label(enemy)} {listed.damage}"
+        if editing.is_kind_of(listed, thing):
+            yield f"The game's {listed.name}: {strength}", listed
+        elif (
+            not isinstance(thing, DtWeapon) and listed.name.split()[-1] == name.split()[-1].lower()
+        ):
+            yield f"Like the game's {listed.name}: {strength}", replace(listed, name=name)
     carried = ("Just carried", thing if isinstance(thing, Item) else Item(name))
     as_traits = traits.as_traits(name, thing.bonus if isinstance(thing, Trait) else 1)
     like = thing if isinstance(thing, DtWeapon) else grammar.resembled(name, gear.WEAPONS)

@@ -35,6 +35,7 @@ class Froth(Ruleset[FrothSheet, FrothWeapon]):
     write = staticmethod(statline.write)
     parts = staticmethod(statline.parts)
     amend = staticmethod(statline.EDITOR.amend)
+    correct = staticmethod(statline.EDITOR.correct)
     without = staticmethod(statline.EDITOR.without)
     validate = staticmethod(statline.EDITOR.validate)
     doubts = staticmethod(statline.doubts)

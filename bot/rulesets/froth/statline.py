@@ -79,12 +79,19 @@ def _item(part: Part) -> Thing:
     use = "all" if grade in SEVERITIES else _listed_use(part)
     if bonus is None and (carried := traits.listed_item(part, _ITEMS)):
         return _usable(carried)
+    if bonus and gear.identity(part.name) in gear.USABLE and _says_only_its_grade(part):
+        part.numbers["bonus"] = bonus
+        return _usable(Item(gear.identity(part.name)))
     if bonus is None and use and use != "all":
         # The game gives armor and skills no bonus but their grade's, and the lowest is +1.
         bonus, part.unsure = 1, True
     if bonus is None or not part.name:
         raise guesses.unknown(part, _LISTED, damage="Base DMG 2", armor=["(+1) defense"])
-    return traits.trait(part, bonus, use, skill=grade in gear.SKILL_GRADES)
+    return traits.trait(part, bonus, use, skill=grade in gear.SKILL_GRADES, grade=grade)
+
+
+def _says_only_its_grade(part: Part) -> bool:
+    return not part.literal and part.terms <= {"bonus", "grade"}
 
 
 def _usable(item: Item) -> Item | Ability:
@@ -189,7 +196,7 @@ def _describe(thing: Thing) -> str:
 
 
 def doubts(sheet: FrothSheet, *, enemy: bool) -> list[Doubt]:
-    return editing.doubts(sheet, _things(sheet), _readings, _write, _describe)
+    return editing.doubts(sheet, _things(sheet), _readings, _write, _describe, EDITOR.rivals)
 
 
 def _readings(thing: Thing) -> Iterator[tuple[str, Thing]]:
@@ -232,6 +239,12 @@ def _ability(ability: Ability, on_weapon: bool) -> Ability:
 
 
 def _reserved(thing: Thing) -> bool:
+    if (
+        isinstance(thing, Ability)
+        and thing.is_story
+        and traits.listed_item(Part("", thing.name), _ITEMS)
+    ):
+        return True
     return not isinstance(thing, Item) and _grade(Part("", thing.name)) != ""
 
 
@@ -266,6 +279,7 @@ _GRAMMAR: grammar.Grammar[Thing] = grammar.Grammar(
     hint="This looks like Double Trouble (dt), but the ruleset is FROTH: is that the right one?",
     reserved=_reserved,
     ability=_ability,
+    skill_grades=gear.SKILL_GRADES,
 )
 EDITOR = editing.Editor(
     grammar=lambda enemy: _GRAMMAR,

@@ -22,6 +22,7 @@ _FORMS = (
     *("cures", "helped", "hindered", "N damage a round", "N healing a round", "can't act"),
     *("N rounds", "next roll", "until rest", "always", "N uses", "N a scene", "recharge N", "free"),
 )
+EXAMPLE = "Fang damage 2 (gives Poisoned, 1 damage a round, 3 rounds)"
 MOST_DICE = 20
 MOST_MODIFIERS = 4
 
@@ -51,6 +52,8 @@ _PATTERNS = {
     "roll": r"roll (.+)",
 }
 _CLAUSES = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _PATTERNS.items()}
+_LIMITS = {"uses", "per_scene", "recharge"}
+_NUMBERED = {*_LIMITS, "heal", "damage", "modifier", "hurts", "mends", "rounds"}
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 _WORDS = {"once": 1, "one": 1, "twice": 2, "two": 2, "three": 3}
 _BONUS = re.compile(r"[+-] ?\d")
@@ -108,14 +111,43 @@ def _clause(typed: str) -> Clause:
     return "", [typed]
 
 
+def is_clause(text: str) -> bool:
+    return bool(_clause(text)[0])
+
+
+def advice(inside: str) -> str:
+    """Name the first thing in these brackets that is no clause, and show some that are."""
+    typed = next((typed for typed in _split(inside) if not is_clause(typed)), inside)
+    return (
+        f"{names.quoted(typed)} is no clause.{_hint(typed)} Say what it does, as in “{EXAMPLE}”."
+        f"\nThe clauses are: {KNOWN}."
+    )
+
+
+def corrected(old: str, new: str) -> str | None:
+    """Return the old clauses with the new ones' numbers, or None if those say anything more."""
+    kept = _split(old)
+    for typed in _split(new):
+        kind, values = _clause(typed)
+        places = [at for at, clause in enumerate(kept) if _clause(clause)[0] == kind]
+        if kind in _LIMITS and not places:
+            kept.append(typed)
+        elif kind not in _NUMBERED or len(places) != 1:
+            return None
+        elif kind == "modifier" and len(values) == 1:
+            kept[places[0]] = " ".join([typed, *_clause(kept[places[0]])[1][1:]])
+        else:
+            kept[places[0]] = typed
+    return ", ".join(kept)
+
+
 def read(name: str, text: str, *, weapon: bool = False, spell: bool = False) -> Ability:
     """The ability that these clauses make, or a refusal that names the one at fault."""
     given: dict[str, list[str]] = {}
     modifiers: list[Modifier] = []
     for kind, values in map(_clause, _split(text)):
         if not kind:
-            cause = f"{names.quoted(values[0])} is no clause.{_hint(values[0])}"
-            raise Refusal(f"{cause}\nThe clauses are: {KNOWN}.")
+            raise Refusal(advice(text))
         if kind == "modifier":
             modifiers.append(_modifier(*values))
         elif given.setdefault(kind, values) != values:

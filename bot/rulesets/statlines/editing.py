@@ -9,10 +9,12 @@ from msgspec.structs import replace
 from bot import limits, names
 from bot.refusal import Choice, Refusal
 from bot.rulesets.protocol import Doubt, Reading, SheetPart
-from bot.rulesets.sheet import Ability, Item, Sheet, Weapon
+from bot.rulesets.sheet import Ability, Item, Sheet, Trait, Weapon
 from bot.rulesets.statlines import guesses
-from bot.rulesets.statlines.grammar import NAMELESS, Grammar, handling
+from bot.rulesets.statlines.corrections import Corrector
+from bot.rulesets.statlines.grammar import NAMELESS, Completion, Grammar, handling
 from bot.rulesets.statlines.stats import Stats
+from bot.rulesets.statlines.traits import trait_tail
 
 S = TypeVar("S", bound=Sheet)
 
@@ -38,7 +40,36 @@ class Editor(Generic[S]):
         return Reading(self.build(stats, enemy), tuple(stats.parts))
 
     def amend(self, sheet: S | None, line: str, *, enemy: bool) -> Reading[S]:
-        typed = self.grammar(enemy).read(line, "" if sheet else self.default(enemy), asking=True)
+        return self._amend(sheet, line, enemy)
+
+    def correct(self, sheet: S, line: str, *, enemy: bool) -> Reading[S]:
+        stats = self._stats(self.parts(sheet), enemy)
+        corrector = Corrector(self.grammar(enemy), stats, self.identity)
+        return self._amend(sheet, line, enemy, corrector.complete)
+
+    def rivals(self, trait: Trait, things: Iterable[Any]) -> list[Trait]:
+        """Return the traits that are this one over again or of its kind, itself among them."""
+
+        def role(it: Trait) -> object:
+            return self.kind(it) or self.identity(it.name), it.use, it.reach
+
+        return [it for it in things if isinstance(it, Trait) and role(it) == role(trait)]
+
+    def _doubt_rivals(self, typed: Stats[Any]) -> None:
+        """Ask once about traits that would add up, unless each name is in quotes."""
+        for thing, part in zip(typed.items, typed.sources, strict=True):
+            # Conditions, which count for all rolls, do add up.
+            if isinstance(thing, Trait) and thing.use != "all" and not part.literal:
+                *others, last = self.rivals(thing, typed.items)
+                if others:
+                    typed.unsure = typed.unsure - {it.name for it in others} | {last.name}
+
+    def _amend(
+        self, sheet: S | None, line: str, enemy: bool, complete: Completion | None = None
+    ) -> Reading[S]:
+        default = "" if sheet else self.default(enemy)
+        typed = self.grammar(enemy).read(line, default, asking=True, complete=complete)
+        self._doubt_rivals(typed)
         if sheet is None:
             return Reading(self.build(typed, enemy), tuple(typed.parts))
         stats = self._stats(self.parts(sheet), enemy)
@@ -126,7 +157,8 @@ def _recount(typed: Stats[Any], sheet: Sheet) -> None:
 
 
 def is_kind_of(weapon: Weapon, thing: names.Named) -> bool:
-    return isinstance(thing, Item) and names.key(weapon.name).endswith(names.key(thing.name))
+    vague = isinstance(thing, Item) or (isinstance(thing, Trait) and thing.use == "attack")
+    return vague and names.key(weapon.name).endswith(names.key(thing.name))
 
 
 def named_parts(
@@ -142,15 +174,20 @@ def handling_parts(sheet: Sheet) -> list[SheetPart]:
 
 def doubts(
     sheet: Sheet,
-    things: Iterable[names.Named],
+    things: Sequence[names.Named],
     readings: Callable[[Any], Iterable[tuple[str, Any]]],
     write: Callable[[Any], str],
     describe: Callable[[Any], str],
+    rivals: Callable[[Trait, Iterable[Any]], list[Trait]] = lambda trait, things: [],
 ) -> list[Doubt]:
     """A question about each unsure thing. `readings` gives all that one may be, with labels."""
     found = {}
     for thing in things:
-        if thing.name in sheet.unsure:
+        if thing.name not in sheet.unsure:
+            continue
+        if isinstance(thing, Trait) and len(alike := rivals(thing, things)) > 1:
+            found[thing.name] = _which(thing.name, alike, write)
+        else:
             choices = {write(other): label for label, other in readings(thing)}
             question = (
                 f"What is {thing.name}? For now: {_without_name(describe(thing), thing.name)}."
@@ -162,6 +199,19 @@ def doubts(
                 thing.name, question, [*map(Choice, choices, choices.values())]
             )
     return list(found.values())
+
+
+def _which(name: str, alike: Sequence[Trait], write: Callable[[Any], str]) -> Doubt:
+    """Ask which of several traits counts. Armor that is not worn is still carried."""
+    labels = [f"{trait.name} {trait.bonus:+}" for trait in alike]
+    choices = {}
+    for trait, label in zip(alike, labels, strict=True):
+        spare = {names.key(it.name): it.name for it in alike if it.use == "defense"}
+        carried = [write(Item(it)) for key, it in spare.items() if key != names.key(trait.name)]
+        choices["; ".join([write(trait), *carried])] = f"Only {label}"
+    choices["; ".join(f'"{it.name}" {trait_tail(it)}' for it in alike)] = "They add up"
+    question = f"Which counts: {' or '.join(labels)}? For now they add up."
+    return Doubt(name, question, [*map(Choice, choices, choices.values())])
 
 
 def _without_name(described: str, name: str) -> str:

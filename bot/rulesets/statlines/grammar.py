@@ -1,7 +1,7 @@
 """What a stat line means in every game: HP, Level, attacks, grip, weapons and traits."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -14,16 +14,19 @@ from bot import limits, names
 from bot.refusal import Refusal
 from bot.rulesets.sheet import NAMELESS as NAMELESS
 from bot.rulesets.sheet import Ability, Item, Sheet, Trait, Weapon
-from bot.rulesets.statlines import clauses, guesses, traits
+from bot.rulesets.statlines import clauses, descriptions, guesses, run_ons, traits
 from bot.rulesets.statlines.counts import counted, singulars
 from bot.rulesets.statlines.stats import Stats
-from bot.rulesets.statlines.tokenizer import Number, Part, Unreadable, Vocabulary, merge
+from bot.rulesets.statlines.tokenizer import MOST_PARTS, Number, Part, Unreadable, Vocabulary, merge
 
 Thing = TypeVar("Thing", bound=names.Named)
 W = TypeVar("W", bound=Weapon)
+# Given a part and all of its line, returns the parts that it stands for.
+Completion = Callable[[Part, Sequence[Part]], list[Part]]
 
+_HP = "hp|(?:hit|heart) ?points"
 NUMBERS = {
-    "HP": Number("(?:max )?(?:hp|hit ?points|health)", low=1, unit="hp|hit ?points", pool=True),
+    "HP": Number(f"(?:max )?(?:{_HP}|health)", low=1, unit=_HP, pool=True),
     "Level": Number(r"level|lvl?\.?"),
     "attacks": Number("attacks", 1, limits.ATTACKS, unit="attacks?"),
     "extra attacks": Number("extra attacks?", 0, limits.ATTACKS - 1, unit="extra attacks?"),
@@ -47,8 +50,6 @@ KEYWORDS = {
     "reach": {"ranged": "ranged(?: attack)?", "melee": "melee(?: attack)?"},
 }
 
-_MOST_PARTS = 100
-_AND = re.compile(" (?:and|&) ", re.IGNORECASE)
 _DICE = re.compile(r"\b\d*d\d+(?:[+-]\d+)?", re.IGNORECASE)
 _GRIPS = {"dual": "dual wield", "two-handed": "two-handed"}
 
@@ -74,8 +75,22 @@ class Grammar(Generic[Thing]):
     bare: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     # The keys of names that are taken whole, though they hold keywords: "Versatile Attack".
     whole_names: Collection[str] = ()
+    # The words that make a weapon's name a skill: "Urumi Expert".
+    skill_grades: Collection[str] = ()
 
-    def read(self, line: str, default: str = "", *, asking: bool = False) -> Stats[Thing]:
+    @property
+    def vitals(self) -> set[str]:
+        """The terms that are about the whole sheet, and never about a thing on it."""
+        return {"HP", "Level", *self.sheet_terms}
+
+    def read(
+        self,
+        line: str,
+        default: str = "",
+        *,
+        asking: bool = False,
+        complete: Completion | None = None,
+    ) -> Stats[Thing]:
         """Read a typed line, or `default` if it is empty.
 
         When `asking`, a name that the game doesn't list is carried and unsure, not refused.
@@ -84,17 +99,20 @@ class Grammar(Generic[Thing]):
             raise Refusal(
                 f"A stat line can have at most {limits.STAT_LINE:,} characters. Shorten it."
             )
-        parts = list(islice(self._split(line), _MOST_PARTS + 1))
-        if len(parts) > _MOST_PARTS:
-            raise Refusal(f"A stat line can have at most {_MOST_PARTS} parts. Remove some.")
-        return self._read(parts or list(self._split(default)), asking)
+        parts = list(islice(self._split(line), MOST_PARTS + 1))
+        if len(parts) > MOST_PARTS:
+            raise Refusal(f"A stat line can have at most {MOST_PARTS} parts. Remove some.")
+        return self._read(parts or list(self._split(default)), asking, complete)
 
     def read_written(self, parts: Iterable[str]) -> Stats[Thing]:
         """Read parts that were written from a sheet, which may be more than a line can hold."""
         return self._read([part for text in parts for part in self._split(text)], asking=False)
 
     def _split(self, line: str) -> Iterator[Part]:
-        for part in (it for whole in self.vocabulary.split(line) for it in self._apart(whole)):
+        cut = list(islice(self.vocabulary.split(line), MOST_PARTS + 1))
+        # A line with too many is refused, so none may be lost in a description.
+        gathered = descriptions.gather(cut, self) if len(cut) <= MOST_PARTS else cut
+        for part in (it for whole in gathered for it in run_ons.apart(whole, self)):
             if not (part.literal or part.numbers) and names.key(part.typed) in self.whole_names:
                 yield Part(part.typed, part.typed)
                 continue
@@ -106,19 +124,26 @@ class Grammar(Generic[Thing]):
                     self._take_count(part)
             yield part
 
-    def _apart(self, part: Part) -> list[Part]:
-        """Both halves of "sword and shield", if each can be read and the whole can't."""
-        if part.literal or part.marker or part.clauses or not _AND.search(part.typed):
-            return [part]
-        pieces = list(self.vocabulary.split(_AND.sub("; ", part.typed)))
-        return pieces if all(map(self._reads, pieces)) and not self._reads(part) else [part]
-
-    def _reads(self, part: Part) -> bool:
+    def attempt(self, part: Part) -> tuple[Thing, bool] | None:
+        """Return the thing that a part makes by itself, if any, and whether that is a guess."""
+        if part.problem:
+            return None
+        trial = deepcopy(part)
+        for term in ("grip", "attacks"):
+            trial.keywords.pop(term, None)
+            trial.numbers.pop(term, None)
         try:
-            self.item(deepcopy(part))
+            if not (part.literal or part.marker):
+                self._take_count(trial)
+            thing = self._thing(trial, asking=False)
         except Refusal:
-            return False
-        return bool(part.name) and not part.problem
+            return None
+        # Anything can be carried as a guess, so that is no sign of a part.
+        return None if isinstance(thing, Item) and trial.unsure else (thing, trial.unsure)
+
+    def lists(self, part: Part) -> bool:
+        """Whether the game knows a part by its name alone."""
+        return bool(part.name) and self.attempt(Part(part.name, part.name)) is not None
 
     def _take_count(self, part: Part) -> None:
         """Read "two daggers" as a dagger, twice, but "dagger (4)" as one if its damage is 4."""
@@ -138,7 +163,9 @@ class Grammar(Generic[Thing]):
                     part.count = limits.within("A count of weapons", count, 1, limits.WEAPONS)
                     return
 
-    def _read(self, parts: list[Part], asking: bool) -> Stats[Thing]:
+    def _read(
+        self, parts: list[Part], asking: bool, complete: Completion | None = None
+    ) -> Stats[Thing]:
         stats: Stats[Thing] = Stats()
         readings = [self._take_sheet_terms(part, stats) for part in parts]
         # Damage first, as it is what makes a weapon for a loose "ranged" to describe.
@@ -153,7 +180,8 @@ class Grammar(Generic[Thing]):
         for part, reading in zip(parts, readings, strict=True):
             if not part.problem and (part.name or part.terms or part.clauses or not reading):
                 with _blaming(part):
-                    reading[:0] = self._take_items(part, stats, asking)
+                    meant = complete(part, parts) if complete else [part]
+                    reading[:0] = [it for p in meant for it in self._take_items(p, stats, asking)]
             stats.parts.append((part.typed, ", ".join(reading)))
         if causes := self._causes(parts):
             raise Unreadable(causes)
@@ -161,13 +189,14 @@ class Grammar(Generic[Thing]):
 
     def _take_items(self, part: Part, stats: Stats[Thing], asking: bool) -> list[str]:
         """Add the things that a part names to `stats`, and say how it was read."""
-        if part.name and part.numbers.keys() & {"HP", "Level", *self.sheet_terms}:
+        if part.name and part.numbers.keys() & self.vitals:
             raise Refusal(
                 "Put a semicolon between parts, as in “HP 12; dagger; leather”. "
                 f"If {names.quoted(part.name)} is the name, give it as the name and not among the "
                 "stats."
             )
         grip = part.keywords.pop("grip", None)
+        source = replace(part)
         thing = self._thing(part, asking)
         copies = part.count if isinstance(thing, Weapon) else 1
         said = [(f"{copies} × " if copies > 1 else "") + self.describe(thing)]
@@ -177,10 +206,19 @@ class Grammar(Generic[Thing]):
             merge(stats.keywords, {"grip": grip})
             said.append(grip)
         stats.items += [thing] * copies
+        stats.sources += [source] * copies
+        # A medkit is Mundane (+1) as the game lists it. A better one also counts when picked.
+        if isinstance(thing, Ability) and (bonus := part.numbers.get("bonus", 1)) != 1:
+            stats.items.append(cast(Thing, Trait(thing.name, bonus)))
+            stats.sources.append(source)
+            said.append(self.describe(stats.items[-1]))
+        said += [f"only described as “{'. '.join(part.notes)}”"] if part.notes else []
         stats.unsure |= {thing.name} if part.unsure else set()
         return said
 
     def _thing(self, part: Part, asking: bool) -> Thing:
+        if part.purpose:
+            return cast(Thing, traits.for_purpose(part))
         if part.clauses is not None or part.marker == "spell":
             return cast(Thing, self._with_clauses(part))
         try:
@@ -203,6 +241,8 @@ class Grammar(Generic[Thing]):
                 # A lone "enemy" says nothing that isn't so of any weapon.
                 idle = ability == Ability(weapon.name, "enemy")
                 return structs.replace(weapon, ability=None if idle else ability)
+        if own := self._listed_ability(part):
+            return own
         if part.numbers or not part.name:
             raise Refusal(
                 "An ability is a name and then its clauses, with every number inside the brackets, "
@@ -222,6 +262,18 @@ class Grammar(Generic[Thing]):
             uses = limits.within("Uses", carried.count * (ability.uses or 1), 1)
             ability = structs.replace(ability, uses=uses)
         return self.ability(ability, False)
+
+    def _listed_ability(self, part: Part) -> Ability | None:
+        """Return the game's own, such as the medkit, if the part describes it or only limits it."""
+        if part.literal or part.marker or not part.name:
+            return None
+        own, _ = self.attempt(replace(part, clauses=None)) or (None, False)
+        if not isinstance(own, Ability):
+            return None
+        text = clauses.corrected(clauses.write(own), part.clauses or "")
+        if not text or not (part.described or clauses.read(own.name, part.clauses or "").is_story):
+            return None
+        return clauses.read(own.name, text)
 
     def _causes(self, parts: list[Part]) -> dict[str, str]:
         causes: dict[str, str] = {}

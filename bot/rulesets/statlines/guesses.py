@@ -31,8 +31,8 @@ _USES: dict[Use, re.Pattern[str]] = {
     "attack": _words(_ARMS, f"{_SIZE}(?:bow|weapon)s?", _ATTACK_SKILL.pattern),
     "defense": _words(
         "armou?r(?:ed)?|shield(?:ed|s|master)?|(?:chain|ring|scale|plate)?mail|leathers?",
-        r"(?:breast)?plate|helm(?:et)?|buckler|skin|scales|(?<=\w )hide|dodg(?:e|ing)|parry",
-        "defen[cs]e",
+        r"(?:breast)?plate|helm(?:et)?|buckler|(?:thick )?skin|scales|(?<=\w )hide",
+        "dodg(?:e|ing)|parry|defen[cs]e",
     ),
     "instinct": _words("instincts?"),
 }
@@ -59,6 +59,13 @@ class Unknown(Refusal):
 def use(name: str) -> Use | None:
     found = [use for use, words in _USES.items() if words.search(name)]
     return found[0] if len(found) == 1 else None
+
+
+def is_only_a_use(name: str, grade: str = "") -> bool:
+    """Whether a name says its use and no more, as "Sword Expert" does and "Water Skin" doesn't."""
+    for words in _USES.values():
+        name = words.sub("", name)
+    return set(re.findall(r"\w+", name.lower())) <= {grade, "skill"}
 
 
 def reach(name: str) -> Reach | None:

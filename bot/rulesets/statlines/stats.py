@@ -7,6 +7,7 @@ from typing import Generic, TypeVar, cast
 from bot import limits, names
 from bot.refusal import Refusal
 from bot.rulesets.sheet import Ability, Grip, Item, Trait, Weapon
+from bot.rulesets.statlines.tokenizer import Part
 
 Thing = TypeVar("Thing", bound=names.Named)
 W = TypeVar("W", bound=Weapon)
@@ -19,6 +20,8 @@ class Stats(Generic[Thing]):
     numbers: dict[str, int] = field(default_factory=dict)
     keywords: dict[str, str] = field(default_factory=dict)
     items: list[Thing] = field(default_factory=list)
+    # The part that each of the items was read from.
+    sources: list[Part] = field(default_factory=list)
     parts: list[tuple[str, str]] = field(default_factory=list)
     # The names of the items whose reading is a guess.
     unsure: set[str] = field(default_factory=set)

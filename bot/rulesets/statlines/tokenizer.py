@@ -5,7 +5,7 @@ is for each game to say.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
@@ -23,6 +23,7 @@ HEADING = re.compile(
     re.IGNORECASE,
 )
 
+MOST_PARTS = 100
 _MOST_NAMED = 5
 _LONGEST_PART = 4 * limits.NAME
 _PLAIN = str.maketrans(
@@ -52,6 +53,13 @@ _DICE = re.compile(r"(?<![^\W_])\d+d\d+\b", re.IGNORECASE)
 _MARKER = re.compile(r"(item|spell) (?=[^\s:;,])", re.IGNORECASE)
 _TIMES = re.compile(r"(?:^| )\(?[x×] ?(\d{1,9})\)?$", re.IGNORECASE)
 _UNSURE = re.compile(r" ?\(unsure\)$", re.IGNORECASE)
+# What follows the bonus in "+2 for climbing" and "+1 defense against arrows".
+_PURPOSE = re.compile(
+    r"[)\]]? ((?:(?:bonus|attack|defen[cs]e) )?"
+    r"(?:for|to|on|when|while|against|versus|vs\.?|in|at|with)(?: [^\W\d][\w'’-]*)+)",
+    re.IGNORECASE,
+)
+_BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _PLAIN_NAME = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
 _RESERVED = re.compile(
     rf"(?:item|spell|none|no|an?|the|half|{'|'.join(counts.NUMBER_WORDS)})\b", re.I
@@ -85,6 +93,13 @@ class Part:
     unsure: bool = False
     # What its brackets hold, if they make it an ability.
     clauses: str | None = None
+    # What its bonus is for, if that is none of the uses: "for climbing".
+    purpose: str = ""
+    # Whether it was a name, a colon and sentences, and those of them that only describe it.
+    described: bool = False
+    notes: list[str] = field(default_factory=list)
+    # The mark that ended it, which is empty at the end of a line.
+    end: str = ""
     # Why it can't be read.
     problem: str = ""
 
@@ -154,6 +169,18 @@ class Vocabulary:
         for line in _FENCE.sub("", text).splitlines():
             yield from self._split_line(plain(line))
 
+    def runs(self, text: str, vitals: Collection[str]) -> list[str]:
+        """Cut a text where a name follows a number, and where one of `vitals` follows a name."""
+        starts, named, numbered = [0], False, False
+        for token in map(self._read_token, self._token.finditer(_blank_brackets(text))):
+            naming = token.kind == "word" or token.term == "grade"
+            if (naming and numbered) or (named and token.kind == "number" and token.term in vitals):
+                starts.append(token.start)
+                named = numbered = False
+            named |= naming
+            numbered |= token.kind == "number"
+        return [text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+
     def _split_line(self, line: str) -> Iterator[Part]:
         at, heading = 0, ""
         while at < len(line):
@@ -171,7 +198,8 @@ class Vocabulary:
                 try:
                     (_fill_marked if marker else self._fill)(part, rest.strip())
                 except Refusal as cause:
-                    part = Part(typed, problem=str(cause))
+                    part = Part(typed, heading=heading, problem=str(cause))
+                part.end = cut["end"]
                 yield part
             at, heading = cut.end(), heading if cut["end"] == "," else ""
 
@@ -196,13 +224,18 @@ class Vocabulary:
                 "A stat takes no plus sign. Give its new total, or put a trait's bonus in brackets."
             )
         tokens = [self._read_token(found) for found in self._token.finditer(text)]
+        for at, token in enumerate(tokens):
+            found = _PURPOSE.fullmatch(text, token.end) if token.term == "bonus" else None
+            if found and any(after.kind == "word" for after in tokens[at:]):
+                part.purpose, tokens = found[1], tokens[: at + 1]
+                break
         first, last = (0, 0) if part.literal else _name_span(tokens, text)
         name, terms = tokens[first:last], tokens[:first] + tokens[last:]
         self._refuse_bad_numbers(
             text, " ".join(t.value for t in tokens if t.kind == "word"), tokens
         )
         if any(t.kind == "number" for t in name) or any(t.kind == "word" for t in terms):
-            raise Refusal("Give a name and then its numbers, with a semicolon before the next.")
+            raise Refusal(_misplaced(text, tokens))
         if name:
             part.name = text[name[0].start : name[-1].end].replace('"', "'")
             part.name += ")" if part.name.rfind("(") > part.name.rfind(")") else ""
@@ -233,6 +266,25 @@ class Vocabulary:
         if term == "bonus":
             return _Token(kind, term, found[0].replace(" ", ""), *found.span())
         return _Token(kind, term, value or found[0], *found.span())
+
+
+def _blank_brackets(text: str) -> str:
+    """Return the text with what stands in brackets blanked, unless it ends in a number."""
+    return _BRACKETED.sub(lambda it: it[0] if it[1][-1:].isdecimal() else " " * len(it[0]), text)
+
+
+def _misplaced(text: str, tokens: list[_Token]) -> str:
+    """Say which words stand after a number, where no name can, and what to write."""
+    numbers = [token.end for token in tokens if token.kind == "number"]
+    stray = [t for t in tokens if t.kind == "word" and t.start >= min(numbers, default=0)]
+    for found in _BRACKETED.finditer(text):
+        if stray and found.start() < stray[0].start < found.end():
+            return clauses.advice(found[1])
+    words = names.quoted(text[stray[0].start :] if stray else text)
+    return (
+        f"{words} is out of place. Give a name and then its numbers, with a semicolon before the "
+        "next, as in “Fang damage 2; Brave (+1)”."
+    )
 
 
 def _fill_marked(part: Part, text: str) -> None:
@@ -300,5 +352,6 @@ def _aims(keyword: _Token, text: str) -> bool:
 def only(part: Part, what: str, *terms: str) -> None:
     """Refuse a part that says more than `terms`, so that nothing typed is quietly dropped."""
     if extra := sorted(part.terms - set(terms)):
-        shown = part.keywords.get(extra[0], extra[0])
+        term, number = extra[0], part.numbers.get(extra[0], 0)
+        shown = f"{number:+}" if term == "bonus" else part.keywords.get(term, f"{term} {number}")
         raise Refusal(f"“{shown}” doesn't go with {what}. Remove it, or make it a part of its own.")

@@ -1,6 +1,8 @@
 """Traits and carried items, which every game's stat lines read and write alike."""
 
+import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import cast
 
 from bot import limits, names
@@ -26,6 +28,7 @@ _POTIONS = {
     "Helps for 3 rounds": "helped, 3 rounds",
     "Deals 4 damage to an enemy": "damage 4",
 }
+_LEADS_TO_PURPOSE = re.compile(r"^(?:bonus )?(?:for|to|on) ", re.IGNORECASE)
 _HEADINGS: dict[str, Use] = {
     "attack": "attack",
     "instinct": "instinct",
@@ -34,10 +37,13 @@ _HEADINGS: dict[str, Use] = {
 }
 
 
-def trait(part: Part, bonus: int, use: Use | None = None, *, skill: bool = False) -> Trait:
+def trait(
+    part: Part, bonus: int, use: Use | None = None, *, skill: bool = False, grade: str = ""
+) -> Trait:
     """A trait's use is the word after it, or its heading, or `use`, or what its name suggests.
 
-    The part is marked unsure if nothing says, or if it may be a weapon and not a `skill`.
+    The part is marked unsure if nothing says, if only a word inside its name does (its `grade`
+    aside), or if it may be a weapon and not a `skill`.
     """
     typed, hint = part.keywords.get("use"), guesses.use(part.name)
     only(part, "a trait", "bonus", "use", "grade", *["reach"] * (hint in ("attack", None)))
@@ -47,11 +53,28 @@ def trait(part: Part, bonus: int, use: Use | None = None, *, skill: bool = False
     if typed:
         only(part, f"“{typed}”", "bonus", "use", "grade", *["reach"] * (typed == "attack"))
         return Trait(part.name, bonus, cast(Use, typed), reach)
-    chosen = "attack" if reach else _HEADINGS.get(part.heading) or use or hint
+    told: Use | None = "attack" if reach else _HEADINGS.get(part.heading) or use
+    chosen = told or hint
     skill = skill or part.heading == "skill" or guesses.is_attack_skill(part.name)
-    part.unsure |= chosen is None or (chosen == "attack" and not (use or skill))
+    part.unsure |= not (told or (hint and guesses.is_only_a_use(part.name, grade)))
+    part.unsure |= chosen == "attack" and not (use or skill)
     reach = reach or (guesses.reach(part.name) if chosen == "attack" else None)
     return Trait(part.name, bonus, chosen or "picked", reach)
+
+
+def for_purpose(part: Part) -> Trait:
+    """Read "Gecko Pads +2 for climbing" as "Gecko Pads (climbing)", which counts when picked."""
+    purpose = _LEADS_TO_PURPOSE.sub("", part.purpose)
+    name = f"{part.name} ({purpose})" if part.name else purpose
+    named = replace(part, name=names.clean(name), purpose="")
+    if "use" in part.keywords:
+        return trait(named, part.numbers["bonus"])
+    only(part, "a bonus for one purpose", "bonus", "grade")
+    # It may be meant for all such rolls, or be a weapon or armor with a note.
+    use = guesses.use(purpose)
+    part.unsure |= bool(use or guesses.use(part.name) or guesses.shoots(part.name))
+    reach = guesses.reach(purpose) if use == "attack" else None
+    return Trait(named.name, part.numbers["bonus"], use or "picked", reach)
 
 
 def item(part: Part) -> Item:
