@@ -67,10 +67,12 @@ async def test_a_sword_with_a_bonus_in_double_trouble(gm, ann):
 
 async def test_an_unknown_clause_is_named_and_the_form_has_an_example_that_works(club, gm, ruleset):
     await club.gather(ruleset)
+    await gm.click("GM")
     form = await gm.click("Add enemy")
     hint = form.result.modal["components"][-1]["description"]
     shown = await gm.submit(form, name="Adder", stats="Fang damage 2 (poison)")
     refused(shown, "“poison” is no clause", "(gives Poisoned, 1 damage a round, 3 rounds)")
+    await gm.click("GM")
     form = await gm.click("Add enemy")
     added = await gm.submit(form, name="Adder", stats=hint.partition("as in ")[2])
     assert len(hint) <= 100 and "Adder" in added.public.text

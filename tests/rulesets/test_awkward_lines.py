@@ -64,7 +64,12 @@ def test_what_is_unclear_is_refused(ruleset, typed, said):
     [
         ("froth", "Quick +1 defense", "Quick instinct", "Quick (+1) instinct"),
         ("froth", "Urumi Base DMG 2 ranged", "Masterwork Urumi", "Urumi (+3) Base DMG 2 ranged"),
-        ("froth", "Urumi damage 2", "Urumi Expert", "Urumi Base DMG 2; Urumi (+3) picked (unsure)"),
+        (
+            "froth",
+            "Urumi damage 2",
+            "Urumi Expert",
+            "Urumi Base DMG 2; Urumi (+3) on melee attacks",
+        ),
         ("froth", "Masterwork Urumi", "Urumi damage 2", "Urumi (+3) Base DMG 2"),
         ("froth", "2 daggers; dual wield", "dagger +1", "dagger (+1); dagger (+1); dual wield"),
         ("froth", "Potion (heal 5, 3 uses)", "Potion (heal 8)", "Potion (ally, heal 8, 3 uses)"),

@@ -119,10 +119,11 @@ def _no_item_bonus(
     part: Part, bonus: int, weapon: DtWeapon | None, armor: Armor | None, enemy: bool
 ) -> Refusal:
     if weapon or "damage" in part.numbers:
-        label, usual = _damage_label(enemy), part.numbers.get("damage", weapon and weapon.damage)
+        label = _damage_label(enemy)
+        usual = part.numbers.get("damage", weapon.damage if weapon else 0)
     else:
-        label, usual = "AC", part.numbers.get("AC", armor and armor.cushion)
-    example = f"{part.name} {label} {max((usual or 0) + bonus, 0)}".strip()
+        label, usual = "AC", part.numbers.get("AC", armor.cushion if armor else 0)
+    example = f"{part.name} {label} {max(usual + bonus, 0)}".strip()
     return Refusal(
         f"Double Trouble's gear takes no {bonus:+}. Leave it out, or count it in the {label}, as "
         f"in “{example}”."

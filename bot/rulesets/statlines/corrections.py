@@ -41,6 +41,9 @@ class Corrector:
         if not found:
             return [part]
         thing, old = min(found, key=lambda pair: type(pair[0]) is not type(alone))
+        if isinstance(thing, Weapon) and self._is_skill(part, thing):
+            use = {"use": "ranged" if thing.ranged else "melee"} if guessed else {}
+            return [replace(part, keywords=use | part.keywords)]
         if isinstance(thing, Ability):
             said = _clauses(part, old)
             return [replace(old, typed=part.typed, clauses=said, unsure=False) if said else part]
@@ -59,11 +62,13 @@ class Corrector:
         if not part.name:
             # "AC 5" is about the armor worn.
             return type(alone) is type(thing) and not isinstance(thing, Weapon)
-        if isinstance(thing, Item) or self.identity(part.name) != self.identity(thing.name):
-            return False
-        # A "Masterwork Urumi" is the weapon, and an "Urumi Expert" is not.
-        words = set(re.findall(r"\w+", part.typed.lower())) - set(thing.name.lower().split())
-        return not isinstance(thing, Weapon) or words.isdisjoint(self.grammar.skill_grades)
+        same = self.identity(part.name) == self.identity(thing.name)
+        return same and not isinstance(thing, Item)
+
+    def _is_skill(self, part: Part, weapon: Weapon) -> bool:
+        """Whether it is an "Urumi Expert", and not the weapon, as a "Masterwork Urumi" is."""
+        words = set(re.findall(r"\w+", part.typed.lower())) - set(weapon.name.lower().split())
+        return "damage" not in part.numbers and not words.isdisjoint(self.grammar.skill_grades)
 
     def _with_purpose(self, part: Part) -> Part:
         """Take "Gecko Pads +3" for "Gecko Pads (climbing)", if that is all that is so called."""

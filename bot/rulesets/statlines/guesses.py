@@ -65,7 +65,7 @@ def is_only_a_use(name: str, grade: str = "") -> bool:
     """Whether a name says its use and no more, as "Sword Expert" does and "Water Skin" doesn't."""
     for words in _USES.values():
         name = words.sub("", name)
-    return set(re.findall(r"\w+", name.lower())) <= {grade, "skill"}
+    return set(re.findall(r"\w+", name.lower())) <= {grade, "skill", "bonus", "to", "on", "for"}
 
 
 def reach(name: str) -> Reach | None:
