@@ -238,7 +238,7 @@ def test_every_problem_is_listed_by_line():
         ("Foes\n\nMaster Thief\nLevel 3", "could be a new entry"),
         ("Rat\nHP 1\n\nMaster Thief\ndagger", "could be a new entry"),
         ("Rat\nHP 1\nHorse\nLevel 3", "could be a new entry"),
-        ("Cop\nLevel 2\nRiot Vest: +2 against bullets", "could be a new entry"),
+        ("Cop\nLevel 2\nRiot Vest: +1d4 against bullets", "could be a new entry"),
         ("Cop\nLevel 2\n\nRiot Vest: +2 for defensive actions.", "could be a new entry"),
         ("Cop: Level 2\n\nRiot Vest: +2 for defensive actions.", "could be a new entry"),
         ("Party: HP 3", "means a whole side"),

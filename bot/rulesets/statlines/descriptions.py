@@ -7,15 +7,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any
 
 from bot import names
 from bot.refusal import Refusal
 from bot.rulesets.statlines import clauses
+from bot.rulesets.statlines.reader import PartReader
 from bot.rulesets.statlines.tokenizer import Part, merge
-
-if TYPE_CHECKING:
-    from bot.rulesets.statlines.grammar import Grammar
 
 _HEAD = re.compile(r"((?:[^:(\[]|\([^()]*\))+): ?(.+)")
 _LEAD_IN = re.compile(
@@ -28,7 +25,7 @@ _DAMAGE = re.compile(r"^(?:damage|dmg) |\d (?:damage|dmg)$", re.IGNORECASE)
 _FIGURE = re.compile(r"[+-]\d|\dd\d|\d ?(?:hp|dmg|damage)|(?:hp|dmg|damage|st|ac) ?\d", re.I)
 
 
-def gather(parts: Sequence[Part], grammar: "Grammar[Any]") -> Iterator[Part]:
+def gather(parts: Sequence[Part], grammar: PartReader) -> Iterator[Part]:
     """Yield the parts, with the sentences about a named thing made into that thing."""
     at = 0
     while at < len(parts):
@@ -38,7 +35,7 @@ def gather(parts: Sequence[Part], grammar: "Grammar[Any]") -> Iterator[Part]:
 
 
 def _described(
-    parts: Sequence[Part], at: int, grammar: "Grammar[Any]"
+    parts: Sequence[Part], at: int, grammar: PartReader
 ) -> tuple[list[Part], int] | None:
     """Return what the description that starts here makes, and how many parts it takes."""
     head = parts[at]
@@ -77,7 +74,7 @@ def _goes_on(pair: tuple[Part, Part]) -> bool:
     return before.end in (".", ",") and not fresh
 
 
-def _part(text: str, grammar: "Grammar[Any]") -> Part:
+def _part(text: str, grammar: PartReader) -> Part:
     """Read one sentence. If it starts with a number, no words after that are a name."""
     lead = _LEAD_IN.match(text)
     text = text[lead.end() if lead else 0 :].strip(" .")
@@ -97,7 +94,7 @@ def _part(text: str, grammar: "Grammar[Any]") -> Part:
     return part
 
 
-def _is_apart(sentence: Part, grammar: "Grammar[Any]") -> bool:
+def _is_apart(sentence: Part, grammar: PartReader) -> bool:
     """Whether it is about the whole sheet, or is a thing in its own right."""
     if clauses.is_clause(sentence.typed):
         return False

@@ -5,18 +5,15 @@ pieces can be read and the whole can't.
 """
 
 import re
-from typing import TYPE_CHECKING, Any
 
 from bot import names
+from bot.rulesets.statlines.reader import PartReader
 from bot.rulesets.statlines.tokenizer import MOST_PARTS, Part
-
-if TYPE_CHECKING:
-    from bot.rulesets.statlines.grammar import Grammar
 
 _JOINT = re.compile(r"( - | and | & |(?<!\d)/|/(?!\d))(?![^(\[]*[)\]])", re.IGNORECASE)
 
 
-def apart(part: Part, grammar: "Grammar[Any]") -> list[Part]:
+def apart(part: Part, grammar: PartReader) -> list[Part]:
     """Return the parts that this one holds, or else itself."""
     if part.literal or part.marker or part.described:
         return [part]
@@ -42,7 +39,7 @@ def apart(part: Part, grammar: "Grammar[Any]") -> list[Part]:
     return pieces if fits else [part]
 
 
-def _unspaced(text: str, grammar: "Grammar[Any]") -> list[Part]:
+def _unspaced(text: str, grammar: PartReader) -> list[Part]:
     """Return a text's parts, cut after their numbers if only spaces are between them."""
     whole = list(grammar.vocabulary.split(text))
     if not any(_is_crowded(part, grammar) for part in whole):
@@ -55,7 +52,7 @@ def _unspaced(text: str, grammar: "Grammar[Any]") -> list[Part]:
     return whole if loose or named or not all(_reads(p, grammar) for p in pieces) else pieces
 
 
-def _starts_with_its_name(pieces: list[Part], grammar: "Grammar[Any]") -> bool:
+def _starts_with_its_name(pieces: list[Part], grammar: PartReader) -> bool:
     """Whether the first piece is the sheet's name, as it is in "Horse - HP 12"."""
     if not pieces or pieces[0].terms or names.key(pieces[0].name) in grammar.bare:
         return False
@@ -63,10 +60,10 @@ def _starts_with_its_name(pieces: list[Part], grammar: "Grammar[Any]") -> bool:
     return any(piece.numbers.keys() & grammar.vitals for piece in after)
 
 
-def _is_crowded(part: Part, grammar: "Grammar[Any]") -> bool:
+def _is_crowded(part: Part, grammar: PartReader) -> bool:
     return bool(part.problem or (part.name and part.numbers.keys() & grammar.vitals))
 
 
-def _reads(part: Part, grammar: "Grammar[Any]") -> bool:
+def _reads(part: Part, grammar: PartReader) -> bool:
     alone = not part.name or names.key(part.name) in grammar.bare
     return not part.problem and (alone or grammar.attempt(part) is not None)
