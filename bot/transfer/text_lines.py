@@ -20,8 +20,13 @@ MOST_LINES = 50 * limits.BESTIARY
 # for a file of the wrong one to be refused as that.
 _LABELS = [label for rules in RULESETS.values() for label in rules.labels]
 _VITALS = "|".join([NUMBERS["HP"].label, NUMBERS["Level"].label, *map(re.escape, _LABELS)])
+# The HP that an item heals is not the sheet's.
+_NOT_HEALED = "".join(
+    f"(?<!{verb} )" for verb in ("heal", "heals", "restores", "regains", "recovers")
+)
 _VITAL = re.compile(
-    rf"(?<![^\W_])(?:({_VITALS})[\s:=*_(–—-]{{0,6}}\d|\d{{1,5}} ?(hp)\b)", re.IGNORECASE
+    rf"(?<![^\W_])(?:({_VITALS})[\s:=*_(–—-]{{0,6}}\d|{_NOT_HEALED}\d{{1,5}} ?(hp)\b)",
+    re.IGNORECASE,
 )
 STAT = re.compile(
     rf"{_VITAL.pattern}|\b(?:dmg|damage|st|ac)[\s:=*_]{{0,6}}\d|\+ ?\d|[\s(][-−–]\d|\d attacks",

@@ -98,3 +98,10 @@ def test_armors_that_were_said_to_add_up_are_not_asked_about_again():
     both = edits.apply(sheet, settle, enemy=False).sheet
     assert written(both) == "leather (+1) defense; fur (+3) defense"
     assert rules.read(rules.write(both), enemy=False).sheet == both
+
+
+def test_a_nameless_attack_beside_a_listed_weapon_reads_back_as_two():
+    rules = RULESETS["dt"]
+    sheet = rules.amend(rules.read("HP 8; damage 5", enemy=True).sheet, "dagger", enemy=True).sheet
+    assert [weapon.damage for weapon in sheet.weapons] == [5, 4]
+    assert rules.read(rules.write(sheet), enemy=True).sheet == sheet

@@ -86,3 +86,9 @@ def test_a_refusal_says_how_the_file_was_read_too():
 def test_a_short_utf8_file_in_any_script_is_read_as_utf8(names):
     data = "".join(f"{name}: HP 8\n" for name in names).encode()
     assert read_with_note(data, "froth", enemy=True) == ([entry(n, "HP 8") for n in names], "")
+
+
+def test_the_hp_that_an_item_heals_starts_no_new_entry():
+    data = b"Vex\nLevel 1 - HP 12\nMedkit: heals 5 HP. 3 uses.\n"
+    ((vex,), _) = read_with_note(data, "froth", enemy=False)
+    assert (vex.sheet.max_hp, [it.name for it in vex.sheet.abilities]) == (12, ["medkit"])

@@ -209,7 +209,10 @@ def parts(sheet: DtSheet) -> list[SheetPart]:
         found.append(SheetPart("profession", f"profession {sheet.profession}"))
     if sheet.ranks:
         found += [SheetPart(code, f"{code} {sheet.rank(code)}") for code in SKILLS]
-    found += editing.named_parts(sheet, _things(sheet), partial(_write, enemy=not sheet.ranks))
+    # Beside a listed weapon, damage with no name would be read as that weapon's.
+    bare = not any(replace(weapon, ability=None) in gear.WEAPONS for weapon in sheet.weapons)
+    spelt = partial(_write, enemy=not sheet.ranks, bare=bare)
+    found += editing.named_parts(sheet, _things(sheet), spelt)
     found += [SheetPart("no weapon", "no weapon")] if _is_bare(sheet) else []
     return found + editing.handling_parts(sheet)
 
@@ -220,7 +223,7 @@ def write(sheet: DtSheet) -> str:
     return line.replace("; ".join(ranks), ", ".join(ranks), 1)
 
 
-def _write(thing: Thing, *, enemy: bool) -> str:
+def _write(thing: Thing, *, enemy: bool, bare: bool = True) -> str:
     spell = _GRAMMARS[enemy].spell
     match thing:
         case Power() | DtWeapon(power=True):
@@ -240,7 +243,7 @@ def _write(thing: Thing, *, enemy: bool) -> str:
     plain, tail = replace(thing, ability=None), _tail(thing, enemy)
     if plain in gear.WEAPONS and not (enemy and plain == UNARMED):
         return grammar.with_clauses(thing.name, thing.ability)
-    nameless = enemy and thing.name == grammar.NAMELESS and not thing.ability
+    nameless = bare and enemy and thing.name == grammar.NAMELESS and not thing.ability
     return grammar.with_clauses(tail if nameless else spell(thing, tail), thing.ability)
 
 
