@@ -22,6 +22,8 @@ class Reopen(Request, frozen=True, kw_only=True, tag="Reopen"):
     """A refused form again, as it was filled in."""
 
     draft: int
+    # Its stats, in the box for an import.
+    as_table: bool = False
 
 
 class Dismiss(Request, frozen=True, tag="Dismiss"):
@@ -159,10 +161,23 @@ class SaveEnemy(Request, frozen=True, kw_only=True, tag="SaveEnemy"):
     # A list, to be kept as an encounter.
     enemies: str = ""
     confirmed: bool = False
+    # Keep all of the saved enemy that `stats` leaves out.
+    keep: bool = False
 
 
 class ImportEnemies(Request, frozen=True, kw_only=True, tag="ImportEnemies"):
     entries: tuple[Entry, ...]
+    confirmed: bool = False
+    # How the file was read, if that is worth saying.
+    note: str = ""
+
+
+class PasteSheets(Request, frozen=True, kw_only=True, tag="PasteSheets"):
+    """An import of what is pasted in a box. With no `stats`, it opens the box."""
+
+    enemy: bool = False
+    ruleset: str | None = None
+    stats: str = ""
     confirmed: bool = False
 
 
@@ -195,6 +210,8 @@ class SettleEntry(Request, frozen=True, kw_only=True, tag="SettleEntry"):
     entry: str = ""
     settle: str = ""
     add: str = ""
+    keep: str = ""
+    built: bool = False
     # Which of the card's pickers this is, only so that their ids differ.
     doubt: int = 0
 

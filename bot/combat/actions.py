@@ -48,9 +48,11 @@ class SheetEdit(Action, frozen=True, kw_only=True):
     stats: str = ""
     add: str = ""
     remove: str = ""
-    # From a sheet's card: the token of a doubt's choice, or of the dropped parts to keep.
+    # From a sheet's card: the token of a doubt's choice, or of lost parts to bring back.
     settle: str = ""
     keep: str = ""
+    # `add` was made by pickers: it is complete, and its uses add to those that are left.
+    built: bool = False
     # Which of the card's pickers this is, only so that their ids differ.
     doubt: int = 0
 
@@ -208,8 +210,8 @@ class ChangeHp(Action, frozen=True, kw_only=True, tag="ChangeHp"):
 class AddCondition(Action, frozen=True, kw_only=True, tag="AddCondition"):
     target: str
     name: str
-    # With none, it is what the name says, or else Mild.
-    severity: Severity | None = None
+    # Left out, it is what the name says, or else Mild. With "none", it is only a name.
+    severity: Severity | Literal["none"] | None = None
     applies: Use = "all"
     rounds: int | None = None
     modifier: int = 0
@@ -309,7 +311,7 @@ class Start(Action, frozen=True, kw_only=True, tag="Start"):
     first: Side = "enemies"
     enemies: str = ""
     # Bring on the enemies that were still hidden when the last fight ended.
-    leftovers: bool = False
+    leftovers: bool | None = None
 
     @property
     def private_reply(self) -> bool:
@@ -405,6 +407,8 @@ class CreateCharacter(NeedsRoster, frozen=True, kw_only=True, tag="CreateCharact
 class ImportCharacters(NeedsRoster, frozen=True, kw_only=True, tag="ImportCharacters"):
     entries: tuple[Entry, ...]
     confirmed: bool = False
+    # How the file was read, if that is worth saying.
+    note: str = ""
 
 
 class EditCharacter(SheetEdit, NeedsRoster, frozen=True, kw_only=True, tag="EditCharacter"):

@@ -3,16 +3,30 @@
 import discord
 from msgspec.structs import replace
 
-from bot.combat.actions import AddEnemy, AnswerWound, LeaveLastWords
+from bot import limits
+from bot.combat import lookup
+from bot.combat.actions import (
+    AddEnemy,
+    AnswerWound,
+    CreateCharacter,
+    EditCharacter,
+    EditEnemy,
+    LeaveLastWords,
+)
+from bot.combat.management import enemies
 from bot.combat.management.characters import NoCharacter
 from bot.delivery import discord_format
 from bot.handlers.context import RequestContext, Resume
-from bot.queries import Building, Dismiss, Pick, Reopen
+from bot.handlers.sheets import pasting
+from bot.queries import Building, Dismiss, PasteSheets, Pick, Reopen, SaveEnemy
 from bot.refusal import Refusal, Tradeoff, Unclear, Unconfirmed
-from bot.render import builder, cup, dialogs
+from bot.render import builder, cup, dialogs, importing, text
 from bot.render.card import Card, Modal, Tone, plain
 from bot.render.dialogs import Draft
 from bot.request import RawRequest, Request
+from bot.rulesets.statlines.tokenizer import Unreadable
+
+_COUNTS_IN_FORM = 20
 
 
 async def pick(ctx: RequestContext, request: Pick) -> Card | Resume:
@@ -28,6 +42,8 @@ async def pick(ctx: RequestContext, request: Pick) -> Card | Resume:
 
 async def reopen(ctx: RequestContext, request: Reopen) -> Modal:
     refused = (await ctx.draft(request.draft)).form.request()
+    if request.as_table or isinstance(refused, PasteSheets):
+        return pasting.form_for(refused)
     if isinstance(refused, Building):
         return builder.name_form(replace(refused, name=""), "Try again")
     if isinstance(refused, AddEnemy):
@@ -36,7 +52,23 @@ async def reopen(ctx: RequestContext, request: Reopen) -> Modal:
         return dialogs.wound_form(refused)
     if isinstance(refused, LeaveLastWords):
         return cup.last_words_form(refused)
+    if isinstance(refused, EditCharacter | EditEnemy):
+        refused = await _by_id(ctx, refused)
     return dialogs.sheet_form(refused, "Try again")
+
+
+async def _by_id(ctx: RequestContext, edit: EditCharacter | EditEnemy) -> EditCharacter | EditEnemy:
+    """Return a command's edit as a form has it: with the id and the name of whom it edits."""
+    here = await ctx.look(roster=True)
+    if isinstance(edit, EditEnemy):
+        here.require_gm()
+        enemy = enemies.enemy(here, edit.target)
+        return replace(edit, target=enemy.id, name=edit.name or enemy.name)
+    try:
+        pc = lookup.own_character(here, edit.character)
+    except lookup.Elsewhere as away:
+        pc = away.character
+    return replace(edit, character=pc.id, name=edit.name or pc.name)
 
 
 async def dismiss(ctx: RequestContext, request: Dismiss) -> Card:
@@ -52,14 +84,33 @@ async def explain(ctx: RequestContext, request: Request, refusal: Refusal) -> Ca
     """The card for a refusal: a picker if one can settle it, and never a lost form."""
     if isinstance(refusal, Unclear):
         return await _picker(ctx, request, refusal)
+    if isinstance(refusal, pasting.TableGiven):
+        draft = await ctx.save_draft(Draft(RawRequest.of(request)))
+        return importing.table_for_a_line(str(refusal), draft)
+    submitted = ctx.interaction.type is discord.InteractionType.modal_submit
     # An ability's name was all that its form held.
-    if ctx.interaction.type is discord.InteractionType.modal_submit and not getattr(
-        request, "add", ""
-    ):
+    if (submitted and not getattr(request, "add", "")) or _fits_a_form(request, refusal):
         return dialogs.refused_form(
             str(refusal), await ctx.save_draft(Draft(RawRequest.of(request)))
         )
     return plain(str(refusal), Tone.HARM)
+
+
+def _fits_a_form(request: Request, refusal: Refusal) -> bool:
+    """Return whether a refused command has a stat line, and a form can hold all that it gave."""
+    match request:
+        case CreateCharacter():
+            fits = True
+        case SaveEnemy():
+            fits = not request.enemies
+        case EditCharacter() | EditEnemy():
+            fits = isinstance(refusal, Unreadable) and not (request.add or request.remove)
+        case AddEnemy():
+            fits = isinstance(refusal, Unreadable) and request.count <= _COUNTS_IN_FORM
+        case _:
+            return False
+    short = text.length(request.name) <= 4 * limits.NAME
+    return fits and short and 0 < text.length(request.stats) <= limits.STAT_LINE
 
 
 async def _picker(ctx: RequestContext, request: Request, unclear: Unclear) -> Card:
@@ -74,5 +125,5 @@ async def _picker(ctx: RequestContext, request: Request, unclear: Unclear) -> Ca
         offers_own_character=isinstance(unclear, NoCharacter),
         as_buttons=isinstance(unclear, Tradeoff),
     )
-    ruleset = (await ctx.look()).table.ruleset
+    ruleset = (await ctx.look_or_blank()).table.ruleset
     return dialogs.picker(draft, Pick(draft=await ctx.save_draft(draft)), ruleset)

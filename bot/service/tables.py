@@ -136,11 +136,11 @@ class Tables:
     async def elsewhere(self, origin: Origin) -> list[tuple[int, Combatant]]:
         """The caller's characters at the server's other tables, each with its channel."""
         guild, here = origin.place
+        others = [it for it in await self.store.channels(guild, origin.caller.user) if it != here]
         return [
             (channel, pc)
-            for channel in await self.store.channels(guild, origin.caller.user)
-            if channel != here
-            for pc in (await self.cache.table(channel)).characters
+            async for channel, table in self.cache.each(others)
+            for pc in table.characters
             if pc.owner == origin.caller.user
         ]
 
@@ -317,10 +317,10 @@ def _imports_elsewhere(
     """An import replaces a character's sheet at whichever table they are."""
     if not isinstance(action, actions.ImportCharacters):
         return {}
-    homes = {names.key(pc.name): channel for channel, pc in roster}
+    homes = {names.spelling(pc.name): channel for channel, pc in roster}
     shares: dict[int, list[catalog.Entry]] = {}
     for entry in action.entries:
-        if home := homes.get(names.key(entry.name)):
+        if home := homes.get(names.spelling(entry.name)):
             shares.setdefault(home, []).append(entry)
     return {
         home: actions.ImportCharacters(entries=tuple(entries), confirmed=action.confirmed)

@@ -22,16 +22,26 @@ _LEFTOVERS = re.compile("[\ufeff\x1a]|\x1b\\[[0-9;]*m")
 
 
 def decode(data: bytes) -> str:
+    return text_and_note(data)[0]
+
+
+def text_and_note(data: bytes) -> tuple[str, str]:
+    """Return a file's text and, unless it was UTF-8, a note that says how it was read."""
     other_formats.refuse_by_content(data)
     if len(data) > limits.IMPORT_BYTES:
         raise Refusal(f"A file can be at most {limits.IMPORT_BYTES >> 20} MiB. Split it up.")
+    encoding = _encoding(data)
     try:
-        text = data.decode(_encoding(data))
+        text = data.decode(encoding)
     except UnicodeDecodeError:
         raise Refusal(f"That file is not text, or its encoding is damaged. {_RESAVE}") from None
     if _BINARY.search(text):
         raise Refusal(f"That file is not text. {_RESAVE}")
-    return re.sub("\r\n?", "\n", _LEFTOVERS.sub("", text))
+    note = (
+        f"I read that file as {'Windows-1252' if encoding == 'cp1252' else encoding[:6].upper()}. "
+        "If its names look wrong, save it as UTF-8 and import it again."
+    )
+    return re.sub("\r\n?", "\n", _LEFTOVERS.sub("", text)), "" if encoding == "utf-8" else note
 
 
 def _encoding(data: bytes) -> str:

@@ -46,13 +46,15 @@ def add(ctx: ActionContext, action: AddCondition) -> None:
         if cause := conditions.no_room(holder, effect):
             raise Refusal(cause)
         for held in holder.conditions:
-            if (held.fear or held.from_enemy) and names.key(held.name) == names.key(effect.name):
+            if (held.fear or held.from_enemy) and names.spelling(held.name) == names.spelling(
+                effect.name
+            ):
                 ctx.require_gm()
         conditions.gain(ctx, holder, effect)
 
 
 def _effect(ctx: ActionContext, action: AddCondition) -> Effect:
-    rules, chosen = ctx.table.rules, action.severity
+    rules, chosen = ctx.table.rules, None if action.severity == "none" else action.severity
     name, bonus = names.clean(action.name, "A Condition's name"), action.modifier
     if (found := _BONUS.fullmatch(name)) and bonus in (0, int(found[2])):
         name, bonus = names.clean(found[1], "A Condition's name"), int(found[2])
@@ -71,6 +73,8 @@ def _effect(ctx: ActionContext, action: AddCondition) -> Effect:
         effect = Effect(name, chosen, action.applies, rounds, modifiers=tuple(modifiers))
         return replace(effect, per_round=per_round, cant_act=action.cant_act)
 
+    if action.severity == "none":
+        return Effect(name, rounds=rounds)
     name, printed = _as_printed(name, rules)
     if printed and chosen and printed != chosen:
         raise Refusal(
@@ -139,7 +143,9 @@ def remove(ctx: ActionContext, action: RemoveCondition) -> None:
         none = "There is no Condition here for you to remove. /combat status shows who has what."
         holders = [lookup.obvious([c for c in mine if _held(c)], "From whom?", "target", none)]
     lookup.keep_discreet(ctx, holders)
-    on_offer = list({names.key(h.name): h for holder in holders for h in _held(holder)}.values())
+    on_offer = list(
+        {names.spelling(h.name): h for holder in holders for h in _held(holder)}.values()
+    )
     if not on_offer:
         verb, whom = "have" if len(holders) > 1 else "has", mobs.listed(h.name for h in holders)
         raise Refusal(f"{whom} {verb} no Condition. /combat status shows who does.")
@@ -153,7 +159,7 @@ def remove(ctx: ActionContext, action: RemoveCondition) -> None:
     wanted = names.find(name, on_offer, what="Condition", field="name")
     for holder in holders:
         for held in _held(holder):
-            if names.key(held.name) == names.key(wanted.name):
+            if names.spelling(held.name) == names.spelling(wanted.name):
                 _lift(ctx, lookup.require_control(ctx, holder, _ASK_THE_GM), held.condition)
 
 

@@ -6,7 +6,7 @@ from bot.combat.actions import AnswerWound, ChangeHp, Rest, Revive
 from bot.combat.context import ActionContext
 from bot.combat.events import HpChanged, ObstacleOvercome, Rested, RestEnded, Soaked
 from bot.combat.prompts import Question, Survivor, Wound
-from bot.combat.rules import conditions, cup
+from bot.combat.rules import conditions, cup, scenes
 from bot.combat.table import Combatant, Table
 from bot.combat.types import Who
 from bot.refusal import Refusal
@@ -44,7 +44,10 @@ def offer(table: Table, wound: Wound) -> Severity | None:
 def answer_wound(ctx: ActionContext, action: AnswerWound) -> None:
     wound = ctx.answering(Wound)
     name = names.clean(action.name, "A wound's name") if action.name else ""
-    if any(names.key(held.name) == names.key(name) for held in ctx.table[wound.who].conditions):
+    if any(
+        names.spelling(held.name) == names.spelling(name)
+        for held in ctx.table[wound.who].conditions
+    ):
         raise Refusal(f"They already have {names.quoted(name)}. Give this wound another name.")
     settle_wound(ctx, wound, action.take == "condition", name)
 
@@ -162,6 +165,7 @@ def rest(ctx: ActionContext, action: Rest) -> None:
     hours = limits.within("Hours", action.hours, 1)
     ctx.emit(Rested(hours, action.properly))
     sleepers = lookup.several(ctx, action.target or "party", _healable)
+    scenes.end(ctx)
     for sleeper in sleepers:
         require_healable(sleeper)
         heal(ctx, sleeper, hours * (2 if action.properly else 1))

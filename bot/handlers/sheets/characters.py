@@ -1,6 +1,6 @@
 """Characters' sheets: showing, listing, exporting, and the forms that edit them."""
 
-from functools import partial
+from collections.abc import Sequence
 
 import discord
 
@@ -8,6 +8,7 @@ from bot import queries
 from bot.combat import actions, lookup
 from bot.combat.context import ActionContext
 from bot.combat.management import characters
+from bot.combat.management.sheets import report
 from bot.combat.table import Combatant, Table
 from bot.combat.views.table_view import combatant_view
 from bot.handlers.context import RequestContext
@@ -15,7 +16,7 @@ from bot.handlers.sheets import files
 from bot.refusal import Refusal
 from bot.render import dialogs, sheets
 from bot.render.card import Card, Modal
-from bot.rulesets import RULESETS
+from bot.rulesets import RULESETS, losses
 from bot.rulesets.catalog import Entry
 from bot.service import workers
 
@@ -43,7 +44,12 @@ async def show(ctx: RequestContext, request: queries.ShowCharacter) -> Card:
     pc = _readable(here, request.character)
     again = queries.ShowCharacter(character=pc.id, page=request.page)
     editable = pc.owner == here.caller.user or here.is_gm
-    draw = partial(sheets.character, combatant_view(here.table, pc), again, editable=editable)
+
+    def draw() -> Card:
+        edited = report(pc.name, losses.as_it_is(pc), enemy=False, combatant=pc.id)
+        seen = combatant_view(here.table, pc)
+        return sheets.character(seen, again, editable=editable, edited=edited)
+
     return await workers.in_thread(here.caller.user, draw, workers.cost_of_writing([pc.sheet]))
 
 
@@ -59,7 +65,8 @@ async def export(ctx: RequestContext, request: queries.ExportCharacters) -> Card
     elif not (chosen := [pc for _, pc in await _mine(ctx, (await ctx.look()).table)]):
         raise Refusal("You have no character in this server. Make one with /character create.")
     entries = [Entry(pc.name, pc.sheet) for pc in chosen]
-    return await files.export(ctx, entries, "characters", enemy=False)
+    card = await files.export(ctx, entries, "characters", enemy=False)
+    return sheets.without_portraits(card) if any(pc.portrait for pc in chosen) else card
 
 
 async def new_form(ctx: RequestContext, request: queries.NewCharacterForm) -> Modal:
@@ -82,6 +89,15 @@ async def edit_form(ctx: RequestContext, request: queries.EditCharacterForm) -> 
 
 
 async def read_import(
-    file: discord.Attachment, ruleset: str | None, ctx: RequestContext
-) -> actions.ImportCharacters:
-    return actions.ImportCharacters(entries=await files.read(ctx, file, ruleset, enemy=False))
+    file: discord.Attachment | None, ruleset: str | None, ctx: RequestContext
+) -> actions.ImportCharacters | queries.PasteSheets:
+    if file is None:
+        return queries.PasteSheets(ruleset=ruleset)
+    entries, note = await files.read_with_note(ctx, file, ruleset, enemy=False)
+    return actions.ImportCharacters(entries=await respelt(ctx, entries), note=note)
+
+
+async def respelt(ctx: RequestContext, entries: Sequence[Entry]) -> tuple[Entry, ...]:
+    """Return the entries, under the names of the caller's characters that they mean."""
+    mine = await _mine(ctx, (await ctx.look()).table)
+    return files.respelt(entries, [Entry(pc.name, pc.sheet) for _, pc in mine])

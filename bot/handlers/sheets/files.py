@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 import discord
+from msgspec.structs import replace
 
-from bot import limits, transfer
+from bot import limits, names, transfer
 from bot.delivery.reply import FAULTS
 from bot.handlers.context import RequestContext
 from bot.refusal import Refusal
@@ -30,13 +31,38 @@ async def fetch(file: discord.Attachment) -> bytes:
 async def read(
     ctx: RequestContext, file: discord.Attachment, ruleset: str | None, *, enemy: bool
 ) -> tuple[Entry, ...]:
+    return (await read_with_note(ctx, file, ruleset, enemy=enemy))[0]
+
+
+async def read_with_note(
+    ctx: RequestContext, file: discord.Attachment, ruleset: str | None, *, enemy: bool
+) -> tuple[tuple[Entry, ...], str]:
+    """Return a file's entries, and any note on how it was read."""
     if file.size > limits.IMPORT_BYTES:
         other_formats.refuse_by_name(file.filename)
         raise Refusal("An import can be at most 1 MiB. Split the file, and import each part.")
     data = await fetch(file)
     ruleset = ruleset or (await ctx.look()).table.ruleset
-    work = partial(transfer.read_file, data, ruleset, enemy=enemy)
-    return tuple(await workers.run(ctx.origin.caller.user, len(data) * _READING_A_BYTE, work))
+    work = partial(transfer.read_with_note, data, ruleset, enemy=enemy)
+    entries, note = await workers.run(ctx.origin.caller.user, len(data) * _READING_A_BYTE, work)
+    return tuple(entries), note
+
+
+def respelt(entries: Sequence[Entry], held: Sequence[Entry]) -> tuple[Entry, ...]:
+    """Give an entry that leaves out its accents the name of the one held sheet that it fits.
+
+    A file that has that sheet's own name too means two.
+    """
+    listed = {names.spelling(entry.name) for entry in entries}
+    alike: dict[tuple[str, str], list[str]] = {}
+    for sheet in held:
+        alike.setdefault((sheet.sheet.ruleset, names.key(sheet.name)), []).append(sheet.name)
+
+    def name(entry: Entry) -> str:
+        fits = alike.get((entry.sheet.ruleset, names.spelling(entry.name)), [])
+        return fits[0] if len(fits) == 1 and names.spelling(fits[0]) not in listed else entry.name
+
+    return tuple(replace(entry, name=name(entry)) for entry in entries)
 
 
 async def export(

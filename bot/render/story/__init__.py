@@ -8,7 +8,7 @@ from bot.combat import events as e
 from bot.combat import mobs
 from bot.combat.actions import Start
 from bot.combat.views.table_view import Viewer, readable
-from bot.render import review, text
+from bot.render import importing, review, text
 from bot.render.card import ROOM, SMALL_PRINT, Card, Tone, button
 from bot.render.story import abilities, cup, folding, recap
 from bot.render.story.folding import condense
@@ -121,7 +121,7 @@ def private_cards(
     """What the caller alone is shown of their own action."""
     secrets = [record.event for record in readable(records, caller) if record.secret]
     sheets = [review.saved(event) for event in private_events if isinstance(event, e.SheetRead)]
-    sheets += [review.imported(s.sheets) for s in private_events if isinstance(s, e.SheetsImported)]
+    sheets += [importing.characters(s) for s in private_events if isinstance(s, e.SheetsImported)]
     others = [it for it in private_events if not isinstance(it, e.SheetRead | e.SheetsImported)]
     passages = [tell(event, people) for event in others]
     passages += [
@@ -212,9 +212,8 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
         case e.Reseated(order):
             return Passage(f"Seat order: {listed(who.name for who in order)}")
         case e.Rested(hours, properly):
-            return Passage(
-                f"🏕️ **{count(hours, 'hour')} of {'proper ' if properly else ''}rest**", Tone.GOOD
-            )
+            rest = f"{count(hours, 'hour')} of {'proper rest' if properly else 'rest'}"
+            return Passage(f"🏕️ **{rest}** · the scene ends", Tone.GOOD)
         case e.RestEnded(skipped, lasting):
             lines = [f"{name(who)} {_NO_REST[status]}" for who, status in skipped]
             return Passage(
