@@ -220,8 +220,8 @@ class Board:
                 first = post
         owed = self.posted.owed
         while len(owed) > MOST_OWED and (spare := [post for post in owed if not post.alone]):
-            # An edit that only takes buttons off loses nothing: a check does the same.
-            oldest = min(spare, key=lambda post: (post.tells, post.number))
+            # One that is up goes last, as it would keep its buttons until a check found it.
+            oldest = min(spare, key=lambda post: (bool(post.message), post.number))
             owed.remove(oldest)
             self.in_doubt |= bool(oldest.message)
             if oldest.tells:

@@ -206,7 +206,7 @@ class Layout:
         drawn = prompts.draw_card(self.board.view, key, asked)
         post.prompt = " ".join(prompt.id for prompt in asked)
         post.heading, post.foot = drawn.lasting_heading or post.heading, drawn.foot
-        pinged = {*self._pinged, *post.ping}
+        pinged = {*self._pinged, *post.ping} if card_keys.is_play(key) else set()
         post.mentions = tuple(user for user in ping_for(asked) if user in pinged)
         card = replace(prompts.open_card(post.told, drawn), mentions=post.mentions)
         self.board.drawings[post] = card, checksum(card)

@@ -24,7 +24,7 @@ async def test_the_attacks_on_one_character_are_one_card_edited_as_they_resolve(
     assert more.choices[:2] == ["Ork", "Goblin"]
 
     wound = (await ann.pick("Goblin", more, rolls=[8])).public.having("lose 4 HP")
-    assert wound.buttons[:2] == ["Lose HP (4)", "Take Condition (Mild)"]
+    assert wound.buttons[:2] == ["Lose HP (4)", "Take Condition"]
     assert [it.id for it in club.public() if it.controls and not it.pinned] == [wound.id]
     await ann.click("Take Condition", wound)
     settled = (await ann.click("Don't dodge", rolls=[2])).having("Ork misses")
@@ -161,7 +161,7 @@ async def test_the_other_commands_each_tell_the_table(club, gm, ann, ben):
         (gm, "gm range", {"target": "goblin 1", "range": "far"}, "Goblin 1 is far"),
         (gm, "combat edit", {"target": "goblin 1", "name": "Boss"}, "is now called Boss"),
         (gm, "combat remove", {"target": "boss"}, "Boss is out of the fight"),
-        (gm, "gm seat", {"target": "mira"}, "Seat order: Mira and Nanoc"),
+        (gm, "gm seat", {"target": "mira"}, "Seat order: Mira, Nanoc"),
         (gm, "hp", {"target": "mira", "amount": -3, "blow": True}, "**Mira** 11/11: lose 3 HP"),
         (ben, "leave", {}, "Mira leaves"),
         (ben, "join", {}, "takes a seat · 8/11 HP"),

@@ -126,7 +126,7 @@ async def test_a_known_enemy_with_one_stat_changed_can_keep_the_rest(club, gm):
 async def test_a_replaced_bestiary_entry_names_what_is_gone(gm):
     await gm.slash("bestiary save", name="Knight", stats="Level 3; sword")
     await gm.slash("bestiary save", name="Knight", stats="HP 20")
-    assert "removed:** Level 3; sword" in (await gm.click("Replace")).private.text
+    assert "Dropped:** Level 3; sword" in (await gm.click("Replace")).private.text
 
 
 async def test_one_press_says_that_all_the_odds_and_ends_are_just_carried(ann):

@@ -21,7 +21,7 @@ async def test_labels_and_names_hold_words(club):
     rolled = await club.ann.slash("roll", dice=f"d6 for <@{club.ben.id}> {EMOJI}", rolls=[3])
     assert "for @Ben :big_axe:" in rolled.text.replace("\\", "")
     await club.gm.slash("combat edit", target="Goblin 1", name=f"Bane of <@{club.ann.id}>")
-    assert "Bane of @Ann" in await club.gm.suggestions("hp", "target")
+    assert "Bane of @someone" in await club.gm.suggestions("hp", "target")
 
 
 async def test_discord_names_those_whom_the_table_does_not_know():

@@ -62,7 +62,7 @@ async def test_a_wound_is_named_in_a_form_that_a_refusal_does_not_lose(club, gm,
     await ann.click("Dodge", rolls=[8])
     await ann.submit(await ann.click("Name the wound", await ann.more()), name="\u200b")
     named = await ann.submit(await ann.click("Edit and try again"), name="Split lip")
-    assert "Nanoc takes Split lip (Mild" in named.public.text
+    assert "Split lip (Mild, -1) in place of 4 HP" in named.public.text
 
 
 async def test_always_do_this_answers_and_keeps_the_answer(club, gm, ann):

@@ -110,8 +110,7 @@ async def test_an_attack_card_has_the_outcome_first_and_the_working_under_it(clu
     outcome, working = card.headline, card.body.splitlines()[0]
     assert outcome.startswith("**Nanoc hits Goblin 2 for 6**")
     assert working == (
-        "-# long sword · d20 (12) +1 Level +1 long sword +1 Swordmaster = 15 vs 12"
-        " · Effect 3 (15 - 12) + Base DMG 3 = 6"
+        "-# d20 (12) +1 Level +1 long sword +1 Swordmaster = 15 vs 12 · Effect 3 + Base DMG 3"
     )
 
 

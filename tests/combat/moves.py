@@ -182,6 +182,7 @@ def filled(pick, table, kind, optional=0.35):
         **dict.fromkeys(["rest", "leftovers", "likely"], (True, False)),
         "waiting": ["spent", *(prompt.id for prompt in table.prompts)],
         "portrait": ["", "face"],
+        "note": ["", "I read that file as UTF-16."],
         "cure": ["Poisoned", "#heal"],
         "defile": ["no", "near", "wide"],
         "outcome": ["damage", "heal", "condition", "story"],

@@ -30,7 +30,7 @@ def tell(event: e.AnyEvent) -> Passage | None:
 
 def _working(die: int, hp: int, bonus: int) -> str:
     level = f" {bonus:+} Level" if bonus else ""
-    return f"d20 ({die}) {hp:+} HP{level} = {die + hp + bonus}, and {ALIVE_FROM} lives"
+    return f"d20 ({die}) {hp:+} HP{level} = {die + hp + bonus}, and it takes {ALIVE_FROM} to live"
 
 
 def _lifted(event: e.CupLifted) -> Passage:
