@@ -492,6 +492,8 @@ class SheetRead(Event, frozen=True, tag="SheetRead"):
     # The old sheet's parts that a new line left out, and those that an edit replaced or removed.
     dropped: tuple[str, ...] = ()
     removed: tuple[str, ...] = ()
+    # What each of the last edits replaced or removed, the newest first.
+    earlier: tuple[tuple[str, ...], ...] = ()
 
 
 class SheetsImported(Event, frozen=True, tag="SheetsImported"):

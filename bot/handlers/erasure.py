@@ -29,8 +29,8 @@ _HAND_OVER = (
 )
 _TABLES_NAMED = 5
 _HELD = (
-    "Erased, except at a table whose saved game is damaged. That follows as soon as the bot's host "
-    "has mended it."
+    "Erased, except at a table whose saved game is damaged. Tell the bot's host, and run /forget "
+    "again once it is mended."
 )
 _STAYS = "Messages that are already in Discord stay until someone deletes them."
 

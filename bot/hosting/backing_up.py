@@ -1,7 +1,9 @@
 """`deathcup backup`: save a copy, and say whether every table in it can be read."""
 
 import asyncio
+from contextlib import suppress
 
+from bot import seal
 from bot.service import startup
 from bot.settings import CannotStart, Settings
 from bot.store.backup import backup
@@ -21,9 +23,12 @@ def run(settings: Settings, target: str) -> None:
 
 
 async def _damaged_tables(settings: Settings) -> list[int]:
-    database = Database(settings.database)
+    database, key = Database(settings.database), None
+    # A backup needs no key. Without one, the dice go unchecked.
+    with suppress(CannotStart):
+        key = seal.find_key(settings)
     try:
-        return await startup.damaged_tables(Store(database))
+        return await startup.damaged_tables(Store(database), seal.Seal(key) if key else None)
     except Unavailable as error:
         # The first release's database can't be read until a start has upgraded it.
         print(f"Its tables were not checked one by one ({error}).")

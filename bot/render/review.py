@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from bot.rulesets.edits import ALL_CARRIED, Edited, only_carried, token
 
 # Of a card's five rows, one is left for buttons and one for pages.
 DOUBTS_AT_ONCE = 3
+_EARLIER_OFFERS = 3
 
 Settling = actions.SheetEdit | queries.SettleEntry
 
@@ -130,6 +132,18 @@ def lost(shown: SheetRead, request: Settling) -> tuple[list[str], list[Button]]:
     if gone and not losses.are_settled(gone, shown.sheet):
         buttons.append(button(f"Put back {'; '.join(gone)}", _put_back(shown, request)))
     return said, buttons
+
+
+def lost_earlier(shown: SheetRead, request: Settling) -> list[Button]:
+    """Return a row of buttons that bring back what edits took before the last one."""
+    assert shown.sheet
+    buttons = {}
+    for parts in sorted(shown.earlier, key=partial(losses.are_changed, sheet=shown.sheet)):
+        gone = losses.absent(parts, shown.sheet)
+        if parts != shown.removed and not losses.are_settled(gone, shown.sheet):
+            put_back = replace(request, keep=losses.put_back_token(parts))
+            buttons[put_back.keep] = button(f"Put back {'; '.join(gone)}", put_back)
+    return [*buttons.values()][:_EARLIER_OFFERS]
 
 
 def _put_back(shown: SheetRead, request: Settling) -> Settling:

@@ -34,7 +34,8 @@ def character(
         buttons.append(button("Use", UseAbility(actor=pc.id)))
     if pc.status == "standing" and RULESETS[sheet.ruleset].advances(sheet, ""):
         buttons.append(button("Advance", Advance(character=pc.id), "success"))
-    rows += [buttons + offers] if buttons or offers else []
+    earlier = review.lost_earlier(edited, review.editing(edited)) if edited else []
+    rows += [row for row in (buttons + offers, earlier) if row]
     return replace(card, rows=[*rows, *card.rows]) if editable else card
 
 
@@ -61,8 +62,9 @@ def enemy(entry: Entry, *, own: bool = False, edited: SheetRead | None = None) -
     questions, rows = review.doubts(entry.sheet, settling, enemy=True)
     dropped, offers = review.lost(edited, settling) if edited else ([], [])
     questions += dropped
-    if own and (buttons := review.add_ability(entry.sheet, settling) + offers):
-        rows.append(buttons)
+    earlier = review.lost_earlier(edited, settling) if edited else []
+    if own:
+        rows += filter(None, (review.add_ability(entry.sheet, settling) + offers, earlier))
     lines = [heading, *filter(None, [escape(entry.note), entry.challenge]), *questions, ""]
     lines += review.lines(entry.sheet, enemy=True, asked=review.asked(entry.sheet, enemy=True))
     return Card(text.fit(lines, ROOM), rows=rows, portrait=entry.portrait)

@@ -25,6 +25,9 @@ def in_held_names(sheet: AnySheet, line: str, *, enemy: bool) -> str:
             alone = rules.amend(None, typed, enemy=enemy).sheet
             for it in _stacks(alone):
                 same = next((held[form] for form in _forms(it.name) if form in held), None)
+                # With no number, "glasses" need not be more of a glass.
+                if same and names.key(same.name) in _forms(it.name)[1:] and not _counted(typed):
+                    same = held.get(names.key(it.name))
                 guessed = it.name in alone.unsure
                 # What is known to be only carried is not asked about again.
                 known = isinstance(same, Item) and same.name not in sheet.unsure
@@ -35,6 +38,10 @@ def in_held_names(sheet: AnySheet, line: str, *, enemy: bool) -> str:
                     whole = re.compile(rf"(?<![^;,:\n])\s*{re.escape(typed)}(?=\s*(?:[;,.\n]|$))")
                     line = whole.sub(text.replace("\\", r"\\"), line, count=1)
     return line
+
+
+def _counted(typed: str) -> bool:
+    return any(map(str.isdigit, typed))
 
 
 def _stacks(sheet: AnySheet) -> list[Item | Ability]:

@@ -47,8 +47,13 @@ def absent(parts: Iterable[str], sheet: AnySheet) -> list[str]:
 
 def are_settled(gone: Sequence[str], sheet: AnySheet) -> bool:
     """Return whether these parts were all guesses at things that the sheet still has."""
-    kept = [part.name for part in RULESETS[sheet.ruleset].parts(sheet)]
-    return all(it.endswith("(unsure)") and any(name in it for name in kept) for it in gone)
+    return all(it.endswith("(unsure)") for it in gone) and are_changed(gone, sheet)
+
+
+def are_changed(gone: Sequence[str], sheet: AnySheet) -> bool:
+    """Return whether the sheet still has something under the name of each of these parts."""
+    kept = [part.name for part in RULESETS[sheet.ruleset].parts(sheet)] if gone else []
+    return all(any(name in it for name in kept) for it in gone)
 
 
 def as_it_is(held: Holder) -> Edited:
@@ -140,7 +145,11 @@ def _noting(
     named = {part.name for part in parts if part.text in gone}
     together = [part.text for part in parts if part.name in named]
     removed = (*together, *_less(gone, together))
-    kept = [it for it in dict.fromkeys((removed, *earlier)) if it][:_EDITS_KEPT]
+    kept = [it for it in dict.fromkeys((removed, *earlier)) if it]
+    while len(kept) > _EDITS_KEPT:
+        # An old number is forgotten before a thing that is gone altogether.
+        changed = (it for it in reversed(kept[1:]) if are_changed(it, made.sheet))
+        kept.remove(next(changed, kept[-1]))
     # Every step stores these, so older ones get no more room than a stat line.
     while sum(len(text) for it in kept[1:] for text in it) > limits.STAT_LINE:
         kept.pop()

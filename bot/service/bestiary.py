@@ -38,6 +38,12 @@ class Bestiary:
         entries, revision = await self._load(author)
         held = {_key(entry): entry for entry in entries}
         replaced = [held[_key(entry)] for entry in new if _key(entry) in held]
+        for entry in new:
+            if entry.encounter and not held.get(_key(entry), entry).encounter:
+                raise Refusal(
+                    f"{entry.name} is an enemy in your bestiary, so it can't be an encounter too. "
+                    "Rename the encounter, or delete the enemy first."
+                )
         if replaced and not confirmed:
             question = f"This replaces {names.listed(replaced)} in your bestiary."
             if len(replaced) == 1 and replaced[0].encounter:

@@ -68,7 +68,7 @@ async def _open_seal(settings: Settings, store: Store) -> tuple[seal.Seal, list[
     for place in sealed:
         if (table := await _read(store, place.channel)) is None:
             unread = True
-        elif not all(sealer.opens_to(cup.sealed, cup.fingerprint) for cup in table.cups):
+        elif not _opens(sealer, table):
             lost.append(place)
     if needed and (lost or unread) and last_mark != sealer.mark:
         raise CannotStart(f"Dice are sealed under a different seal key. {where} {_WAY_OUT}")
@@ -81,11 +81,21 @@ async def _open_seal(settings: Settings, store: Store) -> tuple[seal.Seal, list[
     return sealer, lost
 
 
-async def damaged_tables(store: Store) -> list[int]:
-    """Return the channels of the tables that can't be read."""
+async def damaged_tables(store: Store, sealer: seal.Seal | None = None) -> list[int]:
+    """Return the channels of the tables that can't be read, or whose dice `sealer` can't open."""
+    if sealer and await store.fact("seal") != sealer.mark:
+        sealer = None
     guilds = {guild for guild, _ in await store.guilds()}
     channels = [channel for guild in sorted(guilds) for channel in await store.channels(guild)]
-    return [channel for channel in channels if await _read(store, channel) is None]
+    return [
+        channel
+        for channel in channels
+        if (table := await _read(store, channel)) is None or (sealer and not _opens(sealer, table))
+    ]
+
+
+def _opens(sealer: seal.Seal, table: Table) -> bool:
+    return all(sealer.opens_to(cup.sealed, cup.fingerprint) for cup in table.cups)
 
 
 async def _read(store: Store, channel: int) -> Table | None:

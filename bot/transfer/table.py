@@ -88,7 +88,7 @@ def _by_words(line: str) -> tuple[str, list[Column]] | None:
 
 
 def _by_shape(line: str, below: str, reads: Reads) -> tuple[str, list[Column]] | None:
-    """Return the same for a line of any words, if what is under it can only be a row."""
+    """Return a header's delimiter and columns, whatever its words, if a row is under it."""
     for delimiter in cells.DELIMITERS:
         titles, row = (cells.trimmed(cells.of_line(it, delimiter)) for it in (line, below))
         if not 1 < len(row) <= len(titles) <= cells.MOST_COLUMNS:

@@ -1,5 +1,7 @@
 """Correcting a sheet loses nothing that one press can't bring back."""
 
+import json
+
 import pytest
 
 from tests.cogs.club import picture, refused
@@ -186,3 +188,37 @@ async def test_a_potion_made_by_pickers_is_not_spent_by_its_namesake(club, ann, 
     used = await ann.slash("use", ability="Tonic")
     assert ("20/30" if "heal 5" in had else "16/30") in used.public.text
     refused(await ann.slash("use", ability="Tonic"), "no uses left")
+
+
+async def test_a_removed_part_stays_on_offer_through_many_changes_of_a_number(ann):
+    await ann.slash("character create", name="Vel", stats="HP 12; mace; Quick +1 defense")
+    await ann.slash("character edit", remove="quick")
+    for hp in range(13, 26):
+        await ann.slash("character edit", add=f"HP {hp}")
+    await ann.slash("character show")
+    await ann.click("Put back Quick")
+    assert await line(ann) == "Level 1; HP 25; mace; Quick (+1) defense"
+
+
+async def test_a_spell_is_corrected_under_its_marker(ann):
+    await ann.slash("character create", name="Vel", stats="spell Ash Lance (enemy, damage 4)")
+    await ann.slash("character edit", add="spell Ash Lance (damage 6)")
+    assert await line(ann) == "Level 1; spell Ash Lance (enemy, damage 6)"
+
+
+async def test_a_plural_with_no_count_is_another_thing(ann):
+    await ann.slash("character create", name="Vel", stats="item glass")
+    await ann.slash("character edit", add="item glasses")
+    assert await line(ann) == "Level 1; item glass; item glasses"
+
+
+async def test_an_imported_encounter_never_replaces_an_enemy(gm):
+    await gm.slash("bestiary save", name="Boss", stats=BOSS)
+    before = await saved(gm)
+    await gm.slash("bestiary save", name="Raid", enemies="3 goblins")
+    export = (await gm.slash("bestiary export")).private[0].files["bestiary.json"]
+    export = json.loads(export)
+    export["entries"] = [it | {"name": "Boss"} for it in export["entries"] if it["name"] == "Raid"]
+    file = ("more.json", json.dumps(export).encode())
+    refused(await gm.slash("bestiary import", file=file), "Boss is an enemy")
+    assert await saved(gm) == before

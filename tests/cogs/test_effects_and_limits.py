@@ -47,6 +47,24 @@ async def test_a_worse_poison_for_a_round_leaves_it_worse_for_the_longer_time(cl
     assert "poisoned (2 damage a round, 4 rounds)" in club.tracker().text
 
 
+@pytest.mark.parametrize("harm", [{"cant_act": True}, {"per_round": -2}], ids=str)
+async def test_another_kind_of_harm_under_one_name_keeps_its_own_time(club, gm, harm):
+    await club.fight(first="players")
+    await gm.slash("condition add", target="nanoc", name="Limp", severity="mild")
+    await gm.slash("condition add", target="nanoc", name="Limp", rounds=1, **harm)
+    assert club.tracker().text.count("Limp") == 2
+    await next_rounds(club, 2)
+    assert club.tracker().text.count("Limp") == 1 and "Limp (Mild)" in club.tracker().text
+
+
+async def test_both_harms_of_one_name_are_removed_together(club, gm):
+    await club.fight(first="players")
+    await gm.slash("condition add", target="nanoc", name="Limp", severity="mild")
+    await gm.slash("condition add", target="nanoc", name="Limp", rounds=1, cant_act=True)
+    await gm.slash("condition remove", target="nanoc")
+    assert "Limp" not in club.tracker().text
+
+
 async def test_a_second_play_by_play_leaves_the_turn_under_way_its_help(club, gm, ann, ben):
     await club.gather("dt", "troll", first="players")
     await ben.slash("character edit", add="Play By Play")
@@ -74,6 +92,16 @@ async def test_a_rest_ends_the_scene(club, gm, ann):
     assert "Kull uses Rage" in (await ann.slash("use", ability="Rage")).text
 
 
+async def test_one_characters_rest_leaves_the_scene_to_the_others(gm, ann, ben):
+    await gm.slash("gm claim")
+    for player, name in ((ann, "Kull"), (ben, "Vel")):
+        await player.slash("character create", name=name, stats="Rage (self, +1, 1 a scene)")
+        await player.slash("use", ability="Rage")
+    await gm.slash("gm rest", hours=1, target="kull")
+    assert "Kull uses Rage" in (await ann.slash("use", ability="Rage")).text
+    refused(await ben.slash("use", ability="Rage"), "spent for this scene")
+
+
 @pytest.mark.parametrize("clauses", ["self, heal 3", "all allies, heal 3", "all allies, cures"])
 async def test_a_heal_that_nobody_needs_is_neither_offered_nor_spent(club, gm, ann, clauses):
     await with_ability(club, f"Balm ({clauses}, 1 use)")
@@ -84,10 +112,20 @@ async def test_a_heal_that_nobody_needs_is_neither_offered_nor_spent(club, gm, a
     assert "Nanoc uses Balm" in (await ann.slash("use", ability="Balm")).text
 
 
-@pytest.mark.parametrize("how", [{"modifier": 0}, {"per_round": 0}, {"severity": "none"}], ids=str)
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"modifier": 0},
+        {"per_round": 0},
+        {"severity": "none"},
+        {"name": "Hidden +0"},
+        {"name": "Hidden (0)"},
+    ],
+    ids=str,
+)
 async def test_an_effect_can_be_only_a_name(club, gm, ann, how):
     await club.fight(first="players")
-    added = await gm.slash("condition add", target="nanoc", name="Hidden", **how)
+    added = await gm.slash("condition add", target="nanoc", **{"name": "Hidden"} | how)
     assert added.having("gains").headline == "Nanoc gains Hidden"
     assert "= 15 vs 12" in (await ann.click("Attack", rolls=[12])).text
 

@@ -35,6 +35,13 @@ async def line(person):
         ("sword - leather - rope", "sword; leather (+1) defense (unsure); rope"),
         ("sword+1/leather+1", "sword (+1); leather (+1) defense"),
         ("Heart Points 14", "HP 14"),
+        ("Stim: heals 3 HP. Can be used twice.", "Stim (ally, heal 3, 2 uses)"),
+        ("Shock Rod: Base DMG 2. Needs 2 hands.", "Shock Rod Base DMG 2; two-handed"),
+        ("Shock Rod: Base DMG 2. Reach 2 m. HP 14", "HP 14; Shock Rod Base DMG 2"),
+        ("Shock Rod: Base DMG 2. Reach 6 ft. hp 14", "HP 14; Shock Rod Base DMG 2"),
+        ("Shock Rod: Base DMG 2, silver key.", "Shock Rod Base DMG 2; item silver key (unsure)"),
+        ("HP 9. Sword: +1. Silver key.", "HP 9; sword (+1); item Silver key (unsure)"),
+        ("3x rope", "rope x3"),
     ],
 )
 async def test_a_line_is_read_as_it_was_meant(ann, typed, meant):
@@ -90,3 +97,10 @@ async def test_a_correction_changes_only_the_number_given(ann, before, add, afte
     await ann.slash("character create", name="Nanoc", stats=before)
     await ann.slash("character edit", add=add)
     assert await line(ann) == after
+
+
+async def test_an_enemys_armor_is_no_part_of_its_described_weapon(gm):
+    await gm.slash("bestiary save", name="Boar", ruleset="dt", stats="HP 9; Bite: damage 3, AC 2")
+    assert (await gm.slash("bestiary save", name="Boar", ruleset="dt")).form["stats"] == (
+        "HP 9; Bite damage 3; AC 2"
+    )

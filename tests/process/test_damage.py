@@ -1,5 +1,6 @@
 """What a host is told when a file is damaged, and that the rest plays on."""
 
+import json
 import re
 import shutil
 import sqlite3
@@ -33,6 +34,16 @@ async def test_a_backup_of_a_damaged_database_saves_nothing(discord, data, tmp_p
     ending = await run(discord, "backup", tmp_path / "copy", DEATHCUP_DATA_DIR=data)
     assert_one_line(ending, "No backup was saved", "damaged", "restore a backup")
     assert list(tmp_path.iterdir()) == [data]
+
+
+async def test_a_backup_names_a_table_whose_die_does_not_open(discord, data, tmp_path):
+    channel = json.loads((data / "facts.json").read_text())["channel"]
+    async with Deathcup(discord, DEATHCUP_DATA_DIR=data) as bot:
+        await bot.terminate()
+    url = f"sqlite+aiosqlite:///{data / 'deathcup.db'}"
+    await replace_in_state(url, channel, b'"sealed":"', b'"sealed":"!A')
+    ending = await run(discord, "backup", tmp_path / "copy", DEATHCUP_DATA_DIR=data)
+    assert_one_line(ending, "damaged", str(channel))
 
 
 async def test_a_backup_into_a_folder_is_dated(discord, data, tmp_path):

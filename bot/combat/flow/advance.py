@@ -29,10 +29,11 @@ def play_on(ctx: ActionContext) -> None:
 
 def answer_questions(ctx: ActionContext, *, hurried: bool = False) -> None:
     """Answer, one at a time, every question that needs no person. If `hurried`, none does."""
-    standing = None
+    foes = None
     while True:
         # It goes through every waiting attack, so only when an enemy has gone.
-        if standing != (standing := len(ctx.table.foes)):
+        if foes != len(ctx.table.foes):
+            foes = len(ctx.table.foes)
             defense.drop_lapsed(ctx)
         if not any(answer(ctx, q, hurried or _absent(ctx, q)) for q in ctx.table.questions()):
             return

@@ -26,6 +26,7 @@ _AT_AN_END = re.compile(
     rf"^{_BARE_MARK}(?:[:,] ?| (?:[-–—] )?)|(?:[:,] ?| (?:[-–—] )?){_BARE_MARK}$", re.IGNORECASE
 )
 _BONUS = re.compile(r"(.+?) ?[ (]\+ ?(\d{1,9})\)?")
+_NO_BONUS = re.compile(r"(.+?)(?: [-+−–] ?0| ?\([-+−–]?0\))")
 _ASK_THE_GM = "Ask the GM to change their Conditions."
 _SOUNDS_HELPFUL = re.compile(r"\b(?:bless|inspir|hast[ey]|protect|shield|ward|guid|embolden)", re.I)
 _SOUNDS_HARMFUL = re.compile(r"\b(?:bleed|poison|burn|venom|acid|on fire|chok|drown)", re.I)
@@ -56,6 +57,8 @@ def add(ctx: ActionContext, action: AddCondition) -> None:
 def _effect(ctx: ActionContext, action: AddCondition) -> Effect:
     rules, chosen = ctx.table.rules, None if action.severity == "none" else action.severity
     name, bonus = names.clean(action.name, "A Condition's name"), action.modifier
+    if plain := _NO_BONUS.fullmatch(name):
+        name = plain[1]
     if (found := _BONUS.fullmatch(name)) and bonus in (0, int(found[2])):
         name, bonus = names.clean(found[1], "A Condition's name"), int(found[2])
     modifiers = [Modifier(limits.within("The modifier", bonus), use=action.applies)] * bool(bonus)
@@ -73,7 +76,7 @@ def _effect(ctx: ActionContext, action: AddCondition) -> Effect:
         effect = Effect(name, chosen, action.applies, rounds, modifiers=tuple(modifiers))
         return replace(effect, per_round=per_round, cant_act=action.cant_act)
 
-    if action.severity == "none":
+    if action.severity == "none" or (plain and not chosen):
         return Effect(name, rounds=rounds)
     name, printed = _as_printed(name, rules)
     if printed and chosen and printed != chosen:

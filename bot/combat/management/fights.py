@@ -63,7 +63,7 @@ def start(ctx: ActionContext, action: Start) -> None:
 
 
 def _offer_leftovers(table: Table) -> None:
-    """Ask about the enemies that were still hidden when players ended the last fight."""
+    """Raise a question if enemies were still hidden when players ended the last fight."""
     last = table.last_fight
     if last and last.ended_by_players and last.ruleset == table.ruleset and _still_hidden(last):
         hidden = mobs.listed(enemy.name for enemy in _still_hidden(last))

@@ -45,9 +45,8 @@ def read(ctx: ActionContext, whose: str, line: str, *, enemy: bool, ruleset: str
 
 def report(whose: str, made: Edited, *, enemy: bool, combatant: str = "") -> SheetRead:
     sheet = made.sheet
-    return SheetRead(
-        whose, made.parts, "", sheet.max_hp, sheet, enemy, combatant, made.dropped, made.removed
-    )
+    lost = made.dropped, made.removed, made.replaced
+    return SheetRead(whose, made.parts, "", sheet.max_hp, sheet, enemy, combatant, *lost)
 
 
 def show(ctx: ActionContext, combatant: Combatant, made: Edited) -> None:

@@ -35,19 +35,27 @@ def public(holder: Combatant, effect: Effect) -> Effect:
 
 
 def gain(ctx: ActionContext, holder: Combatant, condition: Effect, in_place_of: int = 0) -> None:
-    """Give an effect. Two of the same name never count twice, but become one."""
+    """Give an effect. Under one name, no harm or help counts twice."""
     if condition.rounds and not holder.is_enemy and _is_on_defense(condition):
         partway = ctx.table.fight is not None and ctx.table.fight.phase == "gm"
         condition = replace(condition, gm_turn="partway" if partway else "awaited")
-    for held in holder.conditions:
-        # What an enemy gave its own side is a secret, and must not show in what a player gives.
-        mixes = not holder.is_enemy or held.from_enemy == condition.from_enemy
-        if mixes and names.spelling(held.name) == names.spelling(condition.name):
-            condition = stacking.merged(held, condition)
-    holder.conditions = (*_without(holder, condition.name), condition)
-    shown = public(holder, condition)
-    penalty = ctx.table.rules.penalty(shown.severity) if shown.severity else ""
-    ctx.emit(ConditionGained(holder.who, shown, penalty, in_place_of), secret=holder.hidden)
+    # What an enemy gave its own side is a secret, and must not show in what a player gives.
+    held = [
+        it
+        for it in holder.conditions
+        if names.spelling(it.name) == names.spelling(condition.name)
+        and (not holder.is_enemy or it.from_enemy == condition.from_enemy)
+    ]
+    standing = stacking.combined(held, condition)
+    others = _without(holder, condition.name)
+    standing = standing[: max(limits.EFFECTS - len(others), 1)]
+    holder.conditions = (*others, *standing)
+    changed = [it for it in standing if it not in held] or standing[:1]
+    for effect in changed:
+        shown = public(holder, effect)
+        penalty = ctx.table.rules.penalty(shown.severity) if shown.severity else ""
+        ctx.emit(ConditionGained(holder.who, shown, penalty, in_place_of), secret=holder.hidden)
+        in_place_of = 0
 
 
 def _is_on_defense(effect: Effect) -> bool:
@@ -58,8 +66,10 @@ def _is_on_defense(effect: Effect) -> bool:
 def lose(
     ctx: ActionContext, holder: Combatant, condition: Effect, note: Note = "condition ends"
 ) -> None:
-    holder.conditions = _without(holder, condition.name)
-    ctx.note(note, holder, condition.name)
+    """Take off one effect. Its end is told once nothing of its name is left."""
+    holder.conditions = tuple(it for it in holder.conditions if it != condition)
+    if holder.conditions == _without(holder, condition.name):
+        ctx.note(note, holder, condition.name)
 
 
 def _without(holder: Combatant, name: str) -> tuple[Effect, ...]:

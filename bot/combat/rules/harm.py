@@ -165,7 +165,7 @@ def rest(ctx: ActionContext, action: Rest) -> None:
     hours = limits.within("Hours", action.hours, 1)
     ctx.emit(Rested(hours, action.properly))
     sleepers = lookup.several(ctx, action.target or "party", _healable)
-    scenes.end(ctx)
+    scenes.end(ctx, only=sleepers if action.target else None)
     for sleeper in sleepers:
         require_healable(sleeper)
         heal(ctx, sleeper, hours * (2 if action.properly else 1))

@@ -1,5 +1,7 @@
 """The end of a scene, which comes with the end of a fight, with a rest, or by the GM's word."""
 
+from collections.abc import Sequence
+
 from bot.combat.context import ActionContext
 from bot.combat.lifetimes import Lifetime, reset
 from bot.combat.prompts import (
@@ -11,15 +13,23 @@ from bot.combat.prompts import (
     SpellOutcome,
 )
 from bot.combat.rules import conditions
+from bot.combat.table import Combatant
 
 
-def end(ctx: ActionContext) -> None:
-    """End all that lasts a scene, and offer the GM to clear any fear that is left."""
+def end(ctx: ActionContext, only: Sequence[Combatant] | None = None) -> None:
+    """End all that lasts a scene, and offer the GM to clear any fear that is left.
+
+    With `only`, the scene goes on for everyone else.
+    """
     table = ctx.table
-    ctx.drop((CalledCheck, BehaviorChoice, FearRemains, MishapCaught, PowerOffer, SpellOutcome))
-    for combatant in table.characters + table.enemies:
+    asked = (CalledCheck, BehaviorChoice, MishapCaught, PowerOffer, SpellOutcome)
+    if only is None:
+        ctx.drop(asked)
+        reset(table, Lifetime.SCENE)
+    ctx.drop(FearRemains)
+    for combatant in table.characters + table.enemies if only is None else only:
+        ctx.drop(asked, combatant)
         conditions.end_scene(combatant)
-    for state in (table, *table.characters, *table.enemies):
-        reset(state, Lifetime.SCENE)
+        reset(combatant, Lifetime.SCENE)
     if any(map(conditions.afraid, table.characters)):
         ctx.ask(FearRemains())

@@ -213,7 +213,7 @@ def _about_the_table(event: e.AnyEvent, people: People) -> Passage:
             return Passage(f"Seat order: {listed(who.name for who in order)}")
         case e.Rested(hours, properly):
             rest = f"{count(hours, 'hour')} of {'proper rest' if properly else 'rest'}"
-            return Passage(f"🏕️ **{rest}** · the scene ends", Tone.GOOD)
+            return Passage(f"🏕️ **{rest}** · a new scene for those who rest", Tone.GOOD)
         case e.RestEnded(skipped, lasting):
             lines = [f"{name(who)} {_NO_REST[status]}" for who, status in skipped]
             return Passage(

@@ -10,7 +10,7 @@ from typing import Any
 
 from bot import names
 from bot.rulesets.sheet import Ability, Item, Weapon
-from bot.rulesets.statlines import clauses
+from bot.rulesets.statlines import clauses, guesses
 from bot.rulesets.statlines.grammar import Grammar
 from bot.rulesets.statlines.stats import Stats
 from bot.rulesets.statlines.tokenizer import Part
@@ -62,7 +62,10 @@ class Corrector:
         if not part.name:
             # "AC 5" is about the armor worn.
             return type(alone) is type(thing) and not isinstance(thing, Weapon)
-        same = self.identity(part.name) == self.identity(thing.name)
+        # "spell Zap (damage 6)" alone reads as a weapon, but it corrects a spell called Zap.
+        is_spell = isinstance(thing, Ability) and guesses.may_be_spell(part)
+        name = part.name.partition(" ")[2] if is_spell else part.name
+        same = self.identity(name) == self.identity(thing.name)
         return same and not isinstance(thing, Item)
 
     def _is_skill(self, part: Part, weapon: Weapon) -> bool:

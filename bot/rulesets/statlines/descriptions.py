@@ -22,22 +22,37 @@ _LEAD_IN = re.compile(
 )
 _AND_A_BONUS = re.compile(r" (?:and|but) (?=[+-]\d)")
 _DAMAGE = re.compile(r"^(?:damage|dmg) |\d (?:damage|dmg)$", re.IGNORECASE)
+# Sentences that set a limit in other words, and the term that each stands for.
+_LIMITS = [
+    (re.compile(pattern, re.IGNORECASE), term)
+    for pattern, term in (
+        (r"(?:it )?(?:can (?:only )?be used|usable|works) (?:only )?once(?: only)?", "1 use"),
+        (r"(?:it )?(?:can (?:only )?be used|usable|works) (?:only )?twice", "2 uses"),
+        (r"(?:it )?(?:can (?:only )?be used|usable|works) (?:only )?(\w+) times", r"\1 uses"),
+        (r"(?:it )?(?:needs|requires|takes|uses) (?:2|two|both) hands", "two-handed"),
+    )
+]
 _FIGURE = re.compile(r"[+-]\d|\dd\d|\d ?(?:hp|dmg|damage)|(?:hp|dmg|damage|st|ac) ?\d", re.I)
 
 
 def gather(parts: Sequence[Part], grammar: PartReader) -> Iterator[Part]:
     """Yield the parts, with the sentences about a named thing made into that thing."""
-    at = 0
+    at, stops_list = 0, False
     while at < len(parts):
-        made, taken = _described(parts, at, grammar) or ([parts[at]], 1)
+        described = _described(parts, at, grammar, stops_list)
+        made, taken = described or ([parts[at]], 1)
+        stops_list |= not described and parts[at].end == "."
         yield from made
         at += taken
 
 
 def _described(
-    parts: Sequence[Part], at: int, grammar: PartReader
+    parts: Sequence[Part], at: int, grammar: PartReader, stops_list: bool
 ) -> tuple[list[Part], int] | None:
-    """Return what the description that starts here makes, and how many parts it takes."""
+    """Return what the description that starts here makes, and how many parts it takes.
+
+    `stops_list` says that full stops have separated other things earlier in the line.
+    """
     head = parts[at]
     found = None if head.literal or head.marker else _HEAD.fullmatch(head.typed)
     # "Level: 2" and "profession: Archer" name no thing.
@@ -49,9 +64,12 @@ def _described(
     rest = [part for _, part in takewhile(_goes_on, zip(parts[at:], parts[at + 1 :], strict=False))]
     sentences = [first, *(_part(part.typed, grammar) for part in rest)]
     count = next((n for n, s in enumerate(sentences) if _is_apart(s, grammar)), len(sentences))
-    # With no full stop it may be a list, so it ends with the last that says something.
-    if not any(p.end == "." or p.typed.endswith(".") for p in parts[at : at + count]):
-        count = max((n + 1 for n in range(count) if _says(sentences[n])), default=0)
+    count = _before_another_kind(thing, sentences[:count], grammar)
+    said = max((n + 1 for n in range(count) if _says(sentences[n])), default=0)
+    # What follows the last figure is prose only if it starts a sentence. Or else it may be a list.
+    last = parts[at + max(said, 1) - 1]
+    if stops_list or not (last.end == "." or last.typed.endswith(".")):
+        count = said
     if not count:
         return None
     thing.typed = " ".join(p.typed + p.end for p in parts[at : at + count]).rstrip(";,|•·/ ")
@@ -68,7 +86,19 @@ def _described(
     return made, count
 
 
+def _before_another_kind(thing: Part, sentences: Sequence[Part], grammar: PartReader) -> int:
+    """Return how many sentences come before an AC that follows damage, or the other way round."""
+    kinds = {"damage", "AC"}
+    seen = {"damage"} if names.key(thing.name) in grammar.weapons else kinds & thing.numbers.keys()
+    for n, sentence in enumerate(sentences):
+        seen |= kinds & sentence.numbers.keys()
+        if seen == kinds:
+            return n
+    return len(sentences)
+
+
 def _goes_on(pair: tuple[Part, Part]) -> bool:
+    """Return whether the second part can be more about the thing that the first describes."""
     before, part = pair
     fresh = part.marker or part.heading not in ("", before.heading) or _HEAD.fullmatch(part.typed)
     return before.end in (".", ",") and not fresh
@@ -78,6 +108,8 @@ def _part(text: str, grammar: PartReader) -> Part:
     """Read one sentence. If it starts with a number, no words after that are a name."""
     lead = _LEAD_IN.match(text)
     text = text[lead.end() if lead else 0 :].strip(" .")
+    for pattern, term in _LIMITS:
+        text = found.expand(term) if (found := pattern.fullmatch(text)) else text
     part = next(grammar.vocabulary.split(text), Part(text))
     if not (part.name and part.numbers) or part.literal or text.startswith(part.name):
         return part

@@ -37,7 +37,7 @@ _USES: dict[Use, re.Pattern[str]] = {
     "instinct": _words("instincts?"),
 }
 _SHOOTS = _words(
-    f"{_SIZE}bows?|[a-z]*guns?|rifle|pistol|revolver|carbine|musket|blaster",
+    f"{_SIZE}bows?|[a-z]*guns?|(?:rifle|pistol|revolver|carbine|musket|blaster)s?",
     "sling|darts?|javelins?|arrows?|thrown|throwing",
 )
 _CONSUMABLE = _words("(?:potion|elixir|scroll|salve|tonic|draught|bomb|grenade)s?")

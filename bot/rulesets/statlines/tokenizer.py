@@ -35,11 +35,13 @@ _FENCE = re.compile(r"```(?:te?xt|md|markdown)$", re.MULTILINE)
 _ALL_QUOTED = re.compile('["“]([^"“”]*)["”]')
 _PART = re.compile(
     r'(?:"(?P<name>[^"]*)")?'
-    r"(?P<rest>(?:\([^()]*\)|\[[^\[\]]*\]|(?<=\d),(?=\d{3}\b)"
+    r"(?P<rest>(?:\d++ ?(?i:ft|[a-z])\.)?(?:\([^()]*\)|\[[^\[\]]*\]|(?<=\d),(?=\d{3}\b)"
     # A slash parts "HP 12 / 2 attacks", but not "HP 12 / 12".
     r"|(?<=\d) / (?=\d+(?:\.?$| ?[;|/•·-]|,(?!\d)))"
     # A full stop parts two sentences, but not "St. Elmo" or "lvl. 3".
-    r"|(?i:\b(?:st|mrs?|ms|dr|lvl?|no|vs|ft|[a-z])\.)|(?! / |\. )[^;,|•·])*)"
+    # After a measure, as in "Range 200 m. HP 14", it does, unless the phrase goes on.
+    r"|(?:(?<!\d )|(?!(?:ft|[a-z])\. (?:[^a-z]|(?:[a-z]+:? ){1,2}\+?\d)))"
+    r"(?i:\b(?:st|mrs?|ms|dr|lvl?|no|vs|ft|[a-z])\.)|(?! / |\. )[^;,|•·])*)"
     r"(?P<end> / |.|$) ?"
 )
 _NOTHING = re.compile(r"[\s.:=-]*|(?:\w+: ?)?none|no armou?r", re.IGNORECASE)

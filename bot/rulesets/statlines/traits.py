@@ -80,7 +80,8 @@ def for_purpose(part: Part) -> Trait:
 def item(part: Part) -> Item:
     """Something carried. "20 arrows" and "potion x2" hold a count, but "50 ft rope" doesn't."""
     for name, count in () if part.literal or part.count > 1 else counted(part.name):
-        if count == 1 or name.endswith("s") or not part.name.endswith(name):
+        times = part.name.removesuffix(name).rstrip().lower().endswith(("x", "×"))
+        if count == 1 or times or name.endswith("s") or not part.name.endswith(name):
             return Item(name, limits.within("A count", count, 1))
     return Item(part.name, part.count)
 
