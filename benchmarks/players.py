@@ -1,5 +1,6 @@
 """The people at one table, as the load driver sees them."""
 
+import re
 from types import MappingProxyType
 from typing import Protocol
 
@@ -84,6 +85,6 @@ class FightPlayer:
         if label == "All attack":
             return self.gm
         sign = self.SIGNS[label.split()[0]]
-        line = next(line for line in card.text.splitlines() if sign in line)
-        named = [user for user in self._players if user.name in line.partition("←")[0]]
-        return min(named, key=lambda user: line.index(user.name))
+        lines = [line.partition("←")[0] for line in card.text.splitlines() if sign in line]
+        words = (word for line in lines for word in re.findall(r"\w+", line))
+        return next(user for word in words for user in self._players if user.name == word)
