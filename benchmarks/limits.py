@@ -109,7 +109,8 @@ async def press(discord, bots, players, every, seconds):
     async def warm_up(player):
         await asyncio.sleep(random.uniform(0, 5))
         while time.monotonic() < warm_at:
-            await (await player.act())
+            # Every table is read from disk at once, which a slow machine takes a while over.
+            await (await player.act()).answer(timeout=120)
             await asyncio.sleep(5)
 
     warm_at = time.monotonic() + WARM_UP_SECONDS

@@ -60,8 +60,9 @@ class Cards:
     async def answer(self, reply: Reply, *, stuck: bool = False) -> None:
         """Send new cards through `reply`, until there are no more or they are better sent apart."""
         last_resort = stuck or not self._channel_works
-        # They would show as replies to a message that was deleted.
-        if self.strays.is_going(reply.clicked) and not last_resort:
+        # They would show as replies to a message that was deleted, which only beats waiting.
+        has_room = self._transport.budget.has_room(Lane.NEW_CARDS)
+        if self.strays.is_going(reply.clicked) and has_room and not last_resort:
             return
         while reply.may_be_public and (post := self._prepare_next()):
             card = self._board.card(post)

@@ -1,7 +1,10 @@
 """The play card is the bot's last message again after a fault, and its story is not lost."""
 
+from unittest.mock import patch
+
 import pytest
 
+from bot.delivery.sending.budget import Budget
 from tests.cogs.club import DODGE, fingerprint
 from tests.cogs.test_delivery import delete, live, outage, turns
 from tests.cogs.test_delivery_faults import back_up, deny, restore, seconds
@@ -139,3 +142,14 @@ async def test_a_deleted_cup_is_put_back_even_if_the_next_action_lifts_it(club, 
     await delete(club, club.last("Last words"))
     await gm.slash("checkvitals")
     assert sealed in club.public().text and "All attack" in club.last().buttons
+
+
+async def test_a_moved_card_does_not_wait_for_a_budget_that_is_used_up(club, gm, ann, ben):
+    await club.fight()
+    await club.wait(minutes=2)
+    with patch.object(Budget, "has_room", return_value=False):
+        before = len(club.env.http_requests)
+        await gm.click("All attack")
+    posts = [it for it in club.env.http_requests[before:] if it.method == "POST"]
+    assert posts and not [it for it in posts if it.path.startswith("/channels")]
+    assert "Dodge" in club.last().buttons and club.last().pings == [ann.id, ben.id]
