@@ -187,16 +187,17 @@ class Board:
         self.posted.count += 1
         return self.posted.count
 
-    def owe(self, post: PostedCard) -> None:
-        """Have a closed card sent or edited, or deleted if it has nothing to say."""
+    def owe(self, *posts: PostedCard) -> None:
+        """Have closed cards sent or edited, or deleted if they have nothing to say."""
         owed = self.posted.owed
-        if post in self.closed:
-            self.closed.remove(post)
-        if not post.tells:
-            self.drop(post)
-            self.to_delete.update(filter(None, [post.message]))
-        elif post not in owed:
-            owed.append(post)
+        for post in posts:
+            if post in self.closed:
+                self.closed.remove(post)
+            if not post.tells:
+                self.drop(post)
+                self.to_delete.update(filter(None, [post.message]))
+            elif post not in owed:
+                owed.append(post)
         if len(owed) > MOST_OWED:
             self._shorten_backlog()
 

@@ -222,7 +222,7 @@ class Layout:
         self.board.owe(post)
 
     def _add(self, send: Send) -> None:
-        pages = passages.paged(send.told)
+        pages, closed = passages.paged(send.told), []
         for page in pages:
             last = page is pages[-1]
             if not (page or (last and send.asked)):
@@ -235,7 +235,9 @@ class Layout:
                 self.board.posted.posts[send.key] = post
                 self._draw(send.key, post, send.asked)
             else:
-                self.board.owe(post)
+                closed.append(post)
+        # Together, since a long backlog is gone through each time.
+        self.board.owe(*closed)
 
     def _asking(self, asked: Sequence[AnyPromptView]) -> Ping:
         """Return those who are newly awaited and not looking, or whose ping is still to be sent."""
