@@ -96,7 +96,7 @@ async def test_a_kill_around_the_deletion_of_a_moved_card(discord, bot, group, d
     old = await group.turn()
     hang = discord.faults.add("DELETE", "/webhooks/*", 503, takes_effect=deleted, times=None)
     discord.faults.add("DELETE", "/channels/*", delay=600, times=None)
-    await done(group.as_gm("gm options", timer="1d"))
+    await done(group.as_gm("gm options", vitals="gm"))
     await until(lambda: hang.hits)
     await bot.kill()
     discord.faults.clear()
