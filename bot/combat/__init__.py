@@ -1,1 +1,1 @@
-"""The game at one table, with no I/O. `resolver.resolve` is the way in."""
+"""This package plays the game at one table, with no I/O. Call `resolver.resolve` to use it."""

@@ -1,7 +1,7 @@
-"""Everything that can be done at a table.
+"""An action is a request to do something at a table.
 
-A field that names someone holds what was typed, or an id from a picker. Left empty, it defaults
-to the obvious.
+A field that names someone holds what was typed, or an id from a picker. If it is empty, the rule
+takes the obvious one, or asks.
 """
 
 from typing import ClassVar, Literal
@@ -21,7 +21,7 @@ class Action(Request, frozen=True, kw_only=True):
 
     @property
     def private_reply(self) -> bool:
-        """Whether its options can hold a secret, so that the reply is private whatever happens."""
+        """Return whether the options can hold a secret, so that the reply is always private."""
         return False
 
 
@@ -39,7 +39,7 @@ class Rolling(Action, frozen=True, kw_only=True):
 
 
 class NeedsRoster(Action, frozen=True):
-    """An action that needs to know of the caller's characters at the server's other tables."""
+    """This action needs to know of the caller's characters at the server's other tables."""
 
 
 class SheetEdit(Action, frozen=True, kw_only=True):
@@ -129,7 +129,7 @@ class PickTraits(Action, frozen=True, kw_only=True, tag="PickTraits"):
 
 
 class KeepTraits(Action, frozen=True, tag="KeepTraits"):
-    """Have the traits picked on this card picked on its like, for the rest of the scene."""
+    """Pick this card's traits again on each card of its kind, for the rest of the scene."""
 
 
 # Abilities
@@ -160,14 +160,14 @@ class RuleSpell(GmAction, frozen=True, kw_only=True, tag="RuleSpell"):
 
 
 class CatchInMishap(GmAction, frozen=True, kw_only=True, tag="CatchInMishap"):
-    """Answer one of a Mishap's questions with those who are caught; or with nobody, all of them."""
+    """Say who is caught, for one of a Mishap's questions. No target closes all its questions."""
 
     question: int = 0
     target: str = ""
 
 
 class Overcome(Rolling, frozen=True, kw_only=True, tag="Overcome"):
-    """A check against an obstacle. The GM's command calls for one from `actor`."""
+    """Roll a check against an obstacle. The GM's command calls for one from `actor`."""
 
     against: str = ""
     skill: str = ""
@@ -274,7 +274,7 @@ class Rest(GmAction, frozen=True, kw_only=True, tag="Rest"):
 
 
 class Check(Rolling, frozen=True, kw_only=True, tag="Check"):
-    """An Instinct Check if `instinct`, else any other roll."""
+    """Roll or call for a check, which is an Instinct Check if `instinct` is set."""
 
     instinct: bool = False
     skill: str = ""
@@ -329,7 +329,7 @@ class Next(GmAction, frozen=True, kw_only=True, tag="Next"):
 
 
 class GiveDefaults(GmAction, frozen=True, tag="GiveDefaults"):
-    """Next, without ending the turn."""
+    """Give every open question its default answer, without ending the turn."""
 
 
 class CarryOn(Action, frozen=True, kw_only=True, tag="CarryOn"):
@@ -482,7 +482,7 @@ class Undo(GmAction, frozen=True, kw_only=True, tag="Undo"):
 
 
 class Look(Action, frozen=True, tag="Look"):
-    """Changes nothing. Its outcome redraws the table as it is, in order with other outcomes."""
+    """Redraw the table as it is, in order with other outcomes, and change nothing."""
 
 
 class Tick(Action, frozen=True, tag="Tick"):
@@ -492,4 +492,4 @@ class Tick(Action, frozen=True, tag="Tick"):
 
 
 class AbandonCups(Action, frozen=True, tag="AbandonCups"):
-    """The host has lost the key that sealed them."""
+    """Give up the sealed dice whose key the host has lost."""

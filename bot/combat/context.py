@@ -1,4 +1,4 @@
-"""One action in progress: the table, who is asking, what was handed in, and what has happened."""
+"""A context holds one action in progress: the table, who is asking, and what has happened."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Sealer(Protocol):
 
 @dataclass(slots=True)
 class World:
-    """All that the resolver needs from outside."""
+    """The world holds all that the resolver needs from outside."""
 
     dice: Dice
     sealer: Sealer
@@ -58,7 +58,7 @@ class _RecordingDice(NamedTuple):
 
 
 class _Results(Struct):
-    """What one action has come to so far. Every context derived from another shares its results."""
+    """The results are what one action has done so far. All of its contexts share them."""
 
     records: list[Record] = []
     private_events: list[AnyEvent] = []
@@ -86,32 +86,32 @@ class ActionContext(Struct, frozen=True):
     _results: _Results = field(default_factory=_Results)
 
     def on_card(self, card: str | Prompt) -> "ActionContext":
-        """The same action, with its events told on the card of that key or that prompt."""
+        """Return a context whose events are told on the card of that key or that prompt."""
         return replace(self, card=card if isinstance(card, str) else card_keys.of(card, self.table))
 
     @property
     def dice(self) -> Dice:
-        """Dice whose faces are recorded with the next event."""
+        """Return dice whose faces are recorded with the next event."""
         return _RecordingDice(self.world.dice, self._results.rolled)
 
     @property
     def records(self) -> list[Record]:
-        """What has happened, in order. This is what is stored."""
+        """Return the records of what has happened, in order. They are what is stored."""
         return self._results.records
 
     @property
     def private_events(self) -> list[AnyEvent]:
-        """What the caller alone is told. It is never stored."""
+        """Return the events that only the caller is told. They are never stored."""
         return self._results.private_events
 
     @property
     def private_reply(self) -> bool:
-        """Whether what was typed may hold a secret. Anyone can read a public reply's options."""
+        """Return whether what was typed may hold a secret, which a public reply would show."""
         return self._results.private_reply
 
     @property
     def discreet(self) -> bool:
-        """Whether a hidden enemy could have made the reply private. So it is, where it can be."""
+        """Return whether the reply should be private, so that it can't betray a hidden enemy."""
         return self._results.discreet
 
     @property
@@ -120,7 +120,10 @@ class ActionContext(Struct, frozen=True):
 
     @property
     def gives_extras(self) -> bool:
-        """A prompt's button never gives an extra: a second click must not act twice."""
+        """Return whether the caller may act out of turn, as a GM may by command.
+
+        A prompt's button never gives an extra, because a second click must not act twice.
+        """
         return self.is_gm and not self.prompt
 
     @property
@@ -128,7 +131,7 @@ class ActionContext(Struct, frozen=True):
         return Who("the GM" if self.is_gm else "a player", self.caller.user)
 
     def fight(self) -> Fight:
-        """The open fight, or a refusal."""
+        """Return the open fight, or refuse if there is none."""
         if self.table.fight is None:
             raise Refusal("No fight is running here. Open one with /combat start.")
         return self.table.fight
@@ -152,7 +155,7 @@ class ActionContext(Struct, frozen=True):
         return objection is not None
 
     def answering(self, kind: type[P]) -> P:
-        """The prompt whose button was pressed, or a refusal if it is not of this kind."""
+        """Return the prompt whose button was pressed, or refuse if it is not of this kind."""
         if not isinstance(self.prompt, kind):
             raise Refusal("That answers nothing now. /combat status shows what is waiting.")
         return self.prompt

@@ -1,4 +1,4 @@
-"""What happened. Events are stored as JSON, so their tags and fields are a released format.
+"""An event says what happened. Its tag and fields are stored as JSON, and so are released.
 
 A public event holds nothing secret: an enemy's numbers and a hidden Difficulty never enter one.
 """
@@ -54,7 +54,7 @@ Note = Literal[
 
 
 class Noted(Event, frozen=True, tag="Noted"):
-    """Something simple about one combatant."""
+    """Something simple happened to one combatant."""
 
     note: Note
     who: Who
@@ -77,7 +77,7 @@ class Tally(Struct, frozen=True, omit_defaults=True):
     fell: bool
     status: Status
     max_hp: int = 0
-    # As each round began, and then as the fight ended.
+    # HP as each round began, and then as the fight ended.
     hp: tuple[int, ...] = ()
     fell_in: tuple[int, ...] = ()
     conditions: tuple[Effect, ...] = ()
@@ -132,9 +132,9 @@ class Threatened(Event, frozen=True, tag="Threatened"):
     attacker: Who
     targets: tuple[Who, ...]
     extra: bool = False
-    # Of the weapon or ability that it is made with, if that has one.
+    # The name of the weapon or ability that it is made with, if that has one.
     name: str = ""
-    # Whether that is an ability, which is news.
+    # Whether it is made with an ability, which the card then announces.
     special: bool = False
 
 
@@ -163,7 +163,10 @@ class Backlash(Event, frozen=True, tag="Backlash"):
 
 
 class HpChanged(Event, frozen=True, tag="HpChanged"):
-    """An enemy's `hp` and `max_hp` are None. `by` is set when someone ruled it, not the dice."""
+    """Someone lost or gained HP.
+
+    For an enemy, `hp` and `max_hp` are None. `by` is set if a person ruled it, and not the dice.
+    """
 
     who: Who
     amount: int
@@ -187,7 +190,7 @@ class ConditionGained(Event, frozen=True, tag="ConditionGained"):
 
 
 class Used(Event, frozen=True, tag="Used"):
-    """`text` says what one of the game's own powers does."""
+    """Someone used an ability. For one of the game's own powers, `text` says what it does."""
 
     who: Who
     name: str
@@ -197,7 +200,7 @@ class Used(Event, frozen=True, tag="Used"):
 
 
 class AmountRolled(Event, frozen=True, tag="AmountRolled"):
-    """The dice of a character's healing or damage."""
+    """A character rolled the dice for healing or damage."""
 
     dice: str
     faces: tuple[int, ...]
@@ -205,7 +208,7 @@ class AmountRolled(Event, frozen=True, tag="AmountRolled"):
 
 
 class Contested(Event, frozen=True, tag="Contested"):
-    """A check against an enemy or an obstacle."""
+    """A character rolled a check against an enemy or an obstacle."""
 
     who: Who
     skill: str
@@ -240,7 +243,10 @@ class LeftToTheGm(Event, frozen=True, tag="LeftToTheGm"):
 
 
 class Damaged(Event, frozen=True, tag="Damaged"):
-    """By an ability or an effect, before any armor. `amount` is None if it is an enemy's secret."""
+    """An ability or an effect dealt damage.
+
+    `amount` is before armor, and is None if it is an enemy's secret.
+    """
 
     who: Who
     cause: str
@@ -248,7 +254,7 @@ class Damaged(Event, frozen=True, tag="Damaged"):
 
 
 class Healed(Event, frozen=True, tag="Healed"):
-    """By an ability or an effect. How much is told apart, and only of a character."""
+    """An ability or an effect healed someone. `HpChanged` tells a character's amount."""
 
     who: Who
     cause: str
@@ -328,14 +334,14 @@ class CupLifted(Event, frozen=True, tag="CupLifted"):
 
 
 class LastWordsLeft(Event, frozen=True, tag="LastWordsLeft"):
-    """The words themselves wait with the cup."""
+    """A player left or withdrew last words. The words themselves wait with the cup."""
 
     who: Who
     withdrawn: bool = False
 
 
 class Said(Event, frozen=True, tag="Said"):
-    """A line of narration, typed by `user`. With no `who`, it is the GM's own."""
+    """`user` typed a line of narration. With no `who`, it is the GM's own."""
 
     undoable = False
 
@@ -356,13 +362,13 @@ class TraitsKept(Event, frozen=True, tag="TraitsKept"):
 
 
 class StillHidden(Event, frozen=True, tag="StillHidden"):
-    """The enemies that a fight ended without. It is for the GM alone."""
+    """A fight ended with these enemies still hidden. Only the GM is told."""
 
     names: tuple[str, ...]
 
 
 class CupAbandoned(Event, frozen=True, tag="CupAbandoned"):
-    """The die can never be opened: its key was lost, or its player was forgotten."""
+    """A sealed die can never be opened: its key was lost, or its player was forgotten."""
 
     undoable = False
 
@@ -371,7 +377,10 @@ class CupAbandoned(Event, frozen=True, tag="CupAbandoned"):
 
 
 class Called(Event, frozen=True, tag="Called"):
-    """`skill` is None for an Instinct Check; `difficulty` is None if unset or secret."""
+    """The GM called for a check.
+
+    `skill` is None for an Instinct Check, and `difficulty` is None if it is unset or secret.
+    """
 
     targets: tuple[Who, ...]
     skill: str | None
@@ -379,7 +388,7 @@ class Called(Event, frozen=True, tag="Called"):
 
 
 class Checked(Event, frozen=True, tag="Checked"):
-    """`working` is empty where it would give a secret Difficulty away."""
+    """A character rolled a check. `working` is empty if it would give a secret Difficulty away."""
 
     who: Who
     skill: str | None
@@ -398,7 +407,7 @@ class Rested(Event, frozen=True, tag="Rested"):
 
 
 class RestEnded(Event, frozen=True, tag="RestEnded"):
-    """Those of the party whom a rest did nothing for, and the effects that it left."""
+    """A rest ended. It did nothing for those `skipped`, and left the `lasting` effects."""
 
     skipped: tuple[tuple[Who, Status], ...]
     lasting: tuple[tuple[Who, tuple[str, ...]], ...]
@@ -414,7 +423,7 @@ class OptionsSet(Event, frozen=True, tag="OptionsSet"):
 
 
 class OptionsSkipped(Event, frozen=True, tag="OptionsSkipped"):
-    """Options that this game doesn't have. Told to the GM alone, and never stored."""
+    """The GM set options that this game lacks. Only they are told, and it is never stored."""
 
     names: tuple[str, ...]
     ruleset: str
@@ -460,7 +469,7 @@ class Forgotten(Event, frozen=True, tag="Forgotten"):
 
 
 class Undone(Event, frozen=True, tag="Undone"):
-    """`events` are the public ones of the step that was taken back. With none, this is secret."""
+    """A step was taken back. `events` are its public ones, and with none this is secret."""
 
     undoable = False
 
@@ -468,7 +477,7 @@ class Undone(Event, frozen=True, tag="Undone"):
 
 
 class Peeked(Event, frozen=True, tag="Peeked"):
-    """Told to the GM alone, and never stored."""
+    """The GM looked under a cup. Only they are told, and it is never stored."""
 
     who: Who
     die: int
@@ -478,11 +487,11 @@ class Peeked(Event, frozen=True, tag="Peeked"):
 
 
 class SheetRead(Event, frozen=True, tag="SheetRead"):
-    """A sheet as it was just made or changed. Told only to its author, and never stored."""
+    """A sheet was made or changed. Only its author is told, and it is never stored."""
 
     name: str
     parts: tuple[tuple[str, str], ...]
-    # If only some parts are new, those of them that were guessed at. The card then only asks.
+    # If set, these new parts were guessed at, and the card only asks about them.
     line: str
     max_hp: int
     sheet: AnySheet | None = None
@@ -497,7 +506,7 @@ class SheetRead(Event, frozen=True, tag="SheetRead"):
 
 
 class SheetsImported(Event, frozen=True, tag="SheetsImported"):
-    """Several sheets at once. Told only to their owner, and never stored."""
+    """Several sheets were imported. Only their owner is told, and it is never stored."""
 
     sheets: tuple[SheetRead, ...]
     note: str = ""
@@ -517,7 +526,7 @@ AnyEvent = (
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
-    """An event, with what was fixed when it happened: its audience, its card and its dice."""
+    """A record holds an event, with the audience, card and dice that it had when it happened."""
 
     event: AnyEvent
     card: str = ""
@@ -530,7 +539,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
 
 
 class Step(Struct):
-    """One action and all that followed from it."""
+    """A step holds the records of one action and of all that followed from it."""
 
     revision: int
     records: list[Record]

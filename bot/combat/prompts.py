@@ -1,4 +1,4 @@
-"""Prompts: everything on the table that has buttons. They are state, never an `await`."""
+"""A prompt is anything on the table that has buttons. It is state, never an `await`."""
 
 from typing import ClassVar, Literal, assert_never
 
@@ -72,7 +72,7 @@ class MishapCaught(Prompt, kw_only=True, tag="MishapCaught"):
 
 
 class Question(Prompt, kw_only=True):
-    """Asked about one character, who meets the most urgent first. Each has a default answer."""
+    """A question is about one character, and has a default answer. The most urgent is first."""
 
     urgency: ClassVar[int]
     # Whether its answer is a roll, for which the card offers situational traits.
@@ -137,7 +137,7 @@ class CalledCheck(Question, kw_only=True, tag="Call"):
 
 
 class IncomingAttack(Struct, kw_only=True, omit_defaults=True):
-    """One enemy attack. It is settled, in turn, once it has an answer."""
+    """An enemy's attack waits for an answer, and is then settled in its turn."""
 
     id: str
     attacker: str
@@ -155,7 +155,7 @@ class IncomingAttack(Struct, kw_only=True, omit_defaults=True):
 
 
 class DodgeChoice(Question, kw_only=True, tag="Volley"):
-    """All the attacks that wait on one character."""
+    """A character chooses which to dodge of all the attacks that wait on them."""
 
     task = "to answer attacks"
     urgency = 1
@@ -180,7 +180,7 @@ AnyPrompt = (Lobby | GmTurn | OneSideDown | FearRemains | UnderTheCup | Survivor
 
 
 def answered_by(prompt: AnyPrompt) -> Literal["its player", "the GM", "anyone"]:
-    """Who may press a prompt's buttons. The GM may always."""
+    """Return who may press a prompt's buttons. The GM always may."""
     match prompt:
         case BehaviorChoice():
             return "the GM" if prompt.gm_picks else "its player"

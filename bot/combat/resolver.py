@@ -1,4 +1,4 @@
-"""The one way a table changes. It is pure: dice, time and sealing are handed in."""
+"""The resolver is the one way a table changes. It is pure: dice, time and sealing are handed in."""
 
 from collections.abc import Callable
 from typing import Any
@@ -121,7 +121,7 @@ def resolve(table: Table, action: a.Action, caller: Caller, world: World) -> Act
 
 
 def apply(ctx: ActionContext, action: a.Action) -> None:
-    """The first half of `resolve`: check who is asking, and run the action's own rule."""
+    """Check who is asking, and run the action's own rule. This is the first half of `resolve`."""
     if action.gm_only:
         ctx.require_gm()
     if action.prompt:
@@ -141,7 +141,7 @@ def apply(ctx: ActionContext, action: a.Action) -> None:
 
 
 def pressing(ctx: ActionContext, prompt_id: str) -> ActionContext:
-    """The context for a prompt's button, if the prompt is open and the caller's to answer."""
+    """Return the context for a prompt's button. Refuse if it is closed, or not the caller's."""
     table, user = ctx.table, ctx.caller.user
     named = shared_buttons.named(prompt_id, table.prompts)
     if not named:
@@ -173,7 +173,7 @@ def _callers_own(ctx: ActionContext, named: list[AnyPrompt]) -> AnyPrompt:
 
 
 def conclude(ctx: ActionContext) -> ActionContext:
-    """The second half of `resolve`: play on until a person is needed, and count the step."""
+    """Play on until a person is needed, and count the step. This is the end of `resolve`."""
     table = ctx.table
     advance.play_on(ctx)
     table.meet(ctx.caller.user, ctx.caller.name)

@@ -1,4 +1,4 @@
-"""A table's whole state. It is stored as JSON, so its field names are a released format."""
+"""A table holds a channel's whole state. Its fields are stored as JSON, and so are released."""
 
 from itertools import chain
 from typing import TypeVar, assert_never
@@ -38,7 +38,7 @@ _PROGRESS = ("an obstacle", "giving way", "nearly overcome")
 
 
 class Cup(Struct, omit_defaults=True):
-    """A sealed d20. Only the holder of the key can open `sealed`."""
+    """A cup holds a sealed die. Only the holder of the key can open `sealed`."""
 
     sealed: str
     fingerprint: str
@@ -129,19 +129,19 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def why_out(self) -> str:
-        """For a refusal, of one who is not standing."""
+        """Return "is down", "has fled" or "has surrendered", for one who is not standing."""
         return f"has {self.status}" if self.status in ("surrendered", "fled") else "is down"
 
     @property
     def health(self) -> str:
-        """All that players are told of an enemy's HP."""
+        """Return the words that players are told in place of an enemy's HP."""
         if not self.standing:
             return "overcome" if self.sheet.obstacle and self.hp <= 0 else self.status
         return (_PROGRESS if self.sheet.obstacle else _HEALTH)[self.hurt]
 
     @property
     def hurt(self) -> int:
-        """How hurt they look: 0 at full HP, 1 above half, and 2 at half or less."""
+        """Return how hurt they look: 0 at full HP, 1 above half, and 2 at half or less."""
         if self.hp >= self.sheet.max_hp:
             return 0
         return 1 if 2 * self.hp > self.sheet.max_hp else 2
@@ -158,7 +158,7 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def held_by(self) -> Effect | None:
-        """The effect that stops them acting, if any."""
+        """Return the effect that stops them acting, if any."""
         for effect in in_force(self.sheet, self.conditions):
             if effect.cant_act:
                 return effect
@@ -166,13 +166,13 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def next_weapon(self) -> Weapon:
-        """With one in each hand, they take turns."""
+        """Return the weapon for their next attack. Two weapons in hand take turns."""
         in_hand = self.sheet.in_hand
         return in_hand[self.attacks_made % len(in_hand)]
 
     @property
     def untouched(self) -> bool:
-        """Whether this round's action is still whole."""
+        """Return whether they have spent none of this round's action."""
         return not self.acted and not self.attacks_made
 
     @property
@@ -181,7 +181,7 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def composed(self) -> bool:
-        """Whether they are fit for Full Defense, a check of vitals or an ability."""
+        """Return whether they are fit for Full Defense, a check of vitals or an ability."""
         return self.behavior in (None, "fawn") and not self.held_by
 
 
@@ -203,7 +203,7 @@ class Fight(Struct, kw_only=True, omit_defaults=True):
 
 
 class Clock(Struct, omit_defaults=True):
-    """When an awaited person is next nudged, or, once nudged, answered for."""
+    """A clock says when an awaited person is next nudged, or, once nudged, answered for."""
 
     due: float
     nudged: bool = False
@@ -215,7 +215,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     ruleset: str = DEFAULT_RULESET
     # Only those that differ from the default.
     options: dict[str, str] = {}
-    # The same for the games that were played here before, by ruleset.
+    # The options of the games that were played here before, by ruleset.
     other_options: dict[str, dict[str, str]] = {}
     timer: int | None = None
     # In seat order, the benched among them.
@@ -252,7 +252,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def settings(self) -> dict[str, str]:
-        """Every option of the game being played, with its value."""
+        """Return every option of the game being played, with its value."""
         return options.defaults(self.ruleset) | self.options
 
     @property
@@ -260,7 +260,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         return [pc for pc in self.characters if pc.seated and self.plays(pc)]
 
     def plays(self, pc: Combatant) -> bool:
-        """Whether a character takes part. A seat kept for another ruleset doesn't count yet."""
+        """Return whether a character is seated and belongs to the game being played."""
         return pc.seated and pc.sheet.ruleset == self.ruleset
 
     @property
@@ -269,11 +269,11 @@ class Table(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def foes(self) -> list[Combatant]:
-        """The enemies that are standing and in plain sight."""
+        """Return the enemies that are standing and in plain sight."""
         return [e for e in self.enemies if e.standing and not e.hidden]
 
     def side_of(self, combatant: Combatant) -> list[Combatant]:
-        """Those standing and in sight on a combatant's side. An obstacle is on neither."""
+        """Return those standing and in sight on a combatant's side. An obstacle is on neither."""
         return self._fighting(self.foes if combatant.is_enemy else self.party)
 
     def side_against(self, combatant: Combatant) -> list[Combatant]:
@@ -285,18 +285,18 @@ class Table(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def only_obstacles(self) -> bool:
-        """Whether all that the party faces is obstacles."""
+        """Return whether the party faces obstacles and nothing else."""
         foes = self.foes
         return bool(foes) and all(foe.sheet.obstacle for foe in foes)
 
     @property
     def in_sight(self) -> list[Combatant]:
-        """Everyone that players know of."""
+        """Return every combatant that players know of."""
         return self.characters + [e for e in self.enemies if not e.hidden]
 
     @property
     def named_here(self) -> list[Combatant]:
-        """Those in sight whose names are taken. A character of another game takes none."""
+        """Return those in sight whose names are taken. A character of another game takes none."""
         return [c for c in self.in_sight if c.sheet.ruleset == self.ruleset]
 
     @property
@@ -326,7 +326,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         return None
 
     def questions(self) -> list[AnyQuestion]:
-        """Each character's most urgent question, their turn aside."""
+        """Return each character's most urgent question, other than their turn."""
         first: dict[str, AnyQuestion] = {}
         for prompt in self.prompts:
             if isinstance(prompt, Question) and not isinstance(prompt, Turn):
@@ -337,7 +337,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def attacks_waiting(self) -> int:
-        """How many of the enemies' attacks wait for a dodge or for a roll to resist."""
+        """Return how many of the enemies' attacks wait for a dodge or for a roll to resist."""
         dodges = (len(p.attacks) for p in self.prompts if isinstance(p, DodgeChoice))
         return sum(dodges) + sum(isinstance(p, CalledCheck) for p in self.prompts)
 
@@ -345,7 +345,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         return next((q for q in self.questions() if q.who == who.id), None)
 
     def awaited(self, prompt: AnyPrompt) -> list[int]:
-        """The users whose answer the game is waiting for. Some prompts hold nothing up."""
+        """Return the users whose answer to a prompt the game waits for, which may be nobody."""
         if isinstance(prompt, Question):
             owner = self[prompt.who].owner
             return self.gms if answered_by(prompt) == "the GM" else [owner] if owner else []

@@ -1,4 +1,4 @@
-"""The words that the table, its events and its views share."""
+"""The table, its events and its views share these types."""
 
 from typing import Annotated, Literal
 
@@ -18,7 +18,7 @@ BEHAVIORS: tuple[Behavior, ...] = ("fight", "flight", "freeze", "fawn")
 
 
 class Who(Struct, frozen=True, omit_defaults=True):
-    """A combatant as an event remembers them. An enemy has no user."""
+    """An event names a combatant by this. An enemy has no user."""
 
     name: str
     user: int | None = None
@@ -35,7 +35,7 @@ class Grave(Struct, frozen=True, omit_defaults=True):
 
 
 class Auto(Struct, frozen=True, omit_defaults=True):
-    """A character's standing answers."""
+    """A character gives these answers without being asked."""
 
     dodge: Habit = "ask"
     wound: WoundHabit = "ask"
@@ -44,7 +44,7 @@ class Auto(Struct, frozen=True, omit_defaults=True):
 
 
 class Caller(Struct, frozen=True):
-    """Who is asking. `manager` is Discord's Manage Channels."""
+    """The caller is whoever asks for an action. `manager` is Discord's Manage Channels."""
 
     user: int
     manager: bool = False

@@ -1,4 +1,4 @@
-"""Forgetting a person: their characters, their place as GM, and their name in what is on record.
+"""Erasure removes a person's characters, their place as GM, and their name from the records.
 
 A new event needs nothing here. A person is found in fields called `user`, a character in a `Who`,
 and what they wrote in fields annotated `OwnWords`, at whatever depth.
@@ -34,7 +34,10 @@ _BLANK_DETAILS = {"renamed": SOMEONE.name, "edited": ""}
 def forget(
     ctx: ActionContext, user: int, names: Iterable[str] = (), spared: Iterable[str] = ()
 ) -> None:
-    """Take them off the table. `names` are theirs and their characters', and `spared` others'."""
+    """Take a person off the table.
+
+    `names` are theirs and their characters'. `spared` are other people's.
+    """
     table = ctx.table
     theirs = [pc for pc in table.characters if pc.owner == user]
     blanker = Blanker(user, names, display_name(table, user), spared)
@@ -59,7 +62,7 @@ def mentions(record: Record, user: int) -> bool:
 
 
 def names_by_owner(user: int, table: Table, records: Iterable[Record]) -> tuple[set[str], set[str]]:
-    """What only a person and their characters have been called here, and others' public names."""
+    """Return the names that only a person and their characters had, and others' public names."""
     found = {table.people.get(user, ""), *(pc.name for pc in table.characters if pc.owner == user)}
     # A GM may have spoken in any of these names. One that is secret must spare no mention.
     others = {"", "the GM", "a player", *(c.name for c in table.in_sight if c.owner != user)}
@@ -76,19 +79,22 @@ def names_by_owner(user: int, table: Table, records: Iterable[Record]) -> tuple[
 
 
 class Blanker:
-    """Makes copies in which one person is `SOMEONE`, and all else stands."""
+    """A blanker makes copies in which one person is `SOMEONE`, and all else is unchanged."""
 
     def __init__(
         self, user: int, names: Iterable[str], display_name: str = "", spared: Iterable[str] = ()
     ) -> None:
-        """Others' words lose only mentions and characters' names: a player may be called Will."""
+        # Others' words lose only mentions and characters' names: a player may be called Will.
         self._user, names, spared = user, set(names), set(spared)
         self._without_names = _blanking(names, spared, re.IGNORECASE)
         mention = {f"@{display_name.removeprefix('@')}"} if display_name else set()
         self._without_characters = _blanking(names - {display_name} | mention, spared)
 
     def record(self, record: Record) -> Record:
-        """In a record about them, the name also goes from other text, such as a weapon's."""
+        """Return a blanked record.
+
+        In one about them, the name goes from all text, a weapon's too.
+        """
         return self.blank(record, all_text=mentions(record, self._user))
 
     def blank(self, value: T, *, all_text: bool = False) -> T:
@@ -133,7 +139,10 @@ class Blanker:
 
 
 def _blanking(names: set[str], spared: set[str], flags: int = 0) -> Callable[[str], str]:
-    """Replaces `names`, except within a longer name that is `spared`: Red, but not Red Sonja."""
+    """Return a function that blanks `names`, except within a longer name that is `spared`.
+
+    For example, it blanks Red but not Red Sonja.
+    """
     theirs = _any_of(names, flags)
     either = _any_of(names | set(filter(theirs.search, spared)), flags)
     return partial(either.sub, lambda it: SOMEONE.name if theirs.fullmatch(it[0]) else it[0])
@@ -146,7 +155,7 @@ def _any_of(names: Iterable[str], flags: int = 0) -> re.Pattern[str]:
 
 
 def display_name(table: Table, user: int) -> str:
-    """What they go by, unless a character of theirs has that name too."""
+    """Return a person's own name, or "" if a character of theirs has that name too."""
     name = table.people.get(user, "")
     return "" if any(pc.owner == user and pc.name == name for pc in table.characters) else name
 
@@ -164,7 +173,7 @@ def _hints(kind: type[Struct]) -> dict[str, object]:
 
 
 def _structs(value: object) -> Iterator[Struct]:
-    """Every struct in a value, at whatever depth. A sheet names no person."""
+    """Yield every struct in a value, at whatever depth, except sheets, which name no person."""
     if isinstance(value, Struct) and not isinstance(value, Sheet):
         yield value
         value = astuple(value)

@@ -1,4 +1,4 @@
-"""Who runs the table, by which options, and in what seat order."""
+"""These rules set who runs the table, by which options, and in what seat order."""
 
 from bot import limits
 from bot.combat import lookup, options

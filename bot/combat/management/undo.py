@@ -1,4 +1,4 @@
-"""Taking a step back, by restoring the table as it was before."""
+"""Undo takes a step back, by restoring the table as it was before."""
 
 from msgspec.structs import replace
 

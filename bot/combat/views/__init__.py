@@ -1,1 +1,1 @@
-"""What each audience may see of a table."""
+"""A view holds what one audience may see of a table."""

@@ -1,4 +1,4 @@
-"""What the GM can do just now, for their private panel. It tells of hidden enemies."""
+"""The GM's private panel shows what they can do just now. It tells of hidden enemies."""
 
 from msgspec import Struct
 

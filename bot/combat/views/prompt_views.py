@@ -1,4 +1,4 @@
-"""Prompts as anyone may see them, with what their cards need to offer."""
+"""A prompt's view holds what anyone may see of it, and what its card offers."""
 
 from typing import assert_never
 
@@ -79,7 +79,7 @@ class DodgeChoiceView(PromptView, kw_only=True):
     attacks: list[tuple[str, str, Threat]]
     # By the attack's id, what it is called, and whether its damage is fixed.
     abilities: dict[str, tuple[str, bool]]
-    # Of whoever makes the most dangerous one.
+    # The portrait of whoever makes the most dangerous attack.
     portrait: str
     can_dodge: bool
     can_defend: bool
@@ -93,7 +93,7 @@ class WoundView(PromptView, kw_only=True):
     damage: int
     severity: Severity
     penalty: str
-    # If losing the HP would put them under the cup.
+    # Their chance to survive, if losing the HP would put them under the cup.
     survival: int | None
 
 

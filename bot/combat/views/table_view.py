@@ -1,4 +1,4 @@
-"""The allow-list between a table and its audiences. Cards, pickers and files get only this."""
+"""A view is the allow-list between a table and an audience. Cards and files get nothing else."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -34,7 +34,7 @@ class SealedDie(NamedTuple):
 
 
 class Vitals(NamedTuple):
-    """Exact numbers: a character's for anyone, an enemy's for the GM alone."""
+    """Vitals are exact numbers. Anyone sees a character's, and only the GM an enemy's."""
 
     sheet: AnySheet
     hp: int
@@ -99,7 +99,7 @@ def viewer(table: Table, user: int) -> Viewer:
 
 
 def view(table: Table, audience: Viewer = PUBLIC, *, whole_bench: bool = True) -> View:
-    """The table with all left out that `audience` may not see.
+    """Return the table with all left out that `audience` may not see.
 
     Without `whole_bench`, it has only those of the bench whom a channel's cards show.
     """
@@ -171,7 +171,7 @@ def _vitals(c: Combatant) -> Vitals:
 
 
 def readable(records: Iterable[Record], audience: Viewer = PUBLIC) -> list[Record]:
-    """The records that `audience` may see."""
+    """Return the records that `audience` may see."""
     return [
         record
         for record in records
