@@ -1,9 +1,8 @@
-"""Tables as last committed, with the busiest kept in memory, and a lock for each."""
+"""The cache loads tables as last committed, keeps the busiest in memory, and locks each one."""
 
 import asyncio
 import logging
 import zlib
-from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
@@ -11,6 +10,7 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 import msgspec
+from cachetools import LRUCache
 
 from bot.combat.events import Record, Step
 from bot.combat.table import Table
@@ -23,11 +23,10 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-# Of JSON. Decoded sheets take a few times that.
+# This counts JSON. Decoded sheets take a few times as much.
 CACHE_BYTES = 8 << 20
 _SCANS_AT_ONCE = 4
-# In seconds.
-_SCANNING_A_BYTE = 1e-6
+_SECONDS_TO_SCAN_A_BYTE = 1e-6
 # Decoding more than this at once would keep other tables waiting.
 _DECODED_IN_A_THREAD = 256 << 10
 
@@ -49,16 +48,18 @@ _STEP_DAMAGED = (
 
 
 class SetAside(Refusal):
-    """The stored table is damaged. Nothing can load it, so nothing writes over it."""
+    """The stored table is damaged. It can't be loaded, so nothing writes over it."""
 
 
 class TableCache:
-    """One process serves each server, so the cache is current. If not, the next commit fails."""
+    """A table cache holds the tables that this process has lately committed.
+
+    One process serves each server, so the cache is current. If it is not, the next commit fails.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._cache: OrderedDict[int, Packed] = OrderedDict()
-        self._size = 0
+        self._cache: LRUCache[int, Packed] = LRUCache(CACHE_BYTES, getsizeof=_weight)
         # The damaged tables that the log has named, and those whose damage loading wouldn't find.
         self._logged: set[int] = set()
         self._barred: set[int] = set()
@@ -68,6 +69,7 @@ class TableCache:
 
     @asynccontextmanager
     async def holding(self, *channels: int) -> AsyncIterator[None]:
+        """Hold these channels' locks for the length of the block."""
         async with AsyncExitStack() as stack:
             # Always in the same order, so that two moves can't wait on each other.
             for channel in sorted(set(channels)):
@@ -117,15 +119,15 @@ class TableCache:
             yield channel, table
 
     async def table(self, channel: int) -> Table:
-        """The table as last committed, as a copy that the caller may change."""
+        """Return the table as last committed, as a copy that the caller may change."""
         return (await self.packed(channel)).unpack()
 
     async def state(self, channel: int) -> bytes:
-        """The table as one piece of JSON. Unlike `table`, it costs by every sheet that is there."""
+        """Return the table as one piece of JSON. Unlike `table`, this encodes every sheet."""
         return encode(await self.table(channel))
 
     async def last_step(self, channel: int, revision: int) -> tuple[Step, Table] | None:
-        """A step and the table before it, if its snapshot is still kept."""
+        """Return a step and the table before it, or None if its snapshot is no longer kept."""
         try:
             if (found := await self._store.undo_step(channel, revision)) is None:
                 return None
@@ -137,7 +139,7 @@ class TableCache:
             raise Refusal(_STEP_DAMAGED) from None
 
     async def history(self, channel: int, after: int = 0, holding: str = "") -> list[Step]:
-        """With `holding`, only the steps whose records have that text."""
+        """Return the steps after a revision. With `holding`, return only those with that text."""
         return read_steps(channel, await self._store.history(channel, after, holding.encode()))
 
     async def scan_history(self, channel: int, after: int, work: Callable[[list[Step]], T]) -> T:
@@ -147,25 +149,25 @@ class TableCache:
         """
         async with self._scans.setdefault(channel, asyncio.Lock()), self._scanning:
             rows = await self._store.history(channel, after)
-            cost = sum(len(row.entries) for row in rows) * _SCANNING_A_BYTE
+            cost = sum(len(row.entries) for row in rows) * _SECONDS_TO_SCAN_A_BYTE
             return await workers.run(channel, cost, partial(_scan, work, channel, rows))
 
     def keep(self, channel: int, packed: Packed) -> None:
-        self.drop(channel)
         self._cache[channel] = packed
-        self._size += packed.size
-        while self._size > CACHE_BYTES and len(self._cache) > 1:
-            self.drop(next(iter(self._cache)))
 
     def drop(self, channel: int) -> None:
-        if dropped := self._cache.pop(channel, None):
-            self._size -= dropped.size
+        self._cache.pop(channel, None)
+
+
+def _weight(packed: Packed) -> int:
+    # `LRUCache` refuses a value that is larger than itself, so such a table fills it instead.
+    return min(packed.size, CACHE_BYTES)
 
 
 async def checked(stored: StoredState, known: Packed = BLANK) -> Packed:
-    """Return what was read, quick to unpack, or raise `ValueError` if it is damaged.
+    """Return a stored state as a `Packed`, or raise `ValueError` if it is damaged.
 
-    It shares the parts that `known` has decoded already.
+    The result shares the parts that `known` has decoded already.
     """
     packed = Packed.read(stored.state, stored.parts, known)
     if packed.size > _DECODED_IN_A_THREAD:

@@ -7,6 +7,7 @@ from bot import limits
 from bot.combat import actions
 from bot.delivery.publisher import CHANNELS_KEPT, Publisher
 from bot.service import erasure
+from bot.service.cache import TableCache
 from bot.store import journal, schema
 from bot.store.store import DRAFTS_KEPT, Place
 from tests.service.playing import ANN, BOB, GM, GUILD, HERE, NOW, THERE
@@ -78,6 +79,7 @@ async def test_drafts_are_few_private_and_lapse(site):
 
 async def test_the_cache_and_the_locks_do_not_grow_with_the_tables(site, monkeypatch):
     monkeypatch.setattr("bot.service.cache.CACHE_BYTES", 2_000)
+    site.tables.cache = TableCache(site.store)
     places = [Place(GUILD, channel) for channel in range(1, 21)]
     for place in places:
         await site.seat(place, name=f"Hero {place.channel}")
