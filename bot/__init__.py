@@ -1,4 +1,4 @@
-"""Deathcup: tabletop combat for Discord. `bot.client.create_bot` is the way in."""
+"""Deathcup runs tabletop combat in Discord. Start from `bot.client.create_bot`."""
 
 from bot import old_names
 

@@ -1,4 +1,4 @@
-"""The bot: `create_bot` wires the layers together."""
+"""`create_bot` wires the layers together into a Discord client."""
 
 import asyncio
 import logging
@@ -79,7 +79,7 @@ class Deathcup(DispatchingClient):
 
     @property
     def _share(self) -> float:
-        """This process's part of the limits that Discord sets for the whole bot."""
+        """Return this process's share of the limits that Discord sets for the whole bot."""
         ids, count = self._settings.shard_ids, self._settings.shard_count
         return len(set(ids)) / count if ids and count else 1
 
@@ -98,7 +98,7 @@ class Deathcup(DispatchingClient):
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.dispatcher.publisher.rejoin(guild.id)
 
-    # Any of these may let the bot into a channel that is owed cards.
+    # Any of these may let the bot into a channel that has cards waiting.
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         # A new session is told of no change that it missed. The first one checks every channel.
@@ -125,7 +125,7 @@ class Deathcup(DispatchingClient):
         await self.dispatcher.publisher.permissions_changed(thread.guild.id, thread.id)
 
     async def close(self) -> None:
-        """Finish what is under way first."""
+        """Finish the work that is under way, and then close the gateway and the database."""
         if hasattr(self, "dispatcher"):
             with suppress(TimeoutError):
                 await asyncio.wait_for(self.dispatcher.drain(), DRAIN_SECONDS)
@@ -133,12 +133,12 @@ class Deathcup(DispatchingClient):
         await self.close_database()
 
     async def close_database(self) -> None:
-        """For a host that never calls `close`, as SimCord doesn't."""
+        """Close only the database, for a host such as SimCord that never calls `close`."""
         await self._database.close()
 
 
 def create_bot(settings: Settings | None = None, dice: Dice | None = None) -> Deathcup:
-    """The bot, ready to start.
+    """Return the bot, ready to start.
 
     `settings` default to the environment. Every game die comes from `dice`, which is any object
     with `roll(sides) -> int`; the default draws on the operating system's randomness.

@@ -1,4 +1,4 @@
-"""Where dice come from, and rolling what `bot.notation` reads."""
+"""This module supplies dice, and rolls the notation that `bot.notation` reads."""
 
 import random
 from collections.abc import Sequence
@@ -11,11 +11,11 @@ __all__ = ["MOST_DICE", "Dice", "RandomDice", "roll_notation"]
 
 class Dice(Protocol):
     def roll(self, sides: int) -> int:
-        """Roll one die: a number from 1 to `sides`."""
+        """Roll one die, and return a number from 1 to `sides`."""
 
 
 class SameDice:
-    """One roll that is compared with several targets: each `again` shows the same faces."""
+    """These dice repeat their faces after each `again`, so one roll can meet several targets."""
 
     def __init__(self, dice: Dice, shown: Sequence[tuple[int, int]] = ()) -> None:
         self._dice, self._next = dice, 0
@@ -34,7 +34,7 @@ class SameDice:
 
 
 class RandomDice:
-    """Fair dice, from the operating system's randomness unless a generator is given."""
+    """These dice are fair. They use the operating system's randomness unless given a generator."""
 
     def __init__(self, source: random.Random | None = None) -> None:
         self._source = source or random.SystemRandom()

@@ -1,4 +1,4 @@
-"""The product's limits. Everything below them works; anything above gets a refusal."""
+"""These are the product's limits. Everything within them works, and anything beyond is refused."""
 
 from bot.refusal import Refusal
 

@@ -1,4 +1,4 @@
-"""The one place where names are cleaned and matched."""
+"""Names are cleaned and matched here, and nowhere else."""
 
 import re
 import unicodedata
@@ -43,7 +43,7 @@ class Named(Protocol):
 
 
 class Name(NamedTuple):
-    """A thing that is nothing but its name."""
+    """A `Name` lets a plain string stand where a named thing is needed."""
 
     name: str
 
@@ -67,7 +67,7 @@ def _printable(char: str) -> str:
 
 
 def clean(text: str, what: str = "A name") -> str:
-    """A name fit to store, or a refusal that says why it is not."""
+    """Return a name that is fit to store, or refuse it with the reason."""
     # What is far too long is refused without being read.
     name = one_line(text) if len(text) <= limits.STAT_LINE else text
     if len(name) > limits.NAME:
@@ -84,7 +84,7 @@ def spelling(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _spelling(text: str) -> str:
-    # Twice, because taking a character apart can yield a capital.
+    # It is folded twice, because taking a character apart can yield a capital.
     apart = unicodedata.normalize("NFKD", one_line(text).casefold()).casefold()
     return unicodedata.normalize("NFC", _IGNORED.sub("", _NO_ACCENT.sub("", apart)))
 
@@ -110,7 +110,7 @@ def without_emoji(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """What someone typed, short enough to repeat in a refusal."""
+    """Return what someone typed, in quotes and short enough to repeat in a refusal."""
     shown = one_line(MENTION.sub(unnamed, without_emoji(text[: 4 * limits.NAME])))
     return f"“{shown[: limits.NAME]}{'…' if len(shown) > limits.NAME else ''}”"
 
@@ -139,13 +139,13 @@ def matches(text: str, things: Sequence[N]) -> list[N]:
 
 
 def starting(text: str, things: Sequence[N]) -> list[N]:
-    """The things whose names are `text` or start with it."""
+    """Return the things whose names are `text` or start with it."""
     wanted = key(text)
     return _as_accented(text, [it for it in things if wanted and _starts(key(it.name), wanted)])
 
 
 def _as_accented(text: str, found: list[N]) -> list[N]:
-    """Return those that start with the accents that were typed, or all if none does."""
+    """Return the things that start with the accents as typed, or all of them if none does."""
     typed = spelling(text)
     if unicodedata.normalize("NFD", typed) == key(text):
         return found
@@ -159,7 +159,7 @@ def _starts(name: str, prefix: str) -> bool:
 
 
 class _Reading(NamedTuple):
-    """One way to split a list. The lesser of two is the better."""
+    """A reading is one way to split a list. The lesser of two is the better."""
 
     unknown: int = 0
     inexact: int = 0
@@ -184,10 +184,10 @@ def pieces(text: str) -> list[tuple[int, int]]:
 
 
 def split(text: str, things: Sequence[Named]) -> list[str]:
-    """The names in a list with commas, semicolons, "and" or "&" between, which names may hold too.
+    """Split a list of names at commas, semicolons, "and" and "&", which a name may hold too.
 
-    It takes the reading with the fewest unknown names, then the fewest shortened ones, then the
-    fewest in all. There is always at least one part.
+    Take the reading with the fewest unknown names, then the fewest shortened ones, then the fewest
+    in all. There is always at least one part.
     """
     if not _SEPARATOR.search(text) or matches(text, things):
         return [text]
@@ -208,14 +208,14 @@ def split(text: str, things: Sequence[Named]) -> list[str]:
 
 
 def _first_match(wanted: str, keys: Sequence[str]) -> str | None:
-    """As `matches`, among sorted keys."""
+    """Return the first of the sorted keys that equals `wanted` or starts with it."""
     onward = islice(keys, bisect_left(keys, wanted), None)
     alike = takewhile(lambda name: name.startswith(wanted), onward)
     return next((n for n in alike if n == wanted or (wanted and _starts(n, wanted))), None)
 
 
 def similar(text: str, things: Sequence[N]) -> list[N]:
-    """The things that `text` may have meant, likeliest first. With no text, all of them."""
+    """Return the things that `text` may have meant, likeliest first. With no text, return all."""
     wanted = key(text)
 
     def likeness(thing: N) -> float:
@@ -227,7 +227,7 @@ def similar(text: str, things: Sequence[N]) -> list[N]:
         # One slip is a large share of a short word: "orc" for Ork, or for Ork 2.
         words = [name, *(key(word) for word in thing.name.split() if len(word) > 2)]
         slip = len(wanted) > 1 and any(OSA.distance(wanted, word) <= 1 for word in words)
-        return max(fuzz.ratio(wanted, name), _CLOSE_ENOUGH * slip)
+        return max(fuzz.ratio(wanted, name), _CLOSE_ENOUGH if slip else 0)
 
     scored = [(likeness(thing), thing) for thing in things]
     return [thing for score, thing in sorted(scored, key=lambda s: -s[0]) if score >= _CLOSE_ENOUGH]
@@ -245,7 +245,7 @@ def find(
     field: str = "",
     choice: Callable[[N], Choice] = by_name,
 ) -> N:
-    """The one thing that `text` names. It never guesses.
+    """Return the one thing that `text` names, and never guess.
 
     An ambiguous or misspelt name is `Unclear` if there is a `field` for a picker to fill, and
     otherwise a refusal that holds the suggestions.
@@ -258,12 +258,13 @@ def find(
     cause = f"There is no {what} called {quoted(text)}."
     if near := similar(text, things):
         raise asking(cause, field, [*map(choice, near)])
-    step = f"Choose from {listed(things, 'or')}." if things else "There are none to choose from."
-    raise Refusal(f"{cause} {step}")
+    if things:
+        raise Refusal(f"{cause} Choose from {listed(things, 'or')}.")
+    raise Refusal(f"{cause} There are none to choose from.")
 
 
 def ambiguous(text: str, what: str, field: str, choices: Sequence[Choice]) -> Refusal:
-    """The answer to a name that fits several: a picker for `field`, or with none, their labels."""
+    """Return the refusal for a name that fits several things, as a picker if there is a `field`."""
     return asking(f"{quoted(text)} fits more than one {what}.", field, choices)
 
 
@@ -275,7 +276,7 @@ def asking(cause: str, field: str, choices: Sequence[Choice]) -> Refusal:
 
 
 def listed(things: Sequence[Named], last: str = "and", most: int = 8) -> str:
-    """Names as a phrase: "A, B and C"."""
+    """Return the things' names as a phrase, such as "A, B and C"."""
     words = [thing.name for thing in things[:most]]
     if len(things) > most:
         words.append(f"{len(things) - most} more")

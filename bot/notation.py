@@ -1,4 +1,4 @@
-"""Reading dice notation. What was meant to change a roll is read or refused, and never a label."""
+"""This module reads dice notation. A modifier is read or refused, and never taken for a label."""
 
 import re
 from typing import NamedTuple
@@ -66,7 +66,7 @@ class Term(NamedTuple):
 
 
 class _Unrolled(NamedTuple):
-    """A kind of modifier that other dice bots take, and what to do here instead."""
+    """This is a kind of modifier that only other dice bots take, with advice on what to do here."""
 
     advice: str
     always: re.Pattern[str]
@@ -75,7 +75,7 @@ class _Unrolled(NamedTuple):
 
 
 def _code(letters: str) -> str:
-    """A word such as `e6`, `r<2` or `t 8`, perhaps with further codes joined on."""
+    """Return a pattern for a word such as `e6`, `r<2` or `t 8`, and any codes joined on to it."""
     return rf"(?<![\w'’])(?:{letters}) ?[<>=]{{0,2}} ?\d+(?:[a-z]{{1,2}}\d+)*s?\b"
 
 
@@ -139,7 +139,7 @@ _UNROLLED = (
 
 
 def read(notation: str) -> tuple[list[Term], str]:
-    """The terms of a roll and its label, or a refusal that says what to type instead."""
+    """Return the terms of a roll and its label, or refuse it and say what to type instead."""
     typed = names.one_line(notation) if len(notation) <= STAT_LINE else notation
     if len(typed) > _LONGEST_TEXT:
         raise Refusal(f"That is too long for a roll, and a label can have {NAME} characters.")
@@ -162,13 +162,13 @@ def read(notation: str) -> tuple[list[Term], str]:
 
 
 def _take_out(modifier: re.Pattern[str], text: str) -> tuple[str, list[str]]:
-    """The text without a modifier, and each use of it in lower case."""
+    """Return the text without a modifier, and each use of that modifier in lower case."""
     found = [match["found"].lower() for match in modifier.finditer(text) if match["found"]]
     return modifier.sub(lambda match: "" if match["found"] else match[0], text), found
 
 
 def _terms(typed: str) -> tuple[list[Term], str]:
-    """The terms that the text begins with, and all that follows them."""
+    """Return the terms that the text begins with, and all that follows them."""
     text = typed.translate(_SIGNS)
     terms: list[Term] = []
     end = 0
@@ -193,7 +193,7 @@ def _term(match: re.Match[str]) -> Term:
 
 
 def _keeping(term: Term, words: str) -> Term:
-    """The term with a keep or a drop. Dropping the lowest is keeping the highest of the rest."""
+    """Return the term with a keep or a drop. Dropping the lowest keeps the highest of the rest."""
     counts = re.findall(_COUNT, words) or ["1"]
     count = _COUNTS.index(counts[0]) + 1 if counts[0] in _COUNTS else int(counts[0])
     drops, low = words[0] == "d", words[1] == "l" or "low" in words
@@ -219,7 +219,7 @@ def _require_a_choice(terms: list[Term]) -> None:
 
 
 def _with_edge(terms: list[Term], edges: list[str]) -> list[Term]:
-    """Roll the d20 twice. For other dice, games differ on what advantage means."""
+    """Return the terms with the d20 rolled twice. Refuse other dice, on which games differ."""
     keeps = {"kl" if edge.startswith("dis") else "kh" for edge in edges}
     if len(keeps) > 1:
         raise Refusal("That has both advantage and disadvantage. Give one, or neither.")

@@ -1,4 +1,4 @@
-"""Keeps released Python names importable after a move or a rename. Deathcup itself uses none.
+"""Released names stay importable after a move or a rename. Deathcup itself uses none of them.
 
 In the table, an unindented line is a released module, and where it has moved to. Under it are its
 names as `old=new`, after `module:` if they now live in another. `Class.old=new` is an attribute.
@@ -133,6 +133,8 @@ bot.rulesets.warband -> bot.combat.management.enemy_lists
     muster=read_list lookup=find_enemy
 bot.service.erasure
     clear_away=erase_if_empty
+bot.service.packing
+    Part=StoredPart
 bot.service.shelf -> bot.service.cache
     Shelf=TableCache decode_entries=decode_records TableCache.study=scan_history
 bot.service.tables

@@ -1,4 +1,4 @@
-"""The requests that are no move in the game: looking things up, forms, pickers and upkeep."""
+"""A query is a request that is no move in the game: a look-up, a form, a picker or upkeep."""
 
 from typing import ClassVar, Literal
 
@@ -12,17 +12,17 @@ class Paged(Request, frozen=True, kw_only=True):
 
 
 class Pick(Paged, frozen=True, kw_only=True, tag="Pick"):
-    """A choice from a private picker; with none, another page of it."""
+    """Take a choice from a private picker. With no `choice`, show another page of it."""
 
     draft: int
     choice: int | None = None
 
 
 class Reopen(Request, frozen=True, kw_only=True, tag="Reopen"):
-    """A refused form again, as it was filled in."""
+    """Open a refused form again, as it was filled in."""
 
     draft: int
-    # Its stats, in the box for an import.
+    # Put its stats in the box for an import instead.
     as_table: bool = False
 
 
@@ -43,7 +43,7 @@ class Screen(Paged, frozen=True, tag="Screen"):
 
 
 class More(Request, frozen=True, kw_only=True, tag="More"):
-    """All that one of the caller's characters can do about what waits on them."""
+    """Show all that one of the caller's characters can do about the prompt that waits on them."""
 
     # The id of the prompt. Default: the only one that is the caller's to answer.
     prompt: str = ""
@@ -66,7 +66,7 @@ class ShowOptions(Request, frozen=True, tag="ShowOptions"):
 
 
 class ChangeOption(Request, frozen=True, kw_only=True, tag="ChangeOption"):
-    """A pick on the panel of options, which is then shown again."""
+    """Apply a pick from the panel of options, and show the panel again."""
 
     gm_only: ClassVar[bool] = True
 
@@ -91,7 +91,7 @@ class DiceStats(Paged, frozen=True, tag="DiceStats"):
 
 
 class Help(Request, frozen=True, kw_only=True, tag="Help"):
-    """One of the help pages; by default, what to do now."""
+    """Show the help page named by `about`. With none, say what to do now."""
 
     about: str = ""
 
@@ -173,7 +173,7 @@ class ImportEnemies(Request, frozen=True, kw_only=True, tag="ImportEnemies"):
 
 
 class PasteSheets(Request, frozen=True, kw_only=True, tag="PasteSheets"):
-    """An import of what is pasted in a box. With no `stats`, it opens the box."""
+    """Import the sheets that were pasted in a box. With no `stats`, open the box."""
 
     enemy: bool = False
     ruleset: str | None = None
@@ -217,12 +217,12 @@ class SettleEntry(Request, frozen=True, kw_only=True, tag="SettleEntry"):
 
 
 class ShowReading(Request, frozen=True, kw_only=True, tag="ShowReading"):
-    """How each part is read: of an enemy in the fight, a bestiary entry, or else a character."""
+    """Show how each part of a sheet is read, for an enemy, a bestiary entry or a character."""
 
     character: str = ""
     target: str = ""
     entry: str = ""
-    # Back to the sheet as it will play.
+    # Go back to the sheet as it will play.
     back: bool = False
 
 
@@ -231,7 +231,7 @@ class AddEnemyForm(Request, frozen=True, tag="AddEnemyForm"):
 
 
 class AskOdds(Request, frozen=True, kw_only=True, tag="AskOdds"):
-    """With no `roll`: the one that the character faces now, else an attack."""
+    """Show a roll's odds. With no `roll`, take the one that the character faces, or an attack."""
 
     roll: Literal["attack", "dodge", "instinct"] | None = None
     target: str = ""
@@ -244,7 +244,7 @@ class AskOdds(Request, frozen=True, kw_only=True, tag="AskOdds"):
 
 
 class Building(Request, frozen=True, kw_only=True):
-    """Something made step by step. All of it is in `picks`, so its buttons outlive a restart."""
+    """A builder works step by step. `picks` holds all its state, so buttons outlive a restart."""
 
     picks: str = ""
     # What was just picked in a menu, with commas between.
@@ -261,7 +261,7 @@ class BuildCharacter(Building, frozen=True, kw_only=True, tag="BuildCharacter"):
 
 
 class BuildAbility(Building, frozen=True, kw_only=True, tag="BuildAbility"):
-    """For an enemy in the fight, a bestiary entry by its token, or else a character."""
+    """Build an ability for an enemy in the fight, a bestiary entry (by token) or a character."""
 
     character: str = ""
     target: str = ""

@@ -1,11 +1,11 @@
-"""The ways to say no. Each is shown privately, and none changes anything."""
+"""A refusal says no to a request. It is shown privately, and changes nothing."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 
 class Refusal(Exception):
-    """A cause and a next step, as plain text: it is escaped whole when shown."""
+    """A refusal gives a cause and a next step, as plain text that is escaped whole when shown."""
 
 
 class Choice(NamedTuple):
@@ -24,7 +24,7 @@ class Unclear(Refusal):
 
 
 class Tradeoff(Unclear):
-    """Its few choices are to be compared, so each is a button that shows its detail too."""
+    """The person has a few choices to compare, so each is a button that shows its detail too."""
 
 
 class Unconfirmed(Unclear):

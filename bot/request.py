@@ -1,4 +1,4 @@
-"""Requests: what a command, a button or a form asks for, as a typed value.
+"""A request is what a command, a button or a form asks for, as a typed value.
 
 A button's id is its request written out, so it works after any restart. That makes each request's
 `tag` and field names a public interface: buttons already posted hold them.
@@ -26,7 +26,7 @@ class Request(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field=_
 
 
 def tag(kind: type[Struct]) -> str:
-    """The name under which a type is stored and posted, whatever it is called in Python."""
+    """Return the name under which a type is stored and posted, whatever it is called in Python."""
     return str(kind.__struct_config__.tag)
 
 
@@ -36,7 +36,7 @@ def _kind(name: str) -> type[Request]:
 
 
 class RawRequest(Struct):
-    """A request as loose fields, and the field `into` which a picked value goes."""
+    """A raw request holds a request's loose fields, and names the one that a pick goes `into`."""
 
     kind: str
     fields: dict[str, Any]
@@ -59,7 +59,7 @@ class RawRequest(Struct):
         return f"{_PREFIX}{self.kind}?{query}"
 
     def request(self, **filled: object) -> Request:
-        """The typed request, with `filled` on top of the fields. Refuses what doesn't fit it."""
+        """Return the typed request, with `filled` over the fields. Refuse fields that don't fit."""
         try:
             return msgspec.convert(self.fields | filled, _kind(self.kind), strict=False)
         except (KeyError, msgspec.ValidationError):

@@ -1,4 +1,4 @@
-"""Settings, from the environment or a `.env` file."""
+"""Settings come from the environment or a `.env` file."""
 
 from pathlib import Path
 from typing import Annotated, Self
@@ -9,7 +9,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 
 class CannotStart(Exception):
-    """One line for the host: what is wrong, and what to do about it."""
+    """The message tells the host in one line what is wrong, and what to do about it."""
 
 
 class Settings(BaseSettings):

@@ -1,1 +1,1 @@
-"""Questions about play that change nothing: odds, simulations and dice statistics."""
+"""Analysis works out odds, simulations and dice statistics. It changes no table."""

@@ -1,4 +1,4 @@
-"""How the public dice have fallen, against how fair dice fall."""
+"""Dice statistics compare how the public dice have fallen with how fair dice fall."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ Verdict = Literal["too few", "ordinary", "high", "low"]
 
 
 class Sample(NamedTuple):
-    """One person's dice of one size. The enemies' have no user."""
+    """A sample counts the faces of one person's dice of one size. The enemies' have no user."""
 
     user: int | None
     sides: int
@@ -31,7 +31,10 @@ class Sample(NamedTuple):
 
 
 def tally(steps: Iterable[Step]) -> list[Sample]:
-    """Undone rolls count too: leaving out the ones people disliked would skew the rest."""
+    """Return a sample of the public rolls for each person and size of die.
+
+    Undone rolls count too, since leaving out the ones that people disliked would skew the rest.
+    """
     rolled: dict[tuple[int | None, int], Counter[int]] = defaultdict(Counter)
     for step in steps:
         for record in readable(step.records):

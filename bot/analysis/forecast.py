@@ -1,4 +1,4 @@
-"""The odds of the roll that a character is about to make."""
+"""A forecast gives the odds of the roll that a character is about to make."""
 
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ class Forecast(NamedTuple):
 
 
 def forecast(ctx: ActionContext, request: AskOdds) -> Forecast:
-    """The odds of a roll, from nothing that is hidden from the caller."""
+    """Return the odds of a roll, using nothing that is hidden from the caller."""
     table, pc = ctx.table, lookup.character(ctx, request.actor)
     # Naming a weapon asks about an attack, whatever else is waiting.
     facing = None if request.weapon else table.question(pc)
@@ -35,7 +35,7 @@ def forecast(ctx: ActionContext, request: AskOdds) -> Forecast:
     ):
         return _instinct(ctx, pc, request)
     target = _opponent(ctx, request.target)
-    # A copy, because asking must not change what is in their hand.
+    # Use a copy, because asking must not change what is in their hand.
     pc = replace(pc)
     weapon = wielding.draw(ctx, pc, request.weapon)
     situation = lookup.situation(pc, request, table.prompt(Turn, pc))
@@ -64,7 +64,7 @@ def _dodge(ctx: ActionContext, pc: Combatant, request: AskOdds) -> Forecast:
     if attack:
         threat = defense.threat(table, attack)
     else:
-        # Not a weapon that is an ability, which is secret until it is used.
+        # Avoid a weapon that is an ability, which is secret until it is used.
         everyday = enemy.sheet.everyday_weapons
         weapon = enemy_attacks.default_weapon(enemy)
         weapon = everyday[0] if weapon.special and everyday else weapon

@@ -1,4 +1,4 @@
-"""Playing an encounter out many times, through the real resolver, by a simple policy."""
+"""A simulation plays an encounter out many times, through the real resolver, by a simple policy."""
 
 import itertools
 import random
@@ -38,7 +38,7 @@ _GM = Caller(1)
 
 
 class Entrant(NamedTuple):
-    """A character, or a `number` of like enemies, as each simulated fight finds them."""
+    """An entrant is a character, or a `number` of like enemies, as each simulated fight starts."""
 
     name: str
     hp: int
@@ -47,13 +47,13 @@ class Entrant(NamedTuple):
 
 
 class Report(NamedTuple):
-    """Counts out of `fights`."""
+    """A report counts how many of the `fights` ended in each way."""
 
     fights: int
     wins: int
     wipes: int
     with_a_death: int
-    # The tenth, middle and ninetieth hundredth.
+    # The 10th, 50th and 90th percentiles of a fight's length.
     rounds: tuple[int, int, int]
     # Each character's name, falls and deaths.
     risks: list[tuple[str, int, int]]
@@ -66,7 +66,7 @@ class Report(NamedTuple):
 
 
 class _Unsealed:
-    """These dice are nobody's secret."""
+    """This sealer leaves dice in the open, since a simulation's dice are no secret."""
 
     def seal(self, die: int) -> tuple[str, str]:
         return str(die), ""
@@ -76,7 +76,7 @@ class _Unsealed:
 
 
 def encounter(ctx: ActionContext, listed: str = "") -> Table:
-    """A fresh table with whoever is standing, as they are. No sealed die comes along."""
+    """Return a fresh table with whoever is standing, as they are, and with no sealed die."""
     table = ctx.table
     party = [_fresh(pc) for pc in table.party if pc.standing]
     foes = [] if listed else [_fresh(enemy) for enemy in table.enemies if enemy.standing]
@@ -135,7 +135,7 @@ def simulate(
 
 
 def _grouped(foes: Sequence[Combatant]) -> tuple[Entrant, ...]:
-    """Those who differ only in their numbers count together."""
+    """Return the enemies as entrants, with those that differ only by number counted together."""
     alike: dict[tuple[str, object, int], list[Combatant]] = {}
     for foe in foes:
         kind = foe.kind or re.sub(r" \d+$", "", foe.name)
@@ -156,7 +156,7 @@ def _play(table: Table, world: World, in_time: Callable[[], bool]) -> int | None
         try:
             resolve(table, _next_action(table), _GM, world)
         except Refusal:
-            # Such as a pair of weapons, one of them spent: the turn passes.
+            # A refused choice, such as a pair of weapons with one spent, passes the turn.
             resolve(table, actions.Next(), _GM, world)
     if table.questions():
         resolve(table, actions.GiveDefaults(), _GM, world)
@@ -205,7 +205,7 @@ def _spread(rounds: Sequence[int]) -> tuple[int, int, int]:
 
 
 def margin(times: int, fights: int) -> float:
-    """How far the true chance may be from times / fights: the far end of Wilson's 95% interval."""
+    """Return how far the true chance may be from `times / fights`, by Wilson's 95% interval."""
     z, seen = 1.96, times / fights
     centre = (seen + z * z / (2 * fights)) / (1 + z * z / fights)
     half = z * sqrt(seen * (1 - seen) / fights + z * z / (4 * fights**2)) / (1 + z * z / fights)

@@ -1,1 +1,1 @@
-"""Running the bot: the command line, serving Discord, the health check and the demo."""
+"""Hosting runs the bot. It holds the command line, serving, the health check and the demo."""

@@ -1,4 +1,4 @@
-"""`deathcup backup`: save a copy, and say whether every table in it can be read."""
+"""`deathcup backup` saves a copy, and says whether every table in it can be read."""
 
 import asyncio
 from contextlib import suppress

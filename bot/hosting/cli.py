@@ -1,4 +1,4 @@
-"""The `deathcup` command.
+"""The `deathcup` command serves Discord, or runs the demo, a backup or a health check.
 
 Each subcommand imports what it needs when it runs, as a health check should be quick.
 """

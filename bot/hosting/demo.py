@@ -1,4 +1,4 @@
-"""The real bot, cogs and database on SimCord's browser preview. Nothing here reaches Discord."""
+"""The demo runs the real bot on SimCord's browser preview, and never reaches Discord."""
 
 import asyncio
 import tempfile
@@ -31,7 +31,7 @@ def run(ruleset: str, port: int | None, *, browser: bool) -> None:
 
 
 async def _serve(folder: Path, ruleset: str, port: int | None, browser: bool) -> None:
-    # Not from the environment, which may name a real database.
+    # The settings ignore the environment, which may name a real database.
     bot = create_bot(Settings.model_construct(deathcup_data_dir=folder, shard_count=1))
     stop = stop_signal()
     async with simcord.run(bot, settle_timeout=30) as env:

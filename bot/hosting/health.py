@@ -1,4 +1,4 @@
-"""A heartbeat file: the bot touches it while connected, and `deathcup health` reads its age."""
+"""The bot touches a heartbeat file while it is connected, and `deathcup health` reads its age."""
 
 import time
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Serving Discord until told to stop."""
+"""`run` serves Discord until a signal stops it."""
 
 import asyncio
 import gc

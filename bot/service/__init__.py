@@ -1,1 +1,1 @@
-"""One table at a time: load, resolve, commit."""
+"""The service loads a table, resolves an action on it, and commits the result."""

@@ -1,4 +1,4 @@
-"""An author's own enemies, which follow them from server to server."""
+"""A bestiary holds an author's own enemies, and follows them from server to server."""
 
 from collections.abc import Sequence
 
@@ -13,8 +13,7 @@ from bot.store.store import Store
 
 _split = msgspec.json.Decoder(list[msgspec.Raw]).decode
 _decode = msgspec.json.Decoder(Entry).decode
-# In seconds.
-_DECODING_A_BYTE = 1e-8
+_SECONDS_TO_DECODE_A_BYTE = 1e-8
 
 
 def _key(entry: Entry) -> tuple[str, str]:
@@ -31,9 +30,9 @@ class Bestiary:
     async def save(
         self, author: int, new: Sequence[Entry], *, confirmed: bool, portraits: bool = False
     ) -> None:
-        """All of them or none, and it asks before it replaces any.
+        """Save all of `new` or none of it, and ask before replacing any entry.
 
-        One that is replaced keeps its portrait, unless this is to set `portraits`.
+        A replaced entry keeps its portrait, unless `portraits` is set.
         """
         entries, revision = await self._load(author)
         held = {_key(entry): entry for entry in entries}
@@ -66,10 +65,9 @@ class Bestiary:
 
     async def _load(self, author: int) -> tuple[list[Entry], int]:
         data, revision = await self._store.bestiary(author) or (b"[]", 0)
-        # One by one: a single call would hold the GIL throughout.
-        entries = await workers.in_thread(
-            author, lambda: [_decode(raw) for raw in _split(data)], len(data) * _DECODING_A_BYTE
-        )
+        cost = len(data) * _SECONDS_TO_DECODE_A_BYTE
+        # Entries are decoded one by one, since a single call would hold the GIL throughout.
+        entries = await workers.in_thread(author, lambda: [*map(_decode, _split(data))], cost)
         return entries, revision
 
     async def _write(self, author: int, entries: list[Entry], read_at: int) -> None:

@@ -1,4 +1,4 @@
-"""Erasing a person, a server, and what nobody can reach or use any more."""
+"""Erasure removes a person, a server, or data that nobody can reach or use any more."""
 
 import logging
 from collections.abc import AsyncIterator, Callable, Collection
@@ -34,7 +34,7 @@ Ours = Callable[[int], bool]
 
 
 async def run_alone(tables: Tables, origin: Origin) -> list[Place]:
-    """Of the tables that `forget_user` would reach, those that it would leave without a GM."""
+    """Return the tables that `forget_user` would leave without a GM."""
     user = origin.caller.user
     visited = await tables.store.eraser.visited(user, origin.place.guild or None)
     return [
@@ -47,9 +47,10 @@ async def run_alone(tables: Tables, origin: Origin) -> list[Place]:
 async def forget_user(
     tables: Tables, origin: Origin, ours: Ours = lambda guild: True
 ) -> AsyncIterator[Outcome]:
-    """Their bestiary and portraits, and all of theirs in this server; from a DM, in every server.
+    """Erase the caller's bestiary, their portraits and all that is theirs in this server.
 
-    Servers that aren't `ours` are left to their own process's `forget_pending`.
+    From a direct message, erase them in every server. A server that isn't `ours` is left to its own
+    process's `forget_pending`.
     """
     user, eraser = origin.caller.user, tables.store.eraser
     guilds = set((await eraser.visited(user, origin.place.guild or None)).values())
@@ -127,7 +128,7 @@ async def _forget_at(tables: Tables, user: int, origin: Origin) -> Outcome | Non
 def _blank_history(
     user: int, channel: int, table: Table, history: list[StepRow]
 ) -> tuple[set[str], set[str], dict[int, bytes]]:
-    """Their names, others' names, and by revision the new records of each step that changes."""
+    """Return the user's names, other people's names, and each changed step's new records."""
     steps = {step.revision: step.records for step in read_steps(channel, history)}
     names, spared = erasure.names_by_owner(user, table, chain.from_iterable(steps.values()))
     blanker = erasure.Blanker(user, names, erasure.display_name(table, user), spared)
@@ -140,7 +141,7 @@ def _blank_history(
 
 
 def _naming(drafts: dict[int, bytes], names: Collection[str]) -> list[int]:
-    """The ids of the drafts that hold any of these names."""
+    """Return the ids of the drafts that hold any of these names."""
     as_json = [encode(name[:_NAME_START]).decode()[1:-1].casefold() for name in names]
     texts = {id_: draft.decode().casefold() for id_, draft in drafts.items()}
     return [id_ for id_, text in texts.items() if any(name in text for name in as_json)]
@@ -153,7 +154,7 @@ async def _wipe(tables: Tables) -> None:
 
 
 async def forget_server(tables: Tables, guild: int) -> AsyncIterator[Outcome]:
-    """Each outcome is an empty table, with word of the cups that are now abandoned."""
+    """Erase a server's tables, and yield for each an empty table with its abandoned cups."""
     for channel in await tables.store.channels(guild):
         async with tables.cache.holding(channel):
             cups = [cup async for _, table in tables.cache.each([channel]) for cup in table.cups]

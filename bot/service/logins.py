@@ -1,4 +1,4 @@
-"""Taking turns to log in to Discord's gateway, among the processes that share a database."""
+"""The processes that share a database take turns to log in to Discord's gateway."""
 
 import asyncio
 import time
@@ -13,7 +13,7 @@ _LAST_LOGIN = "last login"
 
 
 async def take_turn(store: Store) -> None:
-    """Return when this process may log one shard in. Raises `Unavailable`."""
+    """Return when this process may log one shard in, or raise `Unavailable`."""
     while True:
         last = await store.agree_on(_LAST_LOGIN, "0")
         # Never longer than one turn, whatever the other process's clock said.

@@ -1,4 +1,4 @@
-"""A table as it is stored: a small state, and apart from it the parts that seldom change.
+"""A table is stored as a small state and, apart from it, the parts that seldom change.
 
 Each sheet is a part, and so is each run of benched characters. The state holds a part's key in its
 place. A key is a digest, so a step writes the state and only those parts that are new.
@@ -25,8 +25,8 @@ _decode = msgspec.json.Decoder().decode
 _decode_sheet = msgspec.json.Decoder(AnySheet).decode
 
 
-class Part:
-    """A piece of JSON that never changes, so it is decoded once however many states use it."""
+class StoredPart:
+    """A stored part is JSON that never changes, so all the states that use it decode it once."""
 
     def __init__(self, data: bytes) -> None:
         self.data = data
@@ -34,24 +34,26 @@ class Part:
 
 
 class Packed:
-    """One revision of a table. It never changes."""
+    """A packed table is one revision, as a state and its parts. It never changes."""
 
-    def __init__(self, state: bytes, parts: Mapping[str, Part]) -> None:
+    def __init__(self, state: bytes, parts: Mapping[str, StoredPart]) -> None:
         self.state = state
         self.parts = parts
 
     @classmethod
     def read(cls, state: bytes, parts: Mapping[str, bytes], known: "Packed") -> "Packed":
-        return cls(state, {key: known.parts.get(key) or Part(it) for key, it in parts.items()})
+        return cls(
+            state, {key: known.parts.get(key) or StoredPart(it) for key, it in parts.items()}
+        )
 
     @cached_property
     def size(self) -> int:
         return len(self.state) + sum([len(part.data) for part in self.parts.values()])
 
     def unpack(self) -> Table:
-        """A copy that the caller may change. Sheets are frozen, so all copies share them.
+        """Return a copy that the caller may change. Sheets are frozen, so all copies share them.
 
-        Anything may be in place instead of a key, as it is in the first release's states.
+        A part may stand in place of its key, as it does in the first release's states.
         """
         return msgspec.convert(self._assembled(), Table, str_keys=True)
 
@@ -86,12 +88,12 @@ class Packed:
         return table
 
     def repack(self, table: Table) -> "Packed":
-        """`table`, packed. The sheets that it was unpacked with are not encoded again."""
+        """Return `table` packed, without encoding again the sheets that it was unpacked with."""
         return _Packer(self).pack(table)
 
 
 def _require_known_fields(stored: object, read: Any) -> None:
-    """Decoding skips a field whose name is damaged, and the next commit would then drop it."""
+    """Raise `KeyError` for a field that decoding skipped, which the next commit would drop."""
     if isinstance(stored, dict) and isinstance(read, msgspec.Struct):
         fields = dict(zip(read.__struct_encode_fields__, astuple(read), strict=True))
         for name in stored.keys() - {read.__struct_config__.tag_field}:
@@ -104,7 +106,7 @@ def _require_known_fields(stored: object, read: Any) -> None:
 
 
 def _require_known_names(table: Table) -> None:
-    """The table's game must exist, and so must everyone whom a prompt names."""
+    """Raise `KeyError` unless the table's game exists, and so does everyone whom a prompt names."""
     if table.ruleset not in RULESETS:
         raise KeyError(table.ruleset)
     ids = {combatant.id for combatant in (*table.characters, *table.enemies)}
@@ -128,7 +130,7 @@ class _Packer:
     def __init__(self, before: Packed) -> None:
         self._before = before.parts
         self._sheet_keys = {id(part.sheet): key for key, part in before.parts.items()}
-        self._parts: dict[str, Part] = {}
+        self._parts: dict[str, StoredPart] = {}
 
     def pack(self, table: Table) -> Packed:
         characters: list[object] = []
@@ -155,5 +157,5 @@ class _Packer:
     def _apart(self, value: Any) -> str:
         data = _encode(value)
         key = _key(data)
-        self._parts[key] = self._before.get(key) or Part(data)
+        self._parts[key] = self._before.get(key) or StoredPart(data)
         return key

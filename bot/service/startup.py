@@ -1,4 +1,4 @@
-"""Opening the data folder, the database and the seal, or saying in one line why not."""
+"""Start-up opens the data folder, the database and the seal, or says in one line why it can't."""
 
 import logging
 import tempfile
@@ -40,7 +40,7 @@ async def prepare(settings: Settings, database: Database) -> tuple[seal.Seal, li
 
 
 def _require_not_emptied(settings: Settings, database: Database) -> None:
-    """SQLite would take a file of no bytes, or of one, for a new database."""
+    """Refuse to start on a file of no bytes or one, which SQLite would take for a new database."""
     file = database.file
     has_key = settings.deathcup_seal_key or (settings.deathcup_data_dir / seal.KEY_FILE).exists()
     if has_key and file and file.is_file() and file.stat().st_size <= 1:

@@ -1,4 +1,4 @@
-"""Running actions: each is committed, exactly once, before anyone hears of it."""
+"""Each action is resolved and committed exactly once, before anyone hears of it."""
 
 import logging
 import secrets
@@ -46,12 +46,12 @@ _PARSING = (
 
 
 class MaybeSaved(Refusal):
-    """Unlike any other refusal, the action may have been committed."""
+    """The database was lost at the commit, so the refused action may have been saved after all."""
 
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    """Who asks, where and when. A `receipt` takes effect only once."""
+    """An origin says who makes a request, where and when. A `receipt` takes effect only once."""
 
     place: Place
     caller: Caller
@@ -72,7 +72,7 @@ class Origin:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """What an action did at one table. `view` is the public one, whoever asked."""
+    """An outcome is what an action did at one table. Its `view` is public, whoever asked."""
 
     place: Place
     view: View
@@ -104,7 +104,7 @@ class Outcome:
             ctx.private_reply,
             discreet=ctx.discreet,
             # An action with nothing to record counts a revision only if it is stored all the same.
-            revision=table.revision - (not ctx.records),
+            revision=table.revision if ctx.records else table.revision - 1,
             undoes=ctx.world.last_step[0].revision if ctx.world.last_step else None,
         )
 
@@ -120,7 +120,7 @@ class Tables:
     async def look(
         self, origin: Origin, *, roster: bool = False, bestiary: bool = False
     ) -> ActionContext:
-        """The table as the caller finds it. Nothing done to it is kept."""
+        """Return a context on a copy of the caller's table. No change to it is kept."""
         world = self.world(origin)
         if roster:
             world.elsewhere = [pc for _, pc in await self.elsewhere(origin)]
@@ -134,7 +134,7 @@ class Tables:
         )
 
     async def elsewhere(self, origin: Origin) -> list[tuple[int, Combatant]]:
-        """The caller's characters at the server's other tables, each with its channel."""
+        """Return the caller's characters at the server's other tables, each with its channel."""
         guild, here = origin.place
         others = [it for it in await self.store.channels(guild, origin.caller.user) if it != here]
         return [
@@ -148,7 +148,7 @@ class Tables:
         return await self.cache.last_step(channel, revision)
 
     async def act(self, origin: Origin, action: actions.Action) -> list[Outcome]:
-        """Resolve and commit. There is an outcome for each table that was touched."""
+        """Resolve and commit an action, and return an outcome for each table that it touched."""
         here, world = origin.place.channel, self.world(origin)
         roster = await self.elsewhere(origin) if isinstance(action, actions.NeedsRoster) else []
         world.elsewhere = [pc for _, pc in roster]
@@ -176,7 +176,7 @@ class Tables:
             return await self.act(origin.at(home), there)
 
     async def move(self, origin: Origin, home: int, character: str | None = None) -> list[Outcome]:
-        """Bring one character here from `home`; or, as a rescue, all of them."""
+        """Bring a character here from `home`. With no `character`, rescue all who are there."""
         here = origin.place.channel
 
         def play(contexts: dict[int, ActionContext]) -> None:
@@ -197,6 +197,11 @@ class Tables:
         play: Callable[[dict[int, ActionContext]], None],
         slow: bool = False,
     ) -> list[Outcome]:
+        """Call `play` on these tables under their locks, and commit what it changed.
+
+        If another process wrote one of them first, call it once more. `slow` keeps it off the event
+        loop.
+        """
         async with self.cache.holding(*channels):
             try:
                 return await self._attempt(origin, channels, world, play, slow)
@@ -224,10 +229,11 @@ class Tables:
             play(contexts)
             for ctx in contexts.values():
                 resolver.conclude(ctx)
-            # Drawn up first: an action that can't be shown must not be kept.
+            # The views are made before the commit: an action that can't be shown must not be kept.
             return [Outcome.of(origin.at(channel).place, ctx) for channel, ctx in contexts.items()]
 
-        cost = slow + sum(workers.cost_of_playing(ctx.table) for ctx in contexts.values())
+        costs = (workers.cost_of_playing(ctx.table) for ctx in contexts.values())
+        cost = workers.IN_A_THREAD if slow else sum(costs)
         outcomes = await workers.in_thread(origin.caller.user, resolve, cost)
 
         changes: list[Change] = []
@@ -267,7 +273,7 @@ class Tables:
 
 
 class Loaded:
-    """A table to be changed in place, and how it stood when it was loaded."""
+    """A loaded table is a copy to change in place, with a note of how it stood at first."""
 
     def __init__(self, packed: Packed) -> None:
         self.packed = packed
@@ -278,7 +284,7 @@ class Loaded:
 
 
 def change(origin: Origin, ctx: ActionContext, before: Loaded, after: Packed) -> Change:
-    """What has to be written of a concluded action, at the table where `origin` is."""
+    """Return what has to be written for a concluded action, at the table where `origin` is."""
     table, players, old_parts = ctx.table, _players(ctx.table), before.packed.parts
     return Change(
         guild=origin.place.guild,
@@ -303,7 +309,7 @@ def change(origin: Origin, ctx: ActionContext, before: Loaded, after: Packed) ->
 
 
 def _waits(table: Table) -> tuple[float | None, list[str]]:
-    """What has to be stored when it changes, even if no event says so."""
+    """Return the timer and the prompts' ids, which are stored even if no event reports a change."""
     return table.due, [prompt.id for prompt in table.prompts]
 
 
@@ -314,7 +320,7 @@ def _players(table: Table) -> frozenset[int]:
 def _imports_elsewhere(
     action: actions.Action, roster: list[tuple[int, Combatant]]
 ) -> dict[int, actions.Action]:
-    """An import replaces a character's sheet at whichever table they are."""
+    """Return, by channel, the shares of an import that replace characters at other tables."""
     if not isinstance(action, actions.ImportCharacters):
         return {}
     homes = {names.spelling(pc.name): channel for channel, pc in roster}

@@ -1,4 +1,4 @@
-"""The built-in enemies whose stats a person may not look up, because they are fighting them."""
+"""A person may not look up the stats of the built-in enemies that they are fighting."""
 
 from bot.combat.management import spoilers
 from bot.rulesets import catalog
@@ -7,9 +7,9 @@ from bot.store.store import Store
 
 
 async def built_ins(store: Store, cache: TableCache, guild: int, user: int) -> set[catalog.Entry]:
-    """Those in any open fight in the server where the user has a character and is no GM.
+    """Return the built-in enemies that the user is fighting in this server, where they are no GM.
 
-    A benched character counts, or `/leave` would be a way round it.
+    A benched character counts, or `/leave` would be a way round the rule.
     """
     found: set[catalog.Entry] = set()
     async for _, table in cache.each(await store.channels(guild, user)):

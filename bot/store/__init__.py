@@ -1,1 +1,1 @@
-"""SQLite or PostgreSQL, through SQLAlchemy. It stores JSON that it does not look into."""
+"""The store keeps JSON that it does not look into, in SQLite or PostgreSQL, through SQLAlchemy."""

@@ -1,4 +1,4 @@
-"""A consistent copy of the database, taken while the bot runs."""
+"""A backup is a consistent copy of the database, which can be taken while the bot runs."""
 
 import os
 import shutil
@@ -61,7 +61,7 @@ def _copy_sqlite(url: URL, draft: Path) -> None:
     if not source.is_file():
         raise CannotStart(f"There is no database at {source}. Check DEATHCUP_DATA_DIR.")
     with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(draft)) as copy:
-        # Pages are copied unread, so damage comes along without a word.
+        # Pages are copied unread, so any damage is copied silently.
         live.backup(copy)
         if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
             raise CannotStart(f"No backup was saved. {faults.DAMAGED}")

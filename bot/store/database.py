@@ -1,4 +1,4 @@
-"""The connection: opening it, reading, taking turns to write, and trying again when it is lost."""
+"""The database opens connections, queues writers, and tries again when a connection is lost."""
 
 import asyncio
 import time
@@ -36,7 +36,7 @@ FIRST_TRY = 1.5
 SECOND_TRY = 10
 # For how many seconds a write that was lost at its commit goes on trying to learn its fate.
 IN_DOUBT_FOR = 10
-# For how many seconds a new connection is tried for. Enough for a restart.
+# For how many seconds a new connection is tried for, which is enough for a restart.
 RECONNECT_FOR = 3
 
 _DRIVERS = {
@@ -63,12 +63,12 @@ class InDoubt(Disconnected):
 class Conflict(Exception):
     """A row with that key is already there."""
 
-    # If so, the row may be the writer's own, from a try that was in doubt.
+    # After a lost commit, the row may be the writer's own, from the try that was in doubt.
     after_lost_commit = False
 
 
 class Batch(NamedTuple):
-    """A statement to be run once for each of `rows`, of which there may be none."""
+    """A batch is a statement to run once for each of `rows`, of which there may be none."""
 
     statement: Executable
     rows: Sequence[Mapping[str, object]]
@@ -122,7 +122,7 @@ class Database:
 
     @property
     def engines(self) -> list[Engine]:
-        """All that make connections, for whoever listens to SQLAlchemy's events."""
+        """Return every engine that makes connections, for listeners to SQLAlchemy's events."""
         return [self.engine.sync_engine, *([self._thread.engine] if self._thread else [])]
 
     async def is_sound(self) -> bool:
@@ -144,13 +144,13 @@ class Database:
         return await _retrying(attempt)
 
     async def read_pairs(self, statement: Executable) -> dict[Any, Any]:
-        """Each row's second column, by its first."""
+        """Return a mapping from each row's first column to its second."""
         return {row[0]: row[1] for row in await self.read(statement)}
 
     async def write(self, work: Callable[[AsyncConnection], Awaitable[None]]) -> None:
         """Run `work` in a transaction, and again if the connection is lost.
 
-        Run after it has gone in, `work` must either change nothing or raise `Conflict`.
+        If it runs again after its commit went in, `work` must change nothing or raise `Conflict`.
         """
 
         async def attempt(seconds: float) -> None:
@@ -160,7 +160,7 @@ class Database:
         await _retrying(attempt)
 
     async def execute(self, *statements: Statement) -> None:
-        """`write`, for statements that need nothing between them. On SQLite it is much faster."""
+        """Run statements in one transaction. On SQLite this is much faster than `write`."""
         if not statements:
             return
         work = partial(run, statements)
@@ -172,7 +172,7 @@ class Database:
 
     @asynccontextmanager
     async def writing(self, seconds: float | None = SECOND_TRY) -> AsyncIterator[AsyncConnection]:
-        """One try at a transaction, which is committed as the block ends."""
+        """Open a transaction that is committed as the block ends, and is never tried again."""
         committing = False
         try:
             async with (
@@ -198,7 +198,7 @@ class Database:
                     yield connection
 
     def upsert(self, table: Table, sparing: tuple[str, ...] = ()) -> Insert:
-        """A row that is there already keeps its values in the columns `sparing`."""
+        """Return an insert that updates any existing row, except in the columns `sparing`."""
         return _upsert(table, sparing, self.engine.dialect.name)
 
     def contains(self, column: ColumnElement[bytes], part: bytes) -> ColumnElement[bool]:

@@ -1,4 +1,4 @@
-"""What each channel is owed: whatever its table has come to since the revision that it shows."""
+"""These reads find the channels that show an older revision than their table has reached."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Shown(NamedTuple):
 
 class Standing(NamedTuple):
     place: Place
-    # When its timer falls due, and whether its channel is owed something.
+    # When its timer falls due, and whether its channel shows an older revision.
     due: float | None
     behind: bool
 
@@ -42,14 +42,14 @@ class Deliveries:
         return Shown(rows[0].board, rows[0].shown or 0) if rows else Shown()
 
     async def behind(self, guild: int | None = None) -> list[Place]:
-        """The channels that are owed something: all of them, or one server's."""
+        """Return the channels that are behind their tables, in all servers or in one."""
         found = _PLACES.where(_BEHIND, tables.c.left_at.is_(None))
         if guild is not None:
             found = found.where(tables.c.guild == guild)
         return [Place(*row) for row in await self._read(found)]
 
     async def standing(self, guild: int | None = None) -> list[Standing]:
-        """Every table, or one server's. Those with the most on their boards are first."""
+        """Return each table's timer and whether it is behind, with the largest boards first."""
         found = _PLACES.add_columns(tables.c.due, _BEHIND)
         if guild is not None:
             found = found.where(tables.c.guild == guild)
@@ -59,7 +59,7 @@ class Deliveries:
         return [Standing(Place(*place), due, bool(behind)) for *place, due, behind in rows]
 
     async def erased(self) -> list[Place]:
-        """The channels whose tables have been erased, and that have cards to take down."""
+        """Return the channels whose tables have been erased, and that have cards to take down."""
         stray = boards.c.channel.not_in(select(tables.c.channel))
         places = []
         for row in await self._read(select(boards.c.channel, boards.c.board).where(stray)):
@@ -70,13 +70,13 @@ class Deliveries:
         return [place for place in places if place.guild]
 
     async def servers_left(self) -> set[int]:
-        """Those that the bot has been removed from, and where nobody has played since."""
+        """Return the servers that the bot was removed from, and where nobody has played since."""
         found = select(tables.c.guild).group_by(tables.c.guild)
         left = found.having(func.count(tables.c.left_at) == func.count())
         return {row.guild for row in await self._read(left)}
 
     async def servers_joined(self) -> set[int]:
-        """Those with a table, except where the commands are used without the bot user."""
+        """Return the servers with a table, except those that use the commands without the bot."""
         without_bot = select(tables.c.guild).where(tables.c.without_bot)
         found = select(tables.c.guild).where(tables.c.guild.not_in(without_bot)).distinct()
         return {row.guild for row in await self._read(found)}

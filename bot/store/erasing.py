@@ -1,4 +1,4 @@
-"""The reads and writes of erasure: finding what names a person, and leaving none of it behind."""
+"""Erasure's reads find what names a person, and its writes leave none of that behind."""
 
 import secrets
 import time
@@ -24,7 +24,7 @@ from bot.store.schema import (
 
 # Rebuilding SQLite's file stops every commit while it runs. Up to this size, it isn't noticed.
 REBUILT_AT_ONCE = 16 << 20
-# And after each time, none follows for this many times as long.
+# After a rebuild, the next one waits for this many times as long as it took.
 _REST = 50
 _REBUILD_OWED = "rebuild owed"
 
@@ -39,14 +39,14 @@ class Eraser:
     # A person
 
     async def visited(self, person: int, guild: int | None = None) -> dict[int, int]:
-        """The tables that may name them, in one server or in all: each channel's server."""
+        """Return the tables that may name a person, as a mapping from channel to server."""
         found = select(visitors.c.channel, visitors.c.guild).where(visitors.c.person == person)
         if guild is not None:
             found = found.where(visitors.c.guild == guild)
         return await self._database.read_pairs(found)
 
     async def begin(self, person: int, guilds: Collection[int]) -> None:
-        """Erase what is theirs in no server, and note the servers as pending."""
+        """Erase a person's bestiary, drafts and portraits, and note these servers as pending."""
         pending = self._database.upsert(erasures)
         await self._write(
             *(delete(t).where(t.c.author == person) for t in (bestiary, drafts, portraits)),
@@ -54,7 +54,7 @@ class Eraser:
         )
 
     async def pending(self) -> list[tuple[int, int]]:
-        """Each person who is yet to be erased from a server, and that server."""
+        """Return the person and the server of each erasure that is yet to be done."""
         return [(row.person, row.guild) for row in await self._read(select(erasures))]
 
     async def finish(self, person: int, guild: int) -> None:
@@ -63,7 +63,7 @@ class Eraser:
         )
 
     async def hold(self, person: int, guild: int, channel: int) -> None:
-        """Note that they are still to be erased at this one table."""
+        """Note that a person is still to be erased at this one table."""
         held = self._database.upsert(held_erasures)
         await self._write(held.values(person=person, guild=guild, channel=channel))
 
@@ -73,7 +73,7 @@ class Eraser:
         return [(row.person, row.guild, row.channel) for row in rows]
 
     async def drafts_about(self, channel: int) -> dict[int, bytes]:
-        """By id, the drafts made at a table, and those made elsewhere that offer it as a choice."""
+        """Return, by id, the drafts made at a table, and those that offer it as a choice."""
         offers_it = self._database.contains(drafts.c.draft, f'"{channel}"'.encode())
         found = select(drafts.c.id, drafts.c.draft).where((drafts.c.channel == channel) | offers_it)
         return await self._database.read_pairs(found)
@@ -128,7 +128,7 @@ class Eraser:
             await self._rebuild(owed.value, up_to=float("inf"))
 
     async def _rebuild(self, mark: str, up_to: float) -> None:
-        """An erasure that comes meanwhile leaves another mark, and so is still owed its rebuild."""
+        """Rebuild the file and clear `mark`. A later erasure's mark stays, for another rebuild."""
         if await self._database.wipe_deleted(rebuild_up_to=up_to):
             done = (facts.c.name == _REBUILD_OWED) & (facts.c.value == mark)
             await self._write(delete(facts).where(done))

@@ -1,4 +1,4 @@
-"""What a database's error means to the host: its cause, and the step that fixes it."""
+"""Each database error is explained to the host by its cause and the step that fixes it."""
 
 DAMAGED = "The database is damaged. Keep a copy of it, and restore a backup (see docs/hosting.md)."
 _READ_ONLY = (
@@ -31,7 +31,7 @@ _EXPLAINED = {
 
 
 def explain(error: BaseException) -> str:
-    """Return one line on `error`, by the driver's own error among its causes."""
+    """Return one line that explains `error`, chosen by the driver's error among its causes."""
     cause: BaseException | None = error
     while cause:
         code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""

@@ -1,4 +1,4 @@
-"""The hot path: committing steps. Those that arrive during one commit share the next."""
+"""The journal commits steps. Those that arrive during one commit share the next."""
 
 import asyncio
 import zlib
@@ -37,7 +37,7 @@ _WHEREABOUTS = ("left_at", "without_bot", "parent")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Change:
-    """One table moving on by one revision."""
+    """A change is all that has to be written to move one table on by one revision."""
 
     guild: int
     channel: int
@@ -55,9 +55,9 @@ class Change:
     retired_parts: Collection[str] = ()
     # The revisions whose snapshots are still needed.
     undoable: Sequence[int] = ()
-    # Given only when they have changed.
+    # The players are given only when they have changed.
     players: frozenset[int] | None = None
-    # Those who may be here for the first time.
+    # The people who may be at this table for the first time.
     visitors: Collection[int] = ()
     # Whether it was asked for in this channel. Only then do the next two count.
     asked_here: bool = False
@@ -67,7 +67,7 @@ class Change:
 
 @dataclass(slots=True)
 class _Write:
-    """What has to be committed all together or not at all."""
+    """A write holds changes that are committed all together or not at all."""
 
     changes: Sequence[Change] = ()
     ended: asyncio.Event = field(default_factory=asyncio.Event)
@@ -75,7 +75,7 @@ class _Write:
 
 
 class Journal:
-    """A commit costs a disk flush however little is in it, so waiting writes go in one."""
+    """A journal puts all waiting writes in one commit, since each commit costs a disk flush."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -84,7 +84,7 @@ class Journal:
         self._flushing: asyncio.Task[None] | None = None
 
     async def commit(self, changes: Sequence[Change]) -> None:
-        """Raises `Conflict` if a revision or a receipt has been written already."""
+        """Commit changes together. Raise `Conflict` if a revision or a receipt is already there."""
         await self._write(_Write(changes))
 
     def note_posted(self, channel: int, posted: bytes, shown: int | None = None) -> None:
@@ -140,7 +140,7 @@ class Journal:
             write.ended.set()
 
     async def _unless_stored(self, change: Change, conflict: Conflict) -> Exception | None:
-        """No error if the step that is in the way is this very one, by its receipt and records."""
+        """Return None if the stored step is this very change, or else the error to raise."""
         stored = select(steps.c.receipt, steps.c.entries).where(
             steps.c.channel == change.channel, steps.c.revision == change.revision
         )
@@ -152,7 +152,7 @@ class Journal:
 
 
 def recording(database: Database, changes: Sequence[Change]) -> list[Statement]:
-    """What writes steps and the states they lead to: a few statements, however many there are."""
+    """Return the few statements that write any number of steps, and the states they lead to."""
     rows: dict[Executable, list[dict[str, object]]] = {}
 
     def add(statement: Executable, **row: object) -> None:
@@ -160,7 +160,7 @@ def recording(database: Database, changes: Sequence[Change]) -> list[Statement]:
 
     for change in changes:
         channel, revision = change.channel, change.revision
-        # First, since its key is the revision check.
+        # The step goes first, since its key is the revision check.
         add(_ADD_STEP, **{name: getattr(change, name) for name in _STEP_COLUMNS})
         save_table = database.upsert(tables, sparing=() if change.asked_here else _WHEREABOUTS)
         add(save_table, **{name: getattr(change, name, None) for name in _TABLE_COLUMNS})

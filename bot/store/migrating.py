@@ -1,4 +1,4 @@
-"""Bringing the schema up to date. Alembic takes 9 MiB, so only an older database imports it."""
+"""Migrations update the schema. Alembic takes 9 MiB, so it is imported only if needed."""
 
 import pkgutil
 from collections.abc import Iterator
@@ -50,7 +50,7 @@ class _ReadBy0002(msgspec.Struct):
 
 @contextmanager
 def _sparing_damaged_states(connection: Connection) -> Iterator[None]:
-    """Keep from revision 0002 the states that it would fail on, and then put them back."""
+    """Hide from revision 0002 the states that it would fail on, and then put them back."""
     damaged = {}
     for channel, state in connection.execute(select(tables.c.channel, tables.c.state)):
         try:

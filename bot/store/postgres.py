@@ -1,4 +1,4 @@
-"""What a database across a network needs: its dead or silent connections dropped."""
+"""PostgreSQL is across a network, so its connections can die or go silent, and must be dropped."""
 
 import asyncio
 import logging
@@ -29,7 +29,7 @@ def is_restarting(error: Exception) -> bool:
 
 
 class Watchdog:
-    """Keeps dead connections out of use, and cuts those that stop answering."""
+    """A watchdog keeps dead connections out of use, and cuts those that stop answering."""
 
     def __init__(self, engine: AsyncEngine) -> None:
         self._idle: set[Any] = set()
@@ -78,7 +78,7 @@ class Watchdog:
 
     @asynccontextmanager
     async def tracking(self, connection: AsyncConnection) -> AsyncIterator[None]:
-        """Around a write: end those that were abandoned, and note this one if it is."""
+        """End any abandoned transactions, and note this one if the block loses its connection."""
         for pid, began in list(self._abandoned):
             await connection.execute(_END_TRANSACTION, {"pid": pid, "began": began})
             self._abandoned.discard((pid, began))

@@ -1,4 +1,8 @@
-"""Reading the URLs that hosted databases hand out, for the driver and for pg_dump."""
+"""The URLs that hosted databases hand out are rewritten here for asyncpg and for pg_dump.
+
+Unwanted options are listed by name, because asyncpg sends any option that it doesn't know to the
+server, and a setting such as `search_path` has to get there.
+"""
 
 import logging
 import ssl
@@ -20,13 +24,13 @@ _LIBPQ_ONLY = (
     *("keepalives", "keepalives_idle", "keepalives_interval", "keepalives_count"),
     *("tcp_user_timeout", "fallback_application_name", "load_balance_hosts"),
 )
-# Options for other clients.
+# Other clients' options, which libpq would refuse too.
 _FOREIGN = ("pgbouncer", "supa", "connection_limit", "pool_timeout", "schema", "ssl")
 _FILES = ("sslrootcert", "sslcert", "sslkey")
 
 
 def standard(url: URL) -> URL:
-    """The same address, with only options that every version of libpq knows."""
+    """Return the URL with other clients' options dropped, or put in libpq's words."""
     options = _options(url)
     if (schema := options.get("schema", "public")) != "public":
         raise CannotStart(
@@ -39,23 +43,23 @@ def standard(url: URL) -> URL:
         asked = options["ssl"].lower()
         modes = {"true": "require", "1": "require", "false": "disable", "0": "disable"}
         options.setdefault("sslmode", modes.get(asked, asked))
-    for name in _FILES * (options.get("sslmode") != "disable"):
-        if name in options and not Path(options[name]).is_file():
-            raise CannotStart(f"DATABASE_URL's {name} names {options[name]}, which is not a file.")
+    if options.get("sslmode") != "disable":
+        _require_files(options)
     return url.update_query_dict(
         {name: options[name] for name in ("sslmode", "sslrootcert") if name in options}
     ).difference_update_query(_FOREIGN)
 
 
 def for_libpq(url: URL) -> str:
-    """Without the password. A space must be %20, since libpq doesn't read a plus as one."""
+    """Return the URL for pg_dump, without its password."""
     bare = URL.create("postgresql", url.username, None, url.host, url.port, url.database)
+    # A space must be %20, since libpq doesn't read a plus as one.
     query = urlencode(url.normalized_query, doseq=True, quote_via=quote)
-    return bare.render_as_string() + (query and f"?{query}")
+    return f"{bare.render_as_string()}?{query}".removesuffix("?")
 
 
 def connect_arguments(url: URL) -> dict[str, Any]:
-    """For asyncpg, which reads the URL itself: only then does it know options such as sslmode."""
+    """Return asyncpg's arguments. It gets the URL whole, since only then does it read sslmode."""
     options = _options(url)
     try:
         timeout = int(options.get("connect_timeout", CONNECT_SECONDS))
@@ -80,6 +84,12 @@ def connect_arguments(url: URL) -> dict[str, Any]:
 
 def _options(url: URL) -> dict[str, str]:
     return {name: values[-1] for name, values in url.normalized_query.items()}
+
+
+def _require_files(options: dict[str, str]) -> None:
+    for name in _FILES:
+        if name in options and not Path(options[name]).is_file():
+            raise CannotStart(f"DATABASE_URL's {name} names {options[name]}, which is not a file.")
 
 
 def _system_certificates() -> str:

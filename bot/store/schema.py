@@ -1,4 +1,4 @@
-"""The database's tables. `migrations/` has to agree, and a test holds it to that."""
+"""These are the database's tables. A test checks that `migrations/` agrees with them."""
 
 from sqlalchemy import (
     BigInteger,
@@ -104,7 +104,7 @@ players = Table(
     Index("ix_players_guild_player", "guild", "player"),
 )
 
-# Each channel's `PostedMessages`: which message shows which card. Undo never touches it.
+# Each channel's board, which records which message shows which card. Undo never touches it.
 boards = Table(
     "boards",
     metadata,

@@ -1,4 +1,4 @@
-"""What only SQLite needs: its settings, and a thread that runs whole transactions."""
+"""SQLite needs settings of its own, and a thread that runs whole transactions."""
 
 import asyncio
 from collections.abc import Callable
@@ -25,7 +25,7 @@ def configure(connection: Any, _record: object) -> None:
 
 
 class WriterThread:
-    """Runs a transaction in one trip from the event loop.
+    """A writer thread runs a whole transaction in one trip from the event loop.
 
     aiosqlite makes three trips for each statement, and each waits for a pass of a busy loop.
     """
@@ -38,7 +38,7 @@ class WriterThread:
         self._thread = ThreadPoolExecutor(1, "sqlite")
 
     async def write(self, work: Callable[[Connection], None]) -> None:
-        """Once begun, it goes on even if the caller is cancelled. Other writers wait for it."""
+        """Run `work` in a transaction. Once begun, it goes on even if the caller is cancelled."""
 
         def transaction() -> None:
             with self.engine.begin() as connection:

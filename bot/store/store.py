@@ -1,4 +1,4 @@
-"""Every other read and write, by name."""
+"""The store has a named method for each read and write that is not the journal's or erasure's."""
 
 import hashlib
 import zlib
@@ -53,7 +53,7 @@ class StepRow(NamedTuple):
 
 class StoredState(NamedTuple):
     state: bytes
-    # By key. All that the state refers to are among them.
+    # These are by key, and include every part that the state refers to.
     parts: dict[str, bytes]
 
 
@@ -83,7 +83,7 @@ class Store:
     async def _with_parts(
         self, state: Select[str, bytes], channel: int, used: ColumnElement[bool]
     ) -> StoredState | None:
-        # In one statement, so that no commit comes between the two.
+        # One statement reads both, so that no commit comes between them.
         its_parts = select(parts.c.key, parts.c.data).where(parts.c.channel == channel, used)
         found = await self._database.read_pairs(state.union_all(its_parts))
         return StoredState(found.pop(""), found) if "" in found else None
@@ -101,7 +101,7 @@ class Store:
         return [StepRow(*row) for row in rows]
 
     async def undo_step(self, channel: int, revision: int) -> tuple[bytes, StoredState] | None:
-        """A step's records, and the snapshot from before it."""
+        """Return a step's records and the snapshot from before it, or None if either is gone."""
         step = (steps.c.channel == channel) & (steps.c.revision == revision)
         entries = await self._blob(select(steps.c.entries).where(step))
         snapshot = select(literal(""), snapshots.c.state).where(
@@ -114,7 +114,7 @@ class Store:
         return entries, found._replace(state=zlib.decompress(found.state))
 
     async def channels(self, guild: int, player: int | None = None) -> list[int]:
-        """A server's tables, or just those where `player` has a character."""
+        """Return the channels of a server's tables, or of those where `player` has a character."""
         found = select(tables.c.channel).where(tables.c.guild == guild)
         if player is not None:
             theirs = (players.c.guild == guild) & (players.c.player == player)
@@ -122,7 +122,7 @@ class Store:
         return sorted(row.channel for row in await self._read(found))
 
     async def threads(self, parent: int) -> list[int]:
-        """The tables in a channel's threads, or in a forum's posts."""
+        """Return the channels of the tables in a channel's threads, or in a forum's posts."""
         found = select(tables.c.channel).where(tables.c.parent == parent)
         return [row.channel for row in await self._read(found)]
 
@@ -133,12 +133,12 @@ class Store:
         return {Place(guild, channel): when for guild, channel, when in await self._read(due)}
 
     async def sealed(self) -> list[Place]:
-        """The tables that have a die under the cup."""
+        """Return the tables that have a die under the cup."""
         found = select(tables.c.guild, tables.c.channel).where(tables.c.sealed)
         return [Place(*row) for row in await self._read(found)]
 
     async def idle(self, since: float) -> dict[Place, int]:
-        """The revision of each table that has snapshots, and no step after that time."""
+        """Return the revision of each table that has snapshots, and no step after `since`."""
         found = select(tables.c.guild, tables.c.channel, tables.c.revision).where(
             tables.c.changed_at < since, tables.c.channel.in_(select(snapshots.c.channel))
         )
@@ -154,16 +154,16 @@ class Store:
         await self.eraser.wipe()
 
     async def drop_stray_posted(self) -> None:
-        """Telling a channel that its table is erased leaves it an empty row in `boards`."""
+        """Delete the boards that erased tables leave once their channels have been told."""
         await self._write(delete(boards).where(boards.c.channel.not_in(select(tables.c.channel))))
 
     async def guilds(self) -> list[tuple[int, float | None]]:
-        """Each server, and when the bot left it."""
+        """Return each server with the time when the bot left it, or None if it has not."""
         rows = await self._read(select(tables.c.guild, tables.c.left_at).distinct())
         return [(guild, left_at) for guild, left_at in rows]
 
     async def guilds_without_bot(self) -> set[int]:
-        """The servers that use the commands without having added the bot user."""
+        """Return the servers that use the commands without having added the bot user."""
         found = select(tables.c.guild).where(tables.c.without_bot).distinct()
         return {row.guild for row in await self._read(found)}
 
@@ -201,7 +201,7 @@ class Store:
         return (rows[0].entries, rows[0].revision) if rows else None
 
     async def save_bestiary(self, author: int, entries: bytes, read_at: int) -> None:
-        """Raises `Conflict` if it has changed since revision `read_at`, in any process."""
+        """Save a bestiary, or raise `Conflict` if it has changed since revision `read_at`."""
         values = {"author": author, "entries": entries, "revision": read_at + 1}
         unchanged = (bestiary.c.author == author) & (bestiary.c.revision == read_at)
         write = update(bestiary).where(unchanged) if read_at else insert(bestiary)
@@ -233,7 +233,7 @@ class Store:
         return id_
 
     async def portraits(self, ids: Collection[str]) -> dict[str, bytes]:
-        """The images by id. One that has been erased is left out."""
+        """Return the images by id, leaving out any that have been erased."""
         found = select(portraits.c.id, portraits.c.image).where(portraits.c.id.in_(ids))
         return await self._database.read_pairs(found) if ids else {}
 
@@ -244,7 +244,7 @@ class Store:
         return rows[0].value if rows else None
 
     async def change_fact(self, name: str, old: str, new: str) -> None:
-        """Raises `Conflict` if it is no longer `old`, so of several processes one succeeds."""
+        """Change a fact, or raise `Conflict` if it is no longer `old`."""
         change = update(facts).where(facts.c.name == name, facts.c.value == old).values(value=new)
 
         async def work(connection: AsyncConnection) -> None:

@@ -1,4 +1,4 @@
-"""Characters and bestiaries as files: JSON or CSV out, and JSON, a table or text in."""
+"""Sheets are exported as JSON or CSV, and imported from JSON, a table or text."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -35,7 +35,7 @@ def read_file(data: bytes, ruleset: str, *, enemy: bool) -> list[Entry]:
 
 
 def read_text(content: str, ruleset: str, *, enemy: bool) -> list[Entry]:
-    """Every entry of a file, or a refusal that lists its problems.
+    """Return every entry of a file, or refuse it with a list of its problems.
 
     `ruleset` is for entries that don't name their own. A part whose reading is a guess is listed
     in its sheet's `unsure`, for the caller to ask about.
@@ -63,8 +63,9 @@ def read_text(content: str, ruleset: str, *, enemy: bool) -> list[Entry]:
     if problems:
         raise Refusal(_report(problems))
     if too_many:
-        kind = "enemies" if enemy else "characters"
-        raise Refusal(f"That file has more than {most} {kind}, the limit. Remove some.")
+        if enemy:
+            raise Refusal(f"That file has more than {most} enemies, the limit. Remove some.")
+        raise Refusal(f"That file has more than {most} characters, the limit. Remove some.")
     if not entries:
         raise Refusal("That file holds no entries. Give each a line, such as “Goblin: HP 8”.")
     return entries
@@ -93,7 +94,7 @@ def _entry(draft: RawEntry, *, enemy: bool) -> Entry:
 
 
 def _placed(refusal: Refusal, draft: RawEntry) -> list[str]:
-    """The lines of a refusal, with each fault at its place in the file."""
+    """Return the lines of a refusal, with each fault at its place in the file."""
     if not isinstance(refusal, Unreadable):
         return [f"{draft.place}: {refusal}"]
     faults = (

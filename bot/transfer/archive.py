@@ -1,4 +1,4 @@
-"""Our own export: versioned JSON that holds each sheet as data."""
+"""An archive is Deathcup's own export: versioned JSON that holds each sheet as data."""
 
 import json
 import re
@@ -27,7 +27,7 @@ _NOT_OURS = (
 
 
 def export(entries: Sequence[Entry], *, enemy: bool) -> bytes:
-    """One file, with a line for each entry."""
+    """Return the entries as one JSON file, with a line for each."""
     return joined([row(entry) for entry in entries], enemy=enemy)
 
 
@@ -44,7 +44,7 @@ def joined(rows: Sequence[bytes], *, enemy: bool) -> bytes:
 
 
 def json_in(content: str) -> str | None:
-    """The file's JSON, if it is that, without a code fence or comments but on the same lines."""
+    """Return a file's JSON with its code fences and comments blanked, or None if it is not JSON."""
     source = _FENCE_OR_COMMENT.sub("", content)
     return source if _JSON_START.match(source) else None
 
@@ -67,7 +67,7 @@ def raw_entries(content: str, *, enemy: bool) -> Iterator[RawEntry]:
 
 
 def parse(content: str) -> object:
-    """JSON, or a refusal that says where it is broken."""
+    """Return the parsed JSON, or refuse it and say where it is broken."""
     try:
         return json.loads(content, object_pairs_hook=_each_key_once)
     except json.JSONDecodeError as error:
@@ -115,7 +115,12 @@ def _raw_entry(place: str, fields: object, version: int) -> RawEntry:
                     stats = version1.pinned(stats, ruleset)
                 lines = {f"{place}, {names.quoted(name)}": stats}
                 return RawEntry(place, ruleset, name, lines, exported=version == 1)
-        wanted = "stats, each as text" if version == 1 else "either a sheet or stats"
-        raise Refusal(f"It needs a name, a ruleset and {wanted}. Add what is missing.")
+        if version == 1:
+            raise Refusal(
+                "It needs a name, a ruleset and stats, each as text. Add what is missing."
+            )
+        raise Refusal(
+            "It needs a name, a ruleset and either a sheet or stats. Add what is missing."
+        )
     except Refusal as cause:
         return RawEntry(place, "", problem=str(cause))

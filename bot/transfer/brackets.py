@@ -1,4 +1,4 @@
-"""Finds the separators of a text without looking inside its brackets or quotes."""
+"""These functions find a text's separators without looking inside its brackets or quotes."""
 
 import re
 
@@ -7,12 +7,12 @@ _QUOTED = re.compile(r'"[^"]*"|“[^“”]*”')
 
 
 def masked(text: str) -> str:
-    """The text at the same length, with filler for what is inside each pair of brackets."""
+    """Return the text at the same length, with filler inside each pair of brackets."""
     return _ENCLOSED.sub(_filler, text)
 
 
 def split(text: str, separator: str) -> list[str]:
-    """The pieces between matches of a pattern, trimmed, without the empty ones."""
+    """Return the trimmed pieces between matches of `separator`, leaving out the empty ones."""
     cuts = [found.span() for found in re.finditer(separator, masked(_QUOTED.sub(_filler, text)))]
     starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
     pieces = (text[start:end].strip() for start, end in zip(starts, ends, strict=True))

@@ -1,4 +1,4 @@
-"""Cuts a table's text into rows of cells."""
+"""These functions cut a table's text into rows of cells."""
 
 import csv
 import re
@@ -22,7 +22,7 @@ class Row(NamedTuple):
 
 
 def rows(lines: Sequence[str], delimiter: str, start: int = 0) -> Iterator[Row]:
-    """Each row from `lines[start]` on that holds something. A cell in quotes may span lines."""
+    """Yield each row that is not empty, from `lines[start]` on. A cell in quotes may span lines."""
     at = start
     while at < len(lines):
         cells, used = ([], 1) if is_rule(lines[at]) else _record(lines, at, delimiter)
@@ -40,7 +40,7 @@ def is_rule(line: str) -> bool:
 
 
 def of_line(line: str, delimiter: str) -> list[str]:
-    """The cells of one line, however its quotes stand."""
+    """Return the cells of one line, even if its quotes are unbalanced."""
     try:
         if delimiter != "|":
             return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
@@ -52,7 +52,7 @@ def of_line(line: str, delimiter: str) -> list[str]:
 
 
 def trimmed(cells: list[str]) -> list[str]:
-    """Without the empty cells at its end, of which a spreadsheet may save thousands."""
+    """Return a row without its trailing empty cells, of which a spreadsheet may save thousands."""
     return cells[: max((at for at, cell in enumerate(cells, 1) if cell.strip()), default=0)]
 
 
@@ -61,7 +61,7 @@ def tidy(cell: str) -> str:
 
 
 def rejoined(cells: list[str], delimiter: str) -> list[str]:
-    """The cells, with any that were cut inside brackets for want of quotes put together again."""
+    """Return the cells, joining again any that were cut inside brackets for want of quotes."""
     whole: list[str] = []
     depth = 0
     for cell in cells:
@@ -74,11 +74,11 @@ def rejoined(cells: list[str], delimiter: str) -> list[str]:
 
 
 def _record(lines: Sequence[str], at: int, delimiter: str) -> tuple[list[str], int]:
-    """The cells that start on a line, and how many lines they take."""
+    """Return the cells of the row that starts at a line, and how many lines it takes."""
     if delimiter == "|" or '"' not in lines[at]:
         return of_line(lines[at], delimiter), 1
     rest = (lines[n] + "\n" for n in range(at, len(lines)))
-    # Strict, or one stray quote would take the rows below it into its cell.
+    # It must be strict, or one stray quote would take the rows below it into its cell.
     reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         return next(reader), reader.line_num

@@ -1,4 +1,4 @@
-"""What a table's headers mean."""
+"""A column's header says what kind of thing its cells hold."""
 
 import re
 from typing import Literal, NamedTuple
@@ -72,7 +72,7 @@ class Column(NamedTuple):
 def column(header: str) -> Column:
     title = names.one_line(header[:200])
     words = re.sub(r"(?i)\(s\)|[.:*?]", "", title).replace("_", " ").strip()
-    # Every game's, so that a table for the wrong one is refused as that.
+    # Every game's ranks count, so that a table for the wrong one is refused as that.
     ranks = {names.key(label): label for rules in RULESETS.values() for label in rules.labels}
     # As in "Dodge (DGE)".
     said = [names.key(piece) for piece in re.split(r"[()]", words) if piece.strip()]
@@ -88,7 +88,7 @@ def column(header: str) -> Column:
 
 
 def header(cells: list[str]) -> list[Column] | None:
-    """The columns, if these cells are a header: a name and another, or two that are known."""
+    """Return the columns if the cells are a header: Name and any other, or two known titles."""
     if not 1 < len(cells) <= MOST_COLUMNS:
         return None
     found = [column(cell) for cell in cells]

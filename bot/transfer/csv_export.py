@@ -1,4 +1,4 @@
-"""Entries as CSV that a spreadsheet opens safely, and that imports back equal."""
+"""Entries are written as CSV that a spreadsheet opens safely, and that imports back equal."""
 
 import codecs
 import csv
@@ -23,7 +23,7 @@ _FORMULA = r"""(?=[\s"']{0,80}[=+\-@＝＋－＠])"""
 
 
 def row(entry: Entry, *, enemy: bool) -> bytes:
-    """Its stat line, or its sheet as JSON where the line would not read back as that sheet."""
+    """Return an entry's row, with a stat line or, if that would not read back equal, with JSON."""
     sheet, rules = entry.sheet, RULESETS[entry.sheet.ruleset]
     if entry.encounter:
         return _line([entry.name, rules.name, "", "", "", "", entry.encounter])
@@ -43,7 +43,7 @@ def joined(rows: Sequence[bytes]) -> bytes:
 
 
 def unescaped(cell: str) -> str:
-    """A cell without the apostrophes that keep a spreadsheet from taking it for a formula."""
+    """Return a cell without the apostrophes that keep a spreadsheet from seeing a formula."""
     return re.sub(f"{_CELL_START}'{_FORMULA}", "", cell)
 
 

@@ -1,4 +1,4 @@
-"""An export as however many files it takes for each to be small enough to import."""
+"""An export is split into as many files as it takes for each to be small enough to import."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -14,7 +14,7 @@ _FRAME = 200
 
 
 def export_files(entries: Sequence[Entry], form: Format = "json", *, enemy: bool) -> list[bytes]:
-    """The entries in order, in as few files as hold them. Nothing is parsed."""
+    """Return the entries in order, in as few files as hold them, without parsing any."""
     if form == "csv":
         rows = [csv_export.row(entry, enemy=enemy) for entry in entries]
         return [csv_export.joined(batch) for batch in _batches(rows)]

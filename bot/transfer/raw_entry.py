@@ -1,4 +1,4 @@
-"""An entry as it stands in a file, before its stats are read."""
+"""A raw entry is an entry as it stands in a file, before its stats are read."""
 
 from dataclasses import dataclass, field
 
@@ -32,7 +32,7 @@ class RawEntry:
 
 
 def ruleset_called(text: str) -> str:
-    """The ruleset with this name or title, or a refusal that lists them."""
+    """Return the ruleset with this name or title, or refuse with a list of the rulesets."""
     for rules in RULESETS.values():
         if names.key(text) in (names.key(rules.name), names.key(rules.title)):
             return rules.name
@@ -40,7 +40,7 @@ def ruleset_called(text: str) -> str:
 
 
 def reads(ruleset: str, stats: str, *, enemy: bool) -> bool:
-    """Whether the game reads a text as stats, with no name in it that it doesn't know."""
+    """Return whether the game reads a text as stats, with no name in it that it doesn't know."""
     try:
         RULESETS[ruleset].read(stats, enemy=enemy)
     except Refusal:

@@ -1,4 +1,4 @@
-"""Turns the cells of one row into the lines of a stat line."""
+"""The cells of a table's row are turned into the lines of a stat line here."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -47,7 +47,7 @@ def is_blank(text: str) -> bool:
 
 
 def lines(cells: Sequence[Cell], reads: Callable[[str], bool]) -> list[Cell]:
-    """The stats that a row's cells give, each with its column, or a refusal that names one.
+    """Return the stats that a row's cells give, each with its column, or refuse a cell by name.
 
     Their order is fixed, so that the order of the columns can't change what a loose word is about.
     """
@@ -68,7 +68,7 @@ def lines(cells: Sequence[Cell], reads: Callable[[str], bool]) -> list[Cell]:
 
 
 def _settled(cell: Cell) -> Cell:
-    """Some headers mean two things, and the cell says which."""
+    """Return the cell under the right kind of column, where its header could mean two things."""
     column = cell.column
     if column.kind == "attacks" and cell.text and not _is_numeric(_bare(cell)):
         return Cell(column._replace(kind="stats"), cell.text)
@@ -112,7 +112,10 @@ def _stat(cell: Cell) -> Cell:
 
 
 def _listed(cell: Cell, heading: str = "") -> Cell:
-    """A cell of named parts. A number alone would be taken for the last column's."""
+    """Return a cell of named parts, each under `heading`.
+
+    A number alone is refused, since it would be read as belonging to the column before.
+    """
     if _is_numeric(plain(cell.text)):
         raise _fault(cell, "is a number with no name. Say what it is, as in “Brave (+1)”.")
     if not heading:
@@ -123,7 +126,7 @@ def _listed(cell: Cell, heading: str = "") -> Cell:
 
 
 def _spells(cell: Cell, reads: Callable[[str], bool]) -> Cell:
-    """Mark each part as a spell. A game that has none reads them as it does any part."""
+    """Return the cell with each part marked as a spell, or unmarked if the game has no spells."""
     if not reads("spell Light"):
         return _listed(cell)
     # Without the word "enemy", a part that only deals damage is read as a weapon.
@@ -133,7 +136,7 @@ def _spells(cell: Cell, reads: Callable[[str], bool]) -> Cell:
 def _weapons(
     weapons: list[Cell], damages: list[Cell], reaches: list[Cell], reads: Callable[[str], bool]
 ) -> Iterator[Cell]:
-    """Each Weapon column with the Damage column of its number, or else of its order."""
+    """Yield each weapon with its damage, pairing the columns by number or else by order."""
     reach = [_reach(cell) for cell in reaches if cell.text]
     found: list[Cell] = []
     for number in sorted({cell.column.label or "1" for cell in weapons + damages}):
@@ -185,7 +188,7 @@ def _with_damage(name: str, damage: Cell, reads: Callable[[str], bool]) -> str:
 
 
 def _armor(armors: list[Cell], classes: list[Cell], reads: Callable[[str], bool]) -> Iterator[Cell]:
-    """A bare number is an AC in a game that has those, and a bonus in any other."""
+    """Yield a row's armor. A bare number is an AC in a game that has those, or else a bonus."""
     named = []
     for cell in armors:
         if _SIGNED.fullmatch(text := _bare(cell)):

@@ -1,4 +1,4 @@
-"""A sheet as JSON data, whatever fields its game gives it."""
+"""A sheet is written to JSON data and read back here, whatever fields its game gives it."""
 
 import json
 from collections.abc import Iterator
@@ -16,19 +16,19 @@ _LONGEST = 40_000
 
 
 def dump(sheet: AnySheet) -> dict[str, object]:
-    """Its fields, less those at their defaults and the ruleset, which its entry gives."""
+    """Return a sheet's fields, without its ruleset and without those at their defaults."""
     data: dict[str, object] = msgspec.to_builtins(sheet)
     del data["ruleset"]
     return data
 
 
 def load(data: dict[str, object], ruleset: str, *, enemy: bool) -> AnySheet:
-    """The sheet, or a refusal if a field is unknown or holds what no stat line could give."""
+    """Return the sheet, or refuse a field that is unknown or holds what no stat line could give."""
     rules = RULESETS[ruleset]
     try:
         if len(json.dumps(data, ensure_ascii=False)) > _LONGEST:
             raise Refusal("Its sheet is larger than any that can be played. Export it again.")
-        # Not strict, as other programs write 8 as 8.0 or "8".
+        # It is not strict, as other programs write 8 as 8.0 or "8".
         sheet: AnySheet = msgspec.convert(data, rules.sheet_type, strict=False)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         cause = names.one_line(str(error))[:200].replace("`$", "`sheet").replace("`", "")
@@ -65,7 +65,7 @@ def _texts(data: object) -> Iterator[str]:
 
 
 def _unknown_fields(data: object, made: object, path: str = "sheet") -> Iterator[str]:
-    """The path of each key that msgspec passed over in making `made` from `data`."""
+    """Yield the path of each key that msgspec passed over in making `made` from `data`."""
     if isinstance(data, dict) and isinstance(made, Struct):
         fields = dict(zip(made.__struct_encode_fields__, made.__struct_fields__, strict=True))
         for key, value in data.items():

@@ -1,4 +1,4 @@
-"""Finds the entries in a table with a header row: CSV, TSV, Markdown or pasted cells."""
+"""This module finds the entries under a header row, in CSV, TSV, Markdown or pasted cells."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ _TOTAL = re.compile(r"(?:grand |sub ?)?totals?:?|sum|average", re.IGNORECASE)
 
 
 def raw_entries(content: str, ruleset: str, *, enemy: bool) -> Iterator[RawEntry] | None:
-    """An entry for each row under the header, or None if the text has no header."""
+    """Return an entry for each row under the header, or None if the text has no header."""
     lines = content.split("\n")
     if not (found := _find_header(lines, ruleset, enemy)):
         return None
@@ -109,7 +109,7 @@ def _by_shape(line: str, below: str, reads: Reads) -> tuple[str, list[Column]] |
 def _refuse_stats_above(
     number: int, line: str, delimiter: str, header: list[Column], ruleset: str, enemy: bool
 ) -> None:
-    """A title is passed over, but an entry above the header must not be."""
+    """Refuse a line above the header that holds stats, since only a title may be passed over."""
     if _COMMENT.match(line):
         return
     row = [cell.strip() for cell in cells.of_line(line, delimiter)]
@@ -156,7 +156,10 @@ def _entries(
 
 
 def _is_comment(row: list[str], header: list[Column]) -> bool:
-    """A name may start with # if its row holds stats, and with // if it has a ruleset too."""
+    """Return whether a row is a comment.
+
+    A name may start with # if its row holds stats, and with // if the row has a ruleset too.
+    """
     first, *rest = (cell.strip() for cell in row if cell.strip())
     if first.startswith("//"):
         return not any(c.kind == "ruleset" and t for c, t in zip(header, row, strict=False))
@@ -169,7 +172,7 @@ def _is_whole(header: list[Column]) -> bool:
 
 
 def _fitted(row: list[str], header: list[Column], delimiter: str) -> list[Cell]:
-    """Each cell with its column."""
+    """Return each cell of a row with its column."""
     if len(row) > (width := len(header)):
         row = cells.rejoined(row, delimiter)
         if header[-1].kind in ("stats", "spells"):
@@ -187,7 +190,7 @@ def _unread(row: list[Cell]) -> list[Cell]:
 
 
 def _refuse_unknown_columns(row: list[Cell]) -> None:
-    """This is the header's fault, so it is said once and not for each row."""
+    """Refuse the whole file if a row fills an unknown column, so that it is said only once."""
     if titles := [names.quoted(cell.column.title) for cell in _unread(row) if cell.column.title]:
         raise Refusal(
             f"Nothing was imported. I don't know the column {' or '.join(titles[:8])}. Remove it, "

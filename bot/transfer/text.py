@@ -1,4 +1,4 @@
-"""Finds the entries in a text file: one to a line, or in blocks as rulebooks print them.
+"""This module finds a text file's entries: one to a line, or in blocks as rulebooks print them.
 
 Nothing marks a line as a name, a title or stats, so each is judged by what it holds and what is
 around it. Where that leaves two readings, the line is a problem and not a guess.
@@ -57,7 +57,7 @@ def _reader(ruleset: str, enemy: bool) -> Reader:
 
 
 def _with_next_vitals(lines: Iterator[Line]) -> Iterator[tuple[Line, set[str]]]:
-    """Each line, and the vitals of the next if that one is only stats."""
+    """Yield each line with the next line's vitals, or with none unless that is only stats."""
     for line, following in pairwise(chain(lines, [None])):
         assert line, "only the last is None"
         below = vitals(following.text) if following and following.kind == "stats" else set()
@@ -81,7 +81,7 @@ def _without_preamble(lines: Iterator[tuple[Line, set[str]]]) -> Iterator[tuple[
 def _blocks(
     lines: Iterator[tuple[Line, set[str]]],
 ) -> Iterator[tuple[Line, list[Line], Line | None]]:
-    """Each line that opens a block, the stats under it, and the line that opens the next."""
+    """Yield each line that opens a block, the stats under it, and the line that opens the next."""
     head: Line | None = None
     body: list[Line] = []
     given: set[str] = set()
@@ -108,7 +108,7 @@ def _opens(line: Line, head: Line, body: list[Line], given: set[str], below: set
 
 
 def _is_title(head: Line, following: Line, begun: bool) -> bool:
-    """Whether a line with no stats under it is a title, and not someone who lacks them."""
+    """Return whether a line with no stats under it is a title, and not someone who lacks them."""
     if head.labelled:
         return False
     if begun:
@@ -121,7 +121,7 @@ def _is_title(head: Line, following: Line, begun: bool) -> bool:
 def _problem(
     head: Line, body: list[Line], begun: bool, above: tuple[Line, list[Line]] | None
 ) -> tuple[str, str]:
-    """Where a block is and, if it is unclear, why. `above` is the head and body before it."""
+    """Return a block's place and, if the block is unclear, why. `above` is the block before it."""
     shown = names.quoted(head.text)
     anchored = any(vitals(text) for text in [head.stats, *(line.text for line in body)])
     if head.headless:
@@ -134,9 +134,13 @@ def _problem(
     if not (head.stats or head.marked or head.after_gap or anchored):
         return head.place, f"{shown} is no known stat, nor a name with HP or a Level. Fix it."
     if not head.stats and not body:
-        fix = "remove it" if begun else "put a blank line under it if it is a title"
-        fix = "start the line with // if it is a title" if head.labelled else fix
-        return head.place, f"{shown} has no stats that can be read. Add some, or {fix}."
+        if head.labelled:
+            advice = "Add some, or start the line with // if it is a title."
+        elif begun:
+            advice = "Add some, or remove it."
+        else:
+            advice = "Add some, or put a blank line under it if it is a title."
+        return head.place, f"{shown} has no stats that can be read. {advice}"
     # "Riot Vest: +2 against bullets" has the shape of an entry, but is likelier a part of one.
     joined = above and above[1] and not head.after_gap
     if above and head.stats and not anchored and (joined or _BONUS.match(head.stats)):
@@ -154,7 +158,7 @@ def _problem(
 def _doubtful(
     line: Line, following: Line | None, head: Line, body: list[Line], begun: bool, anchored: bool
 ) -> bool:
-    """Whether a line that reads as a part of this block may as well open another."""
+    """Return whether a line that reads as a part of this block may as well open another."""
     if line.after_gap and not body[0].after_gap:
         return True
     under_a_title = not begun and line is body[0] and line.after_gap and anchored

@@ -1,4 +1,4 @@
-"""Judges each line of a text file: a name, a whole entry, stats, or one that could be either."""
+"""Each line of a text file is judged to be a name, a whole entry, stats, or possibly either."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -47,7 +47,7 @@ _CELL_ENDS = r"[\t;|]|,(?!\d{3}\b)|(?<!\d),"
 
 
 class Reader(NamedTuple):
-    """What the game makes of a text."""
+    """A reader asks the game what it makes of a text."""
 
     reads: Reads
     # Whether it reads, but only as something carried or guessed, as "Horse" and "Shield" do.
@@ -76,7 +76,7 @@ class Line:
 
 
 def lines(content: str, reader: Reader) -> Iterator[Line]:
-    """Each line that says something."""
+    """Yield each line with its judgment, leaving out blank lines, rules and comments."""
     rows = [(n, row.strip()) for n, row in enumerate(content.split("\n"), 1) if row.strip()]
     if len(rows) > MOST_LINES:
         raise Refusal(f"A file can have at most {MOST_LINES:,} lines of text. Split it up.")
@@ -102,12 +102,12 @@ def lines(content: str, reader: Reader) -> Iterator[Line]:
 
 
 def vitals(text: str) -> set[str]:
-    """The labels in a text that a sheet gives once. Those in brackets are not the sheet's."""
+    """Return the labels that a sheet gives only once, such as HP, found outside brackets."""
     return {(label or unit).lower() for label, unit in _VITAL.findall(brackets.masked(text))}
 
 
 def untabbed(stats: str) -> str:
-    """Stats with a semicolon for each tab, except between a label and its value."""
+    """Return the stats with a semicolon for each tab, except between a label and its value."""
     return re.sub(r"(?<![:\s]) *+\t\s*+(?![+-]?\d+ *(?:\t|$))", "; ", stats)
 
 
@@ -155,14 +155,14 @@ def _judge(place: str, text: str, reader: Reader) -> Line:
 
 
 def misspelt(stats: str) -> bool:
-    """Whether it is nearly an item of any game. A short word is near too many to tell."""
+    """Return whether a text nearly names an item of any game. A short word never counts."""
     size = len(names.key(stats))
     near = names.similar(stats, _ITEMS) if size > 4 else []
     return any(abs(len(names.key(item.name)) - size) <= 1 for item in near)
 
 
 def _cut(text: str, first_stat: int) -> tuple[str, str, bool]:
-    """The name that a line may open with, the rest, and whether a colon or tab parts them."""
+    """Return a line's opening name if any, the rest, and whether a colon or a tab parts them."""
     for pattern in _AFTER_NAME:
         if found := pattern.search(brackets.masked(text), 0, first_stat):
             name, rest = text[: found.start()], text[found.end() :]

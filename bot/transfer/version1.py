@@ -1,4 +1,4 @@
-"""The stat lines of a version 1 export, made to mean today what they meant when written.
+"""A version 1 export's stat lines are rewritten to mean today what they meant when written.
 
 Its writer left a name out of quotes whenever the grammar of the time read it back unchanged. The
 grammar has since learnt more names, so the quotes are put in here. The words below describe that
@@ -46,7 +46,7 @@ _TERMS = {
 
 
 def pinned(line: str, ruleset: str) -> str:
-    """The line with its names in quotes. Parts that the writer can't have written are left."""
+    """Return the line with its names in quotes, except in parts that version 1 never wrote."""
 
     def pin(part: re.Match[str]) -> str:
         found = _NAMED.fullmatch(part[0])
@@ -67,7 +67,7 @@ def _damage_label(ruleset: str) -> str:
 
 
 def _was_looked_up(part: re.Match[str], damage_label: str) -> bool:
-    """Whether the name said more than itself, as "bow" in a hand-edited "bow Base DMG 4" does."""
+    """Return whether version 1 took stats from the name, as from "bow" in "bow Base DMG 4"."""
     name, label = part["name"], "AC" if part["label"] == "AC" else damage_label
     if part["use"] not in (None, "attack"):
         return False

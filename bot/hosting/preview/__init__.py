@@ -1,4 +1,4 @@
-"""SimCord's preview, made to behave as Discord does. This folder holds all use of its internals.
+"""This folder makes SimCord's preview behave like Discord, and holds all use of its internals.
 
 `Preview.show` can't do it: that moves the page that Python captures, and none in a browser.
 """
@@ -20,7 +20,7 @@ def like_discord(
     viewers: Sequence[simcord.MemberActor],
     port: int | None = None,
 ) -> Preview:
-    """A preview of `channel`, not yet entered."""
+    """Return a preview of `channel`, for the caller to enter with `async with`."""
     _markdown._FIELD_POLICIES["embed_description"]["subtext"] = True
     preview: Preview = env.preview(channel, viewers=viewers, layout="channel", port=port)
     serve = preview._server._static
