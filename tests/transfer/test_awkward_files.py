@@ -1,8 +1,11 @@
 """Headers in other words, columns that depend on the game, and notes on encodings."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bot.transfer import read_with_note
+from bot.transfer.decoding import text_and_note
 from bot.transfer.table import is_table
 from tests.transfer.loading import entry, load, refusal
 
@@ -86,6 +89,23 @@ def test_a_refusal_says_how_the_file_was_read_too():
 def test_a_short_utf8_file_in_any_script_is_read_as_utf8(names):
     data = "".join(f"{name}: HP 8\n" for name in names).encode()
     assert read_with_note(data, "froth", enemy=True) == ([entry(n, "HP 8") for n in names], "")
+
+
+@given(st.text(st.characters(exclude_categories=["Cc", "Cf", "Cs"])))
+def test_valid_utf8_is_always_read_as_utf8(name):
+    text = f"Name,HP\n{name},8"
+    assert text_and_note(text.encode()) == (text, "")
+
+
+def test_a_file_that_is_only_partly_utf8_has_a_note():
+    assert "as Windows-1252" in text_and_note("Éowyn: HP 1\n".encode() + b"Zo\xeb: HP 1")[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Rat", "ascii"), ("Zoë", "cp1252"), ("Крыса", "utf-16-le")]
+)
+def test_terminal_colors_and_ctrl_z_do_not_make_a_file_binary(name, encoding):
+    assert load(f"\x1b[32m{name}: HP 8\x1b[0m\r\n\x1a".encode(encoding)) == [entry(name, "HP 8")]
 
 
 def test_the_hp_that_an_item_heals_starts_no_new_entry():

@@ -14,7 +14,7 @@ from bot.combat.management import sheets
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS
 from bot.rulesets.catalog import Entry, enemies, ready_mades
-from bot.transfer import export
+from bot.transfer import export, other_formats
 from tests.transfer.loading import entry, load, refusal
 
 seeded = settings(derandomize=True, deadline=None, database=None)
@@ -191,21 +191,32 @@ def zipped(name, content=""):
 
 
 @pytest.mark.parametrize(
-    ("data", "what", "advice"),
+    "data",
     [
-        (zipped("xl/workbook.xml"), ".xlsx", "as CSV"),
-        (zipped("mimetype", "application/vnd.oasis.opendocument.spreadsheet"), ".ods", "as CSV"),
-        (zipped("word/document.xml"), ".docx", "plain text"),
-        (zipped("foes.txt"), "zip", "Unpack"),
-        (b"%PDF-1.7" + bytes(limits.IMPORT_BYTES), "PDF", "text file"),
-        (b"\x89PNG\r\n", "picture", "text file"),
-        (b"RIFF\0\n\0\0WEBP", "picture", "text file"),
-        (b"GIF89a", "picture", "text file"),
+        zipped("xl/workbook.xml"),
+        zipped("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        zipped("word/document.xml"),
+        zipped("foes.txt"),
+        b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500),
+        b"%PDF-1.7",
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+        b"RIFF\0\n\0\0WEBP",
+        b"GIF89a",
+        rb"{\rtf1\ansi Goblin: HP 8}",
+        b"\n<!DOCTYPE html>\n<p>Goblin: HP 8",
+        "Goblin: HP 8".encode("utf-16")[:-1],
+        "Ťork: HP 8".encode("cp1250"),
     ],
-    ids=lambda value: value if isinstance(value, str) else "",
+    ids=lambda data: ascii(data[:12]),
 )
-def test_a_file_that_is_not_text_is_named_with_how_to_save_one(data, what, advice):
-    assert what in refusal(data) and advice in refusal(data)
+def test_a_file_that_is_not_text_is_refused_with_how_to_save_one(data):
+    assert refusal(data) == other_formats.NOT_TEXT
+
+
+def test_a_file_too_large_to_fetch_is_judged_by_its_name():
+    other_formats.refuse_by_name("Foes.CSV")
+    with pytest.raises(Refusal, match="not text"):
+        other_formats.refuse_by_name("Foes.pdf")
 
 
 def test_each_unreadable_part_of_an_entry_has_its_own_line():
@@ -250,7 +261,6 @@ def test_every_problem_is_listed_by_line():
         (b"x" * (limits.IMPORT_BYTES + 1), "1 MiB"),
         (b"%PDF-1.7", "PDF"),
         (bytes(range(256)), "not text"),
-        ("Éowyn’s: HP 1\n".encode() + b"\xe9: HP 1", "encoding"),
         (archive(version=3), "newer version"),
         (archive(kind="characters"), "/character import"),
         (archive(entries=[{"name": "Rat"}]), "Entry 1"),
