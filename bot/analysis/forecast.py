@@ -8,7 +8,7 @@ from bot import limits
 from bot.combat import lookup, odds
 from bot.combat.context import ActionContext
 from bot.combat.prompts import CalledCheck, DodgeChoice, Turn
-from bot.combat.rules import checks, defense, enemy_attacks, wielding
+from bot.combat.rules import calls, defense, enemy_attacks, instinct, wielding
 from bot.combat.table import Combatant
 from bot.queries import AskOdds
 from bot.refusal import Refusal, Unclear
@@ -76,13 +76,13 @@ def _dodge(ctx: ActionContext, pc: Combatant, request: AskOdds) -> Forecast:
 
 def _instinct(ctx: ActionContext, pc: Combatant, request: AskOdds) -> Forecast:
     table = ctx.table
-    call = checks.open_call(table, pc, None)
+    call = calls.open_call(table, pc, None)
     secret = call.secret if call else table.difficulty_secret
     known = None if secret and not ctx.is_gm else call.difficulty if call else table.difficulty
     difficulty = known if request.difficulty is None else request.difficulty
     if difficulty is None:
-        raise Unclear("At what Difficulty?", "difficulty", checks.DIFFICULTIES)
+        raise Unclear("At what Difficulty?", "difficulty", instinct.DIFFICULTIES)
     limits.within("The Difficulty", difficulty)
-    situation = checks.situation(pc, request, call if known is not None else None)
-    chances = odds.of(lambda dice: checks.instinct_roll(table, pc, difficulty, situation, dice))
+    situation = calls.situation(pc, request, call if known is not None else None)
+    chances = odds.of(lambda dice: instinct.roll(table, pc, difficulty, situation, dice))
     return Forecast("instinct", pc.name, f"Difficulty {difficulty}", chances)

@@ -6,20 +6,21 @@ from bot.combat import lookup
 from bot.combat.abilities import choosing, magic
 from bot.combat.actions import Attack, DeclinePower, UseAbility
 from bot.combat.context import ActionContext
-from bot.combat.events import Checked, LeftToTheGm, PowerDeclined, Used
+from bot.combat.events import LeftToTheGm, PowerDeclined, Used
 from bot.combat.prompts import IncomingAttack, PowerOffer, Turn
 from bot.combat.rules import (
     attacks,
-    checks,
+    calls,
     conditions,
     effects,
     enemy_attacks,
     hiding,
     narration,
-    triggers,
+    rolling,
     turns,
     uses,
 )
+from bot.combat.rules.rolling import Attempt
 from bot.combat.table import Combatant
 from bot.refusal import Refusal
 from bot.rulesets.protocol import Situation
@@ -121,23 +122,18 @@ def _test(
     situation: Situation,
 ) -> tuple[list[Combatant], bool]:
     """Roll the ability's check. Return the targets that it works on, and whether it works."""
-    table, sets_off = ctx.table, not ability.trigger
     if ability.roll_edge:
         cancelled = situation.edge not in (None, ability.roll_edge)
         situation = replace(situation, edge=None if cancelled else ability.roll_edge)
-    if enemies := [target for target in targets if target.is_enemy]:
-        rolls = effects.contest(ctx, pc, ability.roll, enemies, situation, setting_off=sets_off)
-        beaten = [enemy for enemy, roll in zip(enemies, rolls, strict=True) if roll.grade.succeeded]
-        return [t for t in targets if t in beaten or not t.is_enemy], bool(beaten)
-    call = checks.public_call(table, pc, ability.roll)
-    if call:
+    enemies = [target for target in targets if target.is_enemy]
+    attempt = Attempt(ability.roll, situation, against=enemies, sets_off_powers=not ability.trigger)
+    if not enemies and (call := calls.public_call(ctx.table, pc, ability.roll)):
         ctx.close(call)
-        situation = checks.with_call(situation, call)
-    difficulty = call.difficulty if call else None
-    roll = table.rules.check(pc, ability.roll, difficulty, situation, table.settings, ctx.dice)
-    ctx.emit(Checked(pc.who, ability.roll, roll.grade, roll.working), user=pc.owner)
-    triggers.after_roll(ctx, pc, "all", roll if sets_off else None)
-    return targets, roll.grade.succeeded
+        situation = calls.with_call(situation, call)
+        attempt = attempt._replace(situation=situation, difficulty=call.difficulty)
+    passed = [roll.grade.succeeded for roll in rolling.check(ctx, pc, attempt)]
+    unbeaten = [enemy for enemy, beaten in zip(enemies, passed, strict=False) if not beaten]
+    return [target for target in targets if target not in unbeaten], any(passed)
 
 
 def decline(ctx: ActionContext, action: DeclinePower) -> None:

@@ -6,7 +6,7 @@ from bot.combat import prompts as p
 from bot.combat.abilities import enemy_turn, magic
 from bot.combat.context import ActionContext
 from bot.combat.flow import rounds
-from bot.combat.rules import attacks, checks, conditions, defense, harm, triggers, turns
+from bot.combat.rules import attacks, checks, conditions, defense, harm, instinct, triggers, turns
 
 
 def play_on(ctx: ActionContext) -> None:
@@ -65,7 +65,7 @@ def answer(ctx: ActionContext, prompt: p.AnyPrompt, by_default: bool) -> bool:
                 checks.settle_call(ctx, prompt)
         case p.BehaviorChoice():
             if by_default:
-                checks.settle_behavior(ctx, prompt)
+                instinct.settle_behavior(ctx, prompt)
         case p.SpellOutcome():
             if by_default:
                 magic.leave_to_story(ctx, prompt)

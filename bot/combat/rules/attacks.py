@@ -15,6 +15,7 @@ from bot.combat.rules import (
     harm,
     hiding,
     narration,
+    rolling,
     triggers,
     turns,
     uses,
@@ -250,7 +251,7 @@ def _roll(
             roll = replace(roll, backlash=0)
         rolls.append(roll)
     conditions.spend_on_roll(pc, "attack")
-    for target, roll in zip(targets, effects.told_once(rolls), strict=True):
+    for target, roll in zip(targets, rolling.told_once(rolls), strict=True):
         event = Attacked(pc.who, target.who, roll, weapon.name, counter, extra, nonlethal)
         ctx.emit(event, user=pc.owner)
         pc.dealt += roll.damage

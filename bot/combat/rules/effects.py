@@ -1,17 +1,16 @@
 """What an ability's clauses do to a target, and what effects do round by round."""
 
-from itertools import pairwise
-
 from msgspec.structs import replace
 
 from bot import names
 from bot.combat.context import ActionContext
-from bot.combat.events import AmountRolled, Contested, Damaged, Healed, Unaffected
+from bot.combat.events import AmountRolled, Damaged, Healed, Unaffected
 from bot.combat.prompts import CalledCheck
-from bot.combat.rules import conditions, harm, triggers
+from bot.combat.rules import conditions, harm, rolling
+from bot.combat.rules.rolling import Attempt
 from bot.combat.table import Combatant, Table
 from bot.dice import SameDice
-from bot.rulesets.protocol import Roll, Situation
+from bot.rulesets.protocol import Grade, Situation
 from bot.rulesets.sheet import Ability, Amount, Effect, in_force
 
 # The `cure` that chooses healing, where an ability heals or cures.
@@ -27,15 +26,6 @@ def area(table: Table, user: Combatant, ability: Ability) -> list[Combatant]:
 def reaches_nobody(table: Table, ability: Ability) -> str:
     step = "Press Overcome for an obstacle." if table.only_obstacles else "Pick something else."
     return f"There is nobody for {ability.name} to reach. {step}"
-
-
-def told_once(rolls: list[Roll]) -> list[Roll]:
-    """An area's rolls, each without its working if that only repeats the one before."""
-    repeats = [a.working == b.working for a, b in pairwise(rolls)]
-    return [
-        replace(r, working="") if same else r
-        for r, same in zip(rolls, [False, *repeats], strict=True)
-    ]
 
 
 def rolled(ctx: ActionContext, user: Combatant, ability: Ability) -> Ability:
@@ -109,40 +99,6 @@ def as_taken(holder: Combatant, effect: Effect) -> Effect | None:
     return effect if takes and not afraid and conditions.no_room(holder, effect) is None else None
 
 
-def contest(
-    ctx: ActionContext,
-    pc: Combatant,
-    skill: str,
-    targets: list[Combatant],
-    situation: Situation,
-    *,
-    setting_off: bool = True,
-) -> list[Roll]:
-    """One check, compared with each enemy or obstacle."""
-    table, dice = ctx.table, SameDice(ctx.dice)
-    rolls = [
-        table.rules.contest(pc, skill, target, situation, table.settings, dice.again())
-        for target in targets
-    ]
-    for target, roll in zip(targets, told_once(rolls), strict=True):
-        ctx.emit(Contested(pc.who, skill, target.who, roll), user=pc.owner)
-        conditions.spend_on_roll(target, "defense")
-    triggers.after_roll(ctx, pc, "all", rolls[0] if setting_off else None)
-    return rolls
-
-
-def overcome(
-    ctx: ActionContext, pc: Combatant, skill: str, obstacle: Combatant, situation: Situation
-) -> None:
-    """Roll against an obstacle, and take off its HP what a success achieves."""
-    (roll,) = contest(ctx, pc, skill, [obstacle], situation)
-    if roll.grade.succeeded:
-        amount = max(roll.margin, 1)
-        ctx.emit(Damaged(obstacle.who, pc.name, amount))
-        pc.dealt += amount
-        harm.lose_hp(ctx, obstacle, amount, nonlethal=False)
-
-
 def ask_to_resist(
     ctx: ActionContext, enemy: Combatant, ability: Ability, pc: Combatant, situation: Situation
 ) -> None:
@@ -153,6 +109,17 @@ def ask_to_resist(
     ctx.ask(
         replace(call, difficulty=threat.difficulty, modifier=-threat.pressure, edge=threat.edge)
     )
+
+
+def after_resisting(
+    ctx: ActionContext, enemy: Combatant, ability: Ability, pc: Combatant, grade: Grade
+) -> None:
+    """Apply all of an ability on a failure. As in a dodge, a partial success halves its damage."""
+    if grade.failed:
+        apply(ctx, enemy, ability, pc)
+    elif ability.damage and grade is Grade.PARTIAL_SUCCESS:
+        half = Amount(max(ability.damage.plus // 2, 1))
+        apply(ctx, enemy, Ability(ability.name, damage=half), pc)
 
 
 def on_hurt(
@@ -166,7 +133,7 @@ def on_hurt(
         ask_to_resist(ctx, wielder, rolled(ctx, wielder, ability), hurt, Situation())
         return
     if ability.roll and not wielder.is_enemy:
-        (roll,) = contest(ctx, wielder, ability.roll, [hurt], Situation())
+        (roll,) = rolling.check(ctx, wielder, Attempt(ability.roll, Situation(), against=[hurt]))
         if not roll.grade.succeeded:
             return
     apply(ctx, wielder, rolled(ctx, wielder, ability), target)

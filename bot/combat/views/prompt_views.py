@@ -7,7 +7,7 @@ from msgspec import Struct
 from bot.combat import card_keys, lookup, odds, prompts, waiting
 from bot.combat.abilities import choosing, enemy_turn, magic
 from bot.combat.management import fights
-from bot.combat.rules import attacks, checks, cup, defense, enemy_attacks, harm, wielding
+from bot.combat.rules import attacks, cup, defense, enemy_attacks, harm, obstacles, wielding
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice
 from bot.rulesets.protocol import Situation, Threat
@@ -248,7 +248,7 @@ def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnView:
         can_check=cup.can_check(table, pc),
         can_pass=not attacks.must_attack(table, pc),
         can_use=choosing.can_use_any(table, pc),
-        can_overcome=obstacle and not checks.cannot_overcome(table, pc),
+        can_overcome=obstacle and not obstacles.cannot_overcome(table, pc),
     )
 
 
