@@ -32,6 +32,9 @@ bot.combat.cast -> bot.combat.lookup
     Typed=RollOptions control=require_control on_offer=choices arms=weapons
 bot.combat.characters -> bot.combat.management.characters
 bot.combat.checks -> bot.combat.rules.checks
+    bot.combat.rules.calls: open_call situation
+    bot.combat.rules.instinct: instinct_roll=roll behave settle_behavior
+    bot.combat.rules.plain_dice: roll_dice
 bot.combat.clocks -> bot.combat.management.timer
     wind=update_clocks
 bot.combat.conditions -> bot.combat.rules.conditions
@@ -106,6 +109,8 @@ bot.request
 bot.rulesets
     bot.rulesets.dt.sheet: DtSheet
     bot.rulesets.froth.sheet: FrothSheet
+bot.rulesets.creation
+    Step=Decision
 bot.rulesets.dt.sheet
     bot.rulesets.dt.gear: WEAPONS ARMORS
 bot.rulesets.froth.sheet
@@ -113,6 +118,8 @@ bot.rulesets.froth.sheet
 bot.rulesets.parts -> bot.rulesets.statlines.tokenizer
     settle=merge
     bot.rulesets.statlines.counts: counted singulars
+bot.rulesets.protocol
+    Advance=Advancement
 bot.rulesets.sheet
     Condition=Effect
 bot.rulesets.statline -> bot.rulesets.statlines.grammar

@@ -9,7 +9,7 @@ from bot.render.card import Button, Card, Field, Modal, Row, Tone, button, menu
 from bot.render.text import escape, joined
 from bot.request import RawRequest
 from bot.rulesets import RULESETS, AnySheet
-from bot.rulesets.creation import Progress, Step, letter
+from bot.rulesets.creation import Decision, Progress, letter
 
 
 def offers(ruleset: str) -> list[Button]:
@@ -22,7 +22,7 @@ def offers(ruleset: str) -> list[Button]:
     ]
 
 
-def step(request: Building, heading: str, asking: Step, progress: Progress) -> Card:
+def step(request: Building, heading: str, asking: Decision, progress: Progress) -> Card:
     number = len(progress.done) + 1
     so_far = joined(*(", ".join(labels) for labels in progress.done))
     lines = [f"🛠️ **{escape(heading)}** · step {number}", escape(so_far), ""]

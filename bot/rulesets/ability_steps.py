@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 from bot.refusal import Choice
 from bot.rulesets import Rules
-from bot.rulesets.creation import Procedure, Step, choices
+from bot.rulesets.creation import Decision, Procedure, choices
 from bot.rulesets.sheet import SEVERITIES
 from bot.rulesets.statlines import clauses
 
@@ -76,7 +76,7 @@ def steps(rules: Rules, skills: list[str], *, enemy: bool) -> Procedure:
         }
         offered = [choice for choice in _RESULTS if choice.value not in barred]
         done = [Choice("", "Nothing more")] if results else []
-        (kind,) = yield Step("What else?" if results else "What does it do?", done + offered)
+        (kind,) = yield Decision("What else?" if results else "What does it do?", done + offered)
         if not kind:
             break
         results[kind] = yield from _result(kind)
@@ -87,31 +87,31 @@ def steps(rules: Rules, skills: list[str], *, enemy: bool) -> Procedure:
         lengths += [Choice("next roll", "For the next roll")] * bool(effect.modifiers)
         if not results.keys() & {"heal", "damage", "cures", "can't act"}:
             lengths.append(Choice("always", "Always", "On its owner, with nothing to use"))
-        said += yield Step("For how long?", lengths)
+        said += yield Decision("For how long?", lengths)
     if "always" in said:
         return f"{{}} ({', '.join(said)})"
 
-    said = [*(yield Step("On whom?", _TARGETS)), *said]
-    said += yield Step("How often?", _COSTS)
-    (how,) = yield Step("What does using it take?", _ways(rules, skills, enemy))
+    said = [*(yield Decision("On whom?", _TARGETS)), *said]
+    said += yield Decision("How often?", _COSTS)
+    (how,) = yield Decision("What does using it take?", _ways(rules, skills, enemy))
     said += [] if how == "spell" else [how]
     return f"{'spell ' * (how == 'spell')}{{}} ({', '.join(filter(None, said))})"
 
 
-def _result(kind: str) -> Generator[Step, list[str], str]:
+def _result(kind: str) -> Generator[Decision, list[str], str]:
     if kind in ("heal", "damage"):
-        (amount,) = yield Step("How much?", choices(_AMOUNTS))
+        (amount,) = yield Decision("How much?", choices(_AMOUNTS))
         return f"{kind} {amount}"
     if kind.endswith("a round"):
-        (amount,) = yield Step("How many HP each round?", choices(_AMOUNTS[:6]))
+        (amount,) = yield Decision("How many HP each round?", choices(_AMOUNTS[:6]))
         return f"{amount} {kind}"
     if kind in ("bonus", "penalty"):
         sign, edge = ("+", "helped") if kind == "bonus" else ("-", "hindered")
-        (size,) = yield Step("How big?", choices([*(f"{sign}{n}" for n in (1, 2, 3, 5)), edge]))
-        (rolls,) = yield Step("On which rolls?", _ROLLS)
+        (size,) = yield Decision("How big?", choices([*(f"{sign}{n}" for n in (1, 2, 3, 5)), edge]))
+        (rolls,) = yield Decision("On which rolls?", _ROLLS)
         return size + rolls
     if kind == "severity":
-        (kind,) = yield Step("How bad?", choices(severity.title() for severity in SEVERITIES))
+        (kind,) = yield Decision("How bad?", choices(severity.title() for severity in SEVERITIES))
     return kind
 
 

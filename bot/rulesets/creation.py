@@ -1,6 +1,6 @@
 """Making a character step by step, by picks or at random.
 
-A game's procedure is a generator: it yields each `Step`, is sent the values picked, and returns
+A game's procedure is a generator: it yields each `Decision`, is sent the values picked, and returns
 the stat line. A character in the making is only its picks, a letter each, replayed through it.
 """
 
@@ -12,7 +12,7 @@ from bot.dice import Dice
 from bot.refusal import Choice, Refusal
 
 
-class Step(NamedTuple):
+class Decision(NamedTuple):
     """Pick exactly `picks` of at most 25 choices."""
 
     question: str
@@ -22,13 +22,13 @@ class Step(NamedTuple):
     rolled: Sequence[str] = ()
 
 
-Procedure = Generator[Step, list[str], str]
+Procedure = Generator[Decision, list[str], str]
 
 
 class Progress(NamedTuple):
     """Either the next `step`, or with none, the finished stat `line`."""
 
-    step: Step | None
+    step: Decision | None
     line: str
     # The labels picked at each step so far.
     done: list[list[str]]
@@ -59,7 +59,7 @@ def replay(procedure: Procedure, picks: str) -> Progress:
     return Progress(step, "", done)
 
 
-def roll(step: Step, dice: Dice) -> str:
+def roll(step: Decision, dice: Dice) -> str:
     """Random picks for one step."""
     pool = [n for n, c in enumerate(step.choices) if not step.rolled or c.value in step.rolled]
     return "".join(letter(pool.pop(dice.roll(len(pool)) - 1)) for _ in range(step.picks))

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from importlib import resources
 from importlib.resources.abc import Traversable
+from inspect import getattr_static
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar, cast
 
 from msgspec import Struct
@@ -121,7 +122,7 @@ class Doubt(NamedTuple):
     choices: Sequence[Choice]
 
 
-class Advance(NamedTuple):
+class Advancement(NamedTuple):
     """One thing that a character's XP can buy, and their sheet after it."""
 
     label: str
@@ -185,10 +186,10 @@ class Magic(Protocol):
     def mishap(self, total: int) -> Mishap: ...
 
 
-class Ruleset(Protocol[S, W]):
-    """A game. Each roll depends on its arguments alone, so the odds can enumerate its dice.
+class RequiredRules(Protocol[S, W]):
+    """Every game must have these members, and `registered` names any that are missing.
 
-    A member with a default here is optional, and every member added later will have one.
+    Each roll depends on its arguments alone, so that the odds can enumerate its dice.
     """
 
     # The tag of its `Sheet` subclass, and what people choose it by.
@@ -199,99 +200,11 @@ class Ruleset(Protocol[S, W]):
     options: Mapping[str, tuple[str, ...]]
     unarmed: W
 
-    # What each option is for, in a few words.
-    option_help: Mapping[str, str] = {}
-    # Labels that a stat line gives once at most, beside HP and Level. An import tells one entry
-    # from the next by them.
-    labels: Sequence[str] = ()
-    # The names of the gear that its stat lines know.
-    gear: Sequence[str] = ()
-    # The skills that an enemy's ability may ask a character to roll, 20 at most.
-    common_skills: Sequence[str] = ()
-    # Whether its rolls count effects that are no Condition. If not, none can be given.
-    plays_effects: bool = False
-    magic: Magic | None = None
-
-    @property
-    def sheet_type(self) -> type[S]:
-        return type(self.read("", enemy=False).sheet)
-
-    @property
-    def folder(self) -> Traversable:
-        """Where its `enemies.toml`, `characters.toml` and `topics.toml` are."""
-        return resources.files("bot.rulesets") / self.name
-
     def read(self, line: str, *, enemy: bool) -> Reading[S]:
         """Read a stat line, or refuse with the part at fault. An empty one gives a default."""
 
     def write(self, sheet: S) -> str:
         """The stat line that reads back as this sheet."""
-
-    def parts(self, sheet: S) -> Sequence[SheetPart]:
-        """The stat line, part by part."""
-        return _cut(self.write(sheet))
-
-    def amend(self, sheet: S | None, line: str, *, enemy: bool) -> Reading[S]:
-        """Read a line on top of a sheet, replacing parts of the same kind or name, or on nothing.
-
-        This is for a person who can be asked, so it may list in `Sheet.unsure` what `read` refuses.
-        """
-        given = {part.name.lower() for part in _cut(line)}
-        kept = [p.text for p in (self.parts(sheet) if sheet else ()) if p.name.lower() not in given]
-        return self.read("; ".join([*kept, line]), enemy=enemy)
-
-    def correct(self, sheet: S, line: str, *, enemy: bool) -> Reading[S]:
-        """Amend a sheet, keeping whatever the line leaves unsaid of a part that it names."""
-        return self.amend(sheet, line, enemy=enemy)
-
-    def without(self, sheet: S, parts: Collection[SheetPart], *, enemy: bool) -> S:
-        """The sheet less some of its `parts`."""
-        kept = [part.text for part in self.parts(sheet) if part not in parts]
-        return self.read("; ".join(kept), enemy=enemy).sheet
-
-    def validate(self, sheet: S, *, enemy: bool) -> None:
-        """Refuse a sheet that came as data, unless stat lines could have made it."""
-        if self.read(self.write(sheet), enemy=enemy).sheet != sheet:
-            raise Refusal("Its sheet holds something that a stat line can't. Export it again.")
-
-    def implied(self, name: str, line: str) -> str:
-        """A new enemy's stat line, with whatever its name adds to it."""
-        return line
-
-    def doubts(self, sheet: S, *, enemy: bool) -> Sequence[Doubt]:
-        """One for each name in `Sheet.unsure`."""
-        return ()
-
-    def summary(self, sheet: S, *, enemy: bool) -> Sequence[tuple[str, str]]:
-        """How the sheet will play, as labels and plain text."""
-        return [("Stats", self.write(sheet))]
-
-    def creation(self) -> Procedure | None:
-        """The game's way of making a character, newly started, if it has one."""
-        return None
-
-    def abilities(self, sheet: S) -> Sequence[Ability]:
-        """The sheet's own abilities, and those that the game's powers give it."""
-        return sheet.abilities
-
-    def advances(self, sheet: S, typed: str) -> Sequence[Advance]:
-        """All that the sheet's XP can buy now. `typed` may name a new skill of the player's own."""
-        return ()
-
-    def contest(
-        self,
-        roller: Fighter[S],
-        skill: str,
-        target: Fighter[S],
-        situation: Situation,
-        options: Options,
-        dice: Dice,
-    ) -> Roll:
-        """A check against an enemy or an obstacle."""
-        return self.check(roller, skill, None, situation, options, dice)
-
-    def check_grip(self, weapons: Sequence[W], grip: Grip) -> None:
-        """Refuse a grip that the first weapons don't allow."""
 
     def skills(self, sheet: S) -> Sequence[str]:
         """What this sheet can make a check with."""
@@ -350,13 +263,106 @@ class Ruleset(Protocol[S, W]):
     ) -> Roll:
         """An Instinct Check."""
 
+    def penalty(self, severity: Severity) -> str:
+        """What a Condition does in this game, in a word or two."""
+
+
+class Ruleset(RequiredRules[S, W], Protocol[S, W]):
+    """A ruleset is one game. Each member here has a default, as will every member added later."""
+
+    # What each option is for, in a few words.
+    option_help: Mapping[str, str] = {}
+    # Labels that a stat line gives once at most, beside HP and Level. An import tells one entry
+    # from the next by them.
+    labels: Sequence[str] = ()
+    # The names of the gear that its stat lines know.
+    gear: Sequence[str] = ()
+    # The skills that an enemy's ability may ask a character to roll, 20 at most.
+    common_skills: Sequence[str] = ()
+    # Whether its rolls count effects that are no Condition. If not, none can be given.
+    plays_effects: bool = False
+    magic: Magic | None = None
+
+    @property
+    def sheet_type(self) -> type[S]:
+        return type(self.read("", enemy=False).sheet)
+
+    @property
+    def folder(self) -> Traversable:
+        """Where its `enemies.toml`, `characters.toml` and `topics.toml` are."""
+        return resources.files("bot.rulesets") / self.name
+
+    def parts(self, sheet: S) -> Sequence[SheetPart]:
+        """The stat line, part by part."""
+        return _cut(self.write(sheet))
+
+    def amend(self, sheet: S | None, line: str, *, enemy: bool) -> Reading[S]:
+        """Read a line on top of a sheet, replacing parts of the same kind or name, or on nothing.
+
+        This is for a person who can be asked, so it may list in `Sheet.unsure` what `read` refuses.
+        """
+        given = {part.name.lower() for part in _cut(line)}
+        kept = [p.text for p in (self.parts(sheet) if sheet else ()) if p.name.lower() not in given]
+        return self.read("; ".join([*kept, line]), enemy=enemy)
+
+    def correct(self, sheet: S, line: str, *, enemy: bool) -> Reading[S]:
+        """Amend a sheet, keeping whatever the line leaves unsaid of a part that it names."""
+        return self.amend(sheet, line, enemy=enemy)
+
+    def without(self, sheet: S, parts: Collection[SheetPart], *, enemy: bool) -> S:
+        """The sheet less some of its `parts`."""
+        kept = [part.text for part in self.parts(sheet) if part not in parts]
+        return self.read("; ".join(kept), enemy=enemy).sheet
+
+    def validate(self, sheet: S, *, enemy: bool) -> None:
+        """Refuse a sheet that came as data, unless stat lines could have made it."""
+        if self.read(self.write(sheet), enemy=enemy).sheet != sheet:
+            raise Refusal("Its sheet holds something that a stat line can't. Export it again.")
+
+    def implied(self, name: str, line: str) -> str:
+        """A new enemy's stat line, with whatever its name adds to it."""
+        return line
+
+    def doubts(self, sheet: S, *, enemy: bool) -> Sequence[Doubt]:
+        """One for each name in `Sheet.unsure`."""
+        return ()
+
+    def summary(self, sheet: S, *, enemy: bool) -> Sequence[tuple[str, str]]:
+        """How the sheet will play, as labels and plain text."""
+        return [("Stats", self.write(sheet))]
+
+    def creation(self) -> Procedure | None:
+        """The game's way of making a character, newly started, if it has one."""
+        return None
+
+    def abilities(self, sheet: S) -> Sequence[Ability]:
+        """The sheet's own abilities, and those that the game's powers give it."""
+        return sheet.abilities
+
+    def advances(self, sheet: S, typed: str) -> Sequence[Advancement]:
+        """All that the sheet's XP can buy now. `typed` may name a new skill of the player's own."""
+        return ()
+
+    def contest(
+        self,
+        roller: Fighter[S],
+        skill: str,
+        target: Fighter[S],
+        situation: Situation,
+        options: Options,
+        dice: Dice,
+    ) -> Roll:
+        """A check against an enemy or an obstacle."""
+        return self.check(roller, skill, None, situation, options, dice)
+
+    def check_grip(self, weapons: Sequence[W], grip: Grip) -> None:
+        """Refuse a grip that the first weapons don't allow."""
+
     def wound(
         self, victim: Fighter[S], damage: int, fells: bool, options: Options
     ) -> Severity | None:
         """The Condition that a character may take in place of this damage, if any."""
-
-    def penalty(self, severity: Severity) -> str:
-        """What a Condition does in this game, in a word or two."""
+        return None
 
 
 def _cut(line: str) -> list[SheetPart]:
@@ -374,8 +380,20 @@ def with_defaults(game: Ruleset[S, W]) -> Ruleset[S, W]:
     return cast(Ruleset[S, W], type(type(game).__name__, (Ruleset,), members)())
 
 
+def _missing(game: object) -> list[str]:
+    """Return the required members that a game lacks, or has only by inheriting the empty one."""
+    empty = {name: it for name, it in vars(RequiredRules).items() if not name.startswith("_")}
+    return [
+        name
+        for name in (*RequiredRules.__annotations__, *empty)
+        if getattr_static(game, name, None) in (None, empty.get(name))
+    ]
+
+
 def registered(game: Ruleset[S, W]) -> Ruleset[S, W]:
     """The game with its defaults, or a `ValueError` that says why the bot can't play it."""
+    if missing := _missing(game):
+        raise ValueError(f"The game {type(game).__name__} must define {', '.join(missing)}.")
     rules = with_defaults(game)
     if rules.sheet_type.__struct_config__.tag != rules.name:
         raise ValueError(f"The tag of {rules.name}'s sheet must be {rules.name!r}.")

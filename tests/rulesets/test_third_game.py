@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from bot.combat import options
-from bot.rulesets.protocol import registered
-from tests.rulesets.third_game import Pips
+from bot.rulesets.protocol import Ruleset, Unhurt, registered
+from tests.rulesets.third_game import FirstPips, Pips
 
 ROOT = Path(__file__).parents[2]
 
@@ -36,3 +36,24 @@ def test_an_option_that_no_command_could_have_is_refused_at_registration(name):
     game.options = {name: ("off", "on")}
     with pytest.raises(ValueError, match=name):
         registered(game)
+
+
+@pytest.mark.parametrize("bases", [(), (Ruleset,)], ids=["by its shape", "by inheriting"])
+def test_registering_a_game_names_each_required_member_that_it_lacks(bases):
+    game = first_pips(bases, without=["credit", "read", "dodge"])
+    with pytest.raises(ValueError, match=r"^The game Partial must define credit, read, dodge\.$"):
+        registered(game)
+
+
+@pytest.mark.parametrize("bases", [(), (Ruleset,)], ids=["by its shape", "by inheriting"])
+def test_a_game_needs_no_wounds_and_no_grips(bases):
+    """Under the released protocol, a game that inherited these two already played."""
+    rules = registered(first_pips(bases, without=["wound", "check_grip"]))
+    sheet = rules.read("", enemy=False).sheet
+    assert rules.wound(Unhurt(sheet), 3, True, {}) is None
+    assert rules.check_grip(sheet.weapons, "dual") is None
+
+
+def first_pips(bases, without):
+    members = {n: it for n, it in vars(FirstPips).items() if n[0] != "_" and n not in without}
+    return type("Partial", bases, members)()

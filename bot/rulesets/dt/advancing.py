@@ -7,18 +7,18 @@ from msgspec.structs import replace
 from bot import limits
 from bot.rulesets.dt import gear, statline
 from bot.rulesets.dt.sheet import SKILLS, TOP_RANK, DtSheet, hit_points
-from bot.rulesets.protocol import Advance
+from bot.rulesets.protocol import Advancement
 
 # Each rank, and the XP that the step up to it costs.
 RANKS = {1: 1, 2: 1, 3: 1, 4: 1, 5: 1, 6: 1, 8: 2, 10: 2, 12: 2, 15: 3, TOP_RANK: 5}
 POWER_COST = 4
 
 
-def advances(sheet: DtSheet, typed: str) -> list[Advance]:
+def advances(sheet: DtSheet, typed: str) -> list[Advancement]:
     return [*_ranks(sheet), *_powers(sheet)]
 
 
-def _ranks(sheet: DtSheet) -> Iterator[Advance]:
+def _ranks(sheet: DtSheet) -> Iterator[Advancement]:
     for at, (code, name) in enumerate(SKILLS.items()):
         rank = next((rank for rank in RANKS if rank > sheet.ranks[at]), None)
         is_key = gear.PROFESSIONS.get(sheet.profession) == code
@@ -27,10 +27,10 @@ def _ranks(sheet: DtSheet) -> Iterator[Advance]:
         ranks = (*sheet.ranks[:at], rank, *sheet.ranks[at + 1 :])
         max_hp = min(sheet.max_hp + hit_points(ranks) - hit_points(sheet.ranks), limits.NUMBER)
         after = replace(sheet, ranks=ranks, max_hp=max_hp, xp=sheet.xp - RANKS[rank])
-        yield Advance(f"{name} to {rank}", f"{code} · {RANKS[rank]} XP · {max_hp} HP", after)
+        yield Advancement(f"{name} to {rank}", f"{code} · {RANKS[rank]} XP · {max_hp} HP", after)
 
 
-def _powers(sheet: DtSheet) -> Iterator[Advance]:
+def _powers(sheet: DtSheet) -> Iterator[Advancement]:
     for power in gear.POWERS.values() if sheet.xp >= POWER_COST else ():
         needed = power.rank if power.profession == sheet.profession else power.others
         ranked = not needed or sheet.rank(gear.PROFESSIONS[power.profession]) >= needed
@@ -43,4 +43,4 @@ def _powers(sheet: DtSheet) -> Iterator[Advance]:
         ):
             after = statline.EDITOR.amend(sheet, power.name, enemy=False).sheet
             after = replace(after, xp=sheet.xp - POWER_COST)
-            yield Advance(power.name, f"{POWER_COST} XP · {power.text}", after)
+            yield Advancement(power.name, f"{POWER_COST} XP · {power.text}", after)

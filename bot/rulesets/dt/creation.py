@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.refusal import Choice
-from bot.rulesets.creation import Procedure, Step
+from bot.rulesets.creation import Decision, Procedure
 from bot.rulesets.dt import gear
 from bot.rulesets.dt.sheet import SKILLS, UNARMED
 
@@ -22,27 +22,27 @@ def creation() -> Procedure:
         Choice(name, name, f"{SKILLS[skill]} {KEY_RANK} · {first_power(name).name}")
         for name, skill in gear.PROFESSIONS.items()
     ]
-    (profession,) = yield Step("Your profession", professions)
+    (profession,) = yield Decision("Your profession", professions)
     ranks = {gear.PROFESSIONS[profession]: KEY_RANK}
     for rank, picks in OTHER_RANKS.items():
         question = f"{'One skill' if picks == 1 else 'Two skills'} at rank {rank}"
         left = [Choice(code, name, code) for code, name in SKILLS.items() if code not in ranks]
         # Someone with no skill to fight by gets one first.
         helpless = rank == 4 and profession in ("Bard", "Savage", "Shadow")
-        picked = yield Step(question, left, picks, ["MWP", "RWP"] if helpless else [])
+        picked = yield Decision(question, left, picks, ["MWP", "RWP"] if helpless else [])
         ranks |= dict.fromkeys(picked, rank)
 
     origins = [Choice(p.name, p.name, p.text) for p in gear.POWERS.values() if not p.profession]
-    powers = yield Step("Two origin powers", origins, 2)
+    powers = yield Decision("Two origin powers", origins, 2)
     suited = _suited(profession, ranks)
     weapons = sorted(_weapons(ranks), key=lambda weapon: weapon.value not in suited)
-    (weapon,) = yield Step("Your weapon", weapons, rolled=suited)
+    (weapon,) = yield Decision("Your weapon", weapons, rolled=suited)
     armors = [Choice("", "no armor", "Helps Stealth")] + [
         Choice(armor.name, armor.name, f"AC {armor.cushion}, {armor.weight}")
         for armor in gear.ARMORS
         if armor.cushion <= _MOST_AC
     ]
-    (armor,) = yield Step("Your armor", armors)
+    (armor,) = yield Decision("Your armor", armors)
 
     skills = ", ".join(f"{code} {rank}" for code, rank in ranks.items())
     # The power comes first, so that a Mage has Firebolt in hand.

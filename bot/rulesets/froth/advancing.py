@@ -7,21 +7,21 @@ from msgspec.structs import replace
 from bot import limits, names
 from bot.rulesets.froth import gear, statline
 from bot.rulesets.froth.sheet import UNARMED, FrothSheet
-from bot.rulesets.protocol import Advance
+from bot.rulesets.protocol import Advancement
 from bot.rulesets.sheet import Trait
 
 RANKS = (1, 3, 5)
 _NEW = "New: "
 
 
-def advances(sheet: FrothSheet, typed: str) -> list[Advance]:
+def advances(sheet: FrothSheet, typed: str) -> list[Advancement]:
     if sheet.xp < max(sheet.level, 1) or max(sheet.level, sheet.max_hp) >= limits.NUMBER:
         return []
     after = replace(sheet, level=sheet.level + 1, max_hp=sheet.max_hp + 1, xp=0)
     detail = f"Level {after.level}, {after.max_hp} HP"
     if sheet.xp > max(sheet.level, 1):
         detail += f", and all {sheet.xp} XP are spent"
-    found = {label: Advance(label, detail, new) for label, new in _bonuses(after, typed)}
+    found = {label: Advancement(label, detail, new) for label, new in _bonuses(after, typed)}
     return list(found.values())
 
 

@@ -1,7 +1,7 @@
 """Making a FROTH character, in the game's dark fantasy setting."""
 
 from bot.refusal import Choice
-from bot.rulesets.creation import Procedure, Step, choices
+from bot.rulesets.creation import Decision, Procedure, choices
 from bot.rulesets.froth import gear
 
 _CALLINGS = [
@@ -23,30 +23,30 @@ def _words(*kinds: str) -> list[Choice]:
 
 
 def creation() -> Procedure:
-    (calling,) = yield Step("Warrior or spellcaster?", _CALLINGS)
+    (calling,) = yield Decision("Warrior or spellcaster?", _CALLINGS)
     arms: list[str] = []
     if calling == "Battle":
-        arms = yield Step("Two of these", choices([_SECOND_WEAPON, "shield", "helmet"]), 2)
+        arms = yield Decision("Two of these", choices([_SECOND_WEAPON, "shield", "helmet"]), 2)
     spells: dict[str, str] = {}
     while calling == "Sorcery" and len(spells) < 3:
         number = f"Spell {len(spells) + 1} of 3"
         firsts = [word for word in _words("does", "element") if word.value not in spells]
-        (first,) = yield Step(f"{number}: its first word", firsts)
+        (first,) = yield Decision(f"{number}: its first word", firsts)
         later = ["element", "form"] if first in gear.SPELL_WORDS["does"] else ["form"]
-        (spells[first],) = yield Step(f"{number}: {first}…", _words(*later))
+        (spells[first],) = yield Decision(f"{number}: {first}…", _words(*later))
 
     skills = [skill for skill in sorted(gear.SKILLS) if skill != calling]
-    (expert,) = yield Step("One more skill at Expert (+3)", choices(skills))
-    adept = yield Step("Two skills at Adept (+1)", choices(s for s in skills if s != expert), 2)
+    (expert,) = yield Decision("One more skill at Expert (+3)", choices(skills))
+    adept = yield Decision("Two skills at Adept (+1)", choices(s for s in skills if s != expert), 2)
 
-    kit = yield Step("Your weapon", _WEAPONS)
+    kit = yield Decision("Your weapon", _WEAPONS)
     if _SECOND_WEAPON in arms:
-        kit += yield Step("Your second weapon", [w for w in _WEAPONS if w.value not in kit])
-    kit += yield Step("Your armor", choices(gear.WORN_ARMOR))
+        kit += yield Decision("Your second weapon", [w for w in _WEAPONS if w.value not in kit])
+    kit += yield Decision("Your armor", choices(gear.WORN_ARMOR))
     kit += [arm for arm in arms if arm != _SECOND_WEAPON]
     items = [item for item in (*gear.ITEMS, "shield") if item not in kit]
-    kit += yield Step("Three other items", choices(items), 3)
-    (best,) = yield Step("Which is Masterwork (+3)? The rest are Mundane (+1)", choices(kit))
+    kit += yield Decision("Three other items", choices(items), 3)
+    (best,) = yield Decision("Which is Masterwork (+3)? The rest are Mundane (+1)", choices(kit))
 
     return "; ".join(
         [
