@@ -1,4 +1,4 @@
-"""Which card a prompt is asked on. What comes of answering it is told on the same card.
+"""A card key says which card a prompt is asked on, and its answer told on.
 
 Keys are stored with events. Those that `in_play` accepts stand for a part of the play card.
 """
@@ -27,7 +27,7 @@ def turn(table: Table, combatant_id: str = "") -> str:
 
 
 def questions(combatant_id: str) -> str:
-    """The attacks on one character, their answers and their wounds are all one card."""
+    """Return the key of the one card for a character's questions and their answers."""
     return f"Question:{combatant_id}"
 
 

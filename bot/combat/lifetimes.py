@@ -1,4 +1,4 @@
-"""Fields that go back to their defaults when a round, a fight or a scene turns over.
+"""Some fields go back to their defaults when a round, a fight or a scene ends.
 
 A field says so in its annotation, as in `dodged: PerRound[bool] = False`, for `reset` to find.
 """

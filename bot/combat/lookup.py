@@ -1,4 +1,4 @@
-"""Who and what an action means: typed names, picked ids, and the obvious default.
+"""This module finds whom and what an action means, by name, by id or as the obvious default.
 
 Every search starts from what the caller may see, so a hidden enemy's name gets a player the
 same answer as a name that doesn't exist.
@@ -31,7 +31,7 @@ _YOUR_OWN = "Use your own character's card, or /combat status to see what waits 
 
 
 class RollOptions(Protocol):
-    """The options that any roll takes."""
+    """Every action that rolls takes these options."""
 
     @property
     def traits(self) -> str: ...
@@ -56,7 +56,7 @@ def choice(combatant: Combatant) -> Choice:
 
 
 def _told_apart(among: Sequence[Combatant]) -> list[Choice]:
-    """A choice for each. Where they are of more than one game, each says which."""
+    """Return a choice for each combatant, which names its game if they are of several."""
     offered = [choice(combatant) for combatant in among]
     if len({combatant.sheet.ruleset for combatant in among}) < 2:
         return offered
@@ -75,7 +75,7 @@ def visible(ctx: ActionContext) -> list[Combatant]:
 def one(
     text: str, among: Sequence[Combatant], field: str = "target", what: str = "combatant here"
 ) -> Combatant:
-    """The one that an id or a typed name means. If unsure, a picker fills in `field`."""
+    """Return the combatant that an id or a name means. If unsure, a picker fills in `field`."""
     for combatant in among:
         if combatant.id == text:
             return combatant
@@ -98,9 +98,10 @@ def _mentioned(text: str, among: Sequence[Combatant], what: str) -> list[Combata
     mention = names.MENTION.fullmatch(text.strip())
     if not mention or names.matches(text, among):
         return []
-    if mention["sign"] in ("@&", "#"):
-        it = "channel" if mention["sign"] == "#" else "role"
-        raise Refusal(f"A {it} has no character. Mention a player, or type a name.")
+    if mention["sign"] == "#":
+        raise Refusal("A channel has no character. Mention a player, or type a name.")
+    if mention["sign"] == "@&":
+        raise Refusal("A role has no character. Mention a player, or type a name.")
     if theirs := [c for c in among if c.owner == int(mention["id"])]:
         return theirs
     raise Refusal(f"A mention means that player's character, and no {what} is theirs. Type a name.")
@@ -119,7 +120,7 @@ def _likeliest(text: str, among: Sequence[Combatant]) -> list[Combatant]:
 
 
 def _marked(combatant: Combatant) -> str:
-    """A name that tells a hidden enemy from those in sight. The GM may type it."""
+    """Return a name that tells a hidden enemy from those in sight. The GM may type it."""
     unmarked = combatant.hidden and "(hidden" not in combatant.name
     return f"{combatant.name} (hidden)" if unmarked else combatant.name
 
@@ -134,7 +135,7 @@ def _matches(text: str, among: Sequence[Combatant]) -> list[Combatant]:
 
 
 def named(ctx: ActionContext, text: str, field: str = "target") -> Combatant:
-    """As `one`, among all that the caller may see.
+    """Return the combatant that `text` means, among all that the caller may see.
 
     A character of another game is found only if the name fits nobody who is taking part.
     """
@@ -156,7 +157,7 @@ def _players_own(ctx: ActionContext, text: str) -> list[Combatant]:
 
 
 def obvious(among: Sequence[Combatant], question: str, field: str, otherwise: str) -> Combatant:
-    """The only one there is. Several are `Unclear` with `question`; none is refused `otherwise`."""
+    """Return the only combatant. With several, ask `question`; with none, refuse `otherwise`."""
     if not among:
         raise Refusal(otherwise)
     if len(among) > 1:
@@ -257,7 +258,7 @@ def actor(
     likely: Callable[[Combatant], bool] | None = None,
     field: str = "actor",
 ) -> Combatant:
-    """Who acts: the one named, the one whose card it is, or the caller's likeliest character."""
+    """Return who acts: the one whose card it is, the one named, or the caller's likeliest."""
     if isinstance(ctx.prompt, Question):
         text = ctx.prompt.who
     if text:
@@ -275,7 +276,7 @@ def character(
     likely: Callable[[Combatant], bool] | None = None,
     field: str = "actor",
 ) -> Combatant:
-    """As `actor`, but an enemy is refused."""
+    """Return who acts, as `actor` does, but refuse an enemy."""
     found = actor(ctx, text, likely, field)
     if found.is_enemy:
         raise Refusal(f"{found.name} is an enemy, and only characters do that. Name a character.")
@@ -283,7 +284,10 @@ def character(
 
 
 def own_character(ctx: ActionContext, text: str) -> Combatant:
-    """A character of the caller's anywhere in the server, or for the GM, any at this table."""
+    """Return a character of the caller's, or for the GM, any at this table.
+
+    Raise `Elsewhere` if it is at another of the server's tables.
+    """
     mine = [c for c in ctx.table.characters if c.owner == ctx.caller.user]
     if text:
         found = _own_named(ctx, text)
@@ -298,7 +302,7 @@ def own_character(ctx: ActionContext, text: str) -> Combatant:
 
 
 def _own_named(ctx: ActionContext, text: str) -> Combatant:
-    """Of namesakes, the caller's own comes first, and then the one of this table's game."""
+    """Return the character named. Of namesakes, prefer the caller's own, then this game's."""
     among = [*ctx.table.characters, *ctx.world.elsewhere]
     if theirs := _mentioned(text, among, "character at this table"):
         among = [pc for pc in theirs if ctx.table.get(pc.id)] or theirs
@@ -310,7 +314,7 @@ def _own_named(ctx: ActionContext, text: str) -> Combatant:
 
 
 def token(thing: Weapon | Trait | Ability) -> str:
-    """A picker's value. Unlike an index, it means the same after the sheet is reordered."""
+    """Return a picker's value, which unlike an index survives a reordering of the sheet."""
     return f"#{zlib.crc32(msgspec.json.encode(thing)):x}"
 
 
@@ -319,7 +323,7 @@ def choices(things: Iterable[Weapon | Trait]) -> list[Choice]:
 
 
 def part_of(text: str, things: Sequence[N], what: str, field: str = "") -> N:
-    """One of a sheet's weapons, traits or abilities, by its name or from a picker."""
+    """Return the weapon, trait or ability that a name or a picker's token means."""
     for thing in things:
         if token(thing) == text:
             return thing
@@ -328,7 +332,7 @@ def part_of(text: str, things: Sequence[N], what: str, field: str = "") -> N:
 
 
 def weapons(ctx: ActionContext, combatant: Combatant) -> list[Weapon]:
-    """Their weapons. A character always has their fists."""
+    """Return a combatant's weapons. A character's always include their fists."""
     carried: list[Weapon] = list(combatant.sheet.weapons)
     fists = ctx.table.rules.unarmed
     return carried if combatant.is_enemy or fists in carried else [*carried, fists]
@@ -343,7 +347,7 @@ def situational(combatant: Combatant) -> list[Trait]:
 
 
 def traits(combatant: Combatant, text: str) -> tuple[Trait, ...]:
-    """The situational traits named. Naming one that applies by itself adds nothing."""
+    """Return the situational traits that `text` names. One that always applies adds nothing."""
     if not text.strip():
         return ()
     known = [*dict.fromkeys(combatant.sheet.traits + combatant.sheet.pickable)]
@@ -353,7 +357,7 @@ def traits(combatant: Combatant, text: str) -> tuple[Trait, ...]:
 
 
 def situation(combatant: Combatant, action: RollOptions, question: Question | None) -> Situation:
-    """What the roller typed, with the traits already picked on their card."""
+    """Return what the roller typed, with the traits already picked on their card."""
     picked = traits(combatant, action.traits) + (question.traits if question else ())
     modifier = limits.within("The modifier", action.modifier)
     return Situation(tuple(dict.fromkeys(picked)), modifier, action.edge)

@@ -1,4 +1,4 @@
-"""Reads a mob as people type it: `the goblins`, `goblin 3-5`, `Goblins 1, 3 and 5`."""
+"""This module reads a mob as people type it: `the goblins`, `goblin 3-5`, `Goblins 1, 3 and 5`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ _ARTICLE = re.compile(r"(?:(?P<all>all|both|every)(?: of)? )?(?:the )?", re.IGNO
 _WORKING_NAME = re.compile(r"\(hidden ([0-9]+)\)\Z")
 _DIGITS = re.compile("[0-9]+")
 _LONGEST = 4 * limits.NAME
-# Of a kind whose own name reads as a list: Salt and Pepper has two.
+# A kind's own name may read as a list: Salt and Pepper has two pieces.
 _MOST_PIECES = 3
 
 

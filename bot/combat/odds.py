@@ -1,4 +1,4 @@
-"""Exact odds, found by running the real roll on every way its dice can fall."""
+"""Odds are exact, and are found by running the real roll on every way its dice can fall."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -27,12 +27,12 @@ class Odds(NamedTuple):
     outcomes: list[Chance]
     mean_damage: Fraction
     success: float
-    # Of a spell.
+    # The chance of a Mishap, if it is a spell.
     mishap: float = 0
 
 
 class _FixedDice:
-    """Dice that show the given faces and then 1s, noting the size of each die asked for."""
+    """These dice show the given faces and then 1s, and note the size of each die asked for."""
 
     def __init__(self, faces: list[int]) -> None:
         self.faces = faces
@@ -46,7 +46,7 @@ class _FixedDice:
 
 
 def _every_way(roll: Callable[[Dice], Roll]) -> Iterator[tuple[Roll, int]]:
-    """Each result, and one in how many it is. The faces count up like an odometer."""
+    """Yield each result, with N for its chance of 1 in N. The faces count up in order."""
     faces: list[int] = []
     while True:
         dice = _FixedDice(faces)
@@ -73,7 +73,7 @@ def of(roll: Callable[[Dice], Roll]) -> Odds:
 
 
 class _FighterKey(Struct, frozen=True):
-    """As much of a fighter as a roll depends on, in a form that can key a cache."""
+    """This holds as much of a fighter as a roll depends on, in a form that can key a cache."""
 
     sheet: Sheet
     conditions: Sequence[Effect]

@@ -1,4 +1,4 @@
-"""A table's options: those that every game has, its own game's, and the timer."""
+"""A table's options are those that every game has, its own game's, and the timer."""
 
 import re
 from functools import cache
@@ -26,7 +26,7 @@ _SHARED_HELP = {
 
 @cache
 def choices(ruleset: str) -> dict[str, tuple[str, ...]]:
-    """The options at a table of this game, each with its values, the default first."""
+    """Return the options at a table of this game, each with its values, the default first."""
     return {**SHARED, **RULESETS[ruleset].options}
 
 
@@ -36,7 +36,7 @@ def defaults(ruleset: str) -> dict[str, str]:
 
 
 def describe(name: str) -> str:
-    """What an option is for, in each game that has it."""
+    """Say what an option is for, in each game that has it."""
     games = [rules for rules in RULESETS.values() if name in rules.options]
     meanings = (f"{rules.name}: {rules.option_help.get(name, 'see /rules')}" for rules in games)
     return _SHARED_HELP.get(name) or "; ".join(meanings)
@@ -57,7 +57,10 @@ _LONGEST = 30 * _UNITS["day"]
 
 
 def read_timer(text: str) -> int | None:
-    """Seconds, from `10m`, `2 hours` or `1d 12h`. A bare number is minutes; `off` is None."""
+    """Return the seconds in `10m`, `2 hours` or `1d 12h`, or None for `off`.
+
+    A bare number is minutes.
+    """
     span = text.strip().lower()
     if span in ("off", "none", "0"):
         return None
@@ -77,4 +80,4 @@ def write_timer(seconds: int | None) -> str:
         return "off"
     unit = next((unit for unit, size in _UNITS.items() if seconds % size == 0), "minute")
     count = seconds / _UNITS[unit]
-    return f"{count:g} {unit}{'s' if count != 1 else ''}"
+    return f"1 {unit}" if count == 1 else f"{count:g} {unit}s"

@@ -128,9 +128,8 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
         return self.status == "standing"
 
     @property
-    def why_out(self) -> str:
-        """Return "is down", "has fled" or "has surrendered", for one who is not standing."""
-        return f"has {self.status}" if self.status in ("surrendered", "fled") else "is down"
+    def gave_up(self) -> bool:
+        return self.status in ("surrendered", "fled")
 
     @property
     def health(self) -> str:

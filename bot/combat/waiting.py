@@ -1,4 +1,4 @@
-"""What the table is waiting for. The play card shows it, and refusals name it."""
+"""This module finds what the table waits for, which the play card shows and refusals name."""
 
 from bot import names
 from bot.combat.prompts import AnyPrompt, Question, Turn, answered_by

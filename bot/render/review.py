@@ -157,7 +157,7 @@ def replacing(name: str, made: Edited, draft: int) -> Card:
     if made.dropped:
         said.append(f"⚠️ **Would be dropped:** {_some(made.dropped)}")
         buttons.insert(0, button("Keep the rest", queries.Pick(draft=draft, choice=1), "primary"))
-    if gone := losses.absent(made.removed, made.sheet):
+    if gone := losses.absent(made.just_replaced, made.sheet):
         said.append(f"**Would be replaced:** {_some(gone)}")
     return Card("\n".join(said), Tone.ASKING, [[*buttons, button("Cancel", queries.Dismiss())]])
 

@@ -1,4 +1,4 @@
-"""The games. A new one is registered by adding it to `GAMES`."""
+"""This package holds the games. To register a new one, add it to `GAMES`."""
 
 from functools import reduce
 from operator import or_

@@ -1,4 +1,4 @@
-"""Making an ability by pickers. The procedure returns a part with `{}` where its name goes."""
+"""An ability can be made by pickers, one decision at a time."""
 
 from collections.abc import Generator
 
@@ -8,23 +8,8 @@ from bot.rulesets.creation import Decision, Procedure, choices
 from bot.rulesets.sheet import SEVERITIES
 from bot.rulesets.statlines import clauses
 
-_AMOUNTS = [
-    "1",
-    "2",
-    "3",
-    "4",
-    "5",
-    "6",
-    "8",
-    "10",
-    "12",
-    "15",
-    "1d4",
-    "1d6",
-    "1d6+1",
-    "2d6",
-    "3d6",
-]
+_NUMBERS = ["1", "2", "3", "4", "5", "6", "8", "10", "12", "15"]
+_DICE = ["1d4", "1d6", "1d6+1", "2d6", "3d6"]
 _ROLLS = [
     Choice("", "All rolls"),
     Choice(" attack", "Attacks"),
@@ -67,7 +52,10 @@ _MOST_RESULTS = 3
 
 
 def steps(rules: Rules, skills: list[str], *, enemy: bool) -> Procedure:
-    """`skills` are those that it may call for: its user's own, or for an enemy's, the target's."""
+    """Ask for an ability's clauses, and return its part with `{}` where the name goes.
+
+    `skills` are those that it may call for: its user's own, or for an enemy's, the target's.
+    """
     results: dict[str, str] = {}
     while len(results) < _MOST_RESULTS:
         barred = {
@@ -83,8 +71,11 @@ def steps(rules: Rules, skills: list[str], *, enemy: bool) -> Procedure:
     said = list(results.values())
 
     if effect := clauses.read("it", ", ".join(said)).effect:
-        lengths = _LENGTHS + [Choice("", "To the end of the scene")] * (not effect.cant_act)
-        lengths += [Choice("next roll", "For the next roll")] * bool(effect.modifiers)
+        lengths = [*_LENGTHS]
+        if not effect.cant_act:
+            lengths.append(Choice("", "To the end of the scene"))
+        if effect.modifiers:
+            lengths.append(Choice("next roll", "For the next roll"))
         if not results.keys() & {"heal", "damage", "cures", "can't act"}:
             lengths.append(Choice("always", "Always", "On its owner, with nothing to use"))
         said += yield Decision("For how long?", lengths)
@@ -94,16 +85,17 @@ def steps(rules: Rules, skills: list[str], *, enemy: bool) -> Procedure:
     said = [*(yield Decision("On whom?", _TARGETS)), *said]
     said += yield Decision("How often?", _COSTS)
     (how,) = yield Decision("What does using it take?", _ways(rules, skills, enemy))
-    said += [] if how == "spell" else [how]
-    return f"{'spell ' * (how == 'spell')}{{}} ({', '.join(filter(None, said))})"
+    if how == "spell":
+        return f"spell {{}} ({', '.join(filter(None, said))})"
+    return f"{{}} ({', '.join(filter(None, [*said, how]))})"
 
 
 def _result(kind: str) -> Generator[Decision, list[str], str]:
     if kind in ("heal", "damage"):
-        (amount,) = yield Decision("How much?", choices(_AMOUNTS))
+        (amount,) = yield Decision("How much?", choices(_NUMBERS + _DICE))
         return f"{kind} {amount}"
     if kind.endswith("a round"):
-        (amount,) = yield Decision("How many HP each round?", choices(_AMOUNTS[:6]))
+        (amount,) = yield Decision("How many HP each round?", choices(_NUMBERS[:6]))
         return f"{amount} {kind}"
     if kind in ("bonus", "penalty"):
         sign, edge = ("+", "helped") if kind == "bonus" else ("-", "hindered")
@@ -119,6 +111,6 @@ def _ways(rules: Rules, skills: list[str], enemy: bool) -> list[Choice]:
     ways = [Choice("", "An action"), Choice("free", "No action", "Once a round")]
     if rules.magic and not enemy:
         ways.append(Choice("spell", "Casting it as a spell", "An action, and a roll with Sorcery"))
-    label = "An action; the target rolls {}" if enemy else "An action, and a roll of {}"
+    label = "An action; the target rolls {skill}" if enemy else "An action, and a roll of {skill}"
     usable = [skill for skill in skills if not set(skill) & set(",;()[]{}")]
-    return (ways + [Choice(f"roll {skill}", label.format(skill)) for skill in usable])[:25]
+    return (ways + [Choice(f"roll {skill}", label.format(skill=skill)) for skill in usable])[:25]

@@ -1,4 +1,4 @@
-"""The built-in enemies and ready-made characters, kept as data files beside each ruleset."""
+"""The built-in enemies and ready-made characters are loaded from data files beside each game."""
 
 import tomllib
 from functools import cache
@@ -9,7 +9,7 @@ from bot.rulesets import RULESETS, AnySheet
 
 
 class Entry(Struct, frozen=True):
-    """A sheet with a name. Players may see the note, so it holds no numbers."""
+    """An entry is a sheet with a name. Players may see the note, so it holds no numbers."""
 
     name: str
     sheet: AnySheet

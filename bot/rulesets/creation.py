@@ -1,4 +1,4 @@
-"""Making a character step by step, by picks or at random.
+"""A character is made step by step, by picks or at random.
 
 A game's procedure is a generator: it yields each `Decision`, is sent the values picked, and returns
 the stat line. A character in the making is only its picks, a letter each, replayed through it.
@@ -13,7 +13,7 @@ from bot.refusal import Choice, Refusal
 
 
 class Decision(NamedTuple):
-    """Pick exactly `picks` of at most 25 choices."""
+    """A decision asks for exactly `picks` of at most 25 choices."""
 
     question: str
     choices: Sequence[Choice]
@@ -26,7 +26,7 @@ Procedure = Generator[Decision, list[str], str]
 
 
 class Progress(NamedTuple):
-    """Either the next `step`, or with none, the finished stat `line`."""
+    """Progress holds the next `step`, or if that is None, the finished stat `line`."""
 
     step: Decision | None
     line: str
@@ -43,7 +43,7 @@ def letter(index: int) -> str:
 
 
 def replay(procedure: Procedure, picks: str) -> Progress:
-    """Where these picks lead. Refuses any that the procedure never offered."""
+    """Return where these picks lead, or refuse any that the procedure never offered."""
     step, done = next(procedure), list[list[str]]()
     while picks:
         offered = {letter(index): choice for index, choice in enumerate(step.choices)}
@@ -60,6 +60,6 @@ def replay(procedure: Procedure, picks: str) -> Progress:
 
 
 def roll(step: Decision, dice: Dice) -> str:
-    """Random picks for one step."""
+    """Return random picks for one step."""
     pool = [n for n, c in enumerate(step.choices) if not step.rolled or c.value in step.rolled]
     return "".join(letter(pool.pop(dice.roll(len(pool)) - 1)) for _ in range(step.picks))

@@ -1,4 +1,4 @@
-"""One edit of a sheet, in any game: a new line, parts added or removed, or a doubt settled."""
+"""An edit gives a sheet a new line, adds or removes parts, or settles a doubt, in any game."""
 
 import zlib
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ ALL_CARRIED = "carried"
 
 
 class Edit(NamedTuple):
-    """Applied in this order. `settle` is the `token` of a doubt's choice."""
+    """An edit's fields are applied in this order. `settle` is the `token` of a doubt's choice."""
 
     stats: str = ""
     remove: str = ""
@@ -35,13 +35,14 @@ class Edited(NamedTuple):
     parts: tuple[tuple[str, str], ...] = ()
     # The old sheet's parts that a new line left out, as opposed to replaced.
     dropped: tuple[str, ...] = ()
-    # What each of the latest edits replaced or removed, newest first, and what this one did.
+    # What each of the latest edits replaced or removed, newest first.
     replaced: tuple[tuple[str, ...], ...] = ()
-    removed: tuple[str, ...] = ()
+    # The one of those that the card offers to put back.
+    just_replaced: tuple[str, ...] = ()
 
 
 def token(*texts: str) -> str:
-    """Short enough for a button's id, and different once what it stands for has changed."""
+    """Return a digest of these texts that is short enough for a button's id."""
     return f"{zlib.crc32(chr(0).join(texts).encode()):x}"
 
 
@@ -56,7 +57,9 @@ def apply(old: AnySheet, edit: Edit, *, enemy: bool) -> Edited:
         return Edited(*rules.amend(old, edit.add, enemy=enemy))
     if edit.add and not (edit.stats or edit.remove):
         edit = edit._replace(add=in_held_names(old, edit.add, enemy=enemy))
-    sheet, parts, left_out, *_ = Edited(old)
+    sheet = old
+    parts: tuple[tuple[str, str], ...] = ()
+    left_out: tuple[str, ...] = ()
     if edit.stats:
         sheet, parts = rules.amend(None, edit.stats, enemy=enemy)
         sheet = replace(sheet, xp=old.xp)
@@ -86,7 +89,7 @@ def apply(old: AnySheet, edit: Edit, *, enemy: bool) -> Edited:
 
 
 def only_carried(sheet: AnySheet) -> list[str]:
-    """The names of the unsure things that for now do nothing."""
+    """Return the names of the unsure things that for now do nothing."""
     return [item.name for item in sheet.items if item.name in sheet.unsure]
 
 
@@ -123,7 +126,7 @@ def _with_nameless(sheet: AnySheet, parts: Sequence[str], enemy: bool) -> AnyShe
 
 
 def missing(sheet: AnySheet, other: AnySheet) -> list[str]:
-    """The parts of a sheet that the other lacks."""
+    """Return the parts of a sheet that the other lacks."""
     rules = RULESETS[sheet.ruleset]
     found = [part.text for part in rules.parts(sheet)]
     for part in rules.parts(other):
@@ -133,7 +136,7 @@ def missing(sheet: AnySheet, other: AnySheet) -> list[str]:
 
 
 def dropped(old: AnySheet, new: AnySheet, line: str, enemy: bool) -> tuple[str, ...]:
-    """The parts of `old` that `line`, which made `new`, left out and did not replace."""
+    """Return the parts of `old` that `line`, which made `new`, left out and did not replace."""
     rules = RULESETS[old.ruleset]
     try:
         kept = rules.parts(rules.amend(old, line, enemy=enemy).sheet)
@@ -145,7 +148,7 @@ def dropped(old: AnySheet, new: AnySheet, line: str, enemy: bool) -> tuple[str, 
 
 
 def _named(text: str, parts: Sequence[SheetPart]) -> list[SheetPart]:
-    """The parts that a list names, each by its name or as it is written."""
+    """Return the parts that a list names, each by its name or as it is written."""
     distinct = list(dict.fromkeys(parts))
 
     def exactly(typed: str) -> list[SheetPart]:
@@ -167,5 +170,6 @@ def _named(text: str, parts: Sequence[SheetPart]) -> list[SheetPart]:
                 choice=lambda part: Choice(part.text, part.text),
             )
         )
-        found += [part] * (found.count(part) < parts.count(part))
+        if found.count(part) < parts.count(part):
+            found.append(part)
     return found

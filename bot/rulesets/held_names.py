@@ -1,4 +1,4 @@
-"""A stack keeps one name: more potions are more of the potion that a sheet has."""
+"""Added things take the name that a sheet has for them: `2 potions` are more of its potion."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""What edits have taken off a sheet, kept so that one press brings it back.
+"""What edits take off a sheet is kept, so that one press brings it back.
 
 A part is dropped when a new line leaves it out, and replaced when an edit removes it or puts
 another in its place.
@@ -18,7 +18,7 @@ _EDITS_KEPT = 10
 
 
 class Holder(Protocol):
-    """A combatant or a bestiary entry."""
+    """A holder is a combatant or a bestiary entry: it has a sheet, and what that has lost."""
 
     @property
     def sheet(self) -> AnySheet: ...
@@ -70,7 +70,7 @@ def edit(held: Holder, change: Edit, *, enemy: bool) -> Edited:
 
 def after(held: Holder, made: Edited, change: Edit, *, enemy: bool) -> Edited:
     """Return `made`, which `change` made of the held sheet, with all that is now lost."""
-    whole, _, unfitting, *_ = edits.restore(held.sheet, held.dropped, enemy=enemy)
+    whole, unfitting = _with_dropped(held, enemy)
     lost = edits.missing(whole, made.sheet)
     dropped = lost if change.stats else [text for text in lost if text in held.dropped]
     for line in filter(None, (change.stats, change.add)) if dropped else ():
@@ -85,7 +85,7 @@ def after(held: Holder, made: Edited, change: Edit, *, enemy: bool) -> Edited:
 
 def overwritten(held: Holder, sheet: AnySheet, *, enemy: bool) -> Edited:
     """Return a sheet that takes the held one's place whole, as an import's does."""
-    whole, _, unfitting, *_ = edits.restore(held.sheet, held.dropped, enemy=enemy)
+    whole, unfitting = _with_dropped(held, enemy)
     made = Edited(sheet, dropped=unfitting)
     return _noting(made, whole, edits.missing(whole, sheet), held.replaced)
 
@@ -94,14 +94,15 @@ def recover(held: Holder, token: str, *, enemy: bool) -> Edited:
     """Carry out the button that has this token."""
     old, rules = held.sheet, RULESETS[held.sheet.ruleset]
     if held.dropped and token == leave_token(held.dropped):
-        return _noting(Edited(old), old, held.dropped, held.replaced)._replace(removed=())
+        return _noting(Edited(old), old, held.dropped, held.replaced)._replace(just_replaced=())
     if held.dropped and token == keep_token(held.dropped):
         made = _restored(old, held.dropped, enemy)
         return _noting(made, old, _displaced(old, made.sheet, enemy), held.replaced)
     parts = next((parts for parts in held.replaced if put_back_token(parts) == token), None)
     if parts is None or not absent(parts, old):
         raise Refusal("The sheet has changed since. Its newest card offers what can be put back.")
-    sheet, _, unfitting, *_ = _restored(old, parts, enemy)
+    restored = _restored(old, parts, enemy)
+    sheet, unfitting = restored.sheet, restored.dropped
     # A name may have become another kind of thing, as a guessed trait becomes a weapon.
     back = _names([text for text in parts if text not in unfitting], old, enemy)
     if others := [p for p in rules.parts(sheet) if p.name in back and p.text not in parts]:
@@ -110,6 +111,12 @@ def recover(held: Holder, token: str, *, enemy: bool) -> Edited:
     earlier = [it for it in (unfitting, *held.replaced) if it and it != parts]
     made = Edited(sheet, dropped=tuple(absent(held.dropped, sheet)))
     return _noting(made, old, edits.missing(old, sheet), earlier)
+
+
+def _with_dropped(held: Holder, enemy: bool) -> tuple[AnySheet, tuple[str, ...]]:
+    """Return the held sheet with its dropped parts put back, and those that no longer fit."""
+    restored = edits.restore(held.sheet, held.dropped, enemy=enemy)
+    return restored.sheet, restored.dropped
 
 
 def _names(texts: Iterable[str], sheet: AnySheet, enemy: bool) -> set[str]:
@@ -144,8 +151,8 @@ def _noting(
     # Namesakes go back together, or one dagger would replace the other.
     named = {part.name for part in parts if part.text in gone}
     together = [part.text for part in parts if part.name in named]
-    removed = (*together, *_less(gone, together))
-    kept = [it for it in dict.fromkeys((removed, *earlier)) if it]
+    newest = (*together, *_less(gone, together))
+    kept = [it for it in dict.fromkeys((newest, *earlier)) if it]
     while len(kept) > _EDITS_KEPT:
         # An old number is forgotten before a thing that is gone altogether.
         changed = (it for it in reversed(kept[1:]) if are_changed(it, made.sheet))
@@ -153,7 +160,7 @@ def _noting(
     # Every step stores these, so older ones get no more room than a stat line.
     while sum(len(text) for it in kept[1:] for text in it) > limits.STAT_LINE:
         kept.pop()
-    return made._replace(replaced=tuple(kept), removed=removed)
+    return made._replace(replaced=tuple(kept), just_replaced=newest)
 
 
 def _less(texts: Iterable[str], others: Iterable[str]) -> list[str]:

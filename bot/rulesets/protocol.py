@@ -1,4 +1,4 @@
-"""The seam between the bot and a game: all that may be asked of a ruleset."""
+"""A game is written against these types, which hold all that the bot may ask of it."""
 
 import keyword
 import re
@@ -40,7 +40,7 @@ _TAKEN = {
 
 
 class Grade(StrEnum):
-    """How well a roll went, best first, in words that both games fit."""
+    """A grade says how well a roll went, in words that fit any game. The best comes first."""
 
     CRITICAL_SUCCESS = "critical success"
     SUCCESS = "success"
@@ -55,30 +55,30 @@ class Grade(StrEnum):
 
     @property
     def failed(self) -> bool:
-        """A stalemate has neither succeeded nor failed."""
+        """Return whether the roll failed. A stalemate has neither succeeded nor failed."""
         return self in (Grade.FAILURE, Grade.CRITICAL_FAILURE)
 
 
 class Roll(Struct, frozen=True, omit_defaults=True):
-    """A settled roll. Its working names nothing from an enemy's stat line."""
+    """A roll holds a settled result. Its working names nothing from an enemy's stat line."""
 
     grade: Grade
     label: str
     working: str
-    # Dealt by an attack, or suffered after a dodge.
+    # The damage that an attack deals, or that is suffered after a dodge.
     damage: int = 0
     # What the enemy's counter deals, if this attack draws one.
     backlash: int = 0
-    # Of a check: how much it achieves, which is what it takes off an obstacle.
+    # How much a check achieves, which is what it takes off an obstacle.
     margin: int = 0
-    # Of a spell: whether a Mishap follows.
+    # Whether a Mishap follows a spell.
     mishap: bool = False
     # The area that an attack sets off if it goes wrong. It rolls no dice.
     backfire: Ability | None = None
 
 
 class Situation(Struct, frozen=True, omit_defaults=True):
-    """What bears on one roll, beyond the sheets."""
+    """A situation holds what bears on one roll, beyond the sheets."""
 
     traits: tuple[Trait, ...] = ()
     modifier: int = 0
@@ -91,7 +91,10 @@ class Situation(Struct, frozen=True, omit_defaults=True):
 
 
 class Threat(NamedTuple):
-    """The public face of an enemy's attack. Where enemies have no Difficulty it is None."""
+    """A threat is what players see of an enemy's attack.
+
+    `difficulty` is None in a game with none.
+    """
 
     difficulty: int | None
     damage: int
@@ -101,21 +104,21 @@ class Threat(NamedTuple):
 
 
 class Reading(NamedTuple, Generic[S_co]):
-    """A stat line's sheet, and each part as it was typed beside how it was read."""
+    """A reading holds a stat line's sheet, and each part as typed beside how it was read."""
 
     sheet: S_co
     parts: tuple[tuple[str, str], ...]
 
 
 class SheetPart(NamedTuple):
-    """One part of a stat line, and the name by which it can be removed."""
+    """This is one part of a written stat line, with the name by which it can be removed."""
 
     name: str
     text: str
 
 
 class Doubt(NamedTuple):
-    """A part whose reading was a guess. Each choice's value is a part to put in its place."""
+    """A doubt asks about a part whose reading was a guess. Each choice's value can replace it."""
 
     name: str
     question: str
@@ -123,7 +126,7 @@ class Doubt(NamedTuple):
 
 
 class Advancement(NamedTuple):
-    """One thing that a character's XP can buy, and their sheet after it."""
+    """An advancement is one thing that XP can buy, with the character's sheet after it."""
 
     label: str
     detail: str
@@ -131,7 +134,7 @@ class Advancement(NamedTuple):
 
 
 class Way(NamedTuple):
-    """One way of casting a spell."""
+    """A way of casting a spell has its own bonus and Difficulty."""
 
     label: str
     bonus: int
@@ -153,20 +156,20 @@ class Fighter(Protocol[S_co]):
 
     @property
     def conditions(self) -> Sequence[Effect]:
-        """Every effect that they hold. Unless the game `plays_effects`, each is a Condition."""
+        """Return every effect held. Unless the game `plays_effects`, each is a Condition."""
 
 
 class Unhurt(NamedTuple, Generic[S_co]):
-    """A `Fighter` who is only a sheet."""
+    """This is a `Fighter` made from a sheet alone."""
 
     sheet: S_co
     conditions: Sequence[Effect] = ()
 
 
 class Magic(Protocol):
-    """A game's way with spells."""
+    """A game that has spells says here how they are cast."""
 
-    # By the value of `/cast defile`.
+    # The ways of casting, by the value of `/cast defile`.
     ways: Mapping[str, Way]
 
     def cast(
@@ -179,7 +182,7 @@ class Magic(Protocol):
         options: Options,
         dice: Dice,
     ) -> Roll:
-        """The roll for a spell, with `skill` if one is given."""
+        """Return the roll for a spell, made with `skill` if one is given."""
 
     def mishap_total(self, roll: Roll, dice: Dice) -> int: ...
 
@@ -204,16 +207,16 @@ class RequiredRules(Protocol[S, W]):
         """Read a stat line, or refuse with the part at fault. An empty one gives a default."""
 
     def write(self, sheet: S) -> str:
-        """The stat line that reads back as this sheet."""
+        """Return the stat line that reads back as this sheet."""
 
     def skills(self, sheet: S) -> Sequence[str]:
-        """What this sheet can make a check with."""
+        """Return the skills with which this sheet can make a check."""
 
     def skill(self, text: str) -> str:
-        """The game's name for a typed skill, or a refusal if it has no such skill."""
+        """Return the game's name for a typed skill, or refuse if it has no such skill."""
 
     def threat(self, attacker: Fighter[S], weapon: W, situation: Situation) -> Threat:
-        """What players are told of an enemy's attack before they answer it."""
+        """Return what players are told of an enemy's attack before they answer it."""
 
     def attack(
         self,
@@ -224,12 +227,12 @@ class RequiredRules(Protocol[S, W]):
         options: Options,
         dice: Dice,
     ) -> Roll:
-        """A character attacks."""
+        """Roll a character's attack."""
 
     def dodge(
         self, target: Fighter[S], threat: Threat, situation: Situation, options: Options, dice: Dice
     ) -> Roll:
-        """A character dodges. It takes nothing from the enemy but what is public."""
+        """Roll a character's dodge, which takes nothing from the enemy but what is public."""
 
     def strike(
         self,
@@ -240,7 +243,7 @@ class RequiredRules(Protocol[S, W]):
         options: Options,
         dice: Dice,
     ) -> Roll:
-        """An enemy's attack that nobody dodges."""
+        """Settle an enemy's attack that nobody dodges, with dice or without."""
 
     def check(
         self,
@@ -251,7 +254,7 @@ class RequiredRules(Protocol[S, W]):
         options: Options,
         dice: Dice,
     ) -> Roll:
-        """A roll of `skill`, which is empty or as `skill()` returned it."""
+        """Roll a check of `skill`, which is empty or as `skill()` returned it."""
 
     def instinct(
         self,
@@ -261,10 +264,10 @@ class RequiredRules(Protocol[S, W]):
         options: Options,
         dice: Dice,
     ) -> Roll:
-        """An Instinct Check."""
+        """Roll an Instinct Check."""
 
     def penalty(self, severity: Severity) -> str:
-        """What a Condition does in this game, in a word or two."""
+        """Say what a Condition of this severity does in this game, in a word or two."""
 
 
 class Ruleset(RequiredRules[S, W], Protocol[S, W]):
@@ -289,11 +292,11 @@ class Ruleset(RequiredRules[S, W], Protocol[S, W]):
 
     @property
     def folder(self) -> Traversable:
-        """Where its `enemies.toml`, `characters.toml` and `topics.toml` are."""
+        """Return the folder that holds `enemies.toml`, `characters.toml` and `topics.toml`."""
         return resources.files("bot.rulesets") / self.name
 
     def parts(self, sheet: S) -> Sequence[SheetPart]:
-        """The stat line, part by part."""
+        """Return the sheet's stat line, part by part."""
         return _cut(self.write(sheet))
 
     def amend(self, sheet: S | None, line: str, *, enemy: bool) -> Reading[S]:
@@ -310,7 +313,7 @@ class Ruleset(RequiredRules[S, W], Protocol[S, W]):
         return self.amend(sheet, line, enemy=enemy)
 
     def without(self, sheet: S, parts: Collection[SheetPart], *, enemy: bool) -> S:
-        """The sheet less some of its `parts`."""
+        """Return the sheet with these of its `parts` taken out."""
         kept = [part.text for part in self.parts(sheet) if part not in parts]
         return self.read("; ".join(kept), enemy=enemy).sheet
 
@@ -320,27 +323,27 @@ class Ruleset(RequiredRules[S, W], Protocol[S, W]):
             raise Refusal("Its sheet holds something that a stat line can't. Export it again.")
 
     def implied(self, name: str, line: str) -> str:
-        """A new enemy's stat line, with whatever its name adds to it."""
+        """Return a new enemy's stat line, with whatever its name adds to it."""
         return line
 
     def doubts(self, sheet: S, *, enemy: bool) -> Sequence[Doubt]:
-        """One for each name in `Sheet.unsure`."""
+        """Return a doubt for each name in `Sheet.unsure`."""
         return ()
 
     def summary(self, sheet: S, *, enemy: bool) -> Sequence[tuple[str, str]]:
-        """How the sheet will play, as labels and plain text."""
+        """Say how the sheet will play, as labels and plain text."""
         return [("Stats", self.write(sheet))]
 
     def creation(self) -> Procedure | None:
-        """The game's way of making a character, newly started, if it has one."""
+        """Start the game's procedure for making a character, or return None if it has none."""
         return None
 
     def abilities(self, sheet: S) -> Sequence[Ability]:
-        """The sheet's own abilities, and those that the game's powers give it."""
+        """Return the sheet's own abilities, and those that the game's powers give it."""
         return sheet.abilities
 
     def advances(self, sheet: S, typed: str) -> Sequence[Advancement]:
-        """All that the sheet's XP can buy now. `typed` may name a new skill of the player's own."""
+        """Return all that the sheet's XP can buy now. `typed` may name a new, home-made skill."""
         return ()
 
     def contest(
@@ -352,7 +355,7 @@ class Ruleset(RequiredRules[S, W], Protocol[S, W]):
         options: Options,
         dice: Dice,
     ) -> Roll:
-        """A check against an enemy or an obstacle."""
+        """Roll a check against an enemy or an obstacle."""
         return self.check(roller, skill, None, situation, options, dice)
 
     def check_grip(self, weapons: Sequence[W], grip: Grip) -> None:
@@ -361,18 +364,18 @@ class Ruleset(RequiredRules[S, W], Protocol[S, W]):
     def wound(
         self, victim: Fighter[S], damage: int, fells: bool, options: Options
     ) -> Severity | None:
-        """The Condition that a character may take in place of this damage, if any."""
+        """Return the Condition that a character may take in place of this damage, if any."""
         return None
 
 
 def _cut(line: str) -> list[SheetPart]:
-    """A line's parts, each named by what comes before its first number."""
+    """Return a line's parts, each named by what comes before its first number."""
     texts = filter(None, (text.strip() for text in line.split(";")))
     return [SheetPart(re.split(r"[\d(+]", text)[0].strip() or text, text) for text in texts]
 
 
 def with_defaults(game: Ruleset[S, W]) -> Ruleset[S, W]:
-    """The game with every optional member, though it may fit `Ruleset` without inheriting it."""
+    """Return the game with every optional member, even if it doesn't inherit `Ruleset`."""
     if Ruleset in type(game).__mro__:
         return game
     own = {name: getattr(game, name) for name in dir(game) if not name.startswith("_")}
@@ -391,7 +394,7 @@ def _missing(game: object) -> list[str]:
 
 
 def registered(game: Ruleset[S, W]) -> Ruleset[S, W]:
-    """The game with its defaults, or a `ValueError` that says why the bot can't play it."""
+    """Return the game with its defaults, or raise a `ValueError` that says why it can't play."""
     if missing := _missing(game):
         raise ValueError(f"The game {type(game).__name__} must define {', '.join(missing)}.")
     rules = with_defaults(game)

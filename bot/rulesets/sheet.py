@@ -1,4 +1,4 @@
-"""What every game's sheets have in common. Each ruleset adds its own stats."""
+"""Every game's sheets have these things in common. Each ruleset adds its own stats."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -22,14 +22,14 @@ SEVERITIES: tuple[Severity, ...] = ("mild", "moderate", "severe")
 
 
 class _Untracked(Struct, frozen=True, gc=False):
-    """A piece of a sheet. It holds only frozen values, so it can't be in a reference cycle.
+    """A piece of a sheet holds only frozen values, so it can't be in a reference cycle.
 
     The garbage collector is told to skip it: to walk a full bestiary would stop every table.
     """
 
 
 class Modifier(_Untracked, frozen=True, omit_defaults=True):
-    """What an effect does to one kind of roll."""
+    """A modifier says what an effect does to one kind of roll."""
 
     bonus: int = 0
     edge: Edge | None = None
@@ -37,12 +37,12 @@ class Modifier(_Untracked, frozen=True, omit_defaults=True):
 
     @property
     def sign(self) -> int:
-        """Positive if it helps the roller."""
+        """Return a number that is positive if it helps the roller, and negative if it hinders."""
         return self.bonus or {"helped": 1, "hindered": -1, None: 0}[self.edge]
 
 
 class Effect(_Untracked, frozen=True, omit_defaults=True):
-    """Something that stays on a combatant. With a `severity` it is a Condition."""
+    """An effect stays on a combatant for a while. With a `severity` it is a Condition."""
 
     name: str
     severity: Severity | None = None
@@ -79,13 +79,15 @@ class Effect(_Untracked, frozen=True, omit_defaults=True):
         return self.next_turn and not self.ticking
 
     def counts(self, use: Use) -> bool:
-        """Whether it bears on a roll of this use."""
-        uses = [modifier.use for modifier in self.modifiers] + [self.applies] * bool(self.severity)
+        """Return whether the effect bears on a roll of this use."""
+        uses = [modifier.use for modifier in self.modifiers]
+        if self.severity:
+            uses.append(self.applies)
         return not self.dormant and (use in uses or "all" in uses)
 
 
 class Amount(_Untracked, frozen=True, omit_defaults=True):
-    """A number, or dice and a number."""
+    """An amount is a number, or dice plus a number."""
 
     plus: int = 0
     dice: int = 0
@@ -105,7 +107,7 @@ class Amount(_Untracked, frozen=True, omit_defaults=True):
 
 
 class Ability(_Untracked, frozen=True, omit_defaults=True):
-    """Something that its owner can use. It is data: `combat/abilities/` carries it out."""
+    """An ability says what using it does. It is data, which `combat/abilities/` carries out."""
 
     name: str
     # None if only the GM knows what it does, and so to whom.
@@ -149,7 +151,7 @@ class Ability(_Untracked, frozen=True, omit_defaults=True):
 
     @property
     def is_story(self) -> bool:
-        """Whether it has no result of its own, so that the GM says what it does."""
+        """Return whether it has no result of its own, so that the GM says what it does."""
         return not (self.heal or self.damage or self.cures or self.effect)
 
 
@@ -162,7 +164,7 @@ class Weapon(_Untracked, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def given_name(self) -> str:
-        """Empty if only its damage was given."""
+        """Return the weapon's name, or "" if it is bare hands or only its damage was given."""
         return "" if self.name in (NAMELESS, "unarmed") else self.name
 
     @property
@@ -171,13 +173,13 @@ class Weapon(_Untracked, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def special(self) -> bool:
-        """Whether attacking with it is using an ability, and not an everyday blow."""
+        """Return whether attacking with it is using an ability, and not an everyday blow."""
         ability = self.ability
         return ability is not None and (ability.is_area or ability.limited or ability.free)
 
 
 class Trait(_Untracked, frozen=True, omit_defaults=True):
-    """A named modifier. One whose use is "picked" counts only when the roller picks it."""
+    """A trait is a named bonus. One whose use is "picked" counts only when the roller picks it."""
 
     name: str
     bonus: int
@@ -186,14 +188,14 @@ class Trait(_Untracked, frozen=True, omit_defaults=True):
     reach: Reach | None = None
 
     def counts(self, use: Use, weapon: Weapon | None = None) -> bool:
-        """Whether it applies unpicked to a roll of this use, made with this weapon."""
+        """Return whether it applies unpicked to a roll of this use, made with this weapon."""
         if self.reach and weapon and weapon.ranged != (self.reach == "ranged"):
             return False
         return self.use in (use, "all")
 
 
 class Item(_Untracked, frozen=True, omit_defaults=True):
-    """Something that is only carried."""
+    """An item is only carried, and does nothing."""
 
     name: str
     count: int = 1
@@ -202,7 +204,7 @@ class Item(_Untracked, frozen=True, omit_defaults=True):
 class Sheet(
     Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True, tag_field="ruleset"
 ):
-    """What a combatant is and has, as opposed to how the fight has left them.
+    """A sheet holds what a combatant is and has, as opposed to how the fight has left them.
 
     The first weapon is in hand; with a dual grip, so is the second. There is always one.
     """
@@ -232,18 +234,18 @@ class Sheet(
 
     @property
     def all_abilities(self) -> list[Ability]:
-        """Its abilities, and those on its weapons."""
+        """Return the sheet's abilities, and those on its weapons."""
         on_weapons = {weapon: weapon.ability for weapon in self.weapons if weapon.ability}
         return [*self.abilities, *on_weapons.values()]
 
     @property
     def everyday_weapons(self) -> list[Weapon]:
-        """Those that are no ability, and so are neither limited nor secret."""
+        """Return the weapons that are no ability, and so are neither limited nor secret."""
         return [weapon for weapon in self.weapons if not weapon.special]
 
     @property
     def trained_unarmed(self) -> bool:
-        """Whether bare hands are worth offering beside the weapons."""
+        """Return whether bare hands are worth offering beside the weapons."""
         return False
 
     @property
@@ -252,12 +254,12 @@ class Sheet(
 
     @property
     def pickable(self) -> tuple[Trait, ...]:
-        """What counts only when the roller picks it."""
+        """Return the traits that count only when the roller picks them."""
         return tuple(trait for trait in self.traits if trait.use == "picked")
 
     @property
     def cushion(self) -> int:
-        """How much damage armor soaks in a scene."""
+        """Return how much damage armor soaks in a scene."""
         return 0
 
     @property
@@ -266,14 +268,14 @@ class Sheet(
 
 
 def in_force(sheet: Sheet, held: Sequence[Effect]) -> Sequence[Effect]:
-    """The effects that a combatant holds, and those of their passive abilities."""
+    """Return the effects that a combatant holds, and those of their passive abilities."""
     if not sheet.abilities:
         return held
     return [*held, *(a.effect for a in sheet.abilities if a.always and a.effect)]
 
 
 def modifiers(sheet: Sheet, held: Sequence[Effect], use: Use) -> Iterator[tuple[Effect, Modifier]]:
-    """Each modifier that bears on a roll of this use, with its effect."""
+    """Yield each modifier that bears on a roll of this use, with its effect."""
     for effect in in_force(sheet, held):
         for modifier in () if effect.dormant else effect.modifiers:
             if modifier.use in (use, "all"):

@@ -1,1 +1,1 @@
-"""Using abilities and casting spells, by hand or by the bot's own choice."""
+"""These rules use abilities and cast spells, at a person's word or by the bot's own choice."""

@@ -1,4 +1,4 @@
-"""Who uses which ability on whom. Every refusal here comes before any die or cost."""
+"""This module settles who uses which ability on whom, and refuses before any die or cost."""
 
 from bot import names
 from bot.combat import lookup
@@ -22,20 +22,22 @@ _NOT_NEEDED = "Nobody needs {ability} just now, so it would be wasted. Keep it."
 
 
 def owned(user: Combatant) -> list[Ability]:
-    """Their abilities, and those of the weapons that are used as one."""
+    """Return a combatant's abilities, with those of their area, limited and free weapons."""
     weapons = [w.ability for w in dict.fromkeys(user.sheet.weapons) if w.special and w.ability]
     return [*RULESETS[user.sheet.ruleset].abilities(user.sheet), *weapons]
 
 
 def usable(table: Table, user: Combatant) -> list[Ability]:
-    """All that they may ask to use: those that they own and that are not passive, and Assist."""
+    """Return all that a combatant may ask to use: their abilities, less the passive, and Assist."""
     found = [ability for ability in owned(user) if not ability.always]
     assists = table.rules.plays_effects and all(ability.name != ASSIST.name for ability in found)
-    return [] if user.sheet.obstacle else found + [ASSIST] * assists
+    if assists:
+        found.append(ASSIST)
+    return [] if user.sheet.obstacle else found
 
 
 def on_offer(table: Table, user: Combatant) -> list[Choice]:
-    """Return a picker of what they could use now, a power whose trigger is met first."""
+    """Return a choice for each ability that is usable now, with triggered powers first."""
     return _choices(user, [it for it in usable(table, user) if not cannot_use(table, user, it)])
 
 
@@ -45,7 +47,7 @@ def can_use_any(table: Table, user: Combatant) -> bool:
 
 
 def can_use_own(table: Table, user: Combatant) -> bool:
-    """Return whether they could use anything but Assist now."""
+    """Return whether a combatant could use anything but Assist now."""
     return not user.sheet.obstacle and any(not cannot_use(table, user, it) for it in owned(user))
 
 
@@ -56,8 +58,8 @@ def able_enemies(table: Table) -> list[Combatant]:
 
 def cannot_use(table: Table, user: Combatant, ability: Ability) -> str | None:
     """Say why this ability would be refused now whatever its target, if it would."""
-    if not user.standing:
-        return f"{user.name} {user.why_out}, and can't use anything."
+    if cause := out_of_action(user):
+        return cause
     if weapon := _weapon_with(user, ability):
         if user.is_enemy:
             return enemy_attacks.cannot_swing(table, user, weapon)
@@ -74,6 +76,13 @@ def cannot_use(table: Table, user: Combatant, ability: Ability) -> str | None:
     if table.prompt(Lobby) and any(target.is_enemy for target in reached):
         return "The fight hasn't begun."
     return fawning(user, ability, reached)
+
+
+def out_of_action(user: Combatant) -> str | None:
+    """Say why someone who is not standing can't use anything. For anyone else, return None."""
+    if user.gave_up:
+        return f"{user.name} has {user.status}, and can't use anything."
+    return None if user.standing else f"{user.name} is down, and can't use anything."
 
 
 def out_of_turn(table: Table, user: Combatant, ability: Ability) -> str | None:
@@ -107,12 +116,15 @@ def _choice(user: Combatant, ability: Ability) -> Choice:
     does = (
         ability.text or clauses.write(clauses.without_limits(ability)) or "the GM says what it does"
     )
-    detail = " · ".join(filter(None, [uses.left(user, ability), "spell" * ability.spell, does]))
-    return Choice(lookup.token(ability), ability.name, detail)
+    facts = [uses.left(user, ability), "spell" if ability.spell else "", does]
+    return Choice(lookup.token(ability), ability.name, " · ".join(filter(None, facts)))
 
 
 def user(ctx: ActionContext, action: UseAbility) -> Combatant:
-    """In the GM's turn, the GM means an enemy, unless only a character has that ability."""
+    """Return who uses the ability. In the GM's turn, a GM who names nobody means an enemy.
+
+    Outside it, they mean an enemy only if no character has the ability.
+    """
     table = ctx.table
 
     def has_it(combatant: Combatant) -> bool:
@@ -170,6 +182,7 @@ def _named(table: Table, user: Combatant, action: UseAbility, extras: bool) -> A
 
 
 def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) -> list[Combatant]:
+    """Return those on whom an ability is used. Ask if several fit, and refuse if none does."""
     if ability.is_area or ability.targets == "self":
         found = _all_reached(ctx.table, user, ability)
         if text and any(named not in found for named in lookup.several(ctx, text)):
@@ -226,7 +239,7 @@ def _with_health(target: Combatant) -> Choice:
 
 
 def _unfit(user: Combatant, ability: Ability, target: Combatant, *, gm: bool) -> str | None:
-    """Why this ability can't be used on this target, if it can't."""
+    """Say why this ability can't be used on this target, if it can't."""
     same_side = target.is_enemy == user.is_enemy
     if ability.targets and same_side != (ability.targets == "ally"):
         return f"{ability.name} is for an {ability.targets}, which {target.name} isn't. Pick one."
@@ -258,12 +271,16 @@ def _wasted(user: Combatant, ability: Ability, target: Combatant, gm: bool) -> s
     hurt = ability.heal and (target.hp < target.sheet.max_hp or target.spare_wounds)
     if hurt or effects.curable(target, ability):
         return None
-    lack = "is unhurt" if ability.heal else "has nothing that it cures"
-    return f"{target.name} {lack}, so {ability.name} would be wasted. Pick another target."
+    if ability.heal:
+        return f"{target.name} is unhurt, so {ability.name} would be wasted. Pick another target."
+    return (
+        f"{target.name} has nothing that it cures, so {ability.name} would be wasted. "
+        "Pick another target."
+    )
 
 
 def cure(ability: Ability, targets: list[Combatant], text: str) -> str:
-    """The name of the effect that is taken off, or `HEAL_INSTEAD`, or nothing."""
+    """Return the name of the effect to cure, `HEAL_INSTEAD`, or "". Ask if there is a choice."""
     held = dict.fromkeys(e.name for target in targets for e in effects.curable(target, ability))
     choices = [Choice(name, f"Cure {name}") for name in held]
     if ability.or_cures and targets[0].hp < targets[0].sheet.max_hp:

@@ -1,4 +1,4 @@
-"""All attack, pressed or by itself: every enemy in sight does what `tactics` says."""
+"""Under All attack or `enemy_turn:auto`, every enemy in sight does what `tactics` says."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -36,7 +36,10 @@ def too_many_attacks(table: Table) -> str | None:
 
 
 def _most_attacks(table: Table) -> int:
-    """Return the most targets that All attack could reach, counting each every time."""
+    """Return an upper bound on the attacks that `_act` could make for all the enemies.
+
+    It counts each target each time. It plays nothing, because every view of the GM's turn asks.
+    """
     party, foes = len(_present(table)), len(table.foes)
     areas = {"all enemies": party, "all allies": foes, "everyone": party + foes}
 
@@ -70,13 +73,13 @@ def play_alone(ctx: ActionContext) -> bool:
 
 
 def waits_for_people(table: Table) -> bool:
-    """Or a table that everyone has left would play on to a wipe."""
+    """Return whether nobody is playing, so that the enemies must not play on to a wipe."""
     deserted = table.fight is not None and table.fight.unattended and not table.attended
     return deserted or not _present(table)
 
 
 def players_may_pass(table: Table, prompt: AnyPrompt) -> bool:
-    """Whether a player may move play past this prompt, as the GM need not be at the buttons."""
+    """Return whether a player may move play past a prompt that waits for the GM."""
     if not table.enemies_act_alone:
         return False
     if isinstance(prompt, GmTurn):

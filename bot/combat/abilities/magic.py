@@ -1,4 +1,4 @@
-"""Casting a spell, the Mishap that may follow, and the GM's say in both."""
+"""A character casts a spell, a Mishap may follow, and the GM has a say in both."""
 
 from functools import partial
 from typing import NamedTuple
@@ -28,7 +28,7 @@ _OUTCOMES = [Choice("damage", "Damage"), Choice("heal", "Heal")]
 
 
 class Casting(NamedTuple):
-    """A spell that is ready to be rolled."""
+    """A casting holds a spell and all that is needed to roll it."""
 
     magic: Magic
     spell: Ability
@@ -44,7 +44,11 @@ class Casting(NamedTuple):
 def prepare(
     ctx: ActionContext, caster: Combatant, spell: Ability, action: UseAbility, situation: Situation
 ) -> Casting | None:
-    """None if there is nothing to cast: an enemy uses a spell like any other ability."""
+    """Return the terms of a spell's roll, asking for the way if need be.
+
+    Return None if there is no roll to cast it: it is no spell, the game has no magic, or an enemy
+    uses it.
+    """
     table, magic = ctx.table, ctx.table.rules.magic
     if not spell.spell or caster.is_enemy or magic is None:
         return None
@@ -82,6 +86,7 @@ def cast(
     *,
     extra: bool,
 ) -> None:
+    """Roll a spell that is paid for, and apply its result and any Mishap, or ask the GM to."""
     magic, spell = casting.magic, casting.spell
     roll = casting.roll(ctx.table, caster, ctx.dice)
     aimed, way = tuple(target.who for target in targets), magic.ways[casting.way]
@@ -110,6 +115,7 @@ def cast(
 
 
 def rule(ctx: ActionContext, action: RuleSpell) -> None:
+    """Apply what the GM says a successful spell does, asking for whatever they left out."""
     prompt = ctx.answering(SpellOutcome)
     if action.outcome == "story":
         return leave_to_story(ctx, prompt)
@@ -184,6 +190,7 @@ def is_for_one(ability: Ability) -> bool:
 
 
 def catch(ctx: ActionContext, action: CatchInMishap) -> None:
+    """Apply a Mishap to those whom the GM says it catches. With no target, end the Mishap."""
     prompt = ctx.answering(MishapCaught)
     caster = ctx.table[prompt.who]
     if not action.target:

@@ -1,4 +1,4 @@
-"""What a combatant does when the bot chooses for them: under All attack, and in simulations."""
+"""The bot chooses what a combatant does, under All attack and in simulations."""
 
 from typing import NamedTuple
 
@@ -22,7 +22,10 @@ class Plan(NamedTuple):
 
 
 def plan(table: Table, user: Combatant, foe: Combatant, *, free: bool) -> Plan | None:
-    """The free ability, or the one in place of attacking `foe`, that POLICY calls for, if any."""
+    """Return the ability that `POLICY` calls for, if any, with its targets.
+
+    With `free` it is a free ability, and otherwise one to use in place of attacking `foe`.
+    """
     if not (user.standing and user.composed and (free or user.untouched)):
         return None
     ready = [
@@ -65,7 +68,7 @@ def _lacks(target: Combatant, ability: Ability) -> bool:
 
 
 def special_weapon(table: Table, user: Combatant, *, free: bool) -> Weapon | None:
-    """An area or limited weapon of theirs that is ready."""
+    """Return an area, limited or free weapon that is ready, is in reach and matches `free`."""
     for weapon in user.sheet.weapons if user.standing and not user.held_by else ():
         if not (ability := weapon.ability) or not weapon.special or ability.free != free:
             continue

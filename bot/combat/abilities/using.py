@@ -1,4 +1,4 @@
-"""Using an ability: whose action it costs, its test, and its result on each target."""
+"""To use an ability is to pay for it, roll its check, and apply it to each target."""
 
 from msgspec.structs import replace
 
@@ -28,9 +28,10 @@ from bot.rulesets.sheet import Ability, Weapon
 
 
 def use(ctx: ActionContext, action: UseAbility) -> None:
+    """Carry out `/use` or `/cast`. Every refusal comes before any die or cost."""
     table, user = ctx.table, choosing.user(ctx, action)
-    if not user.standing:
-        raise Refusal(f"{user.name} {user.why_out}, and can't use anything. See /combat status.")
+    if cause := choosing.out_of_action(user):
+        raise Refusal(f"{cause} See /combat status.")
     ability = choosing.ability(table, user, action, extras=ctx.gives_extras)
     if isinstance(ability, Weapon):
         attack = Attack(actor=user.id, weapon=lookup.token(ability), target=action.target)
@@ -91,7 +92,7 @@ def perform(
     *,
     extra: bool = False,
 ) -> None:
-    """Carry out an ability that is paid for."""
+    """Carry out an ability that is paid for. An enemy's harmful one waits for each answer."""
     seen = tuple(target.who for target in targets if not target.hidden)
     ctx.emit(Used(user.who, ability.name, seen, ability.text, extra))
     if ability.roll and not user.is_enemy:

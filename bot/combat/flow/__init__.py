@@ -1,1 +1,1 @@
-"""What happens by itself: turns and rounds moving on, standing answers and defaults."""
+"""These rules run by themselves: turns and rounds move on, and questions get their defaults."""

@@ -1,4 +1,4 @@
-"""What follows by itself after an action: standing answers, defaults, and the turn moving on."""
+"""After each action, standing answers and defaults are given, and the turn moves on."""
 
 from typing import assert_never
 
@@ -88,7 +88,7 @@ def _pass_for_the_absent(ctx: ActionContext) -> bool:
 
 
 def _absent(ctx: ActionContext, question: p.AnyQuestion) -> bool:
-    """Whether whoever should answer is away, or has let a deadline pass."""
+    """Return whether whoever should answer is away, or has let a deadline pass."""
     table = ctx.table
     if p.answered_by(question) == "the GM":
         return all(gm in table.silent for gm in table.gms)

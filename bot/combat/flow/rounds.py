@@ -1,4 +1,4 @@
-"""How turns and rounds begin and end.
+"""These rules begin and end turns and rounds.
 
 There is no index into the seats. Each character knows whether their turn is done, and the next
 turn is the first seat's that isn't. So nobody's coming or going can skip or repeat a turn.
@@ -17,13 +17,13 @@ from bot.combat.table import Combatant, Fight, Table
 
 
 def _turn_begins(ctx: ActionContext, combatant: Combatant) -> None:
-    """All that happens to a character or an enemy as their turn begins."""
+    """Do all that happens to a character or an enemy as their turn begins."""
     conditions.start_ticking(combatant)
     uses.turn_begins(combatant)
 
 
 def _turn_ends(ctx: ActionContext, combatant: Combatant) -> None:
-    """All that happens as it ends. It may call any chapter: none of them imports this module."""
+    """Do all that happens to a character or an enemy as their turn ends."""
     if combatant.standing and combatant.untouched and (held_by := combatant.held_by):
         ctx.emit(TurnLost(combatant.who, held_by.name), secret=combatant.hidden)
     effects.each_round(ctx, combatant)
@@ -58,7 +58,7 @@ def _advance_gm(ctx: ActionContext, fight: Fight) -> bool:
 
 
 def _waits_for_the_gm(ctx: ActionContext, fight: Fight) -> bool:
-    """Whether a GM's turn in which no enemy could act stays open all the same.
+    """Return whether a GM's turn in which no enemy could act stays open all the same.
 
     It does once a whole round has passed with nobody asked anything, or rounds would pass for ever.
     """
@@ -101,7 +101,7 @@ def _advance_players(ctx: ActionContext, fight: Fight) -> bool:
 
 
 def _restart_clock(table: Table, pc: Combatant) -> None:
-    """A player who has answered anything this round gets the whole timer for their turn."""
+    """Give the whole timer for their turn to a player who has answered anything this round."""
     if pc.owner in table.answered:
         table.answered.remove(pc.owner)
         table.silent = [user for user in table.silent if user != pc.owner]

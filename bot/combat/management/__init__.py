@@ -1,1 +1,1 @@
-"""Running a table: its fights, characters, enemies, GMs, timer and undo."""
+"""These rules run a table: its fights, characters, enemies, GMs, timer and undo."""

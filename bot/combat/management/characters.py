@@ -1,4 +1,4 @@
-"""Characters coming and going: creating, importing, editing, seating and moving them."""
+"""These rules create, import, edit, seat and move characters."""
 
 from collections.abc import Sequence
 
@@ -40,7 +40,7 @@ from bot.rulesets.edits import Edited
 
 
 class NoCharacter(Unclear):
-    """The choices are ready-made characters. The person may rather make their own."""
+    """The caller has no character. They may pick a ready-made one, or make their own."""
 
 
 def create(ctx: ActionContext, action: CreateCharacter) -> None:
@@ -54,7 +54,7 @@ def create(ctx: ActionContext, action: CreateCharacter) -> None:
 
 
 def _set_game(table: Table, ruleset: str) -> None:
-    """With nobody else here yet, the first character sets the game."""
+    """Let the first character set the game, if nobody else is at the table yet."""
     if not (table.gms or table.characters or table.fight):
         table.switch_game(ruleset)
 
@@ -202,9 +202,11 @@ def delete(ctx: ActionContext, action: DeleteCharacter) -> None:
     if pc.owner != ctx.caller.user:
         raise Refusal(f"Only {pc.name}'s player can delete them. /combat remove benches them.")
     if not action.confirmed:
-        kept = "a copy of the sheet, but not the portrait" if pc.portrait else "a copy"
-        question = f"Delete {pc.name}? /character export keeps {kept}."
-        raise Unconfirmed(question, "Delete", character=pc.id)
+        if pc.portrait:
+            advice = "/character export keeps a copy of the sheet, but not the portrait."
+        else:
+            advice = "/character export keeps a copy."
+        raise Unconfirmed(f"Delete {pc.name}? {advice}", "Delete", character=pc.id)
     _bench(ctx, pc)
     _require_no_cup(pc)
     ctx.note("deleted", pc)
@@ -319,7 +321,7 @@ def _unseat(ctx: ActionContext, pc: Combatant) -> None:
 
 
 def _bench(ctx: ActionContext, pc: Combatant) -> None:
-    """Wounds already rolled are settled by their default. Other prompts are dropped."""
+    """Unseat a character. Their open wounds get the default, and other questions are dropped."""
     while wound := ctx.table.prompt(Wound, pc):
         harm.settle_wound(ctx, wound)
     ctx.drop(Question, pc)

@@ -1,4 +1,4 @@
-"""`/condition`: giving and removing effects by hand."""
+"""`/condition` gives and removes effects by hand."""
 
 import re
 from contextlib import suppress
@@ -61,8 +61,11 @@ def _effect(ctx: ActionContext, action: AddCondition) -> Effect:
         name = plain[1]
     if (found := _BONUS.fullmatch(name)) and bonus in (0, int(found[2])):
         name, bonus = names.clean(found[1], "A Condition's name"), int(found[2])
-    modifiers = [Modifier(limits.within("The modifier", bonus), use=action.applies)] * bool(bonus)
-    modifiers += [Modifier(edge=action.edge, use=action.applies)] * bool(action.edge)
+    modifiers = []
+    if bonus:
+        modifiers.append(Modifier(limits.within("The modifier", bonus), use=action.applies))
+    if action.edge:
+        modifiers.append(Modifier(edge=action.edge, use=action.applies))
     per_round = limits.within("HP a round", action.per_round)
     rounds = None if action.rounds is None else limits.within("Rounds", action.rounds, 1)
     if per_round > 0 and _SOUNDS_HARMFUL.search(name):
@@ -92,7 +95,7 @@ def _effect(ctx: ActionContext, action: AddCondition) -> Effect:
 
 
 def _as_printed(typed: str, rules: Rules) -> tuple[str, Severity | None]:
-    """The name and severity in "Severe Limp", "Limp, severe", "Limp (Severe)" or "Limp -5".
+    """Return the name and severity in "Severe Limp", "Limp, severe", "Limp (Severe)" or "Limp -5".
 
     Brackets outrank a word outside them, which then belongs to the name: "Severe Weather (Mild)".
     """
@@ -132,7 +135,7 @@ def _no_such_severity(rules: Rules) -> Refusal:
 
 
 class _Held(NamedTuple):
-    """A Condition, or with none, a behavior."""
+    """This is something that can be removed: a Condition, or if that is None, a behavior."""
 
     name: str
     condition: Effect | None = None
@@ -150,8 +153,10 @@ def remove(ctx: ActionContext, action: RemoveCondition) -> None:
         {names.spelling(h.name): h for holder in holders for h in _held(holder)}.values()
     )
     if not on_offer:
-        verb, whom = "have" if len(holders) > 1 else "has", mobs.listed(h.name for h in holders)
-        raise Refusal(f"{whom} {verb} no Condition. /combat status shows who does.")
+        whom = mobs.listed(holder.name for holder in holders)
+        if len(holders) > 1:
+            raise Refusal(f"{whom} have no Condition. /combat status shows who does.")
+        raise Refusal(f"{whom} has no Condition. /combat status shows who does.")
     if not action.name and len(on_offer) > 1:
         raise Unclear("Remove which?", "name", map(names.by_name, on_offer))
     name = action.name or on_offer[0].name

@@ -1,4 +1,4 @@
-"""Bringing enemies on, changing them, hiding and revealing them."""
+"""These rules add, change, hide and reveal enemies."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,7 +20,7 @@ from bot.rulesets.protocol import Range
 
 
 def known(table: Table, bestiary: Sequence[catalog.Entry]) -> list[catalog.Entry]:
-    """The enemies to choose from. The GM's own come first, and hide built-in namesakes."""
+    """Return the enemies to choose from. The GM's own come first, and hide built-in namesakes."""
     own = [entry for entry in bestiary if entry.sheet.ruleset == table.ruleset]
     taken = {names.spelling(entry.name) for entry in own if not entry.encounter}
     return own + [e for e in catalog.enemies(table.ruleset) if names.spelling(e.name) not in taken]
@@ -58,7 +58,7 @@ def _add_typed(ctx: ActionContext, action: AddEnemy, entries: list[catalog.Entry
 
 
 def _one_or_a_list(text: str, entries: list[catalog.Entry], count: int) -> list[Group]:
-    """One name gets a picker if it is unclear. Failing that, it may be `3 goblins, ork`."""
+    """Read `text` as one enemy, with a picker if it is unclear, or else as `3 goblins, ork`."""
     try:
         found = enemy_lists.find_enemy(text, entries, field="name")
     except Refusal:
@@ -112,7 +112,7 @@ def add_copies(
 
 
 def require_room(table: Table, count: int) -> None:
-    """It counts only those in sight, or a player's refusal would tell of the hidden."""
+    """Refuse if so many more won't fit. The hidden don't count, or it would betray them."""
     if sum(c.seated for c in table.in_sight) + count > limits.COMBATANTS:
         raise Refusal(
             f"A fight holds at most {limits.COMBATANTS} combatants. "
@@ -159,7 +159,7 @@ def edit_enemy(ctx: ActionContext, action: EditEnemy) -> None:
 
 
 def _to_edit(ctx: ActionContext, action: EditEnemy) -> list[Combatant]:
-    """Several can give up, hide or appear at once. A name or a stat line is for one."""
+    """Return the enemies that an edit is for. A new name or stat line is for only one."""
     if not action.target or action.name or action.changes_sheet:
         return [enemy(ctx, action.target)]
 
@@ -235,8 +235,9 @@ def set_range(ctx: ActionContext, action: SetRange) -> None:
     targets = lookup.several(ctx, action.target) if action.target else [enemy(ctx, "")]
     if action.range is None:
         choices = [Choice("near", "Near"), Choice("far", "Far"), Choice("none", "Unmarked")]
-        verb, whom = "are" if len(targets) > 1 else "is", mobs.listed(t.name for t in targets)
-        raise Unclear(f"How far off {verb} {whom}?", "range", choices)
+        whom = mobs.listed(target.name for target in targets)
+        question = f"How far off are {whom}?" if len(targets) > 1 else f"How far off is {whom}?"
+        raise Unclear(question, "range", choices)
     for target in targets:
         if not target.is_enemy:
             raise Refusal(f"{target.name} is a character. Range is marked on enemies; name one.")

@@ -1,4 +1,4 @@
-"""Reads a list of enemies as a GM would say it: `2 wolves and an ork`."""
+"""This module reads a list of enemies as a GM would say it: `2 wolves and an ork`."""
 
 import re
 from collections import Counter
@@ -28,7 +28,7 @@ class Group(NamedTuple):
 
 
 def read_groups(text: str, entries: Sequence[Entry]) -> list[Group]:
-    """The enemies that `text` lists, in order, with saved encounters spelt out."""
+    """Return the enemies that `text` lists, in order, with saved encounters spelt out."""
     if len(text) > limits.STAT_LINE:
         raise Refusal(f"A list of enemies can have at most {limits.STAT_LINE:,} characters.")
     known = _index(entries)
@@ -45,7 +45,7 @@ def read_groups(text: str, entries: Sequence[Entry]) -> list[Group]:
 
 
 def expanded(group: Group, entries: Sequence[Entry]) -> list[Group]:
-    """The group itself, or the enemies of the encounter that it names. Encounters don't nest."""
+    """Return the group itself, or the enemies of the encounter that it names. These don't nest."""
     if not group.entry.encounter:
         return [group]
     try:
@@ -56,23 +56,26 @@ def expanded(group: Group, entries: Sequence[Entry]) -> list[Group]:
 
 
 def write_groups(groups: Iterable[Group]) -> str:
-    return ", ".join(f"{g.number} {'hidden ' * g.hidden}{g.entry.name}" for g in groups)
+    return ", ".join(
+        f"{number} hidden {entry.name}" if hidden else f"{number} {entry.name}"
+        for entry, number, hidden in groups
+    )
 
 
 def read_list(text: str, entries: Sequence[Entry]) -> list[tuple[Entry, int]]:
-    """As `read_groups`, for a caller to whom it is all one who is hidden."""
+    """Return each enemy that `text` lists with its count, whether or not it is hidden."""
     return [(group.entry, group.number) for group in read_groups(text, entries)]
 
 
 def find_enemy(text: str, entries: Sequence[Entry], *, field: str = "") -> Entry:
-    """The enemy that `text` names, in the singular or the plural."""
+    """Return the enemy that `text` names, in the singular or the plural."""
     if entry := _named(text, _index(entries)):
         return entry
     return names.find(_whole_words(text, entries), entries, what="enemy", field=field)
 
 
 def name_and_count(text: str, count: int) -> tuple[str, int]:
-    """Of a new enemy's name. "3 cultists" may hold a count, so it is asked about."""
+    """Return a new enemy's name and count. Ask if the name may hold one, as "3 cultists" does."""
     if answer := re.fullmatch(r"(\d{1,3}) × (.+)", text):
         return answer[2], limits.within("The count", int(answer[1]), 1, limits.COMBATANTS)
     for name, number in counted(names.one_line(text[:_LONGEST])):
@@ -108,7 +111,10 @@ def _phrases(text: str, known: _Index) -> Iterator[str]:
 
 
 def _exactly(phrase: str, known: _Index) -> tuple[Entry, int] | None:
-    """The whole phrase is tried first, since "3 Headed Dog" may be a name."""
+    """Return the enemy and count that a phrase names exactly, if any.
+
+    The whole phrase is tried first, since "3 Headed Dog" may be a name.
+    """
     for name, count in [(phrase, 1), *counted(phrase)]:
         if entry := _named(name, known):
             return entry, count
@@ -143,7 +149,7 @@ def _named(text: str, known: _Index) -> Entry | None:
 
 
 def _whole_words(text: str, entries: Sequence[Entry]) -> str:
-    """The form of `text` that is whole words of a name, if any.
+    """Return the form of `text` that is whole words of a name, or else the best for suggestions.
 
     So "trolls" finds Troll Nemesis, but "bees" is no Bear and "giants" no Giant Spider.
     """

@@ -1,4 +1,4 @@
-"""A fight from its opening to its recap, and the end of a scene."""
+"""These rules open, begin, move on and end a fight, and end a scene."""
 
 from collections import Counter
 
@@ -100,9 +100,10 @@ def cannot_begin(table: Table) -> str | None:
     """Say why the fight can't begin, if it can't. It counts hidden enemies, so it is the GM's."""
     if table.fight is None or table.fight.phase != "lobby":
         return "The fight has already begun. /combat status shows whose turn it is."
+    if not table.party:
+        return "No character is seated and standing. Players press Join first."
     if not any(pc.standing for pc in table.party):
-        step = "Check their vitals and heal them" if table.party else "Players press Join"
-        return f"No character is seated and standing. {step} first."
+        return "No character is seated and standing. Check their vitals and heal them first."
     if not any(enemy.standing for enemy in table.enemies):
         return "There is nothing to fight yet. Press Add enemy, or use /combat add."
     return None

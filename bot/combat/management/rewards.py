@@ -1,4 +1,4 @@
-"""What characters gain: XP, the advances that it buys, and loot."""
+"""Characters gain XP, the advances that it buys, and loot."""
 
 from msgspec.structs import replace
 
@@ -7,7 +7,7 @@ from bot.combat import lookup
 from bot.combat.actions import Advance, Award, Give
 from bot.combat.context import ActionContext
 from bot.combat.events import Advanced, Received, XpAwarded
-from bot.combat.management import sheets, stacks
+from bot.combat.management import sheets, supplies
 from bot.combat.table import Combatant
 from bot.combat.types import Status
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
@@ -30,7 +30,7 @@ def _characters(ctx: ActionContext, text: str, *but: Status) -> list[Combatant]:
 
 
 def _can_advance(pc: Combatant) -> str:
-    """Their id if they can, for the card's button."""
+    """Return a character's id for the Advance button, or "" if their XP buys nothing."""
     return pc.id if RULESETS[pc.sheet.ruleset].advances(pc.sheet, "") else ""
 
 
@@ -60,10 +60,13 @@ def advance(ctx: ActionContext, action: Advance) -> None:
     if chosen is None:
         near = [it for it in offered if names.key(typed) in names.key(f"{it.label} {it.detail}")]
         choices = (Choice(it.label, it.label, it.detail) for it in near or offered)
-        barred = (
-            "" if near else f", which can't buy {names.quoted(typed)} yet (see /rules advancing)"
-        )
-        question = f"{pc.name} has {pc.sheet.xp} XP{barred}. What do they gain?"
+        if near:
+            question = f"{pc.name} has {pc.sheet.xp} XP. What do they gain?"
+        else:
+            question = (
+                f"{pc.name} has {pc.sheet.xp} XP, which can't buy {names.quoted(typed)} yet "
+                "(see /rules advancing). What do they gain?"
+            )
         raise Unclear(question, "choice", choices)
     guesses = {*chosen.sheet.unsure} - {*pc.sheet.unsure}
     sheets.change_sheet(pc, chosen.sheet)
@@ -84,14 +87,14 @@ def give(ctx: ActionContext, action: Give) -> None:
             raise Refusal("That gives nothing. Name an item, as in Healing potion (heal 5).")
         if line != action.item:
             parts = rules.amend(None, action.item, enemy=False).parts
-        if twins := stacks.twins(pc.sheet, given):
+        if twins := supplies.twins(pc.sheet, given):
             new = rules.amend(pc.sheet, "\n".join([*twins, line]), enemy=False).sheet
-        if (lost := stacks.replaced(pc, new)) and not action.confirmed:
+        if (lost := supplies.replaced(pc, new)) and not action.confirmed:
             raise Unconfirmed(
                 f"That replaces {pc.name}'s {'; '.join(lost)}. To keep both, give another name.",
                 "Replace",
             )
-        sheets.take(pc, stacks.gained(pc, Edited(new), line, given, lost))
+        sheets.take(pc, supplies.restock(pc, Edited(new), line, given, lost))
         if pc in receivers[:_MOST_ASKED]:
             sheets.ask_about(ctx, pc, given.unsure)
         ctx.emit(Received(pc.who, "; ".join(typed for typed, _ in parts)))

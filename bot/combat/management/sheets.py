@@ -1,4 +1,4 @@
-"""Names and stat lines on their way onto a combatant."""
+"""These rules check a name or a stat line, and put it on a combatant."""
 
 from collections.abc import Collection
 
@@ -9,7 +9,7 @@ from bot.combat import lookup
 from bot.combat.actions import SheetEdit
 from bot.combat.context import ActionContext
 from bot.combat.events import SheetRead
-from bot.combat.management import stacks
+from bot.combat.management import supplies
 from bot.combat.table import Combatant
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS, AnySheet, edits, losses
@@ -26,7 +26,10 @@ def name(text: str) -> str:
 def free_name(
     ctx: ActionContext, text: str, renamed: Combatant | None = None, ruleset: str = ""
 ) -> str:
-    """A name that nobody in sight of that game has. Refusing a hidden enemy's would betray it."""
+    """Return a cleaned name, or refuse one that someone in sight of that game has.
+
+    A hidden enemy's name is allowed, because refusing it would betray the enemy.
+    """
     wanted, ruleset = name(text), ruleset or (renamed.sheet if renamed else ctx.table).ruleset
     for other in ctx.table.in_sight:
         namesake = other is not renamed and names.spelling(other.name) == names.spelling(wanted)
@@ -45,7 +48,7 @@ def read(ctx: ActionContext, whose: str, line: str, *, enemy: bool, ruleset: str
 
 def report(whose: str, made: Edited, *, enemy: bool, combatant: str = "") -> SheetRead:
     sheet = made.sheet
-    lost = made.dropped, made.removed, made.replaced
+    lost = made.dropped, made.just_replaced, made.replaced
     return SheetRead(whose, made.parts, "", sheet.max_hp, sheet, enemy, combatant, *lost)
 
 
@@ -63,7 +66,10 @@ def ask_about(ctx: ActionContext, pc: Combatant, guesses: Collection[str]) -> No
 
 
 def edited(ctx: ActionContext, combatant: Combatant, action: SheetEdit) -> Edited:
-    """Return what an edit makes of a combatant's sheet, and show it to the caller."""
+    """Return what an edit makes of a combatant's sheet, and show it to the caller.
+
+    An ability built by pickers restocks its namesake, which resets the combatant's spent uses.
+    """
     enemy = combatant.is_enemy
     edit = edits.Edit(action.stats, action.remove, action.add, action.settle, action.built)
     if action.keep:
@@ -71,8 +77,8 @@ def edited(ctx: ActionContext, combatant: Combatant, action: SheetEdit) -> Edite
     elif action.built and action.add:
         given = RULESETS[combatant.sheet.ruleset].amend(None, action.add, enemy=enemy).sheet
         made = edits.apply(combatant.sheet, edit, enemy=enemy)
-        lost = stacks.replaced(combatant, made.sheet)
-        made = stacks.gained(combatant, made, action.add, given, lost)
+        lost = supplies.replaced(combatant, made.sheet)
+        made = supplies.restock(combatant, made, action.add, given, lost)
     else:
         made = losses.edit(combatant, edit, enemy=enemy)
     show(ctx, combatant, made)

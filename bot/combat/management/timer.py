@@ -1,4 +1,4 @@
-"""The timer: one clock for each awaited person, however many prompts wait on them.
+"""The timer keeps one clock for each awaited person, however many prompts wait on them.
 
 The GM's turn has no default answer, so a fight that everyone has left stops there.
 """
@@ -30,7 +30,7 @@ def update_clocks(ctx: ActionContext) -> None:
 
 
 def _open(table: Table) -> list[AnyPrompt]:
-    """A turn that waits behind its character's own question is not waiting on anyone yet."""
+    """Return the prompts that are timed. A turn behind its character's own question is not."""
     questions = table.questions()
     held = {question.who for question in questions}
     turns = [p for p in table.prompts if isinstance(p, Turn | GmTurn) and p.who not in held]
@@ -42,7 +42,7 @@ def _has_default(table: Table, user: int) -> bool:
 
 
 def deadlines(table: Table) -> dict[int, float]:
-    """When each awaited person will be answered for."""
+    """Return the time at which each awaited person will be answered for."""
     half = (table.timer or 0) / 2
     return {
         user: clock.due if clock.nudged else clock.due + half
@@ -52,7 +52,7 @@ def deadlines(table: Table) -> dict[int, float]:
 
 
 def nudged(table: Table) -> set[int]:
-    """Those who have been nudged, and are still awaited."""
+    """Return the users who have been nudged, and are still awaited."""
     return {user for user, clock in table.clocks.items() if clock.nudged or clock.stopped}
 
 

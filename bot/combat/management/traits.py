@@ -1,4 +1,4 @@
-"""Situational traits: picking them on a card, and keeping them picked."""
+"""A player picks situational traits on a card, and may keep them picked."""
 
 from bot.combat import lookup
 from bot.combat.actions import KeepTraits, PickTraits

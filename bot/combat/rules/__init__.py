@@ -1,1 +1,1 @@
-"""The rules of play that every game shares, one chapter a file."""
+"""Every game shares these rules of play. Each file holds one act or chapter."""

@@ -1,4 +1,4 @@
-"""A character's action: attacking, and the counter that a bad attack draws."""
+"""A character attacks, counters or passes."""
 
 from msgspec.structs import replace
 
@@ -30,8 +30,12 @@ from bot.rulesets.sheet import Ability, Weapon
 
 def attack(ctx: ActionContext, action: Attack) -> None:
     attacker = _attacker(ctx, action)
+    if attacker.gave_up:
+        raise Refusal(
+            f"{attacker.name} has {attacker.status}, and can't attack. See /combat status."
+        )
     if not attacker.standing:
-        raise Refusal(f"{attacker.name} {attacker.why_out}, and can't attack. See /combat status.")
+        raise Refusal(f"{attacker.name} is down, and can't attack. See /combat status.")
     if attacker.is_enemy:
         return enemy_attacks.enemy_attack(ctx, attacker, action)
 
@@ -43,7 +47,7 @@ def attack(ctx: ActionContext, action: Attack) -> None:
 
 
 def _attack_each(ctx: ActionContext, pc: Combatant, action: Attack) -> None:
-    """Nothing is refused once a die has fallen, or a refusal would take back a bad roll."""
+    """Attack each target in turn. Nothing is refused after a die, as that would undo a bad roll."""
     table = ctx.table
     # Checked now, as a target may be rolled for before the line is told.
     narration.cleaned(action.say)
@@ -72,7 +76,7 @@ def _attack_each(ctx: ActionContext, pc: Combatant, action: Attack) -> None:
 
 
 def _area(ctx: ActionContext, pc: Combatant, ability: Ability, text: str) -> list[Combatant]:
-    """All that an area attack reaches. Aiming at any of them aims at them all."""
+    """Return all that an area attack reaches. Aiming at any of them aims at them all."""
     if not (targets := _reached(ctx.table, pc, ability)):
         raise Refusal(effects.reaches_nobody(ctx.table, ability))
     for named in lookup.several(ctx, text) if text else ():
@@ -88,7 +92,10 @@ def _reached(table: Table, pc: Combatant, ability: Ability) -> list[Combatant]:
 
 
 def _attacker(ctx: ActionContext, action: Attack) -> Combatant:
-    """By default whoever has the turn. But a GM who aims at a character seldom means an ally."""
+    """Return who attacks: by default whoever has the turn.
+
+    A GM who aims at a character seldom means an ally to attack, and so is asked.
+    """
     table, fight = ctx.table, ctx.begun_fight()
     if action.actor or not ctx.is_gm or isinstance(ctx.prompt, Turn):
         return lookup.actor(ctx, action.actor)
@@ -134,13 +141,14 @@ def likely_target(pc: Combatant, among: list[Combatant]) -> Combatant | None:
 
 
 def aims(table: Table, pc: Combatant, weapon: Weapon, situation: Situation) -> list[Choice]:
-    """The targets on offer, each with the chance to hit."""
+    """Return a choice for each target on offer, with the chance to hit."""
     choices = []
     for target in targets_on_offer(table, pc):
         chance = odds.of_attack(table, pc, weapon, target, situation).success
-        state = target.health if target.is_enemy else "ally"
-        state += " · reaches all" if weapon.ability and weapon.ability.is_area else ""
-        choices.append(Choice(target.id, target.name, f"{chance:.0%} to hit · {state}"))
+        facts = [f"{chance:.0%} to hit", target.health if target.is_enemy else "ally"]
+        if weapon.ability and weapon.ability.is_area:
+            facts.append("reaches all")
+        choices.append(Choice(target.id, target.name, " · ".join(facts)))
     return choices
 
 
@@ -178,9 +186,10 @@ def _targets(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: Attack) 
     for target in targets:
         if target is pc:
             raise Refusal(f"{pc.name} can't attack themselves. Pick another target, or use /hp.")
-        if target.status in ("defeated", "fled"):
-            gone = "has fled" if target.status == "fled" else "is already defeated"
-            raise Refusal(f"{target.name} {gone}. Pick another target.")
+        if target.status == "fled":
+            raise Refusal(f"{target.name} has fled. Pick another target.")
+        if target.status == "defeated":
+            raise Refusal(f"{target.name} is already defeated. Pick another target.")
         harm.require_living(lookup.taking_part(ctx, target))
     return targets
 
@@ -240,7 +249,7 @@ def _roll(
     extra: bool = False,
     nonlethal: bool = False,
 ) -> None:
-    """One roll, compared with each target. At most one of them counters."""
+    """Roll one attack and compare it with each target. At most one of them counters."""
     table, dice = ctx.table, SameDice(ctx.dice)
     rolls: list[Roll] = []
     for target in targets:
@@ -315,7 +324,7 @@ def _pass_turn(ctx: ActionContext, pc: Combatant) -> None:
 
 
 def default_turn(ctx: ActionContext, turn: Turn) -> None:
-    """Pass; or under Fight, lash out at random."""
+    """Pass the turn, or under the Fight behavior, attack someone at random."""
     pc = ctx.table[turn.who]
     if not must_attack(ctx.table, pc):
         return _pass_turn(ctx, pc)

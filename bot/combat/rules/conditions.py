@@ -1,4 +1,4 @@
-"""Conditions and other effects: gaining them, losing them, and how long they last."""
+"""A combatant gains Conditions and other effects, and loses them when their time is up."""
 
 from msgspec.structs import replace
 
@@ -13,12 +13,12 @@ from bot.rulesets.sheet import Effect, Use
 
 
 def has_room(combatant: Combatant) -> bool:
-    """Whether they can take one more Condition."""
+    """Return whether a combatant can take one more Condition."""
     return no_room(combatant, Effect("", "mild")) is None
 
 
 def no_room(holder: Combatant, effect: Effect) -> str | None:
-    """Why they can't take this effect, if they can't."""
+    """Say why a combatant can't take this effect, if they can't."""
     others = _without(holder, effect.name)
     if effect.severity and not holder.sheet.takes_conditions:
         return f"{holder.name} is a minion, and takes no Conditions. Use /hp instead."
@@ -30,7 +30,7 @@ def no_room(holder: Combatant, effect: Effect) -> str | None:
 
 
 def public(holder: Combatant, effect: Effect) -> Effect:
-    """As players see it: of what an enemy gave its own side, only the name."""
+    """Return an effect as players see it. Of what an enemy gave its side, that is only the name."""
     return Effect(effect.name) if holder.is_enemy and effect.from_enemy else effect
 
 
@@ -122,7 +122,7 @@ def _ticked(effect: Effect) -> Effect:
 
 
 def gm_turn_ends(ctx: ActionContext, pc: Combatant) -> None:
-    """Their effects on defense have now lasted through a GM's turn."""
+    """Count a GM's turn against a character's effects on defense, and end the overdue ones."""
     for effect in pc.conditions:
         if effect.gm_turn == "overdue":
             lose(ctx, pc, effect)

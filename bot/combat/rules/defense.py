@@ -1,4 +1,4 @@
-"""Answering the enemies' attacks: dodges, Full Defense, and the attacks that nobody dodges."""
+"""A character answers an enemy's attack by a dodge, by Full Defense, or by taking it."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -34,7 +34,7 @@ def attack_details(table: Table, attack: IncomingAttack) -> tuple[Combatant, Wea
 
 
 def public_name(table: Table, attack: IncomingAttack) -> str:
-    """What an attack is called. Making it gives away its name, and nothing else of the weapon."""
+    """Return what an attack is called, which is all that it gives away of the weapon."""
     return attack_details(table, attack)[1].given_name
 
 
@@ -43,7 +43,7 @@ def threat(table: Table, attack: IncomingAttack) -> Threat:
 
 
 def by_danger(table: Table, incoming: DodgeChoice) -> list[IncomingAttack]:
-    """The unanswered attacks, the most dangerous first."""
+    """Return the unanswered attacks, the most dangerous first."""
 
     def danger(attack: IncomingAttack) -> int:
         faced = threat(table, attack)
@@ -73,10 +73,13 @@ def dodge(ctx: ActionContext, action: Dodge) -> None:
 
 def _open_choice(ctx: ActionContext, pc: Combatant) -> DodgeChoice:
     incoming = ctx.table.prompt(DodgeChoice, pc)
-    if incoming is None or ctx.table.question(pc) is not incoming:
-        cause = "has another prompt to answer first" if incoming else "has no attack to answer"
-        raise Refusal(f"{pc.name} {cause}. {waiting.sentence(ctx.table, pc.owner)}")
-    return incoming
+    if incoming is None:
+        cause = f"{pc.name} has no attack to answer."
+    elif ctx.table.question(pc) is not incoming:
+        cause = f"{pc.name} has another prompt to answer first."
+    else:
+        return incoming
+    raise Refusal(f"{cause} {waiting.sentence(ctx.table, pc.owner)}")
 
 
 def _pick(ctx: ActionContext, incoming: DodgeChoice, text: str) -> IncomingAttack:
@@ -128,7 +131,7 @@ def cannot_defend(table: Table, pc: Combatant) -> str | None:
 
 
 def answer_all(ctx: ActionContext, incoming: DodgeChoice, *, dodging: bool) -> None:
-    """Dodging, they dodge all they can for free, the most dangerous first, and take the rest."""
+    """Answer every waiting attack. If `dodging`, the free dodges go to the most dangerous."""
     if dodging:
         answered = [attack for attack in incoming.attacks if attack.answer]
         incoming.attacks = answered + by_danger(ctx.table, incoming)
@@ -151,7 +154,7 @@ def settle_next(ctx: ActionContext, incoming: DodgeChoice) -> bool:
 
 
 def _strike(ctx: ActionContext, incoming: DodgeChoice, attack: IncomingAttack) -> None:
-    """An attack that is not dodged. Of an area, the enemy rolls once for all who don't."""
+    """Settle an attack that is not dodged. For an area, the enemy rolls once for all who don't."""
     table, pc = ctx.table, ctx.table[incoming.who]
     enemy, weapon, situation = attack_details(table, attack)
     dice = SameDice(ctx.dice, attack.rolled)
@@ -177,7 +180,10 @@ def _same_area(table: Table, attack: IncomingAttack) -> Iterator[IncomingAttack]
 def _land(
     ctx: ActionContext, attack: IncomingAttack, pc: Combatant, damage: int, *, hit: bool
 ) -> None:
-    """An ability's other clauses need a `hit`. A weapon's need its damage to get through."""
+    """Deal an attack's damage and apply its clauses.
+
+    An ability's clauses need a `hit`, and a weapon's need its damage to get through.
+    """
     enemy, weapon, _ = attack_details(ctx.table, attack)
     if enemy.conditions and not any(_same_area(ctx.table, attack)):
         conditions.spend_on_roll(enemy, "attack")
@@ -219,14 +225,14 @@ def _remove(ctx: ActionContext, incoming: DodgeChoice, attack: IncomingAttack) -
 
 
 def counter_weapon(pc: Combatant, enemy: Combatant) -> Weapon | None:
-    """What this character could counter with. Only a ranged weapon reaches a far enemy."""
+    """Return what a character could counter with, if anything. A far enemy takes a ranged one."""
     if pc.behavior not in (None, "fight") or pc.held_by:
         return None
     return next((w for w in at_hand(pc) if w.ranged or enemy.range != "far"), None)
 
 
 def at_hand(pc: Combatant) -> list[Weapon]:
-    """What they strike with when they get no choice: never a weapon that is an ability."""
+    """Return the weapons for an attack that they don't choose. None of them is an ability."""
     held = [weapon for weapon in pc.sheet.in_hand if not weapon.special]
     return held or pc.sheet.everyday_weapons[:1] or [RULESETS[pc.sheet.ruleset].unarmed]
 
@@ -240,9 +246,7 @@ def drop_lapsed(ctx: ActionContext) -> None:
             prompt.attacks = [attack for attack in prompt.attacks if attack.attacker in foes]
             stands = bool(prompt.attacks)
         else:
-            stands = (prompt.enemy if isinstance(prompt, Counter) else prompt.against) in {
-                "",
-                *foes,
-            }
+            enemy = prompt.enemy if isinstance(prompt, Counter) else prompt.against
+            stands = not enemy or enemy in foes
         if not stands:
             ctx.close(prompt)

@@ -1,4 +1,4 @@
-"""What an ability's clauses do to a target, and what effects do round by round."""
+"""These rules apply an ability's clauses to a target, and run effects round by round."""
 
 from msgspec.structs import replace
 
@@ -18,7 +18,7 @@ HEAL_INSTEAD = "#heal"
 
 
 def area(table: Table, user: Combatant, ability: Ability) -> list[Combatant]:
-    """Those whom an area ability reaches. It skips the fallen, the hidden and obstacles."""
+    """Return those whom an area ability reaches. It skips the fallen, the hidden and obstacles."""
     allies = table.side_of(user) if ability.targets != "all enemies" else []
     return allies + (table.side_against(user) if ability.targets != "all allies" else [])
 
@@ -29,7 +29,7 @@ def reaches_nobody(table: Table, ability: Ability) -> str:
 
 
 def rolled(ctx: ActionContext, user: Combatant, ability: Ability) -> Ability:
-    """The ability with its dice rolled, once for all of its targets."""
+    """Return the ability with its dice rolled, once for all of its targets."""
     amount = ability.heal or ability.damage
     if amount is None or not amount.dice:
         return ability
@@ -66,7 +66,8 @@ def apply(
     if ability.damage and ability.damage.plus:
         amount = ability.damage.plus
         ctx.emit(Damaged(target.who, ability.name, amount), secret=target.hidden)
-        user.dealt += amount * (user.is_enemy != target.is_enemy)
+        if user.is_enemy != target.is_enemy:
+            user.dealt += amount
         harm.land(ctx, target, amount)
     if ability.effect and target.status in ("standing", "unconscious", "surrendered"):
         _give(ctx, target, replace(ability.effect, from_enemy=user.is_enemy))
@@ -125,7 +126,7 @@ def after_resisting(
 def on_hurt(
     ctx: ActionContext, wielder: Combatant, ability: Ability | None, hurt: Combatant
 ) -> None:
-    """A weapon has hurt someone: apply its clauses to them, or under `self` to its wielder."""
+    """Apply a weapon's clauses to whoever it has hurt, or under `self` to its wielder."""
     target = wielder if ability and ability.targets == "self" else hurt
     if ability is None or ability.is_story or not target.standing:
         return
@@ -140,7 +141,7 @@ def on_hurt(
 
 
 def each_round(ctx: ActionContext, holder: Combatant) -> None:
-    """Damage and healing by the round. They skip armor and the wound choice."""
+    """Apply damage and healing by the round. They skip armor and the wound choice."""
     for effect in in_force(holder.sheet, holder.conditions):
         # A timed one works on just the turns that count against it.
         due = not effect.rounds or (effect.ticking and effect.gm_turn != "overdue")

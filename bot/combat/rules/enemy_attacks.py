@@ -109,7 +109,7 @@ def _objection(table: Table, enemy: Combatant, weapon: Weapon) -> str | None:
 
 
 def default_weapon(enemy: Combatant) -> Weapon:
-    """One that reaches, and that is not free, spent or recharging if it has any other."""
+    """Return an enemy's weapon that reaches, preferring one that is ready and is not free."""
     ready = [w for w in enemy.sheet.weapons if not uses.unavailable(enemy, w.ability)]
     ready = [w for w in ready if not w.free] or ready
     ranged = [weapon for weapon in ready if weapon.ranged]
@@ -128,7 +128,7 @@ def swing(
     extra: bool = False,
     nonlethal: bool = False,
 ) -> None:
-    """One attack with a weapon, on each of these characters."""
+    """Make one attack with a weapon, which then waits on each of these characters."""
     uses.spend(ctx.table, enemy, weapon.ability)
     if not extra:
         enemy.attacks_made += not weapon.free
@@ -143,7 +143,7 @@ def swing(
 
 
 def on_gm_card(ctx: ActionContext) -> ActionContext:
-    """The context for what an enemy does in its turn. The card's old buttons are now refused."""
+    """Return the context for what an enemy does in its turn, and expire the card's buttons."""
     if gm_turn := ctx.table.prompt(GmTurn):
         ctx.renew(gm_turn)
         return ctx.on_card(gm_turn)

@@ -1,4 +1,4 @@
-"""HP going down and up: blows, wounds, falls, healing and rest."""
+"""HP goes down by blows and wounds, and comes back by healing and rest."""
 
 from bot import limits, names
 from bot.combat import lookup
@@ -14,7 +14,7 @@ from bot.rulesets.sheet import Effect, Severity
 
 
 def land(ctx: ActionContext, victim: Combatant, damage: int, nonlethal: bool = False) -> bool:
-    """A blow lands: armor soaks what it can, and a character may get a choice about the rest.
+    """Land a blow: armor soaks what it can, and a character may get a choice about the rest.
 
     Return whether any got through.
     """
@@ -34,7 +34,7 @@ def land(ctx: ActionContext, victim: Combatant, damage: int, nonlethal: bool = F
 
 
 def offer(table: Table, wound: Wound) -> Severity | None:
-    """The Condition that could stand in for this wound."""
+    """Return the severity of the Condition that could stand in for this wound, if any."""
     victim = table[wound.who]
     if victim.is_enemy or not victim.standing or not conditions.has_room(victim):
         return None
@@ -55,7 +55,7 @@ def answer_wound(ctx: ActionContext, action: AnswerWound) -> None:
 def settle_wound(
     ctx: ActionContext, wound: Wound, take_condition: bool | None = None, name: str = ""
 ) -> None:
-    """By default they lose the HP, unless that would fell them."""
+    """Take a wound as HP or as a Condition. The default is HP, unless that would fell them."""
     victim, severity = ctx.table[wound.who], offer(ctx.table, wound)
     if take_condition is None:
         take_condition = wound.damage >= victim.hp
@@ -189,8 +189,8 @@ def revive(ctx: ActionContext, action: Revive) -> None:
             dead, "Revive whom?", "target", "Nobody here is known to be dead. /hp heals the living."
         )
     if risen.status != "dead":
-        step = "Use /checkvitals first" if risen.cup else "Heal them with /hp"
-        raise Refusal(f"{risen.name} isn't known to be dead. {step}.")
+        step = "Use /checkvitals first." if risen.cup else "Heal them with /hp."
+        raise Refusal(f"{risen.name} isn't known to be dead. {step}")
     hp = min(limits.within("HP", action.hp, 1), risen.sheet.max_hp)
     risen.hp, risen.healed = hp, risen.healed + hp - risen.hp
     risen.status, risen.spare_wounds = "standing", 0

@@ -1,4 +1,4 @@
-"""Hidden enemies: what they are called while hidden, and the names they take once seen."""
+"""A hidden enemy has a working name, and takes its public name once it is seen."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,7 @@ from bot.combat.table import Combatant, Table
 
 
 def working_name(table: Table, kind: str, *, alone: bool) -> str:
-    """What the GM calls a hidden enemy. It takes no number from those in sight."""
+    """Return what the GM calls a hidden enemy. It takes no number from those in sight."""
     taken = {names.spelling(c.name) for c in table.named_here + table.enemies}
     if alone and names.spelling(kind) not in taken:
         return kind

@@ -1,4 +1,4 @@
-"""The players' own words: a line with an action, or on its own."""
+"""A player narrates a line, with an action or on its own."""
 
 from bot import limits, names
 from bot.combat import lookup
@@ -10,7 +10,7 @@ from bot.refusal import Refusal
 
 
 def cleaned(text: str) -> str:
-    """The text on one line, or a refusal if it is too long."""
+    """Return the text on one line, or refuse it if it is too long."""
     line = names.one_line(text[: 2 * limits.SAYING + 1])
     if len(line) > limits.SAYING or len(text) > 2 * limits.SAYING:
         raise Refusal(f"A line can have at most {limits.SAYING} characters. Shorten it.")

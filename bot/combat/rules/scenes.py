@@ -1,4 +1,4 @@
-"""The end of a scene, which comes with the end of a fight, with a rest, or by the GM's word."""
+"""A scene ends with the end of a fight, with a rest, or by the GM's word."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""What comes of gaining an effect under the name of one that is held already."""
+"""An effect that is gained under the name of one already held combines with it."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""What follows any roll of a character's: effects for one roll end, and powers are set off."""
+"""After a character's roll, effects for one roll end, and powers are set off."""
 
 from bot.combat.context import ActionContext
 from bot.combat.events import PowerReady
@@ -10,7 +10,7 @@ from bot.rulesets.sheet import Ability, Use, Weapon
 
 
 def after_roll(ctx: ActionContext, pc: Combatant, use: Use, roll: Roll | None) -> None:
-    """`roll` is None if it must set nothing off: it is secret, or a triggered power's own."""
+    """Spend the effects that were for this roll, and set off powers unless `roll` is None."""
     conditions.spend_on_roll(pc, use)
     if roll:
         set_off(ctx, pc, roll)

@@ -1,4 +1,4 @@
-"""Whether turns are being taken, and who may act now. Nothing here changes the table."""
+"""This module says whether turns are being taken, and who may act. It changes nothing."""
 
 from bot import names
 from bot.combat import waiting
@@ -6,7 +6,7 @@ from bot.combat.table import Combatant, Table
 
 
 def one_side_down(table: Table) -> bool:
-    """One side is all down. A hidden enemy doesn't count, or going on would betray it."""
+    """Return whether one side is all down. A hidden enemy doesn't count, lest play betray it."""
     return not (
         any(enemy.standing and not enemy.hidden for enemy in table.enemies)
         and any(pc.standing and table.plays(pc) for pc in table.characters)
@@ -14,12 +14,12 @@ def one_side_down(table: Table) -> bool:
 
 
 def running(table: Table) -> bool:
-    """Whether turns are being taken."""
+    """Return whether turns are being taken."""
     return table.fight is not None and table.fight.phase != "lobby" and not one_side_down(table)
 
 
 def has_turn(table: Table, combatant: Combatant) -> bool:
-    """An enemy's turn is the GM's."""
+    """Return whether it is this combatant's turn. An enemy's turn is the GM's."""
     fight = table.fight
     return fight is not None and (
         fight.phase == "gm" if combatant.is_enemy else combatant.id in fight.turn
@@ -27,12 +27,12 @@ def has_turn(table: Table, combatant: Combatant) -> bool:
 
 
 def in_any_order(table: Table) -> bool:
-    """By the table's option, or because there is nothing but obstacles to face."""
+    """Return whether characters act in any order: by an option, or as they face only obstacles."""
     return table.options.get("turn_order") == "free" or table.only_obstacles
 
 
 def objection(table: Table, pc: Combatant) -> str | None:
-    """Why this character can't use their action now, if they can't."""
+    """Say why this character can't use their action now, if they can't."""
     if table.fight is None or not running(table):
         return "One side is down, so the turns have stopped. The GM can end the fight."
     if pc.id not in table.fight.turn:

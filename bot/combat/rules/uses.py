@@ -1,4 +1,4 @@
-"""What limits an ability: its uses, its uses in a scene, its recharge and its trigger."""
+"""An ability is limited by its uses, its uses in a scene, its recharge and its trigger."""
 
 from bot import names
 from bot.combat.rules import turns
@@ -6,15 +6,15 @@ from bot.combat.table import Combatant, Table
 from bot.refusal import Refusal
 from bot.rulesets.sheet import Ability
 
-_TRIGGERS = {
-    "ally's best": "another player's best result in a fight",
-    "own best ranged": "the turn after their best result with a ranged attack",
-    "own worst": "the turn after their worst result",
+_WAITING = {
+    "ally's best": "{power} waits for another player's best result in a fight.",
+    "own best ranged": "{power} waits for the turn after their best result with a ranged attack.",
+    "own worst": "{power} waits for the turn after their worst result.",
 }
 
 
 def unavailable(user: Combatant, ability: Ability | None) -> str | None:
-    """Why this ability can't be used now, with the next step, or None if it can."""
+    """Say why this ability can't be used now, and what to do next, if it can't."""
     if ability is None:
         return None
     key, whose = names.key(ability.name), f"{user.name}'s {ability.name}"
@@ -28,9 +28,8 @@ def unavailable(user: Combatant, ability: Ability | None) -> str | None:
         return f"{whose} is recharging. Pick another until it is back."
     if ability.trigger and ability.name not in user.ready_now:
         if ability.name not in user.ready_next:
-            return (
-                f"{whose} waits for {_TRIGGERS[ability.trigger]}. You will be told when it comes."
-            )
+            cause = _WAITING[ability.trigger].format(power=whose)
+            return f"{cause} You will be told when it comes."
         if not ability.free:
             return f"{whose} is for their next turn. Use it then."
     return None
@@ -69,7 +68,8 @@ def spend(table: Table, user: Combatant, ability: Ability | None) -> None:
     if ability.trigger:
         unready(user, ability.name, next_turn_too=ability.free)
     if turns.running(table):
-        user.used_free += (key,) * ability.free
+        if ability.free:
+            user.used_free += (key,)
         if ability.recharge:
             # The turn that is under way doesn't count.
             user.recharging = user.recharging | {
@@ -94,7 +94,7 @@ def turn_ends(user: Combatant) -> None:
 
 
 def left_briefly(user: Combatant, ability: Ability) -> str:
-    """For the tracker: how many times it can be used just now."""
+    """Say how many times an ability can be used just now, briefly enough for the tracker."""
     key = names.key(ability.name)
     if key in user.recharging:
         return "recharging"
@@ -104,7 +104,7 @@ def left_briefly(user: Combatant, ability: Ability) -> str:
 
 
 def left(user: Combatant, ability: Ability) -> str:
-    """What is left of a limited ability, in a few words."""
+    """Say what is left of a limited ability, in a few words."""
     key, said = names.key(ability.name), []
     if ability.uses:
         said.append(f"{max(ability.uses - user.spent.get(key, 0), 0)} of {ability.uses} left")

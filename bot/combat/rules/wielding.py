@@ -1,4 +1,4 @@
-"""What a character holds: drawing a weapon, and changing grip."""
+"""A character draws a weapon, or changes grip."""
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from bot.rulesets.sheet import Grip, Weapon
 
 
 def draw(ctx: ActionContext, pc: Combatant, text: str) -> Weapon:
-    """The weapon for this attack. One that isn't in hand is drawn, unless it is an ability."""
+    """Return the weapon for an attack, and draw it if it is neither in hand nor an ability."""
     if not text:
         return pc.next_weapon
     weapon = lookup.weapon(ctx, pc, text)
@@ -60,11 +60,11 @@ def wield(ctx: ActionContext, action: Wield) -> None:
     else:
         _take_in_hand(ctx, pc, held_weapons, grip)
     held = " and ".join(weapon.name for weapon in held_weapons)
-    ctx.note("wields", pc, held + (" in two hands" if action.two_handed else ""))
+    ctx.note("wields", pc, f"{held} in two hands" if action.two_handed else held)
 
 
 def _keeps_pair(ctx: ActionContext, pc: Combatant, weapon: Weapon) -> bool:
-    """Whether choosing one weapon only says which hand of a pair strikes next.
+    """Return whether choosing one weapon only says which hand of a pair strikes next.
 
     The turn card's menu can't take a pair up again, so it never splits one. The command does,
     except between attacks, where that would cost the rest of them.

@@ -1,4 +1,4 @@
-"""Double Trouble: Fantasy Adventure, by Jeff Moore."""
+"""This package plays Double Trouble: Fantasy Adventure, by Jeff Moore."""
 
 from collections.abc import Mapping
 
@@ -41,7 +41,7 @@ class DoubleTrouble(Ruleset[DtSheet, DtWeapon]):
     instinct = staticmethod(rolls.instinct)
 
     def wound(self, victim: rolls.Dt, damage: int, fells: bool, options: Options) -> None:
-        """Damage always costs HP."""
+        """Offer no Condition, because damage always costs HP."""
 
     def skills(self, sheet: DtSheet) -> list[str]:
         return list(SKILLS.values())

@@ -1,4 +1,4 @@
-"""Spending XP in Double Trouble: a skill's next rank, or a power."""
+"""In Double Trouble, XP buys a skill's next rank, or a power."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Making a Double Trouble character. The ranks and the starting gear are rulings."""
+"""These decisions make a Double Trouble character. The ranks and starting gear are rulings."""
 
 from collections.abc import Iterable
 
@@ -25,7 +25,7 @@ def creation() -> Procedure:
     (profession,) = yield Decision("Your profession", professions)
     ranks = {gear.PROFESSIONS[profession]: KEY_RANK}
     for rank, picks in OTHER_RANKS.items():
-        question = f"{'One skill' if picks == 1 else 'Two skills'} at rank {rank}"
+        question = f"One skill at rank {rank}" if picks == 1 else f"Two skills at rank {rank}"
         left = [Choice(code, name, code) for code, name in SKILLS.items() if code not in ranks]
         # Someone with no skill to fight by gets one first.
         helpless = rank == 4 and profession in ("Bard", "Savage", "Shadow")

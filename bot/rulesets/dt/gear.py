@@ -1,4 +1,4 @@
-"""Double Trouble's gear, professions and powers, from the data files beside this one."""
+"""Double Trouble's gear, professions and powers are loaded from the data files beside this one."""
 
 import tomllib
 from importlib import resources

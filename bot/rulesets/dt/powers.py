@@ -1,4 +1,4 @@
-"""The powers that are used, as abilities."""
+"""A power that is used, and is not passive, plays as an ability."""
 
 from functools import lru_cache
 

@@ -1,4 +1,4 @@
-"""Double Trouble's dice: two of 0 to 5, multiplied, at or under a skill's rank."""
+"""Double Trouble multiplies two dice of 0 to 5, and succeeds at or under a skill's rank."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -56,7 +56,7 @@ def attack(
 
 
 def weapon_sources(sheet: DtSheet, weapon: DtWeapon, at: Range | None = None) -> Sources:
-    """What Helps or Hinders with this weapon, at this range."""
+    """Return what Helps or Hinders with this weapon, at this range."""
     sources = []
     if weapon.weight == "light" and (weapon.ranged or sheet.grip != "dual"):
         sources.append((1, "light weapon"))
@@ -75,7 +75,8 @@ def strength(sheet: DtSheet, weapon: DtWeapon) -> int:
     if weapon != UNARMED:
         return weapon.damage + (weapon.versatile and sheet.grip == "two-handed")
     trained = sheet.rank("HTH") // 2 if "Deadly Weapon" in sheet.powers else 0
-    return max(weapon.damage, trained, 3 * ("Natural Weaponry" in sheet.powers))
+    natural = 3 if "Natural Weaponry" in sheet.powers else 0
+    return max(weapon.damage, trained, natural)
 
 
 def _margin(grade: Grade) -> int:
@@ -83,7 +84,10 @@ def _margin(grade: Grade) -> int:
 
 
 def _damage(grade: Grade, strength: int, die: int) -> tuple[int, str]:
-    """ST + the die on a Triumph!, else ST - the die; halved on a Partial Success."""
+    """Return a hit's damage and its working.
+
+    It is ST + the die on a Triumph!, and otherwise ST - the die, halved on a Partial Success.
+    """
     sign, damage = (
         ("+", strength + die) if grade is Grade.CRITICAL_SUCCESS else ("-", strength - die)
     )
@@ -106,28 +110,22 @@ def dodge(target: Dt, threat: Threat, situation: Situation, options: Options, di
     grade, face, working = _roll(target, "DGE", "defense", sources, situation, dice)
     if not threat.damage and situation.fixed_damage:
         return Roll(grade, LABELS[grade], working)
-    match grade:
-        case Grade.CRITICAL_FAILURE if situation.fixed_damage:
-            damage, shown = threat.damage, ""
-        case Grade.FAILURE:
-            damage, shown = threat.damage, ""
-        case Grade.CRITICAL_FAILURE:
-            damage = threat.damage + face
-            shown = f" + first die {face} = {damage}"
-        case Grade.PARTIAL_SUCCESS:
-            damage = max(threat.damage // 2, 1)
-            shown = (
-                f", halved to {damage}" if threat.damage > 1 else ", and at least 1 gets through"
-            )
-        case _:
-            return Roll(grade, LABELS[grade], working)
-    return Roll(grade, LABELS[grade], f"{working} · damage {threat.damage}{shown}", damage=damage)
+    damage, shown = threat.damage, f"damage {threat.damage}"
+    if grade is Grade.CRITICAL_FAILURE and not situation.fixed_damage:
+        damage += face
+        shown += f" + first die {face} = {damage}"
+    elif grade is Grade.PARTIAL_SUCCESS:
+        damage = max(damage // 2, 1)
+        shown += f", halved to {damage}" if threat.damage > 1 else ", and at least 1 gets through"
+    elif not grade.failed:
+        return Roll(grade, LABELS[grade], working)
+    return Roll(grade, LABELS[grade], f"{working} · {shown}", damage=damage)
 
 
 def strike(
     attacker: Dt, weapon: DtWeapon, target: Dt, situation: Situation, options: Options, dice: Dice
 ) -> Roll:
-    """Enemies never roll."""
+    """Hit for the listed damage, because enemies never roll."""
     return Roll(Grade.SUCCESS, "Hit", "not dodged", weapon.damage)
 
 
@@ -160,11 +158,13 @@ def instinct(
 
 
 def _by_difficulty(difficulty: int) -> Sources:
-    return [((difficulty <= 13) - (difficulty >= 17), f"Difficulty {difficulty}")]
+    """Return a Difficulty as a source: 13 or less Helps, and 17 or more Hinders."""
+    sign = 1 if difficulty <= 13 else -1 if difficulty >= 17 else 0
+    return [(sign, f"Difficulty {difficulty}")]
 
 
 def threat(attacker: Dt, weapon: DtWeapon, situation: Situation) -> Threat:
-    """Enemies never roll, so what would help their attack Hinders the dodge, and the reverse."""
+    """Return an attack's threat. Enemies never roll, so what would help them Hinders the dodge."""
     found = [m for _, m in modifiers(attacker.sheet, attacker.conditions, "attack")]
     helped = sum(SIGNS[edge] for edge in (situation.edge, *(m.edge for m in found)) if edge)
     edge: Edge | None = "hindered" if helped > 0 else "helped" if helped else None
@@ -177,7 +177,7 @@ class _Skill(NamedTuple):
 
 
 def skill_code(text: str) -> str:
-    """The skill that `text` names, by its code or its name."""
+    """Return the code of the skill that `text` names, by its code or its name."""
     if text.strip().upper() in SKILLS:
         return text.strip().upper()
     skills = [_Skill(*skill) for skill in SKILLS.items()]
@@ -241,7 +241,7 @@ def _named(sources: Sources) -> str:
 
 
 def _opposition(target: Dt) -> tuple[Sources, Sources]:
-    """A target's effects on defense, reversed: the changes to the rank, and the sources."""
+    """Return a target's effects on defense, reversed: the changes to the rank, and the sources."""
     changes, sources = [], []
     for effect, modifier in modifiers(target.sheet, target.conditions, "defense"):
         changes.append((-modifier.bonus, effect.name))
@@ -257,7 +257,7 @@ def rank_for(
     weapon: DtWeapon | None = None,
     more: Sequence[tuple[int, str]] = (),
 ) -> tuple[int, str]:
-    """The rank to roll against, and how it adds up."""
+    """Return the rank to roll against, and how it adds up."""
     sheet = roller.sheet
     traits = [trait for trait in sheet.traits if trait.counts(use, weapon)]
     changes = [(trait.bonus, trait.name) for trait in (*traits, *situation.traits)]
@@ -270,7 +270,7 @@ def rank_for(
 
 
 def standing_sources(roller: Dt, skill: str, use: Use) -> Sources:
-    """What Helps and Hinders by way of effects, armor and the weapon in hand."""
+    """Return what Helps and Hinders by way of effects, armor and the weapon in hand."""
     sources = [
         (HINDRANCES[effect.severity], effect.name)
         for effect in in_force(roller.sheet, roller.conditions)

@@ -1,4 +1,4 @@
-"""A Double Trouble sheet, and the game's skills."""
+"""A Double Trouble sheet adds skill ranks, armor and powers to what every sheet has."""
 
 from collections.abc import Sequence
 from typing import Literal

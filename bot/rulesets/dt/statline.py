@@ -1,4 +1,4 @@
-"""Double Trouble's stat lines: `MWP 6, Dodge 4; long sword; leather`, or `HP 8; damage 3`."""
+"""This module reads and writes Double Trouble's stat lines: `MWP 6, Dodge 4; long sword`."""
 
 import re
 from collections.abc import Iterator
@@ -147,7 +147,7 @@ def _ability(ability: Ability, on_weapon: bool) -> Ability:
 
 
 def _listed_armor(part: Part) -> Armor | None:
-    """Also as the game's table prints it, with its AC: "chain mail 6"."""
+    """Return the game's armor that a part names, alone or with its AC, as in "chain mail 6"."""
     name, number = guesses.bare_number(part.name) or ("", 0)
     printed = None if part.literal else _ARMORS.get(names.key(name))
     if printed and printed.cushion != number:
@@ -195,7 +195,7 @@ def _things(sheet: DtSheet) -> list[Thing]:
 
 
 def _is_bare(sheet: DtSheet) -> bool:
-    """Whether it is an enemy whose attacks are all with no weapon, which its line says once."""
+    """Return whether it is an enemy whose attacks all use no weapon, which its line says once."""
     natural = all(weapon.skill == "HTH" for weapon in sheet.weapons)
     return not sheet.ranks and natural and sheet.weapons != (UNARMED,)
 
@@ -248,12 +248,12 @@ def _write(thing: Thing, *, enemy: bool, bare: bool = True) -> str:
 
 
 def _tail(weapon: DtWeapon, enemy: bool) -> str:
-    """All of a weapon but its name."""
+    """Return all that is written of a weapon but its name."""
     words = [
         f"{_damage_label(enemy)} {weapon.damage}",
-        weapon.skill * (weapon.skill != _usual_skill(weapon.ranged)),
+        weapon.skill if weapon.skill != _usual_skill(weapon.ranged) else "",
         "ranged" if weapon.ranged else ("melee" if weapon.skill == "RWP" else ""),
-        weapon.weight * (weapon.weight != "medium"),
+        weapon.weight if weapon.weight != "medium" else "",
         "versatile" if weapon.versatile else "",
     ]
     return " ".join(filter(None, words))
@@ -287,7 +287,7 @@ def doubts(sheet: DtSheet, *, enemy: bool) -> list[Doubt]:
 
 
 def _readings(thing: Thing, *, enemy: bool) -> Iterator[tuple[str, Thing]]:
-    """All that an unsure thing may be, the likeliest first."""
+    """Yield all that an unsure thing may be, with labels, the likeliest first."""
     if isinstance(thing, Ability | Power):
         yield "As it is", thing
         return
@@ -314,9 +314,8 @@ def _readings(thing: Thing, *, enemy: bool) -> Iterator[tuple[str, Thing]]:
     weapons += [DtWeapon(name=name, damage=n) for n in (4, 6, 8, 10)]
     weapons += [DtWeapon(name=name, damage=n, ranged=True, skill="RWP") for n in (4, 6, 8)]
     for weapon in weapons:
-        kind = f"{weapon.weight} " * (weapon.weight != "medium") + (
-            "ranged" if weapon.ranged else "melee"
-        )
+        reach = "ranged" if weapon.ranged else "melee"
+        kind = reach if weapon.weight == "medium" else f"{weapon.weight} {reach}"
         yield f"A {kind} weapon: {_damage_label(enemy)} {weapon.damage}", weapon
     for armor in (Armor(name, 1), Armor(name, 3, "medium"), Armor(name, 6, "heavy")):
         yield f"Armor: AC {armor.cushion}, {armor.weight}", armor

@@ -1,4 +1,4 @@
-"""A Double Trouble sheet as it will play. The ranks and sources are the rolls' own."""
+"""The summary says how a Double Trouble sheet will play, from the rolls' own ranks and sources."""
 
 from msgspec.structs import replace
 

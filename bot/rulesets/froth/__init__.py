@@ -1,4 +1,4 @@
-"""F.R.O.T.H. (Fantasy Rules of the House), by @tatooka."""
+"""This package plays F.R.O.T.H. (Fantasy Rules of the House), by @tatooka."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Going up a Level in FROTH: +1 HP, and a new +1 bonus or one raised a rank."""
+"""A new Level in FROTH gives +1 HP, and a new +1 bonus or one raised a rank."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Making a FROTH character, in the game's dark fantasy setting."""
+"""These decisions make a FROTH character, in the game's dark fantasy setting."""
 
 from bot.refusal import Choice
 from bot.rulesets.creation import Decision, Procedure, choices
@@ -10,7 +10,7 @@ _CALLINGS = [
 ]
 _SECOND_WEAPON = "a second weapon"
 _WEAPONS = [
-    Choice(w.name, w.name, f"Base DMG {w.damage}{', ranged' * w.ranged}")
+    Choice(w.name, w.name, f"Base DMG {w.damage}, ranged" if w.ranged else f"Base DMG {w.damage}")
     for name in gear.STARTING_WEAPONS
     for w in gear.WEAPONS
     if w.name == name

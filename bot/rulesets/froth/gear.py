@@ -1,4 +1,4 @@
-"""FROTH's gear and skills, from `gear.toml`."""
+"""FROTH's gear and skills are loaded from `gear.toml`."""
 
 import tomllib
 from importlib import resources
@@ -34,7 +34,7 @@ GRADES: dict[str, int] = SKILL_GRADES | ITEM_GRADES | _DATA["grades"]["condition
 
 
 def identity(name: str) -> str:
-    """A name's key without its grade: a Battle Expert and an Adept Battle have one skill."""
+    """Return a name's key without its grade: a Battle Expert and an Adept Battle have one skill."""
     words = name.split()
     ungraded = [
         w for at, w in enumerate(words) if at not in (0, len(words) - 1) or w.lower() not in GRADES

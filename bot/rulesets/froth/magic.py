@@ -1,4 +1,4 @@
-"""FROTH's magic: a roll with Sorcery, the bonus of defiling, and the Mishaps in `mishaps.toml`."""
+"""A FROTH spell is a roll with Sorcery. Defiling adds a bonus, and risks one of `mishaps.toml`."""
 
 import re
 import tomllib

@@ -1,4 +1,4 @@
-"""FROTH's dice: d20 + Level + modifiers, against a Difficulty."""
+"""FROTH rolls d20 + Level + modifiers, against a Difficulty."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class Result(NamedTuple):
 
     @property
     def with_effect(self) -> str:
-        """The working, for a roll whose Effect counts."""
+        """Return the working with its Effect, for a roll whose Effect counts."""
         if not self.effect:
             return self.working
         shown = f"{self.working} · Effect {self.effect}"
@@ -90,7 +90,7 @@ def dodge(
 
 
 def _damaging(result: Result, base: int, fixed: bool) -> Roll:
-    """Damage is the weapon's Base DMG + the Effect. An ability's is `fixed`."""
+    """Return a roll that deals Base DMG + the Effect, or only `base` if it is `fixed`."""
     grade, damage = result.grade, base + result.effect
     if fixed:
         return Roll(grade, grade.capitalize(), result.working, damage=base)
@@ -106,7 +106,7 @@ def check(
     options: Options,
     dice: Dice,
 ) -> Roll:
-    """A skill is a trait. Someone who lacks it rolls without."""
+    """Roll a check. A skill is a trait, and someone who lacks it rolls without."""
     against = BASE_DIFFICULTY if difficulty is None else difficulty
     result = skill_roll(roller, skill, [], against, situation, options, dice)
     return Roll(result.grade, result.grade.capitalize(), result.with_effect, margin=result.effect)
@@ -135,7 +135,10 @@ def skill_roll(
 
 
 def find_skill(sheet: FrothSheet, skill: str) -> list[Trait]:
-    """The traits that a skill's name may mean. "Lore" is a Lore Expert before a Lore book."""
+    """Return the traits that a skill's name may mean.
+
+    "Lore" is a Lore Expert before a Lore book.
+    """
     exact = [trait for trait in sheet.traits if gear.identity(trait.name) == gear.identity(skill)]
     return sorted(exact, key=lambda trait: -trait.bonus)[:1] or names.matches(skill, sheet.traits)
 
@@ -154,7 +157,10 @@ def threat(attacker: Froth, weapon: FrothWeapon, situation: Situation) -> Threat
 
 
 def wound(victim: Froth, damage: int, fells: bool, options: Options) -> Severity | None:
-    """Mild for 5 or less, Moderate for 6 to 10, Severe above; or the next free one up."""
+    """Return the Condition that can replace this damage, if any.
+
+    It is Mild for 5 or less, Moderate for 6 to 10 and Severe above, or the next free one up.
+    """
     asks = options["wound_choice"]
     if asks == "never" or (asks == "felling" and not fells):
         return None

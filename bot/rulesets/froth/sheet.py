@@ -1,4 +1,4 @@
-"""A FROTH sheet."""
+"""A FROTH sheet adds a tier and its weapons' bonuses to what every sheet has."""
 
 from collections.abc import Sequence
 from typing import Literal

@@ -1,4 +1,4 @@
-"""FROTH's stat lines: `Level 1 - HP 11; Adept Swordmaster (+1); long sword; chainmail +1`."""
+"""This module reads and writes FROTH's stat lines: `Level 1 - HP 11; long sword; chainmail +1`."""
 
 import re
 from collections.abc import Iterator
@@ -59,7 +59,7 @@ def _build(stats: Stats[Thing], enemy: bool) -> FrothSheet:
 
 
 def implied(name: str, line: str) -> str:
-    """The game puts an enemy's tier in its name, as in "Goblin Minion"."""
+    """Return the line with the tier that an enemy's name gives, as in "Goblin Minion"."""
     tier = _TIER_IN_NAME.search(name)
     return f"{line}\n{tier[1].lower()}" if tier and not _TIER.search(line) else line
 
@@ -95,7 +95,7 @@ def _says_only_its_grade(part: Part) -> bool:
 
 
 def _usable(item: Item) -> Item | Ability:
-    """An item that the game gives a use, such as the medkit, is an ability."""
+    """Return an item as an ability if the game gives it a use, as it does the medkit."""
     if item.name not in gear.USABLE:
         return item
     ability = clauses.read(item.name, gear.USABLE[item.name])
@@ -103,7 +103,10 @@ def _usable(item: Item) -> Item | Ability:
 
 
 def _listed_weapon(part: Part, grade: str) -> FrothWeapon | None:
-    """None for "staff (+1) defense" and "Sword Expert", which are ways with a weapon."""
+    """Return the game's weapon that a part names.
+
+    "staff (+1) defense" and "Sword Expert" name none.
+    """
     if part.literal:
         return None
     if "damage" not in part.numbers and (
@@ -129,7 +132,7 @@ def _listed_use(part: Part) -> Use | None:
 
 
 def _grade(part: Part) -> str:
-    """The grade that a part gives, after its name or as the name's first or last word."""
+    """Return the grade that a part gives, after its name or as the name's first or last word."""
     words = [] if part.literal else part.name.lower().replace("(", " ").strip(")").split()
     found = [part.keywords.get("grade", ""), *words[:1], *words[-1:]]
     graded = [word for word in found if word in GRADES]
@@ -138,7 +141,7 @@ def _grade(part: Part) -> str:
 
 
 def _drop_leading_grade(part: Part, grade: str) -> None:
-    """An Adept Swordmaster is a Swordmaster on a card, but a Master of Disguise stays whole."""
+    """Shorten an Adept Swordmaster's name to Swordmaster. A Master of Disguise stays whole."""
     found = None if part.literal else _LEADING_GRADE.match(part.name)
     if found and found[0].strip().lower() == grade:
         part.name = names.clean(part.name[found.end() :])
@@ -166,7 +169,8 @@ def write(sheet: FrothSheet) -> str:
 
 def _write(thing: Thing) -> str:
     if isinstance(thing, Ability):
-        return grammar.with_clauses("spell " * thing.spell + _GRAMMAR.spell(thing), thing)
+        name = _GRAMMAR.spell(thing)
+        return grammar.with_clauses(f"spell {name}" if thing.spell else name, thing)
     if isinstance(thing, Trait):
         return _GRAMMAR.spell(thing, traits.trait_tail(thing))
     if isinstance(thing, Item):
@@ -180,7 +184,8 @@ def _write_weapon(thing: FrothWeapon) -> str:
     known = KNOWN.get(names.key(thing.name))
     if known == FrothWeapon(name=thing.name, damage=thing.damage, ranged=thing.ranged):
         return f"{thing.name} {bonus}".strip()
-    return _GRAMMAR.spell(thing, f"{bonus}Base DMG {thing.damage}{' ranged' * thing.ranged}")
+    tail = f"{bonus}Base DMG {thing.damage}"
+    return _GRAMMAR.spell(thing, f"{tail} ranged" if thing.ranged else tail)
 
 
 def _describe(thing: Thing) -> str:
@@ -191,7 +196,8 @@ def _describe(thing: Thing) -> str:
     if isinstance(thing, Item):
         return f"carried: {traits.item_text(thing)}"
     bonus = f", {thing.bonus:+} to hit" if thing.bonus else ""
-    said = f"{'ranged ' * thing.ranged}weapon {thing.name}: Base DMG {thing.damage}{bonus}"
+    kind = "ranged weapon" if thing.ranged else "weapon"
+    said = f"{kind} {thing.name}: Base DMG {thing.damage}{bonus}"
     return grammar.with_clauses(said, thing.ability)
 
 
@@ -200,7 +206,7 @@ def doubts(sheet: FrothSheet, *, enemy: bool) -> list[Doubt]:
 
 
 def _readings(thing: Thing) -> Iterator[tuple[str, Thing]]:
-    """All that an unsure thing may be, the likeliest first."""
+    """Yield all that an unsure thing may be, with labels, the likeliest first."""
     if isinstance(thing, Ability):
         yield "As it is", thing
         return
@@ -230,7 +236,7 @@ def _readings(thing: Thing) -> Iterator[tuple[str, Thing]]:
 
 
 def _ability(ability: Ability, on_weapon: bool) -> Ability:
-    """Any skill can be rolled, so only a slip for a listed one can be told."""
+    """Return the ability, unless its skill is a slip for a listed one. Any other can be rolled."""
     if ability.roll and names.key(ability.roll) not in _SKILLS:
         for skill in gear.SKILLS:
             if guesses.is_typo(ability.roll, skill):

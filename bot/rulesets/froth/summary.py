@@ -1,4 +1,4 @@
-"""A FROTH sheet as it will play. The numbers come from the rolls' own modifiers."""
+"""The summary says how a FROTH sheet will play, from the rolls' own modifiers."""
 
 from bot.rulesets.froth.rolls import BASE_DIFFICULTY, modifiers_of
 from bot.rulesets.froth.sheet import UNARMED, FrothSheet, FrothWeapon

@@ -1,1 +1,1 @@
-"""What a game builds its stat line reader from."""
+"""A game builds its stat line reader from this package."""

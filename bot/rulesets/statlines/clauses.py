@@ -1,4 +1,4 @@
-"""An ability's clauses, as they stand in its brackets: `(ally, heal 5, 2 uses)`."""
+"""This module reads and writes the clauses in an ability's brackets: `(ally, heal 5, 2 uses)`."""
 
 import re
 from collections.abc import Iterator
@@ -63,7 +63,7 @@ Clause = tuple[str, list[str]]
 
 
 def extract(text: str, *, spell: bool = False) -> tuple[str, str | None]:
-    """A part's text without the brackets that make it an ability, and what those hold."""
+    """Return a part's text without the brackets that make it an ability, and what those hold."""
     held = []
     for found in reversed(list(_BRACKETS.finditer(text))):
         outside = text[: found.start()] + text[found.end() :]
@@ -76,7 +76,7 @@ def extract(text: str, *, spell: bool = False) -> tuple[str, str | None]:
 
 
 def _makes_an_ability(inside: str, outside: str, spell: bool) -> bool:
-    """Only if it holds more than a bonus, a use, a severity, damage or a lone target."""
+    """Return whether brackets hold more than a bonus, use, severity, damage or lone target."""
     clauses = [_clause(typed) for typed in _split(inside)]
     kinds = [kind for kind, _ in clauses]
     is_weapon = bool(_DAMAGE.search(outside))
@@ -103,7 +103,7 @@ def _split(inside: str) -> list[str]:
 
 
 def _clause(typed: str) -> Clause:
-    """Its kind and values. An unknown one has no kind."""
+    """Return a clause's kind and values. An unknown one's kind is ""."""
     for kind, pattern in _CLAUSES.items():
         if found := pattern.fullmatch(typed):
             values = [value for value in found.groups() if value]
@@ -118,10 +118,10 @@ def is_clause(text: str) -> bool:
 def advice(inside: str) -> str:
     """Name the first thing in these brackets that is no clause, and show some that are."""
     typed = next((typed for typed in _split(inside) if not is_clause(typed)), inside)
-    return (
-        f"{names.quoted(typed)} is no clause.{_hint(typed)} Say what it does, as in “{EXAMPLE}”."
-        f"\nThe clauses are: {KNOWN}."
-    )
+    cause = f"{names.quoted(typed)} is no clause."
+    if meant := _likely_meant(typed):
+        cause += f" Did you mean “{meant}”?"
+    return f"{cause} Say what it does, as in “{EXAMPLE}”.\nThe clauses are: {KNOWN}."
 
 
 def corrected(old: str, new: str) -> str | None:
@@ -142,7 +142,7 @@ def corrected(old: str, new: str) -> str | None:
 
 
 def read(name: str, text: str, *, weapon: bool = False, spell: bool = False) -> Ability:
-    """The ability that these clauses make, or a refusal that names the one at fault."""
+    """Return the ability that these clauses make, or refuse and name the clause at fault."""
     given: dict[str, list[str]] = {}
     modifiers: list[Modifier] = []
     for kind, values in map(_clause, _split(text)):
@@ -168,16 +168,16 @@ def read(name: str, text: str, *, weapon: bool = False, spell: bool = False) -> 
     return replace(ability, targets=ability.targets or _usual_targets(ability, weapon))
 
 
-def _hint(typed: str) -> str:
-    """The clauses that it may be with commas put in, or the one that it may be a slip for."""
+def _likely_meant(typed: str) -> str:
+    """Return what a text with a slip or a missing comma was likely meant to be, or ""."""
     words = typed.split()
     for at in range(1, len(words)):
         if _clause(first := " ".join(words[:at]))[0] and _clause(rest := " ".join(words[at:]))[0]:
-            return f" Did you mean “{first}, {rest}”?"
+            return f"{first}, {rest}"
     number = re.search(r"\d+(?:d\d+)?", typed)
     forms = [form.replace("N", number[0]) if number else form for form in _FORMS]
     near = process.extractOne(typed.lower(), forms, scorer=fuzz.ratio, score_cutoff=70)
-    return f" Did you mean “{near[0]}”?" if near else ""
+    return near[0] if near else ""
 
 
 def _count(text: str) -> int:
@@ -273,7 +273,7 @@ def _usual_targets(ability: Ability, weapon: bool) -> Targets | None:
 
 
 def write(ability: Ability) -> str:
-    """The clauses that read back as this ability, with commas between."""
+    """Return the clauses that read back as this ability, with commas between."""
     found: list[object] = [
         "always" if ability.always else ability.targets,
         ability.heal and f"heal {ability.heal}",
@@ -289,7 +289,7 @@ def write(ability: Ability) -> str:
         found += said
     found += [
         ability.roll and f"roll {ability.roll}",
-        ability.uses and f"{ability.uses} use{'s' * (ability.uses != 1)}",
+        ability.uses and ("1 use" if ability.uses == 1 else f"{ability.uses} uses"),
         ability.per_scene and f"{ability.per_scene} a scene",
         ability.recharge and f"recharge {ability.recharge}",
         ability.free and "free",
@@ -302,7 +302,7 @@ def without_limits(ability: Ability) -> Ability:
 
 
 def effect_clauses(effect: Effect) -> Iterator[str]:
-    """What an effect does and how long it lasts."""
+    """Yield the clauses that say what an effect does and how long it lasts."""
 
     def on(use: Use) -> str:
         return "" if use == "all" else f" {use}"
@@ -311,11 +311,13 @@ def effect_clauses(effect: Effect) -> Iterator[str]:
         yield effect.severity.capitalize() + on(effect.applies)
     for modifier in effect.modifiers:
         yield (modifier.edge or f"{modifier.bonus:+}") + on(modifier.use)
-    if effect.per_round:
-        yield f"{abs(effect.per_round)} {'damage' if effect.per_round < 0 else 'healing'} a round"
+    if effect.per_round < 0:
+        yield f"{-effect.per_round} damage a round"
+    if effect.per_round > 0:
+        yield f"{effect.per_round} healing a round"
     if effect.cant_act:
         yield "can't act"
     if effect.rounds:
-        yield f"{effect.rounds} round{'s' * (effect.rounds != 1)}"
+        yield "1 round" if effect.rounds == 1 else f"{effect.rounds} rounds"
     if effect.until in ("roll", "rest"):
         yield "next roll" if effect.until == "roll" else "until rest"

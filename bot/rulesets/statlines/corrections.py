@@ -1,4 +1,4 @@
-"""Completes a correction from the part that it corrects, so that only what was given changes.
+"""A correction is completed from the part that it corrects, so only what was given changes.
 
 On a sheet with `Quick (+1) defense`, the correction `Quick +3` means `Quick (+3) defense`.
 """
@@ -69,7 +69,7 @@ class Corrector:
         return same and not isinstance(thing, Item)
 
     def _is_skill(self, part: Part, weapon: Weapon) -> bool:
-        """Whether it is an "Urumi Expert", and not the weapon, as a "Masterwork Urumi" is."""
+        """Return whether a part is a skill, as "Urumi Expert" is, and not the weapon itself."""
         words = set(re.findall(r"\w+", part.typed.lower())) - set(weapon.name.lower().split())
         return "damage" not in part.numbers and not words.isdisjoint(self.grammar.skill_grades)
 

@@ -1,4 +1,4 @@
-"""English counts and plurals: `two daggers`, `goblin x3`, `men-at-arms`."""
+"""This module reads English counts and plurals: `two daggers`, `goblin x3`, `men-at-arms`."""
 
 import re
 from collections.abc import Iterator
@@ -75,7 +75,7 @@ _PLURALS = [
 
 
 def counted(phrase: str) -> Iterator[tuple[str, int]]:
-    """Each way to take a phrase as a name and a count."""
+    """Yield each way to take a phrase as a name and a count."""
     for pattern in _COUNTED:
         if found := pattern.fullmatch(phrase):
             count = found["count"].casefold().replace("−", "-")
@@ -83,7 +83,7 @@ def counted(phrase: str) -> Iterator[tuple[str, int]]:
 
 
 def singulars(text: str) -> Iterator[str]:
-    """What `text` may be the plural of. Any word can carry it, as in "men-at-arms"."""
+    """Yield what `text` may be the plural of. Any word can carry it, as in "men-at-arms"."""
     text = text[: 4 * limits.NAME].lower()
     for word in re.finditer(r"[^\W\d]+", text):
         for plural, singulars in _ENDINGS.items():

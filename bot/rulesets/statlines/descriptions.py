@@ -1,4 +1,4 @@
-"""Reads a name, a colon and some sentences as one thing: `Stun Rod: quiet. Base DMG 1.`
+"""A name, a colon and some sentences are read as one thing: `Stun Rod: quiet. Base DMG 1.`
 
 Each sentence gives the thing a number, a trait or a clause, or only describes it.
 """
@@ -127,7 +127,7 @@ def _part(text: str, grammar: PartReader) -> Part:
 
 
 def _is_apart(sentence: Part, grammar: PartReader) -> bool:
-    """Whether it is about the whole sheet, or is a thing in its own right."""
+    """Return whether a sentence is about the whole sheet, or is a thing in its own right."""
     if clauses.is_clause(sentence.typed):
         return False
     if not sentence.name:

@@ -1,4 +1,4 @@
-"""Whole sheets from stat lines: read anew, added to, or with parts taken out."""
+"""An editor makes whole sheets from stat lines, adds parts to them, and takes parts out."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ _SAME_KIND = {"attacks": "extra attacks", "extra attacks": "attacks"}
 
 @dataclass(frozen=True)
 class Editor(Generic[S]):
-    """The stat line members of `Ruleset`, for a game that has a `Grammar`."""
+    """An editor supplies the stat line members of `Ruleset`, for a game that has a `Grammar`."""
 
     # Each of these three is given whether the sheet is an enemy's.
     grammar: Callable[[bool], Grammar[Any]]
@@ -104,7 +104,7 @@ class Editor(Generic[S]):
         return self.grammar(enemy).read_written(part.text for part in parts)
 
     def _merged(self, stats: Stats[Any], added: Sequence[Any]) -> list[Any]:
-        """The sheet's things with `added` in the places of those they replace, or else last."""
+        """Return the sheet's things, with `added` in the places of those they replace, or last."""
         weapons = [thing for thing in stats.items if isinstance(thing, Weapon)]
         # Damage with no name is about the weapon in hand.
         new = [
@@ -137,7 +137,7 @@ class Editor(Generic[S]):
         return comparable and self.identity(old.name) in map(self.identity, called)
 
     def _build_with_any_grip(self, stats: Stats[Any], enemy: bool) -> S:
-        """An edit that breaks up a pair of weapons ends the dual wielding."""
+        """Build a sheet, and drop its grip if the edit has broken up a pair of weapons."""
         try:
             return self.build(stats, enemy)
         except Refusal:
@@ -164,8 +164,11 @@ def is_kind_of(weapon: Weapon, thing: names.Named) -> bool:
 def named_parts(
     sheet: Sheet, things: Iterable[names.Named], write: Callable[[Any], str]
 ) -> list[SheetPart]:
-    """A part for each thing, with the mark that keeps an unsure one unsure."""
-    return [SheetPart(t.name, write(t) + " (unsure)" * (t.name in sheet.unsure)) for t in things]
+    """Return a part for each thing, with the mark that keeps an unsure one unsure."""
+    return [
+        SheetPart(it.name, f"{write(it)} (unsure)" if it.name in sheet.unsure else write(it))
+        for it in things
+    ]
 
 
 def handling_parts(sheet: Sheet) -> list[SheetPart]:
@@ -180,7 +183,7 @@ def doubts(
     describe: Callable[[Any], str],
     rivals: Callable[[Trait, Iterable[Any]], list[Trait]] = lambda trait, things: [],
 ) -> list[Doubt]:
-    """A question about each unsure thing. `readings` gives all that one may be, with labels."""
+    """Return a doubt for each unsure thing. `readings` gives all that one may be, with labels."""
     found = {}
     for thing in things:
         if thing.name not in sheet.unsure:
@@ -189,12 +192,7 @@ def doubts(
             found[thing.name] = _which(thing.name, alike, write)
         else:
             choices = {write(other): label for label, other in readings(thing)}
-            question = (
-                f"What is {thing.name}? For now: {_without_name(describe(thing), thing.name)}."
-            )
-            if isinstance(thing, Item):
-                asked = "does {} do" if guesses.is_consumable(thing.name) else "is {}"
-                question = f"What {asked.format(thing.name)}? For now it is only carried."
+            question = _what_is(thing, describe(thing))
             found[thing.name] = Doubt(
                 thing.name, question, [*map(Choice, choices, choices.values())]
             )
@@ -214,7 +212,12 @@ def _which(name: str, alike: Sequence[Trait], write: Callable[[Any], str]) -> Do
     return Doubt(name, question, [*map(Choice, choices, choices.values())])
 
 
-def _without_name(described: str, name: str) -> str:
-    """From `trait Brave: +1 when picked`, `a trait, +1 when picked`."""
-    kind, _, detail = described.partition(f" {name}: ")
-    return f"a {kind}, {detail}"
+def _what_is(thing: names.Named, described: str) -> str:
+    """Ask what an unsure thing is, and say how it is read for now."""
+    if isinstance(thing, Item) and guesses.is_consumable(thing.name):
+        return f"What does {thing.name} do? For now it is only carried."
+    if isinstance(thing, Item):
+        return f"What is {thing.name}? For now it is only carried."
+    # It is described as in "trait Brave: +1 when picked".
+    kind, _, detail = described.partition(f" {thing.name}: ")
+    return f"What is {thing.name}? For now: a {kind}, {detail}."

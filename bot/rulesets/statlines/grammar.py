@@ -1,4 +1,4 @@
-"""What a stat line means in every game: HP, Level, attacks, grip, weapons and traits."""
+"""A grammar reads what every game's stat lines share: HP, Level, attacks, weapons and traits."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -56,7 +56,7 @@ _GRIPS = {"dual": "dual wield", "two-handed": "two-handed"}
 
 @dataclass(frozen=True)
 class Grammar(Generic[Thing]):
-    """One game's way with stat lines."""
+    """A grammar reads one game's stat lines."""
 
     vocabulary: Vocabulary
     # Terms about the whole sheet, beyond those that every game has.
@@ -80,7 +80,7 @@ class Grammar(Generic[Thing]):
 
     @property
     def vitals(self) -> set[str]:
-        """The terms that are about the whole sheet, and never about a thing on it."""
+        """Return the terms that are about the whole sheet, and never about a thing on it."""
         return {"HP", "Level", *self.sheet_terms}
 
     def read(
@@ -142,7 +142,7 @@ class Grammar(Generic[Thing]):
         return None if isinstance(thing, Item) and trial.unsure else (thing, trial.unsure)
 
     def lists(self, part: Part) -> bool:
-        """Whether the game knows a part by its name alone."""
+        """Return whether the game knows a part by its name alone."""
         return bool(part.name) and self.attempt(Part(part.name, part.name)) is not None
 
     def _take_count(self, part: Part) -> None:
@@ -299,7 +299,7 @@ class Grammar(Generic[Thing]):
         return _said(numbers, keywords)
 
     def _host(self, parts: list[Part], at: int) -> Part | None:
-        """The part that a part with no name is about, if any.
+        """Return the part that a part with no name is about, if any.
 
         In "Brave, +3, instinct" and "Firebolt, ST 6" it is the one just before. In "HP 8, ranged,
         damage 3" and "long sword, leather, ST 9" it is the nearest weapon.
@@ -318,7 +318,7 @@ class Grammar(Generic[Thing]):
         return None
 
     def _stands_alone(self, part: Part) -> bool:
-        """Whether a part says enough, so that damage after it is something else's."""
+        """Return whether a part says enough, so that damage after it is something else's."""
         if part.clauses is not None or part.marker:
             return True
         trial = replace(part, keywords={t: v for t, v in part.keywords.items() if t != "grip"})
@@ -330,7 +330,7 @@ class Grammar(Generic[Thing]):
         return bool(part.numbers) or (gear and not trial.unsure)
 
     def spell(self, item: Thing, *tails: str) -> str:
-        """The item's name, in quotes unless it is safe without, and the last of `tails`."""
+        """Return the item's name, in quotes unless it is safe without, and the last of `tails`."""
         plain = self.vocabulary.is_plain(item.name) and not guesses.shoots(item.name)
         forms = [item.name, *(name for name, _ in counted(item.name))]
         listed_weapon = any(names.key(form) in self.weapons for form in forms)
@@ -359,12 +359,12 @@ def by_key(things: Iterable[Thing]) -> dict[str, Thing]:
 
 
 def listed(part: Part, known: Mapping[str, Thing]) -> Thing | None:
-    """The game's own weapon or armor that a part names."""
+    """Return the game's own weapon or armor that a part names, if any."""
     return None if part.literal else known.get(names.key(part.name))
 
 
 def is_ranged(part: Part, known: Weapon | None) -> bool:
-    """As the part says, or the game's list. Failing both, a "carbine" is ranged and unsure."""
+    """Return whether the part or the game's list says ranged. Else guess, and mark it unsure."""
     if (use := part.keywords.get("use", "attack")) not in ("attack", "melee", "ranged"):
         raise Refusal(f"“{use}” doesn't go with a weapon. Remove it, or make it a part of its own.")
     said = {part.keywords.get("reach"), part.keywords.get("use")} & {"melee", "ranged"}
@@ -378,13 +378,13 @@ def is_ranged(part: Part, known: Weapon | None) -> bool:
 
 
 def resembled(name: str, listed: Iterable[W]) -> W | None:
-    """The listed weapon whose name is in this one, as "long bow" is in "Elven long bow"."""
+    """Return the listed weapon whose name is in this one, as "long bow" is in "Elven long bow"."""
     inside = [weapon for weapon in listed if names.key(weapon.name) in names.key(name)]
     return max(inside, key=lambda weapon: len(weapon.name), default=None)
 
 
 def with_clauses(text: str, ability: Ability | None) -> str:
-    """A part's text, followed by the brackets of its ability if it has one."""
+    """Return a part's text, followed by the brackets of its ability if it has one."""
     said = clauses.write(ability) if ability else ""
     return f"{text} ({said})" if said else text
 
@@ -395,10 +395,8 @@ def describe_ability(ability: Ability) -> str:
 
 
 def handling(sheet: Sheet) -> list[str]:
-    """The parts that say how a sheet attacks, if at all."""
-    grip = [_GRIPS[sheet.grip]] if sheet.grip in _GRIPS else []
-    return (
-        ["obstacle"] * sheet.obstacle
-        + grip
-        + ([f"{sheet.attacks} attacks"] if sheet.attacks != 1 else [])
-    )
+    """Return the parts that say how a sheet attacks, if at all."""
+    attacks = f"{sheet.attacks} attacks" if sheet.attacks != 1 else None
+    return [
+        *filter(None, ["obstacle" if sheet.obstacle else None, _GRIPS.get(sheet.grip), attacks])
+    ]

@@ -1,4 +1,4 @@
-"""What a part's name suggests that it is. A weak guess is marked unsure, and so is asked about."""
+"""A part's name suggests what it is. A weak guess is marked unsure, and so is asked about."""
 
 import re
 from collections.abc import Sequence
@@ -53,7 +53,7 @@ _LONGEST_EXAMPLE = 24
 
 
 class Unknown(Refusal):
-    """A part that is only a name, and none that the game lists. It may be something carried."""
+    """A part is only a name, and none that the game lists. It may be something carried."""
 
 
 def use(name: str) -> Use | None:
@@ -62,7 +62,7 @@ def use(name: str) -> Use | None:
 
 
 def is_only_a_use(name: str, grade: str = "") -> bool:
-    """Whether a name says its use and no more, as "Sword Expert" does and "Water Skin" doesn't."""
+    """Return whether a name says only its use, as "Sword Expert" does and "Water Skin" doesn't."""
     for words in _USES.values():
         name = words.sub("", name)
     return set(re.findall(r"\w+", name.lower())) <= {grade, "skill", "bonus", "to", "on", "for"}
@@ -74,7 +74,7 @@ def reach(name: str) -> Reach | None:
 
 
 def is_attack_skill(name: str) -> bool:
-    """True of "Swordmaster" and "melee", but not of "Flaming sword", which may be a weapon."""
+    """Return whether a name is a skill such as "Swordmaster", and not a "Flaming sword"."""
     return bool(_ATTACK_SKILL.search(name))
 
 
@@ -91,7 +91,7 @@ def may_be_spell(part: Part) -> bool:
 
 
 def bare_number(name: str) -> tuple[str, int] | None:
-    """The name and the number of "dagger 4" or "dagger (4)"."""
+    """Return the name and the number in "dagger 4" or "dagger (4)", if there are both."""
     found = _BARE_NUMBER.fullmatch(name)
     return (found[1], int(found[2])) if found else None
 
@@ -99,7 +99,7 @@ def bare_number(name: str) -> tuple[str, int] | None:
 def unknown(
     part: Part, known: Sequence[names.Named], *, damage: str, armor: Sequence[str]
 ) -> Refusal:
-    """Advice to fit what the part sounds like. `damage` and `armor` are what follows a name."""
+    """Return a refusal that advises on an unlisted part. `damage` and `armor` end its examples."""
     if not part.name:
         examples = f"“Claws {damage}”, “Scales {armor[0]}” or “Brave (+1)”"
         return Refusal(f"It belongs to no weapon or trait. Give it a name, as in {examples}.")
@@ -114,17 +114,21 @@ def unknown(
         )
     name, _ = next(counted(part.name), (part.name, 1))
     typos = [thing for thing in known if is_typo(name, thing.name)]
-    lead = f"Did you mean {names.listed(typos, 'or')}? If not," if typos else "It isn't listed, so"
     advice = _advice(name, damage, armor)
-    if not typos and _is_weapon(name):
+    if typos:
+        return Refusal(f"Did you mean {names.listed(typos, 'or')}? If not, {advice}")
+    if _is_weapon(name):
         weapons = [thing for thing in known if isinstance(thing, Weapon)]
         advice += f"\nThis game's weapons are {names.listed(weapons, most=25)}."
-    carried = not typos and not part.terms and any(map(str.isalpha, name))
-    return (Unknown if carried else Refusal)(f"{lead} {advice}")
+    carried = not part.terms and any(map(str.isalpha, name))
+    return (Unknown if carried else Refusal)(f"It isn't listed, so {advice}")
 
 
 def is_typo(typed: str, listed: str) -> bool:
-    """One slip, or two in a long name. A name of three letters is near too many to tell."""
+    """Return whether a name is one slip from a listed one, or two from a long one.
+
+    A name of three letters is near too many others to tell.
+    """
     typed, listed = names.key(typed), names.key(listed)
     slips = OSA.distance(typed, listed, score_cutoff=2)
     plural = OSA.distance(typed.removesuffix("s"), listed, score_cutoff=2)
@@ -142,8 +146,10 @@ def _advice(name: str, damage: str, armor: Sequence[str]) -> str:
         return f"say how much it protects, as in {ways}."
     if is_attack_skill(name):
         return f"give its bonus, as in “{shown} (+1)”."
+    if shoots(name):
+        return f"give its damage, as in “{shown} {damage} ranged”."
     if _is_weapon(name):
-        return f"give its damage, as in “{shown} {damage}{' ranged' * shoots(name)}”."
+        return f"give its damage, as in “{shown} {damage}”."
     return (
         f"say what it is: “{shown} (+1)” for a skill, “{shown} {damage}” for a weapon, "
         f"or “item {shown}” for something carried."

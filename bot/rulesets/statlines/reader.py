@@ -1,4 +1,4 @@
-"""What joining and cutting parts needs to know of a game's `Grammar`."""
+"""The modules that join and cut parts need only this much of a game's `Grammar`."""
 
 from collections.abc import Mapping
 from typing import Protocol

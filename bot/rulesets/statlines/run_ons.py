@@ -1,4 +1,4 @@
-"""Cuts a part that holds several, as `Level 2 - HP 14 - sword +1` and `lvl 2 hp 14 sword` do.
+"""This module cuts a part that holds several, as `Level 2 - HP 14` and `lvl 2 hp 14 sword` do.
 
 A dash, a slash, an "and" or a space may as well be inside one part, so each cuts only where the
 pieces can be read and the whole can't.
@@ -53,7 +53,7 @@ def _unspaced(text: str, grammar: PartReader) -> list[Part]:
 
 
 def _starts_with_its_name(pieces: list[Part], grammar: PartReader) -> bool:
-    """Whether the first piece is the sheet's name, as it is in "Horse - HP 12"."""
+    """Return whether the first piece is the sheet's name, as it is in "Horse - HP 12"."""
     if not pieces or pieces[0].terms or names.key(pieces[0].name) in grammar.bare:
         return False
     after = pieces[1:2] if _reads(pieces[0], grammar) else pieces[1:]

@@ -1,4 +1,4 @@
-"""What a stat line has said, within a sheet's limits, before a game builds its sheet from it."""
+"""A stat line is checked against a sheet's limits here, before a game builds its sheet."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ W = TypeVar("W", bound=Weapon)
 
 @dataclass
 class Stats(Generic[Thing]):
-    """A stat line, read: what it says of the whole sheet, and the things that it lists."""
+    """Stats hold what a stat line says of the whole sheet, and the things that it lists."""
 
     numbers: dict[str, int] = field(default_factory=dict)
     keywords: dict[str, str] = field(default_factory=dict)
@@ -70,7 +70,7 @@ class Stats(Generic[Thing]):
 
 
 def weapon_list(weapons: Iterable[W], unarmed: W) -> tuple[W, ...]:
-    """The weapons of a sheet: at least one, and bare hands no more than once."""
+    """Return the weapons for a sheet: at least one, and bare hands no more than once."""
     kept: list[W] = []
     for weapon in weapons:
         if weapon != unarmed or unarmed not in kept:

@@ -1,4 +1,4 @@
-"""The lines of a sheet's summary that every game words alike."""
+"""Every game words these lines of a sheet's summary alike."""
 
 from collections.abc import Callable, Iterator
 from typing import TypeVar
@@ -14,14 +14,16 @@ Line = tuple[str, str]
 def weapons(
     sheet: Sheet, carried: tuple[W, ...], unarmed: W, attack: Callable[[W, bool], str]
 ) -> Iterator[Line]:
-    """`attack` says how a weapon rolls, given whether it is in hand."""
+    """Yield a line for each weapon. `attack` says how one rolls, given whether it is in hand."""
     if sheet.obstacle:
         yield "Obstacle", "it never acts, and a successful roll against it takes HP off"
         return
     in_hand = len(sheet.in_hand)
     for at, weapon in enumerate(carried):
-        notes = ["ranged"] * weapon.ranged + ["two hands"] * (sheet.grip == "two-handed" and not at)
-        name = weapon.name + (f" ({', '.join(notes)})" if notes else "")
+        notes = ["ranged"] if weapon.ranged else []
+        if sheet.grip == "two-handed" and at == 0:
+            notes.append("two hands")
+        name = f"{weapon.name} ({', '.join(notes)})" if notes else weapon.name
         label = "Stowed" if at >= in_hand else "⚠️ Unarmed" if weapon == unarmed else "In hand"
         shown = "bare hands" if weapon == unarmed else name
         said = f" · {clauses.write(weapon.ability)}" if weapon.ability else ""

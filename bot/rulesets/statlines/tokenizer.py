@@ -1,4 +1,4 @@
-"""Cuts a stat line into parts, and each part into a name and its terms.
+"""The tokenizer cuts a stat line into parts, and each part into a name and its terms.
 
 In `Fiery breath (+3) Base DMG 4 ranged` the terms are two numbers and a keyword. What they mean
 is for each game to say.
@@ -69,7 +69,7 @@ _RESERVED = re.compile(
 
 
 class Number(NamedTuple):
-    """A labelled number. `label` comes before it, `unit` after; both are patterns."""
+    """A number is known by the `label` before it or the `unit` after it. Both are patterns."""
 
     label: str
     low: int = 0
@@ -111,7 +111,7 @@ class Part:
 
 
 class Unreadable(Refusal):
-    """Each part at fault, as typed, and its cause. A line that causes share is said once."""
+    """This refusal names each part at fault and its cause. A line that they share is said once."""
 
     def __init__(self, causes: Mapping[str, str]) -> None:
         self.causes = causes
@@ -130,7 +130,10 @@ class _Token(NamedTuple):
 
 
 class Vocabulary:
-    """A game's terms. `keywords` maps a term to each value it can have, and that to a pattern."""
+    """A vocabulary holds a game's terms.
+
+    `keywords` maps a term to its values, and each value to a pattern.
+    """
 
     def __init__(
         self, numbers: Mapping[str, Number], keywords: Mapping[str, Mapping[str, str]]
@@ -141,7 +144,7 @@ class Vocabulary:
         rules = [("number", "bonus", "", rf"(?!- \d+ ?(?:{units})\b)[+-] ?{_NUMBER}")]
         for term, (label, _, _, unit, pool) in numbers.items():
             gap = r" ?(?:[:=)] ?|- |\((?=\d))?"
-            left = rf"(?:\d++(?:,\d{{3}})*+(?:{_OUT_OF.pattern}))?" * pool
+            left = rf"(?:\d++(?:,\d{{3}})*+(?:{_OUT_OF.pattern}))?" if pool else ""
             rules.append(("number", term, "", rf"(?:{label}){gap}-?{left}{_NUMBER}"))
             if unit:
                 amount = rf"(?:{left}\d++(?:,\d{{3}})*+ ?|{_SPELT})"
@@ -158,7 +161,7 @@ class Vocabulary:
         self._label = re.compile(rf"\b(?:{labels}|{units})\b", re.IGNORECASE)
 
     def is_plain(self, name: str) -> bool:
-        """Whether a name holds nothing that could be taken for a term."""
+        """Return whether a name holds nothing that could be taken for a term."""
         if not _PLAIN_NAME.fullmatch(name) or self._label.search(name) or _RESERVED.match(name):
             return False
         return all(
@@ -206,9 +209,14 @@ class Vocabulary:
             at, heading = cut.end(), heading if cut["end"] == "," else ""
 
     def _cut(self, line: str, at: int, heading: str) -> tuple[str, re.Match[str]]:
-        """The next part and its marker. In "Item Lore (+1)", which has a number, there is none."""
+        """Return the next part's marker and its match.
+
+        "Item Lore (+1)" has a number, so no marker.
+        """
         typed = _MARKER.match(line, at)
-        marker = typed[1].lower() if typed else "spell" * (heading == "spell")
+        marker = "spell" if heading == "spell" else ""
+        if typed:
+            marker = typed[1].lower()
         if marker and (cut := _PART.match(line, typed.end() if typed else at)):
             outside, _ = clauses.extract(cut["rest"])
             tokens = map(self._read_token, self._token.finditer(outside))
@@ -253,7 +261,7 @@ class Vocabulary:
                 merge(part.keywords, {token.term: token.value})
 
     def _refuse_bad_numbers(self, text: str, words: str, tokens: list[_Token]) -> None:
-        """Or "HP 3d8" and "HP 2.5" would pass for names."""
+        """Refuse dice and fractions, or "HP 3d8" and "HP 2.5" would pass for names."""
         stat = self._bad_stat.search(words)
         if stat and (stat[1] or not any(token.kind == "number" for token in tokens)):
             label = stat[1] or stat[2]
@@ -290,7 +298,7 @@ def _misplaced(text: str, tokens: list[_Token]) -> str:
 
 
 def _fill_marked(part: Part, text: str) -> None:
-    """After a marker, all is the name but a count such as "x2"."""
+    """Fill a part from the text after its marker. All of it is the name but a count, as "x2"."""
     if times := _TIMES.search(text):
         part.count, text = limits.within("A count", int(times[1]), 1), text[: times.start()]
     if part.literal and text.strip():
@@ -299,7 +307,7 @@ def _fill_marked(part: Part, text: str) -> None:
 
 
 def plain(line: str) -> str:
-    """A line without the markdown and typography that pasting brings along."""
+    """Return a line without the markdown and typography that pasting brings along."""
     return " ".join(names.one_line(line).translate(_PLAIN).split())
 
 
@@ -311,7 +319,7 @@ def merge(known: dict[str, V], more: Mapping[str, V]) -> None:
 
 
 def _integer(text: str) -> int:
-    """The number in a term, in digits or in words. Of "HP 7/12" it is the maximum."""
+    """Return the number in a term, in digits or in words. Of "HP 7/12" it is the maximum."""
     if not any(map(str.isdecimal, text)):
         return counts.NUMBER_WORDS.index(text.split()[0].lower())
     if len(pool := _OUT_OF.split(text)) == 2:
@@ -324,7 +332,7 @@ def _integer(text: str) -> int:
 
 
 def _name_span(tokens: list[_Token], text: str) -> tuple[int, int]:
-    """Which tokens are the name: the plain words, and the keywords that belong with them."""
+    """Return the range of tokens that is the name: the plain words, and keywords among them."""
     words = [at for at, token in enumerate(tokens) if token.kind == "word"]
     terms = {token.term for token in tokens}
     if not words and "bonus" in terms:
@@ -347,7 +355,7 @@ def _name_span(tokens: list[_Token], text: str) -> tuple[int, int]:
 
 
 def _aims(keyword: _Token, text: str) -> bool:
-    """Whether it is "ranged" or a code such as KNW, which no weapon's name ends in."""
+    """Return whether a keyword is "ranged" or a code such as KNW, which ends no weapon's name."""
     return keyword.value in ("ranged", text[keyword.start : keyword.end].upper())
 
 

@@ -1,4 +1,4 @@
-"""Traits and carried items, which every game's stat lines read and write alike."""
+"""Every game's stat lines read and write traits and carried items alike."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -28,6 +28,8 @@ _POTIONS = {
     "Helps for 3 rounds": "helped, 3 rounds",
     "Deals 4 damage to an enemy": "damage 4",
 }
+_TERMS = ("bonus", "use", "grade")
+_ATTACK_TERMS = (*_TERMS, "reach")
 _LEADS_TO_PURPOSE = re.compile(r"^(?:bonus )?(?:for|to|on) ", re.IGNORECASE)
 _HEADINGS: dict[str, Use] = {
     "attack": "attack",
@@ -40,18 +42,18 @@ _HEADINGS: dict[str, Use] = {
 def trait(
     part: Part, bonus: int, use: Use | None = None, *, skill: bool = False, grade: str = ""
 ) -> Trait:
-    """A trait's use is the word after it, or its heading, or `use`, or what its name suggests.
+    """Read a trait. Its use is the word after it, its heading, `use`, or what its name suggests.
 
     The part is marked unsure if nothing says, if only a word inside its name does (its `grade`
     aside), or if it may be a weapon and not a `skill`.
     """
     typed, hint = part.keywords.get("use"), guesses.use(part.name)
-    only(part, "a trait", "bonus", "use", "grade", *["reach"] * (hint in ("attack", None)))
+    only(part, "a trait", *(_ATTACK_TERMS if hint in ("attack", None) else _TERMS))
     if typed in ("melee", "ranged"):
         return Trait(part.name, bonus, "attack", cast(Reach, typed))
     reach = cast(Reach | None, part.keywords.get("reach"))
     if typed:
-        only(part, f"“{typed}”", "bonus", "use", "grade", *["reach"] * (typed == "attack"))
+        only(part, f"“{typed}”", *(_ATTACK_TERMS if typed == "attack" else _TERMS))
         return Trait(part.name, bonus, cast(Use, typed), reach)
     told: Use | None = "attack" if reach else _HEADINGS.get(part.heading) or use
     chosen = told or hint
@@ -78,7 +80,10 @@ def for_purpose(part: Part) -> Trait:
 
 
 def item(part: Part) -> Item:
-    """Something carried. "20 arrows" and "potion x2" hold a count, but "50 ft rope" doesn't."""
+    """Read something carried.
+
+    "20 arrows" and "potion x2" hold a count, but "50 ft rope" doesn't.
+    """
     for name, count in () if part.literal or part.count > 1 else counted(part.name):
         times = part.name.removesuffix(name).rstrip().lower().endswith(("x", "×"))
         if count == 1 or times or name.endswith("s") or not part.name.endswith(name):
@@ -87,7 +92,7 @@ def item(part: Part) -> Item:
 
 
 def listed_item(part: Part, known: Mapping[str, str]) -> Item | None:
-    """The game's own item that a part with no terms names, in the singular or the plural."""
+    """Return the game's own item that a part with no terms names, in the singular or plural."""
     if part.literal or part.terms or not part.name:
         return None
     typed = item(part)
@@ -108,7 +113,7 @@ def item_text(item: Item, name: str = "") -> str:
 
 
 def as_abilities(thing: Item | Weapon, *, magic: bool) -> Iterator[tuple[str, Ability]]:
-    """What a potion may do, or the spell that a weapon may have been meant as."""
+    """Yield what a potion may do, or the spell that a weapon may be, each with a label."""
     if isinstance(thing, Weapon):
         if magic and thing.name.lower().startswith("spell ") and thing.damage:
             spell = clauses.read(thing.name[6:], f"damage {thing.damage}", spell=True)
@@ -119,7 +124,7 @@ def as_abilities(thing: Item | Weapon, *, magic: bool) -> Iterator[tuple[str, Ab
 
 
 def as_traits(name: str, bonus: int) -> Iterator[tuple[str, Trait]]:
-    """Each use that a trait could have, with a label for a picker."""
+    """Yield a trait for each use that it could have, with a label for a picker."""
     for (use, reach), words in _USES.items():
         kind = "Armor or a skill" if use == "defense" else "A skill"
         yield f"{kind}: {bonus:+} {words}", Trait(name, bonus, use, reach)

@@ -1,4 +1,4 @@
-"""More of what someone has already adds to it, where an edit would replace it."""
+"""A gift of more of what someone has adds to their supply, where an edit would replace it."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -21,16 +21,21 @@ def twins(sheet: AnySheet, given: AnySheet) -> list[str]:
     return [part.text for part in parts if part.name in same]
 
 
-def gained(pc: Combatant, made: Edited, line: str, given: AnySheet, lost: Sequence[str]) -> Edited:
-    """Return `made` with its stacks topped up, which is no loss.
+def restock(pc: Combatant, made: Edited, line: str, given: AnySheet, lost: Sequence[str]) -> Edited:
+    """Reset `pc.spent` for what is given, and return `made` with the unspent uses added in.
 
     `given` is the added `line` read by itself, and `lost` is what `replaced` finds.
     """
     if lost or pc.dropped:
         made = losses.after(pc, made, Edit(add=line), enemy=pc.is_enemy)
-    if not lost and not set(made.removed) & set(pc.dropped):
-        made = made._replace(replaced=pc.replaced, removed=())
-    return made._replace(sheet=_topped_up(pc, made.sheet, given))
+    if not lost and not set(made.just_replaced) & set(pc.dropped):
+        made = made._replace(replaced=pc.replaced, just_replaced=())
+    fresh = {key for key, ability in _abilities(given).items() if ability.uses}
+    # A potion that they know may be given by its name alone.
+    fresh |= {names.key(item.name) for item in given.items if item.name in given.unsure}
+    sheet = _topped_up(pc, made.sheet, given, fresh)
+    pc.spent = {key: spent for key, spent in pc.spent.items() if key not in fresh}
+    return made._replace(sheet=sheet)
 
 
 def _abilities(sheet: AnySheet) -> dict[str, Ability]:
@@ -58,14 +63,10 @@ def replaced(pc: Combatant, new: AnySheet) -> list[str]:
     return [part.text for part in parts if part.text in gone and names.key(part.name) not in spared]
 
 
-def _topped_up(pc: Combatant, new: AnySheet, given: AnySheet) -> AnySheet:
-    """Return `new` with what was left of each stack added, and count its uses afresh."""
+def _topped_up(pc: Combatant, new: AnySheet, given: AnySheet, fresh: set[str]) -> AnySheet:
+    """Return `new` with what they had left of each given item and `fresh` ability added."""
     had = _abilities(pc.sheet)
-    fresh = {key for key, ability in _abilities(given).items() if ability.uses}
-    # A potion that they know may be given by its name alone.
-    fresh |= {names.key(item.name) for item in given.items if item.name in given.unsure}
     left = {key: _left(pc, had[key]) for key in fresh & had.keys()}
-    pc.spent = {key: spent for key, spent in pc.spent.items() if key not in fresh}
     carried = {names.key(item.name): item.count for item in pc.sheet.items}
     more = {names.key(item.name) for item in given.items}
 
