@@ -32,8 +32,9 @@ bot.combat.cast -> bot.combat.lookup
     Typed=RollOptions control=require_control on_offer=choices arms=weapons
 bot.combat.characters -> bot.combat.management.characters
 bot.combat.checks -> bot.combat.rules.checks
-    bot.combat.rules.calls: open_call situation
+    bot.combat.rules.calls: open_call public_call situation with_call
     bot.combat.rules.instinct: instinct_roll=roll behave settle_behavior
+    bot.combat.rules.obstacles: overcome
     bot.combat.rules.plain_dice: roll_dice
 bot.combat.clocks -> bot.combat.management.timer
     wind=update_clocks
@@ -57,6 +58,9 @@ bot.combat.options
 bot.combat.prompts
     Call=CalledCheck Volley=DodgeChoice Incoming=IncomingAttack Vigil=UnderTheCup
     Standstill=OneSideDown Fear=FearRemains
+bot.combat.rules.effects
+    bot.combat.rules.obstacles: overcome=wear_down
+    bot.combat.rules.rolling: contest told_once
 bot.combat.scene -> bot.combat.context
     Scene=ActionContext World.mint=new_id ActionContext.entries=records
     ActionContext.whispers=private_events ActionContext.veiled=private_reply

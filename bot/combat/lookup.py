@@ -202,7 +202,7 @@ def is_group(ctx: ActionContext, text: str) -> bool:
 
 
 def keep_discreet(ctx: ActionContext, named: Iterable[Combatant]) -> None:
-    """Naming a hidden enemy too makes a reply private, so naming only those in sight does also."""
+    """Make the reply private if any enemy is named, so that a hidden one looks no different."""
     if any(combatant.is_enemy for combatant in named):
         ctx.reply_discreetly()
 

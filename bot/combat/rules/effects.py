@@ -7,7 +7,6 @@ from bot.combat.context import ActionContext
 from bot.combat.events import AmountRolled, Damaged, Healed, Unaffected
 from bot.combat.prompts import CalledCheck
 from bot.combat.rules import conditions, harm, rolling
-from bot.combat.rules.rolling import Attempt
 from bot.combat.table import Combatant, Table
 from bot.dice import SameDice
 from bot.rulesets.protocol import Grade, Situation
@@ -134,7 +133,7 @@ def on_hurt(
         ask_to_resist(ctx, wielder, rolled(ctx, wielder, ability), hurt, Situation())
         return
     if ability.roll and not wielder.is_enemy:
-        (roll,) = rolling.check(ctx, wielder, Attempt(ability.roll, Situation(), against=[hurt]))
+        (roll,) = rolling.contest(ctx, wielder, ability.roll, [hurt], Situation())
         if not roll.grade.succeeded:
             return
     apply(ctx, wielder, rolled(ctx, wielder, ability), target)

@@ -9,7 +9,6 @@ from bot.combat.context import ActionContext
 from bot.combat.events import Damaged
 from bot.combat.prompts import Turn
 from bot.combat.rules import calls, harm, hiding, rolling, turns
-from bot.combat.rules.rolling import Attempt
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Situation
@@ -65,7 +64,7 @@ def wear_down(
     ctx: ActionContext, pc: Combatant, skill: str, obstacle: Combatant, situation: Situation
 ) -> None:
     """Roll against an obstacle, and take off its HP what a success achieves."""
-    (roll,) = rolling.check(ctx, pc, Attempt(skill, situation, against=[obstacle]))
+    (roll,) = rolling.contest(ctx, pc, skill, [obstacle], situation)
     if roll.grade.succeeded:
         amount = max(roll.margin, 1)
         ctx.emit(Damaged(obstacle.who, pc.name, amount))

@@ -1,4 +1,4 @@
-"""Every check is rolled here, whether for a call, an ability, an obstacle or a player's whim."""
+"""Every check is rolled here, whether for a call, an ability, an obstacle or a player's own try."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -55,6 +55,13 @@ def check(ctx: ActionContext, pc: Combatant, attempt: Attempt) -> list[Roll]:
         sets_off = attempt.sets_off_powers and not attempt.secret
         triggers.after_roll(ctx, pc, use, rolls[0] if sets_off else None)
     return rolls
+
+
+def contest(
+    ctx: ActionContext, pc: Combatant, skill: str, targets: list[Combatant], situation: Situation
+) -> list[Roll]:
+    """Roll one check against enemies or obstacles, and return how it fares against each."""
+    return check(ctx, pc, Attempt(skill, situation, against=targets))
 
 
 def _roll(ctx: ActionContext, pc: Combatant, attempt: Attempt) -> list[Roll]:
