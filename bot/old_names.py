@@ -104,6 +104,8 @@ bot.render.card
 bot.render.figures -> bot.render.combatants
 bot.render.guide
     bot.render.options: table_options
+bot.render.log.contents
+    Entry=LogEntry Fighter=Participant
 bot.render.prompts
     Asked=PromptCard ask=draw
 bot.render.story

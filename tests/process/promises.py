@@ -10,7 +10,7 @@ from bot.combat.prompts import Lobby
 from bot.combat.views.table_view import readable, view
 from bot.render import prompts, story, tracker
 from bot.render.card import Menu
-from bot.render.story import folding
+from bot.render.story import results
 from tests.standin.message import PIN_NOTICE
 
 # A line of a roll, a saying, a change of HP or a nudge.
@@ -80,7 +80,7 @@ def _untold(public, seen, steps):
     records = [record for step in steps if not step.undone for record in readable(step.records)]
     events = [record.event for record in records if not _is_on_a_card_instead(record)]
     passages = [it for event in events if not (it := story.tell(event, seen.people)).minor]
-    apart = Counter(_first_line(it) for it in passages if not folding.subject(it.event))
+    apart = Counter(_first_line(it) for it in passages if not results.subject(it.event))
     yield from (f"untold: {line}" for line, times in apart.items() if said.count(line) < times)
     falls = (record.event for record in records if isinstance(record.event, Fell))
     for fall in falls:

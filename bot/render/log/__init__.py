@@ -1,4 +1,4 @@
-"""A fight as three files: a page to share, a full record to read, and the same as data."""
+"""A fight's log is three files: a page to share, a full record to read, and the same as data."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,7 +9,7 @@ from bot.render.log import as_json, as_markdown, contents
 from bot.render.text import count
 
 VERSION = as_json.VERSION
-# Of Discord's 10 MiB for a message's files.
+# Discord allows 10 MiB for a message's files.
 _BYTES = 9 << 20
 
 
@@ -20,11 +20,11 @@ def log(
     steps: Sequence[Step],
     portraits: Mapping[str, bytes] | None = None,
 ) -> Card:
-    """`since` is the table's revision when the fight opened. `portraits` go by name.
+    """Return a card with the log's files. It is slow for a long fight: run it off the event loop.
 
-    It takes long for a long fight, so it is to be run off the event loop.
+    `since` is the table's revision when the fight opened. `portraits` are keyed by name.
     """
-    # Only here, as it brings Jinja and Pillow into memory.
+    # Imported late, as it brings Jinja and Pillow into memory.
     from bot.render.log import as_html
 
     fight = contents.gather(view, audience, since, steps)
@@ -37,9 +37,11 @@ def log(
         if sum(len(file.data) for file in (*files, page)) <= _BYTES or not fight.entries:
             break
         fight = fight.latest(len(fight.entries) * 3 // 4)
-    heading = "The story of the fight" if fight.over else "The story so far"
+    rounds = count(view.round, "round")
     lines = [
-        f"📜 {heading}: {count(view.round, 'round')}.",
+        f"📜 The story of the fight: {rounds}."
+        if fight.over
+        else f"📜 The story so far: {rounds}.",
         "`fight.html` is a page to share: download it, and open it in a browser.",
     ]
     if audience.gm:

@@ -1,4 +1,4 @@
-"""fight.html: one page to share. It runs no script and fetches nothing."""
+"""fight.html is one page to share. It runs no script and fetches nothing."""
 
 import hashlib
 from base64 import b64encode
@@ -14,7 +14,7 @@ from markupsafe import Markup
 from bot.combat import events as e
 from bot.render import picture_specs, pictures
 from bot.render.log import markup, telling
-from bot.render.log.contents import Entry, FightLog
+from bot.render.log.contents import FightLog, LogEntry
 from bot.render.pictures import portraits as stored_portraits
 from bot.render.text import count
 from bot.rulesets import RULESETS
@@ -41,7 +41,7 @@ class _Die(NamedTuple):
 
 
 def write(fight: FightLog, portraits: Mapping[str, bytes]) -> bytes:
-    """At most `BYTES`. A portrait is used only for a name that the log shows anyway."""
+    """Return the page, within `BYTES`. It has portraits only for names that the log shows."""
     faces = dict(_faces(fight, portraits))
     fight = fight.latest(MOST_ENTRIES)
     drawn = dict(islice(_pictures(fight.entries, portraits), MOST_PICTURES))
@@ -53,7 +53,7 @@ def write(fight: FightLog, portraits: Mapping[str, bytes]) -> bytes:
 def _page(fight: FightLog, faces: dict[str, str], drawn: dict[int, _Picture]) -> bytes:
     chapters = telling.chapters(fight)
     speaking = {it.about for chapter in chapters for it in chapter.paragraphs if it.kind == "words"}
-    # By class, so that a portrait is in the page once however often its character speaks.
+    # A CSS class puts a portrait in the page once, however often its character speaks.
     classes = {name: f"face{n}" for n, name in enumerate(faces) if name in speaking}
     style = _style() + "".join(
         f".{kind}{{background-image:url({faces[name]})}}\n" for name, kind in classes.items()
@@ -102,9 +102,9 @@ def _faces(fight: FightLog, portraits: Mapping[str, bytes]) -> Iterator[tuple[st
 
 
 def _pictures(
-    entries: Sequence[Entry], portraits: Mapping[str, bytes]
+    entries: Sequence[LogEntry], portraits: Mapping[str, bytes]
 ) -> Iterator[tuple[int, _Picture]]:
-    """The latest first, by the `id` of their entries."""
+    """Yield each entry's `id` with its picture, the latest first."""
     for entry in reversed(entries):
         if not entry.undone and (spec := picture_specs.of(entry.record.event)):
             file = pictures.draw(spec, portraits.get(telling.name(entry.record.event)))
@@ -113,7 +113,7 @@ def _pictures(
 
 
 def _dice(fight: FightLog) -> list[_Die]:
-    """Each die that was sealed, and what became of it."""
+    """Return each die that was sealed, with what became of it."""
     dice = {}
     for entry in fight.entries:
         match entry.record.event:
@@ -121,10 +121,10 @@ def _dice(fight: FightLog) -> list[_Die]:
                 dice[mark] = _Die(who.name, mark, "taken back" if entry.undone else "still sealed")
             case e.CupLifted(who, die=die, alive=alive, proof=proof, fingerprint=mark):
                 if not entry.undone:
-                    fate = f"rolled {die}, and {'lived' if alive else 'died'}"
+                    fate = f"rolled {die}, and lived" if alive else f"rolled {die}, and died"
                     dice[mark] = _Die(who.name, mark, fate, proof)
             case e.CupAbandoned(who, mark):
                 dice[mark] = _Die(who.name if who else "Someone", mark, "abandoned, never opened")
-    # Those sealed before the page begins.
+    # These dice were sealed before the page begins.
     earlier = [it for it in fight.fighters if it.fingerprint and it.fingerprint not in dice]
     return [*(_Die(it.name, it.fingerprint, "still sealed") for it in earlier), *dice.values()]

@@ -1,11 +1,11 @@
-"""fight.json: the log as data. Its fields are a released format."""
+"""fight.json is the log as data. Its fields are a released format."""
 
 from typing import Any
 
 import msgspec
 
 from bot.combat import events
-from bot.render.log.contents import Entry, Fighter, FightLog
+from bot.render.log.contents import FightLog, LogEntry, Participant
 from bot.request import tag
 from bot.rulesets.sheet import Effect
 
@@ -24,7 +24,7 @@ def write(fight: FightLog) -> bytes:
     return msgspec.json.format(msgspec.json.encode(data))
 
 
-def _event(entry: Entry) -> dict[str, Any]:
+def _event(entry: LogEntry) -> dict[str, Any]:
     event = entry.record.event
     data: dict[str, Any] = {
         "type": tag(type(event)),
@@ -51,7 +51,7 @@ def _effect(effect: Effect) -> dict[str, Any]:
     return data | {name: value for name, value in more.items() if value}
 
 
-def _combatant(fighter: Fighter) -> dict[str, Any]:
+def _combatant(fighter: Participant) -> dict[str, Any]:
     data: dict[str, Any] = {
         "name": fighter.name,
         "status": fighter.status,

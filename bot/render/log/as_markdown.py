@@ -1,4 +1,4 @@
-"""fight.md: the story, to read."""
+"""fight.md is the full record of a fight, for people to read."""
 
 from collections.abc import Iterator
 
@@ -37,5 +37,5 @@ def _lines(fight: FightLog) -> Iterator[str]:
 
 
 def _in_a_list(line: str) -> str:
-    """Only Discord has small print, and the headings here are the rounds."""
+    """Return a card's line without small print or a heading, as the headings here are rounds."""
     return f"**{line[3:]}**" if line.startswith("## ") else line.removeprefix("-# ")

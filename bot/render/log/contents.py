@@ -1,4 +1,4 @@
-"""What a fight's log holds for one reader. Every file is written from this, and nothing else."""
+"""A `FightLog` holds what one reader may see of a fight. Every file is written from it alone."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,7 +20,7 @@ _EMOJI = re.compile(r"<a?(:\w+:)\d+>")
 _FATES = {"uncertain": "under the cup", "standing": ""}
 
 
-class Entry(Struct, frozen=True):
+class LogEntry(Struct, frozen=True):
     record: Record
     passage: story.Passage
     undone: bool
@@ -28,8 +28,8 @@ class Entry(Struct, frozen=True):
     first: bool
 
 
-class Fighter(Struct, frozen=True, kw_only=True):
-    """A combatant as they are now; or once the fight is over, as it left them."""
+class Participant(Struct, frozen=True, kw_only=True):
+    """A participant is a combatant as they are now, or as a finished fight left them."""
 
     name: str
     in_party: bool
@@ -55,8 +55,8 @@ class FightLog(Struct, frozen=True, kw_only=True):
     # Whether it starts where the fight did.
     whole: bool
     for_gm: bool
-    fighters: list[Fighter]
-    entries: list[Entry]
+    fighters: list[Participant]
+    entries: list[LogEntry]
 
     def latest(self, number: int) -> "FightLog":
         dropped = max(len(self.entries) - number, 0)
@@ -69,7 +69,10 @@ def named_emoji(markdown: str) -> str:
 
 
 def gather(view: View, audience: Viewer, since: int, steps: Sequence[Step]) -> FightLog:
-    """A finished fight's log ends with it, but for the opening of the dice that it left sealed."""
+    """Return a fight's log for one reader.
+
+    A finished fight's log stops at its end, but for the opening of dice that it left sealed.
+    """
     seen = [Step(0, readable(step.records, audience), step.undone) for step in steps]
     endings = [
         (at, event)
@@ -95,20 +98,20 @@ def gather(view: View, audience: Viewer, since: int, steps: Sequence[Step]) -> F
     )
 
 
-def _entries(view: View, step: Step) -> Iterator[Entry]:
+def _entries(view: View, step: Step) -> Iterator[LogEntry]:
     for at, record in enumerate(step.records):
         passage = story.tell(record.event, view.people)
         passage = replace(passage, text=_TIMESTAMP.sub("soon", passage.text))
-        yield Entry(record, passage, step.undone, first=not at)
+        yield LogEntry(record, passage, step.undone, first=not at)
 
 
 def _events(steps: Iterable[Step]) -> Iterator[e.AnyEvent]:
-    """Those that stand."""
+    """Return the events of the steps that were not undone."""
     return (record.event for step in steps if not step.undone for record in step.records)
 
 
 def _sealed(steps: Iterable[Step]) -> dict[str, Who]:
-    """Whose each die that is still sealed is, by its fingerprint."""
+    """Return the owner of each die that is still sealed, by its fingerprint."""
     sealed = {}
     for event in _events(steps):
         if isinstance(event, e.Fell):
@@ -119,7 +122,7 @@ def _sealed(steps: Iterable[Step]) -> dict[str, Who]:
 
 
 def _epilogue(fought: Sequence[Step], later: Iterable[Step]) -> Iterator[Step]:
-    """Each later opening of one of the fight's dice, with what was told on the same card."""
+    """Yield each later opening of one of the fight's dice, with what was told on its card."""
     sealed = _sealed(fought)
     for step in later:
         cards = {
@@ -134,7 +137,7 @@ def _epilogue(fought: Sequence[Step], later: Iterable[Step]) -> Iterator[Step]:
 
 def _who_fought(
     view: View, ended: e.FightEnded, told: Sequence[Step], later: Sequence[Step]
-) -> Iterator[Fighter]:
+) -> Iterator[Participant]:
     fates, left = _fates(told)
     fingerprints = {who: fingerprint for fingerprint, who in _sealed(told).items()}
     since_then = msgspec.json.encode(
@@ -144,7 +147,7 @@ def _who_fought(
     for tally in ended.party:
         who, status = tally.who, tally.status
         status = fates.get(who, status) if status == "uncertain" else status
-        fighter = Fighter(
+        fighter = Participant(
             name=who.name, in_party=True, status=status, fingerprint=fingerprints.get(who, "")
         )
         if tally.hp:
@@ -162,11 +165,11 @@ def _who_fought(
         if who not in stayed:
             status = fates.get(who, "standing")
             said = tuple(filter(None, [_FATES.get(status, status), "left before the end"]))
-            yield Fighter(name=who.name, in_party=True, status=status, notes=said)
+            yield Participant(name=who.name, in_party=True, status=status, notes=said)
 
 
 def _fates(steps: Iterable[Step]) -> tuple[dict[Who, Status], list[Who]]:
-    """What came of each character who fell, and which of those who fought left their seat."""
+    """Return what came of each character who fell, and who fought and then left their seat."""
     fates: dict[Who, Status] = {}
     left: dict[Who, None] = {}
     fought: set[Who] = set()
@@ -190,9 +193,9 @@ def _fates(steps: Iterable[Step]) -> tuple[dict[Who, Status], list[Who]]:
     return fates, list(left)
 
 
-def _as_now(combatant: CombatantView) -> Fighter:
+def _as_now(combatant: CombatantView) -> Participant:
     vitals = combatant.vitals
-    return Fighter(
+    return Participant(
         name=combatant.name,
         in_party=bool(combatant.owner),
         status=combatant.status,

@@ -1,4 +1,4 @@
-"""A card's Markdown as HTML. Links, images and raw HTML are never read, so they stay text."""
+"""A card's Markdown becomes HTML here. Links, images and raw HTML stay plain text."""
 
 import re
 from itertools import groupby
@@ -27,7 +27,7 @@ def html(markdown: str) -> Markup:
 
 
 def _line(line: str) -> tuple[bool, Markup]:
-    """Whether it is quoted, and its paragraph."""
+    """Return whether a line is quoted, and its HTML paragraph."""
     start = _START.match(line)
     assert start
     style = "" if not start[2] else ' class="small"' if start[2] == "-# " else ' class="large"'

@@ -1,4 +1,4 @@
-"""What the page tells of a fight: its title, who fought, and the story that stands."""
+"""The page tells a fight's title, who fought, and the story without what was undone."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from bot.combat import events as e
 from bot.combat import mobs
 from bot.render.card import Tone
-from bot.render.log.contents import Entry, Fighter, FightLog
+from bot.render.log.contents import FightLog, LogEntry, Participant
 from bot.render.story import Passage, condense
 
 Kind = Literal["", "words", "fall", "verdict", "end"]
@@ -32,17 +32,24 @@ _UPKEEP_NOTES = {"counter passed", "edited", "readies", "still hidden"}
 _SET_UP = e.Arrived | e.EnemiesAdded | e.Noted
 # A title names this many of a side, and counts any more.
 _NAMED = 3
+# Each pair is the title for a party of one, and of several.
+_WON = "{party} overcomes {enemies}", "{party} overcome {enemies}"
+_LOST = "{party} falls to {enemies}", "{party} fall to {enemies}"
+_BROKEN_OFF = (
+    "{party} breaks off the fight with {enemies}",
+    "{party} break off the fight with {enemies}",
+)
 
 
 @dataclass
 class Paragraph:
-    """An outcome and what followed from it, or someone's words."""
+    """A paragraph holds an outcome and what followed from it, or someone's words."""
 
     secret: bool
     passages: list[Passage] = field(default_factory=list)
     kind: Kind = ""
-    # Of a paragraph that has a kind.
-    entry: Entry | None = None
+    # Only a paragraph that has a kind has an entry.
+    entry: LogEntry | None = None
 
     @property
     def tone(self) -> Tone:
@@ -50,7 +57,7 @@ class Paragraph:
 
     @property
     def about(self) -> str:
-        """The name of whoever speaks, falls or is under the cup."""
+        """Return the name of whoever speaks, falls or is under the cup."""
         return name(self.entry.record.event) if self.entry else ""
 
     @property
@@ -65,17 +72,17 @@ class Chapter(NamedTuple):
     paragraphs: list[Paragraph]
 
 
-class Line(NamedTuple):
-    """One line in the list of who fought: a combatant, or a mob and the first of its members."""
+class ParticipantLine(NamedTuple):
+    """The list of who fought has one line for a combatant, or for a whole mob."""
 
     name: str
     summary: str
-    first: Fighter
+    first: Participant
     number: int = 1
 
 
 def name(event: e.AnyEvent) -> str:
-    """Return the name of whom an event is about, if it is about one combatant."""
+    """Return the name of the one combatant that an event is about, or nothing."""
     return getattr(getattr(event, "who", None), "name", "")
 
 
@@ -93,40 +100,43 @@ def title(fight: FightLog) -> str:
     they = _side(kinds, f"{len(foes)} enemies")
     if not (fight.over and fight.round):
         return f"{we} against {they}"
-    alone, link = len(party) == 1, "and"
     if all(it.status != "standing" for it in foes):
-        verb, link = "overcomes" if alone else "overcome", "but"
+        outcome, with_deaths = _WON, "{outcome}, but {deaths}"
     elif all(it.status != "standing" for it in party):
-        verb = "falls to" if alone else "fall to"
+        outcome, with_deaths = _LOST, "{outcome}, and {deaths}"
     else:
-        verb = "breaks off the fight with" if alone else "break off the fight with"
-    outcome = f"{we} {verb} {they}"
-    if not (dead := [it.name for it in party if it.status == "dead"]):
-        return outcome
-    if len(dead) == len(party):
-        return f"{outcome}, {link} {'dies' if alone else 'none survives'}"
-    dies = "dies" if len(dead) == 1 else "die"
-    return f"{outcome}, {link} {_side(dead, f'{len(dead)} of them')} {dies}"
+        outcome, with_deaths = _BROKEN_OFF, "{outcome}, and {deaths}"
+    one, several = outcome
+    said = (one if len(party) == 1 else several).format(party=we, enemies=they)
+    dead = [it.name for it in party if it.status == "dead"]
+    return with_deaths.format(outcome=said, deaths=_deaths(dead, len(party))) if dead else said
+
+
+def _deaths(dead: Sequence[str], of: int) -> str:
+    if len(dead) == of:
+        return "dies" if of == 1 else "none survives"
+    who = _side(dead, f"{len(dead)} of them")
+    return f"{who} dies" if len(dead) == 1 else f"{who} die"
 
 
 def _side(names: Sequence[str], counted: str) -> str:
     return mobs.listed(names) if len(names) <= _NAMED else counted
 
 
-def party(fight: FightLog) -> list[Line]:
-    return [Line(it.name, it.summary, it) for it in fight.fighters if it.in_party]
+def party(fight: FightLog) -> list[ParticipantLine]:
+    return [ParticipantLine(it.name, it.summary, it) for it in fight.fighters if it.in_party]
 
 
-def enemies(fight: FightLog) -> Iterator[Line]:
+def enemies(fight: FightLog) -> Iterator[ParticipantLine]:
     for kind, mob in mobs.by_kind(it for it in fight.fighters if not it.in_party).items():
         if len(mob) == 1:
-            yield Line(mob[0].name, mob[0].summary, mob[0])
+            yield ParticipantLine(mob[0].name, mob[0].summary, mob[0])
             continue
         states = Counter(it.summary if it.hp is None else f"at {it.summary}" for it in mob)
         summary = ", ".join(
             f"{'all' if number == len(mob) else number} {state}" for state, number in states.items()
         )
-        yield Line(f"{mobs.plural(kind)} ×{len(mob)}", summary, mob[0], len(mob))
+        yield ParticipantLine(f"{mobs.plural(kind)} ×{len(mob)}", summary, mob[0], len(mob))
 
 
 def chapters(fight: FightLog) -> list[Chapter]:
@@ -134,7 +144,7 @@ def chapters(fight: FightLog) -> list[Chapter]:
     found = [Chapter("Before the first round" if fight.whole else "Earlier", [])]
     begun = not fight.whole
     for step in _steps(fight.entries):
-        told: list[Entry] = []
+        told: list[LogEntry] = []
         for entry in step:
             event = entry.record.event
             if isinstance(event, e.RoundBegan | e.FightEnded):
@@ -148,9 +158,9 @@ def chapters(fight: FightLog) -> list[Chapter]:
     return [chapter for chapter in found if chapter.paragraphs]
 
 
-def _steps(entries: Sequence[Entry]) -> list[list[Entry]]:
-    """Return the entries that stand, step by step."""
-    steps: list[list[Entry]] = [[]]
+def _steps(entries: Sequence[LogEntry]) -> list[list[LogEntry]]:
+    """Return the entries that were not undone, step by step."""
+    steps: list[list[LogEntry]] = [[]]
     for entry in entries:
         if entry.first:
             steps.append([])
@@ -159,7 +169,7 @@ def _steps(entries: Sequence[Entry]) -> list[list[Entry]]:
     return steps
 
 
-def _is_story(entry: Entry, begun: bool) -> bool:
+def _is_story(entry: LogEntry, begun: bool) -> bool:
     event = entry.record.event
     if type(event) in _KINDS:
         return True
@@ -170,8 +180,8 @@ def _is_story(entry: Entry, begun: bool) -> bool:
     return begun or not isinstance(event, _SET_UP)
 
 
-def _paragraphs(step: Sequence[Entry]) -> Iterator[Paragraph]:
-    def sort(entry: Entry) -> tuple[bool, Kind]:
+def _paragraphs(step: Sequence[LogEntry]) -> Iterator[Paragraph]:
+    def sort(entry: LogEntry) -> tuple[bool, Kind]:
         return entry.record.secret, _KINDS.get(type(entry.record.event), "")
 
     for (secret, kind), run in groupby(step, sort):

@@ -1,4 +1,4 @@
-"""Prompts as cards: what is asked, of whom, and the controls that answer it."""
+"""Prompts are drawn as cards that say what is asked of whom, with the controls that answer."""
 
 from collections.abc import Collection, Sequence
 
@@ -96,5 +96,5 @@ def _picture(told: Sequence[Passage]) -> AnyPicture | None:
 
 
 def waiting_for(prompt: v.AnyPromptView) -> str:
-    """Return the end of the tracker's line "Waiting for Ann …"."""
+    """Return what a prompt waits for, such as "to act", to follow "Waiting for Ann"."""
     return prompt.task

@@ -1,4 +1,4 @@
-"""What is asked about spells, Mishaps and triggered powers."""
+"""These cards and sections ask about spells, Mishaps and triggered powers."""
 
 from bot.combat import actions as a
 from bot.combat.views import prompt_views as v

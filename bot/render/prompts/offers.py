@@ -1,4 +1,4 @@
-"""The buttons of a card that asks nothing: what can be done after a death, a fight or an award."""
+"""Offers are the buttons of a card that asks nothing, as after a death, a fight or an award."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ from bot.rulesets import RULESETS
 
 
 def rows(told: Iterable[Passage], view: View) -> list[Row]:
-    """Return those of the passages' offers that would work at the table as it is now."""
+    """Return buttons for the passages' offers that would work at the table as it is now."""
     offers = dict.fromkeys(passage.offer for passage in told if passage.offer)
     buttons = [it for offer in offers for it in (*_next_steps(offer, view), *_verify(offer))]
     if len(buttons) > 2 * ROW:
@@ -21,7 +21,7 @@ def rows(told: Iterable[Passage], view: View) -> list[Row]:
 
 
 def verifying(told: Iterable[Passage]) -> list[Button]:
-    """Of the offers, only Verify, which stays beside an open prompt's buttons."""
+    """Return the passages' latest Verify button, which stays beside an open prompt's buttons."""
     return [it for passage in told if passage.offer for it in _verify(passage.offer)][-1:]
 
 
@@ -56,7 +56,7 @@ def _after_a_fight(view: View) -> list[Button]:
 
 
 def _can_advance(view: View, character: str) -> bool:
-    """Return whether they still can. One who isn't seated here may be able to elsewhere."""
+    """Return whether a character can still advance. One who isn't seated here is assumed to."""
     for pc in view.party:
         if pc.id == character and pc.vitals:
             sheet = pc.vitals.sheet

@@ -1,4 +1,4 @@
-"""The play card: all that the table waits for, on one card with at most two rows of controls.
+"""The play card holds all that the table waits for, with at most two rows of controls.
 
 A button acts for whoever presses it. What doesn't fit, and what is seldom wanted, is behind More.
 """
@@ -86,14 +86,14 @@ def section(view: View, prompt: v.AnyPromptView) -> Section:
 
 
 def _order(prompt: v.AnyPromptView) -> int:
-    """Questions come first, then turns, and last what play doesn't wait for."""
+    """Return a prompt's rank: questions first, then turns, then what play doesn't wait for."""
     if isinstance(prompt, v.MishapCaughtView | v.UnderTheCupView):
         return 2
     return int(isinstance(prompt, v.TurnView) or not prompt.who)
 
 
 def _answering(asked: Sequence[_Asked]) -> list[_Asked]:
-    """Return those that the buttons answer: each person's first of each kind."""
+    """Return the prompts that the buttons answer: each person's first of each kind."""
     first: dict[object, _Asked] = {}
     for it in asked:
         first.setdefault((it.prompt.awaited, type(it.prompt)), it)
@@ -147,7 +147,7 @@ def _named(view: View, ids: Iterable[str]) -> str:
 
 
 def _whose_first(view: View, asked: Sequence[_Asked], answering: Sequence[_Asked]) -> list[str]:
-    """Tell each person who has more than one character to answer for which of them is up."""
+    """Return a line for each person with several characters to answer for, naming the first."""
     later = {(it.prompt.awaited, type(it.prompt)) for it in asked if it not in answering}
     lines = []
     for prompt, _ in answering:
@@ -207,5 +207,6 @@ def _for_players(asked: Sequence[_Asked]) -> Iterator[Button]:
     if any(isinstance(it, v.OneSideDownView) and it.can_check for it in prompts):
         yield button("Check vitals", a.CheckVitals(), "primary")
     if passable := next((it for it in prompts if it.may_pass), None):
-        label = "End it" if isinstance(passable, v.OneSideDownView) else "Carry on"
-        yield button(f"{label} without the GM", a.CarryOn(waiting=passable.id), "success")
+        ends = isinstance(passable, v.OneSideDownView)
+        label = "End it without the GM" if ends else "Carry on without the GM"
+        yield button(label, a.CarryOn(waiting=passable.id), "success")

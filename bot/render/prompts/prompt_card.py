@@ -1,4 +1,4 @@
-"""What prompts put on a card: a whole card, or one section of the play card."""
+"""A prompt is drawn as a whole card, or as one section of the play card."""
 
 from collections.abc import Sequence
 
@@ -23,21 +23,21 @@ class PromptCard(Struct, frozen=True):
 
 
 class Control(Struct, frozen=True):
-    """A button whose request has no prompt yet, so that several prompts can share it."""
+    """A control is a button whose request has no prompt yet, so several prompts can share it."""
 
     label: str
     request: Request
     style: Style = "secondary"
-    # Its label when it is shared, if the other holds one character's numbers.
+    # Replaces `label` on a shared button, where `label` holds one character's numbers.
     shared_label: str = ""
 
 
 class Section(Struct, frozen=True, kw_only=True):
-    """One prompt's part of the play card."""
+    """A section is one prompt's part of the play card."""
 
     # The card's headline, if this section leads it.
     heading: str
-    # The same, if it leads with others of its kind that have other headings.
+    # The headline, if it leads together with sections of its kind that have other headings.
     shared_heading: str = ""
     # Its first `{who}` is filled with the characters of all the sections that have this line.
     line: str = ""

@@ -1,4 +1,4 @@
-"""What is asked about one character: attacks, wounds, counters, checks and fear."""
+"""These sections ask about one character: attacks, wounds, counters, checks and fear."""
 
 from collections import Counter
 
@@ -12,11 +12,18 @@ from bot.refusal import Choice
 from bot.render import story, text
 from bot.render.card import MENU, Row, button, menu
 from bot.render.prompts.prompt_card import Control, PromptCard, Section
-from bot.render.text import escape
+from bot.render.text import escape, joined
 from bot.rulesets.protocol import Threat
 
 _DODGE_ONE = "**Dodge** rolls against your worst attack only."
 _FULL_DEFENSE = "**Full Defense** rolls against all, but uses your turn."
+
+BEHAVIOR_RULES = {
+    "fight": "**Fight**: must attack, friend or foe.",
+    "flight": "**Flight**: no action or counter, but may dodge.",
+    "freeze": "**Freeze**: no action and no dodge.",
+    "fawn": "**Fawn**: won't attack an enemy.",
+}
 
 
 def attacks_on(pc: CombatantView) -> str:
@@ -38,11 +45,11 @@ def dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> Section:
         Choice("always", "Dodge the worst, and take the rest"),
         Choice("never", "Don't dodge"),
     ]
-    spent = "" if prompt.can_dodge else " · no dodge left"
+    attacks = text.fit(_like_attacks(prompt), 400, ", ")
     return Section(
         heading=attacks_on(pc),
         shared_heading="🗡️ **The party is attacked**",
-        line=f"{{who}} ← {text.fit(_like_attacks(prompt), 400, ', ')}{spent}",
+        line=joined(f"{{who}} ← {attacks}", "" if prompt.can_dodge else "no dodge left"),
         note="\n".join(notes),
         controls=[*controls, Control("Don't dodge", a.DontDodge())],
         menus=[*menus, _always(prompt, "dodge", habits)],
@@ -62,8 +69,8 @@ def _like_attacks(prompt: v.DodgeChoiceView) -> list[str]:
         distinct = len(set(attackers))
         who = attackers[0] if distinct == 1 else f"{distinct} {mobs.plural(kind)}"
         who = f"{who} with {ability}" if ability else who
-        times = f"{len(attackers)} attacks, " if len(attackers) > distinct else ""
-        said.append(f"{escape(who)} ({times}{threat_})")
+        facts = f"{len(attackers)} attacks, {threat_}" if len(attackers) > distinct else threat_
+        said.append(f"{escape(who)} ({facts})")
     return said
 
 
@@ -81,13 +88,17 @@ def _dodge_one(prompt: v.DodgeChoiceView) -> list[Row]:
 
 def wound(pc: CombatantView, prompt: v.WoundView) -> Section:
     left = (pc.vitals.hp if pc.vitals else 0) - prompt.damage
+    hp = prompt.damage
+    condition = f"{prompt.severity.capitalize()} Condition ({prompt.penalty} on rolls)"
     if prompt.survival is not None:
-        cost = f"lose {prompt.damage} HP and **fall, with {prompt.survival}% to live**"
+        line = (
+            f"🩸 {{who}}: lose {hp} HP and **fall, with {prompt.survival}% to live**, "
+            f"or take a {condition}?"
+        )
     elif left <= 0:
-        cost = f"lose {prompt.damage} HP and **be knocked out**"
+        line = f"🩸 {{who}}: lose {hp} HP and **be knocked out**, or take a {condition}?"
     else:
-        cost = f"lose {prompt.damage} HP"
-    severity = prompt.severity.capitalize()
+        line = f"🩸 {{who}}: lose {hp} HP, or take a {condition}?"
     habits = [
         Choice("hp", "Lose the HP", "Even if it fells them"),
         Choice("condition", "Take the Condition"),
@@ -96,7 +107,7 @@ def wound(pc: CombatantView, prompt: v.WoundView) -> Section:
     return Section(
         heading=f"🩸 **{escape(pc.name)} is wounded for {prompt.damage}**",
         shared_heading="🩸 **The party is wounded**",
-        line=f"🩸 {{who}}: {cost}, or take a {severity} Condition ({prompt.penalty} on rolls)?",
+        line=line,
         controls=[
             Control(f"Lose HP ({prompt.damage})", lose, "danger", "Lose HP"),
             Control("Take Condition", take, "primary"),
@@ -118,26 +129,34 @@ def counter(pc: CombatantView, prompt: v.CounterView) -> Section:
 
 
 def called_check(pc: CombatantView, prompt: v.CalledCheckView) -> Section:
-    roll = story.roll_name(prompt.skill)
     if prompt.resists:
         heading = f"🎲 **Resist {escape(prompt.against)}'s {escape(prompt.resists)}**"
     elif prompt.against:
         heading = f"🎲 **The GM calls for a roll against {escape(prompt.against)}**"
     else:
         heading = "🎲 **The GM calls for a roll**"
-    at = f" at Difficulty {prompt.difficulty}" if prompt.difficulty is not None else ""
-    purpose = f", to resist {escape(prompt.resists)}" if prompt.resists else ""
     return Section(
         heading=heading,
         shared_heading="🎲 **The party has to roll**",
-        line=f"🎲 {{who}}: roll {roll}{at}{purpose}.",
+        line=_roll_line(prompt),
         controls=[Control("Roll", a.AnswerCall(), "primary")],
         menus=traits(prompt),
     )
 
 
+def _roll_line(prompt: v.CalledCheckView) -> str:
+    roll, difficulty = story.roll_name(prompt.skill), prompt.difficulty
+    resisted = escape(prompt.resists)
+    if resisted and difficulty is not None:
+        return f"🎲 {{who}}: roll {roll} at Difficulty {difficulty}, to resist {resisted}."
+    if resisted:
+        return f"🎲 {{who}}: roll {roll}, to resist {resisted}."
+    if difficulty is not None:
+        return f"🎲 {{who}}: roll {roll} at Difficulty {difficulty}."
+    return f"🎲 {{who}}: roll {roll}."
+
+
 def behavior(name: str, prompt: v.BehaviorChoiceView) -> Section:
-    rules = [f"**{behavior.capitalize()}**: {story.BEHAVIORS[behavior]}." for behavior in BEHAVIORS]
     line = (
         "😱 GM, choose a reaction for {who}." if prompt.gm_picks else "😱 {who}: how do you react?"
     )
@@ -145,7 +164,7 @@ def behavior(name: str, prompt: v.BehaviorChoiceView) -> Section:
         heading=f"😱 **Fear takes hold of {name}**",
         shared_heading="😱 **Fear takes hold of the party**",
         line=line,
-        note=" ".join([*rules, story.BEHAVIORS_LAST]),
+        note=" ".join([*BEHAVIOR_RULES.values(), "It lasts to the end of their next turn."]),
         controls=[Control(it.capitalize(), a.Behave(behavior=it)) for it in BEHAVIORS],
     )
 

@@ -1,4 +1,4 @@
-"""What moves a fight along: the lobby, the turns, and its end."""
+"""These sections move a fight along: the lobby, the turns, and its end."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from bot.combat.views import prompt_views as v
 from bot.combat.views.table_view import CombatantView, View
 from bot.queries import AddEnemyForm
 from bot.refusal import Choice
-from bot.render import combatants, story, text
+from bot.render import combatants, text
 from bot.render.card import LABEL, MENU, Row, Tone, menu, small
 from bot.render.prompts import questions
 from bot.render.prompts.prompt_card import Control, Section
@@ -70,12 +70,11 @@ def turn(view: View, pc: CombatantView, prompt: v.TurnView) -> Section:
         rare.append(Control("More targets", a.Attack()))
     if prompt.weapons:
         menus.append(menu("Change weapon", a.Wield(prompt=prompt.id), "weapon", prompt.weapons))
-    rule = f"**{pc.behavior.capitalize()}**: {story.BEHAVIORS[pc.behavior]}." if pc.behavior else ""
     return Section(
         heading=f"⚔️ **{escape(pc.name)}'s turn** · {combatants.hp(pc)} · round {view.round}",
         shared_heading=f"⚔️ **Round {view.round} · the party's turn**",
-        line=f"⚔️ {{who}}: {_aim(prompt)}",
-        note=rule,
+        line=_turn_line(prompt),
+        note=questions.BEHAVIOR_RULES[pc.behavior] if pc.behavior else "",
         controls=controls,
         rare=rare,
         menus=[*menus, *questions.traits(prompt)],
@@ -83,10 +82,10 @@ def turn(view: View, pc: CombatantView, prompt: v.TurnView) -> Section:
     )
 
 
-def _aim(prompt: v.TurnView) -> str:
+def _turn_line(prompt: v.TurnView) -> str:
     if prompt.likely:
-        return f"{prompt.likely.detail} to hit {escape(prompt.likely.label)}"
-    return "your turn"
+        return f"⚔️ {{who}}: {prompt.likely.detail} to hit {escape(prompt.likely.label)}"
+    return "⚔️ {who}: your turn"
 
 
 def own_state(pc: CombatantView, prompt: v.TurnView) -> str:
@@ -107,16 +106,10 @@ def targets(prompts: Sequence[v.TurnView]) -> list[Row]:
     attack = a.Attack(prompt=shared_buttons.field(ids))
     if len(ids) == 1:
         return [menu(f"Attack with {first.in_hand}…", attack, "target", first.targets)]
-    # The chance is each one's own.
+    # The chance to hit differs by character, so it is left out.
     choices = [Choice(it.value, it.label, it.detail.partition(" · ")[2]) for it in first.targets]
-    return [
-        menu(
-            "Or pick whom to attack…" if first.likely else "Or attack it…",
-            attack,
-            "target",
-            choices,
-        )
-    ]
+    placeholder = "Or pick whom to attack…" if first.likely else "Or attack it…"
+    return [menu(placeholder, attack, "target", choices)]
 
 
 def one_side_down(view: View, prompt: v.OneSideDownView) -> Section:

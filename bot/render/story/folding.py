@@ -1,4 +1,4 @@
-"""Fewer lines for the same facts: one outcome for each combatant, and one line for those alike."""
+"""Folding tells the same facts in fewer lines: one for each combatant, shared by those alike."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,36 +8,12 @@ from typing import NamedTuple
 from bot.combat import events as e
 from bot.combat.types import Who
 from bot.render.card import Tone, small
-from bot.render.story.passage import Passage, as_extra, condition, name, names
+from bot.render.story.passage import Passage, as_extra, condition, name, names, with_figure
+from bot.render.story.results import Plural, hp_after, plural, subject
 from bot.render.text import escape
 from bot.rulesets.protocol import Grade
 
-_NOTES: dict[e.Note, str] = {
-    "appears": "👁️ **{who} appear**",
-    "behavior ends": "{who} come to their senses",
-    "benched": "{who} leave their seats",
-    "condition ends": "{what} ends for {who}",
-    "defeated": "☠️ **{who} are defeated**",
-    "knocked out": "💤 **{who} are knocked unconscious**",
-    "passes": "{who} pass",
-    "range": "{who} are {what}",
-    "removed": "{who} are out of the fight",
-    "struck": "**{who} are each struck for {what}**",
-    "wakes": "✨ **{who} are back on their feet**",
-}
-_STANCES = {
-    "fighting": "⚔️ **{who} fight on**",
-    "surrendered": "🏳️ **{who} surrender**",
-    "fled": "🏃 **{who} flee**",
-}
-# By whether it is a loss, and whether someone ruled it.
-_HP = {
-    (True, False): "{who} each lose {amount} HP",
-    (True, True): "{who} each lose {amount} HP (by {by})",
-    (False, False): "{who} each regain {amount} HP",
-    (False, True): "{who} each regain {amount} HP (by {by})",
-}
-# What came of an enemy's attack: for one attacker, and for several.
+# Each pair tells what came of an enemy's attack: for one attacker, and for several.
 _DODGED = "{who} is dodged", "{who} are dodged"
 _STALEMATE = "{who} is held to a stalemate", "{who} are held to a stalemate"
 _MISSES = "{who} misses", "{who} miss"
@@ -45,45 +21,18 @@ _HITS = "{who} hits", "{who} hit"
 _HURTS = "{who} hits for {amount}", "{who} hit for {amount} each"
 
 
-class _Several(NamedTuple):
-    """A sentence about several combatants, with all of its slots but `who` and `now`."""
-
-    sentence: str
-    what: str = ""
-    amount: int | None = None
-    by: str = ""
-
-
 class _Line(NamedTuple):
     text: str
-    # With none, it is never shared.
-    several: _Several | None = None
-    # Their HP or XP afterwards.
+    # With none, the line is never shared.
+    several: Plural | None = None
+    # The combatant's HP or XP afterwards.
     now: str = ""
     # The small print, with its leading line break.
     working: str = ""
 
 
-def subject(event: e.AnyEvent | None) -> Who | None:
-    """Return whose line an event belongs on, or None if it is always told by itself."""
-    match event:
-        case e.Attacked(attacker, counter=True):
-            return attacker
-        case e.Attacked(target=who) | e.Contested(target=who) | e.Backlash(who=who):
-            return who
-        case e.Noted(note, who):
-            return who if note in _NOTES or note in ("defends", "counter passed") else None
-        case e.Dodged() | e.Checked() | e.BehaviorBegan() | e.HpChanged() | e.Soaked():
-            return event.who
-        case e.Damaged() | e.Healed() | e.ConditionGained() | e.Unaffected() | e.TurnLost():
-            return event.who
-        case e.Yielded() | e.XpAwarded() | e.Received():
-            return event.who
-    return None
-
-
 def condense(passages: Iterable[Passage]) -> list[Passage]:
-    """Return the passages with each run of those about single combatants folded."""
+    """Return the passages, with each run that is about single combatants folded."""
     folded: list[Passage] = []
     for foldable, group in groupby(passages, key=lambda passage: passage.event is not None):
         for run in _runs(list(group)) if foldable else [list(group)]:
@@ -142,16 +91,12 @@ def _shared(group: Sequence[Who], lines: Sequence[_Line]) -> str:
         return first.text + first.working
     figures = [line.now for line in lines if line.now]
     now = f"{figures[0]} each" if len(set(figures)) == 1 else ", ".join(figures)
-    said = first.several.sentence.format(who=names(group), **first.several._asdict())
+    said = first.several.about(names(group))
     # Of one roll against several targets, only the first has all of the working.
     workings = dict.fromkeys(
         it.working for it in lines[1:] if not first.working.startswith(it.working)
     )
-    return _with_now(said, now) + first.working + "".join(workings)
-
-
-def _with_now(said: str, now: str) -> str:
-    return f"{said} → {now}" if now else said
+    return with_figure(said, now) + first.working + "".join(workings)
 
 
 def _lines(who: Who, passages: Sequence[Passage]) -> list[_Line]:
@@ -188,24 +133,18 @@ def _is_part_of_a_blow(passage: Passage) -> bool:
     return isinstance(passage.event, e.Soaked) or _is_blow(passage.event)
 
 
-def _hp(event: e.HpChanged) -> str:
-    return "" if event.hp is None else f"{event.hp}/{event.max_hp}"
-
-
 def _with_its_hp(cause: Passage, change: e.HpChanged) -> _Line | None:
     """Return a cause and the change of HP that follows as one line, if that says it all."""
-    line, now = _alone(cause), _hp(change)
+    line, now = _alone(cause), hp_after(change)
     match cause.event:
         case e.Healed(who, healer) if change.amount > 0:
             said = f"{escape(healer)} heals {name(who)} for {change.amount}"
-            several = _Several(
-                "{what} heals {who} for {amount} each", escape(healer), change.amount
-            )
-            return _Line(_with_now(said, now), several, now)
+            several = Plural("{what} heals {who} for {amount} each", escape(healer), change.amount)
+            return _Line(with_figure(said, now), several, now)
         case e.Healed(who) if not change.amount:
-            return _Line(f"{name(who)} needs no healing", _Several("{who} need no healing"))
+            return _Line(f"{name(who)} needs no healing", Plural("{who} need no healing"))
         case e.Damaged(amount=int(amount)) | e.Backlash(damage=amount) if amount == -change.amount:
-            return line._replace(text=_with_now(line.text, now), now=now)
+            return line._replace(text=with_figure(line.text, now), now=now)
     return None
 
 
@@ -213,52 +152,8 @@ def _alone(passage: Passage) -> _Line:
     said, gap, working = passage.text.partition("\n")
     event, now = passage.event, ""
     if isinstance(event, e.HpChanged | e.XpAwarded):
-        now = _hp(event) if isinstance(event, e.HpChanged) else str(event.total)
-    return _Line(said, _several(event), now, gap + working)
-
-
-def _several(event: e.AnyEvent | None) -> _Several | None:
-    match event:
-        case e.Noted(note, detail=detail, extra=False) if note in _NOTES:
-            return _Several(_NOTES[note], escape(detail))
-        case e.HpChanged(amount=amount, by=by):
-            sentence = _HP[amount < 0, by is not None]
-            return _Several(sentence, amount=abs(amount), by=by.name if by else "")
-        case e.Soaked(amount=amount):
-            return _Several("Armor soaks {amount} each for {who}", amount=amount)
-        case e.Damaged(cause=cause, amount=None):
-            return _Several("**{who} are hurt by {what}**", escape(cause))
-        case e.Damaged(cause=cause, amount=amount):
-            return _Several("**{who} each take {amount} from {what}**", escape(cause), amount)
-        case e.Healed(cause=cause):
-            return _Several("{what} heals {who}", escape(cause))
-        case e.ConditionGained(condition=gained, penalty=penalty, in_place_of=0):
-            return _Several("{who} each gain {what}", condition(gained, penalty))
-        case e.Unaffected(effect=effect):
-            return _Several("{what} has no effect on {who}", escape(effect))
-        case e.TurnLost(cause=cause):
-            return _Several("{who} can't act ({what})", escape(cause))
-        case e.BehaviorBegan(behavior=behavior):
-            return _Several("{who} react alike: {what}", behavior.capitalize())
-        case e.Yielded(state=state):
-            return _Several(_STANCES[state])
-        case e.XpAwarded(amount=amount) if amount > 0:
-            return _Several("⭐ **{who} each gain {amount} XP**", amount=amount)
-        case e.Received(item=item):
-            return _Several("🎁 **{who}** each receive {what}", escape(item))
-        case e.Contested(who, skill, roll=roll):
-            sentence = "**{by}, {what} against {who}: " + roll.grade + "**"
-            return _Several(sentence, escape(skill or "check"), by=name(who))
-        case e.Attacked(roll=roll) if roll.grade is Grade.STALEMATE:
-            return None
-        case e.Attacked(who, roll=roll, counter=False, extra=extra) if who.user:
-            hit = "**{by} hits {who} for {amount} each**{what}"
-            sentence = hit if roll.grade.succeeded else "**{by} misses {who}**{what}"
-            if roll.backfire:
-                sentence = "**🔥 {what}! {by} misses {who}**"
-            what = escape(roll.backfire.name) if roll.backfire else as_extra(extra)
-            return _Several(sentence, what, roll.damage, name(who))
-    return None
+        now = hp_after(event) if isinstance(event, e.HpChanged) else str(event.total)
+    return _Line(said, plural(event) if event else None, now, gap + working)
 
 
 def _defense(who: Who, blows: Sequence[e.AnyEvent]) -> _Line:
@@ -269,24 +164,26 @@ def _defense(who: Who, blows: Sequence[e.AnyEvent]) -> _Line:
     wounds = [it for it in blows if isinstance(it, e.ConditionGained)]
     lost, soaked = -sum(it.amount for it in losses), sum(it.amount for it in soaks)
     details = [*_attacks(attacks)]
-    details += [f"Armor soaks {soaked}, and has {soaks[-1].left} AC left"] if soaks else []
+    if soaks:
+        details.append(f"Armor soaks {soaked}, and has {soaks[-1].left} AC left")
     details += [
         f"{condition(it.condition, it.penalty)} in place of {it.in_place_of} HP" for it in wounds
     ]
     working = "".join(f"\n{small(line)}" for line in details)
 
     taken = [str(lost)] if lost else []
-    taken += ["a Condition" if len(wounds) == 1 else f"{len(wounds)} Conditions"] if wounds else []
+    if wounds:
+        taken.append("a Condition" if len(wounds) == 1 else f"{len(wounds)} Conditions")
     if what := " and ".join(taken):
         one, several = "**{who} takes {what}**", "**{who} each take {what}**"
     elif sum(it.roll.damage for it in attacks) > soaked or any(map(_only_lands, attacks)):
         one, several = "**{who} is hit**", "**{who} are hit**"
     else:
         one, several = "**{who} takes no damage**", "**{who} take no damage**"
-    now = _hp(losses[-1]) if losses else ""
-    said = _with_now(one.format(who=name(who), what=what), now)
+    now = hp_after(losses[-1]) if losses else ""
+    said = with_figure(one.format(who=name(who), what=what), now)
     # Only those whose every roll was the same share a line.
-    return _Line(said, _Several(several, what, by=working), now, working)
+    return _Line(said, Plural(several, what, by=working), now, working)
 
 
 def _only_lands(attack: e.Dodged | e.Attacked) -> bool:

@@ -1,4 +1,4 @@
-"""A passage: one event in words. With the pieces that many passages share."""
+"""A passage is one event in words. The helpers here write what many passages share."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -13,12 +13,13 @@ from bot.names import listed as phrase
 from bot.render.card import Tone, small
 from bot.render.picture_specs import AnyPicture
 from bot.render.text import count, escape
+from bot.rulesets.protocol import Roll
 from bot.rulesets.sheet import Effect
 from bot.rulesets.statlines import clauses
 
 
 class Offer(Struct, frozen=True, omit_defaults=True):
-    """A next step that has buttons and holds nothing up, so that it needs no prompt."""
+    """An offer is a next step that has buttons and holds nothing up, so it needs no prompt."""
 
     kind: Literal["new character", "after a fight", "advance"] | None = None
     # The id and name of the character who can advance.
@@ -26,6 +27,11 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     name: str = ""
     # The start of the fingerprint of a die that can be verified.
     cup: str = ""
+
+    @classmethod
+    def to_advance(cls, who: Who, character: str) -> "Offer | None":
+        """Return the offer to advance the character with this id, or None if the id is empty."""
+        return cls("advance", character, who.name) if character else None
 
 
 AFTER_A_FIGHT = Offer("after a fight")
@@ -36,12 +42,12 @@ class Passage(Struct, frozen=True, omit_defaults=True):
     tone: Tone = Tone.PLAIN
     # An outcome opens a paragraph, and what follows from it joins that paragraph.
     opens: bool = False
-    # Told by a prompt's card already, so told again only where there is no such card.
+    # A prompt's card says the same, so this is told only where there is no such card.
     minor: bool = False
     offer: Offer | None = None
     picture: AnyPicture | None = None
     portrait: str = ""
-    # If it tells of one. A nudge that goes out late is told anew, or not at all.
+    # The nudge that it tells, if any. One that goes out late is told anew, or not at all.
     nudge: Nudged | None = None
     # The event that it tells, if it may be folded into a line with others.
     event: AnyEvent | None = None
@@ -52,8 +58,24 @@ def as_extra(extra: bool) -> str:
 
 
 def working(text: str) -> str:
-    """A roll's arithmetic, as small print under its outcome."""
+    """Return a roll's arithmetic as a line of small print, to follow its outcome."""
     return f"\n{small(escape(text))}" if text else ""
+
+
+def with_figure(said: str, figure: str) -> str:
+    """Return a sentence followed by the HP or XP that it leaves, if that is known."""
+    return f"{said} → {figure}" if figure else said
+
+
+def tone_of(roll: Roll) -> Tone:
+    return Tone.GOOD if roll.grade.succeeded else Tone.HARM if roll.grade.failed else Tone.PLAIN
+
+
+def roll_name(skill: str | None) -> str:
+    """Return what a called roll is known as. A skill of None means an Instinct Check."""
+    if skill is None:
+        return "an Instinct Check"
+    return escape(f"a check of {skill}") if skill else "a check"
 
 
 def name(who: Who) -> str:
@@ -61,7 +83,7 @@ def name(who: Who) -> str:
 
 
 def names(people: Iterable[Who]) -> str:
-    """Return their names as a phrase. Only enemies are run together as a mob."""
+    """Return the combatants' names as a phrase. Only enemies are run together as a mob."""
     everyone = list(people)
     if all(who.user is None for who in everyone):
         return escape(mobs.listed(who.name for who in everyone))
@@ -73,7 +95,7 @@ def listed(words: Iterable[str]) -> str:
 
 
 def condition(held: Effect, penalty: str = "") -> str:
-    """An effect's name, what it does, and how long it lasts."""
+    """Return an effect's name, with what it does and how long it lasts."""
     notes = []
     if held.severity:
         severity = held.severity.capitalize()

@@ -1,4 +1,4 @@
-"""The recap of a fight: how it ended, and one line for each character."""
+"""A recap tells how a fight ended, with one line for each character."""
 
 from bot.combat import events as e
 from bot.render import picture_specs
@@ -40,19 +40,20 @@ def _opposition(event: e.FightEnded) -> str:
 def _character(pc: e.Tally) -> str:
     wounds = [effect.name for effect in pc.conditions if effect.severity]
     return joined(
-        f"**{name(pc.who)}** dealt {pc.dealt}, {_course(pc)}",
+        _course(pc),
         listed(wounds),
         _FATES.get(pc.status),
     )
 
 
 def _course(pc: e.Tally) -> str:
-    """Tell what they took and healed, with the HP before and after that those add up to."""
+    """Return what a character dealt, took and healed, with their HP before and after."""
+    tally = f"**{name(pc.who)}** dealt {pc.dealt}, took {pc.taken}"
     if not pc.hp:
-        return f"took {pc.taken}"
+        return tally
     end = pc.hp[-1]
     # An earlier release didn't count healing, and an edit of the sheet isn't counted.
     start = min(end + pc.taken - pc.healed, pc.max_hp)
     if healed := end + pc.taken - start:
-        return f"took {pc.taken}, healed {healed}: {start} → {end} HP"
-    return f"took {pc.taken}: {start} → {end} HP" if pc.taken else f"took 0: {end} HP"
+        return f"{tally}, healed {healed}: {start} → {end} HP"
+    return f"{tally}: {start} → {end} HP" if pc.taken else f"{tally}: {end} HP"
