@@ -106,6 +106,8 @@ bot.render.guide
     bot.render.options: table_options
 bot.render.log.contents
     Entry=LogEntry Fighter=Participant
+bot.render.picture_specs
+    Cup=CupPicture Reveal=RevealPicture
 bot.render.prompts
     Asked=PromptCard ask=draw
 bot.render.story

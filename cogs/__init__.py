@@ -1,4 +1,4 @@
-"""Slash commands. Each declares its options and hands a typed request to the dispatcher."""
+"""A cog declares slash commands, and hands each as a typed request to the dispatcher."""
 
 import bot  # noqa: F401 - first, as it keeps the cogs' released names importable
 from cogs.abilities import AbilityCommands

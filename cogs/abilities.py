@@ -1,4 +1,4 @@
-"""/use and /cast"""
+"""/use and /cast play abilities and spells."""
 
 from typing import Literal
 

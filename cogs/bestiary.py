@@ -1,4 +1,4 @@
-"""/bestiary"""
+"""/bestiary keeps a person's own enemies."""
 
 from functools import partial
 from typing import Literal

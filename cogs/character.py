@@ -1,4 +1,4 @@
-"""/character"""
+"""/character makes, changes and shows a person's characters."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""/combat"""
+"""/combat opens, runs and ends a fight."""
 
 from discord import app_commands
 from discord.ext import commands

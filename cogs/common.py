@@ -1,4 +1,4 @@
-"""What the cogs share: the way to the dispatcher, and options that mean the same everywhere."""
+"""The cogs share the way to the dispatcher, and the options that mean the same everywhere."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""/condition"""
+"""/condition adds and removes effects by hand."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""/gm"""
+"""/gm holds the GM's tools."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""What Discord tells the bot besides commands: clicks, and channels and servers that go away."""
+"""These cogs listen for clicks, and for channels and servers that go away."""
 
 import discord
 from discord.ext import commands, tasks
@@ -10,7 +10,7 @@ from cogs.common import Interaction, serve
 
 
 class Clicks(commands.Cog):
-    """Buttons, selects and forms. Their ids hold their requests, so they outlive any restart."""
+    """This cog serves buttons, selects and forms, whose ids hold their requests."""
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
@@ -19,7 +19,7 @@ class Clicks(commands.Cog):
 
 
 class Sweeper(commands.Cog):
-    """Has deleted channels erased, and servers that the bot has left."""
+    """This cog erases the data of deleted channels, and of servers that the bot has left."""
 
     def __init__(self, bot: DispatchingClient) -> None:
         self._bot = bot

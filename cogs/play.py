@@ -1,4 +1,4 @@
-"""What a character does in a fight, and what is done to them."""
+"""These commands cover what a character does in a fight, and what is done to them."""
 
 from discord import app_commands
 from discord.ext import commands

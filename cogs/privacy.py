@@ -1,4 +1,4 @@
-"""/forget"""
+"""/forget erases a person's data, or a server's."""
 
 from typing import Literal
 

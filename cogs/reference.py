@@ -1,4 +1,4 @@
-"""Private answers: help, rules, odds, dice statistics, and the last step."""
+"""These commands answer in private: help, rules, odds, dice statistics and the last step."""
 
 from typing import Literal
 

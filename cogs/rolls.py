@@ -1,4 +1,4 @@
-"""Rolls that are no attack, in or out of a fight."""
+"""These commands make the rolls that are no attack, in or out of a fight."""
 
 from discord import app_commands
 from discord.ext import commands

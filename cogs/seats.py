@@ -1,4 +1,4 @@
-"""Taking a seat, leaving it, and leaving answers behind."""
+"""These commands take a seat, leave it, and set standing answers."""
 
 from discord import app_commands
 from discord.ext import commands

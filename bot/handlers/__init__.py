@@ -1,1 +1,1 @@
-"""Answering requests: game actions go to the service, and the rest to `routes.HANDLERS`."""
+"""This layer answers requests: game actions go to the service, the rest to `routes.HANDLERS`."""

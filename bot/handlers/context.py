@@ -1,4 +1,4 @@
-"""What a handler is given: one interaction, and the services that can answer it."""
+"""A handler is given one interaction, and the services that can answer it."""
 
 import asyncio
 from dataclasses import dataclass
@@ -33,14 +33,17 @@ _NOT_A_TABLE = (
 
 
 class Resume(NamedTuple):
-    """A handler's answer that means: serve this request next. A `receipt` takes effect once."""
+    """A handler returns this to have another request served. A `receipt` takes effect once."""
 
     request: Request
     receipt: int | None
 
 
 def origin_of(interaction: discord.Interaction) -> Origin:
-    """Who is asking, where and when. Outside a server, whose id is then 0, only /forget works."""
+    """Return who is asking, where and when. Outside a server, refuse all but /forget.
+
+    The server's id is then 0.
+    """
     guild, command = interaction.guild_id, dict(interaction.data or {}).get("name")
     # The only buttons in a direct message are those that confirm /forget.
     if interaction.channel_id is None or not (guild or command == "forget" or interaction.message):
@@ -71,7 +74,7 @@ class RequestContext(Services):
     origin: Origin
 
     async def look(self, *, roster: bool = False, bestiary: bool = False) -> ActionContext:
-        """This channel's table, as a copy that is never stored."""
+        """Return this channel's table, as a copy that is never stored."""
         return await self.tables.look(self.origin, roster=roster, bestiary=bestiary)
 
     async def look_or_blank(self) -> ActionContext:
@@ -82,7 +85,7 @@ class RequestContext(Services):
             return ActionContext(Table(), self.origin.caller, self.tables.world(self.origin))
 
     async def view(self) -> tuple[View, Viewer]:
-        """The table as the caller may see it. Only for a private answer."""
+        """Return the table as the caller may see it. Use it only for a private answer."""
         table = (await self.look()).table
         audience = viewer(table, self.origin.caller.user)
         look, cost = partial(view, table, audience), workers.cost_of_playing(table)
@@ -106,12 +109,8 @@ class RequestContext(Services):
                 first.records, first.private_events, first.caller, first.view.people
             )
             others = outcomes
-            mine = self.reply.private(
-                next(
-                    iter(cards),
-                    Card(f"That character is in <#{first.place.channel}>, and was changed there."),
-                )
-            )
+            there = Card(f"That character is in <#{first.place.channel}>, and was changed there.")
+            mine = self.reply.private(cards[0] if cards else there)
         await asyncio.gather(mine, *map(publish, others))
         return None
 
@@ -126,7 +125,7 @@ class RequestContext(Services):
         return id_
 
     async def draft(self, id_: int) -> Draft:
-        """The caller's draft. Refuses one that has lapsed, or that they made while GM."""
+        """Return the caller's draft. Refuse one that has lapsed, or that a former GM made as GM."""
         kept = await self.tables.store.draft(id_, self.origin.caller.user)
         if kept is None:
             raise Refusal("That question has lapsed. Run the command again.")

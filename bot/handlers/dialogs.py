@@ -1,4 +1,4 @@
-"""Private pickers, confirmations and reopened forms."""
+"""These handlers run the private pickers, confirmations and reopened forms."""
 
 import discord
 from msgspec.structs import replace
@@ -18,6 +18,7 @@ from bot.combat.management.characters import NoCharacter
 from bot.delivery import discord_format
 from bot.handlers.context import RequestContext, Resume
 from bot.handlers.sheets import pasting
+from bot.handlers.sheets.characters import at_any_table
 from bot.queries import Building, Dismiss, PasteSheets, Pick, Reopen, SaveEnemy
 from bot.refusal import Refusal, Tradeoff, Unclear, Unconfirmed
 from bot.render import builder, cup, dialogs, importing, text
@@ -64,10 +65,7 @@ async def _by_id(ctx: RequestContext, edit: EditCharacter | EditEnemy) -> EditCh
         here.require_gm()
         enemy = enemies.enemy(here, edit.target)
         return replace(edit, target=enemy.id, name=edit.name or enemy.name)
-    try:
-        pc = lookup.own_character(here, edit.character)
-    except lookup.Elsewhere as away:
-        pc = away.character
+    pc = at_any_table(lookup.own_character, here, edit.character)
     return replace(edit, character=pc.id, name=edit.name or pc.name)
 
 
@@ -76,12 +74,12 @@ async def dismiss(ctx: RequestContext, request: Dismiss) -> Card:
 
 
 async def read_click(ctx: RequestContext) -> Request:
-    """The request in the id of the button, select or form that was used."""
+    """Return the request in the id of the button, select or form that was used."""
     return discord_format.request(dict(ctx.interaction.data or {}))
 
 
 async def explain(ctx: RequestContext, request: Request, refusal: Refusal) -> Card:
-    """The card for a refusal: a picker if one can settle it, and never a lost form."""
+    """Return the card for a refusal: a picker if one can settle it, or a way back to its form."""
     if isinstance(refusal, Unclear):
         return await _picker(ctx, request, refusal)
     if isinstance(refusal, pasting.TableGiven):

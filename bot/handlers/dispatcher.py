@@ -17,10 +17,8 @@ from bot.delivery.publisher import Publisher, now
 from bot.delivery.reply import Reply
 from bot.handlers import dialogs
 from bot.handlers.context import RequestContext, Resume, Services, origin_of
-from bot.handlers.routes import HANDLERS
+from bot.handlers.routes import CHECKS, HANDLERS
 from bot.handlers.setup import membership
-from bot.handlers.sheets import pasting
-from bot.queries import ShowStatus
 from bot.refusal import Refusal
 from bot.render.card import Card, Modal, Tone, plain
 from bot.request import Request
@@ -117,12 +115,12 @@ class Dispatcher(Services):
 
 
 class DispatchingClient(commands.AutoShardedBot):
-    """All that cogs know of the client."""
+    """Cogs know the client only as this class."""
 
     dispatcher: Dispatcher
 
     def serves(self, guild: int) -> bool:
-        """Whether a server is on this process's shards."""
+        """Return whether a server is on this process's shards."""
         return self.shard_ids is None or (guild >> 22) % (self.shard_count or 1) in self.shard_ids
 
 
@@ -131,7 +129,8 @@ Interaction = discord.Interaction[DispatchingClient]
 
 async def _serve(ctx: RequestContext, request: Request) -> None:
     try:
-        await pasting.refuse_a_table(ctx, request)
+        if check := CHECKS.get(type(request)):
+            await check(ctx, request)
         if isinstance(request, Action):
             await ctx.publish(await ctx.tables.act(ctx.origin, request))
         else:
@@ -151,7 +150,7 @@ async def _serve(ctx: RequestContext, request: Request) -> None:
 
 
 async def _is_stale(ctx: RequestContext, request: Request) -> bool:
-    """Whether a button of a prompt that is gone was pressed: the channel may be out of date."""
+    """Return whether the pressed button's prompt is gone, so the channel may be out of date."""
     if not (isinstance(request, Action) and request.prompt):
         return False
     return not shared_buttons.named(request.prompt, (await ctx.look()).table.prompts)
@@ -160,9 +159,6 @@ async def _is_stale(ctx: RequestContext, request: Request) -> bool:
 async def _handle(ctx: RequestContext, request: Request) -> None:
     if request.gm_only:
         (await ctx.look()).require_gm()
-    if isinstance(request, ShowStatus):
-        # First, because nothing public can follow a private reply.
-        await ctx.publisher.channel(ctx.origin.place).carry_stuck(ctx.reply)
     match answer := await HANDLERS[type(request)](ctx, request):
         case Card():
             await ctx.reply.private(answer)

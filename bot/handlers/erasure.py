@@ -1,4 +1,4 @@
-"""Erasing data: on request, and once nobody can reach it any more."""
+"""Data is erased on request, and once nobody can reach it any more."""
 
 import logging
 from collections.abc import Callable
@@ -66,15 +66,16 @@ async def _warning(ctx: RequestContext) -> str:
 
 
 def _tables(ctx: RequestContext, places: list[Place]) -> str:
-    """A few by their channels' names, where those are known, and the rest by their number."""
+    """Name a few tables by their channels, where those are known, and count the rest."""
     channels = (ctx.interaction.client.get_channel(place.channel) for place in places)
     named = [
-        f"#{channel.name}" + ("" if ctx.origin.place.guild else f" in {channel.guild.name}")
+        f"#{channel.name}" if ctx.origin.place.guild else f"#{channel.name} in {channel.guild.name}"
         for channel in channels
         if isinstance(channel, discord.abc.GuildChannel | discord.Thread)
     ][:_TABLES_NAMED]
-    rest = len(places) - len(named)
-    return ", ".join(named + [count(rest, "more table" if named else "table")] * bool(rest))
+    if rest := len(places) - len(named):
+        named.append(count(rest, "more table" if named else "table"))
+    return ", ".join(named)
 
 
 async def _forget_server(ctx: RequestContext, request: queries.Forget) -> Card:
@@ -108,7 +109,7 @@ async def note_membership(services: Services, guild: int, *, member: bool) -> No
 
 
 async def channel_deleted(services: Services, channel: int) -> None:
-    """Its threads or posts go with it, and Discord sends no word of those."""
+    """Erase a deleted channel's empty table, and those of its threads, which go unannounced."""
     for gone in (channel, *await services.tables.store.threads(channel)):
         await erasure.erase_if_empty(services.tables, gone)
 

@@ -1,4 +1,4 @@
-"""The fight as it stands: its status, its tracker, its log, and the form for an enemy."""
+"""These handlers show the fight as it stands, its log, and the forms for its enemies."""
 
 from functools import partial
 
@@ -22,7 +22,9 @@ _EARLIER_TURN = "earlier"
 
 
 async def status(ctx: RequestContext, request: queries.ShowStatus) -> None:
-    # Asked first, as the clocks may be put back while the table is read.
+    # This comes first, because nothing public can follow a private reply.
+    await ctx.publisher.channel(ctx.origin.place).carry_stuck(ctx.reply)
+    # Asked before the table is read, as the clocks may be put back meanwhile.
     deadlines_will_move = ctx.publisher.channel(ctx.origin.place).deadlines_will_move
     table = (await ctx.look()).table
     caller, cost = viewer(table, ctx.origin.caller.user), workers.cost_of_playing(table)
@@ -31,9 +33,8 @@ async def status(ctx: RequestContext, request: queries.ShowStatus) -> None:
         public = replace(public, deadlines={})
     latest = await _last_public_step(ctx, table.revision)
     await ctx.reply.private(tracker.page(public, queries.TrackerPage(), latest))
-    for prompt in [prompt for prompt in public.prompts if _is_for(prompt, caller)][
-        -MOST_PROMPTS_AGAIN:
-    ]:
+    theirs = [prompt for prompt in public.prompts if _is_for(prompt, caller)]
+    for prompt in theirs[-MOST_PROMPTS_AGAIN:]:
         drawn = prompts.draw(public, prompt)
         await ctx.reply.private(prompts.open_card([], drawn))
     # Whatever has gone missing from the channel is put back.
@@ -41,7 +42,7 @@ async def status(ctx: RequestContext, request: queries.ShowStatus) -> None:
 
 
 async def _last_public_step(ctx: RequestContext, revision: int) -> list[Record]:
-    """However far back it is: its absence would betray a run of secret steps."""
+    """Return the last public step however far back it is, as none would betray secret steps."""
     cache, channel = ctx.tables.cache, ctx.origin.place.channel
     told = _last_told(await cache.history(channel, revision - 10))
     for searched, back in ((10, 100), (100, revision)):
@@ -91,7 +92,7 @@ async def edit_enemy_form(ctx: RequestContext, request: queries.EditEnemyForm) -
 
 
 async def next_from_this_turn(ctx: RequestContext) -> actions.Next:
-    """A Next that is refused if the turn moves first, or has moved and nobody has seen it yet."""
+    """Return a Next that is refused if the turn moves first, or has moved and is not yet shown."""
     if ctx.publisher.channel(ctx.origin.place).is_sending_turn:
         return actions.Next(moment=_EARLIER_TURN)
     fight = (await ctx.look()).table.fight

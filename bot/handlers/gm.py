@@ -1,4 +1,4 @@
-"""The GM's tools that are no game action: the screen, undo's preview, rescue."""
+"""These are the GM's tools that are no game action: the screen, undo's preview and rescue."""
 
 from functools import partial
 
@@ -66,7 +66,7 @@ async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
 
 
 async def _fate(interaction: discord.Interaction, id_: int) -> str | None:
-    """Why nobody can play there, if they can't.
+    """Return why nobody can play in a channel, or None if they can.
 
     A channel that still exists may be none of this member's business, so that takes Manage Server.
     """
@@ -82,7 +82,7 @@ async def _fate(interaction: discord.Interaction, id_: int) -> str | None:
 
 
 def _is_shut(channel: object) -> bool:
-    """A channel that the bot may not see is cached like any other."""
+    """Return whether a channel is locked, or hidden from the bot and yet in its cache."""
     if isinstance(channel, discord.Thread):
         return channel.locked or _is_shut(channel.parent)
     if isinstance(channel, discord.abc.GuildChannel) and (me := channel.guild.me):

@@ -1,4 +1,4 @@
-"""Turns the mentions and server emoji in what people type into words, as a request comes in."""
+"""The mentions and server emoji in what people type become words as a request comes in."""
 
 import re
 from typing import Any

@@ -1,4 +1,4 @@
-"""The panel of a table's options: showing it, and a GM's picks on it."""
+"""These handlers show a table's options, and apply a GM's picks on that panel."""
 
 from contextlib import suppress
 

@@ -1,4 +1,4 @@
-"""More and GM: the private panels behind the play card."""
+"""These handlers open the private panels behind the play card's More and GM buttons."""
 
 from bot import queries
 from bot.combat import resolver, waiting

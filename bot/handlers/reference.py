@@ -1,4 +1,4 @@
-"""Looking things up: help, rules, odds and dice statistics."""
+"""These handlers look things up: help, rules, odds and dice statistics."""
 
 from functools import partial
 

@@ -1,7 +1,7 @@
-"""Which handler answers each request that is no game action."""
+"""These tables say which handler answers each query, and what is checked before a request."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, get_args
 
 from bot import queries as q
 from bot.handlers import cup, dialogs, erasure, fight, gm, options, panels, reference, simulation
@@ -13,6 +13,13 @@ from bot.request import Request
 
 # A card or a form that a handler returns is shown to the caller alone.
 Handler = Callable[[RequestContext, Any], Awaitable[Card | Modal | Resume | None]]
+
+# A check runs before a request's rule or handler, and may refuse it.
+Check = Callable[[RequestContext, Any], Awaitable[None]]
+
+CHECKS: dict[type[Request], Check] = dict.fromkeys(
+    get_args(pasting.WithStatLine), pasting.refuse_a_table
+)
 
 HANDLERS: dict[type[Request], Handler] = {
     q.Pick: dialogs.pick,

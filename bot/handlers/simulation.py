@@ -1,4 +1,4 @@
-"""/gm simulate: an encounter played many times, and the report on it."""
+"""/gm simulate plays an encounter many times, and reports on it."""
 
 import asyncio
 from functools import partial
@@ -19,7 +19,7 @@ from bot.service.simulations import FIGHTS, SECONDS
 
 
 async def _stage(ctx: RequestContext, listed: str) -> Table:
-    """The encounter to simulate. Refuses a built-in enemy that the caller is fighting."""
+    """Return the encounter to simulate. Refuse a built-in enemy that the caller is fighting."""
     here, gm = await ctx.look(bestiary=True), ctx.origin.caller.user
     staged = await workers.in_thread(gm, partial(simulate.encounter, here, listed))
     for entry in (kept := await bestiary.withheld_from(ctx)):

@@ -1,4 +1,4 @@
-"""Autocomplete. Command checks don't run for it, so it starts from what the caller may see."""
+"""Autocomplete runs without the commands' checks, so it starts from what the caller may see."""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable, Sequence
@@ -18,6 +18,7 @@ from bot.combat.views.table_view import CombatantView, View, view, viewer
 from bot.delivery.reply import PATIENCE
 from bot.handlers.context import origin_of
 from bot.handlers.dispatcher import Interaction
+from bot.handlers.sheets.characters import at_any_table
 from bot.refusal import Refusal
 from bot.render import guide, text
 from bot.render.card import MENU
@@ -34,7 +35,7 @@ _MATCHING_ONE = 0.000_3
 
 
 class Typing(NamedTuple):
-    """Someone halfway through a command."""
+    """This holds what is known while someone is halfway through typing a command."""
 
     here: ActionContext
     view: View
@@ -100,7 +101,7 @@ def _names(things: Iterable[names.Named]) -> list[str]:
 
 
 def _with_mobs(t: Typing, offered: Iterable[CombatantView]) -> list[str]:
-    """Return their names, after those of their mobs and of any range that is being typed."""
+    """Return the combatants' names, after those of their mobs and any range being typed."""
     among = [t.here.table[combatant.id] for combatant in offered]
     in_sight = [c for c in among if c.is_enemy and not c.hidden]
     taken = {names.key(c.name) for c in lookup.visible(t.here)}
@@ -156,10 +157,7 @@ def _conditions(t: Typing) -> Iterable[str]:
 
 
 def _character_parts(t: Typing) -> list[str]:
-    try:
-        sheet = lookup.own_character(t.here, t.typed("character")).sheet
-    except Elsewhere as away:
-        sheet = away.character.sheet
+    sheet = at_any_table(lookup.own_character, t.here, t.typed("character")).sheet
     return _names(RULESETS[sheet.ruleset].parts(sheet))
 
 
@@ -169,7 +167,7 @@ def _enemy_parts(t: Typing) -> list[str]:
 
 
 def _abilities(t: Typing) -> list[Ability]:
-    """Of whoever is named; else of all whom the caller plays."""
+    """Return the usable abilities of whoever is named, or else of all whom the caller plays."""
     table, typed = t.here.table, t.typed("actor")
     mine = [c for c in table.party + table.enemies if t.here.is_gm or c.owner == t.here.caller.user]
     users = [lookup.actor(t.here, typed)] if typed else mine

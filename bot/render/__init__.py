@@ -1,1 +1,1 @@
-"""Views and events to cards and files. Nothing here sees a table, or changes anything."""
+"""This layer turns views and events into cards and files. It sees no table and changes nothing."""

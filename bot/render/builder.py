@@ -1,4 +1,4 @@
-"""The private cards on which a character or an ability is made step by step."""
+"""On these private cards, a character or an ability is made step by step."""
 
 from msgspec.structs import replace
 
@@ -13,7 +13,7 @@ from bot.rulesets.creation import Decision, Progress, letter
 
 
 def offers(ruleset: str) -> list[Button]:
-    """The two ways to start, if the game has a procedure."""
+    """Return the buttons that roll or build a character, if the game has steps for that."""
     if RULESETS[ruleset].creation() is None:
         return []
     return [
@@ -25,8 +25,10 @@ def offers(ruleset: str) -> list[Button]:
 def step(request: Building, heading: str, asking: Decision, progress: Progress) -> Card:
     number = len(progress.done) + 1
     so_far = joined(*(", ".join(labels) for labels in progress.done))
-    lines = [f"🛠️ **{escape(heading)}** · step {number}", escape(so_far), ""]
-    # With the step's number, or a client may show the last step's pick as made in this one.
+    lines = [f"🛠️ **{escape(heading)}** · step {number}"]
+    if so_far:
+        lines += [escape(so_far), ""]
+    # Values hold the step's number, or a client may show the last step's pick as made in this one.
     choices = [c._replace(value=f"{number}{letter(n)}") for n, c in enumerate(asking.choices)]
     label = "Pick one" if asking.picks == 1 else f"Pick {asking.picks}"
     rows: list[Row] = [replace(menu(label, request, "picked", choices), picks=asking.picks)]
@@ -34,12 +36,12 @@ def step(request: Building, heading: str, asking: Decision, progress: Progress) 
     if isinstance(request, BuildCharacter):
         buttons.append(button("Roll this", replace(request, roll="step")))
         buttons.append(button("Roll the rest", replace(request, roll="rest")))
-    said = "\n".join([*lines[: 3 if so_far else 1], f"**{escape(asking.question)}**"])
+    said = "\n".join([*lines, f"**{escape(asking.question)}**"])
     return Card(said, Tone.ASKING, [*rows, buttons] if buttons else rows)
 
 
 def ability(request: Building, heading: str, progress: Progress) -> Card:
-    """A finished ability, in the words in which it could have been typed."""
+    """Return the card of a finished ability, in the words in which it could have been typed."""
     buttons = [
         button("Name and add", replace(request, naming=True), "success"),
         *_back(request, progress),

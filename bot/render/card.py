@@ -1,4 +1,4 @@
-"""A card: one message's text, controls and files, in no library's terms."""
+"""A card is one message's text, controls and files, in no library's terms."""
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum, auto
@@ -29,7 +29,7 @@ Style = Literal["primary", "secondary", "success", "danger"]
 
 
 class Tone(StrEnum):
-    """The color of a card's edge. It only ever repeats what the words say."""
+    """A tone is the color of a card's edge. It only ever repeats what the words say."""
 
     PLAIN = auto()
     ASKING = auto()
@@ -95,7 +95,7 @@ class Field(Struct, frozen=True):
 
 
 class ChoiceField(Struct, frozen=True):
-    """One of `choices` is always picked, at first the one with `value`."""
+    """A choice field always has one of its `choices` picked, at first the one with `value`."""
 
     name: str
     label: str
@@ -120,7 +120,7 @@ def menu(
     choices: Iterable[Choice],
     picked: Sequence[str] | None = None,
 ) -> Menu:
-    """A select whose pick fills in the request's field `into`."""
+    """Return a select whose pick fills in the request's field `into`."""
     shown = [Choice(c.value, text.label(c.label, 100), text.clip(c.detail, 100)) for c in choices]
     return Menu(
         RawRequest.of(request, into).to_id(), text.clip(placeholder, 150), shown[:MENU], picked
@@ -147,12 +147,12 @@ def rows_of(buttons: Sequence[Button]) -> list[Row]:
 
 
 def plain(message: str, tone: Tone = Tone.PLAIN) -> Card:
-    """A card of plain text, such as a refusal."""
+    """Return a card that shows a message, such as a refusal, with no markup."""
     return Card(text.clip(text.escape(message), ROOM), tone)
 
 
 def paged(heading: str, lines: Iterable[str], request: Paged, tone: Tone = Tone.PLAIN) -> Card:
-    """One page of a list that may be too long for a card."""
+    """Return the page that `request` asks for, of a list that may be too long for a card."""
     pages = text.pages(lines, ROOM - text.length(heading) - 30)
     page = min(max(request.page, 0), len(pages) - 1)
     if len(pages) > 1:

@@ -1,4 +1,4 @@
-"""Odds, simulations and dice statistics, as text bars."""
+"""Odds, simulations and dice statistics are shown as text bars."""
 
 from collections.abc import Sequence
 
@@ -27,7 +27,7 @@ def _bar(share: float) -> str:
 
 
 def _unscathed(chances: Odds) -> float:
-    """A stalemate is as good as a success to someone who is only holding out."""
+    """Return the chance not to fail, since a stalemate is enough for one who is holding out."""
     return float(sum(outcome.chance for outcome in chances.outcomes if not outcome.grade.failed))
 
 
@@ -55,7 +55,7 @@ def simulation(report: simulate.Report, asked_for: int) -> Card:
         return f"{_bar(hits / report.fights)} ±{100 * simulate.margin(hits, report.fights):.1f}"
 
     low, usual, high = report.rounds
-    cut_short = " (all there was time for)" if report.fights < asked_for else ""
+    heading = f"🧪 **{count(report.fights, 'simulated fight')}**"
     undecided = report.fights - report.wins - report.wipes
     start = {pc.name: f" from {pc.hp}/{pc.max_hp} HP" for pc in report.party}
     # Numbered as in the chart, which can't write every name.
@@ -65,7 +65,7 @@ def simulation(report: simulate.Report, asked_for: int) -> Card:
         for place, (name, falls, deaths) in enumerate(report.riskiest_first, 1)
     ]
     top = [
-        f"🧪 **{count(report.fights, 'simulated fight')}**{cut_short}",
+        f"{heading} (all there was time for)" if report.fights < asked_for else heading,
         *_tested(report),
         f"{chance(report.wins)} the party wins",
         f"{chance(report.with_a_death)} at least one death",
@@ -85,11 +85,12 @@ def _tested(report: simulate.Report) -> list[str]:
     foes = []
     for foe in report.enemies:
         hp = f"{foe.hp}/{foe.max_hp}" if foe.hp != foe.max_hp else foe.hp
-        foes.append(f"{f'{foe.number} × ' * (foe.number > 1)}{escape(foe.name)} ({hp} HP)")
-    hurt = any(pc.hp < pc.max_hp for pc in report.party)
-    party = count(len(report.party), "character")
-    start = "as wounded as they are now" if hurt else "at full HP"
-    return [f"{party}, {start}, against {text.fit(foes, 700, ', ')}", ""]
+        one = f"{escape(foe.name)} ({hp} HP)"
+        foes.append(f"{foe.number} × {one}" if foe.number > 1 else one)
+    party, enemies = count(len(report.party), "character"), text.fit(foes, 700, ", ")
+    if any(pc.hp < pc.max_hp for pc in report.party):
+        return [f"{party}, as wounded as they are now, against {enemies}", ""]
+    return [f"{party}, at full HP, against {enemies}", ""]
 
 
 def dice_stats(tallies: Sequence[dicestats.Sample], people: People, request: Paged) -> Card:

@@ -1,4 +1,4 @@
-"""Combatants as lines of text. A mob is one line."""
+"""Combatants are written as lines of text, with one line for a whole mob."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -21,14 +21,14 @@ _UNTOUCHED = ("unhurt", "an obstacle")
 
 
 def hp(combatant: CombatantView) -> str:
-    """Exact where the view allows it, and otherwise in a word."""
+    """Return a combatant's HP: exact where the view allows it, and otherwise in a word."""
     if combatant.vitals is None:
         return combatant.health
     return f"{combatant.vitals.hp}/{combatant.vitals.max_hp}"
 
 
 def brief(combatant: CombatantView) -> str:
-    """Return their name, with their HP or what has become of them."""
+    """Return a combatant's name, with their HP or what has become of them."""
     name = escape(combatant.name)
     if combatant.status != "standing":
         return f"{name} {_DOWN[combatant.status]}"
@@ -42,7 +42,7 @@ def party(characters: Sequence[CombatantView]) -> str:
 
 
 def standing(enemies: Sequence[CombatantView]) -> str:
-    """Return those of the enemies that are standing, on one line."""
+    """Return the enemies that are standing, on one line."""
     groups = mobs.by_kind(enemy for enemy in enemies if enemy.status == "standing")
     return text.fit([_mob(kind, members) for kind, members in groups.items()], 500, " · ")
 
@@ -79,13 +79,11 @@ def _whole_mob(kind: str, members: Sequence[CombatantView]) -> str:
 
 
 def state(combatant: CombatantView, *, with_uses: bool = True) -> list[str]:
-    """Everything but their HP that is out of the ordinary."""
+    """Return all that is out of the ordinary about a combatant, apart from their HP."""
     notes = []
     if combatant.status != "standing" and combatant.vitals:
-        notes.append(
-            _DOWN[combatant.status]
-            + (f", {combatant.die.chance}% to live" if combatant.die else "")
-        )
+        down, die = _DOWN[combatant.status], combatant.die
+        notes.append(f"{down}, {die.chance}% to live" if die else down)
     if combatant.vitals and combatant.vitals.sheet.cushion:
         notes.append(f"AC {combatant.vitals.cushion}/{combatant.vitals.sheet.cushion}")
     marks = {
@@ -105,7 +103,7 @@ def state(combatant: CombatantView, *, with_uses: bool = True) -> list[str]:
 def character(pc: CombatantView, *, fighting: bool) -> str:
     share = max(pc.vitals.hp, 0) / pc.vitals.max_hp if pc.vitals else 0
     dodges = {None: "dodges freely", 0: "no dodge left"}.get(pc.dodges, "1 dodge")
-    name = f"{'▶️ ' if pc.has_turn else ''}**{escape(pc.name)}**"
+    name = f"▶️ **{escape(pc.name)}**" if pc.has_turn else f"**{escape(pc.name)}**"
     shown = dodges if fighting and pc.status == "standing" else ""
     return joined(f"{name} `{text.bar(share, 8)}` {hp(pc)}", shown, *state(pc))
 
@@ -113,4 +111,4 @@ def character(pc: CombatantView, *, fighting: bool) -> str:
 def enemy(foe: CombatantView) -> str:
     name = escape(foe.name)
     marked = f"~~{name}~~" if foe.status in ("defeated", "fled") else f"**{name}**"
-    return joined(marked, hp(foe) + (" HP" if foe.vitals else ""), *state(foe))
+    return joined(marked, f"{hp(foe)} HP" if foe.vitals else hp(foe), *state(foe))

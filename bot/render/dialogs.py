@@ -1,4 +1,4 @@
-"""The private back-and-forth: pickers, confirmations and forms."""
+"""Dialogs are the private pickers, confirmations and forms that complete a request."""
 
 import zlib
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ _NUMBERS = 100_000
 
 
 class Draft(Struct, frozen=True, omit_defaults=True):
-    """A request that waits for one more answer. It is stored, since an id has no room for it."""
+    """A draft is a request that waits for one more answer. It is stored, as no id could hold it."""
 
     form: RawRequest
     question: str = ""
@@ -52,7 +52,7 @@ def pick_value(draft: Draft, number: int) -> int:
 
 
 def pick_number(value: int) -> int:
-    """Which choice a value means. Buttons and earlier releases give the bare number."""
+    """Return the number of the choice that a value means. A bare number means itself."""
     return value % _NUMBERS
 
 
@@ -74,7 +74,7 @@ def picker(draft: Draft, request: Pick, ruleset: str = DEFAULT_RULESET) -> Card:
             choice._replace(value=str(pick_value(draft, n)))
             for n, choice in enumerate(draft.choices)
         ]
-        label = "Pick one" + (f" (page {page + 1} of {pages})" if pages > 1 else "")
+        label = f"Pick one (page {page + 1} of {pages})" if pages > 1 else "Pick one"
         rows = [menu(label, Pick(draft=request.draft), "choice", numbered[page * MENU :][:MENU])]
         rows += page_buttons(request, page, pages)
     if draft.offers_own_character:
@@ -88,13 +88,14 @@ def refused_form(cause: str, draft: int) -> Card:
 
 
 def sheet_form(request: Request, title: str) -> Modal:
-    """A form for a request's `name` and `stats`, holding what they are now."""
+    """Return a form for a request's `name` and `stats`, filled with what they are now."""
     form = RawRequest.of(request)
     name, stats = form.fields.pop("name", ""), form.fields.pop("stats", "")
     if text.length(stats) > limits.STAT_LINE:
         raise Refusal("That sheet is too long for a form. Edit it with the add and remove options.")
-    has_default = isinstance(request, actions.CreateCharacter)
-    hint = "As the rulebook prints them." + (" Leave empty for a default." if has_default else "")
+    hint = "As the rulebook prints them."
+    if isinstance(request, actions.CreateCharacter):
+        hint = "As the rulebook prints them. Leave empty for a default."
     fields = [
         Field("name", "Name", name, "", max(limits.NAME, text.length(name)), required=True),
         Field("stats", "Stats", stats, hint, limits.STAT_LINE, required=False, long=True),
@@ -103,7 +104,7 @@ def sheet_form(request: Request, title: str) -> Modal:
 
 
 def enemy_form(request: actions.AddEnemy) -> Modal:
-    """The form behind Add enemy, holding what `request` does."""
+    """Return the form behind Add enemy, filled in from `request`."""
     counts = [Choice(str(n), str(n)) for n in range(1, 21)]
     seen = [
         Choice("false", "In sight"),

@@ -1,4 +1,4 @@
-"""Help that fits where the table is, and its rules one topic at a time."""
+"""The guide gives help that fits where the table is, and its rules one topic at a time."""
 
 import re
 import tomllib
@@ -34,7 +34,7 @@ class Topic(Struct, frozen=True):
 
 
 def help_(view: View, reader: Viewer, about: str = "", *, may_claim: bool = True) -> Card:
-    """The page `about`, or else what to do now. `may_claim` is as for `next_step`."""
+    """Return the help page `about`, or else what to do now. See `next_step` for `may_claim`."""
     choices = [Choice(key, page.title, page.hint) for key, page in PAGES.items()]
     if page := PAGES.get(about):
         parts = [f"📖 **{page.title}**\n{page.text}"]
@@ -62,7 +62,7 @@ def _example(view: View, topic: Topic) -> str:
 def topic(text: str, among: Sequence[Topic]) -> Topic:
     """Return the topic that has these words in its name or its `also`: "cup" is enough.
 
-    For any other words it asks, with every topic on offer and the likeliest first.
+    For any other words, raise `Unclear` with every topic on offer and the likeliest first.
     """
     forms = {names.key(form) for form in (text, *singulars(text))}
     called = [t for t in among if any(names.key(word) in forms for word in (t.name, *t.also))]

@@ -1,4 +1,4 @@
-"""What /help says besides the next step: a first fight, and a page for each larger subject."""
+"""These are the pages of /help: a first fight, and one for each larger subject."""
 
 from typing import NamedTuple
 

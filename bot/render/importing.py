@@ -1,4 +1,4 @@
-"""The box that sheets are pasted in, and what an import's reply says of its file."""
+"""Importing has a box to paste sheets in, and a reply that says how its file was read."""
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from bot.request import RawRequest
 
 
 def paste_form(request: PasteSheets) -> Modal:
-    """Return the box, holding what `request` does."""
+    """Return the box to paste sheets in, filled with the request's `stats`."""
     hint = "Cells from a spreadsheet, with their header row, or lines such as Hob: HP 8"
     box = Field(
         "stats",

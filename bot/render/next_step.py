@@ -1,4 +1,4 @@
-"""The first line of /help: where the reader stands, and what the table is waiting for."""
+"""The first line of /help says where the reader stands, and what the table is waiting for."""
 
 from bot.combat.views import prompt_views
 from bot.combat.views.table_view import CombatantView, View, Viewer
@@ -6,27 +6,25 @@ from bot.render import prompts
 from bot.render.text import escape, fit, person
 from bot.rulesets.sheet import in_force
 
-_JOIN = "`/join` offers ready-made characters, or makes your own."
-
 
 def next_step(view: View, reader: Viewer, *, may_claim: bool) -> str:
-    """`may_claim` is whether the reader could become the GM, were there none."""
+    """Return what the reader can do now. `may_claim` is whether they could take a vacant table."""
     for prompt in view.prompts:
         if reader.user in prompt.awaited and prompt is not _one_side_down(view):
             return (
                 f"The table is waiting for you {prompts.waiting_for(prompt)}. "
                 "`/combat status` brings your buttons back."
             )
-    said = [_reader(view, reader), _cup(view, reader), _table(view, reader, may_claim)]
+    said = [_reader(view, reader), _cup(view, reader), *_table(view, reader, may_claim)]
     if not reader.gm and any(prompt.may_pass for prompt in view.prompts):
         said.append("A player can also press the card's button that goes on **without the GM**.")
     return " ".join(filter(None, said))
 
 
 def _reader(view: View, reader: Viewer) -> str:
-    """Why the reader has no character who can play, if they have none."""
+    """Return why the reader has no character who can play, or nothing if they have one."""
     seated = [pc for pc in view.party if pc.owner == reader.user]
-    reasons = [_sidelined(view, reader, pc) for pc in seated]
+    reasons = [_sidelined(view, pc) for pc in seated]
     if seated:
         return fit(reasons, 700, " ") if all(reasons) else ""
     if reader.gm:
@@ -34,12 +32,12 @@ def _reader(view: View, reader: Viewer) -> str:
     for pc in view.bench:
         fits = pc.vitals and pc.vitals.sheet.ruleset == view.ruleset
         if pc.owner == reader.user and fits and pc.status != "dead":
-            down = "" if pc.status == "standing" else f" {_sidelined(view, reader, pc)}"
-            return f"{escape(pc.name)} is on the bench, and `/join` seats them.{down}"
-    return f"You have no seat. {_JOIN}"
+            benched = f"{escape(pc.name)} is on the bench, and `/join` seats them."
+            return benched if pc.status == "standing" else f"{benched} {_sidelined(view, pc)}"
+    return "You have no seat. `/join` offers ready-made characters, or makes your own."
 
 
-def _sidelined(view: View, reader: Viewer, pc: CombatantView) -> str:
+def _sidelined(view: View, pc: CombatantView) -> str:
     name = escape(pc.name)
     if pc.status == "dead":
         return f"{name} is dead, unless a GM revives them. `/join` seats another character."
@@ -66,24 +64,29 @@ def _can_check(pc: CombatantView) -> bool:
 
 
 def _cup(view: View, reader: Viewer) -> str:
-    """Who can lift a cup. While turns are taken, that is news only to its owner."""
+    """Return who can lift a cup. While turns are taken, only its owner is told."""
     sealed = [pc for pc in view.party + view.bench if pc.die and not pc.die.checked]
     theirs = any(pc.owner == reader.user for pc in sealed)
     if not sealed or (_taking_turns(view) and not theirs):
         return ""
-    lead = "" if theirs else "Someone is under the cup. "
+    how = _who_lifts(view, reader, theirs)
+    return how if theirs else f"Someone is under the cup. {how}"
+
+
+def _who_lifts(view: View, reader: Viewer, theirs: bool) -> str:
     able = [pc for pc in view.party if _can_check(pc)]
     if reader.gm:
-        return f"{lead}`/checkvitals` lifts it."
+        return "`/checkvitals` lifts it."
     if any(pc.owner == reader.user for pc in able):
         if _taking_turns(view):
-            return f"{lead}`/checkvitals` lifts it on your turn."
-        return f"{lead}`/checkvitals` lifts it."
+            return "`/checkvitals` lifts it on your turn."
+        return "`/checkvitals` lifts it."
     nobody_stands = all(pc.status != "standing" for pc in view.party)
     if theirs and nobody_stands and view.options["enemy_turn"] == "auto":
         return "With nobody standing, you may lift it yourself, with `/checkvitals`."
-    who = "A standing ally or a GM" if able else "Only a GM, or a character who joins,"
-    return f"{lead}{who} can lift it, with `/checkvitals`."
+    if able:
+        return "A standing ally or a GM can lift it, with `/checkvitals`."
+    return "Only a GM, or a character who joins, can lift it, with `/checkvitals`."
 
 
 def _taking_turns(view: View) -> bool:
@@ -94,21 +97,28 @@ def _one_side_down(view: View) -> prompt_views.OneSideDownView | None:
     return next((p for p in view.prompts if isinstance(p, prompt_views.OneSideDownView)), None)
 
 
-def _table(view: View, reader: Viewer, may_claim: bool) -> str:
+def _table(view: View, reader: Viewer, may_claim: bool) -> list[str]:
     waiting = _waiting(view, reader)
     if not view.gms:
-        return f"{waiting} {_no_gm(view, may_claim)}".strip()
+        return [waiting, _no_gm(view, may_claim)]
     gm = "You" if reader.gm else person(view.gms[0], view.people)
+    if view.phase is None and reader.gm:
+        return [waiting, "No fight is running, and `/combat start` opens one."]
     if view.phase is None:
-        opens = "`/combat start` opens one" if reader.gm else f"{gm} opens the next"
-        return f"{waiting} No fight is running, and {opens}.".strip()
+        return [waiting, f"No fight is running, and {gm} opens the next."]
     if view.phase == "lobby":
-        return f"{waiting} {_lobby(view) if reader.gm else f'{gm} begins the fight.'}".strip()
-    if down := _one_side_down(view):
-        side = "Nobody in the party" if down.wipe else "No enemy"
-        more = "heal or seat someone" if down.wipe else "add or reveal one"
-        return f"{side} is standing. {gm} can press **End fight**, or {more} to go on."
-    return waiting
+        return [waiting, _lobby(view) if reader.gm else f"{gm} begins the fight."]
+    if not (down := _one_side_down(view)):
+        return [waiting]
+    if down.wipe:
+        return [
+            "Nobody in the party is standing.",
+            f"{gm} can press **End fight**, or heal or seat someone to go on.",
+        ]
+    return [
+        "No enemy is standing.",
+        f"{gm} can press **End fight**, or add or reveal one to go on.",
+    ]
 
 
 def _no_gm(view: View, may_claim: bool) -> str:
@@ -135,6 +145,9 @@ def _waiting(view: View, reader: Viewer) -> str:
     people = dict.fromkeys(person(prompt.awaited[0], view.people) for prompt in awaited)
     if not people:
         return ""
-    subject = f"Round {view.round}" if _taking_turns(view) else "The table"
-    hurry = " `/combat next` moves on without them." if reader.gm else ""
-    return f"{subject} is waiting for {fit([*people], 400, ', ')}.{hurry}"
+    who = fit([*people], 400, ", ")
+    if _taking_turns(view):
+        said = f"Round {view.round} is waiting for {who}."
+    else:
+        said = f"The table is waiting for {who}."
+    return f"{said} `/combat next` moves on without them." if reader.gm else said

@@ -1,4 +1,4 @@
-"""The private panels behind the play card's More and GM buttons."""
+"""These private panels open from the play card's More and GM buttons."""
 
 from bot import queries as q
 from bot.combat import actions as a

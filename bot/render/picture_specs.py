@@ -1,4 +1,4 @@
-"""What a picture shows, as data. Specs are stored, so their tags and fields are a released format.
+"""A spec says what a picture shows. Specs are stored, so tags and fields are a released format.
 
 `portrait` is the id of a stored portrait, or empty. `bot.render.pictures` draws them.
 """
@@ -14,17 +14,17 @@ class Picture(Struct, frozen=True, omit_defaults=True, tag=True):
     pass
 
 
-class Cup(Picture, frozen=True, tag="Cup"):
-    """The upturned cup. It has no field for the die, so its picture can't depend on one."""
+class CupPicture(Picture, frozen=True, tag="Cup"):
+    """This shows the upturned cup. It has no field for the die, so it can't give the die away."""
 
     name: str
-    # Of living, in percent. At 0 there is no hope.
+    # The chance to live, in percent. At 0 there is no hope.
     chance: int
     portrait: str = ""
 
 
-class Reveal(Picture, frozen=True, tag="Reveal"):
-    """The lifted cup, and the die under it."""
+class RevealPicture(Picture, frozen=True, tag="Reveal"):
+    """This shows the lifted cup, and the die under it."""
 
     name: str
     die: int
@@ -35,7 +35,7 @@ class Reveal(Picture, frozen=True, tag="Reveal"):
 
 
 class HpLine(Struct, frozen=True, omit_defaults=True):
-    """One character's fight."""
+    """A line holds one character's HP through a fight."""
 
     name: str
     max_hp: int
@@ -47,22 +47,22 @@ class HpLine(Struct, frozen=True, omit_defaults=True):
 
 
 class HpChart(Picture, frozen=True, tag="HpChart"):
-    """Each character's HP through a fight, in the order in which the recap names them."""
+    """A chart shows each character's HP through a fight, in the recap's order."""
 
     rounds: int
     party: tuple[HpLine, ...]
 
 
-AnyPicture = Cup | Reveal | HpChart
+AnyPicture = CupPicture | RevealPicture | HpChart
 
 
 def of(event: events.AnyEvent, portrait: str = "") -> AnyPicture | None:
-    """The picture of an event, if it has one."""
+    """Return the spec of an event's picture, or None if it has none."""
     match event:
         case events.Fell(who, chance=chance):
-            return Cup(who.name, chance, portrait)
+            return CupPicture(who.name, chance, portrait)
         case events.CupLifted(who, die=die, hp=hp, bonus=bonus, alive=alive):
-            return Reveal(who.name, die, alive, ALIVE_FROM - hp - bonus, portrait)
+            return RevealPicture(who.name, die, alive, ALIVE_FROM - hp - bonus, portrait)
         case events.FightEnded(rounds, party) if rounds and any(len(pc.hp) > 1 for pc in party):
             lines = (HpLine(pc.who.name, pc.max_hp, pc.hp, pc.fell_in, pc.status) for pc in party)
             return HpChart(rounds, tuple(lines))

@@ -1,4 +1,4 @@
-"""A sheet as it will play: its doubts first, each with a picker, and then the numbers."""
+"""A review shows a sheet as it will play: its doubts, each with a picker, and then the numbers."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -38,7 +38,7 @@ def lines(sheet: AnySheet, *, enemy: bool, asked: Collection[str] = ()) -> list[
 
 
 def _line(label: str, said: str) -> str:
-    """In bold up to where the detail begins, or else only the label."""
+    """Return a line in bold up to where its detail begins, or with only its label in bold."""
     if detail := re.search(r" [·(]", said):
         main, rest = said[: detail.start()], said[detail.start() :]
         return f"**{escape(label)}: {escape(main)}**{escape(rest)}"
@@ -51,7 +51,7 @@ def asked(sheet: AnySheet, *, enemy: bool) -> list[str]:
 
 
 def doubts(sheet: AnySheet, request: Settling, *, enemy: bool) -> tuple[list[str], list[Row]]:
-    """The questions about a sheet, and a picker for each that fills in `request.settle`."""
+    """Return the questions about a sheet, and a picker for each that fills in `settle`."""
     found = RULESETS[sheet.ruleset].doubts(sheet, enemy=enemy)
     questions = [f"❓ {escape(doubt.question)}" for doubt in found[:DOUBTS_AT_ONCE]]
     if later := found[DOUBTS_AT_ONCE:]:
@@ -69,7 +69,7 @@ def doubts(sheet: AnySheet, request: Settling, *, enemy: bool) -> tuple[list[str
 
 
 def add_ability(sheet: AnySheet, request: Settling) -> list[Button]:
-    """The button that starts the pickers, for the sheet that `request` edits."""
+    """Return the Add ability button for the sheet that `request` edits, if it can have one."""
     if not RULESETS[sheet.ruleset].plays_effects or sheet.obstacle:
         return []
     return [button("Add ability", replace(queries.BuildAbility(), **owner(request)))]
@@ -81,7 +81,7 @@ def owner(request: Settling) -> dict[str, Any]:
 
 
 def saved(shown: SheetRead, lead: str = "", *, explains: bool = False) -> Card:
-    """The card that every way of making or changing a sheet ends on.
+    """Return the card that every way of making or changing a sheet ends on.
 
     If `shown.line` names what was gained, the card only asks about that. It has a button for how
     each part was read if it `explains`, or if any part is kept in other words than it was typed.
@@ -188,17 +188,19 @@ def editing(shown: SheetRead) -> Settling:
 
 
 def imported(sheets: Sequence[SheetRead], encounters: Sequence[str] = ()) -> Card:
-    """Several sheets in brief, those in doubt first, and a picker that opens any of them."""
+    """Return several sheets in brief, those in doubt first, with a picker that opens any."""
     ordered = sorted(sheets, key=lambda shown: not (shown.sheet and shown.sheet.unsure))
     enemy = bool(encounters) or any(shown.enemy for shown in sheets)
     unsure = sum(bool(shown.sheet and shown.sheet.unsure) for shown in sheets)
     kind = count(len(sheets), "enemy", "enemies") if enemy else count(len(sheets), "character")
-    kind += f" and {count(len(encounters), 'encounter')}" * bool(encounters)
-    top = f"**Imported {kind}.**" + (
-        f" ❓ Questions about {unsure}: pick one below." * bool(unsure)
-    )
+    if encounters:
+        top = [f"**Imported {kind} and {count(len(encounters), 'encounter')}.**"]
+    else:
+        top = [f"**Imported {kind}.**"]
+    if unsure:
+        top.append(f"❓ Questions about {unsure}: pick one below.")
     if len(sheets) > MENU:
-        top += f" `{'/bestiary' if enemy else '/character'} show` opens any."
+        top.append("`/bestiary show` opens any." if enemy else "`/character show` opens any.")
     # More than these would not fit, and summing up 500 sheets takes a while.
     briefs = [_brief(shown) for shown in ordered[:MENU]]
     briefs += [f"…and {len(sheets) - MENU} more"] if len(sheets) > MENU else []
@@ -206,7 +208,7 @@ def imported(sheets: Sequence[SheetRead], encounters: Sequence[str] = ()) -> Car
     opens = queries.SettleEntry() if enemy else queries.ShowCharacter()
     picker = menu("Open a sheet", opens, "entry" if enemy else "character", choices)
     briefs += [f"**Encounters:** {_some(encounters)}"] if encounters else []
-    said = f"{top}\n\n{text.fit(briefs, ROOM - 200)}"
+    said = f"{' '.join(top)}\n\n{text.fit(briefs, ROOM - 200)}"
     return Card(said, Tone.ASKING if unsure else Tone.GOOD, [picker] if sheets else [])
 
 

@@ -1,4 +1,4 @@
-"""How much of a phone's screen a card takes, in lines of text."""
+"""This estimates how much of a phone's screen a card takes, in lines of text."""
 
 from bot.render.card import SMALL_PRINT, Card
 

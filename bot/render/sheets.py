@@ -1,4 +1,4 @@
-"""Character sheets and bestiary entries, alone and in lists."""
+"""These cards show character sheets and bestiary entries, alone and in lists."""
 
 from collections.abc import Iterable, Sequence
 
@@ -18,7 +18,10 @@ from bot.rulesets.catalog import Entry
 def character(
     pc: CombatantView, request: Paged, *, editable: bool = False, edited: SheetRead | None = None
 ) -> Card:
-    """If `editable`, with the questions about the sheet, and the offer of what `edited` lost."""
+    """Return a character's sheet.
+
+    If `editable`, it has the sheet's questions, and buttons that bring back what `edited` lost.
+    """
     assert pc.vitals
     sheet = pc.vitals.sheet
     questions, rows = review.doubts(sheet, EditCharacter(character=pc.id), enemy=False)
@@ -76,7 +79,7 @@ def bestiary(own: Sequence[Entry], built_in: Iterable[Entry], request: Paged) ->
             f"**{escape(e.name)}**",
             e.sheet.ruleset,
             "an encounter" if e.encounter else f"{e.sheet.max_hp} HP",
-            "❓" * bool(e.sheet.unsure),
+            "❓" if e.sheet.unsure else "",
         )
         for e in own
     ]

@@ -1,4 +1,4 @@
-"""The one place where people's text is escaped, and the measures that keep text within limits."""
+"""People's text is escaped here and nowhere else, and any text is kept within Discord's limits."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,7 +15,7 @@ _LIST = re.compile(r"^(?:(?=[-+](?: |$))|\d+(?=[.)](?: |$)))", re.M)
 
 
 def escape(text: str) -> str:
-    """Text that Discord shows exactly as it was typed."""
+    """Return the text so that Discord shows it exactly as it was typed."""
     # A press escapes dozens of names, and few hold anything but letters, digits and spaces.
     if text.replace(" ", "").isalnum():
         return text
@@ -32,22 +32,22 @@ def spoken(text: str) -> str:
 
 
 def person(user: int | None, people: People) -> str:
-    """By name: in an embed, a mention shows as a bare number to anyone who hasn't it cached."""
+    """Return a person's name, since a mention in an embed may show as a bare number."""
     return escape(people.get(user or 0, "someone"))
 
 
 def moment(timestamp: float) -> str:
-    """Each reader sees it as "in 5 minutes"."""
+    """Return a timestamp that each reader sees as a span, such as "in 5 minutes"."""
     return f"<t:{int(timestamp)}:R>"
 
 
 def day(timestamp: float) -> str:
-    """Each reader sees it as a date in their own language."""
+    """Return a timestamp that each reader sees as a date in their own language."""
     return f"<t:{int(timestamp)}:D>"
 
 
 def length(text: str) -> int:
-    """In UTF-16 units, the strictest way in which Discord may count."""
+    """Return the length in UTF-16 units, the strictest way in which Discord may count."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
@@ -58,7 +58,7 @@ def clip(text: str, most: int) -> str:
 
 
 def label(text: str, most: int) -> str:
-    """Shortened in the middle, since it is the number at the end that tells enemies apart."""
+    """Shorten text in the middle, since it is the number at the end that tells enemies apart."""
     if length(text) <= most:
         return text
     tail = text[-(most // 6) :]
@@ -66,14 +66,14 @@ def label(text: str, most: int) -> str:
 
 
 def _head(text: str, most: int) -> str:
-    """Never ending in half a character, or in a backslash that would escape what follows."""
+    """Return the start of the text, never ending in half a character or in a backslash."""
     return (
         text.encode("utf-16-le", "replace")[: 2 * most].decode("utf-16-le", "ignore").rstrip("\\")
     )
 
 
 def fit(lines: Sequence[str], most: int, separator: str = "\n") -> str:
-    """As many as there is room for, and a count of the rest."""
+    """Join as many of the lines as there is room for, and count the rest."""
     if length(whole := separator.join(lines)) <= most:
         return whole
     if len(lines) == 1:
@@ -85,7 +85,7 @@ def fit(lines: Sequence[str], most: int, separator: str = "\n") -> str:
 
 
 def pages(lines: Iterable[str], most: int) -> list[list[str]]:
-    """All of the lines, in pages that each fit. There is always at least one page."""
+    """Split the lines into pages that each fit. There is always at least one page."""
     result: list[list[str]] = [[]]
     used = 0
     for line in lines:
@@ -100,7 +100,7 @@ def pages(lines: Iterable[str], most: int) -> list[list[str]]:
 
 
 def _pieces(line: str, most: int) -> Iterator[tuple[str, int]]:
-    """Each with its length."""
+    """Yield a long line in pieces that fit, each with its length."""
     while length(line) > most:
         head = _head(line, most)
         head = head.rpartition(" ")[0] or head or line[: most // 2]
@@ -110,7 +110,7 @@ def _pieces(line: str, most: int) -> Iterator[tuple[str, int]]:
 
 
 def bar(share: float, width: int = 10) -> str:
-    """Empty only at nothing, and full only at everything."""
+    """Return a bar that is empty only at a share of 0, and full only at 1."""
     filled = min(max(round(share * width), int(share > 0)), width - (share < 1))
     return "█" * filled + "░" * (width - filled)
 

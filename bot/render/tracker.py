@@ -1,4 +1,4 @@
-"""The state of the table: the public tracker, and the GM's screen."""
+"""The tracker shows everyone the state of the table, and the screen shows the GM more."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ from bot.rulesets import RULESETS
 
 
 def pinned(view: View) -> Card:
-    """What doesn't fit is a button away."""
+    """Return the pinned tracker, with a button for whatever doesn't fit on it."""
     # It isn't edited again once the fight is over.
     heading = _heading(view) if view.phase else "📋 **How things stood as the fight ended**"
     pages = text.pages(_lines(view), ROOM - text.length(heading) - 30)
@@ -33,7 +33,7 @@ def page(view: View, request: Paged, latest: Sequence[Record] = ()) -> Card:
 
 
 def _as_of_now(event: AnyEvent, view: View) -> AnyEvent:
-    """A nudge's deadline moves if its card is late."""
+    """Give a nudge its present deadline, which moves if its card is late."""
     if isinstance(event, Nudged):
         return replace(event, deadline=view.deadlines.get(event.user))
     return event
@@ -62,7 +62,7 @@ def _lines(view: View) -> list[str]:
     if not view.party:
         lines.append("Nobody is seated. `/join` takes a seat.")
     lines += [
-        combatants.character(pc, fighting=False) + " · benched" for pc in view.bench if pc.die
+        joined(combatants.character(pc, fighting=False), "benched") for pc in view.bench if pc.die
     ]
     for title, obstacles in (("Enemies", False), ("Obstacles", True)):
         if view.phase and (foes := [it for it in view.enemies if it.obstacle == obstacles]):
@@ -76,14 +76,15 @@ def _waits(view: View) -> list[str]:
         if prompt.awaited:
             user, deadline = prompt.awaited[0], view.deadlines.get(prompt.awaited[0])
             pc = view[prompt.who] if prompt.who else None
-            who = person(user, view.people) + (f" ({escape(pc.name)})" if pc else "")
+            player = person(user, view.people)
+            who = f"{player} ({escape(pc.name)})" if pc else player
             due = text.moment(deadline) if deadline and pc and not pc.die else ""
             waits.append(joined(f"⏳ Waiting for {who} {prompts.waiting_for(prompt)}", due))
     return waits
 
 
 def screen(view: View, secrets: Sequence[Record], request: Paged) -> Card:
-    """Every exact number, from the GM's view. The sealed die is in no view."""
+    """Return the GM's screen, with every exact number. The sealed die is in no view."""
     lines = (
         [] if view.difficulty is None else [f"Instinct Difficulty this scene: {view.difficulty}"]
     )

@@ -1,1 +1,1 @@
-"""Getting the bot working in a server: its commands, its membership and its permissions."""
+"""This package gets the bot working in a server: its commands, membership and permissions."""

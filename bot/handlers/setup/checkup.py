@@ -1,4 +1,4 @@
-"""/gm checkup: doing here each thing that a fight needs, and saying what to grant."""
+"""/gm checkup tries each thing that a fight needs in this channel, and says what to grant."""
 
 from collections.abc import Awaitable
 from contextlib import suppress
@@ -50,14 +50,18 @@ async def checkup(ctx: RequestContext, request: queries.Checkup) -> Card:
     await trial.run()
     # Whatever has been granted since is put to use.
     await ctx.publisher.repair(ctx.origin.place, ctx.reply)
-    verdict = "something needs fixing" if trial.failed else "all is well here"
-    again = ["Then run `/gm checkup` again."] * trial.failed
-    lines = [f"🔧 **Checkup: {verdict}**", *trial.lines, *again]
-    return Card("\n".join(lines), Tone.ASKING if trial.failed else Tone.GOOD)
+    if not trial.failed:
+        return Card("\n".join(["🔧 **Checkup: all is well here**", *trial.lines]), Tone.GOOD)
+    lines = [
+        "🔧 **Checkup: something needs fixing**",
+        *trial.lines,
+        "Then run `/gm checkup` again.",
+    ]
+    return Card("\n".join(lines), Tone.ASKING)
 
 
 class _Trial:
-    """It goes through the channel, since a reply needs no permission and so proves nothing."""
+    """A trial posts to the channel, since a reply needs no permission and so proves nothing."""
 
     def __init__(self, interaction: discord.Interaction, channel: int) -> None:
         self._channel = interaction.client.get_partial_messageable(channel)
@@ -77,8 +81,11 @@ class _Trial:
 
     async def _try_each(self) -> None:
         send = "send_messages_in_threads" if self._thread else "send_messages"
-        enter = ["view_channel", *["connect"] * self._voice]
-        later = ["attach_files", "read_message_history", *["pin_messages"] * (not self._voice)]
+        enter, later = ["view_channel"], ["attach_files", "read_message_history"]
+        if self._voice:
+            enter.append("connect")
+        else:
+            later.append("pin_messages")
         message = await self._try(
             "Posting", self._post(Card(_TEST, headline=_TESTING)), *enter, send, "embed_links"
         )
@@ -129,7 +136,7 @@ class _Trial:
                         self._posted.append(later)
 
     async def _clean_up(self) -> None:
-        """Deleting a message unpins it."""
+        """Delete the test messages, which also unpins them."""
         left = False
         for message in self._posted:
             try:
@@ -148,7 +155,7 @@ class _Trial:
         if not isinstance(fault, discord.Forbidden):
             return "Discord is busy or failing, which no permission fixes. Wait a minute."
         shut_out = self._kind is discord.ChannelType.private_thread and not self._posted
-        advice = [self._grant(needs), _PRIVATE_THREAD * shut_out]
+        advice = [self._grant(needs), _PRIVATE_THREAD if shut_out else ""]
         # What Discord says that the bot may do isn't always what it then allows.
         unexplained = f"Check that I have {_listed(needs)} {self._where}, and am not timed out."
         return " ".join(filter(None, advice)) or unexplained
@@ -159,11 +166,11 @@ class _Trial:
 
     @property
     def _where(self) -> str:
-        """A thread has no permissions of its own."""
+        """Return where permissions are set. A thread has none of its own."""
         return "in the channel or forum above this thread" if self._thread else "in this channel"
 
 
 def _listed(permissions: list[str]) -> str:
-    """As Discord's settings name them."""
+    """Return the permissions as Discord's settings name them."""
     titles = (name.replace("_", " ").title().replace(" In ", " in ") for name in permissions)
     return ", ".join(f"**{title}**" for title in titles)

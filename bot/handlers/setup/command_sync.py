@@ -1,4 +1,4 @@
-"""Telling Discord the commands: only when they have changed, and again until it listens."""
+"""Discord is told the commands only when they have changed, and again until it accepts them."""
 
 import asyncio
 import hashlib
@@ -23,14 +23,14 @@ _FACT = "commands"
 
 
 class CommandSync(commands.Cog):
-    """A cog, so that it stops when the bot closes."""
+    """The sync is a cog, so that it stops when the bot closes."""
 
     def __init__(self, bot: commands.AutoShardedBot, store: Store) -> None:
         self._bot, self._store = bot, store
         self._task: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
-        """Call it once every other cog is added. Nothing that Discord answers makes it raise."""
+        """Start syncing, once every other cog is added. No answer from Discord makes this raise."""
         await self._bot.add_cog(self, override=True)
         first = asyncio.create_task(self._try())
         self._task = asyncio.create_task(self._keep_trying(first))
@@ -51,7 +51,7 @@ class CommandSync(commands.Cog):
             wait = await self._try()
 
     async def _try(self) -> float | None:
-        """The seconds until it is worth trying again, if it ever is."""
+        """Sync once. Return the seconds until another try, or None if none is needed or useful."""
         try:
             await self._sync()
         except (*FAULTS, Unavailable) as error:

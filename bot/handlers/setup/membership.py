@@ -30,13 +30,16 @@ def invite(client: discord.Client) -> str:
 
 
 def is_missing(interaction: discord.Interaction) -> bool:
-    """Discord lists the bot's servers before it sends any interaction, even those that are down."""
+    """Return whether the bot user is not a member of the interaction's server.
+
+    Discord lists the bot's servers, even those that are down, before it sends any interaction.
+    """
     guild = interaction.guild_id
     return guild is not None and interaction.client.get_guild(guild) is None
 
 
 def notice(interaction: discord.Interaction) -> Card:
-    """What is wrong, and the fix. Whoever gets it isn't reminded that day."""
+    """Return the card that explains the missing bot user, and spare its reader today's reminder."""
     _told[interaction.guild_id, interaction.user.id] = True
     link = f"{invite(interaction.client)}&guild_id={interaction.guild_id}"
     return Card(

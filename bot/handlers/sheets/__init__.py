@@ -1,1 +1,1 @@
-"""Characters and bestiaries: showing, building, importing and exporting them, and portraits."""
+"""These handlers show, build, import and export characters, bestiaries and portraits."""

@@ -1,4 +1,4 @@
-"""An author's own enemies: saving, showing, deleting, importing and exporting them."""
+"""These handlers save, show, delete, import and export an author's own enemies."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -122,7 +122,7 @@ async def read_import(
 ) -> queries.ImportEnemies | queries.PasteSheets:
     if file is None:
         return queries.PasteSheets(enemy=True, ruleset=ruleset)
-    entries, note = await files.read_with_note(ctx, file, ruleset, enemy=True)
+    entries, note = await files.read(ctx, file, ruleset, enemy=True)
     return queries.ImportEnemies(entries=entries, note=note)
 
 
@@ -167,7 +167,7 @@ async def list_enemies(ctx: RequestContext, request: queries.ListEnemies) -> Car
 
 
 def _find(text: str, entries: Sequence[Entry], ruleset: str) -> Entry:
-    """Of namesakes in two games, the one in this table's."""
+    """Return the entry that the text names. Of namesakes in two games, prefer this table's."""
     ordered = sorted(entries, key=lambda entry: entry.sheet.ruleset == ruleset)
     distinct = list({names.spelling(entry.name): entry for entry in ordered}.values())
     if not distinct:
@@ -189,7 +189,7 @@ async def show(ctx: RequestContext, request: queries.ShowEnemy) -> Card:
 
 
 def _may_read(here: ActionContext) -> bool:
-    """A player could otherwise look up whatever they are fighting."""
+    """Return whether the caller may read built-in stats, which would spoil a player's fight."""
     return here.is_gm or not here.table.gms
 
 
@@ -202,7 +202,7 @@ async def require_readable(ctx: RequestContext, here: ActionContext, built_in: E
 
 
 async def withheld_from(ctx: RequestContext) -> set[Entry]:
-    """The built-in enemies that the caller is fighting, in any channel of this server."""
+    """Return the built-in enemies that the caller is fighting, in any channel of this server."""
     tables, origin = ctx.tables, ctx.origin
     return await withheld.built_ins(
         tables.store, tables.cache, origin.place.guild, origin.caller.user
@@ -215,9 +215,11 @@ async def delete(ctx: RequestContext, request: queries.DeleteEnemy) -> Card:
         entry = _find(request.name, here.world.bestiary, here.table.ruleset)
         question = f"Delete {entry.name} ({entry.sheet.ruleset}) from your bestiary?"
         using = partial(_encounters_with, entry, here.world.bestiary)
-        if found := await workers.in_thread(here.caller.user, using):
-            kind = "encounter" if len(found) == 1 else "encounters"
-            question += f" It is in your {kind} {names.listed(found)}."
+        found = await workers.in_thread(here.caller.user, using)
+        if len(found) == 1:
+            question += f" It is in your encounter {names.listed(found)}."
+        elif found:
+            question += f" It is in your encounters {names.listed(found)}."
         raise Unconfirmed(question, "Delete", name=entry.name, ruleset=entry.sheet.ruleset)
     for entry in here.world.bestiary:
         if _is(entry, request.name, request.ruleset):

@@ -1,4 +1,4 @@
-"""Characters and abilities that are made step by step, by pickers."""
+"""Characters and abilities can be made step by step, with pickers."""
 
 from msgspec.structs import replace
 

@@ -1,6 +1,6 @@
-"""Characters' sheets: showing, listing, exporting, and the forms that edit them."""
+"""These handlers show, list and export characters, and open the forms that edit them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import discord
 
@@ -21,22 +21,29 @@ from bot.rulesets.catalog import Entry
 from bot.service import workers
 
 
+def at_any_table(
+    find: Callable[[ActionContext, str], Combatant], here: ActionContext, text: str
+) -> Combatant:
+    """Return the character that `find` gives for the text, even one at another table."""
+    try:
+        return find(here, text)
+    except lookup.Elsewhere as away:
+        return away.character
+
+
 async def _mine(ctx: RequestContext, table: Table) -> list[tuple[int, Combatant]]:
-    """The caller's characters in this server, each with its channel."""
+    """Return the caller's characters in this server, each with its channel."""
     this_channel, user = ctx.origin.place.channel, ctx.origin.caller.user
     mine = [(this_channel, pc) for pc in table.characters if pc.owner == user]
     return mine + await ctx.tables.elsewhere(ctx.origin)
 
 
 def _readable(here: ActionContext, text: str) -> Combatant:
-    """One of the caller's own, or anyone's at this table: a character's sheet is no secret."""
+    """Return one of the caller's characters, or anyone's at this table, as sheets are public."""
     if text:
         among = [*here.table.characters, *here.world.elsewhere]
         return lookup.one(text, among, "character", "character")
-    try:
-        return lookup.own_character(here, text)
-    except lookup.Elsewhere as away:
-        return away.character
+    return at_any_table(lookup.own_character, here, text)
 
 
 async def show(ctx: RequestContext, request: queries.ShowCharacter) -> Card:
@@ -78,10 +85,7 @@ async def new_form(ctx: RequestContext, request: queries.NewCharacterForm) -> Mo
 
 
 async def edit_form(ctx: RequestContext, request: queries.EditCharacterForm) -> Modal:
-    try:
-        pc = characters.editable(await ctx.look(roster=True), request.character)
-    except lookup.Elsewhere as away:
-        pc = away.character
+    pc = at_any_table(characters.editable, await ctx.look(roster=True), request.character)
     stats = RULESETS[pc.sheet.ruleset].write(pc.sheet)
     return dialogs.sheet_form(
         actions.EditCharacter(character=pc.id, name=pc.name, stats=stats), "Edit character"
@@ -93,7 +97,7 @@ async def read_import(
 ) -> actions.ImportCharacters | queries.PasteSheets:
     if file is None:
         return queries.PasteSheets(ruleset=ruleset)
-    entries, note = await files.read_with_note(ctx, file, ruleset, enemy=False)
+    entries, note = await files.read(ctx, file, ruleset, enemy=False)
     return actions.ImportCharacters(entries=await respelt(ctx, entries), note=note)
 
 

@@ -1,4 +1,4 @@
-"""Sheets as attachments, coming in and going out."""
+"""Sheets come in and go out as attachments."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -21,7 +21,7 @@ _READING_A_BYTE = 0.000_1
 
 
 async def fetch(file: discord.Attachment) -> bytes:
-    """The bot fetches nothing else: no address that a person types."""
+    """Download an attachment. The bot fetches nothing else, and never an address that is typed."""
     try:
         return await file.read()
     except FAULTS:
@@ -29,12 +29,6 @@ async def fetch(file: discord.Attachment) -> bytes:
 
 
 async def read(
-    ctx: RequestContext, file: discord.Attachment, ruleset: str | None, *, enemy: bool
-) -> tuple[Entry, ...]:
-    return (await read_with_note(ctx, file, ruleset, enemy=enemy))[0]
-
-
-async def read_with_note(
     ctx: RequestContext, file: discord.Attachment, ruleset: str | None, *, enemy: bool
 ) -> tuple[tuple[Entry, ...], str]:
     """Return a file's entries, and any note on how it was read."""
@@ -73,7 +67,7 @@ async def export(
     *,
     enemy: bool,
 ) -> Card:
-    """A card with the entries attached, in files that are each small enough to import."""
+    """Return a card with the entries attached, in files that are each small enough to import."""
     cost = workers.cost_of_writing(entry.sheet for entry in entries)
     work = partial(transfer.export_files, entries, form, enemy=enemy)
     parts = await workers.run(ctx.origin.caller.user, cost, work)

@@ -1,4 +1,4 @@
-"""Importing what is pasted in a box, and leading there from a stat line that is a table."""
+"""Sheets can be pasted in a box, and a table that is given as a stat line leads there."""
 
 from functools import partial
 
@@ -16,7 +16,8 @@ from bot.request import Request
 from bot.service import workers
 from bot.transfer import table
 
-_ABOUT_ENEMIES = (queries.SaveEnemy, actions.AddEnemy, actions.EditEnemy)
+_AboutAnEnemy = queries.SaveEnemy | actions.AddEnemy | actions.EditEnemy
+WithStatLine = _AboutAnEnemy | actions.CreateCharacter | actions.EditCharacter
 # In seconds.
 _LOOKING_AT_A_LETTER = 0.000_02
 
@@ -43,23 +44,23 @@ async def paste(ctx: RequestContext, request: queries.PasteSheets) -> Card | Mod
     return None
 
 
-async def refuse_a_table(ctx: RequestContext, request: Request) -> None:
+async def refuse_a_table(ctx: RequestContext, request: WithStatLine) -> None:
     """Refuse a table where one stat line belongs, as its rows could pass for things carried."""
-    stats = getattr(request, "stats", "")
-    if isinstance(request, queries.PasteSheets) or not 0 < len(stats) <= limits.STAT_LINE:
+    stats = request.stats
+    if not 0 < len(stats) <= limits.STAT_LINE:
         return
     ruleset = getattr(request, "ruleset", None) or (await ctx.look()).table.ruleset
-    look = partial(table.is_table, stats, ruleset, enemy=isinstance(request, _ABOUT_ENEMIES))
+    look = partial(table.is_table, stats, ruleset, enemy=isinstance(request, _AboutAnEnemy))
     if await workers.in_thread(ctx.origin.caller.user, look, len(stats) * _LOOKING_AT_A_LETTER):
         raise TableGiven("That looks like a table, and this takes one stat line. Nothing is saved.")
 
 
 def form_for(request: Request) -> Modal:
-    """Return the box, holding the stats of a refused request."""
+    """Return the box to paste sheets in, filled with the stats of a refused request."""
     if not isinstance(request, queries.PasteSheets):
         stats = getattr(request, "stats", "")
         request = queries.PasteSheets(
-            enemy=isinstance(request, _ABOUT_ENEMIES),
+            enemy=isinstance(request, _AboutAnEnemy),
             ruleset=getattr(request, "ruleset", None),
             # A command's option runs the rows together, so those have to be pasted again.
             stats=stats if "\n" in stats else "",

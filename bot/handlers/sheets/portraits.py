@@ -1,4 +1,4 @@
-"""Portraits: an upload is fetched once, and only a small copy of it is kept."""
+"""A portrait's upload is fetched once, and only a small copy of it is kept."""
 
 from contextlib import suppress
 from functools import partial
@@ -35,7 +35,7 @@ async def for_enemy(
 
 
 async def _keep(ctx: RequestContext, file: discord.Attachment | None) -> str:
-    """The id of the stored copy, or nothing if there is no file."""
+    """Store a small copy of the file and return its id, or nothing if there is no file."""
     if file is None:
         return ""
     upload_limits.check_size(file.size)
@@ -47,7 +47,7 @@ async def _keep(ctx: RequestContext, file: discord.Attachment | None) -> str:
 
 
 async def set_for_enemy(ctx: RequestContext, request: queries.SetEnemyPortrait) -> Card:
-    """A built-in enemy is copied to the bestiary, so it takes the right to read its stats."""
+    """Set an enemy's portrait. A built-in one is copied, if the caller may read its stats."""
     here = await ctx.look(bestiary=True)
     own = list(here.world.bestiary)
     known = [e for e in enemies.known(here.table, own) if not e.encounter]
@@ -58,11 +58,11 @@ async def set_for_enemy(ctx: RequestContext, request: queries.SetEnemyPortrait) 
         raise Refusal(f"That changes nothing about {entry.name}'s portrait. Attach a new picture.")
     changed = replace(entry, portrait=request.portrait, challenge="")
     await ctx.tables.bestiary.save(here.caller.user, [changed], confirmed=True, portraits=True)
-    said = f"🖼️ **{escape(entry.name)}** in your bestiary has"
+    name = escape(entry.name)
     if not request.portrait:
-        return Card(f"{said} no portrait.")
+        return Card(f"🖼️ **{name}** in your bestiary has no portrait.")
     return Card(
-        f"{said} this portrait, from the next time that you add one.",
+        f"🖼️ **{name}** in your bestiary has this portrait, from the next time that you add one.",
         Tone.GOOD,
         portrait=request.portrait,
     )

@@ -1,15 +1,15 @@
-"""The buttons on a sheet's card: whose sheet it is, and how each of its parts is read."""
+"""The buttons on a sheet's card find whose sheet it is, and show how each part is read."""
 
 from functools import partial
 
 from msgspec.structs import replace
 
 from bot import queries
-from bot.combat import lookup
 from bot.combat.events import SheetRead
 from bot.combat.management import characters, enemies, sheets
 from bot.handlers.context import RequestContext
 from bot.handlers.sheets import bestiary
+from bot.handlers.sheets.characters import at_any_table
 from bot.refusal import Refusal
 from bot.render import review
 from bot.render.card import Card
@@ -20,7 +20,7 @@ from bot.service import workers
 async def owned(
     ctx: RequestContext, request: queries.BuildAbility | queries.ShowReading
 ) -> SheetRead:
-    """Return the sheet that a request is about. Refuses anyone who may not edit it."""
+    """Return the sheet that a request is about. Refuse anyone who may not edit it."""
     if request.entry:
         entry = await bestiary.by_token(ctx, request.entry)
         return sheets.report(entry.name, losses.as_it_is(entry), enemy=True)
@@ -29,10 +29,7 @@ async def owned(
         here.require_gm()
         found = enemies.enemy(here, request.target)
     else:
-        try:
-            found = characters.editable(here, request.character)
-        except lookup.Elsewhere as away:
-            found = away.character
+        found = at_any_table(characters.editable, here, request.character)
     made = losses.as_it_is(found)
     return sheets.report(found.name, made, enemy=found.is_enemy, combatant=found.id)
 
@@ -43,7 +40,7 @@ async def show(ctx: RequestContext, request: queries.ShowReading) -> Card:
 
 
 def _card(shown: SheetRead, back: bool) -> Card:
-    """What was typed is not kept, so each part is explained as the sheet now has it."""
+    """Explain each part as the sheet now has it, since what was typed is not kept."""
     assert shown.sheet
     if back:
         return review.saved(shown, explains=True)

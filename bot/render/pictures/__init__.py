@@ -1,4 +1,4 @@
-"""Pictures that the bot draws itself. Each function is pure, and is to be run off the event loop.
+"""The bot draws its own pictures. Each function here is pure, and must run off the event loop.
 
 Pillow is imported at the first picture, so a bot that draws none doesn't hold it in memory.
 """
@@ -7,17 +7,17 @@ from typing import assert_never
 
 from bot.analysis.simulate import Report
 from bot.render.card import File
-from bot.render.picture_specs import AnyPicture, Cup, HpChart, Reveal
+from bot.render.picture_specs import AnyPicture, CupPicture, HpChart, RevealPicture
 
 
 def draw(spec: AnyPicture, portrait: bytes | None = None) -> File:
-    """`portrait` is what `portrait()` made. One that can't be read is left out."""
+    """Draw a spec, with a copy that `portrait()` made. One that can't be read is left out."""
     from bot.render.pictures import cup, hp_chart
 
     match spec:
-        case Cup():
+        case CupPicture():
             return cup.fall(spec, portrait)
-        case Reveal():
+        case RevealPicture():
             return cup.reveal(spec, portrait)
         case HpChart():
             return hp_chart.draw(spec)
@@ -25,14 +25,14 @@ def draw(spec: AnyPicture, portrait: bytes | None = None) -> File:
 
 
 def simulation(report: Report) -> File:
-    """The chart of a report on at least one fight."""
+    """Draw the chart of a report, which must cover at least one fight."""
     from bot.render.pictures import simulation_chart
 
     return simulation_chart.draw(report)
 
 
 def portrait(upload: bytes) -> bytes:
-    """A small square WebP copy of an uploaded image, with no metadata; or a `Refusal`."""
+    """Return a small square WebP copy of an upload, with no metadata, or raise `Refusal`."""
     from bot.render.pictures import portraits
 
     return portraits.shrink(upload)

@@ -1,4 +1,4 @@
-"""Smooth shapes and text, and the colors that all pictures share."""
+"""All pictures share this canvas and these colors."""
 
 import io
 from collections.abc import Iterable
@@ -28,20 +28,20 @@ WHITE: Color = (255, 255, 255)
 
 
 def mix(one: Color, other: Color, share: float) -> Color:
-    """`share` of the way from one color to the other."""
+    """Return the color that is `share` of the way from one to the other."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
     return red, green, blue
 
 
 class Canvas:
-    """Pillow's shapes have jagged edges, so they are drawn `scale` times too large and reduced."""
+    """A canvas draws `scale` times too large and then reduces, as Pillow's edges are jagged."""
 
     def __init__(self, image: Image.Image, scale: int = 1) -> None:
         self._image, self._scale, self._draw = image, scale, ImageDraw.Draw(image)
 
     @classmethod
     def blank(cls, width: int, height: int, color: Color | None, scale: int = 2) -> "Canvas":
-        """With no color, it is transparent."""
+        """Return an empty canvas, which is transparent if it has no color."""
         size = width * scale, height * scale
         return cls(Image.new("RGB", size, color) if color else Image.new("RGBA", size), scale)
 
@@ -56,7 +56,7 @@ class Canvas:
         self._draw.rounded_rectangle(corners, round(radius * self._scale), color)
 
     def oval(self, center: Point, across: float, down: float, color: Color) -> None:
-        """`across` and `down` are its radii."""
+        """Draw a filled ellipse whose radii are `across` and `down`."""
         x, y = center
         self._draw.ellipse(self._scaled([(x - across, y - down), (x + across, y + down)]), color)
 
@@ -96,14 +96,14 @@ class Canvas:
 
 
 def png(image: Image.Image) -> bytes:
-    """For flat colors, which a palette holds in a third of the bytes."""
+    """Encode flat colors as a PNG with a palette, which takes a third of the bytes."""
     file = io.BytesIO()
     image.quantize(128, Image.Quantize.FASTOCTREE).save(file, "PNG")
     return file.getvalue()
 
 
 def jpeg(image: Image.Image) -> bytes:
-    """For shading and faces."""
+    """Encode a picture that has shading or faces as a JPEG."""
     file = io.BytesIO()
     image.save(file, "JPEG", quality=85, subsampling=0, optimize=True)
     return file.getvalue()

@@ -5,7 +5,7 @@ from functools import cache
 from PIL import Image, ImageOps
 
 from bot.render.card import File
-from bot.render.picture_specs import Cup, Reveal
+from bot.render.picture_specs import CupPicture, RevealPicture
 from bot.render.pictures import lettering, portraits, props
 from bot.render.pictures.canvas import (
     BONE,
@@ -34,7 +34,7 @@ _WHO_TOP = 174
 _DROP = 76
 
 
-def fall(spec: Cup, portrait: bytes | None) -> File:
+def fall(spec: CupPicture, portrait: bytes | None) -> File:
     image = _table((104, 66, 168) if spec.chance else (104, 92, 112), shadow=134)
     cup = props.cup(lifted=False)
     image.paste(cup, (_SPOT[0] - cup.width // 2, _SPOT[1] - 286), cup)
@@ -53,7 +53,7 @@ def fall(spec: Cup, portrait: bytes | None) -> File:
     return File("cup.jpg", jpeg(image), shown=True, alt=alt)
 
 
-def reveal(spec: Reveal, portrait: bytes | None) -> File:
+def reveal(spec: RevealPicture, portrait: bytes | None) -> File:
     color = GREEN if spec.alive else RED
     image = _table((40, 140, 100) if spec.alive else (160, 36, 48), shadow=96)
     cup, die = props.cup(lifted=True), props.d20(GOLD if spec.die == 20 else BONE)
@@ -72,7 +72,7 @@ def reveal(spec: Reveal, portrait: bytes | None) -> File:
     return File("reveal.jpg", jpeg(image), shown=True, alt=f"{alt} {_margin(spec)}.")
 
 
-def _margin(spec: Reveal) -> str:
+def _margin(spec: RevealPicture) -> str:
     if spec.die == 20:
         return "A natural 20" if spec.alive else "Not even a 20"
     if spec.needed > 20:

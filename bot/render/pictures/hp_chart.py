@@ -1,4 +1,4 @@
-"""Each character's HP through a fight: a small chart each, since lines that cross can't be read."""
+"""Each character's HP through a fight gets a small chart, since lines that cross can't be read."""
 
 from math import ceil
 from typing import NamedTuple
@@ -25,7 +25,7 @@ from bot.render.pictures.canvas import (
     png,
 )
 
-# Discord's limit.
+# Discord's limit on alt text.
 _ALT = 1_024
 _MOST_POINTS = 60
 _TOP, _GAP = 76, 24
@@ -38,7 +38,7 @@ _FATES = {
 
 class _Grid(NamedTuple):
     columns: int
-    # Of a row, and of its text.
+    # The height of a row, and the size of its text.
     height: int
     size: int
 
@@ -120,7 +120,7 @@ def _plot(canvas: Canvas, line: HpLine, rounds: int, box: Box) -> None:
 
 
 def _moments(line: HpLine, rounds: int) -> list[tuple[int, int]]:
-    """HP by how many rounds were over. A long fight keeps the low point of each stretch."""
+    """Return pairs of rounds over and HP. A long fight keeps the low point of each stretch."""
     hp = line.hp[-rounds - 1 :]
     known = list(enumerate(hp, rounds + 1 - len(hp)))
     if len(known) <= _MOST_POINTS:
@@ -131,7 +131,7 @@ def _moments(line: HpLine, rounds: int) -> list[tuple[int, int]]:
 
 
 def _axis(canvas: Canvas, rounds: int, left: float, width: float, base: float) -> None:
-    """Each round's number under its stretch, or only the first and last."""
+    """Write each round's number under its stretch, or only the first and last if crowded."""
     if rounds <= min(12, width // 36):
         for number in range(1, rounds + 1):
             at = left + width * (number - 0.5) / rounds
@@ -145,7 +145,13 @@ def _alt(spec: HpChart) -> str:
     said = [f"Each character's HP over {text.count(spec.rounds, 'round')}."]
     for line in spec.party:
         if line.hp:
-            course = f"from {line.hp[0]} to {line.hp[-1]} of {line.max_hp}, lowest {min(line.hp)}"
-            fate = f", {_FATES[line.status][0]}" if line.status in _FATES else ""
-            said.append(f"{line.name}: {course}{', fell' * bool(line.falls)}{fate}.")
+            facts = [
+                f"from {line.hp[0]} to {line.hp[-1]} of {line.max_hp}",
+                f"lowest {min(line.hp)}",
+            ]
+            if line.falls:
+                facts.append("fell")
+            if line.status in _FATES:
+                facts.append(_FATES[line.status][0])
+            said.append(f"{line.name}: {', '.join(facts)}.")
     return text.fit(said, _ALT, " ")

@@ -1,4 +1,4 @@
-"""The one font, and what it can make of people's names."""
+"""Pictures have one font, and people's names are fitted to what it can write."""
 
 import unicodedata
 from collections import Counter
@@ -25,14 +25,14 @@ def _shape(char: str) -> bytes:
 
 @lru_cache(maxsize=2_048)
 def _has(char: str) -> bool:
-    """Pillow can't list a font's characters, but all that are missing come out alike."""
+    """Return whether the font has a character. Pillow draws all that are missing alike."""
     if unicodedata.category(char)[0] in "MCZ":
         return char == " "
     return _shape(char) not in (_shape(_NEVER_A_CHARACTER), b"")
 
 
 def writable(name: str) -> str:
-    """The name less its emoji and loose accents. Empty if the font lacks one of its letters."""
+    """Return a name without emoji and loose accents, or nothing if the font lacks a letter."""
     name = unicodedata.normalize("NFKC", name[: limits.NAME])
     if any(char.isalnum() and not _has(char) for char in name):
         return ""
@@ -41,7 +41,7 @@ def writable(name: str) -> str:
 
 
 def labels(names: Sequence[str]) -> list[str]:
-    """One that can't be written, or told from another, goes by its place in the card's list."""
+    """Return a label for each name. One that is unwritable or ambiguous gets its place's number."""
     written = [*map(writable, names)]
     times = Counter(written)
     return [
@@ -51,7 +51,7 @@ def labels(names: Sequence[str]) -> list[str]:
 
 
 def fit(words: str, width: float, size: int, least: int) -> tuple[str, int]:
-    """The words and a size at which they fit: smaller down to `least`, then cut in the middle."""
+    """Return words and a size that fit: shrunk down to `least`, then cut in the middle."""
     length = font(size).getlength(words)
     if length <= width:
         return words, size

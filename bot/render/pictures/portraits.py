@@ -1,4 +1,4 @@
-"""Portraits: a small copy of an upload, made of nothing but its pixels."""
+"""A portrait is a small copy of an upload, made of nothing but its pixels."""
 
 import io
 import threading
@@ -27,7 +27,7 @@ _SMALLER = "Crop it or scale it down, and attach it again."
 
 
 class _Upload(io.BytesIO):
-    """A file made of a million tiny pieces would take seconds to read. No real picture is."""
+    """An upload stops after too many reads, since a file of a million tiny pieces takes seconds."""
 
     _reads_left = 50_000
 
@@ -39,7 +39,7 @@ class _Upload(io.BytesIO):
 
 
 def shrink(upload: bytes) -> bytes:
-    """A square WebP of at most `STORED_BYTES`; of an animation, its first frame."""
+    """Return a square WebP of at most `STORED_BYTES`. An animation gives its first frame."""
     check_size(len(upload))
     try:
         with _decoding, closing(_open(upload)) as image:
@@ -61,7 +61,7 @@ def shrink(upload: bytes) -> bytes:
 
 
 def load(stored: bytes | None, side: int) -> Image.Image | None:
-    """A stored portrait in RGBA at that size, or None if there is none or it can't be read."""
+    """Return a stored portrait in RGBA at that size, or None if it is missing or unreadable."""
     if stored:
         with suppress(OSError, Refusal), _open(stored) as image:
             return image.convert("RGBA").resize((side, side), Image.Resampling.LANCZOS)
@@ -76,7 +76,7 @@ def webp(image: Image.Image, quality: int = 82) -> bytes:
 
 
 def _open(data: bytes) -> Image.Image:
-    """By its first bytes, whatever it is called. No other decoder ever sees an upload."""
+    """Open a picture by its first bytes, so that only these four decoders ever see an upload."""
     file = _Upload(data)
     if data.startswith(b"\x89PNG"):
         return PngImagePlugin.PngImageFile(file)
@@ -86,8 +86,9 @@ def _open(data: bytes) -> Image.Image:
         return GifImagePlugin.GifImageFile(file)
     if data.startswith(b"RIFF") and data[8:12] == b"WEBP":
         return WebPImagePlugin.WebPImageFile(file)
-    cause = "isn't a PNG, JPEG, GIF or WebP picture" if data else "is empty"
-    raise Refusal(f"That file {cause}. {_AGAIN}")
+    if not data:
+        raise Refusal(f"That file is empty. {_AGAIN}")
+    raise Refusal(f"That file isn't a PNG, JPEG, GIF or WebP picture. {_AGAIN}")
 
 
 def _check_cost(image: Image.Image, upload: bytes) -> None:
@@ -108,7 +109,10 @@ def _check_cost(image: Image.Image, upload: bytes) -> None:
 
 
 def _in_one_scan(jpeg: Image.Image, upload: bytes) -> bool:
-    """Opening has read up to the end of the first scan's header, which lists its channels."""
+    """Return whether a JPEG that was just opened holds all of its channels in one scan.
+
+    Opening has read up to the end of the first scan's header, which lists its channels.
+    """
     assert isinstance(jpeg, JpegImagePlugin.JpegImageFile) and jpeg.fp
     length = 6 + 2 * jpeg.layers
     header = bytes([0xFF, 0xDA, 0, length, jpeg.layers])
@@ -128,7 +132,7 @@ def _square(image: Image.Image) -> Image.Image:
 
 
 def _reduced(image: Image.Image) -> Image.Image:
-    """In RGBA, and a strip at a time, so that a large picture is never copied whole."""
+    """Return a smaller RGBA copy, made in strips so that a large picture is never copied whole."""
     width, height = image.size
     factor = max(min(image.size) // (2 * SIDE), max(image.size) // (8 * SIDE), 1)
     small = Image.new("RGBA", (ceil(width / factor), ceil(height / factor)))

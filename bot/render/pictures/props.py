@@ -1,4 +1,4 @@
-"""The cup, the d20 and the lit table. Each is drawn once; callers must not change what they get."""
+"""The cup, the d20 and the lit table are each drawn once. Callers must not change them."""
 
 from functools import cache
 from math import cos, exp, pi, radians, sin
@@ -15,12 +15,12 @@ _STRIPS = 72
 
 @cache
 def cup(*, lifted: bool) -> Image.Image:
-    """Mouth down: on the table and seen from above, or tipped up so that its inside shows."""
+    """Draw the cup mouth down: on the table, or if `lifted`, tipped so that its inside shows."""
     canvas = Canvas.blank(*_CUP, None, scale=3)
     slant = -0.26 if lifted else 0.2
 
     def at(down: float, angle: float, swell: float = 0) -> Point:
-        """A point of the wall, `down` from 0 to 1, and `angle` round from the front."""
+        """Return a point of the wall, `down` from 0 to 1 and `angle` round from the front."""
         radius = 86 + 36 * down + swell
         return 140 + radius * sin(angle), 40 + 244 * down + slant * radius * cos(angle)
 
@@ -53,14 +53,14 @@ def cup(*, lifted: bool) -> Image.Image:
 
 
 def _lit(color: Color, angle: float, gloss: float) -> Color:
-    """A round surface, under a light to the front and left."""
+    """Return the color of a round surface, under a light to the front and left."""
     off = angle + 0.5
     return mix(mix(BLACK, color, 0.3 + 0.7 * max(cos(off), 0)), WHITE, gloss * exp(-14 * off**2))
 
 
 @cache
 def d20(color: Color) -> Image.Image:
-    """Seen square on to a blank face, whose middle is the picture's."""
+    """Draw a d20 with a blank face toward the viewer, in the middle of the picture."""
     canvas, middle = Canvas.blank(DIE, DIE, None, scale=3), DIE / 2
 
     def corner(sixth: int, reach: float) -> Point:
@@ -92,7 +92,7 @@ def d20(color: Color) -> Image.Image:
 
 @cache
 def lighting(size: tuple[int, int], pool: Point, shadow: int) -> Image.Image:
-    """How bright each point is: a beam, its `pool` on the table, and a shadow of that radius."""
+    """Return how bright each point is, given the beam's `pool` and the `shadow`'s radius."""
     # Only blurs, so a quarter of the size is enough.
     small = size[0] // 4, size[1] // 4
     x, y, radius = pool[0] / 4, pool[1] / 4, shadow / 4

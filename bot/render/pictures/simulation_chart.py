@@ -1,4 +1,4 @@
-"""How a simulated encounter goes for the party, and for those most at risk."""
+"""This chart shows how a simulated encounter goes for the party, and for those most at risk."""
 
 from bot.analysis.simulate import Report
 from bot.render.card import File
@@ -62,13 +62,15 @@ def draw(report: Report) -> File:
     if rest := len(risks) - len(shown):
         canvas.text((MARGIN, bottom + 36), f"and {rest} more, no likelier to die", 28, MUTED)
 
-    alt = f"A chart of {count(fights, 'simulated fight')}. The party wins {wins}"
-    alt += f", someone dies in {deaths}, and {wipes} are wipes."
+    alt = (
+        f"A chart of {count(fights, 'simulated fight')}. "
+        f"The party wins {wins}, someone dies in {deaths}, and {wipes} are wipes."
+    )
     return File("simulation.png", png(canvas.finish()), shown=True, alt=alt)
 
 
 def _percent(times: int, fights: int) -> str:
-    """Whole, but never rounded to never or always."""
+    """Return a whole percentage, which is never rounded to 0 or 100."""
     percent = round(100 * times / fights)
     if 0 < times < fights and percent in (0, 100):
         return ">99%" if percent else "<1%"
@@ -78,12 +80,12 @@ def _percent(times: int, fights: int) -> str:
 def _against(report: Report) -> str:
     number = sum(group.number for group in report.enemies)
     if len(report.enemies) == 1 and (name := lettering.writable(report.enemies[0].name)):
-        return f"against {f'{number} × ' * (number > 1)}{name}"
+        return f"against {number} × {name}" if number > 1 else f"against {name}"
     return f"against {count(number, 'enemy', 'enemies')}"
 
 
 def _bar(canvas: Canvas, top: int, height: int, shares: list[tuple[float, Color]]) -> None:
-    """Each share is drawn over the one before."""
+    """Draw a bar, with each share over the one before."""
     for share, color in [(1.0, PANEL), *shares]:
         if share:
             end = MARGIN + max((_RIGHT - MARGIN) * share, 4)

@@ -1,4 +1,4 @@
-"""How large an uploaded portrait may be. Its size is known before it is fetched."""
+"""An uploaded portrait has these limits. Its size is checked before it is fetched."""
 
 from bot.refusal import Refusal
 

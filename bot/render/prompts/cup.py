@@ -6,7 +6,7 @@ from bot.combat.views.table_view import CombatantView
 from bot.queries import LastWordsForm
 from bot.render.card import Tone, button, small
 from bot.render.cup import verify_button
-from bot.render.picture_specs import Cup
+from bot.render.picture_specs import CupPicture
 from bot.render.prompts.prompt_card import Control, PromptCard, Section
 from bot.render.text import escape
 
@@ -32,7 +32,7 @@ def under_the_cup(pc: CombatantView, prompt: v.UnderTheCupView) -> PromptCard:
         Tone.CUP,
         lasting_heading=heading,
         foot=small(f"Fingerprint of the d20: {pc.die.fingerprint}"),
-        picture=Cup(pc.name, pc.die.chance, pc.portrait),
+        picture=CupPicture(pc.name, pc.die.chance, pc.portrait),
     )
 
 

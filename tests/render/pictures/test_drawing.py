@@ -13,7 +13,7 @@ from bot.analysis.simulate import Entrant, Report
 from bot.combat import actions as a
 from bot.combat import events
 from bot.render import chances, picture_specs, pictures, text
-from bot.render.picture_specs import AnyPicture, Cup, HpChart, HpLine, Reveal
+from bot.render.picture_specs import AnyPicture, CupPicture, HpChart, HpLine, RevealPicture
 from bot.render.pictures import lettering
 from bot.render.pictures.canvas import GOLD, GREEN, RED
 from tests.combat.game import GM, fight
@@ -65,18 +65,18 @@ def test_the_reveal_agrees_with_the_rules(die, hp, verdict, margin):
 
 
 def test_each_face_of_the_die_looks_different():
-    dice = [opened(pictures.draw(Reveal("Ann", die, False, 30))) for die in range(1, 21)]
+    dice = [opened(pictures.draw(RevealPicture("Ann", die, False, 30))) for die in range(1, 21)]
     assert len({die.crop((496, 208, 608, 288)).tobytes() for die in dice}) == 20
 
 
 def test_at_no_chance_the_cup_says_so():
-    file = pictures.draw(Cup("Ann", 0))
+    file = pictures.draw(CupPicture("Ann", 0))
     assert "no hope" in file.alt and holds(opened(file).crop((0, 0, 420, 160)), RED)
 
 
 def test_a_portrait_that_cannot_be_read_is_left_out(face):
     for broken in (b"junk", face[:30]):
-        assert pictures.draw(Cup("Ann", 50), broken) == pictures.draw(Cup("Ann", 50))
+        assert pictures.draw(CupPicture("Ann", 50), broken) == pictures.draw(CupPicture("Ann", 50))
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_portrait_that_cannot_be_read_is_left_out(face):
 )
 def test_a_name_is_written_whole_or_left_to_the_card(name, written):
     assert lettering.writable(name) == written
-    assert pictures.draw(Cup(name, 50)).data == pictures.draw(Cup(written, 50)).data
+    assert pictures.draw(CupPicture(name, 50)).data == pictures.draw(CupPicture(written, 50)).data
 
 
 def test_in_a_chart_such_a_name_goes_by_its_place():
@@ -101,13 +101,13 @@ def test_in_a_chart_such_a_name_goes_by_its_place():
 
 @pytest.mark.parametrize("name", ["W" * 64, "W " * 32, "i" * 61 + " 12", "W" * 30 + " W"])
 def test_a_long_name_stays_clear_of_the_cup(name, face):
-    long, short = (opened(pictures.draw(Cup(it, 50), face)) for it in (name, "A"))
+    long, short = (opened(pictures.draw(CupPicture(it, 50), face)) for it in (name, "A"))
     assert ImageChops.difference(long, short).getbbox()[2] <= 416
 
 
 def test_specs_can_be_stored():
     chart = HpChart(2, (HpLine("Ann", 11, (11, 0, 0), (1,), "dead"),))
-    specs = [Cup("Ann", 0, "id"), Reveal("Ann", 20, True, 11), chart]
+    specs = [CupPicture("Ann", 0, "id"), RevealPicture("Ann", 20, True, 11), chart]
     assert msgspec.json.decode(msgspec.json.encode(specs), type=list[AnyPicture]) == specs
 
 
