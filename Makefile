@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test lint crashes storms long-play released-tests
+.PHONY: run demo test long-tests lint crashes storms long-play released-tests
 
 run: .venv/with-postgres
 	$(BIN)/deathcup
@@ -10,7 +10,10 @@ demo: .venv/with-demo
 	$(BIN)/deathcup demo $(ARGS)
 
 test: .venv/with-dev
-	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal -m "not long" $(ARGS)
+
+long-tests: .venv/with-dev
+	$(BIN)/pytest -n auto --dist worksteal -m long $(ARGS)
 
 lint: .venv/with-dev
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ from bot.analysis.simulate import MOST_ROUNDS, encounter, margin, simulate
 from bot.combat import actions as a
 from bot.refusal import Refusal
 from tests.combat.game import GM, fight, party
+from tests.lengths import long
 
 # Duels in which any damage ends it. One exchange is won, lost or neither.
 # FROTH, d20 + 1 against 11: an attack wins on 11 to 20 and loses on 1. A dodge loses on 1 to 9.
@@ -32,7 +33,7 @@ def staged(game, warband=""):
     return encounter(game.context(GM), warband)
 
 
-@pytest.mark.parametrize("first", ["enemies", "players"])
+@pytest.mark.parametrize("first", ["enemies", long("players")])
 @pytest.mark.parametrize("ruleset", DUELS)
 def test_a_small_duel_comes_out_within_the_stated_margin(ruleset, first):
     hero, foe = DUELS[ruleset]

@@ -14,6 +14,7 @@ from tests.cogs.club import refused
 from tests.cogs.test_delivery import miss, outage, turns
 from tests.cogs.test_delivery_faults import deny, seconds
 from tests.cogs.test_forget import stored
+from tests.lengths import long
 from tests.store.databases import opened
 
 NUDGE = "the table is waiting for you"
@@ -46,7 +47,7 @@ async def test_a_late_card_pings_someone_who_was_there_when_it_fell_due(
     assert turn.pings == [ann.id] * pinged
 
 
-@pytest.mark.parametrize("outage_minutes", [9, 42])
+@pytest.mark.parametrize("outage_minutes", [9, long(42)])
 async def test_a_late_nudge_and_the_tracker_show_the_real_deadline(club, ann, outage_minutes):
     await near_half_time(club)
     async with outage(club):

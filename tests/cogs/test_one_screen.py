@@ -7,13 +7,14 @@ import pytest
 from benchmarks.presses import Seeded
 from bot.rulesets import catalog
 from tests.cogs.club import DODGE, HIT, MISS, open_club, refused
+from tests.lengths import long
 
 OPTIONS = [
     {},
-    {"turn_order": "free"},
-    {"enemy_turn": "auto"},
-    {"enemy_turn": "auto", "turn_order": "free"},
-    {"vitals": "gm", "free_dodges": "unlimited"},
+    long({"turn_order": "free"}),
+    long({"enemy_turn": "auto"}),
+    long({"enemy_turn": "auto", "turn_order": "free"}),
+    long({"vitals": "gm", "free_dodges": "unlimited"}),
 ]
 # Each of these leaves the fight where it was.
 IDLE = {"More", "GM", "Join", "Read", "Pick who is caught"}

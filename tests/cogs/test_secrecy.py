@@ -7,6 +7,7 @@ import re
 import pytest
 
 from tests.cogs.club import DODGE, HIT, MISS, open_club, picture, refused
+from tests.lengths import long
 
 RANDOM = re.compile(r"\b[0-9a-f]{64}\b|\b[0-9a-f]{32}\b|\b[0-9a-f]{10}\b|\d{17,}|<t:\d+")
 # A shared button has three random characters for each prompt that it answers.
@@ -91,7 +92,7 @@ async def twice(tmp_path, play, *variants, ann_knows=False):
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "dice"), [("froth", (9, 10)), ("dt", (1, 20))], ids=["9 or 10", "1 or 20"]
+    ("ruleset", "dice"), [("froth", (9, 10)), long("dt", (1, 20))], ids=["9 or 10", "1 or 20"]
 )
 async def test_the_sealed_die_changes_nothing_that_players_see(tmp_path, ruleset, dice):
     async def play(club, die):
@@ -122,6 +123,7 @@ async def test_a_hidden_enemy_changes_nothing_that_players_see(tmp_path):
 
 
 @pytest.mark.parametrize("enemy_turn", ["gm", "auto"])
+@pytest.mark.long
 async def test_nor_does_it_when_the_last_enemy_in_sight_falls_or_on_an_undo(tmp_path, enemy_turn):
     async def play(club, hidden):
         gm = club.gm
@@ -144,7 +146,8 @@ async def test_nor_does_it_when_the_last_enemy_in_sight_falls_or_on_an_undo(tmp_
     assert one == other
 
 
-@pytest.mark.parametrize("turn_order", ["seats", "free"])
+@pytest.mark.parametrize("turn_order", ["seats", long("free")])
+@pytest.mark.parametrize("ruleset", ["froth", long("dt")])
 async def test_nor_does_it_change_the_play_card_its_panels_or_its_refusals(
     tmp_path, ruleset, turn_order
 ):
@@ -190,6 +193,7 @@ async def test_nor_does_it_change_the_play_card_its_panels_or_its_refusals(
 
 
 @pytest.mark.parametrize("enemy_turn", ["gm", "auto"])
+@pytest.mark.long
 async def test_nor_does_it_change_a_fight_with_no_enemy_in_sight(tmp_path, enemy_turn):
     async def play(club, hidden):
         await club.gather(enemies="hidden ork" if hidden else "")
@@ -204,6 +208,7 @@ async def test_nor_does_it_change_a_fight_with_no_enemy_in_sight(tmp_path, enemy
     assert one == other
 
 
+@pytest.mark.long
 async def test_nor_does_it_change_an_empty_lobby(tmp_path):
     async def play(club, hidden):
         await club.gather(enemies="hidden ork" if hidden else "")
@@ -213,6 +218,7 @@ async def test_nor_does_it_change_an_empty_lobby(tmp_path):
     assert one == other
 
 
+@pytest.mark.long
 async def test_nor_does_it_change_which_of_the_gms_commands_get_a_public_reply(tmp_path):
     async def play(club, hidden):
         both = "goblin, ork" if hidden else "goblin"
@@ -265,6 +271,7 @@ async def test_an_enemys_hp_changes_nothing_that_players_see(tmp_path):
     assert one == other
 
 
+@pytest.mark.parametrize("ruleset", ["froth", long("dt")])
 async def test_an_enemys_unused_abilities_change_nothing_that_players_see(tmp_path, ruleset):
     async def play(club, abilities):
         await club.fight(ruleset, enemies="goblin")
@@ -284,6 +291,7 @@ async def test_an_enemys_unused_abilities_change_nothing_that_players_see(tmp_pa
     assert one == other
 
 
+@pytest.mark.parametrize("ruleset", ["froth", long("dt")])
 async def test_an_enemys_numbers_and_uses_left_stay_secret_once_it_is_used(tmp_path, ruleset):
     async def play(club, clauses):
         await club.fight(ruleset, enemies="goblin")

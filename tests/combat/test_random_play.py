@@ -223,6 +223,7 @@ def play_games(ruleset, reached, batch):
 
 
 @pytest.mark.parametrize("ruleset", ["froth", "dt"])
+@pytest.mark.long
 def test_random_play_keeps_every_promise(ruleset):
     expected = [
         *(("tried", kind) for kind in RULES),

@@ -3,6 +3,7 @@
 import asyncio
 
 import aiohttp
+import pytest
 
 from bot.delivery.sending import budget
 from bot.delivery.sending.budget import Budget, Lane
@@ -58,6 +59,7 @@ async def test_the_stand_in_refuses_what_is_past_its_limits():
         assert set(discord.limits.exceeded) == {"get_channel", "global"}
 
 
+@pytest.mark.long
 async def test_tables_that_ask_for_more_than_the_limit_at_once_draw_no_429():
     async with StandIn(limits=True) as discord, Forked(discord) as bot:
         groups = [Group(discord) for _ in range(25)]

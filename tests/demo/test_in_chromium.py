@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.demo.browser import demo, needs_chromium, visit
+from tests.lengths import long
 
 pytestmark = needs_chromium
 
@@ -14,7 +15,7 @@ pytestmark = needs_chromium
 PREFERRED = ("Check vitals", "Take Condition", "Lose HP", "Counter", "Don't dodge", "Attack")
 
 
-@pytest.mark.parametrize("ruleset", ["froth", "dt"])
+@pytest.mark.parametrize("ruleset", ["froth", long("dt")])
 def test_a_newcomer_comes_to_a_fall_and_a_reveal_without_scrolling(ruleset):
     """`tap` asserts that its control is on the screen."""
     with demo("--ruleset", ruleset) as url, visit(url) as page:
@@ -42,6 +43,7 @@ def test_a_newcomer_comes_to_a_fall_and_a_reveal_without_scrolling(ruleset):
         assert f"Fingerprint of the d20: {hashlib.sha256(proof.encode()).hexdigest()}" in page.text
 
 
+@pytest.mark.long
 def test_the_gms_seat_is_there_to_try_and_keeps_its_secrets():
     with demo() as url, visit(url) as page:
         page.become("GM")
@@ -55,6 +57,7 @@ def test_the_gms_seat_is_there_to_try_and_keeps_its_secrets():
         assert re.search(r"dealt 0, took 4: 2 → -2 HP · 💀 under the cup", page.text)
 
 
+@pytest.mark.long
 def test_names_and_narration_stay_text():
     name, line = "**<b>x</b>** # @everyone", "# [click](https://example.com) ||hush|| <@1> `a`"
     with demo() as url, visit(url) as page:
@@ -68,6 +71,7 @@ def test_names_and_narration_stay_text():
         assert not said.locator(".embed-description").locator("a, h1, code, b").count()
 
 
+@pytest.mark.long
 def test_a_character_is_built_by_pickers():
     with demo() as url, visit(url) as page:
         page.become("Ben")
@@ -87,6 +91,7 @@ def test_a_character_is_built_by_pickers():
         assert "In hand: claymore" in page.text and "Brunna (Ben) takes a seat" in page.text
 
 
+@pytest.mark.long
 def test_a_careless_stat_line_is_corrected_by_presses():
     with demo() as url, visit(url) as page:
         page.become("Ben")

@@ -10,7 +10,10 @@ import pytest
 
 from tests.demo.browser import demo
 
-pytestmark = pytest.mark.skipif(not os.getenv("CI"), reason="downloads packages; set CI=true")
+pytestmark = [
+    pytest.mark.long,
+    pytest.mark.skipif(not os.getenv("CI"), reason="downloads packages; set CI=true"),
+]
 
 PROJECT = Path(__file__).parents[2]
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.demo.browser import demo, needs_chromium, visit
 
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.long]
 
 
 @pytest.fixture

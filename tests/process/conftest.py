@@ -1,12 +1,13 @@
-"""One stand-in and one bot for a module, since a start takes seconds. Each test has its own table.
+"""One stand-in and one bot serve a whole module. Each test has its own table.
 
 A module that uses these runs on one loop: `pytestmark = pytest.mark.asyncio(loop_scope="module")`.
 """
 
 import pytest_asyncio
 
+from tests.process.forked import Forked
 from tests.process.group import Group
-from tests.process.host import FENCED_OFF, Deathcup
+from tests.process.host import FENCED_OFF
 from tests.standin import StandIn
 
 
@@ -18,7 +19,7 @@ async def discord():
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def bot(discord):
-    async with Deathcup(discord) as bot:
+    async with Forked(discord) as bot:
         yield bot
 
 

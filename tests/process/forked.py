@@ -21,7 +21,8 @@ class Forked(Deathcup):
     paced = True
 
     async def _spawn(self, environment, folder, log):
-        process = _FORKS.Process(target=_serve, args=(environment, folder, log, self.paced))
+        launch = (self.arguments, environment, folder, log, self.paced)
+        process = _FORKS.Process(target=_serve, args=launch)
         await asyncio.to_thread(process.start)
         return _Child(process)
 
@@ -43,7 +44,7 @@ class _Child:
         return self.returncode
 
 
-def _serve(environment, folder, log, paced):
+def _serve(arguments, environment, folder, log, paced):
     from bot.delivery.sending import budget
     from bot.hosting import cli
 
@@ -56,5 +57,5 @@ def _serve(environment, folder, log, paced):
     runpy.run_path(str(Path(__file__).with_name("fence") / "sitecustomize.py"))
     if not paced:
         budget.PER_SECOND = 1_000_000
-    sys.argv = ["deathcup"]
+    sys.argv = ["deathcup", *map(str, arguments)]
     cli.main()

@@ -26,6 +26,16 @@ class Deathcup(BotProcess):
             "FENCE_ALLOWS": " ".join([urlsplit(discord.url).netloc, *_postgres_addresses()]),
         }
         super().__init__(discord, "bot", *arguments, **fence | settings)
+        self.arguments = arguments
+
+    @classmethod
+    async def once(cls, discord, *arguments, **settings):
+        """Run `deathcup ARGUMENTS` to its end, and return its exit code and output."""
+        process = cls(discord, *arguments, **settings)
+        try:
+            return await process.run(), process.log
+        finally:
+            await process.__aexit__()
 
     @property
     def file(self):
@@ -37,7 +47,7 @@ class Deathcup(BotProcess):
 
     async def command(self, *arguments, **settings):
         """Run `deathcup ARGUMENTS` to its end on the same data, for its exit code and output."""
-        return await run(self._discord, *arguments, **self.settings | settings)
+        return await self.once(self._discord, *arguments, **self.settings | settings)
 
     async def table(self, channel):
         async with opened(self.database) as store:
@@ -59,14 +69,6 @@ class Deathcup(BotProcess):
         with closing(sqlite3.connect(self.file, timeout=20, check_same_thread=False)) as other:
             await asyncio.to_thread(other.execute, "BEGIN IMMEDIATE")
             yield
-
-
-async def run(discord, *arguments, **settings):
-    process = Deathcup(discord, *arguments, **settings)
-    try:
-        return await process.run(), process.log
-    finally:
-        await process.__aexit__()
 
 
 def assert_one_line(ending, *words):

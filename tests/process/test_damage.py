@@ -10,8 +10,9 @@ import pytest
 
 from bot.combat.events import CupLifted
 from bot.seal import KEY_FILE
+from tests.process.forked import Forked
 from tests.process.group import Group, digest, done, is_refusal
-from tests.process.host import Deathcup, assert_one_line, run
+from tests.process.host import Deathcup, assert_one_line
 from tests.releases.formats import KEPT
 from tests.standin import StandIn
 from tests.store.damage import replace_in_state, zero_a_page
@@ -31,23 +32,25 @@ def data(tmp_path):
 
 async def test_a_backup_of_a_damaged_database_saves_nothing(discord, data, tmp_path):
     zero_a_page(data / "deathcup.db", "steps")
-    ending = await run(discord, "backup", tmp_path / "copy", DEATHCUP_DATA_DIR=data)
+    ending = await Forked.once(discord, "backup", tmp_path / "copy", DEATHCUP_DATA_DIR=data)
     assert_one_line(ending, "No backup was saved", "damaged", "restore a backup")
     assert list(tmp_path.iterdir()) == [data]
 
 
 async def test_a_backup_names_a_table_whose_die_does_not_open(discord, data, tmp_path):
     channel = json.loads((data / "facts.json").read_text())["channel"]
-    async with Deathcup(discord, DEATHCUP_DATA_DIR=data) as bot:
+    async with Forked(discord, DEATHCUP_DATA_DIR=data) as bot:
         await bot.terminate()
     url = f"sqlite+aiosqlite:///{data / 'deathcup.db'}"
     await replace_in_state(url, channel, b'"sealed":"', b'"sealed":"!A')
-    ending = await run(discord, "backup", tmp_path / "copy", DEATHCUP_DATA_DIR=data)
+    ending = await Forked.once(discord, "backup", tmp_path / "copy", DEATHCUP_DATA_DIR=data)
     assert_one_line(ending, "damaged", str(channel))
 
 
 async def test_a_backup_into_a_folder_is_dated(discord, data, tmp_path):
-    code, output = await run(discord, "backup", f"{tmp_path}/backups/", DEATHCUP_DATA_DIR=data)
+    code, output = await Deathcup.once(
+        discord, "backup", f"{tmp_path}/backups/", DEATHCUP_DATA_DIR=data
+    )
     (file,) = (tmp_path / "backups").iterdir()
     assert code == 0 and output.startswith(f"Saved {file}.")
     assert re.fullmatch(r"deathcup-\d{4}-\d\d-\d\d-\d{6}\.db", file.name)
@@ -57,13 +60,13 @@ async def test_a_backup_into_a_folder_is_dated(discord, data, tmp_path):
 
 async def test_an_empty_key_is_to_be_restored(discord, data):
     (data / KEY_FILE).write_text("")
-    ending = await run(discord, DEATHCUP_DATA_DIR=data)
+    ending = await Forked.once(discord, DEATHCUP_DATA_DIR=data)
     assert_one_line(ending, "seal.key is empty", "dice are sealed", "Restore it")
 
 
 async def test_an_emptied_database_is_no_fresh_start(discord, data):
     (data / "deathcup.db").write_bytes(b"")
-    ending = await run(discord, DEATHCUP_DATA_DIR=data)
+    ending = await Forked.once(discord, DEATHCUP_DATA_DIR=data)
     assert_one_line(ending, "deathcup.db is empty", "Restore a backup")
     assert (data / "deathcup.db").read_bytes() == b""
 
@@ -76,7 +79,7 @@ async def lifted(bot, group):
 
 
 async def test_a_damaged_table_is_set_aside_until_it_is_mended(discord, tmp_path):
-    async with Deathcup(discord) as bot:
+    async with Forked(discord) as bot:
         broken, sound = await Group(discord).sit(), await Group(discord).sit()
         fingerprints = [await broken.fell(), await sound.fell()]
         await bot.terminate()

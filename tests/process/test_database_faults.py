@@ -50,6 +50,7 @@ async def assert_told_and_whole(bot, group, reply):
     assert (await bot.table(group.channel)).party[0].hp == FULL_HP - 2
 
 
+@pytest.mark.long
 async def test_a_locked_database(bot, group):
     async with bot.stalled():
         reply = await group.hurt(7)

@@ -155,6 +155,7 @@ async def test_next_spares_a_turn_whose_card_is_still_on_its_way(discord, group)
     await done(group.as_gm("combat next"))
 
 
+@pytest.mark.long
 async def test_a_permission_granted_between_sessions_is_used(discord, bot, group):
     await group.fight()
     await bot.shows_table(group.channel)

@@ -24,6 +24,7 @@ def restore(backup, url):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.long
 async def test_a_backup_taken_in_mid_play_is_restored_and_plays_on(kind, tmp_path):
     backup = tmp_path / "backup"
     async with StandIn() as discord, fresh(kind, tmp_path) as old, fresh(kind, tmp_path) as new:
@@ -45,6 +46,7 @@ async def test_a_backup_taken_in_mid_play_is_restored_and_plays_on(kind, tmp_pat
             await done(busy.hurt())
 
 
+@pytest.mark.long
 async def test_health_follows_the_bot():
     async with StandIn() as discord, Deathcup(discord) as bot:
         heartbeat = bot.data_dir / "heartbeat-all"

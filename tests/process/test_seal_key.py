@@ -6,13 +6,14 @@ import msgspec
 
 from bot.combat import events
 from bot.seal import KEY_FILE, Seal
+from tests.process.forked import Forked
 from tests.process.group import Group, done, is_refusal
-from tests.process.host import Deathcup, assert_one_line
+from tests.process.host import assert_one_line
 from tests.standin import StandIn
 
 
 async def test_the_die_is_in_neither_the_files_nor_the_log():
-    async with StandIn() as discord, Deathcup(discord) as bot:
+    async with StandIn() as discord, Forked(discord) as bot:
         group = await Group(discord).sit()
         await bot.logged("Ready")
         log, fingerprint = bot.log, await group.fell()
@@ -36,7 +37,7 @@ async def test_the_die_is_in_neither_the_files_nor_the_log():
 
 
 async def test_a_lost_key_stops_the_start_until_the_host_gives_the_cups_up():
-    async with StandIn() as discord, Deathcup(discord) as bot:
+    async with StandIn() as discord, Forked(discord) as bot:
         group = await Group(discord).sit()
         fingerprint = await group.fell()
         await bot.terminate()

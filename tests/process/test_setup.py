@@ -1,11 +1,12 @@
 """Syncing the commands, and a server that has them without the bot user."""
 
-from tests.process.host import Deathcup, until
+from tests.process.forked import Forked
+from tests.process.host import until
 from tests.standin import StandIn, User
 
 
 async def test_commands_are_synced_only_when_discord_holds_others():
-    async with StandIn() as discord, Deathcup(discord) as bot:
+    async with StandIn() as discord, Forked(discord) as bot:
         await bot.kill()
         await bot.start()
         assert discord.requests["sync_commands"] == 1
@@ -36,7 +37,7 @@ async def ask(discord, *what):
 async def test_a_rate_limited_sync_lets_the_bot_start():
     async with StandIn() as discord:
         discord.faults.add("PUT", "/applications/*/commands", 429, retry_after=3_600)
-        async with Deathcup(discord) as bot:
+        async with Forked(discord) as bot:
             assert "could not be synced" in bot.log and "Invite the bot" in bot.log
             assert await bot.terminate() == 0
             assert "Traceback" not in bot.log

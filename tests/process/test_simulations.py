@@ -25,6 +25,7 @@ def command_line(pid):
 
 
 @pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="needs Linux")
+@pytest.mark.long
 async def test_a_kill_leaves_no_simulation_behind():
     async with StandIn() as discord, Deathcup(discord) as bot:
         (await Group(discord).sit()).as_gm("gm simulate", enemies="rat")

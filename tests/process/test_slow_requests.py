@@ -2,8 +2,11 @@
 
 import asyncio
 
+import pytest
+
+from tests.process.forked import Forked
 from tests.process.group import FULL_HP, Group, done, is_a_turn
-from tests.process.host import Deathcup, until
+from tests.process.host import until
 from tests.standin import Permission, StandIn
 
 
@@ -93,6 +96,7 @@ def edits_by_token(discord, group):
     return f"/webhooks/*/{token}/*"
 
 
+@pytest.mark.long
 async def test_every_channel_catches_up_after_a_request_is_given_up_on():
     """One test, with a table for each case, so that their waits overlap."""
 
@@ -102,7 +106,7 @@ async def test_every_channel_catches_up_after_a_request_is_given_up_on():
         if has_tracker:
             await bot.shows_table(group.channel, timeout=30)
 
-    async with StandIn() as discord, Deathcup(discord) as bot:
+    async with StandIn() as discord, Forked(discord) as bot:
         await asyncio.gather(
             play(a_trackers_post_lands_late),
             play(a_cards_follow_up_lands_late),

@@ -7,8 +7,10 @@ from contextlib import closing
 import pytest
 
 from bot.store.database import Database
+from tests.lengths import long
+from tests.process.forked import Forked
 from tests.process.group import FULL_HP, Group, done, taken_in
-from tests.process.host import Deathcup, assert_one_line, run, until
+from tests.process.host import Deathcup, assert_one_line, until
 from tests.standin import StandIn
 
 
@@ -22,19 +24,19 @@ async def discord():
     ("settings", "words"),
     [
         ({"DISCORD_TOKEN": None}, ["DISCORD_TOKEN is not set", "deathcup demo"]),
-        ({"DISCORD_TOKEN": "wrong"}, ["refused DISCORD_TOKEN", "Get a new one"]),
-        ({"SHARD_IDS": "3"}, ["SHARD_IDS needs a SHARD_COUNT"]),
+        long({"DISCORD_TOKEN": "wrong"}, ["refused DISCORD_TOKEN", "Get a new one"]),
+        long({"SHARD_IDS": "3"}, ["SHARD_IDS needs a SHARD_COUNT"]),
     ],
     ids=["no token", "bad token", "bad setting"],
 )
 async def test_a_wrong_setting(discord, settings, words):
-    assert_one_line(await run(discord, **settings), *words)
+    assert_one_line(await Deathcup.once(discord, **settings), *words)
 
 
 async def test_an_unwritable_folder(discord, tmp_path):
     # Not even root can make a folder inside a file.
     (tmp_path / "file").touch()
-    ending = await run(discord, DEATHCUP_DATA_DIR=tmp_path / "file" / "data")
+    ending = await Forked.once(discord, DEATHCUP_DATA_DIR=tmp_path / "file" / "data")
     assert_one_line(ending, "can't be used", "DEATHCUP_DATA_DIR")
 
 
@@ -44,7 +46,9 @@ async def test_a_database_from_a_newer_release(discord, tmp_path):
     await database.close()
     with closing(sqlite3.connect(tmp_path / "deathcup.db")) as connection, connection:
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
-    assert_one_line(await run(discord, DEATHCUP_DATA_DIR=tmp_path), "newer release", "Upgrade")
+    assert_one_line(
+        await Forked.once(discord, DEATHCUP_DATA_DIR=tmp_path), "newer release", "Upgrade"
+    )
 
 
 async def test_sigterm_finishes_what_is_under_way(discord):
@@ -65,6 +69,7 @@ async def test_sigterm_finishes_what_is_under_way(discord):
         assert "Traceback" not in bot.log
 
 
+@pytest.mark.long
 async def test_sigterm_in_the_middle_of_a_start(discord):
     syncing = discord.faults.add("PUT", "/applications/*/commands", delay=600)
     bot = Deathcup(discord)

@@ -40,6 +40,7 @@ async def test_a_tracker_whose_repeat_is_forbidden_is_not_left_up_twice(discord,
 
 
 @pytest.mark.parametrize("trouble", [{"delay": 1.5}, {"status": 503, "times": 2}], ids=str)
+@pytest.mark.long
 async def test_a_stray_that_turns_out_to_be_the_card_keeps_its_buttons(
     discord, bot, group, trouble
 ):
@@ -90,6 +91,7 @@ async def test_a_buried_stray_is_not_forgotten_in_a_kill(discord, bot, group):
 
 
 @pytest.mark.parametrize("deleted", [False, True])
+@pytest.mark.long
 async def test_a_kill_around_the_deletion_of_a_moved_card(discord, bot, group, deleted):
     await group.fight(first="players")
     await bot.shows_table(group.channel)
@@ -105,6 +107,7 @@ async def test_a_kill_around_the_deletion_of_a_moved_card(discord, bot, group, d
     assert not group.channel.holds(old)
 
 
+@pytest.mark.long
 async def test_a_restored_card_that_is_edited_during_the_check_is_not_up_twice(
     discord, bot, group, tmp_path
 ):

@@ -35,6 +35,7 @@ async def test_the_stand_in_limits_a_token_and_a_channel_but_no_callback():
         assert discord.limits.exceeded == {"token": 1, "webhooks": 1}
 
 
+@pytest.mark.long
 async def test_a_fast_table_meets_no_429_and_still_gets_private_replies(discord, bot):
     discord.limits.on = True
     try:
@@ -67,6 +68,7 @@ async def test_a_429_on_a_follow_up_holds_up_no_press_and_no_card(discord, bot, 
     assert limited.hits == 1
 
 
+@pytest.mark.long
 async def test_a_private_reply_outlasts_a_429_and_holds_up_no_press(discord, bot, group):
     await group.fight(first="players")
     await bot.shows_table(group.channel)

@@ -31,6 +31,7 @@ def test_a_released_module_has_all_its_names(line):
         "from bot.combat.scene import World; assert World(0, 0, mint=7).mint == 7",
     ],
 )
+@pytest.mark.long
 def test_an_old_name_works_as_a_programs_first_import(code):
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
 

@@ -22,10 +22,16 @@ from bot.request import RawRequest
 from tests.combat import moves
 from tests.combat.game import ANN, BOB, GM, Game
 from tests.combat.test_random_play import Swingy
+from tests.lengths import long
 
 GAMES = int(os.environ.get("DEATHCUP_GAMES", "8"))
 MOVES = 60
 NEWCOMER = 100
+COMMON = [a.AllAttack, a.Attack, a.Dodge, a.DontDodge, a.FullDefense]
+RARE = [
+    *(a.CheckVitals, a.UseAbility, a.Wield, a.Overcome, a.Ambush, a.Yield, a.Behave),
+    *(a.AnswerCall, a.CounterAttack),
+]
 
 
 def requests(rows):
@@ -93,9 +99,14 @@ def move(game, user, action, pick):
 
 
 @pytest.mark.parametrize("ruleset", ["froth", "dt"])
-def test_no_control_refuses_the_person_whom_it_is_for(ruleset):
+@pytest.mark.parametrize(
+    ("seeds", "expected"),
+    [([GAMES], COMMON), long(range(GAMES), COMMON + RARE)],
+    ids=["one game", "many games"],
+)
+def test_no_control_refuses_the_person_whom_it_is_for(ruleset, seeds, expected):
     pressed, refused = Counter(), []
-    for seed in range(GAMES):
+    for seed in seeds:
         game, pick = Game(ruleset), random.Random(seed)
         game.dice = Swingy(seed)
         for user, action in moves.opening(pick, game.table):
@@ -114,6 +125,4 @@ def test_no_control_refuses_the_person_whom_it_is_for(ruleset):
             )
             move(game, user, action, pick)
     assert {said: action for action, said in refused} == {}
-    main = [a.AllAttack, a.Attack, a.Dodge, a.DontDodge, a.FullDefense, a.CheckVitals, a.UseAbility]
-    rare = [a.Wield, a.Overcome, a.Ambush, a.Yield, a.Behave, a.AnswerCall, a.CounterAttack]
-    assert [kind for kind in (*main, *rare) if not pressed[kind]] == []
+    assert [kind for kind in expected if not pressed[kind]] == []

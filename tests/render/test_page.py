@@ -69,6 +69,7 @@ def shown(tmp_path):
 
 
 @in_chromium
+@pytest.mark.long
 def test_names_and_words_stay_text(shown):
     for typed in TYPED:
         game = Game()

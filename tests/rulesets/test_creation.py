@@ -12,10 +12,13 @@ from bot.refusal import Refusal
 from bot.rulesets import RULESETS, catalog, creation
 from bot.rulesets.dt import gear as dt
 from bot.rulesets.froth import gear as froth
+from tests.lengths import long
+
+how_many = pytest.mark.parametrize("count", [100, long(900)])
 
 
-def rolled(ruleset, count=1_000):
-    rules, dice = RULESETS[ruleset], RandomDice(random.Random(ruleset))
+def rolled(ruleset, count):
+    rules, dice = RULESETS[ruleset], RandomDice(random.Random(f"{ruleset} {count}"))
     for _ in range(count):
         picks = ""
         while step := (progress := creation.replay(rules.creation(), picks)).step:
@@ -40,8 +43,9 @@ def wins_sometimes(sheets):
     return wins / len(sheets) > 0.8
 
 
-def test_a_thousand_froth_characters_are_legal_and_can_fight():
-    sheets = list(rolled("froth"))
+@how_many
+def test_rolled_froth_characters_are_legal_and_can_fight(count):
+    sheets = list(rolled("froth", count))
     for sheet in sheets:
         bonus = {thing.name: thing.bonus for thing in (*sheet.weapons, *sheet.traits)}
         assert len(bonus) == len(sheet.weapons + sheet.traits) and not sheet.unsure
@@ -52,11 +56,12 @@ def test_a_thousand_froth_characters_are_legal_and_can_fight():
         assert Counter(bonus.values()) == {3: 1, 1: 6 if warrior else 4}
         assert sum(name in froth.WORN_ARMOR for name in bonus) == 1
         assert {weapon.name for weapon in sheet.weapons} <= set(froth.STARTING_WEAPONS)
-    assert len(set(sheets)) > 990 and wins_sometimes(sheets)
+    assert len(set(sheets)) >= 0.99 * count and wins_sometimes(sheets)
 
 
-def test_a_thousand_double_trouble_characters_are_legal_and_can_fight():
-    sheets = list(rolled("dt"))
+@how_many
+def test_rolled_double_trouble_characters_are_legal_and_can_fight(count):
+    sheets = list(rolled("dt", count))
     for sheet in sheets:
         assert sorted(sheet.ranks) == [1, 1, 1, 1, 1, 2, 2, 3, 4, 6] and sheet.max_hp == 11
         assert sheet.rank(dt.PROFESSIONS[sheet.profession]) == 6 and not sheet.unsure

@@ -1,16 +1,17 @@
 """A line is read as it was meant, or asked about. Nothing in it is lost in silence."""
 
 import re
-from contextlib import suppress
+from collections import Counter
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from bot import names
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS, edits
 from bot.rulesets.statlines.tokenizer import Vocabulary, plain
+from tests.lengths import long
 
 
 def amend(ruleset, line, enemy=False):
@@ -168,27 +169,40 @@ SAID_AS = {
     "mwp": "mwp|weapon",
     "unsure": "",
 }
+READERS = [("froth", False), ("dt", False), ("dt", True)]
 
 
-@settings(derandomize=True, deadline=None, max_examples=1_500, database=None)
-@given(st.lists(part, min_size=1, max_size=3), st.sampled_from(["; ", ", ", "\n"]))
-def test_every_accepted_line_is_accounted_for_and_reads_back(parts, separator):
-    line = separator.join(parts)
-    for ruleset, enemy in [("froth", False), ("dt", False), ("dt", True)]:
-        rules, reading = RULESETS[ruleset], None
-        with suppress(Refusal):
-            reading = rules.amend(None, line, enemy=enemy)
-        if reading is None:
-            continue
-        sheet, said = reading.sheet, " ".join(meant for _, meant in reading.parts).lower()
-        # A heading with nothing under it says nothing.
-        for word in re.findall(r"\w+", re.sub(r"(attack|defense) :", "", plain(line).lower())):
-            assert word in said or re.search(SAID_AS.get(word, word), said), (word, line, said)
-        warned = any("Unarmed" in label for label, _ in rules.summary(sheet, enemy=enemy))
-        assert warned == (sheet.weapons[0] == rules.unarmed)
-        assert rules.read(rules.write(sheet), enemy=enemy).sheet == sheet
-        doubts = rules.doubts(sheet, enemy=enemy)
-        assert {doubt.name for doubt in doubts} == set(sheet.unsure)
-        for choice in doubts[0].choices[::5] if doubts else ():
-            settled = edits.apply(sheet, edits.Edit(settle=edits.token(choice.value)), enemy=enemy)
-            assert doubts[0].name not in settled.sheet.unsure
+@pytest.mark.parametrize("lines", [150, long(1_500)])
+def test_every_accepted_line_is_accounted_for_and_reads_back(lines):
+    accepted = Counter()
+
+    @seed(lines)
+    @settings(deadline=None, max_examples=lines, database=None)
+    @given(st.lists(part, min_size=1, max_size=3), st.sampled_from(["; ", ", ", "\n"]))
+    def read(parts, separator):
+        line = separator.join(parts)
+        for ruleset, enemy in READERS:
+            try:
+                reading = RULESETS[ruleset].amend(None, line, enemy=enemy)
+            except Refusal:
+                continue
+            accepted[ruleset, enemy] += 1
+            assert_accounted_for(RULESETS[ruleset], line, reading, enemy)
+
+    read()
+    assert min(accepted[reader] for reader in READERS) > lines / 10
+
+
+def assert_accounted_for(rules, line, reading, enemy):
+    sheet, said = reading.sheet, " ".join(meant for _, meant in reading.parts).lower()
+    # A heading with nothing under it says nothing.
+    for word in re.findall(r"\w+", re.sub(r"(attack|defense) :", "", plain(line).lower())):
+        assert word in said or re.search(SAID_AS.get(word, word), said), (word, line, said)
+    warned = any("Unarmed" in label for label, _ in rules.summary(sheet, enemy=enemy))
+    assert warned == (sheet.weapons[0] == rules.unarmed)
+    assert rules.read(rules.write(sheet), enemy=enemy).sheet == sheet
+    doubts = rules.doubts(sheet, enemy=enemy)
+    assert {doubt.name for doubt in doubts} == set(sheet.unsure)
+    for choice in doubts[0].choices[::5] if doubts else ():
+        settled = edits.apply(sheet, edits.Edit(settle=edits.token(choice.value)), enemy=enemy)
+        assert doubts[0].name not in settled.sheet.unsure

@@ -9,12 +9,13 @@ import pytest
 
 from bot.combat import options
 from bot.rulesets.protocol import Ruleset, Unhurt, registered
+from tests.lengths import long
 from tests.rulesets.third_game import FirstPips, Pips
 
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("game", ["Pips", "FirstPips"])
+@pytest.mark.parametrize("game", ["Pips", long("FirstPips")])
 def test_a_third_game_plays_a_whole_fight(tmp_path, game):
     for folder in ("bot", "cogs", "migrations", "tests"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*.db"))

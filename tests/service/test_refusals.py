@@ -13,10 +13,11 @@ from bot.service.cache import encode
 from bot.service.tables import Origin, Tables
 from tests.combat import moves
 from tests.combat.game import GM
+from tests.lengths import long
 from tests.service.playing import HERE, KEY, NOW
 
 
-@pytest.mark.parametrize("ruleset", ["froth", "dt"])
+@pytest.mark.parametrize("ruleset", ["froth", long("dt")])
 async def test_a_refusal_changes_nothing_in_memory_or_on_disk(store, ruleset, monkeypatch):
     pick = random.Random(ruleset)
     tables, half_done = Tables(store, RandomDice(pick), Seal(KEY)), []
