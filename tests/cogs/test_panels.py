@@ -57,7 +57,7 @@ async def test_every_pick_on_the_panel_is_made_told_and_shown(gm, ruleset):
         (redrawn,) = shown.private
         assert redrawn.id == panel.id and label in redrawn.text.replace("**", "")
         assert setting not in values(redrawn)
-        assert all(part in shown.public.text for part in setting.split("="))
+        assert label in shown.public.text.replace("**", "")
         panel = redrawn
 
 

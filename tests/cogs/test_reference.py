@@ -135,7 +135,7 @@ async def test_another_games_option_is_not_set_and_only_the_gm_hears_of_it(gm):
     await gm.slash("gm options", ruleset="dt")
     refused(await gm.slash("gm options", dice="3d6"), "Not set: dice", "Double Trouble")
     mixed = await gm.slash("gm options", dice="3d6", vitals="gm")
-    assert "dice" in mixed.private.text and "dice" not in mixed.public.text
+    assert "dice" in mixed.private.text and "3d6" not in mixed.public.text
     await gm.slash("gm options", ruleset="froth")
     shown = (await gm.slash("gm options")).aside.text
     assert "What is rolled: **d20**" in shown and "to the GM first" in shown

@@ -56,3 +56,11 @@ def test_every_event_has_words(kind):
 @pytest.mark.parametrize("note", get_args(events.Note))
 def test_every_note_has_words_that_name_someone(note):
     assert TYPED in assert_has_words(events.Noted(note, Who(TYPED, 1), "detail"))
+
+
+def test_changed_options_are_told_in_plain_words():
+    changes = {"ruleset": "froth", "turn_order": "free", "dice": "2d10", "timer": "10 minutes"}
+    assert story.tell(events.OptionsSet(changes), {}).text == (
+        "⚙️ The GM sets the options: This table plays **FROTH** · Characters act **in any order** · "
+        "What is rolled: **2d10** · Timer: **10 minutes**"
+    )
