@@ -140,7 +140,7 @@ class Board:
         self.in_doubt = False
         # Whether a request has just been given up on, which Discord may still carry out.
         self.may_land_late = False
-        # The key of the play card that a fall last cut short, and the part that was left above it.
+        # This is the key and the card of the last story above the play card. See `Layout._rejoin`.
         self.interrupted: tuple[str, PostedCard] | None = None
         for post in self.current:
             post.steps = post.steps or [0] * len(post.told)

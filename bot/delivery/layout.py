@@ -89,7 +89,8 @@ class Layout:
             elif key != play or key not in asked:
                 self._plan_card(key, told.get(key, []), asked.get(key, ()), leads=key == lead)
             elif told.get(key) and not up.issuperset(keys[at + 1 :]):
-                self._plan_cause(key, told.pop(key), leads=key == lead)
+                # A new card, such as a cup, follows from the play card's story, which stays above.
+                self._plan_card(key, told.pop(key), (), leads=key == lead)
         if play in asked:
             self._plan_play_card(told.get(play, []), asked[play], leads=play == lead)
         elif self.wants_reply and not self._added:
@@ -97,7 +98,7 @@ class Layout:
         if public:
             board.refresh_offers()
             board.pinged.clear()
-        if board.interrupted and board.interrupted[0] != play:
+        if board.interrupted and board.interrupted[0] not in posts:
             board.interrupted = None
         board.drawings = {post: board.drawings[post] for post in posts.values()}
 
@@ -138,23 +139,6 @@ class Layout:
         else:
             passages.add(post, new)
         return self._draw(key, post, asked) if asked else self._close(key)
-
-    def _plan_cause(self, key: str, new: list[Told], *, leads: bool) -> None:
-        """Leave the play card's story above a card that follows from it, such as a fall.
-
-        If that has happened before, the story joins its first part, so that it stays one message.
-        """
-        board, post = self.board, self.board.posted.posts.get(key)
-        same, first = board.interrupted or ("", None)
-        if post and first and same == key and self.can_edit and not leads:
-            rest = [*map(Told, post.steps, post.told, post.sources), *new]
-            if first in (*board.closed, *board.posted.owed) and not _is_full(first, rest):
-                passages.add(first, passages.take(post) + new)
-                board.redraw(first)
-                return self._close(key)
-        self._plan_card(key, new, (), leads=leads)
-        board.interrupted = (key, post) if post and post.told else None
-        return None
 
     def _plan_play_card(
         self, new: list[Told], asked: Sequence[AnyPromptView], *, leads: bool
@@ -219,7 +203,27 @@ class Layout:
         )
         if any(isinstance(it, events.Fell) and it.fingerprint in post.foot for it in undone):
             post.heading = struck(Passage(post.heading)).text
+        if post.told and not self._rejoin(key, post):
+            self.board.interrupted = (key, post) if self._is_last(post) else None
         self.board.owe(post)
+
+    def _rejoin(self, key: str, post: PostedCard) -> bool:
+        """Move a closing play card's story to its first part, and return whether that was done.
+
+        A cup splits the story in two. The parts become one message again only if no other message
+        between them tells a passage, so the order of the story never changes.
+        """
+        board = self.board
+        if not (board.interrupted and self.can_edit and card_keys.is_play(key)):
+            return False
+        first_key, first = board.interrupted
+        if first_key != key or first not in (*board.closed, *board.posted.owed):
+            return False
+        if _is_full(first, [*map(Told, post.steps, post.told, post.sources)]):
+            return False
+        passages.add(first, passages.take(post))
+        board.redraw(first)
+        return True
 
     def _add(self, send: Send) -> None:
         pages, closed = passages.paged(send.told), []
@@ -236,6 +240,8 @@ class Layout:
                 self._draw(send.key, post, send.asked)
             else:
                 closed.append(post)
+            if page and post is not self.board.play_card:
+                self.board.interrupted = send.key, post
         # Together, since a long backlog is gone through each time.
         self.board.owe(*closed)
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from benchmarks.presses import Seeded
+from benchmarks.presses import Seeded, first_round
 from bot.rulesets import catalog
 from tests.cogs.club import DODGE, HIT, MISS, open_club, refused
 from tests.lengths import long
@@ -247,6 +247,40 @@ async def test_three_falls_in_one_enemies_turn_leave_its_story_in_one_piece(club
         f"Player {n}" in story.text and f"Player {n} is down" in cups[n].text for n in range(3)
     )
     assert len(cups) == 3 and "**Player 3** 99/99 ←" in waiting.text
+
+
+async def fall_with_mira_still_to_answer(club):
+    """Have Nanoc fall in the enemies' turn, and return the id of that turn's first message."""
+    await club.gather("dt", "2 goblins")
+    await club.gm.slash("hp", target="nanoc", amount=-10)
+    await club.gm.click("Begin")
+    await club.gm.click("All attack")
+    first = club.last().id
+    await club.ann.click("Don't dodge", rolls=[12])
+    return first
+
+
+@pytest.mark.parametrize("minutes", [0, 2], ids=["present", "pinged"])
+async def test_what_follows_a_fall_joins_the_first_part_when_the_turn_ends(club, ben, minutes):
+    first = await fall_with_mira_still_to_answer(club)
+    await club.wait(minutes)
+    await ben.click("Dodge", rolls=DODGE["dt"])
+    story, cup, turn = [card for card in club.public() if card.id >= first]
+    assert story.text.index("Nanoc takes") < story.text.index("Mira dodges")
+    assert "Nanoc is down" in cup.headline and "Mira's turn" in turn.headline
+
+
+async def test_a_story_stays_in_two_parts_once_something_else_has_been_told(club, gm, ben):
+    first = await fall_with_mira_still_to_answer(club)
+    await gm.slash("hp", target="mira", amount=-1)
+    await ben.click("Dodge", rolls=DODGE["dt"])
+    story, _, rest, loss, _ = [card for card in club.public() if card.id >= first]
+    assert "Mira" not in story.text and "10/11" in loss.text and "Mira dodges" in rest.text
+
+
+async def test_a_round_with_two_falls_leaves_six_messages():
+    *_, messages = await first_round(15, kept=False, seconds=5)
+    assert messages == 6
 
 
 async def test_an_undone_fall_is_struck_through(club, gm):
