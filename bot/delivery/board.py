@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections import deque
-from itertools import compress
+from itertools import zip_longest
 
 import msgspec
 from msgspec import Struct
@@ -36,6 +36,20 @@ NO_SOURCE = (0, 0, 0)
 _LINE = re.compile(r"^((?:-# |#+ |> |- )*)(.*\S.*)$", re.MULTILINE)
 
 
+class Told(Struct, frozen=True, omit_defaults=True):
+    """A told passage is one on a card, with what an undo or an erasure needs to find it."""
+
+    passage: Passage
+    # Undoing this step strikes the passage through. It is 0 if no undo takes the passage back.
+    step: int = 0
+    # The passage is told again from this source once someone has been erased.
+    source: Source = NO_SOURCE
+
+    def undone(self) -> "Told":
+        """Return this passage struck through, so that no later undo takes it back."""
+        return Told(struck(self.passage), source=self.source)
+
+
 class PostedCard(Struct, omit_defaults=True, eq=False):
     """One message, and what has been told on it. It is open for as long as it has a `prompt`."""
 
@@ -45,13 +59,9 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
     prompt: str = ""
     heading: str = ""
     foot: str = ""
-    told: list[Passage] = []
+    story: list[Told] = []
     # A checksum of the card as Discord has it, or 0 if that is in doubt.
     drawn: int = 0
-    # The step that each passage is from, or 0 if no undo takes it back.
-    steps: list[int] = []
-    # So that each passage can be told again once someone has been erased.
-    sources: list[Source] = []
     # Its place among the channel's messages.
     number: int = 0
     # It is never joined up with another.
@@ -59,12 +69,26 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
     # Until it has been sent: whom it pings, and since when it has been due.
     ping: tuple[int, ...] = ()
     since: float = 0
-    # Only earlier releases wrote this.
-    why: str = ""
     # How many lines of a phone's screen the messages below it take.
     below: int = 0
     # Those who were pinged for its prompts, and are still awaited.
     mentions: tuple[int, ...] = ()
+    # Earlier releases stored the story as these three lists, of which the last two may be missing.
+    told: list[Passage] = []
+    steps: list[int] = []
+    sources: list[Source] = []
+    # Only earlier releases wrote this.
+    why: str = ""
+
+    def __post_init__(self) -> None:
+        if self.told:
+            rows = zip_longest(self.told, self.steps, self.sources)
+            self.story = [Told(it, step or 0, source or NO_SOURCE) for it, step, source in rows]
+            self.told, self.steps, self.sources = [], [], []
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [it.passage for it in self.story]
 
     @property
     def prompts(self) -> list[str]:
@@ -73,11 +97,11 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
     @property
     def tells(self) -> bool:
         """Whether it has anything to say once closed. A cup's card tells its fall in its foot."""
-        return bool(self.told or self.foot)
+        return bool(self.story or self.foot)
 
     @property
     def nudges(self) -> bool:
-        return any(passage.nudge for passage in self.told)
+        return any(passage.nudge for passage in self.passages)
 
     @property
     def calls_someone(self) -> bool:
@@ -142,9 +166,6 @@ class Board:
         self.may_land_late = False
         # This is the key and the card of the last story above the play card. See `Layout._rejoin`.
         self.interrupted: tuple[str, PostedCard] | None = None
-        for post in self.current:
-            post.steps = post.steps or [0] * len(post.told)
-            post.sources = post.sources or [NO_SOURCE] * len(post.told)
 
     def asked(self, post: PostedCard) -> list[AnyPromptView]:
         return [prompt for prompt in self.view.prompts if prompt.id in post.prompts]
@@ -176,7 +197,7 @@ class Board:
     def card(self, post: PostedCard) -> Card:
         if post.prompt:
             return self.drawings[post][0]
-        return prompts.closed_card(post.heading, post.told, post.foot, self.view)
+        return prompts.closed_card(post.heading, post.passages, post.foot, self.view)
 
     def is_stale(self, post: PostedCard) -> bool:
         if post.prompt:
@@ -204,13 +225,11 @@ class Board:
     def refresh_offers(self) -> None:
         """Have each remembered card edited whose buttons no longer fit the table."""
         for post in list(self.closed):
-            if not any(passage.offer for passage in post.told):
+            if not any(passage.offer for passage in post.passages):
                 continue
             if self.view.phase:
                 # For good, or they would come back when this fight ends.
-                post.told = [
-                    replace(it, offer=None) if it.offer == AFTER_A_FIGHT else it for it in post.told
-                ]
+                post.story = [_without_recap_buttons(it) for it in post.story]
             if post.drawn != checksum(self.card(post)):
                 self.owe(post)
 
@@ -230,12 +249,8 @@ class Board:
 
     def note_left_out(self, number: int) -> None:
         """Have the channel told, at this place among its cards, that results are missing."""
-        if not any(post.told == [LEFT_OUT] for post in self.unsent):
-            self.posted.owed.append(
-                PostedCard(
-                    told=[LEFT_OUT], steps=[0], sources=[NO_SOURCE], number=number, alone=True
-                )
-            )
+        if not any(post.passages == [LEFT_OUT] for post in self.unsent):
+            self.posted.owed.append(PostedCard(story=[Told(LEFT_OUT)], number=number, alone=True))
 
     def confirm(self, message: int, doubts: int) -> None:
         """A request that began at `doubts` found it. That says nothing of a later deletion."""
@@ -247,7 +262,7 @@ class Board:
         post.drawn = checksum(card)
         if post in self.posted.owed and card == self.card(post):
             self.posted.owed.remove(post)
-            if any(post.steps):
+            if any(it.step for it in post.story):
                 self.closed.append(post)
 
     def redraw(self, post: PostedCard) -> None:
@@ -280,10 +295,8 @@ class Board:
     def strike(self, step: int) -> None:
         """Strike through what an undone step told, wherever that is still known."""
         for post in (*self.current, *self.closed):
-            if step in post.steps:
-                pairs = list(zip(post.steps, post.told, strict=True))
-                post.told = [struck(said) if at == step else said for at, said in pairs]
-                post.steps = [0 if at == step else at for at in post.steps]
+            if any(it.step == step for it in post.story):
+                post.story = [it.undone() if it.step == step else it for it in post.story]
                 self.redraw(post)
 
     def has_lapsed(self, passage: Passage) -> bool:
@@ -293,14 +306,11 @@ class Board:
     def drop_lapsed_nudges(self) -> None:
         """Take the nudges that have been answered, and their pings, off the unsent cards."""
         for post in list(self.posted.owed):
-            lapsed = {it.nudge.user for it in post.told if it.nudge and self.has_lapsed(it)}
+            lapsed = {it.nudge.user for it in post.passages if it.nudge and self.has_lapsed(it)}
             if lapsed and not post.message:
-                kept = [not self.has_lapsed(passage) for passage in post.told]
-                post.told = list(compress(post.told, kept))
-                post.steps = list(compress(post.steps, kept))
-                post.sources = list(compress(post.sources, kept))
+                post.story = [it for it in post.story if not self.has_lapsed(it.passage)]
                 post.ping = tuple(user for user in post.ping if user not in lapsed)
-                if not post.told:
+                if not post.story:
                     self.drop(post)
 
     def join_backlog(self) -> None:
@@ -316,14 +326,19 @@ class Board:
         """Tell `post` on `first`, if both only tell and there is room."""
         if any(p.prompt or p.alone or p.ping or p.foot for p in (first, post)):
             return False
-        joined = first.told + post.told
+        joined = first.passages + post.passages
         if len(text.pages((p.text + "\n" for p in joined), prompts.STORY_ROOM)) > 1:
             return False
-        first.told, first.steps = joined, first.steps + post.steps
-        first.sources = first.sources + post.sources
+        first.story += post.story
         first.heading = ""
         self.drop(post)
         return True
+
+
+def _without_recap_buttons(told: Told) -> Told:
+    if told.passage.offer != AFTER_A_FIGHT:
+        return told
+    return replace(told, passage=replace(told.passage, offer=None))
 
 
 def checksum(card: Card) -> int:

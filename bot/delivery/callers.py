@@ -26,7 +26,7 @@ class Caller(NamedTuple):
 
     def owns(self, post: PostedCard) -> bool:
         # A step may also be told on an older card.
-        return post.number in self.numbers or any(it[0] == self.step for it in post.sources)
+        return post.number in self.numbers or any(it.source[0] == self.step for it in post.story)
 
 
 class Callers:

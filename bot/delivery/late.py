@@ -30,7 +30,7 @@ def refresh(board: Board, post: PostedCard, now: float) -> None:
     # Whoever was looking when it fell due may have left. One that is put back has pinged before.
     if post.prompt and post.since != LONG_AGO:
         post.ping = ping_for(board.asked(post))
-    for at, passage in enumerate(post.told):
+    for at, passage in enumerate(post.passages):
         if passage.nudge and passage.nudge.deadline:
             nudge = replace(passage.nudge, deadline=now + time_given_back(view))
-            post.told[at] = story.tell(nudge, view.people)
+            post.story[at] = replace(post.story[at], passage=story.tell(nudge, view.people))

@@ -15,10 +15,9 @@ from bot.combat.types import Who
 from bot.combat.views.prompt_views import AnyPromptView
 from bot.combat.views.table_view import readable
 from bot.delivery import passages
-from bot.delivery.board import OUT_OF_SIGHT, Board, checksum, struck
+from bot.delivery.board import OUT_OF_SIGHT, Board, Source, Told, checksum, struck
 from bot.delivery.board import PostedCard as PostedCard
 from bot.delivery.board import PostedMessages as PostedMessages
-from bot.delivery.passages import Told
 from bot.delivery.sorting import Sorted
 from bot.render import prompts, screen, text
 from bot.render.prompts import turns
@@ -62,7 +61,7 @@ class Layout:
     can_edit: bool = True
     # Since when the new messages have been due.
     since: float = 0
-    _events: list[events.AnyEvent] = field(default_factory=list)
+    _events: dict[Source, events.AnyEvent] = field(default_factory=dict)
     _added: list[PostedCard] = field(default_factory=list)
     # The prompts that were up before, those still to be pinged for them, and those who were.
     _known: set[str] = field(default_factory=set)
@@ -169,7 +168,7 @@ class Layout:
         if self._is_last(post):
             return False
         same = post.prompts == [prompt.id for prompt in asked]
-        if not (same and all(isinstance(event, _ASIDES) for event in self._events)):
+        if not (same and all(isinstance(event, _ASIDES) for event in self._events.values())):
             return True
         self._draw(self.board.view.play, post, asked)
         post.below += sum(screen.height(self.board.card(it)) for it in self._added)
@@ -192,18 +191,17 @@ class Layout:
         post.heading, post.foot = drawn.lasting_heading or post.heading, drawn.foot
         pinged = {*self._pinged, *post.ping} if card_keys.is_play(key) else set()
         post.mentions = tuple(user for user in ping_for(asked) if user in pinged)
-        card = replace(prompts.open_card(post.told, drawn), mentions=post.mentions)
+        card = replace(prompts.open_card(post.passages, drawn), mentions=post.mentions)
         self.board.drawings[post] = card, checksum(card)
 
     def _close(self, key: str) -> None:
         post = self.board.posted.posts.pop(key)
         post.prompt, post.ping, post.mentions = "", (), ()
-        undone = (
-            it for event in self._events if isinstance(event, events.Undone) for it in event.events
-        )
+        undos = (it for it in self._events.values() if isinstance(it, events.Undone))
+        undone = (event for undo in undos for event in undo.events)
         if any(isinstance(it, events.Fell) and it.fingerprint in post.foot for it in undone):
             post.heading = struck(Passage(post.heading)).text
-        if post.told and not self._rejoin(key, post):
+        if post.story and not self._rejoin(key, post):
             self.board.interrupted = (key, post) if self._is_last(post) else None
         self.board.owe(post)
 
@@ -219,7 +217,7 @@ class Layout:
         first_key, first = board.interrupted
         if first_key != key or first not in (*board.closed, *board.posted.owed):
             return False
-        if _is_full(first, [*map(Told, post.steps, post.told, post.sources)]):
+        if _is_full(first, post.story):
             return False
         passages.add(first, passages.take(post))
         board.redraw(first)
@@ -255,7 +253,7 @@ class Layout:
         """Return those who are nudged, timed out, made GM or able to advance."""
         users = []
         for it in told:
-            match it.event:
+            match self._events[it.source]:
                 case events.Nudged(user) | events.TimedOut(user):
                     users.append(user)
                 case events.GmChanged(user) if self._is_away(user):
@@ -269,5 +267,5 @@ class Layout:
 
 
 def _is_full(post: PostedCard, new: Sequence[Told]) -> bool:
-    whole = (passage.text for passage in (*post.told, *(it.passage for it in new)))
+    whole = (it.passage.text for it in (*post.story, *new))
     return bool(new) and len(text.pages(whole, prompts.STORY_ROOM)) > 1

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from bot.combat import card_keys, events
 from bot.combat.views.prompt_views import AnyPromptView, UnderTheCupView
 from bot.delivery import passages
-from bot.delivery.board import Board
-from bot.delivery.passages import Told
+from bot.delivery.board import Board, Source, Told
 
 
 class Sorted:
@@ -26,7 +25,7 @@ class Sorted:
         self.verdicts: set[str] = set()
         # Those that an open card makes needless.
         self.minor: list[Told] = []
-        self.events: list[events.AnyEvent] = []
+        self.events: dict[Source, events.AnyEvent] = {}
         # The key of the play card as things stood at the latest event.
         self._play = next(filter(card_keys.is_play, reversed(self._up)), board.view.play)
         # The key of the message that tells what belongs to no card, while that is the latest.
@@ -38,7 +37,7 @@ class Sorted:
 
     def _add(self, record: events.Record, said: Told) -> None:
         event, key = record.event, record.card
-        self.events.append(event)
+        self.events[said.source] = event
         if key not in self._up:
             key = card_keys.in_play(key, self._view.play, self._play)
         if card_keys.is_play(key):
@@ -66,7 +65,7 @@ class Sorted:
 
     def _is_blank(self, key: str) -> bool:
         """Return whether the card of this key is up, and has nothing told on it."""
-        return key in self._up and not (self._up[key].told or key in self.told)
+        return key in self._up and not (self._up[key].story or key in self.told)
 
     def _new_key(self) -> str:
         return f"#{len(self.told)}"
