@@ -81,6 +81,8 @@ bot.combat.volleys -> bot.combat.rules.defense
     bot.combat.rules.enemy_attacks: enemy_attack default_weapon
     bot.combat.abilities.enemy_turn: all_attack
     lapse=drop_lapsed as_thrown=attack_details
+bot.delivery.callers
+    Caller=WaitingCaller
 bot.delivery.channel
     Channel.board=posted Channel.doubt=invalidate
 bot.delivery.desk -> bot.handlers.dispatcher

@@ -1,4 +1,8 @@
-"""What a channel should show, and how much of that it does. Nothing here makes a request."""
+"""A board records what a channel should show, and how much of that it already shows.
+
+Nothing here makes a request. A card is *open* while it has a prompt, and *closed* after that. A
+closed card is *owed* until Discord has its final text.
+"""
 
 import re
 import zlib
@@ -15,24 +19,24 @@ from bot.render import prompts, text
 from bot.render.card import Card
 from bot.render.story.passage import AFTER_A_FIGHT, Passage
 
-# How many closed cards are remembered, to be struck through by an undo.
+# This many closed cards are remembered, so that an undo can strike them through.
 CLOSED_KEPT = 12
-# How many closed cards may wait for Discord. Older ones, verdicts aside, are left to /combat log.
+# This many closed cards may wait for Discord. Older results are left to /combat log.
 MOST_OWED = 40
-# With more new messages than this waiting, those that ask nothing are joined up.
+# When more new messages than this are waiting, those that ask nothing are joined.
 BACKLOG = 4
-# For `since`, when nobody knows how long a card has been missing.
+# `PostedCard.since` takes this value when nobody knows how long the card has been missing.
 LONG_AGO = 1.0
-# For `below`, once a repair has left a message under the play card.
+# `PostedCard.below` takes this value once a repair has left a message under the play card.
 OUT_OF_SIGHT = 1_000
 
 LEFT_OUT = Passage("Some earlier results could not be shown here. They are in `/combat log`.")
 
-# Where a passage is from: its step, its record among the public ones, and its page of that record.
+# A source is a step's revision, the index of a public record in it, and a page of that record.
 Source = tuple[int, int, int]
 NO_SOURCE = (0, 0, 0)
 
-# Markdown that only counts at the start of a line, and the rest of the line.
+# This matches the Markdown that counts only at the start of a line, and then the rest of the line.
 _LINE = re.compile(r"^((?:-# |#+ |> |- )*)(.*\S.*)$", re.MULTILINE)
 
 
@@ -51,33 +55,33 @@ class Told(Struct, frozen=True, omit_defaults=True):
 
 
 class PostedCard(Struct, omit_defaults=True, eq=False):
-    """One message, and what has been told on it. It is open for as long as it has a `prompt`."""
+    """A posted card is the record of one message, sent or still to be sent."""
 
-    # 0 until it has been sent.
+    # This is the message's id, or 0 until the card has been sent.
     message: int = 0
-    # The ids of its prompts, with spaces between.
+    # These are the ids of the card's prompts, with spaces between.
     prompt: str = ""
     heading: str = ""
     foot: str = ""
     story: list[Told] = []
-    # A checksum of the card as Discord has it, or 0 if that is in doubt.
+    # This is a checksum of the card as Discord has it, or 0 if that is in doubt.
     drawn: int = 0
-    # Its place among the channel's messages.
+    # Cards are sent in the order of their numbers.
     number: int = 0
-    # It is never joined up with another.
+    # A card that stands alone is never joined with another, or dropped from a backlog.
     alone: bool = False
-    # Until it has been sent: whom it pings, and since when it has been due.
+    # Until the card has been sent, these say whom it pings and since when it has been due.
     ping: tuple[int, ...] = ()
     since: float = 0
-    # How many lines of a phone's screen the messages below it take.
+    # The messages below the card take this many lines of a phone's screen.
     below: int = 0
-    # Those who were pinged for its prompts, and are still awaited.
+    # These users were pinged for the card's prompts, and are still awaited.
     mentions: tuple[int, ...] = ()
     # Earlier releases stored the story as these three lists, of which the last two may be missing.
     told: list[Passage] = []
     steps: list[int] = []
     sources: list[Source] = []
-    # Only earlier releases wrote this.
+    # Earlier releases stored the reason for a ping here. It is no longer read.
     why: str = ""
 
     def __post_init__(self) -> None:
@@ -96,7 +100,7 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
 
     @property
     def tells(self) -> bool:
-        """Whether it has anything to say once closed. A cup's card tells its fall in its foot."""
+        """Return whether the card says anything once closed. A cup tells its fall in its foot."""
         return bool(self.story or self.foot)
 
     @property
@@ -105,12 +109,12 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
 
     @property
     def calls_someone(self) -> bool:
-        """Whether it asks, pings or nudges anyone."""
+        """Return whether the card asks, pings or nudges anyone."""
         return bool(self.prompt or self.ping or self.nudges)
 
 
 class OwedPing(Struct, omit_defaults=True, eq=False):
-    """A ping that an earlier release was to send after its card. It is dropped."""
+    """An owed ping is one that an earlier release sent after its card. It is read and dropped."""
 
     users: tuple[int, ...]
     why: str = ""
@@ -118,56 +122,57 @@ class OwedPing(Struct, omit_defaults=True, eq=False):
 
 
 class PostedMessages(Struct, omit_defaults=True):
-    """What is up in a channel, or due. It is stored as JSON, so its fields are a released format.
+    """This is the stored part of a board: the messages that are in a channel or are due there.
 
-    It holds only what is public.
+    It is stored as JSON, so its fields are a released format. It holds only what is public.
     """
 
-    # The open cards, by key.
+    # These are the open cards, by card key.
     posts: dict[str, PostedCard] = {}
     tracker: int | None = None
-    # Whether the GM has been told that the tracker can't be posted or pinned.
+    # This is true once the GM has been told that the tracker can't be posted or pinned.
     warned: bool = False
-    # Closed cards that are still to be sent or edited.
+    # These closed cards are still to be sent or edited.
     owed: list[PostedCard] = []
-    # The last step that has been laid out, and the `number` of the last card.
+    # These are the last step that has been laid out, and the `number` of the last card.
     step: int = 0
     count: int = 0
     tracker_drawn: int = 0
     unpinned: bool = False
-    # When someone last got a card late. The timer gives them their time from then.
+    # Someone last got a card late at this time, so the timer counts from here.
     late_at: float = 0
     pings: list[OwedPing] = []
-    # The server, while a table that has been erased has cards to take down. No row says it then.
+    # An erased table has no row, so its server's id is kept here until its cards are taken down.
     guild: int = 0
-    # Messages that stand for no card: to lose their buttons, and to be deleted.
+    # These messages belong to no card. Strays lose their buttons, and the others are deleted.
     strays: set[int] = set()
     to_delete: set[int] = set()
 
 
 class Board:
-    """`PostedMessages`, with what needn't outlive the process."""
+    """A board is a channel's `PostedMessages`, with the state that need not outlive the process."""
 
     def __init__(self, posted: PostedMessages, view: View) -> None:
         self.posted = posted
         self.view = view
         self.closed: deque[PostedCard] = deque(maxlen=CLOSED_KEPT)
-        # Each open card as it should be, and its checksum.
+        # This holds what each open card should show, and the checksum of that.
         self.drawings: dict[PostedCard, tuple[Card, int]] = {}
-        # Whom each card has pinged since the last public step.
+        # This holds the users whom each card has pinged since the last public step.
         self.pinged: dict[PostedCard, tuple[int, ...]] = {}
-        # Messages that may have been deleted, and how many times they all have been doubted.
+        # These messages may have been deleted. `doubts` rises each time all are marked so.
         self.unconfirmed: set[int] = set()
         self.doubts = 0
         self.strays, self.to_delete = posted.strays, posted.to_delete
-        # Whether there may be messages that it doesn't know of.
+        # This is true if the channel may hold messages that the board doesn't know.
         self.in_doubt = False
-        # Whether a request has just been given up on, which Discord may still carry out.
+        # This is true if a request has just timed out, since Discord may still carry it out.
         self.may_land_late = False
         # This is the key and the card of the last story above the play card. See `Layout._rejoin`.
         self.interrupted: tuple[str, PostedCard] | None = None
 
     def asked(self, post: PostedCard) -> list[AnyPromptView]:
+        """Return the prompts of this card that are still open."""
         return [prompt for prompt in self.view.prompts if prompt.id in post.prompts]
 
     @property
@@ -176,40 +181,46 @@ class Board:
 
     @property
     def current(self) -> list[PostedCard]:
+        """Return the cards that are open or owed."""
         return [*self.posted.owed, *self.posted.posts.values()]
 
     @property
     def unsent(self) -> list[PostedCard]:
+        """Return the cards that have not been sent, oldest first."""
         return sorted((post for post in self.current if not post.message), key=lambda p: p.number)
 
     @property
     def is_shown(self) -> bool:
+        """Return whether Discord has every card as it should be."""
         return not any(not post.message or self.is_stale(post) for post in self.current)
 
     @property
     def keeps_waiting(self) -> bool:
-        """Whether a card that asks or pings someone has yet to reach them."""
+        """Return whether a card that asks, pings or nudges someone has not been sent yet."""
         return any(post.calls_someone for post in self.unsent)
 
     def find(self, message: int | None) -> PostedCard | None:
         return next((p for p in (*self.current, *self.closed) if p.message == message), None)
 
     def card(self, post: PostedCard) -> Card:
+        """Return what this card's message should show now."""
         if post.prompt:
             return self.drawings[post][0]
         return prompts.closed_card(post.heading, post.passages, post.foot, self.view)
 
     def is_stale(self, post: PostedCard) -> bool:
+        """Return whether this card's message may differ from what it should show."""
         if post.prompt:
             return post.drawn != self.drawings[post][1]
         return post in self.posted.owed
 
     def number(self) -> int:
+        """Return the number for a new card, which goes below all the others."""
         self.posted.count += 1
         return self.posted.count
 
     def owe(self, *posts: PostedCard) -> None:
-        """Have closed cards sent or edited, or deleted if they have nothing to say."""
+        """Mark closed cards to be sent or edited, or to be deleted if they have nothing to say."""
         owed = self.posted.owed
         for post in posts:
             if post in self.closed:
@@ -223,24 +234,25 @@ class Board:
             self._shorten_backlog()
 
     def refresh_offers(self) -> None:
-        """Have each remembered card edited whose buttons no longer fit the table."""
+        """Mark for an edit each remembered card whose buttons no longer fit the table."""
         for post in list(self.closed):
             if not any(passage.offer for passage in post.passages):
                 continue
             if self.view.phase:
-                # For good, or they would come back when this fight ends.
+                # They are removed for good, or they would come back when this fight ends.
                 post.story = [_without_recap_buttons(it) for it in post.story]
             if post.drawn != checksum(self.card(post)):
                 self.owe(post)
 
     def _shorten_backlog(self) -> None:
+        """Join the unsent cards, then drop the oldest until `MOST_OWED` are left. Keep verdicts."""
         first = None
         for post in self.unsent:
             if not (first and self._join(first, post)):
                 first = post
         owed = self.posted.owed
         while len(owed) > MOST_OWED and (spare := [post for post in owed if not post.alone]):
-            # One that is up goes last, as it would keep its buttons until a check found it.
+            # A sent card is dropped last, as it would keep its buttons until a check found it.
             oldest = min(spare, key=lambda post: (bool(post.message), post.number))
             owed.remove(oldest)
             self.in_doubt |= bool(oldest.message)
@@ -248,17 +260,21 @@ class Board:
                 self.note_left_out(oldest.number)
 
     def note_left_out(self, number: int) -> None:
-        """Have the channel told, at this place among its cards, that results are missing."""
+        """Add a notice that results are missing, at this place among the channel's cards."""
         if not any(post.passages == [LEFT_OUT] for post in self.unsent):
             self.posted.owed.append(PostedCard(story=[Told(LEFT_OUT)], number=number, alone=True))
 
     def confirm(self, message: int, doubts: int) -> None:
-        """A request that began at `doubts` found it. That says nothing of a later deletion."""
+        """Record that a request has found a message in the channel.
+
+        `doubts` is the board's count from when the request began. If the count has risen since, the
+        message may have been deleted after it was found, so it stays unconfirmed.
+        """
         if doubts == self.doubts:
             self.unconfirmed.discard(message)
 
     def note_drawn(self, post: PostedCard, card: Card) -> None:
-        """Discord has `card` for it. It may have changed again meanwhile."""
+        """Record that Discord has `card` for this message, which may have changed again since."""
         post.drawn = checksum(card)
         if post in self.posted.owed and card == self.card(post):
             self.posted.owed.remove(post)
@@ -266,12 +282,13 @@ class Board:
                 self.closed.append(post)
 
     def redraw(self, post: PostedCard) -> None:
+        """Mark a card to be edited, even if it seems unchanged."""
         post.drawn = 0
         if not post.prompt:
             self.owe(post)
 
     def repost(self, post: PostedCard) -> None:
-        """Its message is of no more use, so send another, if it has anything to say."""
+        """Give up on a card's message, and mark the card to be sent anew if it says anything."""
         self.unconfirmed.discard(post.message)
         post.message, post.drawn, post.below, post.since = 0, 0, 0, LONG_AGO
         if not (post.prompt or post.tells):
@@ -282,7 +299,7 @@ class Board:
         return None
 
     def note_stray(self, message: int) -> None:
-        """Have the buttons taken off a card that the board doesn't know."""
+        """Mark a message that the board doesn't know, so that its buttons are removed."""
         self.strays.add(message)
         # Discord's ids rise with time.
         if (play := self.play_card) and 0 < play.message < message:
@@ -293,14 +310,14 @@ class Board:
             self.posted.owed.remove(post)
 
     def strike(self, step: int) -> None:
-        """Strike through what an undone step told, wherever that is still known."""
+        """Strike through what an undone step told, on the cards that the board remembers."""
         for post in (*self.current, *self.closed):
             if any(it.step == step for it in post.story):
                 post.story = [it.undone() if it.step == step else it for it in post.story]
                 self.redraw(post)
 
     def has_lapsed(self, passage: Passage) -> bool:
-        """Whether it is a nudge that has been answered."""
+        """Return whether a passage is a nudge that has been answered."""
         return passage.nudge is not None and passage.nudge.user not in self.view.nudged
 
     def drop_lapsed_nudges(self) -> None:
@@ -314,7 +331,7 @@ class Board:
                     self.drop(post)
 
     def join_backlog(self) -> None:
-        """After an outage, tell the story in few messages: a channel takes about one a second."""
+        """Join a backlog into few messages, since a channel takes only about one a second."""
         if len(unsent := self.unsent) <= BACKLOG:
             return
         first, *rest = unsent
@@ -323,7 +340,10 @@ class Board:
                 return
 
     def _join(self, first: PostedCard, post: PostedCard) -> bool:
-        """Tell `post` on `first`, if both only tell and there is room."""
+        """Move the story of `post` to `first`, and return whether that was possible.
+
+        Both cards must be plain results, with no prompt, ping, verdict or cup, and fit one message.
+        """
         if any(p.prompt or p.alone or p.ping or p.foot for p in (first, post)):
             return False
         joined = first.passages + post.passages
@@ -346,5 +366,6 @@ def checksum(card: Card) -> int:
 
 
 def struck(passage: Passage) -> Passage:
+    """Return a passage with every line struck through, and without its pictures and buttons."""
     said = _LINE.sub(r"\1~~\2~~", passage.text.replace("~~", ""))
     return Passage(said, opens=passage.opens, nudge=passage.nudge)

@@ -1,4 +1,4 @@
-"""Telling someone that their action stands, though its card can't be shown."""
+"""This module tells people that their action is saved, when its card can't be shown."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -17,8 +17,8 @@ UNSEEN = plain(
 )
 
 
-class Caller(NamedTuple):
-    """`numbers` are those of the cards that were laid out for their `step`."""
+class WaitingCaller(NamedTuple):
+    """A waiting caller made `step`, and waits for the cards with these `numbers`."""
 
     reply: Reply
     step: int
@@ -30,26 +30,27 @@ class Caller(NamedTuple):
 
 
 class Callers:
-    """Those whose own cards are still to be sent. Each is told at most once."""
+    """This class holds the callers whose cards are still to be sent. Each is told at most once."""
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._waiting: deque[Caller] = deque(maxlen=MOST_WAITING)
+        self._waiting: deque[WaitingCaller] = deque(maxlen=MOST_WAITING)
 
     def __contains__(self, reply: Reply) -> bool:
         return any(caller.reply is reply for caller in self._waiting)
 
-    def add(self, caller: Caller) -> None:
+    def add(self, caller: WaitingCaller) -> None:
         self._waiting.append(caller)
         self.drop_served()
 
     def drop_served(self) -> None:
+        """Forget the callers whose cards have all been sent."""
         for caller in list(self._waiting):
             if not any(map(caller.owns, self._board.unsent)):
                 self._waiting.remove(caller)
 
     async def tell(self, unshown: Sequence[PostedCard]) -> None:
-        """Tell everyone who owns one of these cards."""
+        """Tell each caller who owns one of these cards, in private, that it can't be shown."""
         for caller in list(self._waiting):
             if caller in self._waiting and any(map(caller.owns, unshown)):
                 self._waiting.remove(caller)

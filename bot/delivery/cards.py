@@ -1,4 +1,8 @@
-"""Getting a board's cards to Discord: by token where one serves, and otherwise by channel."""
+"""This module sends and edits a board's cards: by token if one serves, and else by channel.
+
+Tries by channel share a nonce, so Discord makes one message of them. A token takes no nonce, so a
+card that is tried again after a token's failure may be shown twice.
+"""
 
 import asyncio
 from collections import Counter
@@ -21,7 +25,10 @@ from bot.render.card import Card
 
 
 class Cards:
-    """New messages are sent in order, under `lock`, which whoever changes the board holds too."""
+    """This class makes the requests for one channel's cards.
+
+    New messages are sent in order, under `lock`. Whoever changes the board holds that lock too.
+    """
 
     def __init__(self, board: Board, transport: Transport, lock: asyncio.Lock) -> None:
         self._board, self._transport, self._lock = board, transport, lock
@@ -29,24 +36,25 @@ class Cards:
         self._tokens: dict[int, Token] = {}
         self._latest: Token | None = None
         self._channel_failed = False
-        # The last post by channel if it failed, what it first said, and its nonce.
+        # If the last post by channel failed, this holds its card, its first text and its nonce.
         self._attempt: tuple[PostedCard, Card, int] | None = None
         self._editing: Counter[int] = Counter()
-        # Messages with two edits on their way, of which either may land last.
+        # These messages have two edits on their way, and either may land last.
         self._crossed: set[int] = set()
-        # The checksums of open cards and nudges that Discord won't take as they are.
+        # These are the checksums of the open cards and nudges that Discord has rejected.
         self._rejected: set[int] = set()
         self.callers = Callers(board)
-        # Whether the last card that was posted by channel met a 403.
+        # This is true if the last card that was posted by channel met a 403.
         self.forbidden = False
 
     def try_again(self) -> None:
+        """Allow another try at the cards that Discord has rejected."""
         self._rejected.clear()
 
-    # In answer to an interaction. The caller holds the lock.
+    # These methods answer an interaction. Their caller holds the lock.
 
     async def update(self, reply: Reply) -> None:
-        """Answer with the card that was clicked if it has changed, and silently if it is going."""
+        """Answer a click by editing its card, or silently if that card is being deleted."""
         post = self._board.find(reply.clicked)
         if post and self._board.is_stale(post):
             card = self._board.card(post)
@@ -58,9 +66,9 @@ class Cards:
             self._keep(reply.token, reply.clicked)
 
     async def answer(self, reply: Reply, *, stuck: bool = False) -> None:
-        """Send new cards through `reply`, until there are no more or they are better sent apart."""
+        """Send new cards through `reply`, and stop at one that is better sent by channel."""
         last_resort = stuck or not self._channel_works
-        # They would show as replies to a message that was deleted, which only beats waiting.
+        # The cards would show as replies to a deleted message. That is only better than waiting.
         has_room = self._transport.budget.has_room(Lane.NEW_CARDS)
         if self.strays.is_going(reply.clicked) and has_room and not last_resort:
             return
@@ -76,12 +84,13 @@ class Cards:
             self._keep(reply.token, post.message)
 
     def _keep(self, token: Token | None, message: int) -> None:
+        """Remember the token that can edit a message, and forget those that are of no more use."""
         if token:
             self._latest = self._tokens[message] = token
         wanted = {post.message for post in self._board.current} | self._board.to_delete
         self._tokens = {id_: it for id_, it in self._tokens.items() if id_ in wanted}
 
-    # New messages, in the background.
+    # These methods send new messages in the background.
 
     @property
     def _channel_works(self) -> bool:
@@ -91,6 +100,7 @@ class Cards:
         return bool(self._sendable()) and (self._transport.access.post or bool(self.token()))
 
     async def post_next(self) -> None:
+        """Send the oldest unsent card. Raise `Failed` if the next try has to wait."""
         transport = self._transport
         # Another interaction's token is a last resort: its message shows as a reply to that one.
         if (token := self.token()) and (
@@ -110,7 +120,7 @@ class Cards:
                 if failed.fault is Fault.REJECTED:
                     self._give_up(post)
                     return await self.callers.tell([post])
-                # One that got no answer may be up, and only the channel can tell by its nonce.
+                # An unanswered post may be up. Only a retry by channel, with its nonce, can tell.
                 self._channel_failed = repeated or not failed.unanswered
                 self.forbidden = failed.fault is Fault.FORBIDDEN
                 if not self.token():
@@ -131,7 +141,7 @@ class Cards:
             return message.id
 
         await self._post(post, card, send())
-        # That message may have been deleted since.
+        # The message of an earlier try may have been deleted since.
         self._board.in_doubt |= repeated
         if outdated:
             self._board.redraw(post)
@@ -145,13 +155,14 @@ class Cards:
                     self._keep(token, post.message)
                     self._channel_failed = False
                 except Failed as failed:
-                    # Where it is the only way in, it is kept for another try.
+                    # Where the token is the only way to post, it is kept for another try.
                     if failed.fault is Fault.PASSING and not self._transport.access.post:
                         raise
                     if not failed.wait:
                         token.discard()
 
     def token(self) -> Token | None:
+        """Return the latest interaction's token, if it can post a card now."""
         return _if_usable(self._latest, only_way=not self._transport.access.post)
 
     def _sendable(self) -> list[PostedCard]:
@@ -159,7 +170,7 @@ class Cards:
         return [post for post in unsent if not (rejected and self._kept_as(post) in rejected)]
 
     def _kept_as(self, post: PostedCard) -> int | None:
-        """The checksum of a card that is too important to drop: an open one, or a nudge."""
+        """Return a card's checksum if it is open or a nudge, and so must not be dropped."""
         return checksum(self._board.card(post)) if post.prompt or post.nudges else None
 
     def _prepare_next(self) -> PostedCard | None:
@@ -182,18 +193,23 @@ class Cards:
         board.note_drawn(post, card)
 
     def _give_up(self, post: PostedCard) -> None:
-        """One that is kept holds the timer, and is tried once it changes, or on /combat status."""
+        """Stop trying a card that Discord has rejected, as AutoMod may.
+
+        A plain result is dropped. An open card or a nudge is kept and holds the timer. It is tried
+        again when it changes, and on /combat status.
+        """
         if (kept := self._kept_as(post)) is None:
             self._board.drop(post)
         else:
             self._rejected = {*list(self._rejected)[-20:], kept}
 
-    # Edits, in the background.
+    # These methods edit messages in the background.
 
     def can_edit(self) -> bool:
         return self.strays.pending() or bool(self._editable())
 
     async def edit_next(self) -> None:
+        """Make one edit or deletion. Those by token go first, as they need no budget."""
         for post in self._editable():
             if token := self._token_for(post.message):
                 return await self._edit_by_token(post, token)
@@ -225,11 +241,12 @@ class Cards:
         except Failed as failed:
             if failed.fault is Fault.PASSING and not self._transport.access.edit:
                 raise
-            # The channel has the last word on whether the message is gone.
+            # Only an edit by channel can tell for sure whether the message is gone.
             if not failed.wait:
                 self._tokens.pop(message, None)
 
     async def _edit_by_channel(self, post: PostedCard) -> None:
+        """Edit a card, or mark it to be sent anew if its message is gone or too old to edit."""
         card, message = self._board.card(post), post.message
         try:
             await self._edit(post, card, self._transport.edit(message, card))
@@ -238,7 +255,7 @@ class Cards:
                 raise
             if failed.fault is Fault.REJECTED:
                 self._board.strays.add(message)
-            # What it tells may be told nowhere else.
+            # The card is sent anew, since its story may be told nowhere else.
             if post.message == message:
                 self._board.repost(post)
 

@@ -1,4 +1,9 @@
-"""One channel: each outcome is laid out and answered at once, and a `ChannelSync` does the rest."""
+"""A channel lays out and answers each outcome at once, and leaves the rest to a `ChannelSync`.
+
+The database holds the board and the revision that the channel shows in full. After a kill, the
+steps since then are told again, so a result may be told twice. A card that was posted just before
+the kill may stay up, without its buttons.
+"""
 
 import asyncio
 import logging
@@ -13,7 +18,7 @@ from bot.combat.views.prompt_views import GmTurnView, TurnView
 from bot.combat.views.table_view import readable
 from bot.delivery import passages, timers
 from bot.delivery.board import LONG_AGO, Board, PostedMessages
-from bot.delivery.callers import UNSEEN, Caller
+from bot.delivery.callers import UNSEEN, WaitingCaller
 from bot.delivery.layout import Layout
 from bot.delivery.reply import Reply
 from bot.delivery.sending.access import Access
@@ -31,9 +36,9 @@ log = logging.getLogger(__name__)
 
 # Someone who has acted this lately is looking, and needs no ping.
 PRESENT_SECONDS = 60
-# The most steps that are told late. Older ones are left to /combat log.
+# At most this many steps are told late. Older ones are left to /combat log.
 STEPS_RETOLD = 100
-# How long a reply waits to learn whether the cards that it couldn't carry got through.
+# A reply waits this long to learn whether the cards that it couldn't carry got through.
 _WAIT_FOR_CARDS = 1.0
 # A card that has been due for longer than this is held up, and nobody need wait for it.
 _ON_ITS_WAY = 3.0
@@ -42,7 +47,10 @@ _NOTHING_TO_SHOW = plain("That is done, and there is nothing new to show.")
 
 
 class Channel:
-    """`refresh` has the table published as it stands, and `set_alarm` sets its timer."""
+    """A channel delivers the outcomes of one table, in the order of their commits.
+
+    `refresh` publishes the table as it stands, and `set_alarm` sets the table's timer.
+    """
 
     def __init__(
         self,
@@ -59,15 +67,15 @@ class Channel:
         self._stored = Shown()
         self._posted: PostedMessages | None = None
         self._sync: ChannelSync | None = None
-        # Whether the table may have steps that no outcome will bring.
+        # This is true if the table may have steps that no outcome will bring.
         self._behind = False
         self._refreshing = Worker(
             lambda: self._behind, self._catch_up, self._changed, transport.budget
         )
         self._retold = range(0)
-        # Whether someone has been erased, and is still on the board.
+        # This is true if someone has been erased, and is still named on the board.
         self._must_forget = False
-        # Whether a check was asked for before the board could be read.
+        # This is true if a check was asked for before the board could be read.
         self._must_check = False
         self._acted: dict[int, float] = {}
         self._timer = timers.TimerHold(set_alarm)
@@ -86,7 +94,7 @@ class Channel:
 
     @property
     def idle(self) -> bool:
-        """Whether the database knows all that is still to be done here, `needs_check` aside."""
+        """Return whether the database knows all that is still due here, other than a check."""
         return not self._lock.locked() and not any(worker.busy for worker in self._workers)
 
     @property
@@ -95,12 +103,12 @@ class Channel:
 
     @property
     def deadlines_will_move(self) -> bool:
-        """Whether the table's clocks are still to be put back for a card that is late."""
+        """Return whether the table's deadlines are still to be extended for a late card."""
         return self._sync is not None and self._timer.is_unsettled(self._sync)
 
     @property
     def is_sending_turn(self) -> bool:
-        """Whether a turn's card is on its way this very moment, so that nobody has seen it."""
+        """Return whether a turn's card is on its way right now, so that nobody has seen it."""
         if not (sync := self._sync) or sync.stuck:
             return False
         fresh = (it for it in sync.board.unsent if now() - it.since < _ON_ITS_WAY)
@@ -122,7 +130,7 @@ class Channel:
             self._sync.stop()
 
     async def posted(self) -> PostedMessages:
-        """What is up in this channel. Raises `Unavailable`."""
+        """Return the channel's stored board, or raise `Unavailable` if it can't be read."""
         if self._posted is None:
             stored = await self._deliveries.shown(self._id)
             try:
@@ -144,7 +152,7 @@ class Channel:
             self._sync.run()
             self._timer.release(self._sync)
 
-    # Outcomes
+    # These methods deliver outcomes.
 
     async def tell(self, outcome: Outcome, reply: Reply | None) -> None:
         """Lay an outcome out, answer `reply` with what it can carry, and start on the rest."""
@@ -163,7 +171,7 @@ class Channel:
                 if reply:
                     await _answer(sync, outcome, reply, private)
                     if sync.board.unsent and readable(outcome.records):
-                        sync.cards.callers.add(Caller(reply, outcome.revision, numbers))
+                        sync.cards.callers.add(WaitingCaller(reply, outcome.revision, numbers))
         except Unavailable as error:
             log.warning("Channel %s has to wait for the database: %s", self._id, error)
             self._behind = True
@@ -174,7 +182,7 @@ class Channel:
         finally:
             self._changed()
         if outcome.erased:
-            # Now, so that wiping what was deleted takes the old board along.
+            # The board is saved now, so that the wipe of deleted data covers the old board.
             with suppress(Unavailable):
                 await sync.save()
         if reply:
@@ -209,7 +217,7 @@ class Channel:
         self._note_caller(sync, outcome, reply, public)
         clicked = reply.clicked if reply else None
         on_card = any(post.message == clicked for post in posted.posts.values())
-        # It may have moved down while the press was on its way.
+        # The card may have moved down while the press was on its way.
         on_card |= sync.cards.strays.is_going(clicked)
         layout = Layout(
             sync.board,
@@ -224,7 +232,7 @@ class Channel:
             layout.forget(blanked)
             self._must_forget = False
         if outcome.erased:
-            # Its revisions may start again.
+            # An erased table's revisions may start again.
             self._retold = range(0)
             posted.guild = 0 if outcome.revision else self.guild
         if outcome.undoes:
@@ -238,7 +246,7 @@ class Channel:
         return sync
 
     async def _missed(self, outcome: Outcome, posted: PostedMessages) -> list[events.Step]:
-        """The steps before this outcome's that were committed and never laid out."""
+        """Return the steps before this outcome's that were committed and never laid out."""
         until = outcome.revision - bool(outcome.records)
         if until <= posted.step:
             return []
@@ -254,7 +262,7 @@ class Channel:
         self._acted = {
             who: then for who, then in self._acted.items() if at - then < PRESENT_SECONDS
         }
-        # A ping that fails to come must not betray a secret step either.
+        # Only public steps count, or a missing ping would betray a secret one.
         if public and outcome.caller.user:
             self._acted[outcome.caller.user] = at
         if not reply:
@@ -271,7 +279,7 @@ class Channel:
             self._sync.hurry(even_if_forbidden=True)
 
     async def _conclude(self, sync: ChannelSync, outcome: Outcome, reply: Reply) -> None:
-        """Tell the caller what they would otherwise wait for in vain."""
+        """Tell the caller if their card is stuck or their timer can't run, and end the reply."""
         callers = sync.cards.callers
         if reply in callers and sync.posting.task:
             await asyncio.wait([sync.posting.task], timeout=_WAIT_FOR_CARDS)
@@ -291,10 +299,10 @@ class Channel:
                 await self._sync.cards.answer(reply, stuck=True)
             self._changed()
 
-    # Repairs
+    # These methods repair the channel.
 
     async def invalidate(self, message: int | None = None) -> None:
-        """Have a card drawn again, changed or not; or else the whole channel checked."""
+        """Redraw the card in `message`, changed or not. With no message, check the channel."""
         if message is None:
             self.repair()
         elif self._sync and (post := self._sync.board.find(message)):
@@ -309,7 +317,7 @@ class Channel:
         if pressed and pressed.access != self._transport.access:
             self._set_access(pressed.access)
         if pressed and (post := sync.board.find(pressed.clicked)):
-            # Most likely a second click, which is no sign of a stray.
+            # This is most likely a second click, which is no sign of a stray.
             sync.board.redraw(post)
             sync.hurry()
             sync.look_for_deleted(at_once=True)
@@ -325,7 +333,7 @@ class Channel:
         self._changed()
 
     def permissions_changed(self) -> None:
-        """Take the gateway's word for what the bot may do, and try again what was forbidden."""
+        """Take the bot's permissions from the gateway, and try again what was forbidden."""
         self._set_access(self._transport.told_access())
         self._changed()
 
@@ -340,22 +348,22 @@ class Channel:
             raise Unavailable("the channel's board can't be read")
 
     def note_outage(self, until: float) -> None:
-        """The database has failed this table, so its timer is to give time back from `until`."""
+        """Record a database outage, so that the timer gives time back from `until`."""
         self._timer.outage_until = max(self._timer.outage_until, until)
 
     def tick(self, at: float) -> Tick | None:
-        """What its alarm is to run: nothing, until everyone has had their card."""
+        """Return the action for the table's alarm, or None until everyone has had their card."""
         if not (tick := self._timer.tick(self._sync, at)):
             self._changed()
         return tick
 
 
 async def _answer(sync: ChannelSync, outcome: Outcome, reply: Reply, private: list[Card]) -> None:
-    """With the card that was clicked, then what only the caller may see, then the new cards."""
+    """Answer with the card that was clicked, then the private cards, then the new public cards."""
     await sync.cards.update(reply)
     apart = outcome.private_reply or (outcome.discreet and reply.access.post)
     if not (apart or outcome.private_events):
-        # A secret that followed by itself goes last, so that it changes no public message.
+        # A secret that the caller didn't ask for goes last, so that it changes no public message.
         await sync.cards.answer(reply)
     for card in private:
         await reply.private(card)

@@ -1,4 +1,4 @@
-"""Cards as discord.py sends them, and clicks and forms as requests."""
+"""This module turns cards into discord.py's arguments, and clicks and forms into requests."""
 
 import io
 import re
@@ -26,7 +26,7 @@ _ROW = discord.ComponentType.action_row.value
 _BUTTON = discord.ComponentType.button.value
 _SELECT = discord.ComponentType.select.value
 _MENTIONS = re.compile(r"^(?:<@\d+> ?)*")
-# So many leave room in the content for the longest headline.
+# This many mentions leave room in the content for the longest headline.
 _MOST_PINGED = 50
 COLORS = {
     Tone.PLAIN: 0x99AAB5,
@@ -38,7 +38,7 @@ COLORS = {
 
 
 def ping(card: Card) -> dict[str, Any]:
-    """Return a message's content, and that it pings nobody but those whom the card names."""
+    """Return a message's content, and mention settings that ping only the card's `ping`."""
     allowed = [discord.Object(user) for user in card.ping[:_MOST_PINGED]]
     return {
         "content": _content(card),
@@ -77,7 +77,7 @@ def edit(card: Card) -> dict[str, Any]:
 
 
 def shows(posted: discord.Message, card: Card) -> bool:
-    """Whether a message has a card's words and controls."""
+    """Return whether a message has a card's words and controls."""
     rows = ([row] if isinstance(row, Menu) else row for row in card.rows)
     ids = [control.id for row in rows for control in row]
     words = _headline(posted), _text(posted)
@@ -85,15 +85,15 @@ def shows(posted: discord.Message, card: Card) -> bool:
 
 
 def asks(posted: discord.Message) -> bool:
-    """Whether a message has a control that answers a prompt."""
+    """Return whether a message has a control that answers a prompt."""
     ids = filter(is_ours, _control_ids(posted))
     return any(RawRequest.from_id(id_).fields.get("prompt") for id_ in ids)
 
 
 def is_tracker(posted: discord.Message, tracker: Card) -> bool:
-    """Whether a message passes for a live tracker. No other card opens with the same sign.
+    """Return whether a message looks like a live tracker, by its opening emoji and Join button.
 
-    A finished fight's has no Join button, and may have been pinned again as a keepsake.
+    A finished fight's tracker has no Join button, and may have been pinned again as a keepsake.
     """
     # An earlier release's tracker has no headline.
     alike = (_headline(posted) or _text(posted)).split()[:1] == tracker.headline.split()[:1]
@@ -134,7 +134,7 @@ def _files(card: Card) -> list[discord.File]:
 
 
 class _Rows(discord.ui.View):
-    """Rows that go out as plain JSON: discord.py's items would be built only to be written out.
+    """This view sends its rows as plain JSON, which spares building discord.py's items.
 
     It has no items, so discord.py keeps nothing of it. Clicks are read from their ids instead.
     """
@@ -181,7 +181,7 @@ def _options(choices: Sequence[Choice], picked: Sequence[str]) -> list[discord.S
 
 
 def modal(form: Modal) -> discord.ui.Modal:
-    # A phone shows what a form first held for as long as its id is the same.
+    # A phone caches a form's first values by its id, so each form gets a new id.
     asked = RawRequest.from_id(form.id)
     asked.fields["_once"] = secrets.token_hex(5)
     shown = discord.ui.Modal(title=form.title, custom_id=asked.to_id())
@@ -208,7 +208,7 @@ def modal(form: Modal) -> discord.ui.Modal:
 
 
 def request(data: dict[str, Any]) -> Request:
-    """What a click, a pick or a submitted form asks for."""
+    """Return the request that a click, a pick or a submitted form makes."""
     form = RawRequest.from_id(data["custom_id"])
     filled = dict(_inputs({"components": data.get("components", ())}))
     if form.into:

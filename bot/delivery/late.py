@@ -1,4 +1,4 @@
-"""What changes on a card that had to wait: whom it pings, and a nudge's deadline."""
+"""A card that is sent late pings its player, and a late nudge gets a new deadline."""
 
 from msgspec.structs import replace
 
@@ -12,22 +12,23 @@ LATE_SECONDS = 30
 
 
 def is_late(post: PostedCard, view: View, now: float) -> bool:
+    """Return whether a card has been due for over `LATE_SECONDS`, or an eighth of the timer."""
     # A short timer can't spare that long.
     allowed = min(LATE_SECONDS, view.timer / 8) if view.timer else LATE_SECONDS
     return bool(post.since) and now - post.since > allowed
 
 
 def time_given_back(view: View) -> float:
-    """How long nothing falls due after a late card: half the timer, or 0 if that is off."""
+    """Return how long nothing falls due after a late card: half the timer, or 0 if it is off."""
     return (view.timer or 0) / 2
 
 
 def refresh(board: Board, post: PostedCard, now: float) -> None:
-    """Make a card that is about to be sent true of `now`."""
+    """Update the ping and the nudges' deadlines of a card that is about to be sent late."""
     view = board.view
     if not is_late(post, view, now):
         return
-    # Whoever was looking when it fell due may have left. One that is put back has pinged before.
+    # Whoever was looking when it fell due may have left. A reposted card has pinged before.
     if post.prompt and post.since != LONG_AGO:
         post.ping = ping_for(board.asked(post))
     for at, passage in enumerate(post.passages):

@@ -1,7 +1,14 @@
-"""Which messages some steps call for: the new ones, the edits, and those to be deleted.
+"""The layout decides which messages some steps call for: new ones, edits and deletions.
 
-Cards go up in the order of what they tell, and the play card last. Only what is said out of turn
-may sit below it, and only while it stays on a phone's screen.
+- Cards go up in the order of what they tell, and the play card last.
+- A verdict is a message of its own, above the play card that follows from it.
+- Only what is said out of turn may sit below the play card, and only while that card stays on a
+  phone's screen. People's own messages aren't counted. Otherwise the play card moves to the bottom,
+  with no second ping.
+- An edit notifies nobody, so the play card also moves down in order to ping. A ping spares whoever
+  has acted lately, unless it comes from the timer.
+- A play card that moves takes its story along if it was the last card. Otherwise the story stays
+  where it was told.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -23,16 +30,16 @@ from bot.render import prompts, screen, text
 from bot.render.prompts import turns
 from bot.render.story import Passage
 
-# A step of nothing else is said out of turn.
+# A step that holds only these events counts as said out of turn.
 _ASIDES = (events.Said, events.Rolled, events.HpChanged, events.Nudged)
-# However tall the play card is, so many lines may sit below it.
+# However tall the play card is, this many lines may sit below it.
 _ROOM_BELOW = 8
 
 Ping = tuple[int, ...]
 
 
 class Send(NamedTuple):
-    """What is to be said in a new message, or in several if it is long."""
+    """A send is what one new message is to say. A long one takes several messages."""
 
     key: str
     told: list[Told]
@@ -49,33 +56,35 @@ def ping_for(asked: Iterable[AnyPromptView]) -> Ping:
 
 @dataclass
 class Layout:
-    """Brings a board up to its view, and tells on it what is public in `steps`."""
+    """A layout brings a board up to date with its view, and adds what is public in `steps`."""
 
     board: Board
     steps: Sequence[events.Step] = ()
-    # Who acted, and who has lately. Neither needs a ping.
+    # The user who acted needs no ping, and nor do those who have acted lately.
     caller: int | None = None
     present: Collection[int] = ()
-    # Whether someone typed a command or used a private picker, and so expects a new message.
+    # Someone who typed a command or used a private picker expects a new message in reply.
     wants_reply: bool = False
     can_edit: bool = True
-    # Since when the new messages have been due.
+    # The new messages have been due since this time.
     since: float = 0
     _events: dict[Source, events.AnyEvent] = field(default_factory=dict)
     _added: list[PostedCard] = field(default_factory=list)
-    # The prompts that were up before, those still to be pinged for them, and those who were.
+    # These are the prompts that were already up, the users still to be pinged for them, and the
+    # users who have been.
     _known: set[str] = field(default_factory=set)
     _unpinged: set[int] = field(default_factory=set)
     _pinged: set[int] = field(default_factory=set)
 
     def plan(self) -> None:
+        """Add, change and close the board's cards. The requests are left to `ChannelSync`."""
         board, posts, play = self.board, self.board.posted.posts, self.board.view.play
         board.drop_lapsed_nudges()
         self._known = {id_ for post in posts.values() for id_ in post.prompts}
         self._unpinged = {user for post in posts.values() for user in post.ping}
         self._pinged = {user for post in posts.values() for user in post.mentions}
         public = any(readable(step.records) for step in self.steps)
-        # Until there is something to tell, the cards of an earlier release stay as they are laid.
+        # The cards of an earlier release keep their layout until there is something to tell.
         asked = prompts.by_card(board.view, staying=() if public else posts)
         story = Sorted(board, asked, self.steps)
         self._events, told = story.events, story.told
@@ -102,7 +111,7 @@ class Layout:
         board.drawings = {post: board.drawings[post] for post in posts.values()}
 
     def forget(self, history: Sequence[events.Step] = ()) -> None:
-        """Leave on the board only what `history`, with someone erased from it, still tells."""
+        """Rewrite the board from `history`, from which someone has been erased."""
         passages.forget(self.board, history)
 
     def keep_last(self) -> None:
@@ -118,6 +127,7 @@ class Layout:
             self._move(board.view.play, [], board.asked(post), ping)
 
     def _plan_verdict(self, key: str, told: list[Told], asked: Sequence[AnyPromptView]) -> None:
+        """Close the cup's card, and put the verdict in a new message."""
         if key in self.board.posted.posts:
             self._close(key)
         self._add(Send(key, told, asked, verdict=True))
@@ -125,7 +135,10 @@ class Layout:
     def _plan_card(
         self, key: str, new: list[Told], asked: Sequence[AnyPromptView], *, leads: bool
     ) -> None:
-        """Lay out any card but a play card that stays open."""
+        """Lay out any card other than a play card that stays open.
+
+        `leads` is true if the card's new passages are to be the reply to a command.
+        """
         post = self.board.posted.posts.get(key)
         if post is None:
             round_ = card_keys.round_of_enemies(key)
@@ -142,6 +155,7 @@ class Layout:
     def _plan_play_card(
         self, new: list[Told], asked: Sequence[AnyPromptView], *, leads: bool
     ) -> None:
+        """Edit the play card where it is if that will do, and otherwise move it to the bottom."""
         key, ping = self.board.view.play, self._asking(asked)
         post = self.board.posted.posts.get(key)
         if post is None:
@@ -165,6 +179,10 @@ class Layout:
         return post.number == self.board.posted.count
 
     def _is_buried(self, post: PostedCard, asked: Sequence[AnyPromptView]) -> bool:
+        """Return whether the play card has to move below the messages that have followed it.
+
+        If the new messages are only talk, their height is added to the card's `below`.
+        """
         if self._is_last(post):
             return False
         same = post.prompts == [prompt.id for prompt in asked]
@@ -175,14 +193,14 @@ class Layout:
         return post.below > max(screen.SCREEN - screen.height(self.board.card(post)), _ROOM_BELOW)
 
     def _move(self, key: str, new: list[Told], asked: Sequence[AnyPromptView], ping: Ping) -> None:
-        """Go on in a new message. A play card takes its story along, if that keeps the order."""
+        """Continue a card in a new message. A play card takes its story, if the order allows."""
         post = self.board.posted.posts[key]
         in_order = card_keys.is_play(key) and self._is_last(post) and not _is_full(post, new)
         carried = passages.take(post) if in_order and (self.can_edit or not post.message) else []
         self._close(key)
         self._add(Send(key, carried + new, asked, ping, "" if post.foot else post.heading))
         if self._added and post.since:
-            # It has been due for as long as the one that was never sent.
+            # The new card has been due for as long as the old one, which was never sent.
             self._added[-1].since = min(post.since, self._added[-1].since or post.since)
 
     def _draw(self, key: str, post: PostedCard, asked: Sequence[AnyPromptView]) -> None:
@@ -209,7 +227,7 @@ class Layout:
         """Move a closing play card's story to its first part, and return whether that was done.
 
         A cup splits the story in two. The parts become one message again only if no other message
-        between them tells a passage, so the order of the story never changes.
+        has told a passage since the split, so no result moves above its cause.
         """
         board = self.board
         if not (board.interrupted and self.can_edit and card_keys.is_play(key)):
@@ -240,17 +258,17 @@ class Layout:
                 closed.append(post)
             if page and post is not self.board.play_card:
                 self.board.interrupted = send.key, post
-        # Together, since a long backlog is gone through each time.
+        # They are passed together, since each call goes through a long backlog.
         self.board.owe(*closed)
 
     def _asking(self, asked: Sequence[AnyPromptView]) -> Ping:
-        """Return those who are newly awaited and not looking, or whose ping is still to be sent."""
+        """Return the users who are newly awaited and away, or whose ping is still to be sent."""
         new = (it for it in asked if it.id not in self._known and self.caller not in it.awaited)
         away = set(filter(self._is_away, ping_for(new))) | self._unpinged
         return tuple(user for user in ping_for(asked) if user in away)
 
     def _addressed(self, told: Sequence[Told]) -> Ping:
-        """Return those who are nudged, timed out, made GM or able to advance."""
+        """Return the users to ping for being nudged, timed out, made GM or able to advance."""
         users = []
         for it in told:
             match self._events[it.source]:
@@ -267,5 +285,6 @@ class Layout:
 
 
 def _is_full(post: PostedCard, new: Sequence[Told]) -> bool:
+    """Return whether a card has no room for these new passages."""
     whole = (it.passage.text for it in (*post.story, *new))
     return bool(new) and len(text.pages(whole, prompts.STORY_ROOM)) > 1

@@ -1,4 +1,4 @@
-"""Steps as the passages that cards hold, and telling those again once someone has been erased."""
+"""These functions turn steps into the passages on cards, and redo that after an erasure."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +15,7 @@ from bot.store.store import Store
 
 
 def tell(step: events.Step, people: People) -> Iterator[tuple[events.Record, Told]]:
-    """What is public in a step."""
+    """Yield each public record of a step, with the passage that tells it."""
     undoable = any(record.event.undoable for record in step.records)
     for index, record in enumerate(readable(step.records)):
         event = record.event
@@ -25,7 +25,7 @@ def tell(step: events.Step, people: People) -> Iterator[tuple[events.Record, Tol
 
 
 def paged(told: Sequence[Told]) -> list[list[Told]]:
-    """As many on each page as a card has room for."""
+    """Split passages into pages that each fit on a card. A long passage is split by lines."""
     pages: list[list[Told]] = [[]]
     used = 0
     for it in told:
@@ -53,7 +53,7 @@ def take(post: PostedCard) -> list[Told]:
 
 
 async def steps_told(board: Board, store: Store, channel: int) -> list[events.Step]:
-    """The steps that a board's cards tell of, as they are stored. Raises `Unavailable`."""
+    """Return the stored steps that a board's cards tell of, or raise `Unavailable`."""
     wanted = {it.source[0] for post in board.current for it in post.story} - {0}
     rows = await store.history(channel, min(wanted) - 1) if wanted else []
     undone = {row.undoes for row in rows}
@@ -65,9 +65,10 @@ async def steps_told(board: Board, store: Store, channel: int) -> list[events.St
 
 
 def forget(board: Board, history: Sequence[events.Step]) -> None:
-    """Tell every card again from `history`, which is blanked. What isn't in it is dropped.
+    """Tell the open and owed cards again from `history`, from which someone has been erased.
 
-    A card that stays open gets its heading anew.
+    Other people's passages stay, and a passage that isn't in `history` is dropped. A heading that
+    may name the erased person is cleared, and an open card gets a new one when it is next drawn.
     """
     people, posted = board.view.people, board.posted
     again = {NO_SOURCE: Told(LEFT_OUT)}

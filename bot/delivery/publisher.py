@@ -1,4 +1,4 @@
-"""Where every outcome goes: to its channel, and to the alarm that keeps its table moving."""
+"""The publisher takes every outcome to its channel, and keeps each table's timer running."""
 
 import asyncio
 import logging
@@ -38,6 +38,8 @@ TIMERS_AT_ONCE = 16
 
 
 class Publisher:
+    """The publisher owns the process's `Channel` objects and their alarms."""
+
     def __init__(
         self, client: discord.Client, tables: Tables, deliveries: Deliveries, budget: Budget
     ) -> None:
@@ -49,13 +51,14 @@ class Publisher:
         self._channels: OrderedDict[int, Channel] = OrderedDict()
         self._alarms = Alarms(self._run_timer)
         self._timer_slots = asyncio.Semaphore(TIMERS_AT_ONCE)
-        # The servers that the bot has been removed from.
+        # The bot has been removed from these servers.
         self._left: set[int] = set()
-        # The channels that were dropped from memory while a check was still due.
+        # These channels were dropped from memory while a check was still due.
         self._unchecked: set[Place] = set()
         self._checking: set[asyncio.Task[None]] = set()
 
     def channel(self, place: Place) -> Channel:
+        """Return the `Channel` for a place, and create it if it is not in memory."""
         if place.channel not in self._channels:
             self._make_room()
             self._channels[place.channel] = Channel(
@@ -72,6 +75,11 @@ class Publisher:
         return self._channels[place.channel]
 
     def _make_room(self) -> None:
+        """Drop the least recently used idle channels until there is room for one more.
+
+        A busy channel has work that the database doesn't know of, so it stays even past the limit.
+        That is why this is not a plain LRU cache.
+        """
         while len(self._channels) >= CHANNELS_KEPT:
             if not (idle := next((it for it in self._channels.values() if it.idle), None)):
                 return
@@ -86,12 +94,12 @@ class Publisher:
     async def publish(self, outcome: Outcome, reply: Reply | None = None) -> None:
         place = outcome.place
         if reply:
-            # Its commands still work there.
+            # An interaction shows that the bot's commands still work in this server.
             self._left.discard(place.guild)
         self.set_alarm(place, outcome.due)
         await self.channel(place).tell(outcome, reply)
         if place.guild in self._left and outcome.erased:
-            # Its board has been blanked, and nothing can be sent.
+            # The board has been blanked, and nothing can be sent to this server.
             self.forget(place.channel)
 
     async def act(self, place: Place, action: Action, at: float = 0) -> None:
@@ -101,21 +109,23 @@ class Publisher:
                 await self.publish(outcome)
 
     async def repair(self, place: Place, pressed: Reply | None = None) -> None:
-        """Deliver what a channel is owed, and check it against its board."""
+        """Deliver what is due in a channel, and check the channel against its board."""
         await self.act(place, Look())
         self.channel(place).repair(pressed)
 
-    # After a start, and after a change of permissions or of servers
+    # These methods run after a start, and after a change of permissions or of servers.
 
     async def recover(self, ours: Callable[[int], bool]) -> None:
-        """Start on what is owed, and then on checking every table's channel.
+        """Start to deliver what is due after a restart, and then to check every table's channel.
 
-        Every one, because a database that has been restored can't know what it has missed.
+        Every channel is checked, because a restored database can't know what it has missed. The
+        cards of a server that was erased during an outage are taken down too. That outlasts one
+        restart during the outage, but not a second.
         """
         self._left = await self._deliveries.servers_left()
         for place in await self._deliveries.erased():
             if ours(place.guild):
-                # Read now, as the sweep deletes a board that has no table.
+                # The board is read now, as the sweep deletes a board that has no table.
                 await self.channel(place).posted()
                 self.channel(place).catch_up()
         await self._take_up(lambda guild: ours(guild) and guild not in self._left)
@@ -142,7 +152,7 @@ class Publisher:
                 await asyncio.wait(busy)
 
     async def permissions_changed(self, guild: int, channel: int | None = None) -> None:
-        """Try again what a server's channels are owed, or what one of them is."""
+        """Try again what is due in one channel, or in all the channels of a server."""
         for id_, known in list(self._channels.items()):
             if known.guild == guild and channel in (None, id_):
                 known.permissions_changed()
@@ -154,7 +164,7 @@ class Publisher:
                 self.channel(place).catch_up()
 
     def leave(self, guild: int) -> None:
-        """Stop a server's channels and timers. What they are owed stays in the database."""
+        """Stop a server's channels and timers. What is due there stays in the database."""
         self._left.add(guild)
         self._alarms.clear(guild)
         for id_ in [id_ for id_, known in self._channels.items() if known.guild == guild]:
@@ -168,7 +178,7 @@ class Publisher:
     async def note_servers(
         self, ours: Callable[[int], bool], member: Callable[[int], bool]
     ) -> None:
-        """Follow the removals and returns that came while the bot was offline."""
+        """Catch up with the servers that removed or added the bot while it was offline."""
         joined = await _outlasting_outages(self._deliveries.servers_joined)
         for guild in filter(ours, joined | self._left):
             if not member(guild):
@@ -176,7 +186,7 @@ class Publisher:
             elif guild in self._left:
                 await self.rejoin(guild)
 
-    # Timers
+    # These methods run the timers.
 
     def set_alarm(self, place: Place, due: float | None) -> None:
         self._alarms.set(place, None if place.guild in self._left else due)
@@ -186,7 +196,7 @@ class Publisher:
             with suppress(SetAside):
                 await self._tick(place, due)
         except Unavailable:
-            # Nobody can tell when it ends, short of the timer's next try.
+            # The outage is taken to last until the timer's next try, as nothing else tells its end.
             self.channel(place).note_outage(until=now() + RETRY_SECONDS)
             raise
 
@@ -204,7 +214,7 @@ class Publisher:
             await self.publish(outcome)
 
     async def drain(self) -> None:
-        """Finish what is under way. The rest is in the database, for the next start."""
+        """Finish the work that is under way. The rest stays in the database for the next start."""
         try:
             for task in self._checking:
                 task.cancel()
@@ -221,7 +231,7 @@ class Publisher:
 
 
 async def _outlasting_outages(work: Callable[[], Awaitable[T]]) -> T:
-    """For what follows a gateway event, which doesn't come a second time."""
+    """Retry `work` until the database is back, since its gateway event won't come again."""
     while True:
         try:
             return await work()

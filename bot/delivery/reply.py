@@ -1,4 +1,4 @@
-"""Answering one interaction: in time, and never in public by accident."""
+"""A reply answers one interaction in time, and never in public by accident."""
 
 import asyncio
 from collections import deque
@@ -26,27 +26,28 @@ _ACKNOWLEDGED_ALREADY = 40060
 _MESSAGE_REFUSED = (400, 403, 413)
 _FILLER = headed(plain("The result follows."))
 
-# The tasks that hold private replies until Discord's limits allow them.
+# These tasks hold private replies until Discord's limits allow them.
 waiting: set[asyncio.Task[None]] = set()
 
 
 class Reply:
-    """The first message is the response, and later ones follow it up.
+    """A reply sends its first message as the interaction's response, and the rest as follow-ups.
 
-    Who may see a reply isn't known until the action is resolved. So one that runs late is deferred
-    privately. One with files is deferred once its audience is known, as an upload takes time.
-    A placeholder is only ever filled with a message for its own audience.
+    Who may see a reply isn't known until the action is resolved, so a reply that runs late is
+    deferred privately. A reply with files is deferred once its audience is known, as an upload
+    takes time. Deferring a command leaves a placeholder, which is only ever filled with a message
+    for its own audience.
     """
 
     def __init__(self, interaction: discord.Interaction, attachments: Attachments) -> None:
         self._interaction = interaction
         self._token = Token(interaction, attachments)
-        # The message whose button this was, and its id if it is public.
+        # `message` is the message that was clicked, and `clicked` is its id if it is public.
         self.message = message = interaction.message
         self.clicked = message.id if message and not message.flags.ephemeral else None
         self._acknowledged = False
         self._expired = False
-        # Whether the token's original is a private message. Follow-ups show as replies to it.
+        # This is true if the token's first message is private. Follow-ups show as replies to it.
         self._private = self.in_dialog
         self._placeholder = False
         self._held: deque[Callable[[], Awaitable[None]]] = deque()
@@ -56,7 +57,7 @@ class Reply:
 
     @property
     def in_dialog(self) -> bool:
-        """Whether this came from a private message, which the answer then replaces."""
+        """Return whether the click came from a private message, which the answer replaces."""
         return self.message is not None and self.clicked is None
 
     @property
@@ -67,18 +68,21 @@ class Reply:
 
     @property
     def may_be_public(self) -> bool:
-        """A public reply to a private message would show as a reply to one that was deleted."""
+        """Return whether this reply can still carry a public message.
+
+        After a private message it can't, as others would see a reply to a deleted message.
+        """
         return not (self._private or self._expired)
 
     @property
     def token(self) -> Token | None:
-        """For more public messages, once there has been a public answer."""
+        """Return the token for more public messages, once there has been a public answer."""
         usable = self._acknowledged and self.may_be_public and not self._placeholder
         return self._token if usable else None
 
     @property
     def unfilled(self) -> int | None:
-        """A public placeholder that is still up."""
+        """Return the id of a public placeholder that is still up, if there is one."""
         up = self._placeholder and not (self._private or self._held)
         return self._token.original if up else None
 
@@ -86,7 +90,7 @@ class Reply:
         self._watchdog.cancel()
 
     async def private(self, card: Card) -> None:
-        """Show a card to the caller alone, or else to nobody. Past a limit, it follows later."""
+        """Show a card to the caller alone, or else to nobody. At a rate limit, send it later."""
         if self.in_dialog and await self._may_respond(card, private=True):
             with suppress(Failed):
                 return await self.update(card)
@@ -110,7 +114,7 @@ class Reply:
                     raise
         exposed = self._placeholder and not self._private
         if exposed:
-            # The next message would fill it, and in public whatever its flags say.
+            # The next message would fill the placeholder, in public whatever its flags say.
             await self._fill(_FILLER)
         try:
             await (self._fill(card) if self._placeholder else self._follow_up(card, private=True))
@@ -129,7 +133,7 @@ class Reply:
         await self._token.delete(self._token.original, private=True)
 
     def _hold(self, request: Callable[[], Awaitable[None]]) -> None:
-        """Leave a request to a task, to wait in turn: the caller may hold a channel's lock."""
+        """Queue a request for a background task, since the caller may hold a channel's lock."""
         self._held.append(request)
         if len(self._held) == 1:
             waiting.add(task := asyncio.create_task(self._send_held()))
@@ -143,7 +147,7 @@ class Reply:
                 self._held.popleft()
 
     def can_carry(self, card: Card) -> bool:
-        """Whether a public card can go this way now, and in one piece."""
+        """Return whether this reply can send a public card now, with its ping and pictures."""
         if not (self._acknowledged or uploads(card)):
             return True
         # Filling a placeholder is an edit, which notifies nobody.
@@ -151,9 +155,9 @@ class Reply:
         return self._token.has_room and not (card.ping and fills)
 
     async def public(self, card: Card) -> int:
-        """Return the new message's id. Raises `Failed` if it can't be sent this way.
+        """Send a public card and return its message's id, or raise `Failed`.
 
-        One that `can_carry` refuses goes without its pictures, so that it needs no placeholder.
+        A card that `can_carry` refuses goes without its pictures, so that it needs no placeholder.
         """
         if bare := not (self._acknowledged or self.can_carry(card)):
             card = replace(card, picture=None, portrait="")
@@ -170,7 +174,7 @@ class Reply:
         return self._token.original
 
     async def update(self, card: Card) -> None:
-        """Change the message that was clicked. Raises `Failed`."""
+        """Replace the message that was clicked with this card, or raise `Failed`."""
         if await self._may_respond(card, private=self.in_dialog):
             await self._acknowledge(self._token.update(card, private=self.in_dialog))
         elif self._deferring:
@@ -179,7 +183,7 @@ class Reply:
             raise _unusable()
 
     async def ignore(self) -> None:
-        """Acknowledge, unless that has been done. A command gets a private placeholder."""
+        """Acknowledge the interaction, if still needed. A command gets a private placeholder."""
         self._watchdog.cancel()
         if self._deferring:
             await self._deferring
@@ -200,10 +204,10 @@ class Reply:
         self._deferring = asyncio.create_task(self._defer(private=True))
 
     async def _defer(self, *, private: bool) -> None:
-        # On a component this is silent, and leaves no placeholder.
+        # For a button or picker, deferring is silent and leaves no placeholder.
         is_command = self.message is None
         if is_command:
-            # Before the answer: the request may go through and yet seem to fail.
+            # These are set first, since the request may go through and yet seem to fail.
             self._placeholder, self._private = True, private
         with suppress(Failed):
             token = self._token
@@ -212,7 +216,7 @@ class Reply:
         self._placeholder &= self._acknowledged
 
     async def _may_respond(self, card: Card | None, *, private: bool) -> bool:
-        """Whether the response is still to be made, and `card` can be it."""
+        """Return whether the response is still to be made. Defer it first if `card` has files."""
         self._watchdog.cancel()
         if not (self._acknowledged or self._deferring) and card and uploads(card):
             self._deferring = asyncio.create_task(self._defer(private=private))
@@ -226,11 +230,12 @@ class Reply:
             result = await response
         except Failed as failed:
             if failed.code == _ACKNOWLEDGED_ALREADY:
-                # Delivered twice, or repeated. It can be followed up, but who sees the response?
+                # A response exists already. Follow-ups work, but who sees it is unknown.
                 self._private |= not self._placeholder
                 failed.fault = Fault.PASSING
             elif failed.status in _MESSAGE_REFUSED or failed.too_old or failed.fault is Fault.GONE:
-                self._acknowledged = False  # Such as by AutoMod. Another message may pass.
+                # Only this message was refused, as by AutoMod, so another may pass.
+                self._acknowledged = False
             else:
                 self._expired = True
             raise

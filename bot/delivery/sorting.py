@@ -1,4 +1,4 @@
-"""Which card tells each of the public events of some steps."""
+"""Sorting decides which card tells each public event of some steps."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,7 +9,7 @@ from bot.delivery.board import Board, Source, Told
 
 
 class Sorted:
-    """The passages of `steps`, by the key of their card, in the order in which cards are due.
+    """This sorts the passages of `steps` by card key, in the order in which the cards are due.
 
     `asked` holds the prompts of the cards that are to be open.
     """
@@ -23,12 +23,12 @@ class Sorted:
         self._view, self._asked, self._up = board.view, asked, board.posted.posts
         self.told: dict[str, list[Told]] = {}
         self.verdicts: set[str] = set()
-        # Those that an open card makes needless.
+        # These passages are needless where an open card shows the same.
         self.minor: list[Told] = []
         self.events: dict[Source, events.AnyEvent] = {}
-        # The key of the play card as things stood at the latest event.
+        # This is the key of the play card as things stood at the latest event.
         self._play = next(filter(card_keys.is_play, reversed(self._up)), board.view.play)
-        # The key of the message that tells what belongs to no card, while that is the latest.
+        # Passages that belong to no card share the message of this key, until another follows.
         self._loose = ""
         for step in steps:
             for record, said in passages.tell(step, board.view.people):

@@ -1,4 +1,9 @@
-"""Messages that stand for no card: how one may come to be up, and how it is cleared away."""
+"""A stray is a message of the bot's that belongs to no card. This module clears strays away.
+
+A request that fails or is repeated may leave one, and so does a card that moves. A replaced card
+keeps working until its successor is up, and is then deleted. If Discord refuses that, it loses its
+buttons. Without View Channel, it stays once its token has run out.
+"""
 
 import asyncio
 from collections import deque
@@ -14,13 +19,13 @@ from bot.delivery.sending.transport import REQUEST_SECONDS, Failed, Fault, Trans
 # discord.py repeats a request a second after a 5xx, and reports only how the last try went.
 _MAYBE_REPEATED = 1
 _MAYBE_GIVEN_UP = REQUEST_SECONDS - 0.1
-# How many deleted messages are remembered, for the presses that were on their way.
+# This many deleted messages are remembered, for the presses that were on their way.
 _DELETED_KEPT = 12
 
 
 @contextmanager
 def watch(board: Board) -> Iterator[None]:
-    """Have the channel checked later if any try at the request inside was given up on."""
+    """Schedule a later check if the enclosed request took long enough to have timed out."""
     began = perf_counter()
     try:
         yield
@@ -30,7 +35,7 @@ def watch(board: Board) -> Iterator[None]:
 
 @contextmanager
 def watch_post(board: Board) -> Iterator[None]:
-    """Have the channel checked if the request inside may have left a message that nobody knows."""
+    """Schedule a check if the enclosed post may have left a message that the board doesn't know."""
     began = perf_counter()
     try:
         with watch(board):
@@ -43,9 +48,10 @@ def watch_post(board: Board) -> Iterator[None]:
 
 
 class Strays:
-    """One may turn out to be a card after all: a repeated post is answered with the first one.
+    """This class deletes one channel's strays, or removes their buttons.
 
-    `token_for` gives a token by which a message can be deleted now.
+    A stray may turn out to be a card after all, as Discord answers a repeated post with the first
+    message. `token_for` returns a token that can delete a message now.
     """
 
     def __init__(
@@ -58,11 +64,11 @@ class Strays:
         self._board, self._transport, self._lock = board, transport, lock
         self._token_for = token_for
         self._deleted: deque[int] = deque(maxlen=_DELETED_KEPT)
-        # Those that their token has failed to delete.
+        # A token has failed to delete these messages, so they are deleted by channel.
         self._by_channel: set[int] = set()
 
     def is_going(self, message: int | None) -> bool:
-        """Whether a message is to be deleted, or just has been."""
+        """Return whether a message is to be deleted, or has just been deleted."""
         going = message in self._board.to_delete or message in self._deleted
         return going and not self._board.find(message)
 
@@ -70,7 +76,7 @@ class Strays:
         return bool(self._next() or self._next_by_token())
 
     def _deletable(self) -> set[int]:
-        """Nothing is deleted until the cards that replace it are up. A nudge replaces none."""
+        """Return the messages to delete, once the cards that may replace them have been sent."""
         board = self._board
         waits = board.to_delete and any(post.prompt or not post.nudges for post in board.unsent)
         return set() if waits else board.to_delete
@@ -86,7 +92,7 @@ class Strays:
         return None
 
     async def delete_by_token(self) -> bool:
-        """Try to delete one outside the budget, and return whether there was one to try."""
+        """Try to delete one stray by token, and return whether there was one to try."""
         if not (found := self._next_by_token()):
             return False
         message, token = found
@@ -101,7 +107,7 @@ class Strays:
         return True
 
     async def clear_next(self) -> None:
-        """Take the buttons off one, or delete one. The caller has a slot of the budget."""
+        """Delete one stray or remove its buttons. The caller must hold a slot of the budget."""
         board = self._board
         if not (message := self._next()):
             return
@@ -139,12 +145,12 @@ class Strays:
                 raise
             if failed.fault is Fault.GONE:
                 return
-            # A pinned one still passes for the tracker, so its deletion stays due.
+            # A pinned message still looks like the tracker, so its deletion stays due.
             if await self._disarm_instead(message) and failed.fault is Fault.FORBIDDEN:
                 raise
 
     async def _disarm_instead(self, message: int) -> bool:
-        """Return whether it is pinned."""
+        """Remove the buttons of a message that can't be deleted, and return whether it's pinned."""
         try:
             return await self._transport.remove_buttons(message)
         except Failed as failed:
@@ -154,9 +160,9 @@ class Strays:
 
 
 class PinNotices:
-    """Deletes the "pinned a message" line that a pin posts. It is tried once, and may fail.
+    """This class deletes the "pinned a message" line that follows a pin. It tries only once.
 
-    Only a read of the channel finds it, as the bot isn't told of new messages.
+    Only a read of the channel finds that line, as the bot isn't told of new messages.
     """
 
     def __init__(self, transport: Transport) -> None:

@@ -1,4 +1,4 @@
-"""Keeping a channel in step with its board: the workers that do it, and the board's saving."""
+"""This module runs the workers that keep a channel in step with its board, and saves the board."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -22,16 +22,16 @@ from bot.store.journal import Journal
 
 # Presses come in runs, so deleted messages are looked for once a run and not once a press.
 PROBE_SECONDS = 10
-# How long after a request is given up on the channel is checked for what it did all the same.
+# A request that timed out may still take effect, so the channel is checked this much later.
 RECHECK_SECONDS = 15
-# How long new cards wait for a new tracker to go ahead of them.
+# New cards wait this long for a new tracker to go ahead of them.
 TRACKER_LEAD_SECONDS = 0.7
 
 
 class ChannelSync:
-    """Each kind of request has a worker, so that none waits behind a less urgent one.
+    """A channel sync has a worker for each kind of request, so none waits behind another kind.
 
-    `stored` is what the database has. `on_change` is called whenever a worker has got anywhere.
+    `stored` is the board as the database has it. `on_change` is called after each worker's step.
     """
 
     def __init__(
@@ -45,14 +45,14 @@ class ChannelSync:
     ) -> None:
         self.board, self._noted, self._transport = board, stored, transport
         self._journal, self._lock = journal, lock
-        # An earlier release may have left some. A ping is now only ever part of its card.
+        # An earlier release may have left pings to send. A ping is now always part of its card.
         board.posted.pings = []
         self._unsaved = False
         self._probing: Timer | None = None
         self._rechecking: Timer | None = None
-        # The GM's latest interaction, until it is known whether they need advice.
+        # The GM's latest interaction is kept until it is known whether they need advice.
         self.gm: Reply | None = None
-        # Replies that have said nothing, and may yet have to.
+        # These replies have said nothing so far, and may still be needed.
         self._silent: list[Reply] = []
         self.cards = Cards(board, transport, lock)
         self._tracker = Tracker(board, transport)
@@ -81,23 +81,23 @@ class ChannelSync:
 
     @property
     def stuck(self) -> bool:
-        """Whether there are new cards that have failed, or have no way into the channel."""
+        """Return whether there are new cards that have failed, or have no way into the channel."""
         return self.posting.held_up and bool(self.board.unsent)
 
     @property
     def forbidden(self) -> bool:
-        """Whether the bot can't post by itself here, whatever its permissions say."""
+        """Return whether the bot can't post by channel here, whatever its permissions say."""
         no_tracker = self._tracking.forbidden and not self.board.posted.tracker
         return not self._transport.access.post or self.cards.forbidden or no_tracker
 
     @property
     def needs_check(self) -> bool:
-        """Whether a check, or the work that one has found, is still to be done."""
+        """Return whether a check, or a repair that a check has found, is still to be done."""
         board = self.board
         return bool(board.in_doubt or self._rechecking or board.strays or board.to_delete)
 
     def run(self) -> None:
-        """Start whatever has work, and note the board, to be saved with the next commit."""
+        """Start each worker that has work, and hand the board to the journal to be saved."""
         # A restored card is looked for first, as its player may be owed a ping and time.
         if self._transport.access.post and not self.checks.looking_for_cards:
             Layout(self.board).keep_last()
@@ -119,7 +119,7 @@ class ChannelSync:
         self._saving.start()
 
     def dismiss(self, reply: Reply) -> None:
-        """Clear away what `reply` has left up, once nothing more may have to be said in it."""
+        """Delete a reply's placeholder or dialog, once nothing more may have to be said in it."""
         self._silent.append(reply)
         self._dismiss_silent()
 
@@ -129,7 +129,7 @@ class ChannelSync:
             if reply.in_dialog or not (reply is self.gm or reply in self.cards.callers):
                 self._silent.remove(reply)
                 if placeholder := reply.unfilled:
-                    # In case the token, which has just failed to fill it, fails again.
+                    # The token has just failed to fill it, and may fail to delete it too.
                     self.board.to_delete.add(placeholder)
                     self._editing.start()
                 reply.dismiss()
@@ -161,12 +161,14 @@ class ChannelSync:
                 timer.cancel()
 
     def hurry(self, *, even_if_forbidden: bool = False) -> None:
+        """Let every worker that is waiting after a failure try again at its next start."""
         if even_if_forbidden:
             self.checks.try_again()
         for worker in self.workers:
             worker.hurry(even_if_forbidden=even_if_forbidden)
 
     def look_for_deleted(self, *, at_once: bool) -> None:
+        """Look for open cards or a tracker that were deleted, now or in `PROBE_SECONDS`."""
         self.checks.doubt()
         if at_once:
             self.checks.probe()
@@ -182,7 +184,7 @@ class ChannelSync:
         self._run_unless_held()
 
     def note_pressed(self, reply: Reply) -> None:
-        """A prompt's card that the board doesn't know is a stray, unless it is to be deleted."""
+        """Mark the pressed message as a stray, if it asks a prompt and is unknown to the board."""
         known = self.board.find(reply.clicked) or self.cards.strays.is_going(reply.clicked)
         if reply.clicked and not known and reply.message and discord_format.asks(reply.message):
             self.board.note_stray(reply.message.id)
@@ -229,6 +231,7 @@ class ChannelSync:
         return self.gm is not None and not self._tracking.busy
 
     async def _advise(self) -> None:
+        """Tell the GM, once, what to grant so that the tracker can be posted or pinned."""
         assert self.gm
         gm, self.gm, self.board.posted.warned = self.gm, None, True
         await gm.private(plain(self._tracker.trouble, Tone.ASKING))

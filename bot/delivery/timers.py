@@ -1,4 +1,8 @@
-"""Turn timers: an alarm for each table, and the rule for when its timer has to wait."""
+"""Each table with a turn timer has an alarm, which waits while a card can't be shown.
+
+Once a late card has arrived, half the timer passes before anything falls due. The tracker and a
+late nudge show that new time. Until then /combat status shows no deadline.
+"""
 
 import asyncio
 import logging
@@ -21,7 +25,7 @@ RETRY_SECONDS = 30
 
 
 class Alarms:
-    """Calls `on_due` with a table's place and the time that its alarm was set for."""
+    """This class keeps one alarm for each table, and calls `on_due` with its place and time."""
 
     def __init__(self, on_due: Callable[[Place, float], Awaitable[None]]) -> None:
         self._on_due = on_due
@@ -39,14 +43,14 @@ class Alarms:
             self._set[place] = due, asyncio.create_task(self._sleep(place, due))
 
     def clear(self, guild: int | None = None) -> None:
-        """Every alarm, or one server's."""
+        """Cancel the alarms of one server, or of all servers."""
         for place in [it for it in self._set if guild in (None, it.guild)]:
             self.set(place, None)
 
     async def _sleep(self, place: Place, due: float) -> None:
         await discord.utils.sleep_until(datetime.fromtimestamp(due, UTC))
         del self._set[place]
-        # A task of its own, so that resetting the alarm can't cancel it halfway.
+        # The work gets its own task, so that resetting the alarm can't cancel it halfway.
         task = asyncio.create_task(self._run(place, due))
         self.running.add(task)
         task.add_done_callback(self.running.discard)
@@ -62,21 +66,21 @@ class Alarms:
 
 
 class TimerHold:
-    """Holds one table's timer until everyone has had their card, and time since."""
+    """A timer hold stops a table's timer until everyone has had their card, and time to answer."""
 
     def __init__(self, set_alarm: Callable[[float | None], None]) -> None:
         self._set_alarm = set_alarm
         self._held = False
-        # `_hindered_at`, as far as the clocks have been put back for it.
+        # The deadlines have been extended for every delay up to this time.
         self._made_up_for = 0.0
-        # Until when the database is taken to have kept this table from playing.
+        # A database outage is taken to have kept this table from playing until this time.
         self.outage_until = 0.0
         self.due: float | None = None
-        # Whether the channel has heard of a step since its board was read.
+        # This is true once the channel has had a new step since its board was read.
         self.played = False
 
     def tick(self, sync: ChannelSync | None, at: float) -> Tick | None:
-        """What to run now that the alarm has rung. If nothing, `release` sets it anew."""
+        """Return the action to run now that the alarm has rung, or None to wait for `release`."""
         if sync and not self.played and any(it <= at for it in sync.board.view.deadlines.values()):
             # After a restore the card may be closed. A nudge costs nobody a turn, so it goes ahead.
             self.played = True
@@ -85,25 +89,27 @@ class TimerHold:
         return Tick(not_before=self._fair(sync)) if sync and not self._held else None
 
     def is_unsettled(self, sync: ChannelSync) -> bool:
+        """Return whether the timer is waiting for a card, or its deadlines must be extended."""
         return _waits(sync) or self._is_early(sync)
 
     def release(self, sync: ChannelSync) -> None:
-        """Set the alarm of a timer that was held, or whose clocks have to be put back."""
+        """Set the alarm of a timer that was held, or whose deadlines must be extended."""
         hindered_at = self._hindered_at(sync)
         if not (self._held or hindered_at > self._made_up_for) or _waits(sync):
             return
         self._held, self._made_up_for = False, hindered_at
-        # At once if the clocks have to change, so that cards show the real deadline.
+        # It rings at once if the deadlines must change, so that cards show the real ones.
         self._set_alarm(now() if self._is_early(sync) else self.due)
 
     def _is_early(self, sync: ChannelSync) -> bool:
         return self.due is not None and self.due < self._fair(sync)
 
     def _fair(self, sync: ChannelSync) -> float:
+        """Return the earliest time at which anything may fall due."""
         return self._hindered_at(sync) + time_given_back(sync.board.view)
 
     def _hindered_at(self, sync: ChannelSync) -> float:
-        """When a late card or an outage last kept someone from answering."""
+        """Return when a late card or an outage last kept someone from answering."""
         return max(sync.board.posted.late_at, self.outage_until)
 
 

@@ -1,4 +1,4 @@
-"""Keeping one pinned message current, and doing without it where Discord won't have it."""
+"""This module keeps a fight's tracker posted, pinned and current, as far as Discord allows."""
 
 import asyncio
 
@@ -12,14 +12,18 @@ from bot.delivery.strays import PinNotices, watch_post
 from bot.render import tracker
 from bot.render.card import Card
 
-# Discord rations edits to a message that is over an hour old.
+# Discord limits edits to a message that is over an hour old, so the tracker is replaced before.
 OLD_SECONDS = 55 * 60
-# discord.py may queue a channel's posts, so one that hangs ahead of new cards is soon given up on.
+# A post that hangs may block new cards in discord.py's queue, so it gets only this many seconds.
 _AHEAD_OF_CARDS = 2
 
 
 class Tracker:
-    """It is drawn when its turn in the budget comes, so the changes meanwhile are one edit."""
+    """A tracker is the pinned message that shows the state of one channel's fight.
+
+    Unlike a card, it has no place in the story and never goes by token. It is drawn only when the
+    budget has room for it, so all the changes until then cost one edit.
+    """
 
     def __init__(self, board: Board, transport: Transport) -> None:
         self._board, self._posted, self._transport = board, board.posted, transport
@@ -27,14 +31,14 @@ class Tracker:
         self._pins_full = self._pin_tried = False
         # An unpinning that seemed to fail may have taken effect, and a new fight may then begin.
         self._maybe_unpinned = False
-        # The checksum of a tracker that Discord won't take.
+        # This is the checksum of a tracker that Discord has rejected.
         self._rejected = 0
-        # Held during a request, when the board may not know of a message that is up.
+        # This is held during a request, when the board may not know of a message that is up.
         self.busy = asyncio.Lock()
-        # Set whenever a try at posting it has ended, well or badly.
+        # This is set whenever a try at posting the tracker ends, whether or not it worked.
         self.tried = asyncio.Event()
         self.notices = PinNotices(transport)
-        # An old one that can't be replaced, and so is edited for as long as Discord allows.
+        # This old message can't be replaced, so it is edited for as long as Discord allows.
         self._irreplaceable = 0
 
     @property
@@ -43,13 +47,14 @@ class Tracker:
 
     @property
     def current(self) -> bool:
+        """Return whether the tracker needs no request. After a fight, it must have been retired."""
         if self._board.view.phase is None:
             return not self._posted.tracker
         return bool(self._posted.tracker) and not self._stale and not self._wants_pin
 
     @property
     def wants_post(self) -> bool:
-        """Whether a new message is due: there is none, or an edit is due to one that is old."""
+        """Return whether a new message is due: there is none, or an old one needs an edit."""
         if self._board.view.phase is None or not self._transport.access.post:
             return False
         if not (message := self._posted.tracker):
@@ -59,7 +64,7 @@ class Tracker:
 
     @property
     def trouble(self) -> str:
-        """What the GM should hear, once nothing more can be done."""
+        """Return what to tell the GM if the tracker stays unposted or unpinned, or else ""."""
         if self._board.view.phase is None:
             return ""
         access = self._transport.access
@@ -68,7 +73,7 @@ class Tracker:
         return access.no_pin if self._posted.unpinned else ""
 
     def invalidate(self) -> None:
-        """Have the tracker edited or posted, even if it seems current or hopeless."""
+        """Mark the tracker to be edited or posted, even if it seems current or was rejected."""
         self._posted.tracker_drawn = 0
         self.try_again()
 
@@ -78,7 +83,7 @@ class Tracker:
     def pending(self) -> bool:
         access = self._transport.access
         if self._posted.tracker:
-            # While it has to wait anyway, it isn't drawn only to see whether it has changed.
+            # Drawing is costly, so a tracker that has to wait anyway is taken to have changed.
             unseen = self._drawing is None or self._drawing[0] is not self._board.view
             waits = unseen and not self._transport.budget.has_room(Lane.TRACKERS)
             return access.edit and (waits or not self.current)
@@ -98,7 +103,7 @@ class Tracker:
             except Failed as failed:
                 if failed.fault not in (Fault.GONE, Fault.REJECTED):
                     raise
-                # Deleted, or too old to edit. It must not stay, least of all pinned.
+                # The message is deleted or too old to edit. It must not stay, least of all pinned.
                 self._board.to_delete.add(message)
                 self._posted.tracker = None
 
@@ -140,8 +145,9 @@ class Tracker:
             self.tried.set()
 
     async def _keep_up(self, message: int) -> None:
+        """Pin the tracker, edit it, or retire it if its fight is over."""
         posted, fighting = self._posted, self._board.view.phase is not None
-        # In turns with edits, so that neither a busy table nor a failing pin holds up the other.
+        # Pins and edits take turns, so that neither can block the other.
         if fighting and self._wants_pin and not (self._stale and self._pin_tried):
             self._pin_tried = True
             await self._pin(message)
@@ -166,6 +172,7 @@ class Tracker:
             self._pins_full = True
 
     async def _retire(self, message: int) -> None:
+        """Unpin a finished fight's tracker, or delete it if the bot may not unpin it."""
         if self._transport.access.pin:
             self._maybe_unpinned = True
             await self._transport.unpin(message)

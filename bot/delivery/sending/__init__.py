@@ -1,1 +1,1 @@
-"""Making requests to Discord: the ways there, the budget, and trying again."""
+"""This package makes requests to Discord, keeps them within its limits, and retries them."""

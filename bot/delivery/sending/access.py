@@ -1,4 +1,4 @@
-"""What the bot may do in a channel, and what to tell a GM when that is too little."""
+"""This module knows what the bot may do in a channel, and what to advise if that is too little."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,7 +16,7 @@ _VOICE = (discord.ChannelType.voice, discord.ChannelType.stage_voice)
 
 @dataclass(frozen=True, slots=True)
 class Access:
-    """Until Discord has said otherwise, everything is worth a try."""
+    """An access says what the bot may do in one channel. All is allowed until Discord says no."""
 
     edit: bool = True
     post: bool = True
@@ -24,7 +24,7 @@ class Access:
     pin: bool = True
     attach: bool = True
     kind: discord.ChannelType | None = None
-    # Whether it is a locked thread, where no permission to post counts.
+    # In a locked thread, no permission to post counts.
     locked: bool = False
 
     @classmethod
@@ -50,17 +50,23 @@ class Access:
 
     @property
     def remedy(self) -> str:
-        """What would let the bot post here, as the end of a sentence."""
+        """Return the instruction that would let the bot post here, to fill a sentence's slot."""
         if self.locked:
             return "unlock this thread, or give me Manage Threads"
-        send = "Send Messages in Threads" if self.kind in _THREADS else "Send Messages"
-        grant = f"give me View Channel, {send}, Embed Links"
-        grant += " and Pin Messages" if self.has_pins else " and Connect"
-        if self.kind in _THREADS:
-            grant += " in the channel or forum above this thread"
         if self.kind is discord.ChannelType.private_thread:
-            return f"mention me here, which adds me to this private thread, and {grant}"
-        return grant
+            return (
+                "mention me here, which adds me to this private thread, and give me View Channel, "
+                "Send Messages in Threads, Embed Links and Pin Messages in the channel or forum "
+                "above this thread"
+            )
+        if self.kind in _THREADS:
+            return (
+                "give me View Channel, Send Messages in Threads, Embed Links and Pin Messages in "
+                "the channel or forum above this thread"
+            )
+        if self.kind in _VOICE:
+            return "give me View Channel, Send Messages, Embed Links and Connect"
+        return "give me View Channel, Send Messages, Embed Links and Pin Messages"
 
     @property
     def no_tracker(self) -> str:
@@ -71,11 +77,13 @@ class Access:
 
     @property
     def no_pin(self) -> str:
-        """Empty in a voice channel's chat, where nothing can be done about it."""
+        """Return the advice for an unpinned tracker, or "" in a voice chat, which has no pins."""
+        if not self.has_pins:
+            return ""
         return (
             "I can't pin the tracker here. It is still kept current, and /combat status shows the "
             "same. To have it pinned, give me Pin Messages, or make room among the pins."
-        ) * self.has_pins
+        )
 
     @property
     def no_timer(self) -> str:

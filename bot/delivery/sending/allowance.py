@@ -1,6 +1,7 @@
-"""Keeping follow-ups, and edits and deletions by token, within the limits on webhooks.
+"""This module keeps follow-ups, and edits and deletions by token, within the limits on webhooks.
 
-Discord doesn't publish them. These are the figures that its users report.
+Discord doesn't publish those limits. These are the figures that its users report. Past its
+allowance, a card goes by channel, and a private reply waits in memory.
 """
 
 from collections import deque
@@ -18,12 +19,15 @@ from bot.delivery.sending.transport import raise_if_too_old
 
 PER_TOKEN, TOKEN_WINDOW = 5, 2.0
 PER_CHANNEL, CHANNEL_WINDOW = 30, 60.0
-# Of each, this many are kept for private replies, which can't go by channel.
+# This much of each limit is kept for private replies, which can't go by channel.
 _KEPT_OF_TOKEN, _KEPT_OF_CHANNEL = 1, 5
 
 
 class _Window:
-    """A request counts from its start until `seconds` after its end, whenever Discord saw it."""
+    """A window counts each request from its start until `seconds` after its end.
+
+    That covers whichever moment Discord counted it at.
+    """
 
     def __init__(self, most: int, kept: int, seconds: float) -> None:
         self._most, self._kept, self._seconds = most, kept, seconds
@@ -52,12 +56,12 @@ class _Window:
         self._held_until = max(self._held_until, perf_counter() + seconds)
 
 
-# Private replies count too, and most of those never meet the channel's other state.
+# These are kept apart from `Channel`, since most private replies never reach one.
 _channels: TTLCache[int | None, _Window] = TTLCache(100_000, ttl=2 * CHANNEL_WINDOW)
 
 
 class Allowance:
-    """What one token may still do, by its own limit and by its channel's."""
+    """An allowance tracks what one token may still do, by its own limit and by its channel's."""
 
     def __init__(self, channel: int | None) -> None:
         self._channel = channel
@@ -72,7 +76,7 @@ class Allowance:
     async def request(
         self, session: aiohttp.ClientSession, private: bool, *args: Any, **kwargs: Any
     ) -> AsyncIterator[Any]:
-        """Do as `session.request`, but raise `RateLimited` wherever discord.py would sleep."""
+        """Make a request as `session.request` does, but raise `RateLimited` in place of a wait."""
         if wait := self.wait(private=private):
             raise discord.RateLimited(wait)
         shared = _channels[self._channel] = _channels.get(self._channel) or _Window(
@@ -110,7 +114,7 @@ async def _retry_after(response: aiohttp.ClientResponse) -> float:
 
 
 def _without_limits(response: aiohttp.ClientResponse) -> SimpleNamespace:
-    """discord.py would keep this answer back until the limit has been reset."""
+    """Return a response without its limit headers, or discord.py would hold it until the reset."""
     headers = {"content-type": response.headers.get("Content-Type")}
     return SimpleNamespace(
         status=response.status, reason=response.reason, text=response.text, headers=headers

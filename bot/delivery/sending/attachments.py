@@ -1,4 +1,4 @@
-"""A card's picture and portrait as files. Every card passes here, whichever way it goes."""
+"""This module turns a card's picture and portrait into files, whichever way the card is sent."""
 
 import asyncio
 import logging
@@ -16,7 +16,7 @@ _NO_FILE = "⚠️ Discord wouldn't take the file that goes with this. Try again
 
 
 def uploads(card: Card) -> bool:
-    """Whether a card may go with files. If so, its reply is deferred before they are made."""
+    """Return whether a card may go with files, in which case its reply is deferred first."""
     return bool(card.files or card.picture or card.portrait)
 
 
@@ -25,7 +25,7 @@ def is_picture(file: File) -> bool:
 
 
 def lighter(card: Card) -> Card:
-    """Without its pictures; or, if it has none, without its files and saying so."""
+    """Return a card without its pictures. If it has none, replace its files with a notice."""
     if len(rest := [file for file in card.files if not is_picture(file)]) < len(card.files):
         return replace(card, files=rest)
     return replace(card, files=(), text=f"{text.clip(card.text, ROOM - 100)}\n{_NO_FILE}")
@@ -38,7 +38,10 @@ class Attachments:
         self._drawing = asyncio.Lock()
 
     async def add(self, card: Card, *, may_attach: bool, private: bool = False) -> Card:
-        """Without `may_attach`, pictures are left out. A private reply may always have files."""
+        """Return a card with its picture and portrait added as files.
+
+        Without `may_attach`, pictures are left out, and only a private reply keeps its other files.
+        """
         if not may_attach:
             return replace(card, files=[it for it in card.files if private and not is_picture(it)])
         files = list(card.files)
@@ -54,7 +57,7 @@ class Attachments:
         return replace(card, files=files) if files else card
 
     async def _portrait(self, id_: str) -> bytes | None:
-        """None if it has been erased, or can't be read just now. The card goes without."""
+        """Return a portrait's image, or None if it has been erased or can't be read just now."""
         try:
             return (await self._store.portraits([id_])).get(id_) if id_ else None
         except Unavailable as error:

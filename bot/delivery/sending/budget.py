@@ -1,4 +1,7 @@
-"""Pacing the requests that count toward Discord's global limit. Those by token don't."""
+"""The budget paces the requests that count toward Discord's global limit.
+
+Requests by token don't count. So replies, next prompts and edits to recent cards go by token.
+"""
 
 import asyncio
 from collections import deque
@@ -7,7 +10,7 @@ from contextlib import asynccontextmanager
 from enum import IntEnum
 from time import perf_counter
 
-# Discord allows 50. The rest is for the few requests that are no delivery, such as a sync.
+# Discord allows 50. The rest is for the few requests outside delivery, such as a command sync.
 PER_SECOND = 48
 # Discord bans an address at 10,000 refusals in 10 minutes. Retries stop well short of that.
 REFUSALS = 2_000
@@ -16,7 +19,7 @@ _AT_START = 6
 
 
 class Lane(IntEnum):
-    """Who goes first when there is no room."""
+    """A lane is a kind of request. When there is no room, the lowest number goes first."""
 
     NEW_CARDS = 0
     EDITS = 1
@@ -25,7 +28,7 @@ class Lane(IntEnum):
 
 
 class Budget:
-    """Slots for requests. `share` is this process's part of the bot's limits.
+    """A budget hands out slots for requests. `share` is this process's part of the bot's limits.
 
     A slot rests for a second after its request has ended. So however long requests take, and
     however discord.py delays or repeats them, no second holds more of them than there are slots.
@@ -34,10 +37,10 @@ class Budget:
     def __init__(self, share: float = 1) -> None:
         self._slots = max(1, int(PER_SECOND * share))
         self._rest = max(1.0, self._slots / (PER_SECOND * share))
-        # A few are kept for new cards, so that a prompt needn't wait for a slot to come free.
+        # A few slots are kept for new cards, so that a prompt needn't wait for one to come free.
         self._reserve = self._slots // 12
         self._in_use = 0
-        # Logging in and syncing have just taken a few.
+        # Logging in and syncing the commands have just used a few requests.
         self._resting = deque([perf_counter() + self._rest] * min(_AT_START, self._slots // 2))
         self._waiting: dict[Lane, deque[asyncio.Future[None]]] = {lane: deque() for lane in Lane}
         self._timer: asyncio.TimerHandle | None = None
@@ -48,7 +51,7 @@ class Budget:
 
     @asynccontextmanager
     async def slot(self, lane: Lane) -> AsyncIterator[None]:
-        """Room for one request: at once if there is any, or else by lane and then in turn."""
+        """Hold a slot for one request. If none is free, wait by lane and then by arrival."""
         if self.has_room(lane):
             self._in_use += 1
         else:
@@ -63,7 +66,7 @@ class Budget:
 
     @property
     def near_ban(self) -> bool:
-        """Whether so much has been refused lately that nothing refused may be tried again."""
+        """Return whether Discord has refused so much lately that no refusal may be retried."""
         full = len(self._refusals) == self._refusals.maxlen
         return full and perf_counter() - self._refusals[0] < REFUSAL_WINDOW
 

@@ -1,4 +1,4 @@
-"""Requests with an interaction's token, which are outside the global limit.
+"""This module makes requests with an interaction's token, which are outside the global limit.
 
 They go to discord.py's webhook adapter directly. Its public methods build a `Message` of every
 answer, of which only the id is needed, and would keep the whole interaction in memory.
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-# Discord allows 15 minutes.
+# Discord allows a token 15 minutes.
 TOKEN_SECONDS = 14 * 60
 
 _CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
@@ -45,7 +45,7 @@ _WITH_RESPONSE = {"with_response": "1"}
 
 
 async def by_token(request: Awaitable[T], card: Card | None = None) -> T:
-    """Wait for a request, for a while. Raises `Failed`."""
+    """Return a request's result, or raise `Failed` if it fails or takes too long."""
     try:
         async with asyncio.timeout(patience(card)):
             return await request
@@ -56,7 +56,10 @@ async def by_token(request: Awaitable[T], card: Card | None = None) -> T:
 
 
 class Token:
-    """Each request raises `Failed`, with a `wait` if it is past a limit. None sleeps on one."""
+    """A token responds to one interaction, and then posts, edits and deletes its follow-ups.
+
+    A request that fails raises `Failed`. At a rate limit it doesn't sleep, but sets `Failed.wait`.
+    """
 
     def __init__(self, interaction: discord.Interaction, attachments: Attachments) -> None:
         self._attachments = attachments
@@ -66,7 +69,7 @@ class Token:
         self.allowance = Allowance(interaction.channel_id)
         self._may_attach = interaction.app_permissions.attach_files
         self._expires = now() + TOKEN_SECONDS
-        # The response, or else the message that was clicked.
+        # This is the id of the response, or else of the message that was clicked.
         self.original = interaction.message.id if interaction.message else None
 
     @property
@@ -75,7 +78,7 @@ class Token:
 
     @property
     def has_room(self) -> bool:
-        """Whether its allowance has room for a public message, or for a change to one."""
+        """Return whether the allowance has room to post, edit or delete a public message."""
         return not self.allowance.wait(private=False)
 
     def discard(self) -> None:

@@ -1,4 +1,4 @@
-"""Requests with the bot's own token, and the ways in which any request fails."""
+"""This module makes requests with the bot's own token, and sorts the ways in which any fails."""
 
 import asyncio
 import logging
@@ -25,14 +25,14 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError, discord.RateLimited)
-# How long a request is waited for. discord.py repeats some for 25 seconds, and aiohttp waits 300.
+# A request gets this long. discord.py would repeat some for 25 seconds, and aiohttp wait 300.
 REQUEST_SECONDS = 8
 PICTURE_SECONDS = 10
 UPLOAD_SECONDS = 60
 MESSAGES_READ = 50
-# The most that Discord gives in one request.
+# Discord gives at most this many messages in one request.
 _PAGE = 100
-# How far back the notice of a pin is looked for.
+# The notice of a pin is looked for among this many of the latest messages.
 _SINCE_PIN = 10
 
 _UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE = 10003, 10008
@@ -45,21 +45,25 @@ def now() -> float:
 
 
 class Fault(Enum):
+    """A fault says what kind of failure a request met, and so whether to try it again."""
+
     # The message has been deleted.
     GONE = auto()
     # This request will never pass: AutoMod, too large, too old to edit, or the pins are full.
     REJECTED = auto()
     # No request will pass until someone changes a permission or opens the thread.
     FORBIDDEN = auto()
-    # Discord or the network. The request may even have taken effect.
+    # Discord or the network has failed for now. The request may even have taken effect.
     PASSING = auto()
 
 
 class Failed(Exception):
+    """This exception stands for any failed request to Discord, by channel or by token."""
+
     def __init__(self, error: BaseException) -> None:
         super().__init__(str(error) or type(error).__name__)
         self.status, self.code = getattr(error, "status", 0), getattr(error, "code", 0)
-        # How long Discord has asked to be left alone.
+        # Discord has asked for this many seconds before the next try.
         self.wait: float = getattr(error, "retry_after", 0)
         self.unanswered = isinstance(error, TimeoutError)
         self.archived = self.code == _ARCHIVED
@@ -75,7 +79,7 @@ class Failed(Exception):
 
 
 async def raise_if_too_old(response: aiohttp.ClientResponse) -> None:
-    """Raise error 30046. It comes as a 429, which discord.py would sleep on and try again."""
+    """Raise error 30046, too old to edit. It comes as a 429, which discord.py would retry."""
     if response.status == 429:
         body = await json_or_text(response)
         if isinstance(body, dict) and body.get("code") == _TOO_OLD_TO_EDIT:
@@ -83,7 +87,7 @@ async def raise_if_too_old(response: aiohttp.ClientResponse) -> None:
 
 
 def patience(card: Card | None) -> float:
-    """How long to wait for a request that carries `card`, with its files attached."""
+    """Return how many seconds to wait for a request that carries `card` and its files."""
     if not (card and card.files):
         return REQUEST_SECONDS
     return PICTURE_SECONDS if all(map(is_picture, card.files)) else UPLOAD_SECONDS
@@ -106,7 +110,10 @@ def new_nonce() -> int:
 
 
 class Transport:
-    """One channel's requests as the bot. Each needs a slot of `budget`, and raises `Failed`."""
+    """A transport makes one channel's requests as the bot.
+
+    The caller must hold a slot of `budget` for each request. One that fails raises `Failed`.
+    """
 
     def __init__(
         self, client: discord.Client, place: Place, budget: Budget, attachments: Attachments
@@ -117,14 +124,14 @@ class Transport:
         self.place = place
         self.budget = budget
         self.access = Access()
-        # How many requests Discord has taken.
+        # This counts the requests that Discord has accepted.
         self.passed = 0
         self._no_posts_until = 0.0
-        # Called when a request that was given up on may have taken effect after all.
+        # This is called when a request that timed out may have taken effect after all.
         self.on_late_answer: Callable[[], None] = lambda: None
 
     async def post(self, card: Card, nonce: int = 0, *, seconds: float = 0) -> discord.Message:
-        """Of the posts with one `nonce`, Discord makes one message, and answers each with it."""
+        """Post a card and return its message. Posts that share a `nonce` make only one message."""
         nonce = nonce or new_nonce()
 
         async def send(whole: Card) -> discord.Message:
@@ -142,7 +149,7 @@ class Transport:
             await asyncio.sleep(wait)
 
     async def _note_posts_left(self, response: aiohttp.ClientResponse) -> None:
-        # discord.py keeps back the answer to the last one that is allowed, until the reset.
+        # discord.py keeps back the answer to the last post that is allowed, until the reset.
         if response.headers.get("X-RateLimit-Remaining") in ("0", "1"):
             wait = float(response.headers.get("X-RateLimit-Reset-After", 0))
             self._no_posts_until = perf_counter() + wait
@@ -161,12 +168,12 @@ class Transport:
         await self._carry(card, send)
 
     async def remove_buttons(self, message: int) -> bool:
-        """Leave the rest of the message as it is, and return whether it is pinned."""
+        """Remove a message's buttons and nothing else, and return whether it is pinned."""
         changes = {"view": None, "allowed_mentions": discord.AllowedMentions.none()}
         return bool((await self._request(self._patch(message, changes)))["pinned"])
 
     async def _patch(self, message: int, changes: dict[str, Any]) -> Any:
-        # Not `PartialMessage.edit`, which builds a `Message` of the answer that nobody reads.
+        # `PartialMessage.edit` would build a `Message` of the answer, which nobody reads.
         path = "/channels/{channel_id}/messages/{message_id}"
         route = Route("PATCH", path, channel_id=self._channel.id, message_id=message)
         return await self._send(route, changes, raise_if_too_old)
@@ -177,7 +184,7 @@ class Transport:
         message: dict[str, Any],
         inspect: Callable[[aiohttp.ClientResponse], Awaitable[None]],
     ) -> Any:
-        """`inspect` sees each response before discord.py does."""
+        """Send a message's fields to a route. `inspect` sees each response before discord.py."""
         params = handle_message_parameters(**message)
         body: dict[str, Any] = {"json": params.payload}
         if params.files:
@@ -197,11 +204,14 @@ class Transport:
         return await self._request(self._channel.fetch_message(message))
 
     async def latest(self) -> list[discord.Message]:
-        """The bot's own among the channel's latest messages."""
+        """Return the bot's own messages among the latest in the channel."""
         return await self._request(self._own(self._channel.history(limit=MESSAGES_READ)))
 
     async def after(self, message: int) -> tuple[list[discord.Message], int]:
-        """The bot's own in the page that follows a message, and the page's end if it is full."""
+        """Return the bot's own messages in the page after `message`, and where to read on.
+
+        The second value is the last id of a full page, or 0 if the channel ends there.
+        """
 
         async def read() -> list[discord.Message]:
             history = self._channel.history(limit=_PAGE, after=discord.Object(message))
@@ -240,9 +250,10 @@ class Transport:
         cancel: bool = False,
         seconds: float = 0,
     ) -> T:
-        """With `cancel`, discord.py doesn't go on repeating a request that has been given up on.
+        """Return a request's result, or raise `Failed` if it fails or takes too long.
 
-        `seconds` takes the place of the usual patience.
+        `seconds` overrides the usual `patience`. With `cancel`, a request that times out is
+        cancelled, so that discord.py doesn't go on repeating it.
         """
         task = asyncio.create_task(request)
         await asyncio.wait([task], timeout=seconds or patience(card))
@@ -268,13 +279,16 @@ class Transport:
 
     @property
     def _globally_limited(self) -> bool:
-        """If the request that sleeps on a global 429 is cancelled, discord.py never resumes."""
+        """Return whether a request is sleeping on a global 429.
+
+        If that request is cancelled, discord.py never resumes.
+        """
         over = getattr(self._client.http, "_global_over", None)
         return isinstance(over, asyncio.Event) and not over.is_set()
 
     def _ended_late(self, task: asyncio.Task[Any]) -> None:
         if not task.cancelled():
-            # One that has failed may have taken effect too.
+            # A request that has failed may have taken effect too.
             task.exception()
             self.on_late_answer()
 
@@ -285,7 +299,7 @@ class Transport:
             self.access = told
 
     def told_access(self) -> Access:
-        """By the permissions that the gateway has told of, or else everything."""
+        """Return the access that the gateway's permissions give, or full access if unknown."""
         channel = self._client.get_channel(self._channel.id)
         if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
             # A thread has the permissions of the channel that it is in.

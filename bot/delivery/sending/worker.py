@@ -1,4 +1,7 @@
-"""Background work that runs while there is any, and is tried again after a failure."""
+"""A worker does background work while there is any, and tries again after a failure.
+
+The wait doubles from `FIRST_WAIT` to `LONGEST_WAIT`, and is never less than Discord asks for.
+"""
 
 import asyncio
 import logging
@@ -16,7 +19,7 @@ log = logging.getLogger(__name__)
 
 FIRST_WAIT = 1.0
 LONGEST_WAIT = 12.0
-# What has been forbidden this many times in a row, about 10 minutes, is tried only rarely.
+# After this many 403s in a row, which take about 10 minutes, a worker waits `RARE_WAIT`.
 QUICK_TRIES = 60
 RARE_WAIT = 900.0
 
@@ -24,7 +27,7 @@ Timer = tasks.Loop[Any]
 
 
 def later(seconds: float, callback: Callable[[], None]) -> Timer:
-    """As `call_later`, but SimCord leaves this kind of wait to its own clock."""
+    """Call back after `seconds`. Unlike `call_later`, this wait follows SimCord's test clock."""
 
     async def tick() -> None:
         if timer.current_loop:
@@ -36,7 +39,7 @@ def later(seconds: float, callback: Callable[[], None]) -> Timer:
 
 
 class Worker:
-    """Runs `step` for as long as `pending()`, in a task that ends when nothing is.
+    """A worker runs `step` while `pending()` is true, in a task that ends when it is false.
 
     `changed` is called between steps, and when the task ends.
     """
@@ -58,16 +61,16 @@ class Worker:
 
     @property
     def busy(self) -> bool:
-        """Whether it is at work, or waits out a fault that will pass."""
+        """Return whether the worker is running, or is waiting to retry a fault that will pass."""
         return self.task is not None or (self._retry is not None and not self.forbidden)
 
     @property
     def held_up(self) -> bool:
-        """Whether it is not at work, and `start` would not begin."""
+        """Return whether the worker is not running, and `start` would not make it run."""
         return not self.task and (self._retry is not None or not self._pending())
 
     def start(self) -> None:
-        """Begin on what is pending, unless a failure is being waited out."""
+        """Begin the pending work, unless the worker is waiting after a failure."""
         if self.task or self._stopped:
             return
         if self._pending():
@@ -77,7 +80,7 @@ class Worker:
             self.hurry(even_if_forbidden=True)
 
     def hurry(self, *, even_if_forbidden: bool = False) -> None:
-        """Stop waiting out a failure, so that the next `start` tries again."""
+        """End the wait after a failure, so that the next `start` tries again."""
         failed = self._failed
         if not self._retry or (failed and failed.wait):
             return
@@ -124,7 +127,7 @@ class Worker:
         self.failures, self.forbidden = self.failures + 1, forbidden
         if forbidden and self.failures > QUICK_TRIES:
             wait = RARE_WAIT
-        # Spread out, so that the channels that failed together don't come back together.
+        # The waits vary, so that the channels that failed together don't come back together.
         self._retry = later(max(at_least, wait * random.uniform(0.7, 1)), self._waited)
 
     def _waited(self) -> None:
