@@ -1,10 +1,9 @@
 """Cleaning and matching names."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from bot import names
@@ -88,12 +87,12 @@ def test_an_invisible_or_overlong_name_is_refused(typed):
 @settings(derandomize=True, deadline=None, database=None)
 @given(st.text(st.characters(), max_size=70))
 def test_a_clean_name_stays_as_it_is_and_is_found_as_typed(typed):
-    name = None
-    with suppress(Refusal):
+    try:
         name = names.clean(typed)
-    if name:
-        assert names.clean(name) == name
-        assert names.matches(typed, [Thing(name)])
+    except Refusal:
+        reject()
+    assert names.clean(name) == name
+    assert names.matches(typed, [Thing(name)])
 
 
 @pytest.mark.parametrize(

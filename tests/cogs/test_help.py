@@ -92,10 +92,12 @@ async def test_the_picker_leads_to_every_page_and_back(ann):
 
 async def test_every_command_and_option_that_a_page_names_exists(club):
     commands = club.commands()
-    for page in PAGES.values():
-        for command, option in re.findall(r"`/([a-z ]+?)(?: (\w+):\w+)?`", page.text):
-            assert command in commands
-            assert not option or option in [o["name"] for o in commands[command]["options"]]
+    text = "\n".join(page.text for page in PAGES.values())
+    named = re.findall(r"`/([a-z ]+?)(?: (\w+):\w+)?`", text)
+    assert {command for command, _ in named} <= set(commands)
+    options = {(command, option) for command, option in named if option}
+    declared = {(name, it["name"]) for name in commands for it in commands[name]["options"]}
+    assert options and options <= declared
 
 
 @pytest.mark.parametrize("ruleset", ["froth", "dt"])

@@ -140,7 +140,8 @@ async def test_the_status_that_brings_a_late_nudge_shows_no_outdated_deadline(cl
         await deny(club, "send_messages")
     await club.wait(minutes=100)
     status = (await ann.slash("combat status")).private[0]
-    assert "<t:" not in status.text or minutes_until(club, status) == pytest.approx(30, abs=0.5)
+    # The timer is put back only once the nudge is in, so this status has no deadline to show.
+    assert "Waiting for Ann" in status.text and NUDGE in status.text and "<t:" not in status.text
     again = (await ann.slash("combat status")).private[0]
     assert minutes_until(club, again) == pytest.approx(30, abs=0.5)
     assert NUDGE in again.text and len(set(re.findall(r"<t:\d+", again.text))) == 1

@@ -49,11 +49,19 @@ def test_the_longest_emoji_names_are_numbered_and_told_apart():
     assert [enemy.hp for enemy in game.table.enemies[1:]] == [30, 26, 30]
 
 
-@pytest.mark.parametrize("name", ["   ", "\u200b\u2800", "\0", "x" * 65, "Party", "enemies"])
-def test_an_unusable_name_is_refused(name):
+@pytest.mark.parametrize(
+    ("name", "saying"),
+    [
+        *((blank, "one visible letter") for blank in ("   ", "\u200b\u2800", "\0")),
+        ("x" * 65, "at most 64"),
+        ("Party", "a whole side"),
+        ("enemies", "a whole side"),
+    ],
+)
+def test_an_unusable_name_is_refused(name, saying):
     game = fight()
-    game.refuses(ANN, a.CreateCharacter(name=name))
-    game.refuses(GM, a.AddEnemy(name=name, stats="Level 1"))
+    game.refuses(ANN, a.CreateCharacter(name=name), saying)
+    game.refuses(GM, a.AddEnemy(name=name, stats="Level 1"), saying)
 
 
 def test_a_name_is_put_on_one_line():

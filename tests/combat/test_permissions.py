@@ -106,4 +106,4 @@ def test_changing_the_ruleset_benches_the_other_games_characters():
     ],
 )
 def test_an_unknown_option_or_ruleset_is_refused(action):
-    party().refuses(GM, action)
+    party().refuses(GM, action, "can't be (d12|red) here|don't know that ruleset")

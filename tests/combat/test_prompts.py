@@ -96,12 +96,16 @@ def test_the_resolver_turns_away_whoever_it_does_not_ask(kind):
     """With an action that has no check of its own."""
     game, prompt, _ = opened(kind)
     allowed = {"anyone": {GM, ANN, BOB}, "its player": {GM, ANN}, "the GM": {GM}}
-    assert p.answered_by(prompt) != "anyone" or not isinstance(prompt, p.Question)
     for user in (GM, ANN, BOB):
         if user in allowed[p.answered_by(prompt)]:
             game.do(user, a.Look(prompt=prompt.id))
         else:
             game.refuses(user, a.Look(prompt=prompt.id), "isn't yours|Only this table's GM")
+
+
+def test_no_question_is_open_to_anyone():
+    answerers = {p.answered_by(opened(kind)[1]) for kind in leaves(p.Question)}
+    assert answerers == {"its player", "the GM"}
 
 
 def test_every_question_has_a_place_in_the_order_of_asking():

@@ -6,7 +6,7 @@ import json
 from contextlib import suppress
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given, reject, settings
 from hypothesis import strategies as st
 
 from bot import limits, names
@@ -67,7 +67,7 @@ def test_no_csv_cell_is_a_formula_whatever_the_separator(text):
     try:
         entries = [entry(names.clean(text), f'"{text}" (+1) all')]
     except Refusal:
-        return
+        reject()
     (file,) = export_files(entries, "csv", enemy=True)
     for delimiter in ",;\t":
         for row in csv.reader(io.StringIO(file.decode("utf-8-sig")), delimiter=delimiter):

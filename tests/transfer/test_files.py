@@ -124,7 +124,7 @@ def test_names_are_told_from_stats_and_titles(content, found):
 )
 def test_a_line_shaped_like_an_entry_is_never_taken_for_a_title(before, line, after):
     said = refusal(before + line + after)
-    assert "Did you mean falchion" in said or "zzz”" in said
+    assert ("Did you mean falchion" if "falchoin" in line else "zzz”") in said
 
 
 def test_a_line_of_gear_under_a_block_is_that_blocks():

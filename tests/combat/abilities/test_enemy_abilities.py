@@ -42,7 +42,8 @@ def test_the_gms_card_uses_an_ability_as_the_enemys_action():
 
 
 def test_a_player_cannot_use_an_enemys_ability():
-    foe_with(SPIT).refuses(ANN, a.UseAbility(actor="Orc", ability="Spit", target="Bob"))
+    spit = a.UseAbility(actor="Orc", ability="Spit", target="Bob")
+    foe_with(SPIT).refuses(ANN, spit, "isn't yours")
 
 
 @pytest.mark.parametrize(

@@ -177,12 +177,14 @@ def test_deadly_weapon_and_natural_weaponry_set_unarmed_st(powers, foe, damage):
 
 
 @pytest.mark.parametrize(
-    ("parts", "up"), [("Two-Fisted", "Ann"), ("Sneak", "Bob"), ("long sword; Two-Fisted", "Bob")]
+    ("parts", "attacks"), [("Two-Fisted", 2), ("Sneak", 1), ("long sword; Two-Fisted", 1)]
 )
-def test_two_fisted_gives_a_second_unarmed_attack(parts, up):
-    game = hero(parts).attack("Ann", *FAILURE)
-    assert game.up == [up]
-    assert up == "Bob" or game.attack("Ann", *FAILURE).up == ["Bob"]
+def test_two_fisted_gives_a_second_unarmed_attack(parts, attacks):
+    game = hero(parts)
+    for _ in range(attacks):
+        assert game.up == ["Ann"]
+        game.attack("Ann", *FAILURE)
+    assert game.up == ["Bob"]
 
 
 def test_two_fisted_gives_no_second_blow_with_a_weapon_drawn_after_a_punch():

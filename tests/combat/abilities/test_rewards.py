@@ -93,6 +93,7 @@ def test_a_double_trouble_rank_has_its_cost_and_hp_follows(rank, to, cost):
     assert (sheet.rank("MWP"), sheet.xp) == (to, 6 - cost)
     assert sheet.max_hp == (sum(before.ranks) + to - rank) // 2
     if cost > 1:
+        assert f"Melee Weapons to {to}" in for_sale(earned(cost, line, "dt"))
         assert f"Melee Weapons to {to}" not in for_sale(earned(cost - 1, line, "dt"))
 
 
@@ -127,7 +128,7 @@ def test_a_power_is_for_sale_from_its_rank(power, profession, skill, own, others
     other = "Bard" if profession != "Bard" else "Mage"
     assert [sold(profession, own - 1), sold(profession, own)] == [False, True]
     assert [sold(other, others - 1), sold(other, others)] == [False, True]
-    assert needs == "dagger" or not sold(profession, 15, has="dagger")
+    assert sold(profession, 15, has="dagger") == (needs == "dagger")
 
 
 def test_a_power_costs_four_xp_is_bought_once_and_works():

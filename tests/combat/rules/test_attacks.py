@@ -50,7 +50,7 @@ def test_the_gm_may_carry_one_attack_on_to_further_targets_as_extras():
 
 def test_changing_weapons_buys_no_further_attack():
     game = fight(hero=ROGUE).attack("Ann", EVEN)
-    game.refuses(ANN, a.Attack(weapon="long sword"))
+    game.refuses(ANN, a.Attack(weapon="long sword"), "used this round's action")
     game = fight(hero=ROGUE, turn_order="free").attack("Ann", EVEN, weapon="long sword")
     assert game.do(ANN, a.Wield(weapon="dagger", offhand="short sword")).up == ["Bob"]
 

@@ -60,6 +60,6 @@ def test_a_player_carries_on_past_whatever_waits_for_the_gm():
 
 
 def test_but_no_stranger_does_nor_anyone_while_the_gm_plays_the_enemies():
-    for game, user in ((alone(), STRANGER), (ambush(), ANN)):
+    for game, user, saying in ((alone(), STRANGER, "/join"), (ambush(), ANN, "waiting for the GM")):
         waiting = game.hp("Orc", -30).prompt(prompts.OneSideDown).id
-        assert game.refuses(user, a.CarryOn(waiting=waiting)) and game.table.fight
+        game.refuses(user, a.CarryOn(waiting=waiting), saying)
