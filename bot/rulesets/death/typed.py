@@ -1,0 +1,161 @@
+"""This reads a table of outcomes as people type it, such as `2d6: 2-5 dead, 6+ winded`."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from math import inf
+
+from bot import limits, names
+from bot.refusal import Refusal
+from bot.rulesets.death.outcomes import NamedOutcome, OutcomeTable
+
+EXAMPLE = "2d6: 2-5 dead; 6-8 loses a limb; 9+ just winded"
+
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣－", "-"))
+# With a space before its sign, a modifier needs a colon after it: "d6 - 1 dead" has none.
+_DICE = re.compile(
+    r"\W*(?:roll )?(?P<count>\d{0,4}) ?d ?(?P<sides>\d{1,4}|%)"
+    r"(?P<modifier>[+-]\d{1,4}| ?[+-] ?\d{1,4}(?= ?[:;,\n]))?(?!\w)[\s:;,.=)]*(?:- )?",
+    re.IGNORECASE,
+)
+_NUMBER = r"-?\d{1,4}"
+_TOTALS = rf"""(?:
+    (?:<=|=<|≤|up\ to|at\ most)\ ?(?P<at_most>{_NUMBER})
+  | (?:>=|=>|≥|at\ least)\ ?(?P<at_least>{_NUMBER})
+  | (?:<|under|below|less\ than)\ ?(?P<below>{_NUMBER})
+  | (?:>|over|above|more\ than)\ ?(?P<above>{_NUMBER})
+  | (?P<number>{_NUMBER})(?:
+        \ ?(?:-+|~|\.\.+|…|to|through)\ ?(?P<to>{_NUMBER})(?!\w)
+      | (?P<down>\ (?:or|and|&)\ (?:less|lower|fewer|below|under|worse))
+      | (?P<up>\ ?\+|\ (?:or|and|&)\ (?:more|higher|greater|above|over|better|up))
+    )?
+)(?:(?<=\+)|(?!\w))"""
+_BREAK = r"[;,|\n]|[./]\ |(?<=\d)\ (?:or|and)\ "
+_FLAGS = re.IGNORECASE | re.VERBOSE
+_BEFORE_A_NAME = re.compile(rf"(?:^|{_BREAK})\s*(?:[-*•]\ )?(?:on\ (?:an?\ )?)?{_TOTALS}", _FLAGS)
+_AFTER_A_NAME = re.compile(rf"(?<=\W)(?:on\ (?:an?\ )?)?{_TOTALS}\)?\s*(?:{_BREAK}|\.?$)", _FLAGS)
+_AFTER_A_SPACE = re.compile(rf"(?<!\S){_TOTALS}", _FLAGS)
+_AROUND_A_NAME = " \n:;,.=->→*•|/"
+# A die that has a 0 printed on it.
+_WITH_A_ZERO = (10, 100)
+
+
+def looks_like_a_table(text: str) -> bool:
+    """Return whether text was meant as outcomes, and not as the name of a rule."""
+    line = names.one_line(text[: limits.STAT_LINE])
+    return bool(_DICE.match(line)) or len(_AFTER_A_SPACE.findall(line)) > 1
+
+
+def read(text: str) -> OutcomeTable:
+    """Return the table that `text` describes, or raise a refusal that names the fault."""
+    if len(text) > limits.STAT_LINE:
+        raise Refusal(f"A rule can have at most {limits.STAT_LINE:,} characters. Shorten it.")
+    text = "\n".join(map(names.one_line, text.translate(_DASHES).splitlines())).strip(' \n`"“”')
+    dice = _DICE.match(text)
+    if not dice:
+        raise Refusal(f"A rule starts with its dice. Type it like this: {EXAMPLE}")
+    count = limits.within("The number of dice", int(dice["count"] or 1), 1, limits.CUP_DICE)
+    sides = 100 if dice["sides"] == "%" else int(dice["sides"])
+    limits.within("A die's number of sides", sides, 2, limits.CUP_SIDES)
+    outcomes = sorted(_outcomes(text[dice.end() :], sides), key=_low)
+    if len(outcomes) > limits.OUTCOMES:
+        raise Refusal(f"A rule has at most {limits.OUTCOMES} outcomes. Join some of them.")
+    table = OutcomeTable(
+        count=count,
+        sides=sides,
+        modifier=int((dice["modifier"] or "0").replace(" ", "")),
+        from_zero=sides in _WITH_A_ZERO and outcomes[0].low == 0,
+        outcomes=tuple(outcomes),
+    )
+    _require_one_for_each_total(table)
+    return table
+
+
+def _outcomes(text: str, sides: int) -> list[NamedOutcome]:
+    if _BEFORE_A_NAME.match(text):
+        found = list(_BEFORE_A_NAME.finditer(text))
+        # Discord turns the line breaks of a pasted table into spaces.
+        found = found if len(found) > 1 else list(_run_together(text))
+        ends = [it.start() for it in found[1:]] + [len(text)]
+        called = [text[it.end() : end] for it, end in zip(found, ends, strict=False)]
+    else:
+        found = list(_AFTER_A_NAME.finditer(text))
+        starts = [0] + [it.end() for it in found]
+        called = [text[start : it.start()] for start, it in zip(starts, found, strict=False)]
+        called = [name.rstrip("( ") for name in called]
+        if found and (rest := text[starts[-1] :].strip(_AROUND_A_NAME)):
+            raise Refusal(f"{names.quoted(rest)} has no numbers. Type it like this: {EXAMPLE}")
+    if not found:
+        raise Refusal(f"After the dice come the outcomes, each with its numbers: {EXAMPLE}")
+
+    outcomes: list[NamedOutcome] = []
+    # From the last, since in "1, 2 dead" the 1 takes the name after it.
+    for totals, typed in reversed([*zip(found, called, strict=True)]):
+        low, high = _ends(totals, sides)
+        name = typed.strip(_AROUND_A_NAME)
+        if not name and outcomes and low is not None and text[totals.end()] in ", ":
+            name = outcomes[-1].name
+        unnamed = NamedOutcome(low, high, "")
+        outcomes.append(NamedOutcome(low, high, names.clean(name, f"Outcome {unnamed.totals}")))
+    return outcomes
+
+
+def _run_together(text: str) -> Iterator[re.Match[str]]:
+    """Yield the totals in a line with no separators. A lone number must follow on from the last."""
+    follows: tuple[float, ...] = ()
+    for totals in _AFTER_A_SPACE.finditer(text):
+        low, high = _ends(totals)
+        if not follows or low != high or low in follows:
+            follows = (-inf if low is None else low - 1, inf if high is None else high + 1)
+            yield totals
+
+
+def _ends(totals: re.Match[str], sides: int = 0) -> tuple[int | None, int | None]:
+    """Return the lowest and highest total that a match of `_TOTALS` means."""
+    if totals["at_most"] or totals["below"]:
+        return None, int(totals["at_most"] or int(totals["below"]) - 1)
+    if totals["at_least"] or totals["above"]:
+        return int(totals["at_least"] or int(totals["above"]) + 1), None
+    first = int(totals["number"])
+    if totals["down"]:
+        return None, first
+    if totals["up"]:
+        return first, None
+    last = int(totals["to"] or first)
+    if sides in _WITH_A_ZERO and last == 0 < first:
+        # Books write the end of a d100 table as 96-00.
+        last = sides
+    return min(first, last), max(first, last)
+
+
+def _low(outcome: NamedOutcome) -> float:
+    return -inf if outcome.low is None else outcome.low
+
+
+def _high(outcome: NamedOutcome) -> float:
+    return inf if outcome.high is None else outcome.high
+
+
+def _require_one_for_each_total(table: OutcomeTable) -> None:
+    # An end may be written for the bare dice, or for the dice with their modifier.
+    least = table.count * table.faces[0] + max(table.modifier, 0)
+    most = table.count * table.faces[-1] + min(table.modifier, 0)
+    if _low(table.outcomes[0]) > least:
+        raise _gap(least)
+    for lower, upper in pairwise(table.outcomes):
+        if _low(upper) <= _high(lower):
+            shared = min(_high(lower), _high(upper)) if upper.low is None else upper.low
+            raise Refusal(
+                f"{shared} has two outcomes: {names.quoted(lower.name)} and "
+                f"{names.quoted(upper.name)}. Give each number one."
+            )
+        if _low(upper) > _high(lower) + 1:
+            raise _gap(_high(lower) + 1)
+    if _high(table.outcomes[-1]) < most:
+        raise _gap(_high(table.outcomes[-1]) + 1)
+    if len(table.outcomes) < 2:
+        raise Refusal(f"With one outcome there is nothing to hide. Give two or more: {EXAMPLE}")
+
+
+def _gap(total: float) -> Refusal:
+    return Refusal(f"{total} has no outcome. Give each number one, like this: {EXAMPLE}")
