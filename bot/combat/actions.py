@@ -9,6 +9,8 @@ from typing import ClassVar, Literal
 from bot.combat.types import Behavior, Habit, Side, Stance, WoundHabit
 from bot.request import Request
 from bot.rulesets.catalog import Entry
+from bot.rulesets.death import Aid
+from bot.rulesets.death.saves import Mark
 from bot.rulesets.protocol import Edge, Range
 from bot.rulesets.sheet import Severity, Use
 
@@ -257,6 +259,28 @@ class Peek(GmAction, frozen=True, kw_only=True, tag="Peek"):
 
 class MarkSurvivor(GmAction, frozen=True, kw_only=True, tag="MarkSurvivor"):
     severity: Severity | Literal["none"] | None = None
+
+
+class SealName(Action, frozen=True, kw_only=True, tag="SealName"):
+    name: str
+    rule: str = ""
+    modifier: int = 0
+    player: int | None = None
+    player_name: str = ""
+
+
+class AddMark(Action, frozen=True, kw_only=True, tag="AddMark"):
+    mark: Mark
+    # How many marks the card showed, so that a second click adds nothing.
+    after: int
+
+
+class GiveAid(Action, frozen=True, kw_only=True, tag="GiveAid"):
+    aid: Aid
+
+
+class SealAgain(Action, frozen=True, tag="SealAgain"):
+    pass
 
 
 class Revive(GmAction, frozen=True, kw_only=True, tag="Revive"):

@@ -3,7 +3,7 @@
 Keys are stored with events. Those that `in_play` accepts stand for a part of the play card.
 """
 
-from bot.combat.prompts import GmTurn, Lobby, MishapCaught, OneSideDown, Prompt, Question, Turn
+from bot.combat.prompts import (GmTurn, Lobby, MishapCaught, OneSideDown, Prompt, Question, StillDown, Turn, UnderBareCup)
 from bot.combat.table import Table
 from bot.request import tag
 
@@ -15,7 +15,11 @@ def of(prompt: Prompt, table: Table) -> str:
         return turn(table, prompt.who)
     if isinstance(prompt, Question):
         return questions(prompt.who)
-    return about(type(prompt), prompt.who)
+    if isinstance(prompt, UnderBareCup):
+        # Each press gets a new card, since another bot's messages will have buried the last.
+        cup = prompt.cup
+        return about(UnderBareCup, f"{cup.id}{len(cup.marks) + cup.checked}")
+    return about(type(prompt), prompt.cup.id if isinstance(prompt, StillDown) else prompt.who)
 
 
 def about(kind: type[Prompt], combatant_id: str = "") -> str:

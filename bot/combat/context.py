@@ -15,6 +15,7 @@ from bot.combat.types import Caller, Who
 from bot.dice import Dice
 from bot.refusal import Refusal
 from bot.rulesets import catalog
+from bot.rulesets.death import NamedRule
 
 P = TypeVar("P", bound=Prompt)
 
@@ -45,6 +46,8 @@ class World:
     last_step: tuple[Step, Table] | None = None
     # Built-in enemies that the caller is fighting at another table.
     withheld: Collection[catalog.Entry] = ()
+    # The death rules that are saved for the server.
+    death_rules: Sequence[NamedRule] = ()
 
 
 class _RecordingDice(NamedTuple):

@@ -8,8 +8,10 @@ from typing import ClassVar, Literal
 
 from msgspec import Struct, json
 
-from bot.combat.types import Auto, Behavior, OwnWords, Stance, Status, Who
+from bot.combat.types import Auto, Behavior, OwnWords, ShownDie, Stance, Status, Who
 from bot.rulesets import AnySheet
+from bot.rulesets.death import Aid, DeathRule, Reading
+from bot.rulesets.death.saves import Mark
 from bot.rulesets.protocol import Grade, Roll
 from bot.rulesets.sheet import Effect
 
@@ -333,6 +335,59 @@ class CupLifted(Event, frozen=True, tag="CupLifted"):
     portrait: str = ""
 
 
+class BareCupSealed(Event, frozen=True, tag="BareCupSealed"):
+    who: Who
+    # The cup's id, here and in the events that follow.
+    cup: str
+    rule: DeathRule
+    fingerprints: tuple[str, ...]
+
+
+class MarkAdded(Event, frozen=True, tag="MarkAdded"):
+    """The last of `marks` is new. If it is a save, it has a fingerprint."""
+
+    who: Who
+    cup: str
+    marks: tuple[Mark, ...]
+    fingerprints: tuple[str, ...]
+
+
+class BareCupChecked(Event, frozen=True, tag="BareCupChecked"):
+    """Under `vitals: gm`, a cup now waits for the GM."""
+
+    who: Who
+    by: Who
+    aid: Aid | None
+
+
+class BareCupLifted(Event, frozen=True, tag="BareCupLifted"):
+    """With no `by`, a 20 has lifted the cup."""
+
+    who: Who
+    cup: str
+    by: Who | None
+    reading: Reading
+    dice: tuple[ShownDie, ...]
+    last_words: OwnWords = ""
+
+
+class BareCupPeeked(Event, frozen=True, tag="BareCupPeeked"):
+    """This is told to the GM alone, and is never stored."""
+
+    who: Who
+    reading: Reading
+
+
+class BareCupAbandoned(Event, frozen=True, tag="BareCupAbandoned"):
+    """The dice can never be opened: their key was lost, or their player was forgotten."""
+
+    undoable = False
+
+    who: Who | None
+    cup: str
+    fingerprints: tuple[str, ...]
+
+
 class LastWordsLeft(Event, frozen=True, tag="LastWordsLeft"):
     """A player left or withdrew last words. The words themselves wait with the cup."""
 
@@ -521,7 +576,8 @@ AnyEvent = (
     | (AmountRolled | TurnLost | PowerReady | PowerDeclined | Yielded | ObstacleOvercome)
     | (CarriedOn | Unaffected | XpAwarded | Advanced | Received)
     | (LastWordsLeft | Said | PortraitSet | TraitsKept | StillHidden | RestEnded)
-    | (CupAbandoned | Forgotten | Peeked | SheetRead | SheetsImported)
+    | (BareCupSealed | MarkAdded | BareCupChecked | BareCupLifted | BareCupPeeked)
+    | (BareCupAbandoned | CupAbandoned | Forgotten | Peeked | SheetRead | SheetsImported)
 )
 
 

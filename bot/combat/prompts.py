@@ -4,6 +4,7 @@ from typing import ClassVar, Literal, assert_never
 
 from msgspec import Struct
 
+from bot.combat.types import BareCup
 from bot.rulesets.protocol import Edge, Situation
 from bot.rulesets.sheet import Ability, Trait
 
@@ -53,6 +54,22 @@ class Survivor(Prompt, tag="Survivor"):
     """The GM may give a survivor a Condition."""
 
     task = "to give a Condition"
+
+
+class UnderBareCup(Prompt, kw_only=True, tag="UnderBareCup"):
+    """A name with no sheet is under the cup."""
+
+    task = "to lift a cup"
+
+    cup: BareCup
+
+
+class StillDown(Prompt, kw_only=True, tag="StillDown"):
+    """A series was lifted on someone stable or dying, and may go on under `cup`."""
+
+    task = "to seal a new cup"
+
+    cup: BareCup
 
 
 class PowerOffer(Prompt, kw_only=True, tag="PowerOffer"):
@@ -175,7 +192,7 @@ class Turn(Question, tag="Turn"):
 # The unions are closed: whatever handles a prompt matches on one, and ends in `assert_never`.
 AnyQuestion = SpellOutcome | Wound | Counter | BehaviorChoice | CalledCheck | DodgeChoice | Turn
 AnyPrompt = (Lobby | GmTurn | OneSideDown | FearRemains | UnderTheCup | Survivor) | (
-    PowerOffer | MishapCaught | AnyQuestion
+    UnderBareCup | StillDown | PowerOffer | MishapCaught | AnyQuestion
 )
 
 
@@ -190,6 +207,6 @@ def answered_by(prompt: AnyPrompt) -> Literal["its player", "the GM", "anyone"]:
             GmTurn() | OneSideDown() | FearRemains() | Survivor() | SpellOutcome() | MishapCaught()
         ):
             return "the GM"
-        case Lobby() | UnderTheCup():
+        case Lobby() | UnderTheCup() | UnderBareCup() | StillDown():
             return "anyone"
     assert_never(prompt)

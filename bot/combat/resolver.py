@@ -9,6 +9,7 @@ from bot import limits
 from bot.combat import actions as a
 from bot.combat import shared_buttons, waiting
 from bot.combat.abilities import enemy_turn, magic, using
+from bot.combat.bare_cups import either_cup, lifting, sealing
 from bot.combat.context import ActionContext, World
 from bot.combat.flow import advance
 from bot.combat.management import (
@@ -71,13 +72,17 @@ RULES: dict[type[a.Action], Callable[[ActionContext, Any], None]] = {
     a.AddCondition: effects_by_hand.add,
     a.RemoveCondition: effects_by_hand.remove,
     a.ClearFear: conditions.clear_fear,
-    a.CheckVitals: cup.check_vitals,
-    a.LeaveLastWords: cup.leave_last_words,
+    a.CheckVitals: either_cup.check_vitals,
+    a.LeaveLastWords: either_cup.leave_last_words,
     a.CheckAll: cup.check_all,
-    a.Announce: cup.announce,
-    a.Peek: cup.peek,
+    a.Announce: either_cup.announce,
+    a.Peek: either_cup.peek,
     a.MarkSurvivor: cup.mark_survivor,
-    a.AbandonCups: cup.abandon,
+    a.AbandonCups: either_cup.abandon,
+    a.SealName: sealing.seal_name,
+    a.AddMark: sealing.add_mark,
+    a.SealAgain: sealing.seal_again,
+    a.GiveAid: lifting.give_aid,
     a.Check: checks.check,
     a.AnswerCall: checks.answer_call,
     a.Behave: instinct.behave,

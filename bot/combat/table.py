@@ -20,12 +20,14 @@ from bot.combat.prompts import (
     PowerOffer,
     Prompt,
     Question,
+    StillDown,
     Survivor,
     Turn,
+    UnderBareCup,
     UnderTheCup,
     answered_by,
 )
-from bot.combat.types import Auto, Behavior, Grave, OwnWords, Phase, Side, Status, Who
+from bot.combat.types import Auto, Behavior, Grave, HiddenDie, OwnWords, Phase, Side, Status, Who
 from bot.rulesets import DEFAULT_RULESET, RULESETS, AnySheet, Rules
 from bot.rulesets.protocol import Range
 from bot.rulesets.sheet import Effect, Trait, Weapon, in_force
@@ -233,6 +235,8 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     attended: PerRound[bool] = False
     # The latest dead, oldest first.
     graves: list[Grave] = []
+    # The rule that /cup seal last used here: its name, or its outcomes written out.
+    death_rule: str = ""
 
     # Undo restores nothing from here on.
     revision: int = 0
@@ -303,6 +307,20 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         return [c.cup for c in self.characters if c.cup]
 
     @property
+    def bare_cups(self) -> list[UnderBareCup]:
+        return [prompt for prompt in self.prompts if isinstance(prompt, UnderBareCup)]
+
+    @property
+    def sealed_dice(self) -> list[Cup | HiddenDie]:
+        """Return the dice under every cup, whether a character's or a bare name's."""
+        return [*self.cups, *(die for prompt in self.bare_cups for die in prompt.cup.dice)]
+
+    @property
+    def holds_secrets(self) -> bool:
+        """Return whether a new GM would learn a secret. A series counts before its first save."""
+        return self.secretive or bool(self.cups or self.bare_cups)
+
+    @property
     def due(self) -> float | None:
         return min((c.due for c in self.clocks.values() if not c.stopped), default=None)
 
@@ -356,7 +374,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
                 return self.gms if (cup := self[prompt.who].cup) and cup.checked else []
             case OneSideDown() | MishapCaught():
                 return self.gms
-            case Lobby() | FearRemains() | Survivor() | PowerOffer():
+            case Lobby() | FearRemains() | Survivor() | PowerOffer() | UnderBareCup() | StillDown():
                 return []
         assert_never(prompt)
 
@@ -378,6 +396,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         if not name or self.people.get(user) == name:
             return
         taking_part = {*self.gms, *(c.owner for c in self.characters)}
+        taking_part |= {prompt.cup.who.user for prompt in self.bare_cups}
         for onlooker in [other for other in self.people if other not in taking_part][:-ONLOOKERS]:
             del self.people[onlooker]
         self.people[user] = name

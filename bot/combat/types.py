@@ -4,6 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
+from bot.rulesets.death import Aid, DeathRule
+from bot.rulesets.death.saves import Mark
+
 Status = Literal["standing", "uncertain", "unconscious", "dead", "defeated", "surrendered", "fled"]
 Stance = Literal["fighting", "surrendered", "fled"]
 Behavior = Literal["fight", "flight", "freeze", "fawn"]
@@ -31,6 +34,37 @@ class Grave(Struct, frozen=True, omit_defaults=True):
     died_at: float
     die: int
     hp: int
+    last_words: OwnWords = ""
+    # Only a bare cup's grave has this, in place of `die` and `hp`.
+    cause: str = ""
+
+
+class HiddenDie(Struct, frozen=True):
+    """Only the holder of the key can open `sealed`. The fingerprint is public."""
+
+    sealed: str
+    fingerprint: str
+
+
+class ShownDie(Struct, frozen=True):
+    """The SHA-256 of the proof is the fingerprint, and the proof starts with the face."""
+
+    face: int
+    proof: str
+    fingerprint: str
+
+
+class BareCup(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A bare cup covers a name that has no sheet. The name may have no player either."""
+
+    id: str
+    who: Who
+    rule: DeathRule
+    dice: tuple[HiddenDie, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    # Under `vitals: gm`, it has been checked or given this aid, and waits for Announce.
+    checked: bool = False
+    aid: Aid | None = None
     last_words: OwnWords = ""
 
 

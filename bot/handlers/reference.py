@@ -17,7 +17,7 @@ from bot.service import workers
 async def show_help(ctx: RequestContext, request: queries.Help) -> Card:
     table = (await ctx.look()).table
     reader = viewer(table, ctx.origin.caller.user)
-    may_claim = ctx.origin.caller.manager or not (table.secretive or table.cups)
+    may_claim = ctx.origin.caller.manager or not table.holds_secrets
     cost = workers.cost_of_playing(table)
     seen = await workers.in_thread(ctx.origin.caller.user, partial(view, table, reader), cost)
     return guide.help_(seen, reader, request.about, may_claim=may_claim)

@@ -6,7 +6,7 @@
 from msgspec import Struct
 
 from bot.combat import events
-from bot.combat.rules.cup import ALIVE_FROM
+from bot.rulesets.death.outcomes import ALIVE_FROM
 from bot.combat.types import Status
 
 

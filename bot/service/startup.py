@@ -95,7 +95,7 @@ async def damaged_tables(store: Store, sealer: seal.Seal | None = None) -> list[
 
 
 def _opens(sealer: seal.Seal, table: Table) -> bool:
-    return all(sealer.opens_to(cup.sealed, cup.fingerprint) for cup in table.cups)
+    return all(sealer.opens_to(die.sealed, die.fingerprint) for die in table.sealed_dice)
 
 
 async def _read(store: Store, channel: int) -> Table | None:

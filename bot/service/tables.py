@@ -294,7 +294,7 @@ def change(origin: Origin, ctx: ActionContext, before: Loaded, after: Packed) ->
         entries=encode(ctx.records),
         snapshot=before.packed.state if table.revision in table.undo else None,
         due=table.due,
-        sealed=bool(table.cups),
+        sealed=bool(table.sealed_dice),
         changed_at=origin.now,
         new_parts={key: after.parts[key].data for key in after.parts.keys() - old_parts.keys()},
         retired_parts=old_parts.keys() - after.parts.keys(),

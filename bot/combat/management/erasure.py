@@ -12,6 +12,7 @@ from typing import Any, TypeVar, get_type_hints
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
+from bot.combat.bare_cups import lifting
 from bot.combat.context import ActionContext
 from bot.combat.events import ConditionGained, CupAbandoned, Forgotten, Noted, Record, Rolled
 from bot.combat.management import characters
@@ -47,6 +48,7 @@ def forget(
         if pc.cup:
             ctx.emit(CupAbandoned(None, pc.cup.fingerprint))
         characters.take_away(ctx, pc)
+    lifting.forget(ctx, user)
     table.people.pop(user, None)
     table.clocks.pop(user, None)
     table.gms = [gm for gm in table.gms if gm != user]

@@ -27,7 +27,7 @@ def take_table(ctx: ActionContext) -> None:
             "This table has a GM. Ask them for /gm handover; "
             "a member with Manage Channels can also claim it."
         )
-    if (table.secretive or table.cups) and not ctx.caller.manager:
+    if table.holds_secrets and not ctx.caller.manager:
         raise Refusal(
             "This table holds secrets, so only a member with Manage Channels can claim it. "
             "Ask one to run /gm claim and then /gm handover."

@@ -23,7 +23,7 @@ def undo(ctx: ActionContext, action: Undo) -> None:
     if not (is_last and last and action.check in (None, last[0].checksum)):
         raise Refusal("That is no longer the last step. Run /undo again to see what is.")
     step, before = last
-    if any(ctx.world.sealer.open(cup.sealed) is None for cup in before.cups):
+    if any(ctx.world.sealer.open(die.sealed) is None for die in before.sealed_dice):
         raise Refusal("That step's die was sealed under a key that is gone, so it has to stand.")
     public = tuple(r.event for r in step.records if r.event.undoable and not r.secret)
     # Old buttons must not answer a prompt that has come back. One that never left keeps its card.

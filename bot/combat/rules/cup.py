@@ -1,6 +1,7 @@
-"""Uncertain Death: a d20 is sealed at the fall, and nobody knows until the cup is lifted."""
+"""A d20 is sealed when a character falls, and nobody knows their fate until it is opened."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from bot import limits, names
 from bot.combat import card_keys, lookup
@@ -18,36 +19,52 @@ from bot.combat.events import CupAbandoned, CupLifted, Fell, LastWordsLeft, Peek
 from bot.combat.prompts import OneSideDown, Survivor, Turn, UnderTheCup
 from bot.combat.rules import conditions, narration, turns
 from bot.combat.table import Combatant, Cup, Table
-from bot.combat.types import Grave
+from bot.combat.types import Grave, HiddenDie, ShownDie, Who
 from bot.refusal import Choice, Refusal, Unclear
+from bot.rulesets.death.outcomes import uncertain_death
 from bot.rulesets.sheet import SEVERITIES, Effect
 
-ALIVE_FROM = 11
+
+@lru_cache(maxsize=256)
+def survival_chance(hp: int, bonus: int) -> int:
+    """Return the chance of living, in percent."""
+    return int(100 * uncertain_death(hp + bonus).chance_to_live())
 
 
 def _lives(die: int, hp: int, bonus: int) -> bool:
-    return die + hp + bonus >= ALIVE_FROM
-
-
-def survival_chance(hp: int, bonus: int) -> int:
-    """In percent."""
-    return 5 * sum(_lives(die, hp, bonus) for die in range(1, 21))
+    return not uncertain_death(hp + bonus).outcome([die]).kills
 
 
 def bonus(table: Table, pc: Combatant) -> int:
     return pc.sheet.level if table.settings["less_deadly"] == "on" else 0
 
 
+def seal(ctx: ActionContext, faces: Iterable[int]) -> tuple[HiddenDie, ...]:
+    """Seal faces from `ctx.world.dice`. Those from `ctx.dice` would be on record."""
+    return tuple(HiddenDie(*ctx.world.sealer.seal(face)) for face in faces)
+
+
+def open_die(ctx: ActionContext, die: Cup | HiddenDie) -> ShownDie:
+    """Return what a sealed die shows, or refuse if the bot lacks its key."""
+    opened = ctx.world.sealer.open(die.sealed)
+    if opened is None:
+        raise Refusal("This die was sealed under another key. The bot's host has to restore it.")
+    return ShownDie(*opened, die.fingerprint)
+
+
+def bury(table: Table, grave: Grave) -> None:
+    table.graves = [*table.graves, grave][-limits.GRAVES :]
+
+
 def fall(ctx: ActionContext, pc: Combatant) -> None:
     """Roll and seal a character's die, and put them under the cup."""
-    # Not `ctx.dice`, which would put it on record.
-    sealed, fingerprint = ctx.world.sealer.seal(ctx.world.dice.roll(20))
+    (die,) = seal(ctx, uncertain_death().roll(ctx.world.dice))
     pc.status = "uncertain"
     if (fight := ctx.table.fight) and fight.round:
         pc.fell_in = (*pc.fell_in, fight.round)[-limits.ROUNDS_CHARTED :]
-    pc.cup = Cup(sealed, fingerprint, bonus(ctx.table, pc))
+    pc.cup = Cup(die.sealed, die.fingerprint, bonus(ctx.table, pc))
     ctx.ask(UnderTheCup(who=pc.id))
-    ctx.emit(Fell(pc.who, pc.hp, survival_chance(pc.hp, pc.cup.bonus), fingerprint))
+    ctx.emit(Fell(pc.who, pc.hp, survival_chance(pc.hp, pc.cup.bonus), die.fingerprint))
 
 
 def check_vitals(ctx: ActionContext, action: CheckVitals) -> None:
@@ -113,21 +130,26 @@ def _costs_an_action(table: Table, fallen: Combatant) -> bool:
 
 
 def nobody_else_can(table: Table) -> bool:
-    """With no GM at the buttons and nobody standing, a player may lift their own cup."""
+    """Return whether a player may lift their own cup: no GM is playing, and nobody stands."""
     return table.enemies_act_alone and not any(pc.standing for pc in table.party)
 
 
 def leave_last_words(ctx: ActionContext, action: LeaveLastWords) -> None:
     pc, cup = own_cup(ctx, ctx.answering(UnderTheCup))
-    words = narration.cleaned(action.words)
-    if words == cup.last_words:
+    cup.last_words = new_last_words(ctx, pc.who, cup.last_words, action.words)
+
+
+def new_last_words(ctx: ActionContext, who: Who, old: str, typed: str) -> str:
+    """Return the words that were typed, and tell the table only that there are some."""
+    words = narration.cleaned(typed)
+    if words == old:
         raise Refusal("That changes nothing. Press Last words to write others.")
-    cup.last_words = words
-    ctx.emit(LastWordsLeft(pc.who, withdrawn=not words))
+    ctx.emit(LastWordsLeft(who, withdrawn=not words))
+    return words
 
 
 def own_cup(ctx: ActionContext, prompt: UnderTheCup) -> tuple[Combatant, Cup]:
-    """The fallen character and their cup, or a refusal for anyone but their player."""
+    """Return the fallen character and their cup, or refuse anyone but their player."""
     pc, cup = _under_the_cup(ctx, prompt.who, "")
     if pc.owner != ctx.caller.user:
         raise Refusal(f"Only {pc.name}'s player leaves their last words. You can Check vitals.")
@@ -181,17 +203,16 @@ def announce(ctx: ActionContext, action: Announce) -> None:
 def _lift(
     ctx: ActionContext, pc: Combatant, cup: Cup, by: Combatant | None = None, extra: bool = False
 ) -> None:
-    die, proof = _open(ctx, cup)
-    alive = _lives(die, pc.hp, cup.bonus)
+    die = open_die(ctx, cup)
+    alive = _lives(die.face, pc.hp, cup.bonus)
     pc.status, pc.cup = "unconscious" if alive else "dead", None
     ctx.drop(UnderTheCup, pc)
     if alive and pc.sheet.takes_conditions:
         ctx.ask(Survivor(who=pc.id))
     if not alive:
-        grave = Grave(pc.who, pc.id, ctx.world.now, die, pc.hp, cup.last_words)
-        ctx.table.graves = [*ctx.table.graves, grave][-limits.GRAVES :]
+        bury(ctx.table, Grave(pc.who, pc.id, ctx.world.now, die.face, pc.hp, cup.last_words))
     checker, words = by.who if by else None, "" if alive else cup.last_words
-    verdict = (die, pc.hp, cup.bonus, alive, proof, cup.fingerprint)
+    verdict = (die.face, pc.hp, cup.bonus, alive, die.proof, die.fingerprint)
     ctx.on_card(card_keys.about(Survivor, pc.id)).emit(
         CupLifted(pc.who, checker, *verdict, extra, words, pc.portrait)
     )
@@ -203,16 +224,9 @@ def peek(ctx: ActionContext, action: Peek) -> None:
 
 
 def _show_privately(ctx: ActionContext, pc: Combatant, cup: Cup) -> None:
-    die, _ = _open(ctx, cup)
+    die = open_die(ctx, cup).face
     alive = _lives(die, pc.hp, cup.bonus)
     ctx.tell_caller(Peeked(pc.who, die, pc.hp, cup.bonus, alive))
-
-
-def _open(ctx: ActionContext, cup: Cup) -> tuple[int, str]:
-    opened = ctx.world.sealer.open(cup.sealed)
-    if opened is None:
-        raise Refusal("This die was sealed under another key. The bot's host has to restore it.")
-    return opened
 
 
 def _under_the_cup(
@@ -222,7 +236,7 @@ def _under_the_cup(
         pc = lookup.one(text, lookup.visible(ctx))
     else:
         fallen = likely or [c for c in ctx.table.characters if c.cup]
-        none = "Nobody is under the cup. A die is sealed when a character falls to 0 HP."
+        none = "Nobody is under the cup. A die is sealed at a fall to 0 HP, or by /cup seal."
         pc = lookup.obvious(fallen, question, "target", none)
     if pc.cup is None:
         raise Refusal(f"{pc.name} isn't under the cup: they are {pc.status}. See /combat status.")

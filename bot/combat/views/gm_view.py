@@ -38,6 +38,7 @@ def tools(table: Table) -> GmTools:
         can_use=turn is not None and bool(choosing.able_enemies(table)),
         can_ambush=bool(enemy_attacks.ambushers(table) and any(pc.standing for pc in table.party)),
         can_yield=any(not foe.sheet.obstacle for foe in table.foes),
-        can_check=any(not cup.checked for cup in table.cups),
+        can_check=any(not cup.checked for cup in table.cups)
+        or any(not it.cup.checked for it in table.bare_cups),
         can_undo=bool(table.undo),
     )

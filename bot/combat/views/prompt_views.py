@@ -9,6 +9,10 @@ from bot.combat.abilities import choosing, enemy_turn, magic
 from bot.combat.management import fights
 from bot.combat.rules import attacks, cup, defense, enemy_attacks, harm, obstacles, wielding
 from bot.combat.table import Combatant, Table
+from bot.combat.bare_cups import sealing
+from bot.combat.types import BareCup, Who
+from bot.rulesets.death import DeathRule
+from bot.rulesets.death.saves import DeathSaves, Mark
 from bot.refusal import Choice
 from bot.rulesets.protocol import Situation, Threat
 from bot.rulesets.sheet import Severity
@@ -45,6 +49,26 @@ class SurvivorView(PromptView):
 
 class UnderTheCupView(PromptView):
     pass
+
+
+class UnderBareCupView(PromptView, kw_only=True):
+    """This holds only what was typed and pressed, so no card drawn from it can tell a die."""
+
+    cup: str
+    fallen: Who
+    rule: DeathRule
+    marks: tuple[Mark, ...]
+    # Of the dice that the latest press sealed. The earlier ones are on the earlier cards.
+    fingerprints: tuple[str, ...]
+    has_dice: bool
+    has_last_words: bool
+    checked: bool
+    can_add: bool
+
+
+class StillDownView(PromptView, kw_only=True):
+    fallen: Who
+    stable: bool
 
 
 class OneSideDownView(PromptView, kw_only=True):
@@ -126,7 +150,7 @@ class MishapCaughtView(PromptView, kw_only=True):
 
 
 AnyPromptView = (
-    (PowerOfferView | SpellOutcomeView | MishapCaughtView)
+    (PowerOfferView | SpellOutcomeView | MishapCaughtView | UnderBareCupView | StillDownView)
     | (LobbyView | GmTurnView | OneSideDownView | FearRemainsView | UnderTheCupView | SurvivorView)
     | (WoundView | CounterView | BehaviorChoiceView | CalledCheckView | DodgeChoiceView | TurnView)
 )
@@ -227,7 +251,29 @@ def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
             return UnderTheCupView()
         case prompts.Survivor():
             return SurvivorView()
+        case prompts.UnderBareCup():
+            return _bare_cup(prompt.cup)
+        case prompts.StillDown(cup=BareCup(who=who, rule=rule)):
+            stable = isinstance(rule, DeathSaves) and rule.start.state == "stable"
+            return StillDownView(fallen=who, stable=stable)
     assert_never(prompt)
+
+
+def _bare_cup(bare: BareCup) -> UnderBareCupView:
+    latest = bare.dice
+    if bare.marks:
+        latest = bare.dice[-1:] if bare.marks[-1] == "save" else ()
+    return UnderBareCupView(
+        cup=bare.id,
+        fallen=bare.who,
+        rule=bare.rule,
+        marks=bare.marks,
+        fingerprints=() if bare.checked else tuple(die.fingerprint for die in latest),
+        has_dice=bool(bare.dice),
+        has_last_words=bool(bare.last_words),
+        checked=bare.checked,
+        can_add=not sealing.cannot_add(bare),
+    )
 
 
 def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnView:

@@ -1,7 +1,7 @@
 """The fall and the reveal, in words."""
 
 from bot.combat import events as e
-from bot.combat.rules.cup import ALIVE_FROM
+from bot.rulesets.death.outcomes import ALIVE_FROM
 from bot.combat.types import Who
 from bot.render import picture_specs
 from bot.render.card import Tone, small

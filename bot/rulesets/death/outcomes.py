@@ -58,35 +58,38 @@ class OutcomeTable(Struct, frozen=True, omit_defaults=True, kw_only=True, tag="O
         rolled = [dice.roll(self.sides) for _ in range(self.count)]
         return [face % self.sides for face in rolled] if self.from_zero else rolled
 
-    def total(self, faces: Sequence[int], modifier: int = 0) -> int:
-        return sum(faces) + self.modifier + modifier
+    def total(self, faces: Sequence[int]) -> int:
+        return sum(faces) + self.modifier
 
-    def outcome(self, faces: Sequence[int], modifier: int = 0) -> NamedOutcome:
-        total = self.total(faces, modifier)
+    def outcome(self, faces: Sequence[int]) -> NamedOutcome:
+        total = self.total(faces)
         return next(
             (it for it in self.outcomes if it.high is None or total <= it.high), self.outcomes[-1]
         )
 
-    def chances(self, modifier: int = 0) -> dict[NamedOutcome, Fraction]:
+    def chances(self) -> dict[NamedOutcome, Fraction]:
         """Return the exact chance of each outcome, in their order."""
         ways = dict.fromkeys(self.outcomes, 0)
         for rolled, number in _ways_to_roll(self.count, self.faces).items():
-            ways[self.outcome([rolled], modifier)] += number
+            ways[self.outcome([rolled])] += number
         return {it: Fraction(number, self.sides**self.count) for it, number in ways.items()}
 
-    def chance_to_live(self, modifier: int = 0) -> Fraction:
-        chances = self.chances(modifier).items()
-        return sum((chance for outcome, chance in chances if not outcome.kills), Fraction())
+    def chance_to_live(self) -> Fraction:
+        return sum((chance for it, chance in self.chances().items() if not it.kills), Fraction())
 
-    def dice(self, modifier: int = 0) -> str:
-        """Return the roll as people write it, such as `2d6+1`."""
-        dice = f"{self.count}d{self.sides}" if self.count > 1 else f"d{self.sides}"
-        added = self.modifier + modifier
-        return f"{dice}{added:+}" if added else dice
+    @property
+    def dice(self) -> str:
+        """Return the dice as people write them, such as `2d6`."""
+        return f"{self.count}d{self.sides}" if self.count > 1 else f"d{self.sides}"
+
+    @property
+    def notation(self) -> str:
+        """Return the dice with their modifier, such as `2d6+1`."""
+        return f"{self.dice}{self.modifier:+}" if self.modifier else self.dice
 
     def written(self) -> str:
         """Return the whole rule as a line that reads back the same."""
-        return f"{self.dice()}: " + "; ".join(f"{it.totals}: {it.name}" for it in self.outcomes)
+        return f"{self.notation}: " + "; ".join(f"{it.totals}: {it.name}" for it in self.outcomes)
 
 
 @lru_cache(maxsize=64)
@@ -101,8 +104,9 @@ def _ways_to_roll(count: int, faces: range) -> Counter[int]:
 
 
 ALIVE_FROM = 11
-# Uncertain Death. In a fight its modifier is the character's HP.
-UNCERTAIN = OutcomeTable(
-    sides=20,
-    outcomes=(NamedOutcome(None, ALIVE_FROM - 1, "dead"), NamedOutcome(ALIVE_FROM, None, "alive")),
-)
+_DEAD_OR_ALIVE = NamedOutcome(None, ALIVE_FROM - 1, "dead"), NamedOutcome(ALIVE_FROM, None, "alive")
+
+
+def uncertain_death(modifier: int = 0) -> OutcomeTable:
+    """Return the rule of FROTH and Double Trouble, whose modifier is the character's HP."""
+    return OutcomeTable(sides=20, modifier=modifier, outcomes=_DEAD_OR_ALIVE)

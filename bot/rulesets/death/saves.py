@@ -6,6 +6,7 @@ The facts are from the System Reference Document 5.1 by Wizards of the Coast LLC
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -24,16 +25,73 @@ Counted = Literal["success", "failure", "two failures", "wakes", "ignored"]
 _FACES = range(1, SIDES + 1)
 
 
-class DeathSaves(Struct, frozen=True, omit_defaults=True, tag="DeathSaves"):
-    """This is how a series stands. As a rule, it is how the series starts."""
+class Counts(Struct, frozen=True, omit_defaults=True):
+    """The counts say how a series stands."""
 
     successes: int = 0
     failures: int = 0
     state: State = "dying"
 
-    def counts(self, mark: Mark, face: int, modifier: int) -> Counted:
-        """Return what a mark comes to now. Only a save has a `face`."""
-        if self.state in ("dead", "awake") or (self.state == "stable" and mark == "save"):
+    def after(self, counted: Counted) -> "Counts":
+        match counted:
+            case "ignored":
+                return self
+            case "wakes":
+                return Counts(state="awake")
+            case "success" if self.successes + 1 == ENOUGH:
+                # Damage would begin the counts afresh.
+                return Counts(state="stable")
+            case "success":
+                return Counts(self.successes + 1, self.failures)
+        failures = min(self.failures + (1 if counted == "failure" else 2), ENOUGH)
+        return Counts(self.successes, failures, "dead" if failures == ENOUGH else "dying")
+
+
+class DeathSaves(Struct, frozen=True, omit_defaults=True, tag="DeathSaves"):
+    """A series begins at `start`, which is public, and `modifier` is added to each save."""
+
+    modifier: int = 0
+    start: Counts = Counts()
+
+    def play(self, marks: Sequence[Mark], faces: Iterable[int]) -> tuple[Counts, list[Counted]]:
+        """Return the counts after `marks`, and what each came to. Each save takes a face."""
+        now, rolled = self.start, iter(faces)
+        counted: list[Counted] = []
+        for mark in marks:
+            counted.append(self._counted(now, mark, next(rolled) if mark == "save" else 0))
+            now = now.after(counted[-1])
+        return now, counted
+
+    def chances(self, marks: Sequence[Mark] = ()) -> dict[Counts, Fraction]:
+        """Return the chance of each of the counts, given only that no 20 has woken them."""
+        ways = Counter([self.start])
+        for mark in marks:
+            before, ways = ways, Counter()
+            for counts, number in before.items():
+                for then, faces in self._next(counts, mark):
+                    if then.state != "awake":
+                        ways[then] += number * faces
+        return {counts: Fraction(number, ways.total()) for counts, number in ways.items()}
+
+    def chances_now(self, marks: Sequence[Mark] = ()) -> dict[State, Fraction]:
+        """Return the chance that they are dead, dying and stable. None is left out."""
+        found: dict[State, Fraction] = dict.fromkeys(("dead", "dying", "stable"), Fraction())
+        for counts, chance in self.chances(marks).items():
+            found[counts.state] += chance
+        return found
+
+    def chance_to_live(self, marks: Sequence[Mark] = ()) -> Fraction:
+        """Return the chance of ending stable or awake, with no help and no more damage."""
+        chances = self.chances(marks).items()
+        return sum((chance * _lives(self, counts) for counts, chance in chances), Fraction())
+
+    def _next(self, counts: Counts, mark: Mark) -> Iterator[tuple[Counts, int]]:
+        """Yield each of the counts that a mark can lead to, and how many of the faces do."""
+        counted = Counter(self._counted(counts, mark, face) for face in _FACES)
+        return ((counts.after(it), faces) for it, faces in counted.items())
+
+    def _counted(self, counts: Counts, mark: Mark, face: int) -> Counted:
+        if counts.state in ("dead", "awake") or (counts.state == "stable" and mark == "save"):
             return "ignored"
         if mark != "save":
             return "failure" if mark == "hit" else "two failures"
@@ -41,55 +99,12 @@ class DeathSaves(Struct, frozen=True, omit_defaults=True, tag="DeathSaves"):
             return "wakes"
         if face == 1:
             return "two failures"
-        return "success" if face + modifier >= SUCCEEDS_FROM else "failure"
-
-    def after(self, counted: Counted) -> "DeathSaves":
-        match counted:
-            case "ignored":
-                return self
-            case "wakes":
-                return DeathSaves(state="awake")
-            case "success" if self.successes + 1 == ENOUGH:
-                # Damage would begin the counts afresh.
-                return DeathSaves(state="stable")
-            case "success":
-                return DeathSaves(self.successes + 1, self.failures)
-        failures = min(self.failures + (1 if counted == "failure" else 2), ENOUGH)
-        return DeathSaves(self.successes, failures, "dead" if failures == ENOUGH else "dying")
+        return "success" if face + self.modifier >= SUCCEEDS_FROM else "failure"
 
 
-def play(
-    start: DeathSaves, marks: Sequence[Mark], faces: Iterable[int], modifier: int
-) -> tuple[DeathSaves, list[Counted]]:
-    """Return how a series stands after `marks`, and what each came to. Each save takes a face."""
-    now, counted, rolled = start, [], iter(faces)
-    for mark in marks:
-        counted.append(now.counts(mark, next(rolled) if mark == "save" else 0, modifier))
-        now = now.after(counted[-1])
-    return now, counted
-
-
-def chances(start: DeathSaves, marks: Sequence[Mark], modifier: int) -> dict[DeathSaves, Fraction]:
-    """Return the chance of each way that a series can stand, given only that nobody has woken."""
-    ways = Counter([start])
-    for mark in marks:
-        before, ways = ways, Counter()
-        for standing, number in before.items():
-            for then, faces in _next(standing, mark, modifier):
-                if then.state != "awake":
-                    ways[then] += number * faces
-    return {standing: Fraction(number, ways.total()) for standing, number in ways.items()}
-
-
-def chance_to_live(standing: DeathSaves, modifier: int) -> Fraction:
-    """Return the chance of ending stable or awake, with no help and no more damage."""
-    if standing.state != "dying":
-        return Fraction(standing.state != "dead")
-    ends = _next(standing, "save", modifier)
-    return sum((faces * chance_to_live(then, modifier) for then, faces in ends), Fraction()) / SIDES
-
-
-def _next(standing: DeathSaves, mark: Mark, modifier: int) -> Iterator[tuple[DeathSaves, int]]:
-    """Yield each way that a mark can leave a series, with how many of the faces lead to it."""
-    counted = Counter(standing.counts(mark, face, modifier) for face in _FACES)
-    return ((standing.after(it), faces) for it, faces in counted.items())
+@lru_cache(maxsize=256)
+def _lives(rule: DeathSaves, counts: Counts) -> Fraction:
+    if counts.state != "dying":
+        return Fraction(counts.state != "dead")
+    ends = rule._next(counts, "save")
+    return sum((faces * _lives(rule, then) for then, faces in ends), Fraction()) / SIDES

@@ -1,0 +1,1 @@
+"""A bare cup covers a name from any game, with no sheet and no fight."""

@@ -1,0 +1,116 @@
+"""These rules put a name under the cup, and add the saves and hits of a series."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot import limits, names
+from bot.combat.actions import AddMark, SealAgain, SealName
+from bot.combat.bare_cups import lifting
+from bot.combat.context import ActionContext
+from bot.combat.events import BareCupSealed, MarkAdded
+from bot.combat.prompts import StillDown, UnderBareCup
+from bot.combat.rules import cup as cup_rules
+from bot.combat.types import BareCup, HiddenDie, Who
+from bot.refusal import Refusal, Unclear
+from bot.rulesets.death import BUILT_IN, DeathRule, NamedRule, typed
+from bot.rulesets.death.outcomes import OutcomeTable
+from bot.rulesets.death.saves import SIDES, DeathSaves
+
+
+def seal_name(ctx: ActionContext, action: SealName) -> None:
+    name = names.clean(action.name)
+    limits.within("The modifier", action.modifier)
+    rule, ctx.table.death_rule = _rule(ctx, action.rule)
+    player = action.player or (None if ctx.is_gm else ctx.caller.user)
+    rule = replace(rule, modifier=rule.modifier + action.modifier)
+    _seal(ctx, BareCup(id=ctx.world.new_id(), who=Who(name, player), rule=rule))
+    if action.player:
+        ctx.table.meet(action.player, action.player_name)
+
+
+def seal_again(ctx: ActionContext, action: SealAgain) -> None:
+    _seal(ctx, ctx.answering(StillDown).cup)
+
+
+def _seal(ctx: ActionContext, cup: BareCup) -> None:
+    table, name = ctx.table, cup.who.name
+    taken = [it.cup.who.name for it in table.bare_cups]
+    taken += [pc.name for pc in table.characters if pc.cup]
+    if names.spelling(name) in map(names.spelling, taken):
+        raise Refusal(f"{name} is under the cup already. /combat status brings the buttons back.")
+    if len(table.bare_cups) >= limits.BARE_CUPS:
+        raise Refusal(
+            f"A channel can have {limits.BARE_CUPS} names under the cup. Lift one first, with "
+            "/checkvitals."
+        )
+    for earlier in lifting.still_down(table):
+        if names.spelling(earlier.cup.who.name) == names.spelling(name):
+            ctx.close(earlier)
+    if isinstance(cup.rule, OutcomeTable):
+        cup = replace(cup, dice=cup_rules.seal(ctx, cup.rule.roll(ctx.world.dice)))
+    ctx.ask(prompt := UnderBareCup(cup=cup))
+    ctx.on_card(prompt).emit(BareCupSealed(cup.who, cup.id, cup.rule, _fingerprints(cup.dice)))
+
+
+def _rule(ctx: ActionContext, text: str) -> tuple[DeathRule, str]:
+    """Return the rule that `text` means, and the text under which the table remembers it."""
+    known = [*BUILT_IN, *ctx.world.death_rules]
+    wanted = text.strip() or ctx.table.death_rule or BUILT_IN[0].name
+    if typed.looks_like_a_table(wanted):
+        table = typed.read(wanted)
+        return table, table.written()
+    if not text.strip() and wanted not in [it.name for it in known]:
+        question = f"The rule {names.quoted(wanted)} is no longer saved. Which do you want?"
+        raise Unclear(question, "rule", map(names.by_name, known))
+    found = named_rule(wanted, known, "rule")
+    return found.rule, found.name
+
+
+def named_rule(text: str, known: Sequence[NamedRule], field: str) -> NamedRule:
+    """Return the rule of that name. For any other name, a picker of them all fills `field`."""
+    found = names.matches(text, known)
+    if len(found) == 1:
+        return found[0]
+    question = (
+        f"No one rule is called {names.quoted(text)}. Pick one, or give outcomes of your own, "
+        f"like this: {typed.EXAMPLE}"
+    )
+    raise Unclear(question, field, map(names.by_name, found or known))
+
+
+def cannot_add(cup: BareCup) -> str | None:
+    """Say why a cup takes no more saves or hits, if it takes none. Only public facts count."""
+    if not isinstance(cup.rule, DeathSaves):
+        return f"{cup.who.name}'s rule has no saves. Check vitals lifts the cup."
+    if cup.checked:
+        return f"{cup.who.name} has been checked. Wait for the GM to announce it."
+    if len(cup.marks) >= limits.MARKS:
+        return f"A cup holds {limits.MARKS} saves and hits. Check vitals lifts it."
+    return None
+
+
+def add_mark(ctx: ActionContext, action: AddMark) -> None:
+    """Add a save or a hit. It does the same whatever the dice show, except for a 20 that counts."""
+    prompt = ctx.answering(UnderBareCup)
+    cup, table = prompt.cup, ctx.table
+    if (cup.who.user or table.gms) and ctx.caller.user not in (cup.who.user, *table.gms):
+        raise Refusal(
+            f"Only {cup.who.name}'s player or the GM adds saves and hits. You can Heal, "
+            "Stabilize or Check vitals."
+        )
+    if objection := cannot_add(cup):
+        raise Refusal(objection)
+    if action.after != len(cup.marks):
+        raise Refusal(f"That card is out of date. Use {cup.who.name}'s newest one.")
+    # Before the roll, so that a lost key takes no roll back.
+    lifting.read(ctx, cup)
+    new = cup_rules.seal(ctx, [ctx.world.dice.roll(SIDES)] if action.mark == "save" else [])
+    prompt.cup = cup = replace(cup, dice=cup.dice + new, marks=(*cup.marks, action.mark))
+    ctx.on_card(prompt).emit(MarkAdded(cup.who, cup.id, cup.marks, _fingerprints(new)))
+    if (counts := lifting.read(ctx, cup).counts) and counts.state == "awake":
+        lifting.lift(ctx, prompt, by=None)
+
+
+def _fingerprints(dice: Sequence[HiddenDie]) -> tuple[str, ...]:
+    return tuple(die.fingerprint for die in dice)
