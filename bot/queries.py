@@ -101,8 +101,23 @@ class ShowRule(Request, frozen=True, kw_only=True, tag="ShowRule"):
 
 
 class Verify(Request, frozen=True, kw_only=True, tag="Verify"):
-    # The start of a sealed die's fingerprint.
+    # The start of a character's fingerprint, or a bare cup's id.
     cup: str
+
+
+class CupRule(Request, frozen=True, kw_only=True, tag="CupRule"):
+    """This saves a death rule, or with no `outcomes` shows one."""
+
+    name: str
+    outcomes: str = ""
+    confirmed: bool = False
+
+
+class DeleteCupRule(Request, frozen=True, kw_only=True, tag="DeleteCupRule"):
+    gm_only: ClassVar[bool] = True
+
+    # A checksum of the rule as it was shown.
+    rule: int
 
 
 class Graveyard(Paged, frozen=True, tag="Graveyard"):

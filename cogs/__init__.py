@@ -6,6 +6,7 @@ from cogs.bestiary import BestiaryCommands
 from cogs.character import CharacterCommands
 from cogs.combat import CombatCommands
 from cogs.condition import ConditionCommands
+from cogs.cup import CupCommands
 from cogs.gm import GmCommands
 from cogs.listeners import Clicks
 from cogs.play import PlayCommands
@@ -21,6 +22,7 @@ COGS = (
     SeatCommands,
     CombatCommands,
     ConditionCommands,
+    CupCommands,
     CharacterCommands,
     BestiaryCommands,
     GmCommands,

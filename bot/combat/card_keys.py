@@ -3,7 +3,17 @@
 Keys are stored with events. Those that `in_play` accepts stand for a part of the play card.
 """
 
-from bot.combat.prompts import (GmTurn, Lobby, MishapCaught, OneSideDown, Prompt, Question, StillDown, Turn, UnderBareCup)
+from bot.combat.prompts import (
+    GmTurn,
+    Lobby,
+    MishapCaught,
+    OneSideDown,
+    Prompt,
+    Question,
+    StillDown,
+    Turn,
+    UnderBareCup,
+)
 from bot.combat.table import Table
 from bot.request import tag
 

@@ -320,6 +320,10 @@ class Fell(Event, frozen=True, tag="Fell"):
     chance: int
     fingerprint: str
 
+    @property
+    def fingerprints(self) -> tuple[str, ...]:
+        return (self.fingerprint,)
+
 
 class CupLifted(Event, frozen=True, tag="CupLifted"):
     who: Who
@@ -333,6 +337,10 @@ class CupLifted(Event, frozen=True, tag="CupLifted"):
     extra: bool = False
     last_words: OwnWords = ""
     portrait: str = ""
+
+    @property
+    def dice(self) -> tuple[ShownDie, ...]:
+        return (ShownDie(self.die, self.proof, self.fingerprint),)
 
 
 class BareCupSealed(Event, frozen=True, tag="BareCupSealed"):
@@ -566,6 +574,10 @@ class SheetsImported(Event, frozen=True, tag="SheetsImported"):
     sheets: tuple[SheetRead, ...]
     note: str = ""
 
+
+# Each of the first has `fingerprints`, and each of the second the `dice` that match them.
+Sealing = Fell | BareCupSealed | MarkAdded
+Lifting = CupLifted | BareCupLifted
 
 AnyEvent = (
     (Noted | FightOpened | RoundBegan | FightEnded | SceneEnded | TurnMoved | EnemiesAdded)

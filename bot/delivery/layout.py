@@ -217,7 +217,8 @@ class Layout:
         post.prompt, post.ping, post.mentions = "", (), ()
         undos = (it for it in self._events.values() if isinstance(it, events.Undone))
         undone = (event for undo in undos for event in undo.events)
-        if any(isinstance(it, events.Fell) and it.fingerprint in post.foot for it in undone):
+        discarded = (it.fingerprints for it in undone if isinstance(it, events.Sealing))
+        if any(mark in post.foot for fingerprints in discarded for mark in fingerprints):
             post.heading = struck(Passage(post.heading)).text
         if post.story and not self._rejoin(key, post):
             self.board.interrupted = (key, post) if self._is_last(post) else None
@@ -268,12 +269,14 @@ class Layout:
         return tuple(user for user in ping_for(asked) if user in away)
 
     def _addressed(self, told: Sequence[Told]) -> Ping:
-        """Return the users to ping for being nudged, timed out, made GM or able to advance."""
+        """Return the users to ping for what is told, such as a nudge or a cup to announce."""
         users = []
         for it in told:
             match self._events[it.source]:
                 case events.Nudged(user) | events.TimedOut(user):
                     users.append(user)
+                case events.BareCupChecked():
+                    users += filter(self._is_away, self.board.view.gms[:1])
                 case events.GmChanged(user) if self._is_away(user):
                     users.append(user)
                 case events.XpAwarded(Who(user=int(user))) as award if award.can_advance:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.combat import card_keys, events
-from bot.combat.views.prompt_views import AnyPromptView, UnderTheCupView
+from bot.combat.views.prompt_views import AnyPromptView, UnderBareCupView, UnderTheCupView
 from bot.delivery import passages
 from bot.delivery.board import Board, Source, Told
 
@@ -45,9 +45,9 @@ class Sorted:
         if isinstance(event, events.FightEnded) and not self._is_blank(key):
             # The recap is headed by its own first line.
             key = self._loose = ""
-        if isinstance(event, events.CupLifted):
+        if isinstance(event, events.Lifting):
             self._add_verdict(key, said)
-        elif isinstance(event, events.Fell) and (cup := self._cup(event.fingerprint)):
+        elif isinstance(event, events.Sealing) and (cup := self._cup(event.fingerprints)):
             self.told.setdefault(cup, [])
         elif said.passage.minor or self._is_in_lobby(record):
             self.minor.append(said)
@@ -70,11 +70,13 @@ class Sorted:
     def _new_key(self) -> str:
         return f"#{len(self.told)}"
 
-    def _cup(self, fingerprint: str) -> str:
-        """Return the key of the card that shows this die's cup, if it is still sealed."""
-        for prompt in self._view.prompts:
+    def _cup(self, fingerprints: tuple[str, ...]) -> str:
+        """Return the key of the open card that shows these fingerprints, if there is one."""
+        for prompt in self._view.prompts if fingerprints else ():
             die = self._view[prompt.who].die if isinstance(prompt, UnderTheCupView) else None
-            if die and die.fingerprint == fingerprint:
+            if die and (die.fingerprint,) == fingerprints:
+                return prompt.card
+            if isinstance(prompt, UnderBareCupView) and prompt.fingerprints == fingerprints:
                 return prompt.card
         return ""
 

@@ -8,7 +8,7 @@ from bot import queries
 from bot.combat import actions
 from bot.combat.events import Record, Step
 from bot.combat.management import enemies
-from bot.combat.views.prompt_views import PromptView
+from bot.combat.views.prompt_views import PromptView, StillDownView, UnderBareCupView
 from bot.combat.views.table_view import Viewer, readable, view, viewer
 from bot.handlers.context import RequestContext
 from bot.refusal import Refusal
@@ -56,6 +56,8 @@ def _last_told(steps: list[Step]) -> list[Record]:
 
 
 def _is_for(prompt: PromptView, caller: Viewer) -> bool:
+    if isinstance(prompt, UnderBareCupView | StillDownView):
+        return isinstance(prompt, UnderBareCupView)
     return caller.user in prompt.awaited or (caller.gm and not prompt.who)
 
 

@@ -12,13 +12,15 @@ from bot.request import Request
 
 # A card shows these with their server emoji. Any other text may end up on a button, which can't.
 _SPOKEN = ("say", "text", "words")
-_WRITTEN = ("dice", "skill", "item", "effect", "stats", "add")
+_WRITTEN = ("dice", "skill", "item", "effect", "stats", "add", "outcomes")
 # In other requests `name` looks up what is stored, which an earlier release kept as it was typed.
 _NAMING = (
     actions.SheetEdit,
     actions.CreateCharacter,
     actions.AddCondition,
     actions.AnswerWound,
+    actions.SealName,
+    queries.CupRule,
     queries.SaveEnemy,
     queries.Building,
 )
@@ -55,6 +57,13 @@ async def in_words(ctx: RequestContext, request: Request) -> Request:
             name if field in (*_SPOKEN, "dice") else names.unnamed, plain
         )
     return replace(request, **typed)
+
+
+async def person(ctx: RequestContext, user: int) -> str:
+    """Return the name of someone who was mentioned, or nothing if it is not known."""
+    resolved: Any = dict(ctx.interaction.data or {}).get("resolved", {})
+    known = (await ctx.look()).table.people.get(user)
+    return names.one_line(known or _display_name(resolved, str(user)))
 
 
 def _display_name(resolved: dict[str, Any], id_: str) -> str:

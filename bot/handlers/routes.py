@@ -4,7 +4,18 @@ from collections.abc import Awaitable, Callable
 from typing import Any, get_args
 
 from bot import queries as q
-from bot.handlers import cup, dialogs, erasure, fight, gm, options, panels, reference, simulation
+from bot.handlers import (
+    bare_cups,
+    cup,
+    dialogs,
+    erasure,
+    fight,
+    gm,
+    options,
+    panels,
+    reference,
+    simulation,
+)
 from bot.handlers.context import RequestContext, Resume
 from bot.handlers.setup import checkup
 from bot.handlers.sheets import bestiary, building, characters, pasting, portraits, reading
@@ -33,6 +44,8 @@ HANDLERS: dict[type[Request], Handler] = {
     q.AddEnemyForm: fight.add_enemy_form,
     q.EditEnemyForm: fight.edit_enemy_form,
     q.Verify: cup.verify,
+    q.CupRule: bare_cups.rule,
+    q.DeleteCupRule: bare_cups.delete_rule,
     q.Graveyard: cup.graveyard,
     q.LastWordsForm: cup.last_words_form,
     q.WoundForm: cup.wound_form,

@@ -23,7 +23,10 @@ from bot.refusal import Refusal
 from bot.render import guide, text
 from bot.render.card import MENU
 from bot.rulesets import RULESETS, catalog
+from bot.rulesets.death import BUILT_IN
+from bot.rulesets.death.typed import looks_like_a_table
 from bot.rulesets.sheet import Ability
+from bot.service import death_rules as saved_rules
 from bot.service import workers
 from bot.store.database import Unavailable
 
@@ -183,6 +186,25 @@ def _with_status(status: str) -> Callable[[Typing], list[str]]:
     return lambda t: _names(f for f in t.view.party + t.view.bench if f.status == status)
 
 
+def _fallen(t: Typing) -> list[str]:
+    return [*_with_status("uncertain")(t), *(it.cup.who.name for it in t.here.table.bare_cups)]
+
+
+async def death_rules(interaction: Interaction, current: str) -> Suggestions:
+    """Offer the built-in and the saved rules. Outcomes that are being typed get no offer."""
+    store = interaction.client.dispatcher.tables.store
+    with suppress(Unavailable, TimeoutError):
+        async with asyncio.timeout(PATIENCE):
+            rules = [*BUILT_IN, *await saved_rules.saved(store, interaction.guild_id or 0)]
+        fitting = (names.starting if looks_like_a_table(current) else names.similar)(current, rules)
+        return [
+            app_commands.Choice(name=text.label(it.name, 100), value=it.name)
+            for it in fitting
+            if text.length(it.name) <= 100
+        ][:MENU]
+    return []
+
+
 targets = _suggesting(_targets, several=True)
 combatants = _suggesting(lambda t: [*_with_mobs(t, t.everyone), *lookup.GROUPS], several=True)
 party = _suggesting(lambda t: _names(t.view.party), several=True)
@@ -191,7 +213,7 @@ characters = _suggesting(
 )
 enemies = _suggesting(lambda t: _with_mobs(t, (f for f in t.everyone if not f.owner)), several=True)
 hidden = _suggesting(lambda t: _with_mobs(t, (f for f in t.everyone if f.hidden)), several=True)
-fallen = _suggesting(_with_status("uncertain"))
+fallen = _suggesting(_fallen)
 dead = _suggesting(_with_status("dead"))
 actors = _suggesting(_actors)
 own_characters = _suggesting(_own_characters, roster=True)

@@ -34,7 +34,9 @@ def _parser() -> argparse.ArgumentParser:
     demo = commands.add_parser("demo", help="play in a browser, with no token")
     demo.add_argument("--port", type=int, help="default: any free port")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
-    demo.add_argument("--ruleset", choices=RULESETS, default=DEFAULT_RULESET)
+    game = demo.add_mutually_exclusive_group()
+    game.add_argument("--ruleset", choices=RULESETS, default=DEFAULT_RULESET)
+    game.add_argument("--cup", action="store_true", help="hidden death saves for 5e, with no fight")
     backup = commands.add_parser("backup", help="copy the database, also while the bot runs")
     backup.add_argument("file", help="a new file, or a folder such as backups/ for a dated one")
     commands.add_parser("health", help="exit 0 if the bot is connected to Discord")
@@ -49,7 +51,8 @@ def _run(arguments: argparse.Namespace) -> None:
             from bot.hosting import demo
         except ImportError:
             raise CannotStart("The demo needs its extra: pip install '.[demo]'.") from None
-        demo.run(arguments.ruleset, arguments.port, browser=not arguments.no_browser)
+        ruleset = None if arguments.cup else arguments.ruleset
+        demo.run(ruleset, arguments.port, browser=not arguments.no_browser)
     elif arguments.command == "backup":
         from bot.hosting import backing_up
 

@@ -15,12 +15,17 @@ from bot.settings import CannotStart, Settings
 
 WELCOME = """**Try this first:** press **Attack**, below. You play the \
 wounded Fighter and the Cleric, and the enemies act by themselves.
--# `/help` says what comes next. To run the table, set **Viewing as** to GM."""
+-# `/help` says what comes next. To run the table, set **Viewing as** to GM. Playing another \
+game? Type `/cup seal`."""
+CUP_WELCOME = """**Try this first:** press **Next save**, below, two or three times. You play \
+Ilse, and nobody can see her saves. Then set **Viewing as** to Ben, and press **Heal**.
+-# `/cup seal` puts another name under the cup, by any game's table. `/help` says how."""
 # Few enough HP that a fall comes soon, and enough that the cup is worth lifting.
 FIGHTERS_WOUNDS = 9
 
 
-def run(ruleset: str, port: int | None, *, browser: bool) -> None:
+def run(ruleset: str | None, port: int | None, *, browser: bool) -> None:
+    """Serve a fight by `ruleset`, or with None a bare cup of the fifth edition."""
     quiet_logging()
     # SimCord uses the same ids on every run, so each run needs a database of its own.
     with tempfile.TemporaryDirectory(prefix="deathcup-demo-") as folder:
@@ -30,7 +35,7 @@ def run(ruleset: str, port: int | None, *, browser: bool) -> None:
             raise CannotStart(f"The demo can't start ({error}). Try another --port.") from None
 
 
-async def _serve(folder: Path, ruleset: str, port: int | None, browser: bool) -> None:
+async def _serve(folder: Path, ruleset: str | None, port: int | None, browser: bool) -> None:
     # The settings ignore the environment, which may name a real database.
     bot = create_bot(Settings.model_construct(deathcup_data_dir=folder, shard_count=1))
     stop = stop_signal()
@@ -46,7 +51,7 @@ async def _serve(folder: Path, ruleset: str, port: int | None, browser: bool) ->
 
 
 async def _set_the_table(
-    env: simcord.Env, ruleset: str
+    env: simcord.Env, ruleset: str | None
 ) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
     env.backend.bot_user.name = "Deathcup"
     guild = env.create_guild("Deathcup demo")
@@ -56,6 +61,13 @@ async def _set_the_table(
     )
     gm = guild.add_member(env.create_user("GM"), roles=[manager])
     player, other = (guild.add_member(env.create_user(name)) for name in ("Ann", "Ben"))
+    guide = guild.create_webhook(channel, "Demo guide")
+
+    if ruleset is None:
+        await gm.slash(channel, "gm claim")
+        await guide.send(CUP_WELCOME)
+        await player.slash(channel, "cup seal", name="Ilse", rule="5e")
+        return channel, [player, gm, other]
 
     await gm.slash(channel, "combat start", ruleset=ruleset, enemies="5 skeletons", first="players")
     await gm.slash(channel, "gm options", enemy_turn="auto")
@@ -63,6 +75,6 @@ async def _set_the_table(
         await player.slash(channel, "join", character=hero)
     await gm.slash(channel, "hp", target="Fighter", amount=-FIGHTERS_WOUNDS)
     await player.slash(channel, "auto", target="Fighter", wound="hp")
-    await guild.create_webhook(channel, "Demo guide").send(WELCOME)
+    await guide.send(WELCOME)
     await gm.slash(channel, "combat begin")
     return channel, [player, gm, other]

@@ -1,11 +1,11 @@
-"""The private cards about the cup: Verify, the form for last words, and the graveyard."""
+"""These are the private cards of Verify and the graveyard, and the form for last words."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bot import limits
 from bot.combat.actions import LeaveLastWords
-from bot.combat.events import CupAbandoned, CupLifted, Fell
+from bot.combat.events import CupLifted, Lifting
 from bot.combat.types import Grave
 from bot.queries import Paged, Verify
 from bot.render import text
@@ -21,27 +21,46 @@ _HOW = (
 )
 
 
-def verify_button(fingerprint: str) -> Button:
-    return button("Verify", Verify(cup=fingerprint[:_ENOUGH]))
+def verify_button(cup: str) -> Button:
+    """Return Verify for a character's fingerprint, or for a bare cup's id."""
+    return button("Verify", Verify(cup=cup[:_ENOUGH]))
 
 
-def verification(fall: Fell | None, end: CupLifted | CupAbandoned | None) -> Card:
-    """Say whether the die that was shown is the one sealed, or before that how a seal works."""
-    if not isinstance(end, CupLifted):
-        state = "was never opened" if end else "has not been revealed"
-        later = "" if end else " Once it is, Verify checks it."
-        return Card(f"🔒 **This die {state}.**{later}\n\n{_HOW}", Tone.CUP)
-    posted = fall.fingerprint if fall else end.fingerprint
-    found = hashlib.sha256(end.proof.encode()).hexdigest()
-    holds = found == posted and end.proof.startswith(f"{end.die}:")
-    verdict = "✅ **The die never changed.**" if holds else "❌ **The proof does not match.**"
-    lines = [
-        f"{verdict} {escape(end.who.name)}'s d20 showed **{end.die}**.",
-        f"Proof: `{end.proof}`",
-        "This prints the fingerprint that was posted at the fall:",
-        f"`printf %s '{end.proof}' | sha256sum`",
-    ]
-    return Card("\n".join(lines), Tone.GOOD if holds else Tone.HARM)
+def unopened(*, abandoned: bool) -> Card:
+    if abandoned:
+        return Card(f"🔒 **This die was never opened.**\n\n{_HOW}", Tone.CUP)
+    said = "🔒 **This die has not been revealed.** Once it is, Verify checks it."
+    return Card(f"{said}\n\n{_HOW}", Tone.CUP)
+
+
+def verification(lift: Lifting, posted: Collection[str]) -> Card:
+    """Say whether the dice shown are those whose fingerprints were `posted`, and how to check.
+
+    If the history no longer reaches back to any, the reveal's own fingerprints are used.
+    """
+    known = posted or [die.fingerprint for die in lift.dice]
+    holds = all(
+        hashlib.sha256(die.proof.encode()).hexdigest() in known
+        and die.proof.startswith(f"{die.face}:")
+        for die in lift.dice
+    )
+    who, faces = escape(lift.who.name), ", ".join(str(die.face) for die in lift.dice)
+    commands = [f"`printf %s '{die.proof}' | sha256sum`" for die in lift.dice]
+    if len(lift.dice) == 1:
+        verdict = "✅ **The die never changed.**" if holds else "❌ **The proof does not match.**"
+        kind = "d20" if isinstance(lift, CupLifted) else "die"
+        lines = [
+            f"{verdict} {who}'s {kind} showed **{faces}**.",
+            f"Proof: `{lift.dice[0].proof}`",
+            "This prints the fingerprint that was posted at the fall:",
+        ]
+    else:
+        verdict = "✅ **The dice never changed.**" if holds else "❌ **A proof does not match.**"
+        lines = [
+            f"{verdict} {who}'s dice showed **{faces}**.",
+            "Each line prints the fingerprint that was posted when its die was sealed:",
+        ]
+    return Card("\n".join([*lines, *commands]), Tone.GOOD if holds else Tone.HARM)
 
 
 def last_words_form(request: LeaveLastWords) -> Modal:
@@ -57,7 +76,7 @@ def graveyard(graves: Sequence[Grave], people: People, request: Paged) -> Card:
     for grave in reversed(graves):
         player = f"played by {person(grave.who.user, people)}" if grave.who.user in people else ""
         day = text.day(grave.died_at) if grave.died_at else ""
-        roll = f"rolled {grave.die} at {grave.hp} HP" if grave.die else ""
+        roll = f"rolled {grave.die} at {grave.hp} HP" if grave.die else escape(grave.cause)
         words = f"\n> {spoken(grave.last_words)}" if grave.last_words else ""
         lines.append(f"\n**{escape(grave.who.name)}**\n{joined(player, day, roll)}{words}".rstrip())
     return paged(

@@ -14,7 +14,7 @@ from bot.combat.views.table_view import View, Viewer
 from bot.queries import Help
 from bot.refusal import Choice, Unclear
 from bot.render.card import Card, menu
-from bot.render.help_pages import FIRST_FIGHT, PAGES
+from bot.render.help_pages import ANY_GAME, FIRST_FIGHT, PAGES
 from bot.render.next_step import next_step
 from bot.rulesets import RULESETS
 from bot.rulesets.statlines.counts import singulars
@@ -43,7 +43,12 @@ def help_(view: View, reader: Viewer, about: str = "", *, may_claim: bool = True
         choices = [Choice(_NOW, "What to do now"), *(c for c in choices if c.value != about)]
     else:
         now = next_step(view, reader, may_claim=may_claim)
-        parts = [f"👉 **Now:** {now}", FIRST_FIGHT, f"Unofficial. {RULESETS[view.ruleset].credit}"]
+        parts = [
+            f"👉 **Now:** {now}",
+            ANY_GAME,
+            FIRST_FIGHT,
+            f"Unofficial. {RULESETS[view.ruleset].credit}",
+        ]
     return Card("\n\n".join(parts), rows=[menu("More help on…", Help(), "about", choices)])
 
 

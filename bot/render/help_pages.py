@@ -19,6 +19,10 @@ FIRST_FIGHT = """**A first fight**
 4. On your turn, press **Attack**, or **Use** for an ability. The turn moves on by itself.
 5. When someone falls, a d20 is sealed. **Check vitals** to learn if they live."""
 
+ANY_GAME = (
+    "**Playing another game?** `/cup seal` gives it a hidden death roll, with no sheet or fight."
+)
+
 _PLAYING = """\
 **My last message** has your next step, and a button acts for whoever presses it. **More** has \
 the rarer choices, such as traits and another weapon. `/combat status` brings the buttons back.
@@ -39,6 +43,16 @@ _CUP = """\
 **Last words** is for the fallen: they are shown only if the character dies. `/graveyard` \
 remembers this table's dead.
 `/rules topic:cup` has the numbers."""
+
+_ANY_GAME = """\
+**When someone drops,** type `/cup seal` with their name. It works beside any other bot.
+**For the fifth edition,** add `rule:5e`, and press **Next save** on each of their turns. Nobody \
+sees the saves until someone presses **Heal**, **Stabilize** or **Check vitals**.
+**For any other game,** type its table as the rule: `d10: 0 shaken; 1-3 maimed; 4-9 dead`. A GM \
+can save it for the server with `/cup rule`.
+**The GM** runs `/gm claim` first. Then they can seal a name for a `player`, `/gm peek` and `/undo`.
+**If the card has scrolled away,** `/combat status` brings its buttons back.
+`/rules topic:any game` and `/rules topic:5e` have the details."""
 
 _SHEETS = """\
 **Get a character:** `/join` offers ready-made ones, and `/character build` rolls or builds one \
@@ -89,6 +103,7 @@ in Discord stay until someone deletes them."""
 PAGES = {
     "playing": Page("Playing", "Your turn, your odds and standing answers", _PLAYING),
     "cup": Page("The cup", "When a character falls", _CUP),
+    "any": Page("The cup for any game", "Hidden death saves for 5e, or your own table", _ANY_GAME),
     "sheets": Page(
         "Characters and sheets",
         "Making, changing and importing them",

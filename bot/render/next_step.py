@@ -15,6 +15,9 @@ def next_step(view: View, reader: Viewer, *, may_claim: bool) -> str:
                 f"The table is waiting for you {prompts.waiting_for(prompt)}. "
                 "`/combat status` brings your buttons back."
             )
+    if view.bare_cups and view.phase is None:
+        down = fit([escape(it.fallen.name) for it in view.bare_cups], 700, ", ")
+        return f"Under the cup: {down}. `/combat status` brings the buttons back."
     said = [_reader(view, reader), _cup(view, reader), *_table(view, reader, may_claim)]
     if not reader.gm and any(prompt.may_pass for prompt in view.prompts):
         said.append("A player can also press the card's button that goes on **without the GM**.")

@@ -6,8 +6,10 @@
 from msgspec import Struct
 
 from bot.combat import events
-from bot.rulesets.death.outcomes import ALIVE_FROM
 from bot.combat.types import Status
+from bot.rulesets.death import DeathRule, Reading
+from bot.rulesets.death.outcomes import ALIVE_FROM
+from bot.rulesets.death.saves import Mark
 
 
 class Picture(Struct, frozen=True, omit_defaults=True, tag=True):
@@ -34,6 +36,19 @@ class RevealPicture(Picture, frozen=True, tag="Reveal"):
     portrait: str = ""
 
 
+class BareFallPicture(Picture, frozen=True, tag="BareFall"):
+    """This shows a bare cup, upturned. It has no field for the dice."""
+
+    name: str
+    rule: DeathRule
+    marks: tuple[Mark, ...] = ()
+
+
+class BareRevealPicture(Picture, frozen=True, tag="BareReveal"):
+    name: str
+    reading: Reading
+
+
 class HpLine(Struct, frozen=True, omit_defaults=True):
     """A line holds one character's HP through a fight."""
 
@@ -53,7 +68,7 @@ class HpChart(Picture, frozen=True, tag="HpChart"):
     party: tuple[HpLine, ...]
 
 
-AnyPicture = CupPicture | RevealPicture | HpChart
+AnyPicture = CupPicture | RevealPicture | BareFallPicture | BareRevealPicture | HpChart
 
 
 def of(event: events.AnyEvent, portrait: str = "") -> AnyPicture | None:
@@ -63,6 +78,8 @@ def of(event: events.AnyEvent, portrait: str = "") -> AnyPicture | None:
             return CupPicture(who.name, chance, portrait)
         case events.CupLifted(who, die=die, hp=hp, bonus=bonus, alive=alive):
             return RevealPicture(who.name, die, alive, ALIVE_FROM - hp - bonus, portrait)
+        case events.BareCupLifted(who, reading=reading):
+            return BareRevealPicture(who.name, reading)
         case events.FightEnded(rounds, party) if rounds and any(len(pc.hp) > 1 for pc in party):
             lines = (HpLine(pc.who.name, pc.max_hp, pc.hp, pc.fell_in, pc.status) for pc in party)
             return HpChart(rounds, tuple(lines))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from itertools import accumulate
 
 from bot.names import EMOJI
@@ -117,6 +118,14 @@ def bar(share: float, width: int = 10) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def percent(chance: Fraction) -> str:
+    """Return a chance to a tenth of a percent. Only a certainty shows as 0% or 100%."""
+    tenths = round(1_000 * chance)
+    if 0 < chance < 1 and tenths in (0, 1_000):
+        return "over 99.9%" if tenths else "under 0.1%"
+    return f"{tenths / 10:g}%"
 
 
 def joined(*parts: str | None) -> str:

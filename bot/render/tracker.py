@@ -64,6 +64,8 @@ def _lines(view: View) -> list[str]:
     lines += [
         joined(combatants.character(pc, fighting=False), "benched") for pc in view.bench if pc.die
     ]
+    if view.bare_cups:
+        lines += ["", "__Under the cup__", *(escape(it.fallen.name) for it in view.bare_cups)]
     for title, obstacles in (("Enemies", False), ("Obstacles", True)):
         if view.phase and (foes := [it for it in view.enemies if it.obstacle == obstacles]):
             lines += ["", f"__{title}__", *combatants.enemy_lines(foes)]

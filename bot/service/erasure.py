@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain
 
 from bot.combat import resolver
+from bot.combat.bare_cups import lifting
 from bot.combat.context import ActionContext
 from bot.combat.events import CupAbandoned, Record
 from bot.combat.management import erasure
@@ -55,6 +56,7 @@ async def forget_user(
     user, eraser = origin.caller.user, tables.store.eraser
     guilds = set((await eraser.visited(user, origin.place.guild or None)).values())
     await eraser.begin(user, guilds)
+    await tables.store.death_rules.erase_author(user, origin.place.guild or None)
     for guild in filter(ours, sorted(guilds)):
         async for outcome in _forget_in(tables, user, guild, origin.now):
             yield outcome
@@ -155,12 +157,15 @@ async def _wipe(tables: Tables) -> None:
 
 async def forget_server(tables: Tables, guild: int) -> AsyncIterator[Outcome]:
     """Erase a server's tables, and yield for each an empty table with its abandoned cups."""
+    await tables.store.death_rules.erase_server(guild)
     for channel in await tables.store.channels(guild):
+        records = []
         async with tables.cache.holding(channel):
-            cups = [cup async for _, table in tables.cache.each([channel]) for cup in table.cups]
+            async for _, table in tables.cache.each([channel]):
+                records += [Record(CupAbandoned(None, cup.fingerprint)) for cup in table.cups]
+                records += [Record(lifting.abandoned(it.cup)) for it in table.bare_cups]
             await tables.store.eraser.erase_table(channel)
             tables.cache.drop(channel)
-        records = [Record(CupAbandoned(None, cup.fingerprint)) for cup in cups]
         yield Outcome(Place(guild, channel), view(Table()), PUBLIC, records, erased=True)
     await _wipe(tables)
 
@@ -182,6 +187,9 @@ async def sweep(tables: Tables, now: float, ours: Ours, member: Callable[[int], 
         for guild in await _long_left(tables, now, ours, member)
         async for outcome in forget_server(tables, guild)
     ]
+    for guild in await store.death_rules.servers_without_tables():
+        if ours(guild) and not member(guild):
+            await store.death_rules.erase_server(guild)
     idle = await store.idle(since=now - SNAPSHOTS_KEPT_FOR)
     revisions = {place.channel: revision for place, revision in idle.items() if ours(place.guild)}
     async for channel, table in tables.cache.each(revisions):

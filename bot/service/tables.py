@@ -19,7 +19,7 @@ from bot.combat.views.table_view import View, Viewer, view, viewer
 from bot.dice import Dice
 from bot.refusal import Refusal
 from bot.rulesets import catalog
-from bot.service import withheld, workers
+from bot.service import death_rules, withheld, workers
 from bot.service.bestiary import Bestiary
 from bot.service.cache import TableCache, encode
 from bot.service.packing import Packed
@@ -157,6 +157,8 @@ class Tables:
             world.withheld = await withheld.built_ins(
                 self.store, self.cache, origin.place.guild, origin.caller.user
             )
+        if isinstance(action, actions.SealName):
+            world.death_rules = await death_rules.saved(self.store, origin.place.guild)
         if isinstance(action, actions.Undo):
             world.last_step = await self.last_step(here, action.revision)
 

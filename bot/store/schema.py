@@ -145,6 +145,18 @@ portraits = Table(
     Column("image", LargeBinary, nullable=False),
 )
 
+# The rules that GMs have saved with /cup rule.
+death_rules = Table(
+    "death_rules",
+    metadata,
+    Column("guild", BigInteger, primary_key=True),
+    # The name's `names.spelling`.
+    Column("key", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("author", BigInteger, nullable=False, index=True),
+    Column("rule", LargeBinary, nullable=False),
+)
+
 facts = Table(
     "facts",
     metadata,

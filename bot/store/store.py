@@ -22,6 +22,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import limits
 from bot.store.database import Conflict, Database
+from bot.store.death_rules import DeathRuleStore
 from bot.store.erasing import Eraser
 from bot.store.journal import Journal
 from bot.store.schema import (
@@ -64,6 +65,7 @@ class Store:
         self._write = database.execute
         self.journal = Journal(database)
         self.eraser = Eraser(database)
+        self.death_rules = DeathRuleStore(database)
 
     async def _blob(self, statement: Executable) -> bytes | None:
         rows = await self._read(statement)

@@ -1,4 +1,4 @@
-"""Erasures that wait for a damaged table, and new fields in the stored JSON.
+"""This adds held erasures, saved death rules, and new fields in the stored JSON.
 
 Each field has a default. An older release would drop them.
 """
@@ -16,4 +16,12 @@ def upgrade() -> None:
         sa.Column("person", sa.BigInteger, primary_key=True),
         sa.Column("channel", sa.BigInteger, primary_key=True),
         sa.Column("guild", sa.BigInteger, nullable=False),
+    )
+    op.create_table(
+        "death_rules",
+        sa.Column("guild", sa.BigInteger, primary_key=True),
+        sa.Column("key", sa.Text, primary_key=True),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("author", sa.BigInteger, nullable=False, index=True),
+        sa.Column("rule", sa.LargeBinary, nullable=False),
     )

@@ -63,6 +63,14 @@ BUTTONS = {
     prompts.OneSideDown: [a.End, a.CheckAll],
     prompts.FearRemains: [a.ClearFear],
     prompts.UnderTheCup: [a.CheckVitals, a.CheckVitals, a.Announce, a.LeaveLastWords],
+    prompts.UnderBareCup: [
+        *[a.AddMark] * 4,
+        a.GiveAid,
+        a.CheckVitals,
+        a.Announce,
+        a.LeaveLastWords,
+    ],
+    prompts.StillDown: [a.SealAgain],
     prompts.Survivor: [a.MarkSurvivor],
     prompts.Wound: [a.AnswerWound, a.AnswerWound, a.SetAuto],
     prompts.Counter: [a.CounterAttack, a.CounterAttack, a.Pass],
@@ -215,6 +223,12 @@ def filled(pick, table, kind, optional=0.35):
         "not_before": [0, 0, 600],
         "check": [None, None, 1],
         "revision": [0, *table.undo[-1:] * 4],
+        "rule": ["5e", "5e", "uncertain", "2d6: 2-5 dead; 6+ winded", "d6: 1 dead", "nothing"],
+        "player": [ANN, STRANGER],
+        "player_name": ["Ann"],
+        "mark": ["save", "save", "hit", "critical hit"],
+        "after": [0, *(len(prompt.cup.marks) for prompt in table.bare_cups * 3)],
+        "aid": ["heal", "stabilize"],
         "roll": ["attack", "dodge", "instinct"],
     }
     chances = {"prompt": optional / 4, "target": optional * 2}

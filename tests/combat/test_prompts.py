@@ -15,6 +15,7 @@ from tests.combat.game import ANN, BOB, EVEN, GM, ZERO, ambush, fight, party
 from tests.releases.test_tags import leaves
 
 CAST = a.UseAbility(ability="Veil", defile="no")
+SEAL = a.SealName(name="Ilse", rule="5e")
 EXAMPLES = {
     p.Lobby: lambda: party().do(GM, a.Start()),
     p.GmTurn: ambush,
@@ -22,6 +23,8 @@ EXAMPLES = {
     p.FearRemains: lambda: party().call("Ann").roll("Ann", 2).do(GM, a.EndScene()),
     p.UnderTheCup: lambda: party().fell("Ann", die=20),
     p.Survivor: lambda: party().fell("Ann", die=20).do(GM, a.CheckVitals()),
+    p.UnderBareCup: lambda: party().do(ANN, SEAL),
+    p.StillDown: lambda: party().do(ANN, SEAL).do(GM, a.CheckVitals()),
     p.Wound: lambda: party().hp("Ann", -3, blow=True),
     p.Counter: lambda: ambush().threaten("Ann").dodge("Ann", 20),
     p.BehaviorChoice: lambda: party().call("Ann").roll("Ann", 2),
@@ -38,6 +41,8 @@ STAY = {
     p.OneSideDown,
     p.FearRemains,
     p.UnderTheCup,
+    p.UnderBareCup,
+    p.StillDown,
     p.Survivor,
     p.MishapCaught,
     p.PowerOffer,

@@ -191,8 +191,8 @@ class Play(RuleBasedStateMachine):
         if not any(isinstance(entry.event, e.Undone) for entry in told):
             self.check_secrets(before, told, after=ctx.table)
         for entry in ctx.records:
-            assert not isinstance(entry.event, e.Peeked | e.SheetRead)
-            assert not (isinstance(entry.event, e.Fell) and entry.dice)
+            assert not isinstance(entry.event, e.Peeked | e.BareCupPeeked | e.SheetRead)
+            assert not (isinstance(entry.event, e.Sealing) and entry.dice)
 
     def check_secrets(self, table, shown, typed=None, after=None):
         """Secrets are planted as marks that nothing public has any other reason to hold."""

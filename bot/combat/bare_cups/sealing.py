@@ -57,7 +57,7 @@ def _rule(ctx: ActionContext, text: str) -> tuple[DeathRule, str]:
     """Return the rule that `text` means, and the text under which the table remembers it."""
     known = [*BUILT_IN, *ctx.world.death_rules]
     wanted = text.strip() or ctx.table.death_rule or BUILT_IN[0].name
-    if typed.looks_like_a_table(wanted):
+    if not names.matches(wanted, known) and typed.looks_like_a_table(wanted):
         table = typed.read(wanted)
         return table, table.written()
     if not text.strip() and wanted not in [it.name for it in known]:

@@ -6,14 +6,14 @@ from msgspec import Struct
 
 from bot.combat import card_keys, lookup, odds, prompts, waiting
 from bot.combat.abilities import choosing, enemy_turn, magic
+from bot.combat.bare_cups import sealing
 from bot.combat.management import fights
 from bot.combat.rules import attacks, cup, defense, enemy_attacks, harm, obstacles, wielding
 from bot.combat.table import Combatant, Table
-from bot.combat.bare_cups import sealing
 from bot.combat.types import BareCup, Who
+from bot.refusal import Choice
 from bot.rulesets.death import DeathRule
 from bot.rulesets.death.saves import DeathSaves, Mark
-from bot.refusal import Choice
 from bot.rulesets.protocol import Situation, Threat
 from bot.rulesets.sheet import Severity
 

@@ -90,6 +90,10 @@ class View(Struct, kw_only=True):
     # Between fights: whether anyone in the party has an ability of their own to use.
     can_use: bool = False
 
+    @property
+    def bare_cups(self) -> list[prompt_views.UnderBareCupView]:
+        return [it for it in self.prompts if isinstance(it, prompt_views.UnderBareCupView)]
+
     def __getitem__(self, combatant_id: str) -> CombatantView:
         return next(f for f in self.party + self.bench + self.enemies if f.id == combatant_id)
 

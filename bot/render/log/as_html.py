@@ -125,6 +125,16 @@ def _dice(fight: FightLog) -> list[_Die]:
                     dice[mark] = _Die(who.name, mark, fate, proof)
             case e.CupAbandoned(who, mark):
                 dice[mark] = _Die(who.name if who else "Someone", mark, "abandoned, never opened")
+            case e.BareCupSealed(who, fingerprints=marks) | e.MarkAdded(who, fingerprints=marks):
+                fate = "taken back" if entry.undone else "still sealed"
+                dice |= {mark: _Die(who.name, mark, fate) for mark in marks}
+            case e.BareCupLifted(who, dice=shown) if not entry.undone:
+                for it in shown:
+                    fate = f"rolled {it.face}"
+                    dice[it.fingerprint] = _Die(who.name, it.fingerprint, fate, it.proof)
+            case e.BareCupAbandoned(who, fingerprints=marks):
+                name = who.name if who else "Someone"
+                dice |= {mark: _Die(name, mark, "abandoned, never opened") for mark in marks}
     # These dice were sealed before the page begins.
     earlier = [it for it in fight.fighters if it.fingerprint and it.fingerprint not in dice]
     return [*(_Die(it.name, it.fingerprint, "still sealed") for it in earlier), *dice.values()]

@@ -39,6 +39,10 @@ def _event(entry: LogEntry) -> dict[str, Any]:
         data["fingerprint"] = event.fingerprint
     if isinstance(event, events.CupLifted):
         data |= {"die": event.die, "proof": event.proof, "alive": event.alive}
+    if isinstance(event, events.BareCupSealed | events.MarkAdded | events.BareCupAbandoned):
+        data["fingerprints"] = event.fingerprints
+    if isinstance(event, events.BareCupLifted):
+        data |= {"proofs": [die.proof for die in event.dice], "alive": not event.reading.dead}
     return data
 
 

@@ -28,6 +28,8 @@ def _lines(fight: FightLog) -> Iterator[str]:
             lines.append(f"The sealed die's fingerprint: `{event.fingerprint}`")
         if isinstance(event, events.CupLifted):
             lines.append(f"To check it: `printf %s '{event.proof}' | sha256sum`")
+        if isinstance(event, events.BareCupLifted):
+            lines += [f"To check a die: `printf %s '{it.proof}' | sha256sum`" for it in event.dice]
         yield f"- {marks}" + "  \n  ".join(filter(None, lines))
     yield "\n## Who fought\n" if fight.over else "\n## Where things stand\n"
     for fighter in fight.fighters:

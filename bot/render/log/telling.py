@@ -19,6 +19,7 @@ _KINDS: dict[type[e.Event], Kind] = {
     e.Said: "words",
     e.Fell: "fall",
     e.CupLifted: "verdict",
+    e.BareCupLifted: "verdict",
     e.FightEnded: "end",
 }
 # The running of the table, which is no part of the story.

@@ -7,18 +7,29 @@ from typing import assert_never
 
 from bot.analysis.simulate import Report
 from bot.render.card import File
-from bot.render.picture_specs import AnyPicture, CupPicture, HpChart, RevealPicture
+from bot.render.picture_specs import (
+    AnyPicture,
+    BareFallPicture,
+    BareRevealPicture,
+    CupPicture,
+    HpChart,
+    RevealPicture,
+)
 
 
 def draw(spec: AnyPicture, portrait: bytes | None = None) -> File:
     """Draw a spec, with a copy that `portrait()` made. One that can't be read is left out."""
-    from bot.render.pictures import cup, hp_chart
+    from bot.render.pictures import bare_cup, cup, hp_chart
 
     match spec:
         case CupPicture():
             return cup.fall(spec, portrait)
         case RevealPicture():
             return cup.reveal(spec, portrait)
+        case BareFallPicture():
+            return bare_cup.fall(spec)
+        case BareRevealPicture():
+            return bare_cup.reveal(spec)
         case HpChart():
             return hp_chart.draw(spec)
     assert_never(spec)

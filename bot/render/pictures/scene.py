@@ -1,6 +1,7 @@
 """Every picture of a cup has a lit table, words on the left, and the cup on the right."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache
 from math import ceil
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from bot.render.pictures.canvas import (
     Color,
     mix,
 )
+from bot.render.text import percent
 from bot.rulesets.death.outcomes import OutcomeTable
 
 _SIZE = WIDTH, 420
@@ -54,13 +56,32 @@ class DrawnDie(NamedTuple):
 class Scene:
     """A scene is one picture of a cup being drawn, in the light of `color`."""
 
-    def __init__(self, name: str, portrait: bytes | None, color: Color, *, lifted: bool) -> None:
-        light = props.lighting(_SIZE, _SPOT, 96 if lifted else 134)
+    def __init__(
+        self,
+        name: str,
+        portrait: bytes | None,
+        color: Color,
+        dice: Sequence[DrawnDie] | None = None,
+    ) -> None:
+        """With `dice`, even none, the cup is lifted to show them."""
+        lifted = dice is not None
+        light = props.lighting(_SIZE, _SPOT, 96 if dice else 0 if lifted else 134)
         self.image, self._color = ImageOps.colorize(light, NIGHT, _GLOWS[color]), color
         cup = props.cup(lifted=lifted)
         at = (468, -156) if lifted else (_SPOT[0] - cup.width // 2, _SPOT[1] - 286)
         self.image.paste(cup, at, cup)
+        self._lay(dice or ())
         self._drop = 0 if self._who(name, portrait) else _DROP
+
+    def hope(self, chance: Fraction) -> None:
+        """Write the question that the cup hides, and the chance of living."""
+        if not chance:
+            Canvas(self.image).text((MARGIN, 126 + self._drop), "NO HOPE", 84, RED)
+        elif chance == 1:
+            self.question("SURE TO", "LIVE")
+        else:
+            self.question("ALIVE OR", "DEAD?")
+        self.caption(f"{percent(chance)} to live", VIOLET if chance else MUTED, 40)
 
     def question(self, first: str, second: str) -> None:
         for y, line in ((82, first), (146, second)):
@@ -68,7 +89,7 @@ class Scene:
 
     def verdict(self, words: str, color: Color | None = None) -> None:
         """Write a heading as large as it fits, on two lines if it has several words."""
-        lines = _lines(words.upper(), _COLUMN // 2)
+        lines = _lines(words.upper(), _COLUMN, size=72)
         most = 124 if len(lines) == 1 else 60
         size = min(lettering.fit(line, _COLUMN + 24, most, 32)[1] for line in lines)
         for above, line in enumerate(reversed(lines)):
@@ -80,7 +101,7 @@ class Scene:
     def caption(self, words: str, color: Color = MUTED, size: int = 36) -> None:
         Canvas(self.image).text((MARGIN, 350), words, size, color, room=_COLUMN)
 
-    def dice(self, dice: Sequence[DrawnDie]) -> None:
+    def _lay(self, dice: Sequence[DrawnDie]) -> None:
         """Lay dice under the lifted cup, in reading order."""
         across, size = next(grid for most, grid in _GRIDS.items() if len(dice) <= most)
         rows = ceil(len(dice) / across)
@@ -142,10 +163,10 @@ class Scene:
         return bool(face or lines[0])
 
 
-def _lines(words: str, room: int) -> list[str]:
-    """Return words that are wider than `room` as two lines, as even as their spaces allow."""
+def _lines(words: str, room: int, size: int = 40) -> list[str]:
+    """Return words that don't fit `room` at `size` as two lines, as even as their spaces allow."""
     spaces = [at for at, char in enumerate(words) if char == " "]
-    if not spaces or lettering.font(40).getlength(words) <= room:
+    if not spaces or lettering.font(size).getlength(words) <= room:
         return [words]
     # The first line is whole, if any can be.
     whole = [at for at in spaces if lettering.font(32).getlength(words[:at]) <= room] or spaces[:1]

@@ -9,7 +9,7 @@ from bot.combat.views.table_view import View
 from bot.render import story, text
 from bot.render.card import ROOM, Card, Menu, Tone, headed
 from bot.render.picture_specs import AnyPicture
-from bot.render.prompts import abilities, cup, offers, play_card, questions
+from bot.render.prompts import abilities, bare_cup, cup, offers, play_card, questions
 from bot.render.prompts.prompt_card import PromptCard
 from bot.render.story import Passage
 
@@ -56,6 +56,10 @@ def draw_card(view: View, key: str, prompts: Sequence[v.AnyPromptView]) -> Promp
             return cup.under_the_cup(view[prompt.who], prompt)
         case v.SurvivorView():
             return cup.survivor(view[prompt.who], prompt)
+        case v.UnderBareCupView():
+            return bare_cup.under_the_cup(prompt, view.people)
+        case v.StillDownView():
+            return bare_cup.still_down(prompt)
         case v.PowerOfferView():
             return abilities.power_offer(view[prompt.who], prompt)
         case v.FearRemainsView():

@@ -1,4 +1,4 @@
-"""The cards of a character under the cup, and of one who has come through."""
+"""These are the cards of a character under the cup, and of one who has survived."""
 
 from bot.combat import actions as a
 from bot.combat.views import prompt_views as v

@@ -21,7 +21,9 @@ from bot.render.text import escape, person
 from bot.request import Request
 
 # These have cards of their own, as play goes on without them.
-ApartView = v.FearRemainsView | v.SurvivorView | v.PowerOfferView
+ApartView = (
+    v.FearRemainsView | v.SurvivorView | v.PowerOfferView | v.UnderBareCupView | v.StillDownView
+)
 # What the questions have room for, beside the story.
 _ROOM = 1_000
 # The requests that anyone may make at any time, which name no prompt.
@@ -80,7 +82,13 @@ def section(view: View, prompt: v.AnyPromptView) -> Section:
             return abilities.mishap_caught(view[prompt.who], prompt)
         case v.UnderTheCupView():
             return cup.announce(view[prompt.who])
-        case v.FearRemainsView() | v.SurvivorView() | v.PowerOfferView():
+        case (
+            v.FearRemainsView()
+            | v.SurvivorView()
+            | v.PowerOfferView()
+            | v.UnderBareCupView()
+            | v.StillDownView()
+        ):
             raise TypeError(f"{type(prompt).__name__} has a card of its own")
     assert_never(prompt)
 

@@ -1,31 +1,35 @@
-"""The fall and the reveal, in words."""
+"""This tells a character's fall and the reveal."""
 
 from bot.combat import events as e
-from bot.rulesets.death.outcomes import ALIVE_FROM
 from bot.combat.types import Who
 from bot.render import picture_specs
 from bot.render.card import Tone, small
+from bot.render.story import bare_cup
 from bot.render.story.passage import Offer, Passage, as_extra, name
 from bot.render.text import spoken
+from bot.rulesets.death.outcomes import ALIVE_FROM
 
 
 def tell(event: e.AnyEvent) -> Passage | None:
-    """None for any other event."""
+    """Return the passage of an event about any cup, or None for any other event."""
     match event:
         case e.Fell(who, hp, chance):
             hope = f"{chance}% to live" if chance else "no hope"
             return Passage(f"💀 **{name(who)} falls** at {hp} HP ({hope})", Tone.HARM)
         case e.LastWordsLeft(who, withdrawn):
-            said = "takes back their last words" if withdrawn else "has left last words"
-            return Passage(f"🕯️ {name(who)} {said}", minor=True)
+            if withdrawn:
+                return Passage(f"🕯️ {name(who)} takes back their last words", minor=True)
+            return Passage(f"🕯️ {name(who)} has left last words", minor=True)
         case e.CupLifted():
             return _lifted(event)
         case e.CupAbandoned(who, fingerprint):
             return _abandoned(who, fingerprint)
         case e.Peeked(who, die, hp, bonus, alive):
-            said = f"**Under the cup, {name(who)} is {'alive' if alive else 'dead'}**"
+            said = f"**Under the cup, {name(who)} is dead**"
+            if alive:
+                said = f"**Under the cup, {name(who)} is alive**"
             return Passage(f"{said}\n{_working(die, hp, bonus)}\nOnly you see this.", Tone.CUP)
-    return None
+    return bare_cup.tell(event)
 
 
 def _working(die: int, hp: int, bonus: int) -> str:

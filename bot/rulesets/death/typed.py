@@ -35,7 +35,7 @@ _FLAGS = re.IGNORECASE | re.VERBOSE
 _BEFORE_A_NAME = re.compile(rf"(?:^|{_BREAK})\s*(?:[-*•]\ )?(?:on\ (?:an?\ )?)?{_TOTALS}", _FLAGS)
 _AFTER_A_NAME = re.compile(rf"(?<=\W)(?:on\ (?:an?\ )?)?{_TOTALS}\)?\s*(?:{_BREAK}|\.?$)", _FLAGS)
 _AFTER_A_SPACE = re.compile(rf"(?<!\S){_TOTALS}", _FLAGS)
-_AROUND_A_NAME = " \n:;,.=->→*•|/"
+_AROUND_A_NAME = " \n:;,.=->→•|/"
 # A die that has a 0 printed on it.
 _WITH_A_ZERO = (10, 100)
 
