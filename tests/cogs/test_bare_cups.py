@@ -181,14 +181,15 @@ async def test_saves_are_for_the_player_and_the_gm_and_aid_for_the_rest(club, il
     assert "makes save 1" in (await saves(ben, 5)).text
 
 
-async def test_a_second_click_seals_no_second_die(club, ilse, ann):
+async def test_a_second_click_seals_no_second_die(club, ilse, gm, ann):
     await saves(ann, 5)
     copy = (await ann.slash("combat status")).having("makes save 1")
-    await saves(ann, 15)
+    await saves(gm, 15)
     refused(await ann.click("Next save", copy), "out of date")
 
 
 async def test_last_words_are_kept_though_a_save_comes_while_they_are_typed(club, ilse, gm, ann):
+    await saves(gm, 15)
     form = await ann.click("Last words")
     await saves(gm, 5)
     await ann.submit(form, words="Wait for me.")
