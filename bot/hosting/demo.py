@@ -17,9 +17,8 @@ WELCOME = """**Try this first:** press **Attack**, below. You play the \
 wounded Fighter and the Cleric, and the enemies act by themselves.
 -# `/help` says what comes next. To run the table, set **Viewing as** to GM. Playing another \
 game? Type `/cup seal`."""
-CUP_WELCOME = """**Try this first:** press **Next save**, below, two or three times. You play \
-Ilse, and nobody can see her saves. Then set **Viewing as** to Ben, and press **Heal**.
--# `/cup seal` puts another name under the cup, by any game's table. `/help` says how."""
+CUP_WELCOME = """**Try this first:** press **Next save** a few times. Then set **Viewing as** to \
+Ben, and press **Heal**."""
 # Few enough HP that a fall comes soon, and enough that the cup is worth lifting.
 FIGHTERS_WOUNDS = 9
 

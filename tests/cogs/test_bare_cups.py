@@ -86,15 +86,15 @@ async def test_a_series_leaves_one_card_with_buttons_and_each_fingerprint(club, 
         *("Heal", "Stabilize", "Check vitals", "Last words"),
     ]
     await saves(ann, 12, 3)
-    assert "Now: **4.7%** dead · **95.3%** dying" in club.last().text
+    assert "**4.7%** dead · **95.3%** dying" in club.last().text
     await gm.click("Hit")
     await saves(gm, 15)
     *_, first, second, last = club.public()
     assert [it.headline for it in (first, second)] == [
-        "🎲 **Ilse makes save 1**",
-        "🎲 **Ilse makes save 2**",
+        "🎲 **Ilse's save 1 is sealed**",
+        "🎲 **Ilse's save 2 is sealed**",
     ]
-    assert "So far: save, save, hit, save." in last.text
+    assert "So far: save, save, hit, save" in last.text
     assert [card.id for card in club.public() if card.buttons] == [last.id]
     assert len(set(FINGERPRINT.findall(club.public().text))) == 3
 
@@ -130,7 +130,7 @@ async def test_only_a_20_that_counts_lifts_the_cup_by_itself(club, ilse, ann):
     assert "5 fails · 20 wakes them" in club.last().text
     await ann.slash("cup seal", name="Ilse", modifier=10)
     await saves(ann, 10, 10, 10, 20)
-    assert club.last().headline.startswith("🎲 **Ilse makes save 4**")
+    assert club.last().headline.startswith("🎲 **Ilse's save 4 is sealed**")
 
 
 async def test_play_goes_on_under_a_new_cup_from_the_counts_that_were_shown(club, ilse, ann, ben):
@@ -138,7 +138,7 @@ async def test_play_goes_on_under_a_new_cup_from_the_counts_that_were_shown(club
     await saves(ann, 10, 1)
     await ben.click("Check vitals")
     await ann.click("New cup")
-    assert "They had 1 success and 2 failures" in club.last().text
+    assert "They begin with 1 success and 2 failures" in club.last().text
     assert club.last().headline == "💀 **Ilse is down** · 32.5% to live unaided"
     await saves(ann, 9)
     await ben.click("Heal")
@@ -178,12 +178,12 @@ async def test_saves_are_for_the_player_and_the_gm_and_aid_for_the_rest(club, il
     await gm.slash("cup seal", name="Guard")
     refused(await ben.click("Next save"), "Only Guard's player or the GM")
     await gm.click("Erase", (await gm.slash("forget")).aside)
-    assert "makes save 1" in (await saves(ben, 5)).text
+    assert "save 1 is sealed" in (await saves(ben, 5)).text
 
 
 async def test_a_second_click_seals_no_second_die(club, ilse, gm, ann):
     await saves(ann, 5)
-    copy = (await ann.slash("combat status")).having("makes save 1")
+    copy = (await ann.slash("combat status")).having("save 1 is sealed")
     await saves(gm, 15)
     refused(await ann.click("Next save", copy), "out of date")
 
@@ -220,8 +220,8 @@ async def test_the_gm_peeks_in_private_and_undoes_a_save_or_a_reveal(club, ilse,
     assert "Nobody has died" in (await ben.slash("graveyard")).aside.text
     assert "Ilse is dead" in (await gm.slash("gm peek")).aside.text
     await gm.undo()
-    assert "~~" in club.public().having("makes save 2**~~").headline
-    assert "makes save 1" in club.last().headline and "Next save" in club.last().buttons
+    assert "~~" in club.public().having("save 2 is sealed**~~").headline
+    assert "save 1 is sealed" in club.last().headline and "Next save" in club.last().buttons
     await saves(ann, 15)
     await ben.click("Check vitals")
     assert "1 success and 2 failures" in club.last().headline

@@ -3,10 +3,11 @@
 import pytest
 
 from bot.combat import actions
+from bot.refusal import Refusal
 from bot.service import startup
 from bot.settings import CannotStart, Settings
 from bot.store.database import Database
-from tests.service.playing import ABROAD, GM, HERE, KEY, Site
+from tests.service.playing import ABROAD, ANN, GM, HERE, KEY, Site
 
 OTHER_KEY = "some other key, long enough"
 SHARD = {"shard_count": 2, "shard_ids": [1]}
@@ -45,6 +46,21 @@ async def test_giving_up_on_lost_cups_spares_those_that_open(start, site):
     await other.act(GM, actions.AbandonCups())
     assert (await start(OTHER_KEY))[1] == []
     assert list(await site.store.sealed()) == [ABROAD]
+
+
+async def test_a_bare_cups_dice_need_their_key_too(start, site):
+    await site.act(ANN, actions.SealName(name="Ilse", rule="5e"))
+    await site.act(ANN, actions.SealName(name="Bo", rule="2d6: 2-5 dead; 6+ winded"))
+    with pytest.raises(CannotStart, match="different seal key"):
+        await start(OTHER_KEY)
+    other = Site(site.database, OTHER_KEY)
+    with pytest.raises(Refusal, match="another key"):
+        await other.act(GM, actions.CheckVitals(target="Bo"))
+    assert (await start(OTHER_KEY, deathcup_abandon_lost_cups=True))[1] == [HERE]
+    (outcome,) = await other.act(GM, actions.AbandonCups())
+    assert [record.event.who.name for record in outcome.records] == ["Bo"]
+    assert [it.cup.who.name for it in (await other.table()).bare_cups] == ["Ilse"]
+    assert (await start(OTHER_KEY))[1] == []
 
 
 @pytest.mark.parametrize("url", ["sqlite"], indirect=True)

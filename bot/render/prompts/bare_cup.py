@@ -31,8 +31,8 @@ def under_the_cup(prompt: UnderBareCupView, people: People) -> PromptCard:
         rows: list[Row] = [[check, *_always(prompt)]]
     else:
         hope = f"{percent(rule.chance_to_live(prompt.marks))} to live unaided"
-        lines = _series(prompt, rule, people)
-        foot = words.fingerprint_lines(prompt.fingerprints, "d20")
+        lines = [_series(prompt, rule, people)]
+        foot = words.fingerprint_lines(prompt.fingerprints, "d20") if prompt.marks else _rule(rule)
         rows = [*_adding(prompt), [*_aid(prompt), check, *_always(prompt)]]
     if prompt.has_last_words:
         lines.append(f"🕯️ {name} has left last words.")
@@ -53,27 +53,32 @@ def _who_lifts(prompt: UnderBareCupView, people: People) -> str:
     return f"Nobody knows until someone other than {person(prompt.fallen.user, people)} lifts it."
 
 
-def _series(prompt: UnderBareCupView, rule: DeathSaves, people: People) -> list[str]:
-    now = rule.chances_now(prompt.marks)
-    lines = []
-    if rule.start.state == "stable":
-        lines.append("They were stable when this cup was sealed.")
-    elif rule.start.successes or rule.start.failures:
-        lines.append(f"They had {words.counted(rule.start)} when this cup was sealed.")
-    if prompt.marks:
-        odds = (f"**{percent(chance)}** {state}" for state, chance in now.items() if chance)
-        lines += [f"So far: {', '.join(prompt.marks)}.", f"Now: {joined(*odds)}"]
-    elif prompt.fallen.user:
+def _series(prompt: UnderBareCupView, rule: DeathSaves, people: People) -> str:
+    """Return what to press at first, and after that the odds of how things stand."""
+    if not prompt.marks and prompt.fallen.user is None:
+        return "On each of their turns, press **Next save**."
+    if not prompt.marks:
         player = person(prompt.fallen.user, people)
-        lines.append(f"On each of their turns, {player} or the GM presses **Next save**.")
-    else:
-        lines.append("On each of their turns, press **Next save**.")
+        return f"On each of their turns, {player} or the GM presses **Next save**."
+    now = rule.chances_now(prompt.marks).items()
+    odds = joined(*(f"**{percent(chance)}** {state}" for state, chance in now if chance))
+    if set(prompt.marks) == {"save"}:
+        return odds
+    return f"{odds}\n{small('So far: ' + ', '.join(prompt.marks))}"
+
+
+def _rule(rule: DeathSaves) -> list[str]:
+    """Return the lines that fix a series' rule before its first die."""
     save = f"d20{rule.modifier:+}" if rule.modifier else "d20"
-    note = (
+    lines = [
         f"A save is a sealed {save} against {SUCCEEDS_FROM}. Three successes make them stable, "
         "and three failures kill."
-    )
-    return [*lines, small(note)]
+    ]
+    if rule.start.state == "stable":
+        lines.append("They begin stable.")
+    elif rule.start.successes or rule.start.failures:
+        lines.append(f"They begin with {words.counted(rule.start)}.")
+    return [small(" ".join(lines))]
 
 
 def _adding(prompt: UnderBareCupView) -> list[Row]:

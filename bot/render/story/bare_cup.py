@@ -12,7 +12,7 @@ from bot.rulesets.death.outcomes import OutcomeTable
 from bot.rulesets.death.saves import Counts, DeathSaves, Mark
 
 _MARKED = {
-    "save": "🎲 **{who} makes save {number}**",
+    "save": "🎲 **{who}'s save {number} is sealed**",
     "hit": "🩸 **{who} is hit**",
     "critical hit": "🩸 **{who} takes a critical hit**",
 }
