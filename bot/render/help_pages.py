@@ -52,7 +52,7 @@ sees the saves until someone presses **Heal**, **Stabilize** or **Check vitals**
 can save it for the server with `/cup rule`.
 **The GM** runs `/gm claim` first. Then they can seal a name for a `player`, `/gm peek` and `/undo`.
 **If the card has scrolled away,** `/combat status` brings its buttons back.
-`/rules topic:any game` and `/rules topic:5e` have the details."""
+`/rules topic:any game` has the details."""
 
 _SHEETS = """\
 **Get a character:** `/join` offers ready-made ones, and `/character build` rolls or builds one \

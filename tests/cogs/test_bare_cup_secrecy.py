@@ -7,6 +7,7 @@ import pytest
 
 from tests.cogs.club import open_club
 from tests.cogs.test_secrecy import all_a_player_can_find, without_chance
+from tests.lengths import long
 
 # By the third save one is dead, one stable and one dying. Their later saves count for nothing.
 SERIES = {
@@ -33,7 +34,7 @@ async def sent(folder, play, dice):
         return without_chance(said).splitlines()
 
 
-@pytest.mark.parametrize("saves", [4, 7])
+@pytest.mark.parametrize("saves", [4, long(7)])
 async def test_a_series_never_tells(tmp_path, saves):
     async def play(club, faces):
         await club.ben.slash("cup seal", name="Ilse", rule="5e")
@@ -49,6 +50,7 @@ async def test_a_series_never_tells(tmp_path, saves):
     assert dead == stable == dying
 
 
+@pytest.mark.long
 async def test_nor_does_one_roll_in_a_fights_log_or_when_only_the_gm_has_read_it(tmp_path):
     async def play(club, faces):
         await club.gm.slash("gm options", vitals="gm")

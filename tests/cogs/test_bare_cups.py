@@ -29,7 +29,7 @@ async def ilse(club, gm, ann):
 async def test_one_command_seals_a_die_and_one_press_shows_it(club, ann, ben):
     (card,) = await ann.slash("cup seal", name="Ilse", rolls=[10])
     assert card.headline == "💀 **Ilse is down** · 50% to live" and card.image
-    assert "`10 or less` ⚰️ dead · 50%" in card.text and "other than Ann" in card.text
+    assert "`10 or less` ⚰️ dead · 50%" in card.text and "Anyone but Ann" in card.text
     assert card.buttons == ["Check vitals", "Last words", "Verify"]
     refused(await ann.click("Check vitals"), "Ilse is yours", "someone else")
     refused(await ben.click("Last words"), "Only Ilse's player")

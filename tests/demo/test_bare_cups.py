@@ -3,9 +3,11 @@
 import hashlib
 import re
 
+import pytest
+
 from tests.demo.browser import demo, needs_chromium, visit
 
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.long]
 
 
 def verify_the_reveal(page, name):

@@ -49,8 +49,8 @@ def under_the_cup(prompt: UnderBareCupView, people: People) -> PromptCard:
 
 def _who_lifts(prompt: UnderBareCupView, people: People) -> str:
     if prompt.fallen.user is None:
-        return "Nobody knows until someone lifts the cup."
-    return f"Nobody knows until someone other than {person(prompt.fallen.user, people)} lifts it."
+        return "Anyone can lift the cup."
+    return f"Anyone but {person(prompt.fallen.user, people)} can lift the cup."
 
 
 def _series(prompt: UnderBareCupView, rule: DeathSaves, people: People) -> str:
