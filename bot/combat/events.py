@@ -10,7 +10,7 @@ from msgspec import Struct, json
 
 from bot.combat.types import Auto, Behavior, OwnWords, ShownDie, Stance, Status, Who
 from bot.rulesets import AnySheet
-from bot.rulesets.death import Aid, DeathRule, Reading
+from bot.rulesets.death import Aid, CupReading, DeathRule
 from bot.rulesets.death.saves import Mark
 from bot.rulesets.protocol import Grade, Roll
 from bot.rulesets.sheet import Effect
@@ -374,7 +374,7 @@ class BareCupLifted(Event, frozen=True, tag="BareCupLifted"):
     who: Who
     cup: str
     by: Who | None
-    reading: Reading
+    reading: CupReading
     dice: tuple[ShownDie, ...]
     last_words: OwnWords = ""
 
@@ -383,7 +383,7 @@ class BareCupPeeked(Event, frozen=True, tag="BareCupPeeked"):
     """This is told to the GM alone, and is never stored."""
 
     who: Who
-    reading: Reading
+    reading: CupReading
 
 
 class BareCupAbandoned(Event, frozen=True, tag="BareCupAbandoned"):

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bot.combat import events
 from bot.combat.types import Status
-from bot.rulesets.death import DeathRule, Reading
+from bot.rulesets.death import CupReading, DeathRule
 from bot.rulesets.death.outcomes import ALIVE_FROM
 from bot.rulesets.death.saves import Mark
 
@@ -46,7 +46,7 @@ class BareFallPicture(Picture, frozen=True, tag="BareFall"):
 
 class BareRevealPicture(Picture, frozen=True, tag="BareReveal"):
     name: str
-    reading: Reading
+    reading: CupReading
 
 
 class HpLine(Struct, frozen=True, omit_defaults=True):

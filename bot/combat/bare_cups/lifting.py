@@ -13,15 +13,15 @@ from bot.combat.rules import narration
 from bot.combat.table import Table
 from bot.combat.types import BareCup, Grave, Who
 from bot.refusal import Refusal
-from bot.rulesets.death import Aid, Reading
+from bot.rulesets.death import Aid, CupReading
 from bot.rulesets.death.outcomes import OutcomeTable
 from bot.rulesets.death.saves import DeathSaves
 
 
-def read(ctx: ActionContext, cup: BareCup) -> Reading:
+def read(ctx: ActionContext, cup: BareCup) -> CupReading:
     """Return what is under a cup. Nobody is told."""
     faces = tuple(cup_rules.open_die(ctx, die).face for die in cup.dice)
-    return Reading(cup.rule, faces, cup.marks, cup.aid)
+    return CupReading(cup.rule, faces, cup.marks, cup.aid)
 
 
 def cannot_lift(ctx: ActionContext, cup: BareCup) -> str | None:
@@ -95,7 +95,7 @@ def lift(ctx: ActionContext, prompt: UnderBareCup, by: Who | None) -> None:
     ctx.on_card(card).emit(BareCupLifted(cup.who, cup.id, by, reading, dice, words))
 
 
-def _cause(reading: Reading) -> str:
+def _cause(reading: CupReading) -> str:
     if isinstance(rule := reading.rule, OutcomeTable):
         return f"{rule.notation} = {rule.total(reading.faces)}: {rule.outcome(reading.faces).name}"
     return "three failures"

@@ -20,7 +20,7 @@ from bot.render.pictures.canvas import (
     mix,
 )
 from bot.render.pictures.scene import DrawnDie, Scene
-from bot.rulesets.death import Reading
+from bot.rulesets.death import CupReading
 from bot.rulesets.death.outcomes import OutcomeTable
 from bot.rulesets.death.saves import ENOUGH, SIDES, Counts, DeathSaves, Mark
 
@@ -90,7 +90,7 @@ def _one_roll(name: str, rule: OutcomeTable, faces: Sequence[int]) -> tuple[Scen
     return scene, outcome.name
 
 
-def _series(name: str, rule: DeathSaves, reading: Reading) -> tuple[Scene, str]:
+def _series(name: str, rule: DeathSaves, reading: CupReading) -> tuple[Scene, str]:
     counts = reading.counts
     assert counts
     verdict = "healed" if counts.state == "awake" and reading.aid else counts.state
@@ -106,7 +106,7 @@ def _series(name: str, rule: DeathSaves, reading: Reading) -> tuple[Scene, str]:
     return scene, verdict
 
 
-def _dice(rule: DeathSaves, reading: Reading) -> Iterator[DrawnDie]:
+def _dice(rule: DeathSaves, reading: CupReading) -> Iterator[DrawnDie]:
     """Yield a d20 for each save and a counter for each hit, colored by what it came to."""
     faces, (_, results) = iter(reading.faces), rule.play(reading.marks, reading.faces)
     for mark, result in zip(reading.marks, results, strict=True):

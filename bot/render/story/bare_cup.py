@@ -7,7 +7,7 @@ from bot.render import picture_specs
 from bot.render.card import Tone, small
 from bot.render.story.passage import Offer, Passage, name
 from bot.render.text import count, escape, joined, percent, spoken
-from bot.rulesets.death import Reading
+from bot.rulesets.death import CupReading
 from bot.rulesets.death.outcomes import OutcomeTable
 from bot.rulesets.death.saves import Counts, DeathSaves, Mark
 
@@ -113,7 +113,7 @@ def _lifted(event: e.BareCupLifted) -> Passage:
     )
 
 
-def _verdict(who: str, reading: Reading) -> str:
+def _verdict(who: str, reading: CupReading) -> str:
     if isinstance(reading.rule, OutcomeTable):
         outcome = reading.rule.outcome(reading.faces)
         match outcome.name.casefold():
@@ -134,7 +134,7 @@ def _verdict(who: str, reading: Reading) -> str:
     return f"⚰️ **{who} was already dead**" if reading.aid else f"⚰️ **{who} is dead**"
 
 
-def _dice(reading: Reading) -> str:
+def _dice(reading: CupReading) -> str:
     """Return the working: every die in order, and what it came to."""
     rule = reading.rule
     if isinstance(rule, DeathSaves):
@@ -145,7 +145,7 @@ def _dice(reading: Reading) -> str:
     return f"{rolled} = {rule.total(reading.faces)}" if rule.count > 1 else rolled
 
 
-def _saves(rule: DeathSaves, reading: Reading) -> Iterator[str]:
+def _saves(rule: DeathSaves, reading: CupReading) -> Iterator[str]:
     faces, (_, results) = iter(reading.faces), rule.play(reading.marks, reading.faces)
     if rule.start.successes or rule.start.failures:
         yield f"they began with {counted(rule.start)}"

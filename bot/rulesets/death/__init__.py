@@ -22,7 +22,7 @@ class NamedRule(NamedTuple):
 BUILT_IN = (NamedRule("uncertain", uncertain_death()), NamedRule("5e", DeathSaves()))
 
 
-class Reading(Struct, frozen=True, omit_defaults=True):
+class CupReading(Struct, frozen=True, omit_defaults=True):
     """A reading is all that was under a cup. Only a series has marks, and aid that ended it."""
 
     rule: DeathRule
