@@ -180,7 +180,10 @@ async def erase_if_empty(tables: Tables, channel: int) -> None:
 
 
 async def sweep(tables: Tables, now: float, ours: Ours, member: Callable[[int], bool]) -> list[int]:
-    """Erase the servers long left and return their channels, and clear out what has lapsed."""
+    """Erase the servers that the bot left long ago, and return their channels.
+
+    Also delete the snapshots, drafts and boards that have lapsed.
+    """
     store = tables.store
     erased = [
         outcome.place.channel

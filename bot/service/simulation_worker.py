@@ -1,4 +1,4 @@
-"""What a simulation's process runs. It imports little, so that it starts quickly."""
+"""A simulation's process runs this module, which imports little so that it starts quickly."""
 
 import time
 

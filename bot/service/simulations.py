@@ -24,7 +24,7 @@ class Simulations:
         self._running.add(user)
         try:
             work = partial(simulation_worker.run, staged, FIGHTS, secrets.randbits(64), SECONDS)
-            # Not in the workers' queue, where an import would wait for it.
+            # It stays out of the workers' queue, where an import would wait for it.
             return await asyncio.to_thread(worker_process.call, work, workers.IN_A_PROCESS)
         finally:
             self._running.remove(user)

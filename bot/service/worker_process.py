@@ -1,6 +1,8 @@
-"""One call in a process of its own. This module imports little, so that one starts quickly.
+"""`call` runs one function in a new process. It imports little, so that it starts quickly.
 
-It is no `multiprocessing` process, which would first run the host's main script a second time.
+The standard library's pool would run the host's main script again in each worker, and would hold
+the GIL while it pickles a whole bestiary, which takes a quarter of a second. loky's pool does
+neither, but keeps two helper processes for as long as the bot runs.
 """
 
 import os
@@ -19,11 +21,11 @@ T = TypeVar("T")
 
 
 def call(work: Callable[[], T], seconds: float) -> T:
-    """Return `work()`, which has to pickle. It blocks, so it is for a thread to call.
+    """Return `work()`, which has to pickle. This blocks, so call it from a thread.
 
     A `Refusal` comes back as one, and work that goes on past `seconds` is killed and refused.
     """
-    # A process for each call: none idles between calls, or stays broken after a crash.
+    # Each call has a new process, so none idles between calls, or stays broken after a crash.
     command = [sys.executable, "-P", "-m", __name__]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     pipe = subprocess.PIPE
@@ -32,7 +34,7 @@ def call(work: Callable[[], T], seconds: float) -> T:
         deadline = threading.Timer(seconds, process.kill)
         deadline.start()
         try:
-            # Pickled straight to and from the pipes: that lets go of the GIL at every frame.
+            # Pickling straight to and from the pipes lets go of the GIL at every frame.
             pickle.dump(work, process.stdin)
             process.stdin.flush()
             result, error = pickle.load(process.stdout)
@@ -68,7 +70,7 @@ def _serve() -> None:
 
 
 def end_with_parent() -> None:
-    """If the bot is killed, this process would otherwise work on for nobody."""
+    """Start a thread that ends this process when the bot's process ends, even by a kill."""
 
     def watch() -> None:
         # The bot sends nothing more, so this returns when its end of the pipe closes.

@@ -206,7 +206,7 @@ class Database:
         return find(column, part) > 0
 
     async def wipe_deleted(self, rebuild_up_to: float = float("inf")) -> bool:
-        """Rebuild SQLite's file, unless it has more bytes, and empty its write-ahead log.
+        """Empty SQLite's write-ahead log, and rebuild its file unless that is over `rebuild_up_to`.
 
         Return whether both were done. A reader, such as a backup, keeps the log from being emptied.
         """

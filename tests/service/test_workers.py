@@ -19,8 +19,9 @@ LONG = workers.IN_A_THREAD + 1
 
 
 async def test_work_runs_where_its_cost_says():
-    assert await workers.run(1, 0, threading.get_ident) == threading.get_ident()
-    assert await workers.run(1, workers.IN_A_THREAD, threading.get_ident) != threading.get_ident()
+    assert await workers.in_thread(1, threading.get_ident, 0) == threading.get_ident()
+    assert await workers.run(1, 0, threading.get_ident) != threading.get_ident()
+    assert await workers.run(1, workers.IN_A_THREAD, os.getpid) == os.getpid()
     assert await workers.run(1, LONG, os.getpid) != os.getpid()
 
 
