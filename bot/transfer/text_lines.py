@@ -34,7 +34,7 @@ STAT = re.compile(
 )
 # What may end a name, surest first.
 _AFTER_NAME = [re.compile(p) for p in (r":|\t", r"[|;=]| [-–] |—", r",")]
-_RULE = re.compile(r"[-=_*~`|:#+—–\s]*|```\w+|//.*|name[\s:]+stats?", re.IGNORECASE)
+_RULE = re.compile(r"[-=_*~`|:;,#+—–\s]*|```\w+|//.*|name[\s:]+stats?", re.IGNORECASE)
 _MARKED = re.compile(r"#+ .*|\*\*[^*]+\*\*:?|__[^_]+__:?|[^:]+:")
 _NAME_LABEL = re.compile(r"[*_]*name[*_]*:", re.IGNORECASE)
 # The colon of a time or a web address labels nothing.

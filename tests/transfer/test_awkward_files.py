@@ -112,3 +112,8 @@ def test_the_hp_that_an_item_heals_starts_no_new_entry():
     data = b"Vex\nLevel 1 - HP 12\nMedkit: heals 5 HP. 3 uses.\n"
     ((vex,), _) = read_with_note(data, "froth", enemy=False)
     assert (vex.sheet.max_hp, [it.name for it in vex.sheet.abilities]) == (12, ["medkit"])
+
+
+@pytest.mark.parametrize("empty_row", [";;", ",,"])
+def test_a_spreadsheets_empty_row_does_not_make_a_title_an_enemy(empty_row):
+    assert load(f"Foes{empty_row}\n{empty_row}\nRat: HP 2") == [entry("Rat", "HP 2")]
