@@ -19,6 +19,8 @@ _ENCODINGS = {
 _LEFTOVERS = re.compile("[\ufeff\x1a]|\x1b\\[[0-9;]*m")
 # chardet would take the control bytes of those leftovers for signs of a binary file.
 _CONTROLS_AS_SPACES = bytes.maketrans(b"\x1a\x1b", b"  ")
+# What UTF-8's accents and quotes look like in a file that a stray byte has made Windows-1252.
+_GARBLED = re.compile("Ã[‰¡-¿]|â€")
 
 
 def decode(data: bytes) -> str:
@@ -43,6 +45,8 @@ def text_and_note(data: bytes) -> tuple[str, str]:
         text = re.sub("\r\n?", "\n", _LEFTOVERS.sub("", data.decode(encoding)))
     except UnicodeDecodeError:
         raise Refusal(other_formats.NOT_TEXT) from None
+    if encoding == "cp1252" and _GARBLED.search(text):
+        raise Refusal("That file mixes two encodings. Save it as UTF-8, and import it again.")
     if called := _ENCODINGS[encoding]:
         return text, (
             f"I read that file as {called}. "

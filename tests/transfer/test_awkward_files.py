@@ -97,8 +97,9 @@ def test_valid_utf8_is_always_read_as_utf8(name):
     assert text_and_note(text.encode()) == (text, "")
 
 
-def test_a_file_that_is_only_partly_utf8_has_a_note():
-    assert "as Windows-1252" in text_and_note("Éowyn: HP 1\n".encode() + b"Zo\xeb: HP 1")[1]
+def test_a_file_that_is_only_partly_utf8_is_refused():
+    with pytest.raises(Refusal, match="two encodings"):
+        text_and_note("Éowyn: HP 1\n".encode() + b"Zo\xeb: HP 1")
 
 
 @pytest.mark.parametrize(
