@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.refusal import Refusal
 from bot.transfer import read_with_note
 from bot.transfer.decoding import text_and_note
 from bot.transfer.table import is_table
