@@ -13,6 +13,7 @@ from bot.combat.prompts import (
     StillDown,
     Turn,
     UnderBareCup,
+    UnderTheCup,
 )
 from bot.combat.table import Table
 from bot.request import tag
@@ -74,6 +75,12 @@ def in_play(key: str, play: str, latest: str) -> str:
 def is_play(key: str) -> bool:
     """Return whether a key is that of a play card, at one time or another."""
     return key.partition(":")[0] in ("Turn", "Question", tag(Lobby), tag(OneSideDown))
+
+
+def cup_after(key: str) -> str | None:
+    """Return the key of a character's cup, if `key` is that of their turn."""
+    kind, _, rest = key.partition(":")
+    return about(UnderTheCup, rest.partition(":")[2]) if kind == "Turn" else None
 
 
 def round_of_enemies(key: str) -> int | None:

@@ -13,6 +13,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -88,6 +89,7 @@ class Layout:
         asked = prompts.by_card(board.view, staying=() if public else posts)
         story = Sorted(board, asked, self.steps)
         self._events, told = story.events, story.told
+        self._tell_on_cups(told)
         lead = next(iter(told), None) if self.wants_reply and not story.verdicts else None
 
         keys, up = [*{**told, **asked, **posts}], set(posts) - story.verdicts
@@ -125,6 +127,16 @@ class Layout:
             ping = post.ping or board.pinged.pop(post, ())
             self._pinged = set(post.mentions)
             self._move(board.view.play, [], board.asked(post), ping)
+
+    def _tell_on_cups(self, told: dict[str, list[Told]]) -> None:
+        """Move the story of a turn that ends in its own character's fall to their cup's card."""
+        posts = self.board.posted.posts
+        for turn, cup in pairwise([*told]):
+            post = posts.get(turn)
+            if not post or cup in posts or cup != card_keys.cup_after(turn):
+                continue
+            if self._is_last(post) and self.can_edit and not _is_full(post, told[turn]):
+                told[cup] = passages.take(post) + told.pop(turn)
 
     def _plan_verdict(self, key: str, told: list[Told], asked: Sequence[AnyPromptView]) -> None:
         """Close the cup's card, and put the verdict in a new message."""
@@ -272,7 +284,7 @@ class Layout:
         """Return the users to ping for what is told, such as a nudge or a cup to announce."""
         users = []
         for it in told:
-            match self._events[it.source]:
+            match self._events.get(it.source):
                 case events.Nudged(user) | events.TimedOut(user):
                     users.append(user)
                 case events.BareCupChecked():

@@ -278,9 +278,24 @@ async def test_a_story_stays_in_two_parts_once_something_else_has_been_told(club
     assert "Mira" not in story.text and "10/11" in loss.text and "Mira dodges" in rest.text
 
 
-async def test_a_round_with_two_falls_leaves_six_messages():
-    *_, messages = await first_round(15, kept=False, seconds=5)
-    assert messages == 6
+@pytest.mark.parametrize("seed", [15, 45, long(59)])
+async def test_a_round_with_two_falls_leaves_at_most_six_messages(seed):
+    *_, messages = await first_round(seed, kept=False, seconds=5)
+    assert messages in (5, 6)
+
+
+async def test_a_fall_on_ones_own_turn_is_told_with_its_cause_on_the_cups_card(club, gm, ann):
+    await club.gather(first="players")
+    await gm.slash("hp", target="nanoc", amount=-10)
+    await gm.click("Begin")
+    first = club.last().id
+    await ann.click("Attack", rolls=[1])
+    await ann.click("Lose HP", rolls=[12])
+    cup, turn = [card for card in club.public() if card.id >= first]
+    assert "Nanoc is down" in cup.headline and "counters Nanoc" in cup.body and cup.image
+    assert "Mira's turn" in turn.headline
+    await gm.undo()
+    assert "Lose HP (8)" in club.last().buttons and "counters Nanoc" in club.public().text
 
 
 async def test_an_undone_fall_is_struck_through(club, gm):
