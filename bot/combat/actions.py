@@ -475,6 +475,10 @@ class SetAuto(Action, frozen=True, kw_only=True, tag="SetAuto"):
     wound: WoundHabit | None = None
     counter: Habit | None = None
     away: bool | None = None
+    # Who is to play them, and that person's name. Their owner ends a stand-in, as `take_back` does.
+    stand_in: int | None = None
+    player_name: str = ""
+    take_back: bool = False
 
 
 # The table

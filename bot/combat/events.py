@@ -481,6 +481,14 @@ class AutoSet(Event, frozen=True, tag="AutoSet"):
     auto: Auto
 
 
+class StandInSet(Event, frozen=True, tag="StandInSet"):
+    """`user` now plays the character with this id. With no `user`, their owner does again."""
+
+    who: Who
+    character: str
+    user: int | None
+
+
 class OptionsSet(Event, frozen=True, tag="OptionsSet"):
     changes: dict[str, str]
 
@@ -586,7 +594,7 @@ AnyEvent = (
     | (OptionsSet | OptionsSkipped | TimedOut | Nudged | Rolled | GmChanged | Undone)
     | (Used | Contested | SpellCast | MishapStruck | MishapEnded | LeftToTheGm | Damaged | Healed)
     | (AmountRolled | TurnLost | PowerReady | PowerDeclined | Yielded | ObstacleOvercome)
-    | (CarriedOn | Unaffected | XpAwarded | Advanced | Received)
+    | (StandInSet | CarriedOn | Unaffected | XpAwarded | Advanced | Received)
     | (LastWordsLeft | Said | PortraitSet | TraitsKept | StillHidden | RestEnded)
     | (BareCupSealed | MarkAdded | BareCupChecked | BareCupLifted | BareCupPeeked)
     | (BareCupAbandoned | CupAbandoned | Forgotten | Peeked | SheetRead | SheetsImported)

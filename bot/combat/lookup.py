@@ -50,6 +50,14 @@ class Elsewhere(Exception):
         self.character = character
 
 
+class HasStandIn(Refusal):
+    """An owner can't play this character until they take them back, which a button offers."""
+
+    def __init__(self, character: Combatant) -> None:
+        super().__init__(f"A stand-in is playing {character.name}. Take them back, and try again.")
+        self.character = character
+
+
 def choice(combatant: Combatant) -> Choice:
     state = "hidden" if combatant.hidden else "" if combatant.standing else combatant.status
     return Choice(combatant.id, combatant.name, state)
@@ -102,7 +110,8 @@ def _mentioned(text: str, among: Sequence[Combatant], what: str) -> list[Combata
         raise Refusal("A channel has no character. Mention a player, or type a name.")
     if mention["sign"] == "@&":
         raise Refusal("A role has no character. Mention a player, or type a name.")
-    if theirs := [c for c in among if c.owner == int(mention["id"])]:
+    user = int(mention["id"])
+    if theirs := [c for c in among if c.owner == user] or [c for c in among if c.player == user]:
         return theirs
     raise Refusal(f"A mention means that player's character, and no {what} is theirs. Type a name.")
 
@@ -239,10 +248,31 @@ def _parts(text: str, among: Sequence[Combatant]) -> list[str]:
 def require_control(
     ctx: ActionContext, combatant: Combatant, instead: str = _YOUR_OWN
 ) -> Combatant:
-    """Return the combatant if the caller owns it or is GM, and refuse otherwise."""
-    if not ctx.is_gm and combatant.owner != ctx.caller.user:
+    """Return the combatant if the caller plays it or is GM, and refuse otherwise."""
+    if not ctx.is_gm and combatant.player != ctx.caller.user:
+        offer_back(ctx, [combatant])
         raise Refusal(f"{combatant.name} isn't yours to play. {instead}")
     return combatant
+
+
+def require_ownership(ctx: ActionContext, pc: Combatant) -> Combatant:
+    """Return the character if the caller owns it or is GM, and refuse otherwise."""
+    if ctx.is_gm or pc.owner == ctx.caller.user:
+        return pc
+    require_control(ctx, pc)
+    raise Refusal(f"You only stand in for {pc.name}. That is for their owner to do.")
+
+
+def offer_back(ctx: ActionContext, among: Iterable[Combatant]) -> None:
+    """Raise `HasStandIn` if one of these is the caller's own, and someone else plays them."""
+    for combatant in among:
+        if combatant.stand_in and combatant.owner == ctx.caller.user:
+            raise HasStandIn(combatant)
+
+
+def owned_or_played(ctx: ActionContext) -> list[Combatant]:
+    """Return the caller's characters at this table, and those for whom they stand in."""
+    return [pc for pc in ctx.table.characters if ctx.caller.user in (pc.owner, pc.player)]
 
 
 def taking_part(ctx: ActionContext, combatant: Combatant) -> Combatant:
@@ -264,7 +294,9 @@ def actor(
     if text:
         return taking_part(ctx, require_control(ctx, named(ctx, text, field)))
     turn = ctx.table.fight.turn if ctx.table.fight else []
-    mine = [pc for pc in ctx.table.party if ctx.is_gm or pc.owner == ctx.caller.user]
+    mine = [pc for pc in ctx.table.party if ctx.is_gm or pc.player == ctx.caller.user]
+    if not mine:
+        offer_back(ctx, ctx.table.party)
     likeliest = [pc for pc in mine if (likely(pc) if likely else pc.id in turn and pc.can_act)]
     nobody = "Nobody is seated here." if ctx.is_gm else "You have no character seated here."
     return obvious(likeliest or mine, "For whom?", field, f"{nobody} /join takes a seat.")
@@ -292,13 +324,13 @@ def own_character(ctx: ActionContext, text: str) -> Combatant:
     if text:
         found = _own_named(ctx, text)
     else:
-        among = mine or list(ctx.world.elsewhere)
-        among = ctx.table.characters if ctx.is_gm and not among else among
+        among = mine or list(ctx.world.elsewhere) or owned_or_played(ctx)
+        among = ctx.table.characters if ctx.is_gm and not (mine or ctx.world.elsewhere) else among
         none = "You have no character in this server. Make one with /character create."
         found = obvious(among, "Which character?", "character", none)
     if ctx.table.get(found.id) is None:
         raise Elsewhere(found)
-    return require_control(ctx, found)
+    return require_ownership(ctx, found)
 
 
 def _own_named(ctx: ActionContext, text: str) -> Combatant:

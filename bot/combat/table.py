@@ -60,6 +60,8 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     hp: int
     # An enemy has none.
     owner: int | None = None
+    # Who plays them while their owner is absent.
+    stand_in: int | None = None
     status: Status = "standing"
     # Every effect that they hold, Conditions and others.
     conditions: tuple[Effect, ...] = ()
@@ -120,6 +122,11 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     @property
     def who(self) -> Who:
         return Who(self.name, self.owner)
+
+    @property
+    def player(self) -> int | None:
+        """Return who plays them: whoever is asked, pinged and timed for them, and rolls."""
+        return self.stand_in or self.owner
 
     @property
     def is_enemy(self) -> bool:
@@ -364,8 +371,8 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     def awaited(self, prompt: AnyPrompt) -> list[int]:
         """Return the users whose answer to a prompt the game waits for, which may be nobody."""
         if isinstance(prompt, Question):
-            owner = self[prompt.who].owner
-            return self.gms if answered_by(prompt) == "the GM" else [owner] if owner else []
+            player = self[prompt.who].player
+            return self.gms if answered_by(prompt) == "the GM" else [player] if player else []
         match prompt:
             case GmTurn():
                 busy = any(enemy.attacks_left for enemy in self.foes) or not self.questions()
@@ -395,7 +402,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         """Remember a person's name. Of the onlookers, only the latest few are remembered."""
         if not name or self.people.get(user) == name:
             return
-        taking_part = {*self.gms, *(c.owner for c in self.characters)}
+        taking_part = {*self.gms, *(it for c in self.characters for it in (c.owner, c.player))}
         taking_part |= {prompt.cup.who.user for prompt in self.bare_cups}
         for onlooker in [other for other in self.people if other not in taking_part][:-ONLOOKERS]:
             del self.people[onlooker]

@@ -291,6 +291,8 @@ class Layout:
                     users += filter(self._is_away, self.board.view.gms[:1])
                 case events.GmChanged(user) if self._is_away(user):
                     users.append(user)
+                case events.StandInSet(Who(user=int(owner)), _, stand_in):
+                    users += filter(self._is_away, [stand_in or owner])
                 case events.XpAwarded(Who(user=int(user))) as award if award.can_advance:
                     users += filter(self._is_away, [user])
         return tuple(dict.fromkeys(users))

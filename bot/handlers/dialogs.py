@@ -82,6 +82,9 @@ async def explain(ctx: RequestContext, request: Request, refusal: Refusal) -> Ca
     """Return the card for a refusal: a picker if one can settle it, or a way back to its form."""
     if isinstance(refusal, Unclear):
         return await _picker(ctx, request, refusal)
+    if isinstance(refusal, lookup.HasStandIn):
+        back = dialogs.take_back(refusal.character.id, refusal.character.name)
+        return replace(plain(str(refusal), Tone.ASKING), rows=[[back]])
     if isinstance(refusal, pasting.TableGiven):
         draft = await ctx.save_draft(Draft(RawRequest.of(request)))
         return importing.table_for_a_line(str(refusal), draft)

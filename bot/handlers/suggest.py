@@ -125,7 +125,11 @@ def _targets(t: Typing) -> list[str]:
 
 
 def _actors(t: Typing) -> list[str]:
-    return _names(f for f in t.everyone if t.here.is_gm or f.owner == t.here.caller.user)
+    return _names(f for f in t.everyone if t.here.is_gm or f.player == t.here.caller.user)
+
+
+def _owned_or_played(t: Typing) -> list[str]:
+    return _names(t.view.party if t.here.is_gm else lookup.owned_or_played(t.here))
 
 
 def _own_characters(t: Typing) -> list[str]:
@@ -149,7 +153,7 @@ def _traits(t: Typing) -> list[str]:
 
 def _skills(t: Typing) -> Iterable[str]:
     for pc in t.view.party:
-        if pc.vitals and (t.here.is_gm or pc.owner == t.here.caller.user):
+        if pc.vitals and (t.here.is_gm or pc.player == t.here.caller.user):
             yield from t.here.table.rules.skills(pc.vitals.sheet)
 
 
@@ -172,7 +176,9 @@ def _enemy_parts(t: Typing) -> list[str]:
 def _abilities(t: Typing) -> list[Ability]:
     """Return the usable abilities of whoever is named, or else of all whom the caller plays."""
     table, typed = t.here.table, t.typed("actor")
-    mine = [c for c in table.party + table.enemies if t.here.is_gm or c.owner == t.here.caller.user]
+    mine = [
+        c for c in table.party + table.enemies if t.here.is_gm or c.player == t.here.caller.user
+    ]
     users = [lookup.actor(t.here, typed)] if typed else mine
     return [ability for user in users for ability in choosing.usable(table, user)]
 
@@ -216,6 +222,10 @@ hidden = _suggesting(lambda t: _with_mobs(t, (f for f in t.everyone if f.hidden)
 fallen = _suggesting(_fallen)
 dead = _suggesting(_with_status("dead"))
 actors = _suggesting(_actors)
+owned_or_played = _suggesting(_owned_or_played)
+seats = _suggesting(
+    lambda t: _names(c for c in t.view.party if t.here.is_gm or c.owner == t.here.caller.user)
+)
 own_characters = _suggesting(_own_characters, roster=True)
 joiners = _suggesting(_joiners, roster=True)
 weapons = _suggesting(_weapons)

@@ -92,6 +92,7 @@ def state(combatant: CombatantView, *, with_uses: bool = True) -> list[str]:
         "away": combatant.auto.away,
     }
     notes += [mark for mark, applies in marks.items() if applies] + [combatant.range or ""]
+    notes.append(f"played by {escape(combatant.stand_in)}" if combatant.stand_in else "")
     notes.append(combatant.behavior.capitalize() if combatant.behavior else "")
     notes.append(f"courage +{combatant.courage}" if combatant.courage else "")
     notes += [f"{escape(power)} ready" for power in combatant.ready]

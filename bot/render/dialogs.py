@@ -14,6 +14,7 @@ from bot.refusal import Choice, Refusal
 from bot.render import builder, story, text
 from bot.render.card import (
     MENU,
+    Button,
     Card,
     ChoiceField,
     Field,
@@ -80,6 +81,11 @@ def picker(draft: Draft, request: Pick, ruleset: str = DEFAULT_RULESET) -> Card:
     if draft.offers_own_character:
         rows.append([*builder.offers(ruleset), button("Make my own", NewCharacterForm())])
     return Card(plain(draft.question).text, Tone.ASKING, rows)
+
+
+def take_back(character: str, name: str) -> Button:
+    """Return the button that ends a stand-in for the character with this id."""
+    return button(f"Take back {name}", actions.SetAuto(target=character, take_back=True), "primary")
 
 
 def refused_form(cause: str, draft: int) -> Card:

@@ -31,7 +31,7 @@ the rarer choices, such as traits and another weapon. `/combat status` brings th
 `/checkvitals`. After pressing a button, `/say` adds a line.
 **Before you roll,** `/odds` gives your chances, and `/rules` explains any rule.
 **Fewer questions:** when you are asked one, **More** has **Always do this**. `/auto` changes \
-those standing answers, or marks you away.
+those standing answers, marks you away, or names a stand-in to play for you.
 **Other rolls:** `/check`, `/instinct` and `/roll`. `/dicestats` says how the dice have fallen.
 **Afterwards,** `/combat log` has the whole fight."""
 

@@ -26,7 +26,13 @@ def next_step(view: View, reader: Viewer, *, may_claim: bool) -> str:
 
 def _reader(view: View, reader: Viewer) -> str:
     """Return why the reader has no character who can play, or nothing if they have one."""
-    seated = [pc for pc in view.party if pc.owner == reader.user]
+    for pc in view.party:
+        if pc.stand_in and pc.owner == reader.user:
+            return (
+                f"{escape(pc.stand_in)} is playing {escape(pc.name)} for you. "
+                "Name yourself in `/auto stand_in` to take them back."
+            )
+    seated = [pc for pc in view.party if pc.player == reader.user]
     reasons = [_sidelined(view, pc) for pc in seated]
     if seated:
         return fit(reasons, 700, " ") if all(reasons) else ""
@@ -67,9 +73,9 @@ def _can_check(pc: CombatantView) -> bool:
 
 
 def _cup(view: View, reader: Viewer) -> str:
-    """Return who can lift a cup. While turns are taken, only its owner is told."""
+    """Return who can lift a cup. While turns are taken, only its player is told."""
     sealed = [pc for pc in view.party + view.bench if pc.die and not pc.die.checked]
-    theirs = any(pc.owner == reader.user for pc in sealed)
+    theirs = any(pc.player == reader.user for pc in sealed)
     if not sealed or (_taking_turns(view) and not theirs):
         return ""
     how = _who_lifts(view, reader, theirs)
@@ -80,7 +86,7 @@ def _who_lifts(view: View, reader: Viewer, theirs: bool) -> str:
     able = [pc for pc in view.party if _can_check(pc)]
     if reader.gm:
         return "`/checkvitals` lifts it."
-    if any(pc.owner == reader.user for pc in able):
+    if any(pc.player == reader.user for pc in able):
         if _taking_turns(view):
             return "`/checkvitals` lifts it on your turn."
         return "`/checkvitals` lifts it."

@@ -8,7 +8,7 @@ from bot.combat.actions import Advance, EditCharacter, UseAbility
 from bot.combat.events import SheetRead
 from bot.combat.views.table_view import CombatantView
 from bot.queries import Paged, SettleEntry
-from bot.render import combatants, review, text
+from bot.render import combatants, dialogs, review, text
 from bot.render.card import ROOM, Card, Tone, button, paged
 from bot.render.text import escape, joined
 from bot.rulesets import RULESETS
@@ -33,7 +33,9 @@ def character(
     card = paged(text.clip(heading, ROOM // 2), lines, request)
     card = replace(card, portrait=pc.portrait)
     buttons = review.add_ability(sheet, EditCharacter(character=pc.id))
-    if buttons and pc.status == "standing":
+    if pc.stand_in:
+        buttons.append(dialogs.take_back(pc.id, pc.name))
+    elif buttons and pc.status == "standing":
         buttons.append(button("Use", UseAbility(actor=pc.id)))
     if pc.status == "standing" and RULESETS[sheet.ruleset].advances(sheet, ""):
         buttons.append(button("Advance", Advance(character=pc.id), "success"))

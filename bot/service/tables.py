@@ -316,7 +316,7 @@ def _waits(table: Table) -> tuple[float | None, list[str]]:
 
 
 def _players(table: Table) -> frozenset[int]:
-    return frozenset({pc.owner for pc in table.characters if pc.owner})
+    return frozenset(user for pc in table.characters for user in (pc.owner, pc.player) if user)
 
 
 def _imports_elsewhere(

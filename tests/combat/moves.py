@@ -226,6 +226,8 @@ def filled(pick, table, kind, optional=0.35):
         "rule": ["5e", "5e", "uncertain", "2d6: 2-5 dead; 6+ winded", "d6: 1 dead", "nothing"],
         "player": [ANN, STRANGER],
         "player_name": ["Ann"],
+        "stand_in": [ANN, BOB, STRANGER],
+        "take_back": [False, False, True],
         "mark": ["save", "save", "hit", "critical hit"],
         "after": [0, *(len(prompt.cup.marks) for prompt in table.bare_cups * 3)],
         "aid": ["heal", "stabilize"],

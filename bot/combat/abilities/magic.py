@@ -91,13 +91,13 @@ def cast(
     roll = casting.roll(ctx.table, caster, ctx.dice)
     aimed, way = tuple(target.who for target in targets), magic.ways[casting.way]
     shown_way = way.label if way.bonus else ""
-    ctx.emit(SpellCast(caster.who, spell.name, aimed, shown_way, roll, extra), user=caster.owner)
+    ctx.emit(SpellCast(caster.who, spell.name, aimed, shown_way, roll, extra), user=caster.player)
     triggers.after_roll(ctx, caster, "all", roll)
     mishap = None
     if roll.mishap:
         total = magic.mishap_total(roll, ctx.dice)
         mishap = magic.mishap(total)
-        ctx.emit(MishapStruck(caster.who, total, roll.margin, mishap.text), user=caster.owner)
+        ctx.emit(MishapStruck(caster.who, total, roll.margin, mishap.text), user=caster.player)
 
     garbled = mishap is not None and mishap.garbles
     if roll.grade.succeeded and not (spell.is_story or garbled):

@@ -69,7 +69,7 @@ def _bare_cup(ctx: ActionContext, target: str, question: str) -> UnderBareCup | 
     if ctx.prompt or not table.bare_cups:
         return ctx.prompt if isinstance(ctx.prompt, UnderBareCup) else None
     fallen = [_Fallen(it.cup.id, it.cup.who.name, it.cup.who.user, it) for it in table.bare_cups]
-    fallen += [_Fallen(pc.id, pc.name, pc.owner) for pc in table.characters if pc.cup]
+    fallen += [_Fallen(pc.id, pc.name, pc.player) for pc in table.characters if pc.cup]
     if not target.strip():
         found = [it for it in fallen if ctx.is_gm or it.player != ctx.caller.user]
         found = found if any(it.bare for it in found) else fallen

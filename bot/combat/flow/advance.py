@@ -93,4 +93,4 @@ def _absent(ctx: ActionContext, question: p.AnyQuestion) -> bool:
     if p.answered_by(question) == "the GM":
         return all(gm in table.silent for gm in table.gms)
     pc = table[question.who]
-    return pc.auto.away or pc.owner in table.silent
+    return pc.auto.away or pc.player in table.silent

@@ -102,10 +102,10 @@ def _advance_players(ctx: ActionContext, fight: Fight) -> bool:
 
 def _restart_clock(table: Table, pc: Combatant) -> None:
     """Give the whole timer for their turn to a player who has answered anything this round."""
-    if pc.owner in table.answered:
-        table.answered.remove(pc.owner)
-        table.silent = [user for user in table.silent if user != pc.owner]
-        table.clocks.pop(pc.owner, None)
+    if pc.player in table.answered:
+        table.answered.remove(pc.player)
+        table.silent = [user for user in table.silent if user != pc.player]
+        table.clocks.pop(pc.player, None)
 
 
 def end_turn(ctx: ActionContext, pc: Combatant) -> None:

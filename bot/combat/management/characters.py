@@ -21,7 +21,7 @@ from bot.combat.context import ActionContext
 from bot.combat.events import Arrived, AutoSet, PortraitSet, SheetsImported
 from bot.combat.flow import rounds
 from bot.combat.lifetimes import Lifetime, reset
-from bot.combat.management import enemies, gm, sheets
+from bot.combat.management import enemies, gm, sheets, stand_ins
 from bot.combat.prompts import (
     BehaviorChoice,
     CalledCheck,
@@ -295,12 +295,24 @@ def move(
     _admit(destination, pc, seated=pc.seated or not rescued)
     if pc.owner and pc.owner not in destination.table.people:
         destination.table.meet(pc.owner, origin.table.people.get(pc.owner, ""))
+    stand_ins.follow(origin, destination, pc)
 
 
 def leave(ctx: ActionContext, action: Leave) -> None:
-    pc = lookup.character(ctx, action.character, lambda c: c.owner == ctx.caller.user, "character")
-    if not action.character and pc.owner != ctx.caller.user:
-        raise Refusal("You have no character seated here. /combat remove benches someone else's.")
+    own = [pc for pc in ctx.table.party if pc.owner == ctx.caller.user]
+    if action.character:
+        pc = lookup.named(ctx, action.character, "character")
+    elif own:
+        pc = lookup.obvious(own, "For whom?", "character", "")
+    else:
+        pc = lookup.character(ctx, "", lambda c: True, "character")
+        if ctx.is_gm:
+            raise Refusal(
+                "You have no character seated here. /combat remove benches someone else's."
+            )
+    if pc not in own:
+        # An owner needs none of these checks, and so may bench a character who has a stand-in.
+        lookup.require_ownership(ctx, lookup.character(ctx, pc.id))
     _unseat(ctx, pc)
 
 
@@ -338,11 +350,14 @@ def _give_up_turn(ctx: ActionContext, pc: Combatant) -> None:
 
 
 def set_auto(ctx: ActionContext, action: SetAuto) -> None:
-    pc = lookup.character(ctx, action.target, lambda c: c.owner == ctx.caller.user, "target")
+    if action.stand_in or action.take_back:
+        pc = stand_ins.appoint(ctx, action)
+    else:
+        pc = lookup.character(ctx, action.target, lambda c: c.player == ctx.caller.user, "target")
     habits = {name: getattr(action, name) for name in pc.auto.__struct_fields__}
     changes = {name: value for name, value in habits.items() if value is not None}
     pc.auto = replace(pc.auto, **changes)
     if changes:
         ctx.emit(AutoSet(pc.who, pc.auto))
-    else:
+    elif not ctx.records:
         ctx.tell_caller(AutoSet(pc.who, pc.auto))

@@ -14,7 +14,15 @@ from msgspec.structs import astuple, replace
 
 from bot.combat.bare_cups import lifting
 from bot.combat.context import ActionContext
-from bot.combat.events import ConditionGained, CupAbandoned, Forgotten, Noted, Record, Rolled
+from bot.combat.events import (
+    ConditionGained,
+    CupAbandoned,
+    Forgotten,
+    Noted,
+    Record,
+    Rolled,
+    StandInSet,
+)
 from bot.combat.management import characters
 from bot.combat.table import Table
 from bot.combat.types import OwnWords, Who
@@ -48,6 +56,10 @@ def forget(
         if pc.cup:
             ctx.emit(CupAbandoned(None, pc.cup.fingerprint))
         characters.take_away(ctx, pc)
+    for pc in table.characters:
+        if pc.stand_in == user:
+            pc.stand_in = None
+            ctx.emit(StandInSet(pc.who, pc.id, None))
     lifting.forget(ctx, user)
     table.people.pop(user, None)
     table.clocks.pop(user, None)

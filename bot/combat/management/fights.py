@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bot.combat import card_keys, mobs, waiting
+from bot.combat import card_keys, lookup, mobs, waiting
 from bot.combat.abilities import enemy_turn
 from bot.combat.actions import Begin, CarryOn, End, EndScene, GiveDefaults, Next, Start
 from bot.combat.context import ActionContext
@@ -141,7 +141,7 @@ def carry_on(ctx: ActionContext, action: CarryOn) -> None:
     prompt = next((p for p in table.prompts if p.id == action.waiting), None)
     if not (prompt and enemy_turn.players_may_pass(table, prompt)):
         raise Refusal(f"That no longer waits for the GM. {waiting.sentence(table)}")
-    if not (ctx.is_gm or any(pc.owner == ctx.caller.user for pc in table.party)):
+    if not (ctx.is_gm or any(map(table.plays, lookup.owned_or_played(ctx)))):
         raise Refusal("Only this table's players can do that. /join takes a seat.")
     if isinstance(prompt, OneSideDown):
         return end(ctx, End())

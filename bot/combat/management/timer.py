@@ -69,7 +69,7 @@ def note_answer(table: Table, user: int) -> None:
 
 def _has_turn_to_come(table: Table, user: int) -> bool:
     now = table.fight.turn if table.fight else []
-    return any(pc.owner == user and not (pc.turn_done or pc.id in now) for pc in table.party)
+    return any(pc.player == user and not (pc.turn_done or pc.id in now) for pc in table.party)
 
 
 def tick(ctx: ActionContext, action: Tick) -> None:

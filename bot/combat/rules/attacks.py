@@ -262,7 +262,7 @@ def _roll(
     conditions.spend_on_roll(pc, "attack")
     for target, roll in zip(targets, rolling.told_once(rolls), strict=True):
         event = Attacked(pc.who, target.who, roll, weapon.name, counter, extra, nonlethal)
-        ctx.emit(event, user=pc.owner)
+        ctx.emit(event, user=pc.player)
         pc.dealt += roll.damage
         conditions.spend_on_roll(target, "defense")
         if harm.land(ctx, target, roll.damage, nonlethal) and not counter:

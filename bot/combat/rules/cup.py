@@ -80,7 +80,7 @@ def check_vitals(ctx: ActionContext, action: CheckVitals) -> None:
     if ctx.is_gm and not action.actor and not isinstance(ctx.prompt, Turn):
         narration.tell(ctx, None, action.say)
         return _check(ctx, fallen, cup)
-    if nobody_else_can(ctx.table) and fallen.owner == ctx.caller.user:
+    if nobody_else_can(ctx.table) and fallen.player == ctx.caller.user:
         narration.tell(ctx, fallen, action.say)
         return _check(ctx, fallen, cup, fallen)
 
@@ -120,7 +120,7 @@ def _checkable(ctx: ActionContext) -> list[Combatant]:
     if isinstance(ctx.prompt, Turn):
         return [pc for pc in fallen if not cannot_check(table, table[ctx.prompt.who], pc)]
     if nobody_else_can(table) and not ctx.is_gm:
-        return [pc for pc in fallen if pc.owner == ctx.caller.user]
+        return [pc for pc in fallen if pc.player == ctx.caller.user]
     return fallen
 
 

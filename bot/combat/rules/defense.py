@@ -79,7 +79,7 @@ def _open_choice(ctx: ActionContext, pc: Combatant) -> DodgeChoice:
         cause = f"{pc.name} has another prompt to answer first."
     else:
         return incoming
-    raise Refusal(f"{cause} {waiting.sentence(ctx.table, pc.owner)}")
+    raise Refusal(f"{cause} {waiting.sentence(ctx.table, pc.player)}")
 
 
 def _pick(ctx: ActionContext, incoming: DodgeChoice, text: str) -> IncomingAttack:
@@ -211,7 +211,7 @@ def _dodge(
     enemy = table[attack.attacker]
     pc.dodged = pc.dodged or not pc.full_defense
     _remove(ctx, incoming, attack)
-    ctx.emit(Dodged(pc.who, enemy.who, roll, extra, public_name(table, attack)), user=pc.owner)
+    ctx.emit(Dodged(pc.who, enemy.who, roll, extra, public_name(table, attack)), user=pc.player)
     triggers.after_roll(ctx, pc, "defense", roll)
     _land(ctx, attack, pc, roll.damage, hit=roll.grade.failed)
     if roll.grade is Grade.CRITICAL_SUCCESS and counter_weapon(pc, enemy):

@@ -37,7 +37,7 @@ def rolled(ctx: ActionContext, user: Combatant, ability: Ability) -> Ability:
     total = amount.roll(dice)
     if not user.is_enemy:
         faces = tuple(face for _, face in dice.shown)
-        ctx.emit(AmountRolled(str(amount), faces, total), user=user.owner)
+        ctx.emit(AmountRolled(str(amount), faces, total), user=user.player)
     return replace(ability, **{"heal" if ability.heal else "damage": Amount(total)})
 
 

@@ -135,7 +135,7 @@ def change_hp(ctx: ActionContext, action: ChangeHp) -> None:
         raise Refusal(
             "An amount of 0 changes nothing. Use a positive one to heal, negative to hurt."
         )
-    if not ctx.is_gm and not any(pc.owner == ctx.caller.user for pc in ctx.table.characters):
+    if not (ctx.is_gm or lookup.owned_or_played(ctx)):
         raise Refusal("Only the GM and this table's players change HP. /join takes a seat.")
     healing = amount > 0
     targets = lookup.several(ctx, action.target, _healable if healing else lambda c: c.standing)

@@ -39,7 +39,7 @@ def check(ctx: ActionContext, pc: Combatant, attempt: Attempt) -> list[Roll]:
     rolls = _roll(ctx, pc, attempt)
     if attempt.against:
         for target, roll in zip(attempt.against, told_once(rolls), strict=True):
-            ctx.emit(Contested(pc.who, attempt.skill or "", target.who, roll), user=pc.owner)
+            ctx.emit(Contested(pc.who, attempt.skill or "", target.who, roll), user=pc.player)
             conditions.spend_on_roll(target, "defense")
     else:
         _tell(ctx, pc, attempt, rolls[0])
@@ -80,7 +80,7 @@ def _roll(ctx: ActionContext, pc: Combatant, attempt: Attempt) -> list[Roll]:
 def _tell(ctx: ActionContext, pc: Combatant, attempt: Attempt, roll: Roll) -> None:
     checked = Checked(pc.who, attempt.skill, roll.grade, roll.working)
     if attempt.unasked or not attempt.secret:
-        ctx.emit(checked, secret=attempt.secret, user=pc.owner)
+        ctx.emit(checked, secret=attempt.secret, user=pc.player)
         return
     # Under the GM's secret Difficulty, the working is not for the roller either.
     ctx.emit(checked, secret=True)

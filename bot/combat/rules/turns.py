@@ -37,10 +37,10 @@ def objection(table: Table, pc: Combatant) -> str | None:
         return "One side is down, so the turns have stopped. The GM can end the fight."
     if pc.id not in table.fight.turn:
         current = names.listed([table[who] for who in table.fight.turn]) or "the GM"
-        step = "End being away with /auto." if pc.auto.away else waiting.sentence(table, pc.owner)
+        step = "End being away with /auto." if pc.auto.away else waiting.sentence(table, pc.player)
         return f"It is {current}'s turn, not {pc.name}'s. {step}"
     if table.question(pc):
-        return f"{pc.name} has a prompt to answer first. {waiting.sentence(table, pc.owner)}"
+        return f"{pc.name} has a prompt to answer first. {waiting.sentence(table, pc.player)}"
     if pc.behavior in ("flight", "freeze"):
         return f"{pc.name} loses this turn to {pc.behavior.capitalize()}. Wait for the next."
     if pc.held_by:

@@ -66,6 +66,9 @@ class CombatantView(Struct, kw_only=True):
     ready: tuple[str, ...]
     portrait: str
     obstacle: bool = False
+    player: int | None = None
+    # The stand-in's name, if they have one.
+    stand_in: str = ""
 
 
 class View(Struct, kw_only=True):
@@ -150,6 +153,8 @@ def combatant_view(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> Com
         id=c.id,
         name=c.name,
         owner=c.owner,
+        player=c.player,
+        stand_in=table.people.get(c.stand_in, "a stand-in") if c.stand_in else "",
         status=c.status,
         health=c.health,
         conditions=c.conditions if exact else tuple(conditions.public(c, e) for e in c.conditions),

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 
 import discord
+from msgspec.structs import replace
 
-from bot import queries
+from bot import names, queries
 from bot.combat import actions, lookup
 from bot.combat.context import ActionContext
 from bot.combat.management import characters
@@ -43,6 +44,9 @@ def _readable(here: ActionContext, text: str) -> Combatant:
     if text:
         among = [*here.table.characters, *here.world.elsewhere]
         return lookup.one(text, among, "character", "character")
+    played = lookup.owned_or_played(here)
+    if any(pc.owner != here.caller.user for pc in played):
+        return lookup.obvious(played, "Which character?", "character", "")
     return at_any_table(lookup.own_character, here, text)
 
 
@@ -74,6 +78,15 @@ async def export(ctx: RequestContext, request: queries.ExportCharacters) -> Card
     entries = [Entry(pc.name, pc.sheet) for pc in chosen]
     card = await files.export(ctx, entries, "characters", enemy=False)
     return sheets.without_portraits(card) if any(pc.portrait for pc in chosen) else card
+
+
+async def with_stand_in(
+    auto: actions.SetAuto, user: discord.User, ctx: RequestContext
+) -> actions.SetAuto:
+    if user.bot:
+        raise Refusal("A bot can't stand in. Name a person, or use away:True for default answers.")
+    name = names.one_line(user.display_name) or user.name
+    return replace(auto, stand_in=user.id, player_name=name)
 
 
 async def new_form(ctx: RequestContext, request: queries.NewCharacterForm) -> Modal:

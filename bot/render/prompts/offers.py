@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.combat import actions as a
 from bot.combat.views.table_view import View
-from bot.render import cup
+from bot.render import cup, dialogs
 from bot.render.card import ROW, Button, Row, button, rows_of
 from bot.render.story.passage import Offer, Passage
 from bot.rulesets import RULESETS
@@ -42,6 +42,9 @@ def _next_steps(offer: Offer, view: View) -> list[Button]:
                 f"Advance {offer.name}", a.Advance(character=offer.character), "success"
             )
             return [advance] if _can_advance(view, offer.character) else []
+        case "take back":
+            lent = any(pc.id == offer.character and pc.stand_in for pc in view.party)
+            return [dialogs.take_back(offer.character, offer.name)] if lent else []
 
 
 def _after_a_fight(view: View) -> list[Button]:

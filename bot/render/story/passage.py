@@ -21,8 +21,8 @@ from bot.rulesets.statlines import clauses
 class Offer(Struct, frozen=True, omit_defaults=True):
     """An offer is a next step that has buttons and holds nothing up, so it needs no prompt."""
 
-    kind: Literal["new character", "after a fight", "advance"] | None = None
-    # The id and name of the character who can advance.
+    kind: Literal["new character", "after a fight", "advance", "take back"] | None = None
+    # The id and name of the character who can advance, or be taken back.
     character: str = ""
     name: str = ""
     # The start of the fingerprint of a die that can be verified.

@@ -5,6 +5,7 @@ from bot.combat import mobs
 from bot.render import option_words, text
 from bot.render.card import Tone
 from bot.render.story.passage import (
+    Offer,
     Passage,
     as_extra,
     condition,
@@ -84,6 +85,12 @@ def tell(event: e.AnyEvent, people: People) -> Passage | None:
             whose = f"{name(who)}, away (`/auto`)" if auto.away else f"{name(who)} (`/auto`)"
             habits = f"Dodge: {auto.dodge} · Wound: {auto.wound} · Counter: {auto.counter}"
             return Passage(joined(whose, habits))
+        case e.StandInSet(who, _, None):
+            return Passage(f"🎭 {person(who.user, people)} plays **{name(who)}** again")
+        case e.StandInSet(who, character, user):
+            player, owner = person(user, people), person(who.user, people)
+            said = f"🎭 {player} plays **{name(who)}** until {owner} is back"
+            return Passage(said, offer=Offer("take back", character, who.name))
         case e.OptionsSet(changes):
             settings = joined(*(option_words.setting(*change) for change in changes.items()))
             return Passage(f"⚙️ The GM sets the options: {settings}")
