@@ -154,11 +154,15 @@ async def test_rules_gives_the_rule_or_a_picker_of_them_all(gm, ruleset):
 
 
 @pytest.mark.parametrize("ruleset", ["froth", "dt"])
-def test_each_word_of_a_topic_and_each_skill_finds_one_topic(ruleset):
+def test_each_word_of_a_topic_finds_that_topic(ruleset):
     topics = guide.topics(ruleset)
     for topic in topics:
         assert all(guide.topic(word, topics) is topic for word in (topic.name, *topic.also))
-    assert all(label in guide.topic(label, topics).text for label in RULESETS[ruleset].labels[:10])
+
+
+def test_each_double_trouble_skill_finds_a_topic_that_names_it():
+    skills, topics = RULESETS["dt"].labels[:10], guide.topics("dt")
+    assert len(skills) == 10 and all(it in guide.topic(it, topics).text for it in skills)
 
 
 @pytest.mark.parametrize(("ruleset", "part"), [("froth", "Level 1"), ("dt", "MWP 6")])

@@ -58,7 +58,7 @@ async def test_a_late_nudge_and_the_tracker_show_the_real_deadline(club, ann, ou
     assert nudge.pings == [ann.id]
     for card in (nudge, club.tracker(), (await ann.slash("combat status")).private[0]):
         assert minutes_until(club, card) == pytest.approx(30, abs=0.5)
-    assert "Time is up" not in (await club.wait(minutes=29)).text
+    assert not await club.wait(minutes=29)
     assert "Time is up" in (await club.wait(minutes=2)).text
 
 
@@ -114,7 +114,7 @@ async def test_a_nudge_that_automod_blocks_holds_the_timer_until_it_is_shown(clu
     await gm.slash("combat status")
     nudge = club.public().having(NUDGE)
     assert nudge.pings == [ann.id] and minutes_until(club, nudge) == pytest.approx(30, abs=0.5)
-    assert "Time is up" not in (await club.wait(minutes=29)).text
+    assert not await club.wait(minutes=29)
     assert "Time is up" in (await club.wait(minutes=2)).text
 
 
@@ -176,7 +176,7 @@ async def test_a_database_outage_costs_nobody_their_turn(club, ann, monkeypatch,
         await seconds(club, outage_minutes * 60, step=RETRY_SECONDS)
     await seconds(club, 60, step=RETRY_SECONDS)
     assert minutes_until(club, club.tracker()) == pytest.approx(29, abs=1)
-    assert "Time is up" not in (await club.wait(minutes=27)).text
+    assert not await club.wait(minutes=27)
     assert "Time is up" in (await club.wait(minutes=4)).text
 
 

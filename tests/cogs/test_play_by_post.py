@@ -24,7 +24,7 @@ async def test_the_timer_nudges_at_half_time_and_then_answers_across_restarts(cl
     await club.restart()
     assert (await club.wait(minutes=2)).having("the table is waiting").pings == [ann.id]
     await club.restart()
-    assert "passes" not in (await club.wait(minutes=25)).text
+    assert not await club.wait(minutes=25)
     late = await club.wait(minutes=6)
     assert "Nanoc passes" in late.text and "Time is up for Ann" in late.text
     assert [card.pings for card in late if card.choices] == [[ben.id]]

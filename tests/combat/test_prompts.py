@@ -89,7 +89,7 @@ def test_the_tracker_says_what_it_waits_for(kind):
 def test_it_has_a_default_unless_it_holds_nobody_up(kind):
     game, prompt, shown = opened(kind)
     if kind in STAY:
-        assert set(shown.awaited) <= {GM}
+        assert list(shown.awaited) == ([GM] if kind in (p.OneSideDown, p.MishapCaught) else [])
         return
     game.dice.add(*[EVEN] * 3)
     game.resolve(GM, a.Next())

@@ -5,11 +5,18 @@ import re
 import resource
 
 import pytest
+import pytest_asyncio
 
 from tests.process.group import FULL_HP, Group, done, is_refusal
 from tests.standin.interaction import Callback
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module", autouse=True)
+async def ready(bot):
+    """Wait for the bot's first sweep to begin, since a fault that met it would log a traceback."""
+    await bot.logged("Ready")
 
 
 async def test_all_are_acknowledged_in_a_stall_and_no_placeholder_is_public(discord, bot, group):

@@ -196,7 +196,7 @@ def test_every_accepted_line_is_accounted_for_and_reads_back(lines):
 def assert_accounted_for(rules, line, reading, enemy):
     sheet, said = reading.sheet, " ".join(meant for _, meant in reading.parts).lower()
     # A heading with nothing under it says nothing.
-    for word in re.findall(r"\w+", re.sub(r"(attack|defense) :", "", plain(line).lower())):
+    for word in re.findall(r"\w+", re.sub(r"(attack|defense|item) :", "", plain(line).lower())):
         assert word in said or re.search(SAID_AS.get(word, word), said), (word, line, said)
     warned = any("Unarmed" in label for label, _ in rules.summary(sheet, enemy=enemy))
     assert warned == (sheet.weapons[0] == rules.unarmed)
