@@ -105,6 +105,10 @@ class Verify(Request, frozen=True, kw_only=True, tag="Verify"):
     cup: str
 
 
+class ShowBareCup(Request, frozen=True, kw_only=True, tag="ShowBareCup"):
+    prompt: str = ""
+
+
 class CupRule(Request, frozen=True, kw_only=True, tag="CupRule"):
     """This saves a death rule, or with no `outcomes` shows one."""
 

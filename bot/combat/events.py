@@ -324,6 +324,10 @@ class Fell(Event, frozen=True, tag="Fell"):
     def fingerprints(self) -> tuple[str, ...]:
         return (self.fingerprint,)
 
+    @property
+    def cup(self) -> str:
+        return self.fingerprint
+
 
 class CupLifted(Event, frozen=True, tag="CupLifted"):
     who: Who
@@ -341,6 +345,10 @@ class CupLifted(Event, frozen=True, tag="CupLifted"):
     @property
     def dice(self) -> tuple[ShownDie, ...]:
         return (ShownDie(self.die, self.proof, self.fingerprint),)
+
+    @property
+    def cup(self) -> str:
+        return self.fingerprint
 
 
 class BareCupSealed(Event, frozen=True, tag="BareCupSealed"):
@@ -437,6 +445,10 @@ class CupAbandoned(Event, frozen=True, tag="CupAbandoned"):
 
     who: Who | None
     fingerprint: str
+
+    @property
+    def cup(self) -> str:
+        return self.fingerprint
 
 
 class Called(Event, frozen=True, tag="Called"):
@@ -586,6 +598,8 @@ class SheetsImported(Event, frozen=True, tag="SheetsImported"):
 # Each of the first has `fingerprints`, and each of the second the `dice` that match them.
 Sealing = Fell | BareCupSealed | MarkAdded
 Lifting = CupLifted | BareCupLifted
+# Each of these has `cup`: a character's cup goes by its fingerprint, and a bare one by its id.
+AboutACup = Sealing | Lifting | CupAbandoned | BareCupAbandoned
 
 AnyEvent = (
     (Noted | FightOpened | RoundBegan | FightEnded | SceneEnded | TurnMoved | EnemiesAdded)

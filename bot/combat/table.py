@@ -29,6 +29,7 @@ from bot.combat.prompts import (
 )
 from bot.combat.types import Auto, Behavior, Grave, HiddenDie, OwnWords, Phase, Side, Status, Who
 from bot.rulesets import DEFAULT_RULESET, RULESETS, AnySheet, Rules
+from bot.rulesets.death.outcomes import OutcomeTable
 from bot.rulesets.protocol import Range
 from bot.rulesets.sheet import Effect, Trait, Weapon, in_force
 
@@ -242,8 +243,8 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     attended: PerRound[bool] = False
     # The latest dead, oldest first.
     graves: list[Grave] = []
-    # The rule that /cup seal last used here: its name, or its outcomes written out.
-    death_rule: str = ""
+    # The rule that /cup seal last used here: its name, or the outcomes that were typed.
+    death_rule: str | OutcomeTable = ""
 
     # Undo restores nothing from here on.
     revision: int = 0

@@ -36,7 +36,7 @@ class Grave(Struct, frozen=True, omit_defaults=True):
     hp: int
     last_words: OwnWords = ""
     # Only a bare cup's grave has this, in place of `die` and `hp`.
-    cause: str = ""
+    cause: OwnWords = ""
 
 
 class HiddenDie(Struct, frozen=True):

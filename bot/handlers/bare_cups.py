@@ -4,11 +4,14 @@ import discord
 
 from bot import names, queries
 from bot.combat import actions
-from bot.combat.bare_cups import sealing
+from bot.combat.bare_cups import choosing_rules
+from bot.combat.views.prompt_views import BareCupView
+from bot.combat.views.table_view import view
 from bot.handlers import mentions
 from bot.handlers.context import RequestContext
 from bot.refusal import Refusal, Unconfirmed
 from bot.render import death_rules as cards
+from bot.render import prompts
 from bot.render.card import Card
 from bot.rulesets.death import BUILT_IN, NamedRule, typed
 from bot.service import death_rules
@@ -31,11 +34,20 @@ async def seal_request(
     )
 
 
+async def show(ctx: RequestContext, request: queries.ShowBareCup) -> Card:
+    """Return a private copy of a cup's card, for when its own has scrolled away."""
+    public = view((await ctx.look()).table, whole_bench=False)
+    for prompt in public.prompts:
+        if prompt.id == request.prompt and isinstance(prompt, BareCupView):
+            return prompts.open_card([], prompts.draw(public, prompt))
+    raise Refusal("That cup has been lifted since. /combat status shows those that are left.")
+
+
 async def rule(ctx: RequestContext, request: queries.CupRule) -> Card:
     known = await _known(ctx)
     if request.outcomes.strip():
         return await _save(ctx, request, known)
-    found = sealing.named_rule(request.name, known, "name")
+    found = choosing_rules.named(request.name, known, "name")
     may_delete = (await ctx.look()).is_gm and death_rules.may_change(found, ctx.origin.caller)
     return cards.shown(found, may_delete=may_delete)
 

@@ -10,23 +10,20 @@ from bot.refusal import Refusal
 from bot.render import cup, dialogs
 from bot.render.card import Card, Modal
 
-_AboutACup = e.Sealing | e.Lifting | e.CupAbandoned | e.BareCupAbandoned
-
 
 async def verify(ctx: RequestContext, request: queries.Verify) -> Card:
     """Check a cup's latest reveal. One that was taken back counts, since the table has seen it."""
     table = (await ctx.look()).table
     steps = await ctx.tables.cache.history(ctx.origin.place.channel, holding=request.cup)
-    posted: list[str] = []
-    end = None
-    for event in (record.event for step in steps for record in readable(step.records)):
-        if isinstance(event, _AboutACup) and _cup_of(event).startswith(request.cup):
-            if isinstance(event, e.Sealing):
-                posted += event.fingerprints
-            else:
-                end = event
+    events = (record.event for step in steps for record in readable(step.records))
+    told = [it for it in events if isinstance(it, e.AboutACup) and it.cup.startswith(request.cup)]
+    end = next((it for it in reversed(told) if not isinstance(it, e.Sealing)), None)
     sealed = [it.fingerprint for it in table.cups] + [it.cup.id for it in table.bare_cups]
     if isinstance(end, e.Lifting):
+        # If the history no longer reaches back to the fall, only the reveal has the fingerprints.
+        if not isinstance(told[0], e.Fell | e.BareCupSealed):
+            return cup.verification(end, [die.fingerprint for die in end.dice])
+        posted = [mark for it in told if isinstance(it, e.Sealing) for mark in it.fingerprints]
         return cup.verification(end, posted)
     if end or any(it.startswith(request.cup) for it in sealed):
         return cup.unopened(abandoned=end is not None)
@@ -34,13 +31,6 @@ async def verify(ctx: RequestContext, request: queries.Verify) -> Card:
         "I have no reveal of that die: its fall was taken back, or it is older than this "
         "table's history. To check a proof yourself, see /rules the cup."
     )
-
-
-def _cup_of(event: _AboutACup) -> str:
-    """Return what Verify knows a cup by: a character's by its fingerprint, a bare one by its id."""
-    if isinstance(event, e.Fell | e.CupLifted | e.CupAbandoned):
-        return event.fingerprint
-    return event.cup
 
 
 async def graveyard(ctx: RequestContext, request: queries.Graveyard) -> Card:

@@ -8,8 +8,8 @@ from bot import queries
 from bot.combat import actions
 from bot.combat.events import Record, Step
 from bot.combat.management import enemies
-from bot.combat.views.prompt_views import PromptView, StillDownView, UnderBareCupView
-from bot.combat.views.table_view import Viewer, readable, view, viewer
+from bot.combat.views.prompt_views import BareCupView, PromptView
+from bot.combat.views.table_view import View, Viewer, readable, view, viewer
 from bot.handlers.context import RequestContext
 from bot.refusal import Refusal
 from bot.render import dialogs, log, prompts, tracker
@@ -33,7 +33,7 @@ async def status(ctx: RequestContext, request: queries.ShowStatus) -> None:
         public = replace(public, deadlines={})
     latest = await _last_public_step(ctx, table.revision)
     await ctx.reply.private(tracker.page(public, queries.TrackerPage(), latest))
-    theirs = [prompt for prompt in public.prompts if _is_for(prompt, caller)]
+    theirs = [prompt for prompt in public.prompts if _is_for(prompt, caller, public)]
     for prompt in theirs[-MOST_PROMPTS_AGAIN:]:
         drawn = prompts.draw(public, prompt)
         await ctx.reply.private(prompts.open_card([], drawn))
@@ -55,9 +55,10 @@ def _last_told(steps: list[Step]) -> list[Record]:
     return next(filter(None, (readable(step.records) for step in reversed(steps))), [])
 
 
-def _is_for(prompt: PromptView, caller: Viewer) -> bool:
-    if isinstance(prompt, UnderBareCupView | StillDownView):
-        return isinstance(prompt, UnderBareCupView)
+def _is_for(prompt: PromptView, caller: Viewer, public: View) -> bool:
+    if isinstance(prompt, BareCupView):
+        # Several are behind a picker on the tracker's page.
+        return public.bare_cups == [prompt]
     return caller.user in prompt.awaited or (caller.gm and not prompt.who)
 
 

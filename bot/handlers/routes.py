@@ -44,6 +44,7 @@ HANDLERS: dict[type[Request], Handler] = {
     q.AddEnemyForm: fight.add_enemy_form,
     q.EditEnemyForm: fight.edit_enemy_form,
     q.Verify: cup.verify,
+    q.ShowBareCup: bare_cups.show,
     q.CupRule: bare_cups.rule,
     q.DeleteCupRule: bare_cups.delete_rule,
     q.Graveyard: cup.graveyard,

@@ -34,13 +34,9 @@ def unopened(*, abandoned: bool) -> Card:
 
 
 def verification(lift: Lifting, posted: Collection[str]) -> Card:
-    """Say whether the dice shown are those whose fingerprints were `posted`, and how to check.
-
-    If the history no longer reaches back to any, the reveal's own fingerprints are used.
-    """
-    known = posted or [die.fingerprint for die in lift.dice]
+    """Say whether the dice shown are those whose fingerprints were `posted`, and how to check."""
     holds = all(
-        hashlib.sha256(die.proof.encode()).hexdigest() in known
+        hashlib.sha256(die.proof.encode()).hexdigest() in posted
         and die.proof.startswith(f"{die.face}:")
         for die in lift.dice
     )

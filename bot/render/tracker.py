@@ -8,9 +8,10 @@ from bot.combat import actions
 from bot.combat.events import AnyEvent, Nudged, Record
 from bot.combat.views import prompt_views
 from bot.combat.views.table_view import View
-from bot.queries import Paged, TrackerPage
+from bot.queries import Paged, ShowBareCup, TrackerPage
+from bot.refusal import Choice
 from bot.render import combatants, prompts, story, text
-from bot.render.card import ROOM, Card, Tone, button, paged
+from bot.render.card import ROOM, Card, Tone, button, menu, paged
 from bot.render.text import escape, joined, person
 from bot.rulesets import RULESETS
 
@@ -29,7 +30,13 @@ def pinned(view: View) -> Card:
 def page(view: View, request: Paged, latest: Sequence[Record] = ()) -> Card:
     told = story.write(story.tell(_as_of_now(it.event, view), view.people) for it in latest)
     recent = ["", "**Last step**", text.fit(told.split("\n"), 1_500)] if told else []
-    return paged(_heading(view), _lines(view) + recent, request)
+    card = paged(_heading(view), _lines(view) + recent, request)
+    down = [it for it in view.prompts if isinstance(it, prompt_views.BareCupView)]
+    if not down or (len(down) == 1 and view.bare_cups):
+        return card
+    choices = [Choice(it.id, it.fallen.name) for it in down]
+    picker = menu("Show the buttons for…", ShowBareCup(), "prompt", choices)
+    return replace(card, rows=[*card.rows, picker])
 
 
 def _as_of_now(event: AnyEvent, view: View) -> AnyEvent:

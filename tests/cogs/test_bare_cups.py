@@ -7,6 +7,10 @@ import re
 import pytest
 
 from bot import limits
+from bot.combat.types import Caller
+from bot.request import RawRequest
+from bot.service.tables import Origin
+from bot.store.store import Place
 from tests.cogs.club import refused
 
 WOUNDS = "2d6: 2-5 dead, 6-8 loses a limb, 9-12 just winded"
@@ -188,6 +192,51 @@ async def test_a_second_click_seals_no_second_die(club, ilse, gm, ann):
     refused(await ann.click("Next save", copy), "out of date")
 
 
+async def test_status_finds_the_buttons_of_any_cup(club, ilse, gm, ann, ben):
+    await ben.click("Stabilize")
+    for name in "ABCDE":
+        await gm.slash("cup seal", name=name)
+    assert (await ann.slash("combat status")).aside.choices == ["Ilse", *"ABCDE"]
+    await ann.click("New cup", (await ann.pick("Ilse")).aside)
+    assert "no saves until they take damage" in club.last().text
+    await gm.slash("combat status")
+    await gm.click("Next save", (await gm.pick("A")).aside, rolls=[5])
+    assert "A's save 1 is sealed" in club.last().headline
+
+
+async def test_every_fingerprint_is_posted_after_a_kill(club, ilse, ann):
+    card = club.last()
+    origin = Origin(Place(club.guild.id, club.channel.id), Caller(ann.id), 0)
+    # Each is committed and never shown, as if the bot had been killed at that moment.
+    for after, face in enumerate((5, 15, 5)):
+        club.dice.add(face)
+        save = RawRequest.from_id(card.controls[0]["custom_id"]).request(after=after)
+        await club.env.bot.dispatcher.tables.act(origin, save)
+    await club.restart()
+    await club.wait(1)
+    assert len(set(FINGERPRINT.findall(club.public().text))) == 3
+    assert "save 3 is sealed" in club.last().headline and "Next save" in club.last().buttons
+
+
+async def test_a_fights_button_never_lifts_a_bare_cup_unasked(club, gm, ann, ben):
+    await club.fight()
+    await club.fell(die=11)
+    await gm.click("End fight", await gm.panel())
+    await gm.slash("cup seal", name="Guard", rolls=[1])
+    asked = await ann.click("Check vitals", club.last("Award XP"))
+    assert asked.aside.choices == ["Guard", "Nanoc"]
+
+
+async def test_a_fights_log_tells_of_its_cups_once_they_are_lifted(club, gm, ann, ben):
+    await club.fight()
+    await ann.slash("cup seal", name="Mule", rule="5e", modifier=2)
+    await gm.slash("combat end")
+    await saves(ann, 7)
+    await ben.click("Heal")
+    log = (await ben.slash("combat log")).aside.files["fight.md"].decode()
+    assert all(it in log for it in ("d20+2", "save 1 is sealed", "healed in time", "printf %s '7:"))
+
+
 async def test_last_words_are_kept_though_a_save_comes_while_they_are_typed(club, ilse, gm, ann):
     await saves(gm, 15)
     form = await ann.click("Last words")
@@ -262,7 +311,7 @@ async def test_beside_a_fight_each_cup_is_lifted_by_its_own_rule(club, gm, ann, 
 
 
 async def test_forgetting_a_player_abandons_their_cup_and_blanks_their_grave(club, ilse, ann, ben):
-    await ann.slash("cup seal", name="Bo", rule="uncertain", rolls=[1])
+    await ann.slash("cup seal", name="Bo", rule="d6: 1 dead, as Bo drowns; 2+ ok", rolls=[1])
     await ann.submit(await ann.click("Last words"), words="Tell the ferryman.")
     await ben.click("Check vitals")
     await saves(ann, 5)
@@ -272,7 +321,7 @@ async def test_forgetting_a_player_abandons_their_cup_and_blanks_their_grave(clu
     refused(await ben.slash("checkvitals"), "Nobody is under the cup")
     assert "**Someone**" in (await ben.slash("graveyard")).aside.text
     stored = b"".join(it.read_bytes() for it in club.settings.deathcup_data_dir.glob("*.db*"))
-    assert not re.search(b'Ilse|ferryman|"Bo"', stored) and b"Someone" in stored
+    assert not re.search(rb"Ilse|ferryman|\bBo\b", stored) and b"Someone" in stored
 
 
 @pytest.mark.parametrize(

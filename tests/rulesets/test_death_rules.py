@@ -37,6 +37,8 @@ def by_total(rule, totals):
         "2d6: dead 2-5, loses a limb: 6-8, just winded (9+)",
         "2d6: on a 5 or lower dead. On 6 through 8 loses a limb. 9+ just winded",
         "2d6: 2-5 dead; 6, 7 or 8 loses a limb; 12-9 just winded",
+        "2d6: 5- dead; 6-8) loses a limb; 9+ just winded",
+        "2d6: 2-5 dead" + "\u2028" * 3_000 + "6-8 loses a limb; 9+ just winded",
         "`2d6:2-5 dead;6-8 loses a limb;9+just winded`",
         "２d６: 2-5\u00a0dead; 6-8 loses a limb; 9-12 just winded",
     ],
@@ -56,7 +58,7 @@ def test_uncertain_death_is_the_table_that_it_is_written_as():
     "names",
     [
         ("dies in 1d5 rounds", "out for 2-4 hours, then limps"),
-        ("loses 2 fingers", "fine, but shaken"),
+        ("loses 2 fingers", "out cold, 3 rounds"),
         ("**bold** @everyone", "💀"),
     ],
 )
@@ -80,7 +82,9 @@ def test_a_lone_number_in_a_pasted_table_starts_an_outcome_only_if_it_follows_on
         ("2d6: 3-6 dead; 7+ alive", "^2 has no outcome"),
         ("d20: 1-10 dead; 10+ alive", "^10 has two outcomes: “dead” and “alive”"),
         ("d20 1-10 dead 8-20 alive", "^8 has two outcomes"),
-        ("d20: 10 or less dead; 11+ alive, 20 miracle", "^20 has two outcomes"),
+        ("d20: 10 or less dead, 11+ alive, 20 miracle", "^20 has two outcomes"),
+        ("d6: 1-3 dead; 4-5 maimed, 6 weeks to heal", "^6 has no outcome"),
+        ("d100: 0-50 dead; 51-100 alive", "both 0 and 100"),
         ("d20: 10 or less dead; 5 or less gone; 11+ alive", "^5 has two outcomes"),
         ("d20: 1-20 dead", "one outcome"),
         ("d20: 1-10; 11+ alive", "Outcome 1-10 needs"),
@@ -117,7 +121,9 @@ def test_only_a_d10_or_d100_whose_outcomes_start_at_0_is_read_from_0(typed, face
     assert rule.outcome([shown]).name == outcome
 
 
-@pytest.mark.parametrize(("typed", "modifier"), [("d6+2:", 2), ("d6 - 1:", -1), ("d6-1", -1)])
+@pytest.mark.parametrize(
+    ("typed", "modifier"), [("d6+2:", 2), ("d6 - 1:", -1), ("d6-1", -1), ("d6 +2", 2)]
+)
 def test_the_dice_may_have_a_modifier_and_a_total_past_an_end_takes_that_end(typed, modifier):
     rule = read(f"{typed} 1-2 dead; 3-6 alive")
     assert rule.modifier == modifier

@@ -71,8 +71,9 @@ def _bare_cup(ctx: ActionContext, target: str, question: str) -> UnderBareCup | 
     fallen = [_Fallen(it.cup.id, it.cup.who.name, it.cup.who.user, it) for it in table.bare_cups]
     fallen += [_Fallen(pc.id, pc.name, pc.player) for pc in table.characters if pc.cup]
     if not target.strip():
-        found = [it for it in fallen if ctx.is_gm or it.player != ctx.caller.user]
-        found = found if any(it.bare for it in found) else fallen
+        # A character's cup may be what a fight's button means, so it is never passed over.
+        others = [it for it in fallen if not it.bare or not lifting.cannot_lift(ctx, it.bare.cup)]
+        found = others if any(it.bare for it in others) else fallen
     elif mention := names.MENTION.fullmatch(target.strip()):
         found = [it for it in fallen if it.player == int(mention["id"])]
     else:
@@ -86,4 +87,6 @@ def _bare_cup(ctx: ActionContext, target: str, question: str) -> UnderBareCup | 
 
 
 def _fits_a_combatant(ctx: ActionContext, target: str) -> bool:
-    return names.key(target) in lookup.GROUPS or bool(names.matches(target, lookup.visible(ctx)))
+    if names.key(target) in lookup.GROUPS:
+        return bool(ctx.table.cups)
+    return bool(names.matches(target, lookup.visible(ctx)))

@@ -17,6 +17,8 @@ from bot.rulesets.death import Aid, CupReading
 from bot.rulesets.death.outcomes import OutcomeTable
 from bot.rulesets.death.saves import DeathSaves
 
+NO_SAVES = "{name}'s rule has no saves. Check vitals lifts the cup."
+
 
 def read(ctx: ActionContext, cup: BareCup) -> CupReading:
     """Return what is under a cup. Nobody is told."""
@@ -29,9 +31,12 @@ def cannot_lift(ctx: ActionContext, cup: BareCup) -> str | None:
     if ctx.is_gm:
         return None
     if cup.checked:
-        return f"{cup.who.name} has been checked. Wait for the GM to announce it."
+        return cup_rules.CHECKED.format(name=cup.who.name)
     if cup.who.user == ctx.caller.user:
-        return f"{cup.who.name} is yours to play, so someone else has to lift the cup."
+        return (
+            f"{cup.who.name} is yours to play, so someone else has to lift the cup. To seal a "
+            "name for someone else, give /cup seal its player."
+        )
     return None
 
 
@@ -45,7 +50,7 @@ def check_vitals(ctx: ActionContext, prompt: UnderBareCup, action: CheckVitals) 
 def give_aid(ctx: ActionContext, action: GiveAid) -> None:
     prompt = ctx.answering(UnderBareCup)
     if not isinstance(prompt.cup.rule, DeathSaves):
-        raise Refusal(f"{prompt.cup.who.name}'s rule has no saves. Check vitals lifts the cup.")
+        raise Refusal(NO_SAVES.format(name=prompt.cup.who.name))
     _check(ctx, prompt, _lifter(ctx, prompt.cup), action.aid)
 
 
@@ -116,6 +121,9 @@ def abandon_lost(ctx: ActionContext) -> None:
 
 def forget(ctx: ActionContext, user: int) -> None:
     """Take a person's names off the table, and leave their dice unopened."""
+    if isinstance(ctx.table.death_rule, OutcomeTable):
+        # Nothing says who typed it.
+        ctx.table.death_rule = ""
     for prompt in ctx.table.prompts:
         if isinstance(prompt, UnderBareCup | StillDown) and prompt.cup.who.user == user:
             ctx.close(prompt)

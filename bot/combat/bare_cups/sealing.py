@@ -6,14 +6,13 @@ from msgspec.structs import replace
 
 from bot import limits, names
 from bot.combat.actions import AddMark, SealAgain, SealName
-from bot.combat.bare_cups import lifting
+from bot.combat.bare_cups import choosing_rules, lifting
 from bot.combat.context import ActionContext
 from bot.combat.events import BareCupSealed, MarkAdded
 from bot.combat.prompts import StillDown, UnderBareCup
 from bot.combat.rules import cup as cup_rules
 from bot.combat.types import BareCup, HiddenDie, Who
-from bot.refusal import Refusal, Unclear
-from bot.rulesets.death import BUILT_IN, DeathRule, NamedRule, typed
+from bot.refusal import Refusal
 from bot.rulesets.death.outcomes import OutcomeTable
 from bot.rulesets.death.saves import SIDES, DeathSaves
 
@@ -21,7 +20,7 @@ from bot.rulesets.death.saves import SIDES, DeathSaves
 def seal_name(ctx: ActionContext, action: SealName) -> None:
     name = names.clean(action.name)
     limits.within("The modifier", action.modifier)
-    rule, ctx.table.death_rule = _rule(ctx, action.rule)
+    rule = choosing_rules.choose(ctx, action.rule)
     player = action.player or (None if ctx.is_gm else ctx.caller.user)
     rule = replace(rule, modifier=rule.modifier + action.modifier)
     _seal(ctx, BareCup(id=ctx.world.new_id(), who=Who(name, player), rule=rule))
@@ -53,53 +52,33 @@ def _seal(ctx: ActionContext, cup: BareCup) -> None:
     ctx.on_card(prompt).emit(BareCupSealed(cup.who, cup.id, cup.rule, _fingerprints(cup.dice)))
 
 
-def _rule(ctx: ActionContext, text: str) -> tuple[DeathRule, str]:
-    """Return the rule that `text` means, and the text under which the table remembers it."""
-    known = [*BUILT_IN, *ctx.world.death_rules]
-    wanted = text.strip() or ctx.table.death_rule or BUILT_IN[0].name
-    if not names.matches(wanted, known) and typed.looks_like_a_table(wanted):
-        table = typed.read(wanted)
-        return table, table.written()
-    if not text.strip() and wanted not in [it.name for it in known]:
-        question = f"The rule {names.quoted(wanted)} is no longer saved. Which do you want?"
-        raise Unclear(question, "rule", map(names.by_name, known))
-    found = named_rule(wanted, known, "rule")
-    return found.rule, found.name
-
-
-def named_rule(text: str, known: Sequence[NamedRule], field: str) -> NamedRule:
-    """Return the rule of that name. For any other name, a picker of them all fills `field`."""
-    found = names.matches(text, known)
-    if len(found) == 1:
-        return found[0]
-    question = (
-        f"No one rule is called {names.quoted(text)}. Pick one, or give outcomes of your own, "
-        f"like this: {typed.EXAMPLE}"
-    )
-    raise Unclear(question, field, map(names.by_name, found or known))
-
-
 def cannot_add(cup: BareCup) -> str | None:
     """Say why a cup takes no more saves or hits, if it takes none. Only public facts count."""
     if not isinstance(cup.rule, DeathSaves):
-        return f"{cup.who.name}'s rule has no saves. Check vitals lifts the cup."
+        return lifting.NO_SAVES.format(name=cup.who.name)
     if cup.checked:
-        return f"{cup.who.name} has been checked. Wait for the GM to announce it."
+        return cup_rules.CHECKED.format(name=cup.who.name)
     if len(cup.marks) >= limits.MARKS:
         return f"A cup holds {limits.MARKS} saves and hits. Check vitals lifts it."
+    return None
+
+
+def _not_theirs(ctx: ActionContext, cup: BareCup) -> str | None:
+    """Say why the caller can't add to a series, if they can't. With no player or GM, all can."""
+    allowed = [user for user in (cup.who.user, *ctx.table.gms) if user]
+    if allowed and ctx.caller.user not in allowed:
+        return (
+            f"Only {cup.who.name}'s player or the GM adds saves and hits. You can Heal, "
+            "Stabilize or Check vitals."
+        )
     return None
 
 
 def add_mark(ctx: ActionContext, action: AddMark) -> None:
     """Add a save or a hit. It does the same whatever the dice show, except for a 20 that counts."""
     prompt = ctx.answering(UnderBareCup)
-    cup, table = prompt.cup, ctx.table
-    if (cup.who.user or table.gms) and ctx.caller.user not in (cup.who.user, *table.gms):
-        raise Refusal(
-            f"Only {cup.who.name}'s player or the GM adds saves and hits. You can Heal, "
-            "Stabilize or Check vitals."
-        )
-    if objection := cannot_add(cup):
+    cup = prompt.cup
+    if objection := _not_theirs(ctx, cup) or cannot_add(cup):
         raise Refusal(objection)
     if action.after != len(cup.marks):
         raise Refusal(f"That card is out of date. Use {cup.who.name}'s newest one.")

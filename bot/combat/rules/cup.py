@@ -24,6 +24,8 @@ from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.death.outcomes import uncertain_death
 from bot.rulesets.sheet import SEVERITIES, Effect
 
+CHECKED = "{name} has been checked. Wait for the GM to announce it."
+
 
 @lru_cache(maxsize=256)
 def survival_chance(hp: int, bonus: int) -> int:
@@ -75,7 +77,7 @@ def check_vitals(ctx: ActionContext, action: CheckVitals) -> None:
     secretly = ctx.table.settings["vitals"] == "gm"
     if cup.checked and secretly:
         if not ctx.is_gm:
-            raise Refusal(f"{fallen.name} has been checked. Wait for the GM to announce it.")
+            raise Refusal(CHECKED.format(name=fallen.name))
         return _show_privately(ctx, fallen, cup)
     if ctx.is_gm and not action.actor and not isinstance(ctx.prompt, Turn):
         narration.tell(ctx, None, action.say)

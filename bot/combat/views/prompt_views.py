@@ -149,6 +149,7 @@ class MishapCaughtView(PromptView, kw_only=True):
     questions: list[tuple[str, list[Choice], bool]]
 
 
+BareCupView = UnderBareCupView | StillDownView
 AnyPromptView = (
     (PowerOfferView | SpellOutcomeView | MishapCaughtView | UnderBareCupView | StillDownView)
     | (LobbyView | GmTurnView | OneSideDownView | FearRemainsView | UnderTheCupView | SurvivorView)

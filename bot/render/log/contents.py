@@ -122,14 +122,13 @@ def _sealed(steps: Iterable[Step]) -> dict[str, Who]:
 
 
 def _epilogue(fought: Sequence[Step], later: Iterable[Step]) -> Iterator[Step]:
-    """Yield each later opening of one of the fight's dice, with what was told on its card."""
-    sealed = _sealed(fought)
+    """Yield what later befell the fight's cups, with all that was told on the same card."""
+    cups = {event.cup for event in _events(fought) if isinstance(event, e.Sealing)}
     for step in later:
         cards = {
             record.card
             for record in step.records
-            if isinstance(record.event, e.CupLifted | e.CupAbandoned)
-            and record.event.fingerprint in sealed
+            if isinstance(record.event, e.AboutACup) and record.event.cup in cups
         }
         if cards and not step.undone:
             yield Step(0, [record for record in step.records if record.card in cards])

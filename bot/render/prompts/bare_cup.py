@@ -10,7 +10,7 @@ from bot.render.prompts.prompt_card import PromptCard
 from bot.render.story import bare_cup as words
 from bot.render.text import People, escape, joined, percent, person
 from bot.rulesets.death.outcomes import OutcomeTable
-from bot.rulesets.death.saves import SUCCEEDS_FROM, DeathSaves
+from bot.rulesets.death.saves import DeathSaves
 
 
 def under_the_cup(prompt: UnderBareCupView, people: People) -> PromptCard:
@@ -32,7 +32,11 @@ def under_the_cup(prompt: UnderBareCupView, people: People) -> PromptCard:
     else:
         hope = f"{percent(rule.chance_to_live(prompt.marks))} to live unaided"
         lines = [_series(prompt, rule, people)]
-        foot = words.fingerprint_lines(prompt.fingerprints, "d20") if prompt.marks else _rule(rule)
+        foot = (
+            words.fingerprint_lines(prompt.fingerprints, "d20")
+            if prompt.marks
+            else words.series(rule)
+        )
         rows = [*_adding(prompt), [*_aid(prompt), check, *_always(prompt)]]
     if prompt.has_last_words:
         lines.append(f"🕯️ {name} has left last words.")
@@ -55,6 +59,8 @@ def _who_lifts(prompt: UnderBareCupView, people: People) -> str:
 
 def _series(prompt: UnderBareCupView, rule: DeathSaves, people: People) -> str:
     """Return what to press at first, and after that the odds of how things stand."""
+    if not prompt.marks and rule.start.state == "stable":
+        return "They make no saves until they take damage. Then press **Hit**."
     if not prompt.marks and prompt.fallen.user is None:
         return "On each of their turns, press **Next save**."
     if not prompt.marks:
@@ -65,20 +71,6 @@ def _series(prompt: UnderBareCupView, rule: DeathSaves, people: People) -> str:
     if set(prompt.marks) == {"save"}:
         return odds
     return f"{odds}\n{small('So far: ' + ', '.join(prompt.marks))}"
-
-
-def _rule(rule: DeathSaves) -> list[str]:
-    """Return the lines that fix a series' rule before its first die."""
-    save = f"d20{rule.modifier:+}" if rule.modifier else "d20"
-    lines = [
-        f"A save is a sealed {save} against {SUCCEEDS_FROM}. Three successes make them stable, "
-        "and three failures kill."
-    ]
-    if rule.start.state == "stable":
-        lines.append("They begin stable.")
-    elif rule.start.successes or rule.start.failures:
-        lines.append(f"They begin with {words.counted(rule.start)}.")
-    return [small(" ".join(lines))]
 
 
 def _adding(prompt: UnderBareCupView) -> list[Row]:

@@ -9,7 +9,7 @@ from bot.render.story.passage import Offer, Passage, name
 from bot.render.text import count, escape, joined, percent, spoken
 from bot.rulesets.death import CupReading
 from bot.rulesets.death.outcomes import OutcomeTable
-from bot.rulesets.death.saves import Counts, DeathSaves, Mark
+from bot.rulesets.death.saves import SUCCEEDS_FROM, Counts, DeathSaves, Mark
 
 _MARKED = {
     "save": "🎲 **{who}'s save {number} is sealed**",
@@ -47,6 +47,8 @@ def tell(event: e.AnyEvent) -> Passage | None:
             lines = [f"💀 **{name(who)} is down**"]
             if isinstance(rule, OutcomeTable):
                 lines += [*outcomes(rule), *fingerprint_lines(fingerprints, f"d{rule.sides}")]
+            else:
+                lines += series(rule)
             return Passage("\n".join(lines), Tone.CUP, opens=True, minor=not fingerprints)
         case e.MarkAdded(who, _, marks, fingerprints):
             lines = [latest_mark(name(who), marks), *fingerprint_lines(fingerprints, "d20")]
@@ -82,6 +84,20 @@ def outcomes(rule: OutcomeTable) -> Iterator[str]:
     for outcome, chance in rule.chances().items():
         called = f"⚰️ {escape(outcome.name)}" if outcome.kills else escape(outcome.name)
         yield joined(f"`{outcome.totals}` {called}", percent(chance))
+
+
+def series(rule: DeathSaves) -> list[str]:
+    """Return the lines that fix a series' rule before its first die."""
+    save = f"d20{rule.modifier:+}" if rule.modifier else "d20"
+    lines = [
+        f"A save is a sealed {save} against {SUCCEEDS_FROM}. Three successes make them stable, "
+        "and three failures kill."
+    ]
+    if rule.start.state == "stable":
+        lines.append("They begin stable.")
+    elif rule.start.successes or rule.start.failures:
+        lines.append(f"They begin with {counted(rule.start)}.")
+    return [small(" ".join(lines))]
 
 
 def fingerprint_lines(fingerprints: Sequence[str], die: str) -> list[str]:

@@ -85,6 +85,10 @@ def _undone(events: tuple[e.AnyEvent, ...], people: People) -> Passage:
     for event in events:
         if isinstance(event, e.Fell):
             lines.append(f"{name(event.who)}'s die is discarded. Another fall seals a new one.")
-        elif isinstance(event, e.CupLifted):
+        elif isinstance(event, e.Sealing) and event.fingerprints:
+            lines.append("What it sealed is discarded unopened.")
+        elif isinstance(event, e.Lifting) and len(event.dice) == 1:
             lines.append(f"The same die goes back under {name(event.who)}'s cup.")
+        elif isinstance(event, e.Lifting) and event.dice:
+            lines.append(f"The same dice go back under {name(event.who)}'s cup.")
     return Passage("\n".join(lines), opens=True)

@@ -10,7 +10,9 @@ from msgspec import Struct
 
 from bot.dice import Dice
 
-_KILLS = re.compile(r"\W*(dead|dies|killed)\b", re.IGNORECASE)
+# An outcome that begins with one of these words kills.
+KILLING_WORDS = ("dead", "dies", "killed")
+_KILLS = re.compile(rf"\W*({'|'.join(KILLING_WORDS)})\b", re.IGNORECASE)
 
 
 class NamedOutcome(Struct, frozen=True):
@@ -88,7 +90,7 @@ class OutcomeTable(Struct, frozen=True, omit_defaults=True, kw_only=True, tag="O
         return f"{self.dice}{self.modifier:+}" if self.modifier else self.dice
 
     def written(self) -> str:
-        """Return the whole rule as a line that reads back the same."""
+        """Return the whole rule on one line, as people type it."""
         return f"{self.notation}: " + "; ".join(f"{it.totals}: {it.name}" for it in self.outcomes)
 
 

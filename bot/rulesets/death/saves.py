@@ -74,7 +74,7 @@ class DeathSaves(Struct, frozen=True, omit_defaults=True, tag="DeathSaves"):
         return {counts: Fraction(number, ways.total()) for counts, number in ways.items()}
 
     def chances_now(self, marks: Sequence[Mark] = ()) -> dict[State, Fraction]:
-        """Return the chance that they are dead, dying and stable. None is left out."""
+        """Return the chance that they are dead, dying and stable. Each is listed, even at 0."""
         found: dict[State, Fraction] = dict.fromkeys(("dead", "dying", "stable"), Fraction())
         for counts, chance in self.chances(marks).items():
             found[counts.state] += chance

@@ -12,10 +12,10 @@ from bot.rulesets.death.outcomes import NamedOutcome, OutcomeTable
 EXAMPLE = "2d6: 2-5 dead; 6-8 loses a limb; 9+ just winded"
 
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣－", "-"))
-# With a space before its sign, a modifier needs a colon after it: "d6 - 1 dead" has none.
+# With a space before its minus sign, a modifier needs a colon after it: "d6 - 1 dead" has none.
 _DICE = re.compile(
     r"\W*(?:roll )?(?P<count>\d{0,4}) ?d ?(?P<sides>\d{1,4}|%)"
-    r"(?P<modifier>[+-]\d{1,4}| ?[+-] ?\d{1,4}(?= ?[:;,\n]))?(?!\w)[\s:;,.=)]*(?:- )?",
+    r"(?P<modifier>(?:-| ?\+ ?)\d{1,4}| ?- ?\d{1,4}(?= ?[:;,\n]))?(?!\w)[\s:;,.=)]*(?:- )?",
     re.IGNORECASE,
 )
 _NUMBER = r"-?\d{1,4}"
@@ -50,7 +50,8 @@ def read(text: str) -> OutcomeTable:
     """Return the table that `text` describes, or raise a refusal that names the fault."""
     if len(text) > limits.STAT_LINE:
         raise Refusal(f"A rule can have at most {limits.STAT_LINE:,} characters. Shorten it.")
-    text = "\n".join(map(names.one_line, text.translate(_DASHES).splitlines())).strip(' \n`"“”')
+    lines = map(names.one_line, text.translate(_DASHES).splitlines())
+    text = "\n".join(filter(None, lines)).strip(' \n`"“”')
     dice = _DICE.match(text)
     if not dice:
         raise Refusal(f"A rule starts with its dice. Type it like this: {EXAMPLE}")
@@ -58,6 +59,10 @@ def read(text: str) -> OutcomeTable:
     sides = 100 if dice["sides"] == "%" else int(dice["sides"])
     limits.within("A die's number of sides", sides, 2, limits.CUP_SIDES)
     outcomes = sorted(_outcomes(text[dice.end() :], sides), key=_low)
+    if sides in _WITH_A_ZERO and (count, outcomes[0].low, outcomes[-1].high) == (1, 0, sides):
+        raise Refusal(
+            f"A d{sides} has no face for both 0 and {sides}. Start at 1, or end at {sides - 1}."
+        )
     if len(outcomes) > limits.OUTCOMES:
         raise Refusal(f"A rule has at most {limits.OUTCOMES} outcomes. Join some of them.")
     table = OutcomeTable(
@@ -73,7 +78,7 @@ def read(text: str) -> OutcomeTable:
 
 def _outcomes(text: str, sides: int) -> list[NamedOutcome]:
     if _BEFORE_A_NAME.match(text):
-        found = list(_BEFORE_A_NAME.finditer(text))
+        found = [it for it in _BEFORE_A_NAME.finditer(text) if not _is_in_a_name(it)]
         # Discord turns the line breaks of a pasted table into spaces.
         found = found if len(found) > 1 else list(_run_together(text))
         ends = [it.start() for it in found[1:]] + [len(text)]
@@ -92,12 +97,22 @@ def _outcomes(text: str, sides: int) -> list[NamedOutcome]:
     # From the last, since in "1, 2 dead" the 1 takes the name after it.
     for totals, typed in reversed([*zip(found, called, strict=True)]):
         low, high = _ends(totals, sides)
-        name = typed.strip(_AROUND_A_NAME)
+        if low == high and typed.startswith("- ") and totals is found[0] and "+" in text:
+            # Some games write "6 or less" as 6-, beside 10+.
+            low = None
+        name = typed.lstrip(")").strip(_AROUND_A_NAME)
         if not name and outcomes and low is not None and text[totals.end()] in ", ":
             name = outcomes[-1].name
         unnamed = NamedOutcome(low, high, "")
         outcomes.append(NamedOutcome(low, high, names.clean(name, f"Outcome {unnamed.totals}")))
     return outcomes
+
+
+def _is_in_a_name(totals: re.Match[str]) -> bool:
+    """Return whether a lone number after a comma is part of a name, as in "out cold, 3 rounds"."""
+    text, (low, high) = totals.string, _ends(totals)
+    after_words = totals[0].startswith(",") and not text[totals.start() - 1].isdigit()
+    return after_words and low == high and bool(re.search(r"[;|\n].*\d", text, re.DOTALL))
 
 
 def _run_together(text: str) -> Iterator[re.Match[str]]:
