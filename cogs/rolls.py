@@ -9,8 +9,8 @@ from bot.rulesets.protocol import Edge
 from cogs.common import SITUATION, Interaction, serve
 
 _CHECK = {
-    "target": "Who rolls. Default: your character; from the GM, everyone standing",
-    "secret": "From the GM, hide the Difficulty. From a player, show only the GM",
+    "target": "Who rolls; in froth, also an enemy. Default: your character; from the GM, the party",
+    "secret": "GM: hide the Difficulty, or an enemy's roll. Player: show only the GM",
     **SITUATION,
 }
 
@@ -18,7 +18,7 @@ _CHECK = {
 class RollCommands(commands.Cog):
     @app_commands.command(description="Roll an Instinct Check. From the GM, call for one")
     @app_commands.describe(difficulty="Default: the GM's open call, or the scene's last", **_CHECK)
-    @app_commands.autocomplete(target=suggest.party, traits=suggest.traits)
+    @app_commands.autocomplete(target=suggest.rollers, traits=suggest.rollers_traits)
     async def instinct(
         self,
         interaction: Interaction,
@@ -50,7 +50,10 @@ class RollCommands(commands.Cog):
         **_CHECK,
     )
     @app_commands.autocomplete(
-        skill=suggest.skills, against=suggest.enemies, target=suggest.party, traits=suggest.traits
+        skill=suggest.skills,
+        against=suggest.enemies,
+        target=suggest.rollers,
+        traits=suggest.rollers_traits,
     )
     async def check(
         self,

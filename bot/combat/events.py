@@ -463,7 +463,7 @@ class Called(Event, frozen=True, tag="Called"):
 
 
 class Checked(Event, frozen=True, tag="Checked"):
-    """A character rolled a check. `working` is empty if it would give a secret Difficulty away."""
+    """Someone rolled a check. `working` is empty if it holds a secret Difficulty or stat line."""
 
     who: Who
     skill: str | None

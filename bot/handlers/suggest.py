@@ -151,8 +151,21 @@ def _traits(t: Typing) -> list[str]:
     return _names(lookup.situational(lookup.actor(t.here, t.typed("actor"))))
 
 
+def _rolling_enemies(t: Typing) -> list[CombatantView]:
+    """Return the enemies for whom the caller can roll a check."""
+    if not (t.here.is_gm and t.here.table.rules.enemies_check and t.view.phase):
+        return []
+    return [it for it in t.view.enemies if it.status == "standing" and not it.obstacle]
+
+
+def _rollers_traits(t: Typing) -> list[str]:
+    named = names.matches(t.typed("target"), _rolling_enemies(t))
+    roller = t.here.table[named[0].id] if named else lookup.actor(t.here, "")
+    return _names(lookup.situational(roller))
+
+
 def _skills(t: Typing) -> Iterable[str]:
-    for pc in t.view.party:
+    for pc in names.matches(t.typed("target"), _rolling_enemies(t)) or t.view.party:
         if pc.vitals and (t.here.is_gm or pc.player == t.here.caller.user):
             yield from t.here.table.rules.skills(pc.vitals.sheet)
 
@@ -230,6 +243,10 @@ own_characters = _suggesting(_own_characters, roster=True)
 joiners = _suggesting(_joiners, roster=True)
 weapons = _suggesting(_weapons)
 traits = _suggesting(_traits, several=True)
+rollers = _suggesting(
+    lambda t: [*_names(t.view.party), *_with_mobs(t, _rolling_enemies(t))], several=True
+)
+rollers_traits = _suggesting(_rollers_traits, several=True)
 skills = _suggesting(_skills)
 conditions = _suggesting(_conditions)
 topics = _suggesting(lambda t: _names(guide.topics(t.view.ruleset)))

@@ -83,6 +83,7 @@ _GM = """\
 `/gm simulate` how deadly a fight would be.
 **Hidden enemies:** add one with `hidden:True`. Your panel then has **Reveal**, and **Ambush** \
 to strike with it.
+**An enemy's roll:** in FROTH, name it as the `target` of `/check` or `/instinct`.
 **Your own enemies:** `/bestiary save`, `/bestiary import` and `/bestiary list`. \
 `/bestiary portrait` gives one a face.
 **Mistakes:** `/undo` takes a step back, and `/hp` sets wounds right.

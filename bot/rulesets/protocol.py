@@ -284,6 +284,8 @@ class Ruleset(RequiredRules[S, W], Protocol[S, W]):
     common_skills: Sequence[str] = ()
     # Whether its rolls count effects that are no Condition. If not, none can be given.
     plays_effects: bool = False
+    # Whether `check` and `instinct` can roll for an enemy's sheet.
+    enemies_check: bool = False
     magic: Magic | None = None
 
     @property

@@ -143,6 +143,7 @@ def stirring(pick, table):
             a.Check(instinct=True, difficulty=15),
             a.AddEnemy(name="Door", stats="HP 3; obstacle"),
             a.Check(against="Door", skill="stealth"),
+            a.Check(instinct=True, difficulty=15, target=pick.choice(["Orc", LURKER])),
             a.Award(xp=4),
             a.AddCondition(
                 target=pick.choice(table.party).id, name="Held", cant_act=True, rounds=1

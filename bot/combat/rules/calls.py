@@ -14,13 +14,14 @@ from bot.refusal import Refusal, Unclear
 from bot.rulesets.protocol import Situation
 
 
-def call_for(ctx: ActionContext, action: Check, against: str = "") -> None:
+def call_for(
+    ctx: ActionContext, action: Check, targets: list[Combatant], against: str = ""
+) -> None:
     """Ask each target for a check. `against` is the id of an obstacle, if it is against one."""
     table = ctx.table
     call = replace(terms(ctx, action), against=against)
     if action.instinct:
         table.difficulty, table.difficulty_secret = call.difficulty, call.secret
-    targets = lookup.several(ctx, action.target or "party")
     for pc in targets:
         require_roller(lookup.taking_part(ctx, pc))
         # A new call takes the place of one for the same roll that is still unanswered.
@@ -56,7 +57,7 @@ def skill_named(table: Table, text: str) -> str:
 
 def require_roller(pc: Combatant) -> None:
     if pc.is_enemy:
-        raise Refusal(f"{pc.name} is an enemy, and only characters make checks. Use /roll.")
+        raise Refusal(f"{pc.name} is an enemy, and only characters try obstacles. Use /hp on it.")
     if not pc.standing:
         raise Refusal(f"{pc.name} is down, and can't roll. Heal them first.")
 

@@ -1,4 +1,4 @@
-"""A character makes a check, in answer to a call or of their own accord."""
+"""A character makes a check, called for or not, or the GM rolls one for an enemy."""
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from bot.combat.context import ActionContext
 from bot.combat.prompts import CalledCheck
 from bot.combat.rules import calls, effects, instinct, obstacles, rolling
 from bot.combat.rules.rolling import Attempt
+from bot.combat.table import Combatant, Table
 from bot.refusal import Refusal
 from bot.rulesets.protocol import Situation
 
@@ -27,9 +28,40 @@ def check(ctx: ActionContext, action: Check) -> None:
         rolled = replace(rolled, traits=action.traits, modifier=action.modifier, edge=action.edge)
         obstacles.overcome(ctx, rolled, "target")
     elif ctx.is_gm:
-        calls.call_for(ctx, action)
+        _by_the_gm(ctx, action)
     else:
         _by_a_player(ctx, action)
+
+
+def _by_the_gm(ctx: ActionContext, action: Check) -> None:
+    """Call on the characters that are named, and roll at once for the enemies."""
+    named = lookup.several(
+        ctx, action.target or "party", lambda c: c.standing and not c.sheet.obstacle
+    )
+    enemies = [it for it in named if it.is_enemy]
+    for enemy in enemies:
+        _require_rolling_enemy(ctx.table, enemy)
+    situations = [lookup.situation(enemy, action, None) for enemy in enemies]
+    terms = calls.terms(ctx, action)
+    if party := [it for it in named if not it.is_enemy]:
+        calls.call_for(ctx, action, party)
+    for enemy, situation in zip(enemies, situations, strict=True):
+        attempt = Attempt(terms.skill, situation, terms.difficulty, secret=action.secret)
+        roll = rolling.for_an_enemy(ctx, enemy, attempt)
+        if action.instinct and not action.secret:
+            instinct.react(ctx, enemy, roll.grade, called=True)
+
+
+def _require_rolling_enemy(table: Table, enemy: Combatant) -> None:
+    if not table.rules.enemies_check:
+        raise Refusal(
+            f"{enemy.name} is an enemy, and in {table.rules.title} only characters roll. "
+            "Call on a character to roll against them, or use /roll."
+        )
+    if enemy.sheet.obstacle:
+        raise Refusal(f"{enemy.name} is an obstacle, and never rolls. Name it in against instead.")
+    if not (enemy.standing or enemy.gave_up):
+        raise Refusal(f"{enemy.name} is down, and can't roll. Name another.")
 
 
 def _by_a_player(ctx: ActionContext, action: Check) -> None:

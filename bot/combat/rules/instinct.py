@@ -33,13 +33,18 @@ def roll(table: Table, pc: Combatant, difficulty: int, situation: Situation, dic
 
 
 def react(ctx: ActionContext, pc: Combatant, grade: Grade, *, called: bool) -> None:
-    """Give courage for a critical success. For a failure, give fear and ask for a behavior."""
+    """Give courage for a critical success. For a failure, give fear and ask for a behavior.
+
+    An enemy is not asked, since the GM plays all that it does.
+    """
     if grade is Grade.CRITICAL_SUCCESS:
         pc.courage += 1
     if grade not in FEARS:
         return
     if pc.sheet.takes_conditions:
         conditions.gain(ctx, pc, FEARS[grade])
+    if pc.is_enemy:
+        return
     # Or a player could roll until they got a behavior they liked.
     if called or not (pc.behavior or ctx.table.prompt(BehaviorChoice, pc)):
         ctx.drop(BehaviorChoice, pc)

@@ -22,10 +22,12 @@ def overcome(ctx: ActionContext, action: Overcome, field: str = "actor") -> None
     if ctx.is_gm and not ctx.prompt:
         if obstacle.hidden:
             hiding.reveal(ctx, [obstacle])
-        called = Check(skill=action.skill, target=action.actor, traits=action.traits)
+        called = Check(skill=action.skill, traits=action.traits)
         modifier = limits.within("The modifier", action.modifier)
         called = replace(called, modifier=modifier, edge=action.edge)
-        return calls.call_for(ctx, called, obstacle.id)
+        return calls.call_for(
+            ctx, called, lookup.several(ctx, action.actor or "party"), obstacle.id
+        )
 
     pc = lookup.character(ctx, action.actor, field=field)
     calls.require_roller(pc)

@@ -57,6 +57,18 @@ def check(ctx: ActionContext, pc: Combatant, attempt: Attempt) -> list[Roll]:
     return rolls
 
 
+def for_an_enemy(ctx: ActionContext, enemy: Combatant, attempt: Attempt) -> Roll:
+    """Roll an enemy's check. Players are told at most its grade, and of a `secret` one nothing."""
+    (roll,) = _roll(ctx, enemy, attempt)
+    # This record takes the dice too: beside the grade, they would tell of the enemy's bonuses.
+    ctx.emit(Checked(enemy.who, attempt.skill, roll.grade, roll.working), secret=True)
+    if not attempt.secret:
+        if not enemy.hidden:
+            ctx.emit(Checked(enemy.who, attempt.skill, roll.grade))
+        conditions.spend_on_roll(enemy, "instinct" if attempt.skill is None else "all")
+    return roll
+
+
 def contest(
     ctx: ActionContext, pc: Combatant, skill: str, targets: list[Combatant], situation: Situation
 ) -> list[Roll]:

@@ -254,6 +254,14 @@ def _checked(event: e.Checked) -> _Worded:
     else:
         said = f"**{who}, {escape(event.skill or 'check')}: {event.grade}**"
     failed = event.grade in (Grade.FAILURE, Grade.CRITICAL_FAILURE)
+    if event.who.user is None and not event.working:
+        if event.skill is None:
+            several = Plural(f"**{{who}}, Instinct Check: {event.grade}**")
+        else:
+            several = Plural(
+                f"**{{who}}, {{what}}: {event.grade}**", escape(event.skill or "check")
+            )
+        return _Worded(said, several, Tone.GOOD if failed else Tone.HARM, opens=True)
     shown = working(event.working or "The Difficulty is the GM's secret.")
     return _Worded(said + shown, tone=Tone.HARM if failed else Tone.GOOD, opens=True)
 

@@ -28,6 +28,7 @@ class Froth(Ruleset[FrothSheet, FrothWeapon]):
     unarmed = sheet.UNARMED
     common_skills = ("Acrobatics", "Athletics", "Lore", "Perception", "Sorcery")
     plays_effects = True
+    enemies_check = True
     magic = FrothMagic()
     gear = (*(weapon.name for weapon in gear.WEAPONS), *gear.ARMOR)
 
