@@ -9,6 +9,9 @@ GRAVES = 100
 CUP_DICE = 6
 CUP_SIDES = 100
 OUTCOMES = 20
+# The characters in one outcome, and in all of a rule's.
+OUTCOME = 200
+ALL_OUTCOMES = 1_280
 SAVED_RULES = 25
 BARE_CUPS = 10
 # The saves and hits under one cup.

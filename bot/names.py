@@ -66,12 +66,12 @@ def _printable(char: str) -> str:
     return "" if hidden else char
 
 
-def clean(text: str, what: str = "A name") -> str:
+def clean(text: str, what: str = "A name", most: int = limits.NAME) -> str:
     """Return a name that is fit to store, or refuse it with the reason."""
     # What is far too long is refused without being read.
     name = one_line(text) if len(text) <= limits.STAT_LINE else text
-    if len(name) > limits.NAME:
-        raise Refusal(f"{what} can have at most {limits.NAME} characters. Shorten it.")
+    if len(name) > most:
+        raise Refusal(f"{what} can have at most {most} characters. Shorten it.")
     if not any(unicodedata.category(char)[0] in "LNSP" for char in key(name)):
         raise Refusal(f"{what} needs at least one visible letter, digit or symbol. Type one.")
     return name

@@ -267,6 +267,8 @@ class SealName(Action, frozen=True, kw_only=True, tag="SealName"):
     modifier: int = 0
     player: int | None = None
     player_name: str = ""
+    # Whether a name that is still dying keeps its counts.
+    goes_on: bool | None = None
 
 
 class AddMark(Action, frozen=True, kw_only=True, tag="AddMark"):

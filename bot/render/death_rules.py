@@ -4,14 +4,13 @@ import zlib
 
 import msgspec
 
-from bot import names
 from bot.queries import DeleteCupRule
 from bot.render import text
 from bot.render.card import Card, Tone, button, small
 from bot.render.story import bare_cup
 from bot.render.text import escape, percent
 from bot.rulesets.death import NamedRule
-from bot.rulesets.death.outcomes import KILLING_WORDS, OutcomeTable
+from bot.rulesets.death.outcomes import OutcomeTable
 
 
 def token(rule: NamedRule) -> int:
@@ -54,5 +53,4 @@ def _lines(named: NamedRule) -> list[str]:
         ]
     if rule.can_kill:
         return [*bare_cup.outcomes(rule), "An outcome with a ⚰️ digs a grave."]
-    words = names.listed([*map(names.Name, KILLING_WORDS)], "or")
-    return [*bare_cup.outcomes(rule), f"None digs a grave, since none begins with {words}."]
+    return [*bare_cup.outcomes(rule)]

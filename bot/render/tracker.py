@@ -48,6 +48,8 @@ def _as_of_now(event: AnyEvent, view: View) -> AnyEvent:
 
 def _heading(view: View) -> str:
     title = RULESETS[view.ruleset].title
+    if _has_only_bare_cups(view):
+        return "📋 **Who is down**"
     if view.phase is None:
         return f"📋 **No fight is running** · {title}"
     if view.phase == "lobby":
@@ -62,12 +64,18 @@ def _heading(view: View) -> str:
     return f"📋 **Round {view.round} · {whose}** · {title}"
 
 
+def _has_only_bare_cups(view: View) -> bool:
+    """Return whether the table plays another game, so that seats and rulesets mean nothing."""
+    any_down = any(isinstance(it, prompt_views.BareCupView) for it in view.prompts)
+    return any_down and not (view.phase or view.party or view.bench)
+
+
 def _lines(view: View) -> list[str]:
     lines = [text.fit(waits, 700)] if (waits := _waits(view)) else []
     fighting = view.phase in ("gm", "players")
-    lines += ["", "__Party__", *(combatants.character(pc, fighting=fighting) for pc in view.party)]
-    if not view.party:
-        lines.append("Nobody is seated. `/join` takes a seat.")
+    if not _has_only_bare_cups(view):
+        party = [combatants.character(pc, fighting=fighting) for pc in view.party]
+        lines += ["", "__Party__", *(party or ["Nobody is seated. `/join` takes a seat."])]
     lines += [
         joined(combatants.character(pc, fighting=False), "benched") for pc in view.bench if pc.die
     ]

@@ -149,6 +149,29 @@ async def test_play_goes_on_under_a_new_cup_from_the_counts_that_were_shown(club
     assert "already dead" in club.last().text and "ferryman" in club.last().text
 
 
+@pytest.mark.parametrize(("answer", "odds"), [("Keep the counts", 32.5), ("Start afresh", 59.5)])
+async def test_sealing_a_name_that_is_still_dying_asks_about_its_counts(
+    club, ilse, ann, ben, answer, odds
+):
+    await saves(ann, 10, 1)
+    await ben.click("Check vitals")
+    asked = await ann.slash("cup seal", name="ilse")
+    await ann.click(answer, asked.aside)
+    assert f"{odds}% to live" in club.last().headline
+
+
+async def test_a_table_from_a_book_keeps_its_sentences_and_says_if_none_kills(club, ann, ben):
+    dying = "You are unconscious and dying. You have 1d5 rounds, unless a friend steps in."
+    book = f"D10 RESULT 0-4 {dying} 5-9 You have died. Roll up a new character."
+    await ann.slash("cup seal", name="Ripley", rule=book, rolls=[5])
+    assert "50% to live" in club.last().headline and dying[:-1] in club.last().text
+    assert "FROTH" not in (await ben.slash("combat status")).text
+    await ben.click("Check vitals")
+    assert "Ripley" in (await ben.slash("graveyard")).aside.text
+    await ann.slash("cup seal", name="Bo", rule="d6: 1 eaten; 2+ spared", rolls=[1])
+    assert "None digs a grave" in club.last().text
+
+
 @pytest.mark.parametrize("ending", [(), (20,)], ids=["checked", "by a 20"])
 async def test_every_die_verifies_against_a_fingerprint_that_was_public(
     club, ilse, ann, ben, ending

@@ -35,6 +35,8 @@ def by_total(rule, totals):
         "2d6: 9 and up just winded, 6-8 loses a limb, under 6 dead",
         "2d6:\n- 2-5 → dead\n- 6-8 → loses a limb\n- 9-12 → just winded",
         "2d6: dead 2-5, loses a limb: 6-8, just winded (9+)",
+        "2d6: dead on 2, 3, 4 or 5; loses a limb: 6, 7, 8; just winded on 9+",
+        "2D6 RESULT 2-5 dead 6-8 loses a limb 9-12 just winded",
         "2d6: on a 5 or lower dead. On 6 through 8 loses a limb. 9+ just winded",
         "2d6: 2-5 dead; 6, 7 or 8 loses a limb; 12-9 just winded",
         "2d6: 5- dead; 6-8) loses a limb; 9+ just winded",
@@ -60,6 +62,11 @@ def test_uncertain_death_is_the_table_that_it_is_written_as():
         ("dies in 1d5 rounds", "out for 2-4 hours, then limps"),
         ("loses 2 fingers", "out cold, 3 rounds"),
         ("**bold** @everyone", "💀"),
+        ("-1 STR", "stable, 0 HP"),
+        (
+            "dies; nobody mourns",
+            "You are out cold, and wake in 2d10 minutes with a limp. " * 2 + "Ow",
+        ),
     ],
 )
 def test_numbers_and_commas_in_a_name_stay_in_it(names):
@@ -95,7 +102,12 @@ def test_a_lone_number_in_a_pasted_table_starts_an_outcome_only_if_it_follows_on
         ("d1: 1 dead; 2 alive", "sides must be from 2 to 100"),
         ("d1000: 1 dead; 2+ alive", "sides must be from 2 to 100"),
         ("d30: " + "; ".join(f"{n} x" for n in range(1, 31)), "at most 20 outcomes"),
-        ("d6: 1 dead; 2+ " + "x" * 65, "Outcome 2\\+ can have at most 64"),
+        ("d6: 1 dead; 2+ " + "x" * 201, "Outcome 2\\+ can have at most 200"),
+        ("d8: " + "; ".join(f"{n} {'x' * 200}" for n in range(1, 9)), "1,280 characters in all"),
+        ("d6 1 dead 2 out for 3 rounds 3 loses a hand 4-6 fine", "^3 is there twice"),
+        ("d20: 1-10 dead; 11+ alive; nat 20 back up", "“nat 20 back up” may be an outcome"),
+        ("d6: 1-10 dead; 11-20 alive", "Every roll of d6 gives “dead”"),
+        ("d20+CON: 1-10 dead; 11+ alive", "“CON” is not a number"),
         ("d6: " + "1 " * 3_000, "at most 4,000 characters"),
     ],
 )
@@ -111,6 +123,7 @@ def test_a_fault_is_refused_by_its_number(typed, said):
         ("d10: 0 shaken; 1-3 maimed; 4-9 dead", 9, 9, "dead"),
         ("d%: 00-49 alive; 50-99 dead", 100, 0, "alive"),
         ("d100: 01-50 alive; 51-00 dead", 100, 100, "dead"),
+        ("d100: 01-50 alive; 51-99 hurt; 00 dead", 100, 100, "dead"),
         ("d10: 3 or less alive; 4+ dead", 10, 10, "dead"),
         ("d6: 0-3 alive; 4+ dead", 6, 6, "dead"),
     ],
@@ -134,9 +147,11 @@ def test_a_dash_after_the_dice_is_no_modifier():
     assert read("d6 - 1 dead; 2+ alive") == read("d6: 1 dead; 2+ alive")
 
 
-def test_only_dead_dies_and_killed_kill():
-    called = ["Dead", "dies slowly", "KILLED outright", "💀 dead", "deadly pale", "not dead"]
-    assert [NamedOutcome(1, 1, it).kills for it in called] == [True] * 4 + [False] * 2
+def test_an_outcome_kills_if_it_begins_by_saying_so():
+    deadly = ["Dead", "dies slowly", "KILLED outright", "💀 dead", "You have died. Roll anew"]
+    deadly += ["you’re dead", "They die", "Slain", "Death", "death in 1d4 days", "⚰️ eaten"]
+    harmless = ["deadly pale", "not dead", "Death's door", "death save", "You are dying", "diet"]
+    assert [it for it in deadly + harmless if NamedOutcome(1, 1, it).kills] == deadly
 
 
 def test_the_odds_of_outcomes_agree_with_icepool():

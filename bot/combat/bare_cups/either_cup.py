@@ -83,7 +83,8 @@ def _bare_cup(ctx: ActionContext, target: str, question: str) -> UnderBareCup | 
         question, found = f"No one under the cup is called {names.quoted(target)}. Who?", fallen
     elif len(found) < 2:
         return found[0].bare if found else None
-    raise Unclear(question, "target", (Choice(it.id, it.name) for it in found))
+    choices = (Choice(it.id, it.name, "From /cup seal" if it.bare else "") for it in found)
+    raise Unclear(question, "target", choices)
 
 
 def _fits_a_combatant(ctx: ActionContext, target: str) -> bool:

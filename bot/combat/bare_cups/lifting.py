@@ -65,7 +65,7 @@ def _lifter(ctx: ActionContext, cup: BareCup, called: str = "") -> Who:
 def _check(ctx: ActionContext, prompt: UnderBareCup, by: Who, aid: Aid | None) -> None:
     if not prompt.cup.checked:
         prompt.cup = replace(prompt.cup, aid=aid)
-        if ctx.table.settings["vitals"] == "public":
+        if ctx.table.settings["vitals"] == "public" or not ctx.table.gms:
             return lift(ctx, prompt, by)
         prompt.cup = replace(prompt.cup, checked=True)
         ctx.on_card(prompt).emit(BareCupChecked(prompt.cup.who, by, aid))

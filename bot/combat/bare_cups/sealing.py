@@ -12,20 +12,37 @@ from bot.combat.events import BareCupSealed, MarkAdded
 from bot.combat.prompts import StillDown, UnderBareCup
 from bot.combat.rules import cup as cup_rules
 from bot.combat.types import BareCup, HiddenDie, Who
-from bot.refusal import Refusal
+from bot.refusal import Choice, Refusal, Tradeoff
 from bot.rulesets.death.outcomes import OutcomeTable
-from bot.rulesets.death.saves import SIDES, DeathSaves
+from bot.rulesets.death.saves import SIDES, Counts, DeathSaves
 
 
 def seal_name(ctx: ActionContext, action: SealName) -> None:
     name = names.clean(action.name)
     limits.within("The modifier", action.modifier)
     rule = choosing_rules.choose(ctx, action.rule)
+    if isinstance(rule, DeathSaves) and (dying := _still_dying(ctx, name)):
+        if action.goes_on is None:
+            choices = [Choice("true", "Keep the counts"), Choice("false", "Start afresh")]
+            raise Tradeoff(f"{name} was still dying when last checked.", "goes_on", choices)
+        if action.goes_on:
+            return _seal(ctx, dying)
     player = action.player or (None if ctx.is_gm else ctx.caller.user)
     rule = replace(rule, modifier=rule.modifier + action.modifier)
     _seal(ctx, BareCup(id=ctx.world.new_id(), who=Who(name, player), rule=rule))
     if action.player:
         ctx.table.meet(action.player, action.player_name)
+    return None
+
+
+def _still_dying(ctx: ActionContext, name: str) -> BareCup | None:
+    """Return the cup that would go on from this name's counts, if it has any to lose."""
+    for cup in (it.cup for it in lifting.still_down(ctx.table)):
+        same = names.spelling(cup.who.name) == names.spelling(name)
+        if same and isinstance(cup.rule, DeathSaves):
+            counts = cup.rule.start
+            return cup if counts.state == "dying" and counts != Counts() else None
+    return None
 
 
 def seal_again(ctx: ActionContext, action: SealAgain) -> None:

@@ -1,7 +1,9 @@
 """These are the pictures of a bare cup, for any dice and for a series of saves."""
 
+import re
 from collections.abc import Iterator, Sequence
 
+from bot import limits
 from bot.render.card import File
 from bot.render.picture_specs import BareFallPicture, BareRevealPicture
 from bot.render.pictures import lettering
@@ -84,7 +86,8 @@ def _one_roll(name: str, rule: OutcomeTable, faces: Sequence[int]) -> tuple[Scen
     outcome, total = rule.outcome(faces), rule.total(faces)
     light = RED if outcome.kills else GREEN if rule.can_kill and len(rule.outcomes) == 2 else GOLD
     scene = Scene(name, None, light, [DrawnDie(rule.sides, str(face)) for face in faces])
-    scene.verdict(lettering.writable(outcome.name) or str(total))
+    first_sentence = re.split(r"[.;!] ", outcome.name)[0][: limits.NAME]
+    scene.verdict(lettering.writable(first_sentence) or str(total))
     scene.caption(f"{rule.notation} = {total}")
     scene.totals(rule, sum(faces))
     return scene, outcome.name

@@ -124,13 +124,15 @@ class Scene:
         """Draw what the dice can add up to, with the deadly sums red and `rolled` standing out."""
         sums = range(rule.count * rule.faces[0], rule.count * rule.faces[-1] + 1)
         living = [it for it in rule.outcomes if not it.kills]
+        # Several living outcomes may be wounds, which green would call good news.
+        colors = (GOLD, mix(GOLD, NIGHT, 0.45)) if len(living) > 1 else (GREEN,)
         width = _STRIP[0] / len(sums)
         gap = 5 if len(sums) <= 20 else 0
         canvas = Canvas.blank(*_STRIP, None)
         for at, total in enumerate(sums):
             outcome, color = rule.outcome([total]), mix(RED, NIGHT, 0.55)
             if not outcome.kills:
-                color = (GREEN, GOLD)[living.index(outcome) % 2]
+                color = colors[living.index(outcome) % 2]
             canvas.box((at * width, 9, (at + 1) * width - gap, 22), color, gap * 0.8)
         if rolled is not None:
             wide = max(width - gap, 8)

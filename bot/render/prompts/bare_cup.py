@@ -65,7 +65,7 @@ def _series(prompt: UnderBareCupView, rule: DeathSaves, people: People) -> str:
         return "On each of their turns, press **Next save**."
     if not prompt.marks:
         player = person(prompt.fallen.user, people)
-        return f"On each of their turns, {player} or the GM presses **Next save**."
+        return f"On each of their turns, {player} presses **Next save**."
     now = rule.chances_now(prompt.marks).items()
     odds = joined(*(f"**{percent(chance)}** {state}" for state, chance in now if chance))
     if set(prompt.marks) == {"save"}:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from bot import names
 from bot.combat import events as e
 from bot.render import picture_specs
 from bot.render.card import Tone, small
 from bot.render.story.passage import Offer, Passage, name
 from bot.render.text import count, escape, joined, percent, spoken
 from bot.rulesets.death import CupReading
-from bot.rulesets.death.outcomes import OutcomeTable
+from bot.rulesets.death.outcomes import GRAVE, KILLING_WORDS, NamedOutcome, OutcomeTable
 from bot.rulesets.death.saves import SUCCEEDS_FROM, Counts, DeathSaves, Mark
 
 _MARKED = {
@@ -82,8 +83,15 @@ def outcomes(rule: OutcomeTable) -> Iterator[str]:
     else:
         yield f"The roll is **{rule.notation}**."
     for outcome, chance in rule.chances().items():
-        called = f"⚰️ {escape(outcome.name)}" if outcome.kills else escape(outcome.name)
+        called = f"{GRAVE} {_called(outcome)}" if outcome.kills else _called(outcome)
         yield joined(f"`{outcome.totals}` {called}", percent(chance))
+    if not rule.can_kill:
+        words = names.listed([*map(names.Name, KILLING_WORDS), names.Name(GRAVE)], "or")
+        yield small(f"None digs a grave, since none begins with {words}.")
+
+
+def _called(outcome: NamedOutcome) -> str:
+    return escape(outcome.name.lstrip(f"{GRAVE} ") or "dead")
 
 
 def series(rule: DeathSaves) -> list[str]:
@@ -137,7 +145,7 @@ def _verdict(who: str, reading: CupReading) -> str:
                 return f"⚰️ **{who} is dead**"
             case "alive":
                 return f"❤️ **{who} is alive**"
-        return f"{'⚰️' if outcome.kills else '🎲'} **{who}: {escape(outcome.name)}**"
+        return f"{GRAVE if outcome.kills else '🎲'} **{who}: {_called(outcome)}**"
     match counts := reading.counts:
         case Counts(state="dying"):
             return f"🩸 **{who} is still dying**, with {counted(counts)}"

@@ -10,9 +10,17 @@ from msgspec import Struct
 
 from bot.dice import Dice
 
-# An outcome that begins with one of these words kills.
+GRAVE = "⚰️"
+# An outcome that begins with one of these words kills, and so do the likes of "You have died".
 KILLING_WORDS = ("dead", "dies", "killed")
-_KILLS = re.compile(rf"\W*({'|'.join(KILLING_WORDS)})\b", re.IGNORECASE)
+_KILLS = re.compile(
+    rf"""⚰ | \W*(?:
+        (?:(?:you|they|he|she)(?:['’](?:re|ve|s)|\ (?:are|is|have|has))?\ )?
+        (?:{"|".join(KILLING_WORDS)}|die|died|slain)\b
+      | (?:instant\ )?death(?:\W*$|[.,;:!(]|\ (?:in|by|after)\b)
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class NamedOutcome(Struct, frozen=True):
