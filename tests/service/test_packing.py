@@ -39,8 +39,10 @@ async def test_every_table_of_random_play_is_read_back_whole(site, ruleset, monk
     await act(game.GM, actions.SetOptions(options={"ruleset": ruleset}))
     for move in moves.opening(pick, await site.table()):
         await act(*move)
-    for _ in range(160):
+    for _ in range(1_000):
         table = await site.tables.cache.table(HERE.channel)
+        if len(committed) > 40 and table.undo:
+            break
         assert table == committed[table.revision] == await site.table()
         with suppress(Refusal):
             await act(*pick.choice([moves.anything, moves.button, moves.stirring])(pick, table))
