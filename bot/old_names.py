@@ -142,6 +142,7 @@ bot.rulesets.transfer -> bot.transfer
 bot.rulesets.transfer.archive -> bot.transfer.archive
     drafts=raw_entries
 bot.rulesets.transfer.decoding -> bot.transfer.decoding
+    bot.old_names: decode=_decode
 bot.rulesets.transfer.draft -> bot.transfer.raw_entry
     Draft=RawEntry
 bot.rulesets.transfer.text -> bot.transfer.text
@@ -258,7 +259,7 @@ def _alias(kind: type[Any], old: str, new: str) -> None:
         type.__setattr__(kind, "__init__", taking_old_keyword)
 
 
-# Three functions have no successor of the same shape.
+# These functions have no successor of the same shape.
 
 
 def _answers(kind: type[Any]) -> Callable[[Any], Any]:
@@ -267,6 +268,10 @@ def _answers(kind: type[Any]) -> Callable[[Any], Any]:
         return handler
 
     return register
+
+
+def _decode(data: bytes) -> Any:
+    return import_module("bot.transfer.decoding").text_and_note(data)[0]
 
 
 def _refresh(combatant: Any) -> None:

@@ -19,12 +19,10 @@ _ENCODINGS = {
 _LEFTOVERS = re.compile("[\ufeff\x1a]|\x1b\\[[0-9;]*m")
 # chardet would take the control bytes of those leftovers for signs of a binary file.
 _CONTROLS_AS_SPACES = bytes.maketrans(b"\x1a\x1b", b"  ")
+# chardet lets a few control characters pass. Dropping one could join two numbers into one.
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f]")
 # What UTF-8's accents and quotes look like in a file that a stray byte has made Windows-1252.
 _GARBLED = re.compile("Ã[‰¡-¿]|â€")
-
-
-def decode(data: bytes) -> str:
-    return text_and_note(data)[0]
 
 
 def text_and_note(data: bytes) -> tuple[str, str]:
@@ -45,6 +43,8 @@ def text_and_note(data: bytes) -> tuple[str, str]:
         text = re.sub("\r\n?", "\n", _LEFTOVERS.sub("", data.decode(encoding)))
     except UnicodeDecodeError:
         raise Refusal(other_formats.NOT_TEXT) from None
+    if _CONTROL.search(text):
+        raise Refusal(other_formats.NOT_TEXT)
     if encoding == "cp1252" and _GARBLED.search(text):
         raise Refusal("That file mixes two encodings. Save it as UTF-8, and import it again.")
     if called := _ENCODINGS[encoding]:

@@ -110,6 +110,14 @@ def test_terminal_colors_and_ctrl_z_do_not_make_a_file_binary(name, encoding):
     assert load(f"\x1b[32m{name}: HP 8\x1b[0m\r\n\x1a".encode(encoding)) == [entry(name, "HP 8")]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("control", "\x00\x01\x08\x0e\x19\x1b\x7f")
+def test_one_control_character_in_a_long_file_is_refused(control, encoding):
+    lines = [f"Zoë {number}: HP 2" for number in range(26)] + [f"Orc: HP 3{control}1"]
+    with pytest.raises(Refusal, match="not text"):
+        text_and_note("\n".join(lines).encode(encoding))
+
+
 def test_the_hp_that_an_item_heals_starts_no_new_entry():
     data = b"Vex\nLevel 1 - HP 12\nMedkit: heals 5 HP. 3 uses.\n"
     ((vex,), _) = read_with_note(data, "froth", enemy=False)
