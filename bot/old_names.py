@@ -90,6 +90,8 @@ bot.delivery.desk -> bot.handlers.dispatcher
     bot.old_names: answers=_answers
 bot.delivery.layout
     Board=PostedMessages Post=PostedCard
+bot.delivery.passages
+    Told=CardPassage
 bot.delivery.pings -> bot.delivery.cards
     Pings=Cards
 bot.delivery.tracker

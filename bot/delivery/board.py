@@ -10,7 +10,7 @@ from collections import deque
 from itertools import zip_longest
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from bot.combat.views.prompt_views import AnyPromptView
@@ -40,8 +40,8 @@ NO_SOURCE = (0, 0, 0)
 _LINE = re.compile(r"^((?:-# |#+ |> |- )*)(.*\S.*)$", re.MULTILINE)
 
 
-class Told(Struct, frozen=True, omit_defaults=True):
-    """A told passage is one on a card, with what an undo or an erasure needs to find it."""
+class CardPassage(Struct, frozen=True, omit_defaults=True):
+    """A card passage pairs words on a card with the step and the record that they came from."""
 
     passage: Passage
     # Undoing this step strikes the passage through. It is 0 if no undo takes the passage back.
@@ -49,9 +49,9 @@ class Told(Struct, frozen=True, omit_defaults=True):
     # The passage is told again from this source once someone has been erased.
     source: Source = NO_SOURCE
 
-    def undone(self) -> "Told":
+    def undone(self) -> "CardPassage":
         """Return this passage struck through, so that no later undo takes it back."""
-        return Told(struck(self.passage), source=self.source)
+        return CardPassage(struck(self.passage), source=self.source)
 
 
 class PostedCard(Struct, omit_defaults=True, eq=False):
@@ -63,7 +63,7 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
     prompt: str = ""
     heading: str = ""
     foot: str = ""
-    story: list[Told] = []
+    story: list[CardPassage] = []
     # This is a checksum of the card as Discord has it, or 0 if that is in doubt.
     drawn: int = 0
     # Cards are sent in the order of their numbers.
@@ -78,17 +78,19 @@ class PostedCard(Struct, omit_defaults=True, eq=False):
     # These users were pinged for the card's prompts, and are still awaited.
     mentions: tuple[int, ...] = ()
     # Earlier releases stored the story as these three lists, of which the last two may be missing.
-    told: list[Passage] = []
-    steps: list[int] = []
-    sources: list[Source] = []
+    old_told: list[Passage] = field(default=[], name="told")
+    old_steps: list[int] = field(default=[], name="steps")
+    old_sources: list[Source] = field(default=[], name="sources")
     # Earlier releases stored the reason for a ping here. It is no longer read.
-    why: str = ""
+    old_why: str = field(default="", name="why")
 
     def __post_init__(self) -> None:
-        if self.told:
-            rows = zip_longest(self.told, self.steps, self.sources)
-            self.story = [Told(it, step or 0, source or NO_SOURCE) for it, step, source in rows]
-            self.told, self.steps, self.sources = [], [], []
+        if self.old_told:
+            rows = zip_longest(self.old_told, self.old_steps, self.old_sources)
+            self.story = [
+                CardPassage(it, step or 0, source or NO_SOURCE) for it, step, source in rows
+            ]
+            self.old_told, self.old_steps, self.old_sources = [], [], []
 
     @property
     def passages(self) -> list[Passage]:
@@ -262,7 +264,9 @@ class Board:
     def note_left_out(self, number: int) -> None:
         """Add a notice that results are missing, at this place among the channel's cards."""
         if not any(post.passages == [LEFT_OUT] for post in self.unsent):
-            self.posted.owed.append(PostedCard(story=[Told(LEFT_OUT)], number=number, alone=True))
+            self.posted.owed.append(
+                PostedCard(story=[CardPassage(LEFT_OUT)], number=number, alone=True)
+            )
 
     def confirm(self, message: int, doubts: int) -> None:
         """Record that a request has found a message in the channel.
@@ -355,7 +359,7 @@ class Board:
         return True
 
 
-def _without_recap_buttons(told: Told) -> Told:
+def _without_recap_buttons(told: CardPassage) -> CardPassage:
     if told.passage.offer != AFTER_A_FIGHT:
         return told
     return replace(told, passage=replace(told.passage, offer=None))

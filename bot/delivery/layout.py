@@ -23,7 +23,7 @@ from bot.combat.types import Who
 from bot.combat.views.prompt_views import AnyPromptView
 from bot.combat.views.table_view import readable
 from bot.delivery import passages
-from bot.delivery.board import OUT_OF_SIGHT, Board, Source, Told, checksum, struck
+from bot.delivery.board import OUT_OF_SIGHT, Board, CardPassage, Source, checksum, struck
 from bot.delivery.board import PostedCard as PostedCard
 from bot.delivery.board import PostedMessages as PostedMessages
 from bot.delivery.sorting import Sorted
@@ -43,7 +43,7 @@ class Send(NamedTuple):
     """A send is what one new message is to say. A long one takes several messages."""
 
     key: str
-    told: list[Told]
+    told: list[CardPassage]
     asked: Sequence[AnyPromptView] = ()
     ping: Ping = ()
     heading: str = ""
@@ -128,7 +128,7 @@ class Layout:
             self._pinged = set(post.mentions)
             self._move(board.view.play, [], board.asked(post), ping)
 
-    def _tell_on_cups(self, told: dict[str, list[Told]]) -> None:
+    def _tell_on_cups(self, told: dict[str, list[CardPassage]]) -> None:
         """Move the story of a turn that ends in its own character's fall to their cup's card."""
         posts = self.board.posted.posts
         for turn, cup in pairwise([*told]):
@@ -138,14 +138,16 @@ class Layout:
             if self._is_last(post) and self.can_edit and not _is_full(post, told[turn]):
                 told[cup] = passages.take(post) + told.pop(turn)
 
-    def _plan_verdict(self, key: str, told: list[Told], asked: Sequence[AnyPromptView]) -> None:
+    def _plan_verdict(
+        self, key: str, told: list[CardPassage], asked: Sequence[AnyPromptView]
+    ) -> None:
         """Close the cup's card, and put the verdict in a new message."""
         if key in self.board.posted.posts:
             self._close(key)
         self._add(Send(key, told, asked, verdict=True))
 
     def _plan_card(
-        self, key: str, new: list[Told], asked: Sequence[AnyPromptView], *, leads: bool
+        self, key: str, new: list[CardPassage], asked: Sequence[AnyPromptView], *, leads: bool
     ) -> None:
         """Lay out any card other than a play card that stays open.
 
@@ -165,7 +167,7 @@ class Layout:
         return self._draw(key, post, asked) if asked else self._close(key)
 
     def _plan_play_card(
-        self, new: list[Told], asked: Sequence[AnyPromptView], *, leads: bool
+        self, new: list[CardPassage], asked: Sequence[AnyPromptView], *, leads: bool
     ) -> None:
         """Edit the play card where it is if that will do, and otherwise move it to the bottom."""
         key, ping = self.board.view.play, self._asking(asked)
@@ -204,7 +206,9 @@ class Layout:
         post.below += sum(screen.height(self.board.card(it)) for it in self._added)
         return post.below > max(screen.SCREEN - screen.height(self.board.card(post)), _ROOM_BELOW)
 
-    def _move(self, key: str, new: list[Told], asked: Sequence[AnyPromptView], ping: Ping) -> None:
+    def _move(
+        self, key: str, new: list[CardPassage], asked: Sequence[AnyPromptView], ping: Ping
+    ) -> None:
         """Continue a card in a new message. A play card takes its story, if the order allows."""
         post = self.board.posted.posts[key]
         in_order = card_keys.is_play(key) and self._is_last(post) and not _is_full(post, new)
@@ -280,7 +284,7 @@ class Layout:
         away = set(filter(self._is_away, ping_for(new))) | self._unpinged
         return tuple(user for user in ping_for(asked) if user in away)
 
-    def _addressed(self, told: Sequence[Told]) -> Ping:
+    def _addressed(self, told: Sequence[CardPassage]) -> Ping:
         """Return the users to ping for what is told, such as a nudge or a cup to announce."""
         users = []
         for it in told:
@@ -301,7 +305,7 @@ class Layout:
         return user != self.caller and user not in self.present
 
 
-def _is_full(post: PostedCard, new: Sequence[Told]) -> bool:
+def _is_full(post: PostedCard, new: Sequence[CardPassage]) -> bool:
     """Return whether a card has no room for these new passages."""
     whole = (it.passage.text for it in (*post.story, *new))
     return bool(new) and len(text.pages(whole, prompts.STORY_ROOM)) > 1

@@ -7,26 +7,26 @@ from msgspec.structs import replace
 from bot.combat import card_keys, events
 from bot.combat.prompts import Lobby
 from bot.combat.views.table_view import readable
-from bot.delivery.board import LEFT_OUT, NO_SOURCE, Board, PostedCard, Told
+from bot.delivery.board import LEFT_OUT, NO_SOURCE, Board, CardPassage, PostedCard
 from bot.render import prompts, story, text
 from bot.render.text import People
 from bot.service.cache import decode_records
 from bot.store.store import Store
 
 
-def tell(step: events.Step, people: People) -> Iterator[tuple[events.Record, Told]]:
+def tell(step: events.Step, people: People) -> Iterator[tuple[events.Record, CardPassage]]:
     """Yield each public record of a step, with the passage that tells it."""
     undoable = any(record.event.undoable for record in step.records)
     for index, record in enumerate(readable(step.records)):
         event = record.event
         goes_too = event.undoable or (undoable and isinstance(event, events.Said))
         passage, source = story.tell(event, people), (step.revision, index, 0)
-        yield record, Told(passage, step.revision if goes_too else 0, source)
+        yield record, CardPassage(passage, step.revision if goes_too else 0, source)
 
 
-def paged(told: Sequence[Told]) -> list[list[Told]]:
+def paged(told: Sequence[CardPassage]) -> list[list[CardPassage]]:
     """Split passages into pages that each fit on a card. A long passage is split by lines."""
-    pages: list[list[Told]] = [[]]
+    pages: list[list[CardPassage]] = [[]]
     used = 0
     for it in told:
         passage, (revision, index, first) = it.passage, it.source
@@ -38,15 +38,15 @@ def paged(told: Sequence[Told]) -> list[list[Told]]:
                 pages.append([])
                 used = text.length(said) + 2
             shown = passage if len(pieces) == 1 else replace(passage, text=said, event=None)
-            pages[-1].append(Told(shown, it.step, (revision, index, page)))
+            pages[-1].append(CardPassage(shown, it.step, (revision, index, page)))
     return pages
 
 
-def add(post: PostedCard, told: Sequence[Told]) -> None:
+def add(post: PostedCard, told: Sequence[CardPassage]) -> None:
     post.story += told
 
 
-def take(post: PostedCard) -> list[Told]:
+def take(post: PostedCard) -> list[CardPassage]:
     """Remove a card's story from it, and return that story."""
     taken, post.story = post.story, []
     return taken
@@ -71,7 +71,7 @@ def forget(board: Board, history: Sequence[events.Step]) -> None:
     may name the erased person is cleared, and an open card gets a new one when it is next drawn.
     """
     people, posted = board.view.people, board.posted
-    again = {NO_SOURCE: Told(LEFT_OUT)}
+    again = {NO_SOURCE: CardPassage(LEFT_OUT)}
     for step in history:
         for page in paged([said for _, said in tell(step, people)]):
             for it in page:

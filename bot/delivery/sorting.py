@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from bot.combat import card_keys, events
 from bot.combat.views.prompt_views import AnyPromptView, UnderBareCupView, UnderTheCupView
 from bot.delivery import passages
-from bot.delivery.board import Board, Source, Told
+from bot.delivery.board import Board, CardPassage, Source
 
 
 class Sorted:
@@ -21,10 +21,10 @@ class Sorted:
         steps: Sequence[events.Step],
     ) -> None:
         self._view, self._asked, self._up = board.view, asked, board.posted.posts
-        self.told: dict[str, list[Told]] = {}
+        self.told: dict[str, list[CardPassage]] = {}
         self.verdicts: set[str] = set()
         # These passages are needless where an open card shows the same.
-        self.minor: list[Told] = []
+        self.minor: list[CardPassage] = []
         self.events: dict[Source, events.AnyEvent] = {}
         # This is the key of the play card as things stood at the latest event.
         self._play = next(filter(card_keys.is_play, reversed(self._up)), board.view.play)
@@ -35,7 +35,7 @@ class Sorted:
                 if not board.has_lapsed(said.passage):
                     self._add(record, said)
 
-    def _add(self, record: events.Record, said: Told) -> None:
+    def _add(self, record: events.Record, said: CardPassage) -> None:
         event, key = record.event, record.card
         self.events[said.source] = event
         if key not in self._up:
@@ -58,7 +58,7 @@ class Sorted:
             self._loose = self._loose or self._new_key()
             self.told.setdefault(self._loose, []).append(said)
 
-    def _add_verdict(self, key: str, said: Told) -> None:
+    def _add_verdict(self, key: str, said: CardPassage) -> None:
         key = key if key in self._asked and key not in self.told else self._new_key()
         self.told[key], self._loose = [said], ""
         self.verdicts.add(key)

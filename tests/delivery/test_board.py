@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from bot.delivery.board import PostedCard, Told
+from bot.delivery.board import CardPassage, PostedCard
 from bot.render.story import Passage
 
 HIT, MISS = Passage("Hit"), Passage("Miss")
@@ -10,11 +10,11 @@ HIT, MISS = Passage("Hit"), Passage("Miss")
 @pytest.mark.parametrize(
     ("lists", "story"),
     [
-        ({}, [Told(HIT), Told(MISS)]),
-        ({"steps": [7, 0]}, [Told(HIT, 7), Told(MISS)]),
+        ({}, [CardPassage(HIT), CardPassage(MISS)]),
+        ({"steps": [7, 0]}, [CardPassage(HIT, 7), CardPassage(MISS)]),
         (
             {"steps": [7, 0], "sources": [[7, 0, 0], [8, 1, 0]]},
-            [Told(HIT, 7, (7, 0, 0)), Told(MISS, 0, (8, 1, 0))],
+            [CardPassage(HIT, 7, (7, 0, 0)), CardPassage(MISS, 0, (8, 1, 0))],
         ),
     ],
 )
