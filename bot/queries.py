@@ -161,6 +161,10 @@ class EditEnemyForm(Request, frozen=True, kw_only=True, tag="EditEnemyForm"):
     target: str = ""
 
 
+class ItemForm(Request, frozen=True, kw_only=True, tag="ItemForm"):
+    character: str = ""
+
+
 class ShowCharacter(Paged, frozen=True, kw_only=True, tag="ShowCharacter"):
     character: str = ""
 

@@ -80,6 +80,28 @@ class CharacterCommands(commands.GroupCog, group_name="character", description="
     ) -> None:
         await serve(interaction, actions.Advance(character=character, choice=choice))
 
+    @app_commands.command(description="Gain, spend or hand over gold, arrows or anything counted")
+    @app_commands.describe(
+        name="What is counted, such as gold. With no option given, opens a form",
+        amount="5 gains and -5 spends. Also takes all",
+        give_to="The character, or the @player, who is handed that amount",
+        character="Whose it is. Default: your character",
+    )
+    @app_commands.autocomplete(
+        name=suggest.supplies, give_to=suggest.receivers, character=suggest.item_holders
+    )
+    async def item(
+        self,
+        interaction: Interaction,
+        name: str = "",
+        amount: str = "",
+        give_to: str = "",
+        character: str = "",
+    ) -> None:
+        change = actions.ChangeItem(name=name, amount=amount, give_to=give_to, character=character)
+        given = name or amount or give_to
+        await serve(interaction, change if given else queries.ItemForm(character=character))
+
     @app_commands.command(description="Show a character's sheet")
     @app_commands.describe(character=_WHICH)
     @app_commands.autocomplete(character=suggest.characters)

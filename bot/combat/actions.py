@@ -194,6 +194,17 @@ class Give(GmAction, frozen=True, kw_only=True, tag="Give"):
     confirmed: bool = False
 
 
+class ChangeItem(NeedsRoster, frozen=True, kw_only=True, tag="ChangeItem"):
+    """Gain a supply. With a minus it is spent, and with `give_to` it is handed over."""
+
+    character: str = ""
+    name: str = ""
+    amount: str = ""
+    give_to: str = ""
+    # From the form or a picker, in place of the minus or of `give_to`.
+    way: Literal["spend", "give"] | None = None
+
+
 class Advance(NeedsRoster, frozen=True, kw_only=True, tag="Advance"):
     character: str = ""
     choice: str = ""

@@ -314,6 +314,28 @@ class Received(Event, frozen=True, tag="Received"):
     item: str
 
 
+class ItemChanged(Event, frozen=True, tag="ItemChanged"):
+    """A character gained or spent a supply. `user` did it, if their owner didn't."""
+
+    who: Who
+    item: str
+    amount: int
+    total: int
+    user: int | None = None
+
+
+class ItemHanded(Event, frozen=True, tag="ItemHanded"):
+    """A supply changed hands. The giver has `left`, and the receiver `total`."""
+
+    who: Who
+    to: Who
+    item: str
+    amount: int
+    left: int
+    total: int
+    user: int | None = None
+
+
 class Fell(Event, frozen=True, tag="Fell"):
     who: Who
     hp: int
@@ -609,6 +631,7 @@ AnyEvent = (
     | (Used | Contested | SpellCast | MishapStruck | MishapEnded | LeftToTheGm | Damaged | Healed)
     | (AmountRolled | TurnLost | PowerReady | PowerDeclined | Yielded | ObstacleOvercome)
     | (StandInSet | CarriedOn | Unaffected | XpAwarded | Advanced | Received)
+    | (ItemChanged | ItemHanded)
     | (LastWordsLeft | Said | PortraitSet | TraitsKept | StillHidden | RestEnded)
     | (BareCupSealed | MarkAdded | BareCupChecked | BareCupLifted | BareCupPeeked)
     | (BareCupAbandoned | CupAbandoned | Forgotten | Peeked | SheetRead | SheetsImported)

@@ -322,7 +322,7 @@ def own_character(ctx: ActionContext, text: str) -> Combatant:
     """
     mine = [c for c in ctx.table.characters if c.owner == ctx.caller.user]
     if text:
-        found = _own_named(ctx, text)
+        found = character_named(ctx, text)
     else:
         among = mine or list(ctx.world.elsewhere) or owned_or_played(ctx)
         among = ctx.table.characters if ctx.is_gm and not (mine or ctx.world.elsewhere) else among
@@ -333,7 +333,7 @@ def own_character(ctx: ActionContext, text: str) -> Combatant:
     return require_ownership(ctx, found)
 
 
-def _own_named(ctx: ActionContext, text: str) -> Combatant:
+def character_named(ctx: ActionContext, text: str) -> Combatant:
     """Return the character named. Of namesakes, prefer the caller's own, then this game's."""
     among = [*ctx.table.characters, *ctx.world.elsewhere]
     if theirs := _mentioned(text, among, "character at this table"):

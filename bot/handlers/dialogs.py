@@ -8,6 +8,7 @@ from bot.combat import lookup
 from bot.combat.actions import (
     AddEnemy,
     AnswerWound,
+    ChangeItem,
     CreateCharacter,
     EditCharacter,
     EditEnemy,
@@ -17,7 +18,7 @@ from bot.combat.management import enemies
 from bot.combat.management.characters import NoCharacter
 from bot.delivery import discord_format
 from bot.handlers.context import RequestContext, Resume
-from bot.handlers.sheets import pasting
+from bot.handlers.sheets import items, pasting
 from bot.handlers.sheets.characters import at_any_table
 from bot.queries import Building, Dismiss, PasteSheets, Pick, Reopen, SaveEnemy
 from bot.refusal import Refusal, Tradeoff, Unclear, Unconfirmed
@@ -51,6 +52,8 @@ async def reopen(ctx: RequestContext, request: Reopen) -> Modal:
         return dialogs.enemy_form(refused)
     if isinstance(refused, AnswerWound):
         return dialogs.wound_form(refused)
+    if isinstance(refused, ChangeItem):
+        return await items.filled_form(ctx, refused)
     if isinstance(refused, LeaveLastWords):
         return cup.last_words_form(refused)
     if isinstance(refused, EditCharacter | EditEnemy):

@@ -18,6 +18,7 @@ _NAMING = (
     actions.SheetEdit,
     actions.CreateCharacter,
     actions.AddCondition,
+    actions.ChangeItem,
     actions.AnswerWound,
     actions.SealName,
     queries.CupRule,

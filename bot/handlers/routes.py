@@ -18,7 +18,7 @@ from bot.handlers import (
 )
 from bot.handlers.context import RequestContext, Resume
 from bot.handlers.setup import checkup
-from bot.handlers.sheets import bestiary, building, characters, pasting, portraits, reading
+from bot.handlers.sheets import bestiary, building, characters, items, pasting, portraits, reading
 from bot.render.card import Card, Modal
 from bot.request import Request
 
@@ -58,6 +58,7 @@ HANDLERS: dict[type[Request], Handler] = {
     q.ExportCharacters: characters.export,
     q.NewCharacterForm: characters.new_form,
     q.EditCharacterForm: characters.edit_form,
+    q.ItemForm: items.open_form,
     q.SaveEnemy: bestiary.save,
     q.ImportEnemies: bestiary.import_enemies,
     q.PasteSheets: pasting.paste,

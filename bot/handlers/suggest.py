@@ -14,6 +14,8 @@ from bot.combat.abilities import choosing
 from bot.combat.context import ActionContext
 from bot.combat.lookup import Elsewhere
 from bot.combat.management import enemies as enemy_rules
+from bot.combat.management import items
+from bot.combat.supplies import counting
 from bot.combat.views.table_view import CombatantView, View, view, viewer
 from bot.delivery.reply import PATIENCE
 from bot.handlers.context import origin_of
@@ -181,6 +183,16 @@ def _character_parts(t: Typing) -> list[str]:
     return _names(RULESETS[sheet.ruleset].parts(sheet))
 
 
+def _supplies(t: Typing) -> list[str]:
+    return _names(counting.of(at_any_table(items.holder, t.here, t.typed("character"))))
+
+
+def _item_holders(t: Typing) -> list[str]:
+    here = t.here
+    able = (pc for pc in here.table.characters if items.keeps(here, pc) or items.can_loot(here, pc))
+    return _names([*able, *here.world.elsewhere])
+
+
 def _enemy_parts(t: Typing) -> list[str]:
     t.here.require_gm()
     return _names(t.here.table.rules.parts(enemy_rules.enemy(t.here, t.typed("target")).sheet))
@@ -255,6 +267,9 @@ known_enemies = _suggesting(
     lambda t: _names(enemy_rules.known(t.here.table, t.here.world.bestiary)), bestiary=True
 )
 character_parts = _suggesting(_character_parts, several=True, roster=True)
+supplies = _suggesting(_supplies, roster=True)
+item_holders = _suggesting(_item_holders, roster=True)
+receivers = _suggesting(lambda t: _names(pc for pc in t.view.party if pc.status != "dead"))
 enemy_parts = _suggesting(_enemy_parts, several=True)
 abilities = _suggesting(lambda t: _names(_abilities(t)))
 spells = _suggesting(lambda t: _names(a for a in _abilities(t) if a.spell))

@@ -62,6 +62,8 @@ with pickers.
 **Look:** `/character show` has a sheet, and `/character list` all of yours.
 **Change:** `/character edit`, `/character wield` for what is in hand, and `/character advance` to \
 spend XP.
+**Gold, arrows and potions:** `/character item`, or **Items** on the sheet, gains, spends or hands \
+them over.
 **Give them a face** with `/character portrait`.
 **Keep a copy** with `/character export`. `/leave` gives up a seat, and `/character delete` the \
 character."""

@@ -7,20 +7,26 @@ from msgspec.structs import replace
 from bot.combat.actions import Advance, EditCharacter, UseAbility
 from bot.combat.events import SheetRead
 from bot.combat.views.table_view import CombatantView
-from bot.queries import Paged, SettleEntry
+from bot.queries import ItemForm, Paged, SettleEntry
 from bot.render import combatants, dialogs, review, text
-from bot.render.card import ROOM, Card, Tone, button, paged
+from bot.render.card import ROOM, ROW, Card, Tone, button, paged, rows_of
 from bot.render.text import escape, joined
 from bot.rulesets import RULESETS
 from bot.rulesets.catalog import Entry
 
 
 def character(
-    pc: CombatantView, request: Paged, *, editable: bool = False, edited: SheetRead | None = None
+    pc: CombatantView,
+    request: Paged,
+    *,
+    editable: bool = False,
+    edited: SheetRead | None = None,
+    has_items: bool = False,
 ) -> Card:
     """Return a character's sheet.
 
     If `editable`, it has the sheet's questions, and buttons that bring back what `edited` lost.
+    It `has_items` if the reader may change what it counts.
     """
     assert pc.vitals
     sheet = pc.vitals.sheet
@@ -40,8 +46,10 @@ def character(
     if pc.status == "standing" and RULESETS[sheet.ruleset].advances(sheet, ""):
         buttons.append(button("Advance", Advance(character=pc.id), "success"))
     earlier = review.lost_earlier(edited, review.editing(edited)) if edited else []
-    rows += [row for row in (buttons + offers, earlier) if row]
-    return replace(card, rows=[*rows, *card.rows]) if editable else card
+    items = [button("Items", ItemForm(character=pc.id))] if has_items else []
+    buttons += items + offers
+    rows += [row for row in (buttons[:ROW], buttons[ROW:] + earlier) if row]
+    return replace(card, rows=[*(rows if editable else rows_of(items)), *card.rows])
 
 
 def roster(characters: Sequence[tuple[int, CombatantView]], request: Paged) -> Card:

@@ -23,6 +23,8 @@ class Entry(Struct, frozen=True):
     # What edits took off the sheet, as `losses` keeps it.
     dropped: tuple[str, ...] = ()
     replaced: tuple[tuple[str, ...], ...] = ()
+    # For a character in a file: abilities' names, each with how many of its uses are spent.
+    spent: tuple[tuple[str, int], ...] = ()
 
 
 def encounter(name: str, ruleset: str, listed: str) -> Entry:

@@ -40,6 +40,11 @@ def in_held_names(sheet: AnySheet, line: str, *, enemy: bool) -> str:
     return line
 
 
+def same_thing(one: str, other: str) -> bool:
+    """Return whether two names are equal, or one is the other's plural."""
+    return names.key(one) in _forms(other) or names.key(other) in _forms(one)
+
+
 def _counted(typed: str) -> bool:
     return any(map(str.isdigit, typed))
 

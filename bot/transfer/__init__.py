@@ -87,7 +87,8 @@ def _entry(draft: RawEntry, *, enemy: bool) -> Entry:
             raise Refusal("An encounter is a short list of enemies, for a bestiary. Remove it.")
         return catalog.encounter(name, draft.ruleset, names.one_line(draft.encounter))
     if draft.data is not None:
-        return Entry(name, sheet_data.load(draft.data, draft.ruleset, enemy=enemy))
+        sheet = sheet_data.load(draft.data, draft.ruleset, enemy=enemy)
+        return Entry(name, sheet, spent=sheet_data.spent(draft.spent, sheet, enemy=enemy))
     if draft.exported:
         return Entry(name, RULESETS[draft.ruleset].amend(None, draft.stats, enemy=enemy).sheet)
     return Entry(name, edits.new_sheet(draft.ruleset, name, draft.stats, enemy=enemy).sheet)

@@ -15,7 +15,7 @@ from bot.transfer.raw_entry import RawEntry, ruleset_called
 VERSION = 2
 
 _FILE_FIELDS = {"version", "kind", "entries"}
-_ENTRY_FIELDS = {"name", "ruleset", "sheet", "stats", "encounter"}
+_ENTRY_FIELDS = {"name", "ruleset", "sheet", "stats", "encounter", "spent"}
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*[\[\]{"])')
 _FENCE_OR_COMMENT = re.compile(r"^[ \t]*(?:```\w*[ \t]*|(?://|#).*)$", re.MULTILINE)
 _KINDS = {False: "characters", True: "bestiary"}
@@ -35,6 +35,7 @@ def row(entry: Entry) -> bytes:
     sheet = entry.sheet
     held = {"encounter": entry.encounter} if entry.encounter else {"sheet": sheet_data.dump(sheet)}
     fields = {"name": entry.name, "ruleset": sheet.ruleset, **held}
+    fields |= {"spent": dict(entry.spent)} if entry.spent else {}
     return msgspec.json.format(msgspec.json.encode(fields), indent=0)
 
 
@@ -100,15 +101,21 @@ def _raw_entry(place: str, fields: object, version: int) -> RawEntry:
         match fields:
             case {"sheet": _, "stats": _} if version > 1:
                 raise Refusal("It has both a sheet and stats. Keep one.")
+            case {"spent": _, **rest} if version > 1 and "sheet" not in rest:
+                raise Refusal("It has spent uses, which go only with a sheet. Remove them.")
             case {"encounter": _, **rest} if version > 1 and rest.keys() & {"sheet", "stats"}:
                 raise Refusal("An encounter has no stats of its own. Keep one or the other.")
             case {"name": str(name), "ruleset": str(game), "encounter": str(listed)} if (
                 version > 1 and listed
             ):
                 return RawEntry(place, ruleset_called(game), name, encounter=listed)
-            case {"name": str(name), "ruleset": str(game), "sheet": dict(data)} if version > 1:
+            case {"name": str(name), "ruleset": str(game), "sheet": dict(data), **rest} if (
+                version > 1
+            ):
                 named = f"{place}, {names.quoted(name)}"
-                return RawEntry(named, ruleset_called(game), name, data=data)
+                return RawEntry(
+                    named, ruleset_called(game), name, data=data, spent=rest.get("spent")
+                )
             case {"name": str(name), "ruleset": str(game), "stats": str(stats)}:
                 ruleset = ruleset_called(game)
                 if version == 1 and len(stats) <= limits.STAT_LINE:

@@ -22,6 +22,8 @@ class RawEntry:
     exported: bool = False
     # A list of enemies, in place of `lines`.
     encounter: str = ""
+    # The spent uses as parsed JSON, if it gives any.
+    spent: object = None
 
     @property
     def stats(self) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
@@ -47,6 +48,21 @@ def load(data: dict[str, object], ruleset: str, *, enemy: bool) -> AnySheet:
                 ) from None
         raise
     return sheet
+
+
+def spent(data: object, sheet: AnySheet, *, enemy: bool) -> tuple[tuple[str, int], ...]:
+    """Return an entry's spent uses, or refuse any that its sheet doesn't have."""
+    if data is None:
+        return ()
+    uses = {names.key(it.name): it.uses for it in sheet.all_abilities if not enemy}
+    with suppress(msgspec.ValidationError):
+        counts = msgspec.convert(data, dict[str, int], strict=False)
+        if all(0 <= count <= uses.get(names.key(name), -1) for name, count in counts.items()):
+            return tuple(counts.items())
+    raise Refusal(
+        "Its “spent” must give names of a character's abilities, each with a number up to its "
+        "uses. Fix it, or remove it."
+    )
 
 
 def unknown_field(field: str) -> Refusal:

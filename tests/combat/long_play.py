@@ -17,6 +17,7 @@ from tests.combat.test_random_play import Play
 
 RULES_A_GAME = 60
 REPORTED = (e.Used, e.SpellCast, e.MishapStruck, e.PowerReady, e.Advanced, e.Fell, e.Undone)
+REPORTED += (e.ItemHanded,)
 
 
 def play(number):
@@ -26,6 +27,7 @@ def play(number):
         lambda seed: machine.let_time_pass(pick.choice([10, 300, 600, 5000])),
         lambda seed: machine.the_fight_can_go_on(),
         machine.ask_the_odds,
+        machine.trade,
         *[machine.press_buttons, machine.keep_the_game_alive, machine.try_anything] * 2,
     ]
     try:

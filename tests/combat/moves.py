@@ -6,6 +6,7 @@ from bot.combat import actions as a
 from bot.combat import options, prompts
 from bot.combat.abilities import choosing
 from bot.combat.resolver import RULES
+from bot.combat.supplies import counting
 from bot.combat.types import BEHAVIORS
 from bot.rulesets import catalog
 from bot.rulesets.sheet import SEVERITIES
@@ -21,7 +22,7 @@ HEROES = {
     "froth": [
         "Level 1; long sword; bow; Sly (+3)",
         "Level 2; HP 5; short sword; dagger; dual wield",
-        "Level 0; HP 3; bow; 2 attacks",
+        "Level 0; HP 3; bow (30 uses); 2 attacks; Dart Base DMG 1 ranged (3 uses); 5 arrows",
         "Level 4 minion",
         "Level 2; staff; Sorcery (+3); spell Zap (enemy, damage 1d6); spell Veil; medkit; "
         "Ward (all allies, +3 defense, 1 round, 1 a scene); Shout (all enemies, -1, free)",
@@ -31,7 +32,7 @@ HEROES = {
     "dt": [
         "MWP 6, DGE 4; long sword; sling; leather; Sly (+3)",
         "HP 4; MWP 9; short sword; dagger; dual wield",
-        "HP 3; RWP 20; crossbow; plate; 2 attacks",
+        "HP 3; RWP 20; crossbow; plate; 2 attacks; short bow (9 uses); Dart ST 3 ranged (3 uses)",
         "KNW 12, AWR 8; Firebolt; Fireball; Play By Play; Minstrel; Potion (heal 1d6, 3 uses)",
         "RWP 10, HTH 12; longbow; Hail of Arrows; Vengeful Tornado; Two-Fisted; Play By Play",
     ],
@@ -54,6 +55,8 @@ FOES = {
         "HP 8765; fang damage 2",
     ],
 }
+SUPPLIES = ["gold", "Arrows", "arrow", "potions", "Net", "medkit", "dagger", "20 arrows", "*"]
+AMOUNTS = ["1", "+5", "-1", "-5", "1,000", "9999", "all", "-all", "0", "lots"]
 BUTTONS = {
     prompts.Lobby: [a.Begin, a.Join, a.AddEnemy],
     prompts.GmTurn: [a.AllAttack, a.AllAttack, a.AllAttack, a.Attack, a.Next, a.UseAbility],
@@ -154,6 +157,20 @@ def stirring(pick, table):
     )
 
 
+def trading(pick, table):
+    """A gain, a spending or a handing over, mostly of what is there and by someone who may."""
+    if not table.characters:
+        return anything(pick, table)
+    pc, other = pick.choice(table.characters), pick.choice(table.characters)
+    user = pick.choice([pc.owner, pc.player, other.player, *table.gms])
+    held = [supply.name for supply in counting.of(pc) if supply.held]
+    if not held or pick.random() < 0.25:
+        name, amount = pick.choice(SUPPLIES), pick.choice(AMOUNTS)
+        return user, a.ChangeItem(character=pc.id, name=name, amount=amount)
+    name, amount = pick.choice(held), pick.choice(["1", "1", "2", "all", "1,000"])
+    return user, a.ChangeItem(character=pc.id, name=name, amount=amount, give_to=other.id)
+
+
 def anything(pick, table):
     user = pick.choice([*table.gms * 5, GM, ANN, ANN, BOB, STRANGER, MANAGER])
     kind = pick.choice([*RULES, *[a.Attack] * 6, a.ChangeHp, a.AddCondition, a.EditEnemy, a.Join])
@@ -232,8 +249,13 @@ def filled(pick, table, kind, optional=0.35):
         "mark": ["save", "save", "hit", "critical hit"],
         "after": [0, *(len(prompt.cup.marks) for prompt in table.bare_cups * 3)],
         "aid": ["heal", "stabilize"],
+        "give_to": [*someone, f"<@{BOB}>"],
+        "way": ["spend", "give"],
         "roll": ["attack", "dodge", "instinct"],
     }
+    if kind is a.ChangeItem:
+        values |= {"name": SUPPLIES, "amount": AMOUNTS}
+        optional = 0.6
     chances = {"prompt": optional / 4, "target": optional * 2}
     return kind(
         **{

@@ -30,11 +30,27 @@ from bot.names import key
 from bot.queries import AskOdds
 from bot.refusal import Refusal, Unclear
 from bot.request import RawRequest
+from bot.rulesets import RULESETS
 from tests.combat import moves
 from tests.combat.game import ANN, BOB, GM, Game, essence
 
 GAMES = int(os.environ.get("DEATHCUP_GAMES", "30"))
 SEEDS = st.integers(0, 2**32)
+
+
+def stem(name):
+    return "arrow" if key(name).endswith("bow") else key(name).removesuffix("s")
+
+
+def counts(table):
+    """What each character has of each thing, read from the stored sheets and not by the rule."""
+    found = Counter()
+    for pc in table.characters:
+        for item in pc.sheet.items:
+            found[pc.who, stem(item.name)] += item.count
+        for it in pc.sheet.all_abilities:
+            found[pc.who, stem(it.name)] += max(it.uses - pc.spent.get(key(it.name), 0), 0)
+    return found
 
 
 class Swingy:
@@ -81,6 +97,10 @@ class Play(RuleBasedStateMachine):
     @rule(seed=SEEDS)
     def try_anything(self, seed):
         self.play(moves.anything, seed, 8)
+
+    @rule(seed=SEEDS)
+    def trade(self, seed):
+        self.play(moves.trading, seed, 6)
 
     @rule(seconds=st.sampled_from([10, 300, 600, 5000]))
     def let_time_pass(self, seconds):
@@ -144,11 +164,13 @@ class Play(RuleBasedStateMachine):
         self.reached.update(type(prompt) for prompt in ctx.table.prompts)
         self.check_table()
         self.check_entries(before, ctx)
+        if isinstance(action, a.ChangeItem):
+            self.check_totals(before, ctx)
         if ctx.table.revision not in ctx.table.undo:
             assert isinstance(action, a.Undo) or self.same_game(before)
         elif pick.random() < 0.15:
             game.do(game.table.gms[0], a.Undo(revision=ctx.table.revision))
-            self.reached[e.Undone] += 1
+            self.reached.update([e.Undone, (e.Undone, type(ctx.records[0].event))])
             assert self.same_game(before)
             assert game.table.gms == ctx.table.gms
             self.check_table()
@@ -194,6 +216,20 @@ class Play(RuleBasedStateMachine):
             assert not isinstance(entry.event, e.Peeked | e.BareCupPeeked | e.SheetRead)
             assert not (isinstance(entry.event, e.Sealing) and entry.dice)
 
+    def check_totals(self, before, ctx):
+        """Each count moves by just what was told, so handing over leaves the table's totals."""
+        expected, event = counts(before), ctx.records[0].event
+        if isinstance(event, e.ItemHanded):
+            expected[event.who, stem(event.item)] -= event.amount
+            expected[event.to, stem(event.item)] += event.amount
+            assert counts(ctx.table).total() == counts(before).total()
+        else:
+            expected[event.who, stem(event.item)] += event.amount
+        assert counts(ctx.table) == expected and min(expected.values()) >= 0
+        for pc in ctx.table.characters:
+            if pc.sheet != before[pc.id].sheet:
+                RULESETS[pc.sheet.ruleset].validate(pc.sheet, enemy=False)
+
     def check_secrets(self, table, shown, typed=None, after=None):
         """Secrets are planted as marks that nothing public has any other reason to hold."""
         text = msgspec.json.encode(shown).decode()
@@ -230,6 +266,7 @@ def test_random_play_keeps_every_promise(ruleset):
         *(e.Fell, e.CupLifted, e.Backlash, e.Dodged, e.BehaviorBegan, e.TimedOut, e.Undone),
         *(e.FightEnded, prompts.Counter, prompts.Survivor, prompts.OneSideDown),
         *(e.Used, e.Damaged, e.Healed, e.TurnLost, e.Advanced, e.Contested, e.Yielded),
+        *(e.ItemChanged, e.ItemHanded, (e.Undone, e.ItemHanded)),
         e.MishapStruck if ruleset == "froth" else e.PowerReady,
         prompts.Wound if ruleset == "froth" else e.Soaked,
     ]

@@ -130,6 +130,10 @@ def import_characters(ctx: ActionContext, action: ImportCharacters) -> None:
             made = losses.overwritten(pc, sheet, enemy=False)
             if ctx.table.get(pc.id):
                 _change_sheet(ctx, pc, made)
+        if ctx.table.get(pc.id):
+            for key, spent in ((names.key(name), spent) for name, spent in entry.spent):
+                # As with wounds, an import brings back no use that has been spent since.
+                pc.spent = pc.spent | {key: max(spent, pc.spent.get(key, 0))}
         reports.append(sheets.report(pc.name, made, enemy=False, combatant=pc.id))
     told = SheetsImported(tuple(reports), action.note)
     ctx.tell_caller(told if action.note or len(reports) != 1 else reports[0])

@@ -7,7 +7,8 @@ from bot.combat import lookup
 from bot.combat.actions import Advance, Award, Give
 from bot.combat.context import ActionContext
 from bot.combat.events import Advanced, Received, XpAwarded
-from bot.combat.management import sheets, supplies
+from bot.combat.management import sheets
+from bot.combat.supplies import counting, restocking
 from bot.combat.table import Combatant
 from bot.combat.types import Status
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
@@ -87,14 +88,16 @@ def give(ctx: ActionContext, action: Give) -> None:
             raise Refusal("That gives nothing. Name an item, as in Healing potion (heal 5).")
         if line != action.item:
             parts = rules.amend(None, action.item, enemy=False).parts
-        if twins := supplies.twins(pc.sheet, given):
+        if twins := restocking.twins(pc.sheet, given):
             new = rules.amend(pc.sheet, "\n".join([*twins, line]), enemy=False).sheet
-        if (lost := supplies.replaced(pc, new)) and not action.confirmed:
+        if (lost := restocking.replaced(pc, new)) and not action.confirmed:
             raise Unconfirmed(
                 f"That replaces {pc.name}'s {'; '.join(lost)}. To keep both, give another name.",
                 "Replace",
             )
-        sheets.take(pc, supplies.restock(pc, Edited(new), line, given, lost))
+        sheets.take(pc, restocking.restock(pc, Edited(new), line, given, lost))
+        for item in given.items:
+            counting.load(pc, item)
         if pc in receivers[:_MOST_ASKED]:
             sheets.ask_about(ctx, pc, given.unsure)
         ctx.emit(Received(pc.who, "; ".join(typed for typed, _ in parts)))

@@ -9,7 +9,7 @@ from bot.combat import lookup
 from bot.combat.actions import SheetEdit
 from bot.combat.context import ActionContext
 from bot.combat.events import SheetRead
-from bot.combat.management import supplies
+from bot.combat.supplies import restocking
 from bot.combat.table import Combatant
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS, AnySheet, edits, losses
@@ -77,8 +77,8 @@ def edited(ctx: ActionContext, combatant: Combatant, action: SheetEdit) -> Edite
     elif action.built and action.add:
         given = RULESETS[combatant.sheet.ruleset].amend(None, action.add, enemy=enemy).sheet
         made = edits.apply(combatant.sheet, edit, enemy=enemy)
-        lost = supplies.replaced(combatant, made.sheet)
-        made = supplies.restock(combatant, made, action.add, given, lost)
+        lost = restocking.replaced(combatant, made.sheet)
+        made = restocking.restock(combatant, made, action.add, given, lost)
     else:
         made = losses.edit(combatant, edit, enemy=enemy)
     show(ctx, combatant, made)

@@ -21,7 +21,7 @@ def unavailable(user: Combatant, ability: Ability | None) -> str | None:
     if ability.always:
         return f"{whose} is always at work, and can't be set off. Pick another."
     if ability.uses and user.spent.get(key, 0) >= ability.uses:
-        return f"{whose} has no uses left. The GM can hand out more with /gm give."
+        return f"{whose} has no uses left. More come by /character item, or /gm give."
     if ability.per_scene and user.spent_this_scene.get(key, 0) >= ability.per_scene:
         return f"{whose} is spent for this scene. Pick another, or wait for the scene to end."
     if key in user.recharging:

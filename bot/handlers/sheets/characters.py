@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from bot import names, queries
 from bot.combat import actions, lookup
 from bot.combat.context import ActionContext
-from bot.combat.management import characters
+from bot.combat.management import characters, items
 from bot.combat.management.sheets import report
+from bot.combat.supplies import counting
 from bot.combat.table import Combatant, Table
 from bot.combat.views.table_view import combatant_view
 from bot.handlers.context import RequestContext
@@ -55,11 +56,12 @@ async def show(ctx: RequestContext, request: queries.ShowCharacter) -> Card:
     pc = _readable(here, request.character)
     again = queries.ShowCharacter(character=pc.id, page=request.page)
     editable = pc.owner == here.caller.user or here.is_gm
+    has_items = items.keeps(here, pc) or items.can_loot(here, pc)
 
     def draw() -> Card:
         edited = report(pc.name, losses.as_it_is(pc), enemy=False, combatant=pc.id)
         seen = combatant_view(here.table, pc)
-        return sheets.character(seen, again, editable=editable, edited=edited)
+        return sheets.character(seen, again, editable=editable, edited=edited, has_items=has_items)
 
     return await workers.in_thread(here.caller.user, draw, workers.cost_of_writing([pc.sheet]))
 
@@ -75,7 +77,7 @@ async def export(ctx: RequestContext, request: queries.ExportCharacters) -> Card
         chosen = [_readable(await ctx.look(roster=True), request.character)]
     elif not (chosen := [pc for _, pc in await _mine(ctx, (await ctx.look()).table)]):
         raise Refusal("You have no character in this server. Make one with /character create.")
-    entries = [Entry(pc.name, pc.sheet) for pc in chosen]
+    entries = [Entry(pc.name, pc.sheet, spent=counting.spent(pc)) for pc in chosen]
     card = await files.export(ctx, entries, "characters", enemy=False)
     return sheets.without_portraits(card) if any(pc.portrait for pc in chosen) else card
 

@@ -178,6 +178,8 @@ def _worded(event: e.AnyEvent, people: People) -> _Worded | None:
         case e.Yielded(who, state):
             one, several = _STANCES[state]
             return _Worded(one.format(who=name(who)), Plural(several))
+        case e.ItemChanged() | e.ItemHanded():
+            return _item(event, people)
         case e.Received(who, item):
             return _Worded(
                 f"🎁 **{name(who)}** receives {escape(item)}",
@@ -185,6 +187,20 @@ def _worded(event: e.AnyEvent, people: People) -> _Worded | None:
                 Tone.GOOD,
             )
     return None
+
+
+def _item(event: e.ItemChanged | e.ItemHanded, people: People) -> _Worded:
+    who, what = name(event.who), f"{escape(event.item)} ×{abs(event.amount):,}"
+    by = f" (by {person(event.user, people)})" if event.user else ""
+    if isinstance(event, e.ItemHanded):
+        to = name(event.to)
+        counts = (
+            f"{event.who.name} has {event.left:,} left, and {event.to.name} has {event.total:,}"
+        )
+        return _Worded(f"🎒 **{to}** gets {what} from **{who}**{by}{working(counts)}")
+    if event.amount > 0:
+        return _Worded(f"🎒 **{who}** gains {what}, and has {event.total:,}{by}")
+    return _Worded(f"🎒 **{who}** spends {what}, and has {event.total:,} left{by}")
 
 
 def _for_any_number(sentence: str, who: Who, what: str) -> _Worded:
