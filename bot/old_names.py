@@ -109,7 +109,7 @@ bot.render.figures -> bot.render.combatants
 bot.render.guide
     bot.render.options: table_options
 bot.render.log.contents
-    Entry=LogEntry Fighter=Participant
+    Entry=LogEntry Fighter=Participant FightLog.fighters=participants
 bot.render.picture_specs
     Cup=CupPicture Reveal=RevealPicture
 bot.render.prompts
@@ -122,7 +122,7 @@ bot.rulesets
     bot.rulesets.dt.sheet: DtSheet
     bot.rulesets.froth.sheet: FrothSheet
 bot.rulesets.creation
-    Step=Decision
+    Step=Decision Progress.step=decision
 bot.rulesets.dt.sheet
     bot.rulesets.dt.gear: WEAPONS ARMORS
 bot.rulesets.froth.sheet

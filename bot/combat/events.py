@@ -382,7 +382,7 @@ class BareCupSealed(Event, frozen=True, tag="BareCupSealed"):
 
 
 class MarkAdded(Event, frozen=True, tag="MarkAdded"):
-    """The last of `marks` is new. If it is a save, it has a fingerprint."""
+    """A bare cup has gained the last of `marks`, and a fingerprint if that mark is a save."""
 
     who: Who
     cup: str
@@ -391,7 +391,7 @@ class MarkAdded(Event, frozen=True, tag="MarkAdded"):
 
 
 class BareCupChecked(Event, frozen=True, tag="BareCupChecked"):
-    """Under `vitals: gm`, a cup now waits for the GM."""
+    """Someone has checked a bare cup, which under `vitals: gm` waits for the GM to lift it."""
 
     who: Who
     by: Who
@@ -399,7 +399,7 @@ class BareCupChecked(Event, frozen=True, tag="BareCupChecked"):
 
 
 class BareCupLifted(Event, frozen=True, tag="BareCupLifted"):
-    """With no `by`, a 20 has lifted the cup."""
+    """A bare cup has been lifted and read. `by` is None if a 20 lifted it."""
 
     who: Who
     cup: str

@@ -40,7 +40,7 @@ class Grave(Struct, frozen=True, omit_defaults=True):
 
 
 class HiddenDie(Struct, frozen=True):
-    """Only the holder of the key can open `sealed`. The fingerprint is public."""
+    """A hidden die has a public fingerprint, and a `sealed` face that only the key opens."""
 
     sealed: str
     fingerprint: str

@@ -17,7 +17,7 @@ from bot.delivery.publisher import Publisher, now
 from bot.delivery.reply import Reply
 from bot.handlers import dialogs
 from bot.handlers.context import RequestContext, Resume, Services, origin_of
-from bot.handlers.routes import CHECKS, HANDLERS
+from bot.handlers.routes import HANDLERS, PRECONDITIONS
 from bot.handlers.setup import membership
 from bot.refusal import Refusal
 from bot.render.card import Card, Modal, Tone, plain
@@ -129,8 +129,8 @@ Interaction = discord.Interaction[DispatchingClient]
 
 async def _serve(ctx: RequestContext, request: Request) -> None:
     try:
-        if check := CHECKS.get(type(request)):
-            await check(ctx, request)
+        if precondition := PRECONDITIONS.get(type(request)):
+            await precondition(ctx, request)
         if isinstance(request, Action):
             await ctx.publish(await ctx.tables.act(ctx.origin, request))
         else:

@@ -25,10 +25,10 @@ from bot.request import Request
 # A card or a form that a handler returns is shown to the caller alone.
 Handler = Callable[[RequestContext, Any], Awaitable[Card | Modal | Resume | None]]
 
-# A check runs before a request's rule or handler, and may refuse it.
-Check = Callable[[RequestContext, Any], Awaitable[None]]
+# A precondition runs before a request's rule or handler, and may refuse it.
+Precondition = Callable[[RequestContext, Any], Awaitable[None]]
 
-CHECKS: dict[type[Request], Check] = dict.fromkeys(
+PRECONDITIONS: dict[type[Request], Precondition] = dict.fromkeys(
     get_args(pasting.WithStatLine), pasting.refuse_a_table
 )
 

@@ -26,11 +26,11 @@ Procedure = Generator[Decision, list[str], str]
 
 
 class Progress(NamedTuple):
-    """Progress holds the next `step`, or if that is None, the finished stat `line`."""
+    """Progress holds the next `decision`, or if that is None, the finished stat `line`."""
 
-    step: Decision | None
+    decision: Decision | None
     line: str
-    # The labels picked at each step so far.
+    # The labels picked at each decision so far.
     done: list[list[str]]
 
 
@@ -44,22 +44,25 @@ def letter(index: int) -> str:
 
 def replay(procedure: Procedure, picks: str) -> Progress:
     """Return where these picks lead, or refuse any that the procedure never offered."""
-    step, done = next(procedure), list[list[str]]()
+    decision, done = next(procedure), list[list[str]]()
     while picks:
-        offered = {letter(index): choice for index, choice in enumerate(step.choices)}
-        picked = [offered[pick] for pick in dict.fromkeys(picks[: step.picks]) if pick in offered]
-        if len(picked) != step.picks:
+        offered = {letter(index): choice for index, choice in enumerate(decision.choices)}
+        picked = [
+            offered[pick] for pick in dict.fromkeys(picks[: decision.picks]) if pick in offered
+        ]
+        if len(picked) != decision.picks:
             raise Refusal("Those picks no longer fit. Start again with /character build.")
-        picks = picks[step.picks :]
+        picks = picks[decision.picks :]
         done.append([choice.label for choice in picked])
         try:
-            step = procedure.send([choice.value for choice in picked])
+            decision = procedure.send([choice.value for choice in picked])
         except StopIteration as finished:
             return Progress(None, finished.value, done)
-    return Progress(step, "", done)
+    return Progress(decision, "", done)
 
 
-def roll(step: Decision, dice: Dice) -> str:
-    """Return random picks for one step."""
-    pool = [n for n, c in enumerate(step.choices) if not step.rolled or c.value in step.rolled]
-    return "".join(letter(pool.pop(dice.roll(len(pool)) - 1)) for _ in range(step.picks))
+def roll(decision: Decision, dice: Dice) -> str:
+    """Return random picks for one decision."""
+    choices, rolled = decision.choices, decision.rolled
+    pool = [n for n, choice in enumerate(choices) if not rolled or choice.value in rolled]
+    return "".join(letter(pool.pop(dice.roll(len(pool)) - 1)) for _ in range(decision.picks))

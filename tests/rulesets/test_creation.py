@@ -21,9 +21,9 @@ def rolled(ruleset, count):
     rules, dice = RULESETS[ruleset], RandomDice(random.Random(f"{ruleset} {count}"))
     for _ in range(count):
         picks = ""
-        while step := (progress := creation.replay(rules.creation(), picks)).step:
-            assert step.picks <= len(step.choices) <= 25
-            picks += creation.roll(step, dice)
+        while decision := (progress := creation.replay(rules.creation(), picks)).decision:
+            assert decision.picks <= len(decision.choices) <= 25
+            picks += creation.roll(decision, dice)
         assert len(picks) <= 30, "they have to fit a button's id"
         yield rules.read(progress.line, enemy=False).sheet
 

@@ -96,7 +96,7 @@ def perform(
     seen = tuple(target.who for target in targets if not target.hidden)
     ctx.emit(Used(user.who, ability.name, seen, ability.text, extra))
     if ability.roll and not user.is_enemy:
-        targets, passed = _test(ctx, user, ability, targets, situation)
+        targets, passed = _roll_check(ctx, user, ability, targets, situation)
         if not passed:
             return
     if ability.is_story and not ability.text:
@@ -115,7 +115,7 @@ def perform(
         enemy_attacks.aim(ctx, attack, attacked, one_roll=ability.is_area)
 
 
-def _test(
+def _roll_check(
     ctx: ActionContext,
     pc: Combatant,
     ability: Ability,

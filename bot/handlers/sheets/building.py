@@ -26,13 +26,13 @@ async def character(ctx: RequestContext, request: queries.BuildCharacter) -> Car
         return creation.replay(procedure, picks)
 
     progress = replay(picks := _picks(request))
-    while progress.step and request.roll:
-        progress = replay(picks := picks + creation.roll(progress.step, RandomDice()))
+    while progress.decision and request.roll:
+        progress = replay(picks := picks + creation.roll(progress.decision, RandomDice()))
         if request.roll == "step":
             break
     state = queries.BuildCharacter(ruleset=rules.name, picks=picks)
-    if progress.step:
-        return builder.step(state, f"A new {rules.title} character", progress.step, progress)
+    if progress.decision:
+        return builder.step(state, f"A new {rules.title} character", progress.decision, progress)
     if request.name:
         # As the bot writes it, so that the card has no reading to explain.
         stats = rules.write(rules.read(progress.line, enemy=False).sheet)
@@ -53,8 +53,8 @@ async def ability(ctx: RequestContext, request: queries.BuildAbility) -> Card | 
     progress = creation.replay(ability_steps.steps(rules, skills, enemy=enemy), picks)
     state = queries.BuildAbility(picks=picks, **review.owner(edit))
     heading = f"A new ability for {owner.name}"
-    if progress.step:
-        return builder.step(state, heading, progress.step, progress)
+    if progress.decision:
+        return builder.step(state, heading, progress.decision, progress)
     if request.name:
         quoted = '"{}"'.format(names.clean(request.name).replace('"', "'"))
         line = progress.line.replace("{}", quoted, 1)

@@ -96,9 +96,9 @@ def _uri(kind: str, data: bytes) -> str:
 
 
 def _faces(fight: FightLog, portraits: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
-    for fighter in fight.fighters:
-        if face := stored_portraits.load(portraits.get(fighter.name), _FACE):
-            yield fighter.name, _uri("webp", stored_portraits.webp(face))
+    for participant in fight.participants:
+        if face := stored_portraits.load(portraits.get(participant.name), _FACE):
+            yield participant.name, _uri("webp", stored_portraits.webp(face))
 
 
 def _pictures(
@@ -136,5 +136,5 @@ def _dice(fight: FightLog) -> list[_Die]:
                 name = who.name if who else "Someone"
                 dice |= {mark: _Die(name, mark, "abandoned, never opened") for mark in marks}
     # These dice were sealed before the page begins.
-    earlier = [it for it in fight.fighters if it.fingerprint and it.fingerprint not in dice]
+    earlier = [it for it in fight.participants if it.fingerprint and it.fingerprint not in dice]
     return [*(_Die(it.name, it.fingerprint, "still sealed") for it in earlier), *dice.values()]

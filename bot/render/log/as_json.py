@@ -18,7 +18,7 @@ def write(fight: FightLog) -> bytes:
         "ruleset": fight.ruleset,
         "round": fight.round,
         "complete": fight.whole,
-        "combatants": [*map(_combatant, fight.fighters)],
+        "combatants": [*map(_combatant, fight.participants)],
         "events": [*map(_event, fight.entries)],
     }
     return msgspec.json.format(msgspec.json.encode(data))
@@ -55,17 +55,17 @@ def _effect(effect: Effect) -> dict[str, Any]:
     return data | {name: value for name, value in more.items() if value}
 
 
-def _combatant(fighter: Participant) -> dict[str, Any]:
+def _combatant(participant: Participant) -> dict[str, Any]:
     data: dict[str, Any] = {
-        "name": fighter.name,
-        "status": fighter.status,
-        "conditions": [*map(_effect, fighter.conditions)],
-        "side": "party" if fighter.in_party else "enemies",
+        "name": participant.name,
+        "status": participant.status,
+        "conditions": [*map(_effect, participant.conditions)],
+        "side": "party" if participant.in_party else "enemies",
     }
-    if fighter.hp is not None:
-        data |= {"hp": fighter.hp, "max_hp": fighter.max_hp}
-    if fighter.fingerprint:
-        data["fingerprint"] = fighter.fingerprint
-    if fighter.hidden:
+    if participant.hp is not None:
+        data |= {"hp": participant.hp, "max_hp": participant.max_hp}
+    if participant.fingerprint:
+        data["fingerprint"] = participant.fingerprint
+    if participant.hidden:
         data["hidden"] = True
     return data

@@ -32,10 +32,10 @@ def _lines(fight: FightLog) -> Iterator[str]:
             lines += [f"To check a die: `printf %s '{it.proof}' | sha256sum`" for it in event.dice]
         yield f"- {marks}" + "  \n  ".join(filter(None, lines))
     yield "\n## Who fought\n" if fight.over else "\n## Where things stand\n"
-    for fighter in fight.fighters:
-        yield "- " + joined(f"**{escape(fighter.name)}**", fighter.summary)
-        if fighter.fingerprint:
-            yield f"  - under the cup: `{fighter.fingerprint}`"
+    for participant in fight.participants:
+        yield "- " + joined(f"**{escape(participant.name)}**", participant.summary)
+        if participant.fingerprint:
+            yield f"  - under the cup: `{participant.fingerprint}`"
 
 
 def _in_a_list(line: str) -> str:

@@ -55,7 +55,7 @@ class FightLog(Struct, frozen=True, kw_only=True):
     # Whether it starts where the fight did.
     whole: bool
     for_gm: bool
-    fighters: list[Participant]
+    participants: list[Participant]
     entries: list[LogEntry]
 
     def latest(self, number: int) -> "FightLog":
@@ -93,7 +93,7 @@ def gather(view: View, audience: Viewer, since: int, steps: Sequence[Step]) -> F
         over=view.phase is None,
         whole=bool(steps) and steps[0].revision == since + 1,
         for_gm=audience.gm,
-        fighters=[*party, *map(_as_now, view.enemies)],
+        participants=[*party, *map(_as_now, view.enemies)],
         entries=[entry for step in seen for entry in _entries(view, step)],
     )
 
@@ -146,19 +146,21 @@ def _who_fought(
     for tally in ended.party:
         who, status = tally.who, tally.status
         status = fates.get(who, status) if status == "uncertain" else status
-        fighter = Participant(
+        participant = Participant(
             name=who.name, in_party=True, status=status, fingerprint=fingerprints.get(who, "")
         )
         if tally.hp:
             hp, max_hp = tally.hp[-1], tally.max_hp
-            fighter = replace(fighter, hp=hp, max_hp=max_hp, conditions=tally.conditions)
+            participant = replace(participant, hp=hp, max_hp=max_hp, conditions=tally.conditions)
         elif who in today and msgspec.json.encode(who) not in since_then:
             # Nothing has happened to them since, so they are as the fight left them.
             now = _as_now(today[who])
-            fighter = replace(fighter, hp=now.hp, max_hp=now.max_hp, conditions=now.conditions)
-        notes = [_FATES.get(status, status), *map(story.condition, fighter.conditions)]
+            participant = replace(
+                participant, hp=now.hp, max_hp=now.max_hp, conditions=now.conditions
+            )
+        notes = [_FATES.get(status, status), *map(story.condition, participant.conditions)]
         notes.append(f"dealt {tally.dealt}, took {tally.taken}")
-        yield replace(fighter, notes=tuple(filter(None, notes)))
+        yield replace(participant, notes=tuple(filter(None, notes)))
     stayed = {tally.who for tally in ended.party}
     for who in left:
         if who not in stayed:

@@ -89,8 +89,8 @@ def name(event: e.AnyEvent) -> str:
 
 def title(fight: FightLog) -> str:
     """Return who fought whom and, once it is over, how it came out."""
-    party = [it for it in fight.fighters if it.in_party]
-    foes = [it for it in fight.fighters if not it.in_party and not it.hidden]
+    party = [it for it in fight.participants if it.in_party]
+    foes = [it for it in fight.participants if not it.in_party and not it.hidden]
     if not (party and foes):
         return "A fight"
     kinds = [
@@ -125,11 +125,11 @@ def _side(names: Sequence[str], counted: str) -> str:
 
 
 def party(fight: FightLog) -> list[ParticipantLine]:
-    return [ParticipantLine(it.name, it.summary, it) for it in fight.fighters if it.in_party]
+    return [ParticipantLine(it.name, it.summary, it) for it in fight.participants if it.in_party]
 
 
 def enemies(fight: FightLog) -> Iterator[ParticipantLine]:
-    for kind, mob in mobs.by_kind(it for it in fight.fighters if not it.in_party).items():
+    for kind, mob in mobs.by_kind(it for it in fight.participants if not it.in_party).items():
         if len(mob) == 1:
             yield ParticipantLine(mob[0].name, mob[0].summary, mob[0])
             continue

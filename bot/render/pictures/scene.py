@@ -54,7 +54,7 @@ class DrawnDie(NamedTuple):
 
 
 class Scene:
-    """A scene is one picture of a cup being drawn, in the light of `color`."""
+    """A scene starts as a picture of a cup lit in `color`, and its methods draw on `image`."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class Scene:
         color: Color,
         dice: Sequence[DrawnDie] | None = None,
     ) -> None:
-        """With `dice`, even none, the cup is lifted to show them."""
+        """Draw the cup upturned if `dice` is None, or else lifted to show those dice."""
         lifted = dice is not None
         light = props.lighting(_SIZE, _SPOT, 96 if dice else 0 if lifted else 134)
         self.image, self._color = ImageOps.colorize(light, NIGHT, _GLOWS[color]), color

@@ -50,7 +50,7 @@ def tell(event: e.AnyEvent) -> Passage | None:
 
 
 def _aimed(sentences: tuple[str, str], who: Who, what: str, targets: tuple[Who, ...]) -> str:
-    """Fill in the sentence that fits. Several targets are left to the lines that follow."""
+    """Return who uses what, and name the target only if it is one other combatant."""
     untargeted, targeted = sentences
     if len(targets) == 1 and targets != (who,):
         return targeted.format(who=name(who), what=escape(what), target=names(targets))
