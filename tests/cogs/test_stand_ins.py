@@ -1,3 +1,7 @@
+from unittest.mock import patch
+
+import discord
+
 from tests.cogs.club import DODGE, HIT, refused
 
 
@@ -79,3 +83,42 @@ async def test_a_stand_in_exports_and_moves_only_their_own(club):
     refused(await cat.at(cellar).slash("join", character="Nanoc"), "no character called")
     assert str(cat.id) not in (await club.ann.slash("character export")).aside.whole()
     assert "Ann plays **Nanoc** again" in (await club.ann.at(cellar).slash("join")).text
+
+
+async def test_someone_who_could_not_play_here_cannot_stand_in(club):
+    await club.gather()
+    outsider = club.env.create_user("Far")
+    refused(await club.ann.slash("auto", stand_in=outsider), "Far is not in this server")
+    # SimCord sends no permissions for a member in an option, as Discord does.
+    with patch.object(discord.Member, "resolved_permissions", discord.Permissions.none()):
+        refused(await club.ann.slash("auto", stand_in=club.ben.member), "can't see this channel")
+
+
+async def test_no_form_builder_or_import_lets_a_stand_in_change_the_sheet(club):
+    cat = club.person("Cat")
+    await club.gather()
+    await club.ann.slash("auto", stand_in=cat.member)
+    for command in ("edit", "ability", "portrait", "advance", "delete"):
+        refused(await cat.slash(f"character {command}", character="Nanoc"), "only stand in")
+    upload = "sheets.txt", b"Nanoc: Level 9"
+    refused(await cat.slash("character import", file=upload), "already a Nanoc")
+
+
+async def test_a_stand_in_who_never_acted_is_forgotten_after_their_time(club):
+    cat = club.person("Catriona")
+    await club.gather()
+    await club.ann.slash("auto", stand_in=cat.member)
+    await club.ann.click("Take back")
+    await cat.click("Erase", (await cat.slash("forget")).aside)
+    kept = await stored(club)
+    assert str(cat.id) not in kept and "Catriona" not in kept
+
+
+async def test_a_stand_in_is_pinged_for_a_called_check_and_the_owner_is_not(club):
+    cat = club.person("Cat")
+    await club.ann.slash("character create", name="Nanoc")
+    await club.gm.slash("gm claim")
+    await club.ann.slash("auto", stand_in=cat.member)
+    await club.wait(30)
+    await club.gm.slash("instinct", difficulty=12)
+    assert club.last().pings == [cat.id]

@@ -83,11 +83,16 @@ async def export(ctx: RequestContext, request: queries.ExportCharacters) -> Card
 
 
 async def with_stand_in(
-    auto: actions.SetAuto, user: discord.User, ctx: RequestContext
+    auto: actions.SetAuto, user: discord.User | discord.Member, ctx: RequestContext
 ) -> actions.SetAuto:
     if user.bot:
         raise Refusal("A bot can't stand in. Name a person, or use away:True for default answers.")
     name = names.one_line(user.display_name) or user.name
+    # The table would wait for someone who gets no ping, and can't press a button.
+    if not isinstance(user, discord.Member):
+        raise Refusal(f"{name} is not in this server. Name someone who can see this channel.")
+    if (may := user.resolved_permissions) is not None and not may.view_channel:
+        raise Refusal(f"{name} can't see this channel. Let them in, or name someone else.")
     return replace(auto, stand_in=user.id, player_name=name)
 
 
