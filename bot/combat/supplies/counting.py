@@ -161,5 +161,8 @@ def start(pc: Combatant, new: Source, count: int, *, unsure: bool) -> int:
         )
     doubts = sorted({*sheet.unsure, new.name} if unsure else {*sheet.unsure} - {new.name})
     pc.sheet = replace(sheet, unsure=tuple(doubts), **{kind: (*things, new)})
+    if (key := names.key(new.name)) not in (names.key(it.name) for it in sheet.all_abilities):
+        # Once it has an effect, the spent uses of a removed namesake would count against it.
+        pc.spent = {name: spent for name, spent in pc.spent.items() if name != key}
     loose = same.sources if same else ()
     return add(pc, Supply(new.name, (new, *loose), same.held if same else 0), count)

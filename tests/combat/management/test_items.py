@@ -141,6 +141,13 @@ def test_a_potion_with_no_effect_is_asked_about_and_takes_that_of_one_handed_ove
     assert (sheet.abilities[0].uses, sheet.items, sheet.unsure) == (3, (), ())
 
 
+def test_a_new_potion_owes_nothing_for_an_old_one_that_was_used_up_and_removed():
+    game = party(hero=KIT).do(ANN, item("Healing potion", "-all"))
+    game.do(ANN, a.EditCharacter(remove="Healing potion")).do(ANN, item("Healing potion", "2"))
+    game.do(ANN, a.EditCharacter(add="Healing potion (heal 5, 2 uses)"))
+    assert held(game)["Healing potion"] == 2
+
+
 def test_a_receiver_with_no_room_takes_nothing():
     game = party(hero=KIT).do(BOB, item("gold", "9999"))
     game.refuses(ANN, item("gold", "1", "Bob"), "goes up to")
