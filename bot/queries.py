@@ -65,6 +65,35 @@ class ShowOptions(Request, frozen=True, tag="ShowOptions"):
     pass
 
 
+class SetServer(Request, frozen=True, kw_only=True, tag="SetServer"):
+    """Show the server's panel, after any change of its role or of a default for new tables."""
+
+    # With 0, a GM needs no role.
+    role: int | None = None
+    # These are as in `ChangeOption`.
+    setting: str = ""
+    menu: int = 0
+
+
+class BringParty(Request, frozen=True, kw_only=True, tag="BringParty"):
+    gm_only: ClassVar[bool] = True
+
+    # The channel or thread where they sit.
+    source: int | None = None
+
+
+class SendPartyBack(Request, frozen=True, tag="SendPartyBack"):
+    gm_only: ClassVar[bool] = True
+
+
+class LeadForum(Request, frozen=True, kw_only=True, tag="LeadForum"):
+    """Have the forum's posts follow this one, or without `lead`, none."""
+
+    gm_only: ClassVar[bool] = True
+
+    lead: bool = True
+
+
 class ChangeOption(Request, frozen=True, kw_only=True, tag="ChangeOption"):
     """Apply a pick from the panel of options, and show the panel again."""
 

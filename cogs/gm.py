@@ -64,6 +64,11 @@ class GmCommands(commands.GroupCog, group_name="gm", description="The GM's tools
             interaction, actions.SetOptions(options=given) if given else queries.ShowOptions()
         )
 
+    @app_commands.command(description="The GMs' role, and new tables' options. Needs Manage Server")
+    @app_commands.describe(role="Nobody without it becomes a table's GM. @everyone lifts that")
+    async def server(self, interaction: Interaction, role: discord.Role | None = None) -> None:
+        await serve(interaction, queries.SetServer(role=role.id if role else None))
+
     @app_commands.command(description="Reveal hidden enemies")
     @app_commands.describe(target="A name, several with commas between, or enemies for all")
     @app_commands.autocomplete(target=suggest.hidden)

@@ -46,11 +46,11 @@ class Sweeper(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await erasure.channel_deleted(self._bot.dispatcher, channel.id)
+        await erasure.channel_deleted(self._bot.dispatcher, channel.guild.id, channel.id)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
-        await erasure.channel_deleted(self._bot.dispatcher, thread.thread_id)
+        await erasure.channel_deleted(self._bot.dispatcher, thread.guild_id, thread.thread_id)
 
     @tasks.loop(seconds=20)
     async def forget_pending(self) -> None:

@@ -511,6 +511,10 @@ class SetOptions(GmAction, frozen=True, kw_only=True, tag="SetOptions"):
     options: dict[str, str]
 
 
+class FollowAgain(GmAction, frozen=True, tag="FollowAgain"):
+    """A thread gives up its own settings, and follows its channel's."""
+
+
 class Seat(GmAction, frozen=True, kw_only=True, tag="Seat"):
     target: str = ""
     position: int = 1

@@ -48,6 +48,8 @@ class World:
     withheld: Collection[catalog.Entry] = ()
     # The death rules that are saved for the server.
     death_rules: Sequence[NamedRule] = ()
+    # In a thread, the table that it follows.
+    lead: Table | None = None
 
 
 class _RecordingDice(NamedTuple):

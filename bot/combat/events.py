@@ -534,6 +534,25 @@ class OptionsSkipped(Event, frozen=True, tag="OptionsSkipped"):
     ruleset: str
 
 
+class FollowsAgain(Event, frozen=True, tag="FollowsAgain"):
+    """A thread gave up its own settings."""
+
+    undoable = False
+
+
+class ReachedThreads(Event, frozen=True, tag="ReachedThreads"):
+    """XP, or with none a rest, reached so many characters in public threads, which may be 0."""
+
+    characters: int
+    xp: int | None = None
+
+
+class LeftOut(Event, frozen=True, tag="LeftOut"):
+    """These sentences say who was passed over. Only the GM is told, and it is never stored."""
+
+    reasons: tuple[str, ...]
+
+
 class TimedOut(Event, frozen=True, tag="TimedOut"):
     user: int
     spares_turn: bool = False
@@ -630,6 +649,7 @@ AnyEvent = (
     | (OptionsSet | OptionsSkipped | TimedOut | Nudged | Rolled | GmChanged | Undone)
     | (Used | Contested | SpellCast | MishapStruck | MishapEnded | LeftToTheGm | Damaged | Healed)
     | (AmountRolled | TurnLost | PowerReady | PowerDeclined | Yielded | ObstacleOvercome)
+    | (FollowsAgain | ReachedThreads | LeftOut)
     | (StandInSet | CarriedOn | Unaffected | XpAwarded | Advanced | Received)
     | (ItemChanged | ItemHanded)
     | (LastWordsLeft | Said | PortraitSet | TraitsKept | StillHidden | RestEnded)

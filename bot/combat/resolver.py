@@ -41,6 +41,7 @@ from bot.combat.rules import (
     wielding,
 )
 from bot.combat.table import Table
+from bot.combat.threads import following
 from bot.combat.types import NOBODY, Caller
 from bot.refusal import Choice, Refusal, Unclear
 
@@ -112,6 +113,7 @@ RULES: dict[type[a.Action], Callable[[ActionContext, Any], None]] = {
     a.Claim: gm.claim,
     a.Handover: gm.handover,
     a.SetOptions: gm.set_options,
+    a.FollowAgain: following.follow_again,
     a.Seat: gm.seat,
     a.Undo: undo.undo,
     a.Look: lambda ctx, action: None,

@@ -27,7 +27,18 @@ from bot.combat.prompts import (
     UnderTheCup,
     answered_by,
 )
-from bot.combat.types import Auto, Behavior, Grave, HiddenDie, OwnWords, Phase, Side, Status, Who
+from bot.combat.types import (
+    Auto,
+    Behavior,
+    Grave,
+    HiddenDie,
+    OwnWords,
+    Phase,
+    Side,
+    Status,
+    Thread,
+    Who,
+)
 from bot.rulesets import DEFAULT_RULESET, RULESETS, AnySheet, Rules
 from bot.rulesets.death.outcomes import OutcomeTable
 from bot.rulesets.protocol import Range
@@ -245,6 +256,10 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     graves: list[Grave] = []
     # The rule that /cup seal last used here: its name, or the outcomes that were typed.
     death_rule: str | OutcomeTable = ""
+    # In a thread, the settings that no longer follow its lead: options, "ruleset" and "timer".
+    own_settings: list[str] = []
+    # In a thread, the revisions at its lead and here of the last XP or rest that came from there.
+    shared_step: tuple[int, int] = (0, 0)
 
     # Undo restores nothing from here on.
     revision: int = 0
@@ -256,6 +271,11 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     clocks: dict[int, Clock] = {}
     # The revisions that can be taken back, oldest first.
     undo: list[int] = []
+    thread: Thread | None = None
+    # The revision at which someone last claimed it while it had no GM.
+    claimed_at: int = 0
+    # Whether the last character to move left for one of its public threads.
+    party_in_threads: bool = False
 
     @property
     def rules(self) -> Rules:
@@ -329,6 +349,26 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         return self.secretive or bool(self.cups or self.bare_cups)
 
     @property
+    def is_public_thread(self) -> bool:
+        return self.thread is not None and self.thread.public
+
+    @property
+    def follows_gms(self) -> bool:
+        return self.thread is not None and not (self.thread.independent or self.thread.own_gms)
+
+    @property
+    def gms_present(self) -> list[int]:
+        """Return the GMs who may be pinged. In a private thread, a ping would add an outsider."""
+        if self.thread and not self.thread.public:
+            return [gm for gm in self.gms if self.thread.independent or gm in self.people]
+        return self.gms
+
+    def sets_own(self, setting: str) -> None:
+        """Note that a thread no longer follows its lead in a setting."""
+        if self.thread and setting not in self.own_settings:
+            self.own_settings.append(setting)
+
+    @property
     def due(self) -> float | None:
         return min((c.due for c in self.clocks.values() if not c.stopped), default=None)
 
@@ -371,17 +411,18 @@ class Table(Struct, kw_only=True, omit_defaults=True):
 
     def awaited(self, prompt: AnyPrompt) -> list[int]:
         """Return the users whose answer to a prompt the game waits for, which may be nobody."""
+        gms = self.gms_present
         if isinstance(prompt, Question):
             player = self[prompt.who].player
-            return self.gms if answered_by(prompt) == "the GM" else [player] if player else []
+            return gms if answered_by(prompt) == "the GM" else [player] if player else []
         match prompt:
             case GmTurn():
                 busy = any(enemy.attacks_left for enemy in self.foes) or not self.questions()
-                return self.gms if busy else []
+                return gms if busy else []
             case UnderTheCup():
-                return self.gms if (cup := self[prompt.who].cup) and cup.checked else []
+                return gms if (cup := self[prompt.who].cup) and cup.checked else []
             case OneSideDown() | MishapCaught():
-                return self.gms
+                return gms
             case Lobby() | FearRemains() | Survivor() | PowerOffer() | UnderBareCup() | StillDown():
                 return []
         assert_never(prompt)

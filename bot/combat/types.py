@@ -77,6 +77,28 @@ class Auto(Struct, frozen=True, omit_defaults=True):
     away: bool = False
 
 
+class Thread(Struct, omit_defaults=True):
+    """This links the table of a thread or a forum post to its lead, the table that it follows."""
+
+    # The channel or forum that it is in, and the lead's channel.
+    parent: int
+    lead: int
+    # Until a request in the thread says otherwise, it counts as private.
+    public: bool = False
+    # It got its GM by itself, so it follows nothing.
+    independent: bool = False
+    own_gms: bool = False
+    # The lead's `claimed_at` when its GMs were last taken, or None if the GMs here aren't those.
+    claimed_at: int | None = None
+    # What the buttons that move the party need to know of the lead.
+    shares_gm: bool = False
+    party_at_lead: bool = False
+    party_in_threads: bool = False
+
+    def take_own_gms(self) -> None:
+        self.own_gms, self.claimed_at = True, None
+
+
 class Caller(Struct, frozen=True):
     """The caller is whoever asks for an action. `manager` is Discord's Manage Channels."""
 

@@ -292,7 +292,9 @@ class Layout:
                 case events.Nudged(user) | events.TimedOut(user):
                     users.append(user)
                 case events.BareCupChecked():
-                    users += filter(self._is_away, self.board.view.gms[:1])
+                    # A GM who is not among the people has never been in this private thread.
+                    known = [gm for gm in self.board.view.gms if gm in self.board.view.people]
+                    users += filter(self._is_away, known[:1])
                 case events.GmChanged(user) if self._is_away(user):
                     users.append(user)
                 case events.StandInSet(Who(user=int(owner)), _, stand_in):

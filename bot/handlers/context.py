@@ -30,6 +30,7 @@ from bot.store.store import Place
 _NOT_A_TABLE = (
     "Deathcup runs fights in a server's channels. Go to one that has the bot, and try /help there."
 )
+_PUBLIC_THREADS = (discord.ChannelType.public_thread, discord.ChannelType.news_thread)
 
 
 class Resume(NamedTuple):
@@ -56,6 +57,7 @@ def origin_of(interaction: discord.Interaction) -> Origin:
         now(),
         interaction.id,
         parent=getattr(interaction.channel, "parent_id", None),
+        in_public_thread=getattr(interaction.channel, "type", None) in _PUBLIC_THREADS,
         without_bot=interaction.client.get_guild(guild or 0) is None,
     )
 

@@ -4,11 +4,15 @@ from bot import queries
 from bot.combat import actions, graves, resolver
 from bot.combat import events as e
 from bot.combat.bare_cups.either_cup import own_last_words
+from bot.combat.table import Table
+from bot.combat.threads.following import play_together
+from bot.combat.types import Grave
 from bot.combat.views.table_view import readable
 from bot.handlers.context import RequestContext
 from bot.refusal import Refusal
 from bot.render import cup, dialogs
 from bot.render.card import Card, Modal
+from bot.service import threads
 
 
 async def verify(ctx: RequestContext, request: queries.Verify) -> Card:
@@ -34,14 +38,24 @@ async def verify(ctx: RequestContext, request: queries.Verify) -> Card:
 
 
 async def graveyard(ctx: RequestContext, request: queries.Graveyard) -> Card:
-    table, channel = (await ctx.look()).table, ctx.origin.place.channel
+    """List the dead of this table, its channel and their public threads, and of no private one."""
+    here = ctx.origin.place.channel, (await ctx.look()).table
+    neighbors = (await threads.neighbors(ctx.tables, ctx.origin)).items()
+    found: list[Grave] = []
+    people: dict[int, str] = {}
+    for channel, table in (*(it for it in neighbors if play_together(here, it)), here):
+        found += await _graves(ctx, channel, table)
+        people |= table.people
+    return cup.graveyard(sorted(found, key=lambda grave: grave.died_at), people, request)
+
+
+async def _graves(ctx: RequestContext, channel: int, table: Table) -> list[Grave]:
     steps = {
         step.revision: step
         for telltale in graves.TELLTALES
         for step in await ctx.tables.cache.history(channel, holding=telltale)
     }
-    history = (steps[revision] for revision in sorted(steps))
-    return cup.graveyard(graves.all_graves(table, history), table.people, request)
+    return graves.all_graves(table, (steps[revision] for revision in sorted(steps)))
 
 
 async def last_words_form(ctx: RequestContext, request: queries.LastWordsForm) -> Modal:

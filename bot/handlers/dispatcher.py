@@ -22,6 +22,7 @@ from bot.handlers.setup import membership
 from bot.refusal import Refusal
 from bot.render.card import Card, Modal, Tone, plain
 from bot.request import Request
+from bot.service import threads
 from bot.service.cache import SetAside
 from bot.service.simulations import Simulations
 from bot.service.tables import MaybeSaved, Tables
@@ -132,7 +133,7 @@ async def _serve(ctx: RequestContext, request: Request) -> None:
         if precondition := PRECONDITIONS.get(type(request)):
             await precondition(ctx, request)
         if isinstance(request, Action):
-            await ctx.publish(await ctx.tables.act(ctx.origin, request))
+            await ctx.publish(await threads.act(ctx.tables, ctx.origin, request))
         else:
             await _handle(ctx, request)
     except MaybeSaved as doubt:

@@ -108,8 +108,9 @@ async def note_membership(services: Services, guild: int, *, member: bool) -> No
     await services.tables.store.mark_left([guild], None if member else now())
 
 
-async def channel_deleted(services: Services, channel: int) -> None:
+async def channel_deleted(services: Services, guild: int, channel: int) -> None:
     """Erase a deleted channel's empty table, and those of its threads, which go unannounced."""
+    await services.tables.servers.forget_channel(guild, channel)
     for gone in (channel, *await services.tables.store.threads(channel)):
         await erasure.erase_if_empty(services.tables, gone)
 

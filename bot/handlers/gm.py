@@ -8,10 +8,12 @@ from bot import names, queries
 from bot.combat import actions
 from bot.combat.management import undo
 from bot.combat.views.table_view import view, viewer
+from bot.handlers import server
 from bot.handlers.context import RequestContext
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
 from bot.render import dialogs, tracker
 from bot.render.card import Card
+from bot.render.text import count
 from bot.service import erasure, workers
 
 SECRETS_ON_SCREEN = 5
@@ -43,11 +45,15 @@ async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
         raise Refusal("Only a member with Manage Channels can do that. Ask one.")
     tables, (guild, this_channel) = ctx.tables, ctx.origin.place
     stranded: dict[int, Choice] = {}
+    threads = await tables.store.threads_of_server(guild)
     async for channel, table in tables.cache.each(await tables.store.channels(guild)):
         if channel != this_channel and request.channel in (None, channel):
             left = table.characters
             if left and (fate := await _fate(ctx.interaction, channel)):
-                stranded[channel] = Choice(str(channel), names.listed(left), fate)
+                label = names.listed(left)
+                if channel in threads and not table.is_public_thread:
+                    label = f"{count(len(left), 'character')} of a private thread"
+                stranded[channel] = Choice(str(channel), label, fate)
     if not stranded:
         raise Refusal("No deleted channel holds characters. Players move their own with /join.")
     if len(stranded) > 1:
@@ -93,4 +99,8 @@ def _is_shut(channel: object) -> bool:
 async def handover_to(user: discord.User, co_gm: bool, ctx: RequestContext) -> actions.Handover:
     if user.bot:
         raise Refusal("A bot can't run a table. Name a person.")
+    here = await ctx.look()
+    here.require_gm()
+    if user.id not in here.table.gms and (objection := await server.cannot_be_gm(ctx, user)):
+        raise Refusal(objection)
     return actions.Handover(user=user.id, name=names.one_line(user.display_name), co_gm=co_gm)

@@ -6,21 +6,27 @@ from bot import names, queries
 from bot.analysis import dicestats
 from bot.analysis.forecast import forecast
 from bot.combat.views.table_view import view, viewer
+from bot.handlers import server
 from bot.handlers.context import RequestContext
 from bot.queries import AskOdds
 from bot.refusal import Unclear
-from bot.render import chances, guide
+from bot.render import chances, guide, next_step
 from bot.render.card import Card
+from bot.render.text import escape
 from bot.service import workers
 
 
 async def show_help(ctx: RequestContext, request: queries.Help) -> Card:
     table = (await ctx.look()).table
     reader = viewer(table, ctx.origin.caller.user)
-    may_claim = ctx.origin.caller.manager or not table.holds_secrets
+    no_claim = await server.cannot_be_gm(ctx, ctx.interaction.user)
+    if table.holds_secrets and not ctx.origin.caller.manager:
+        no_claim = next_step.HOLDS_SECRETS
+    elif no_claim:
+        no_claim = f"This table has no GM. {escape(no_claim)}"
     cost = workers.cost_of_playing(table)
     seen = await workers.in_thread(ctx.origin.caller.user, partial(view, table, reader), cost)
-    return guide.help_(seen, reader, request.about, may_claim=may_claim)
+    return guide.help_(seen, reader, request.about, no_claim=no_claim)
 
 
 async def show_rule(ctx: RequestContext, request: queries.ShowRule) -> Card:

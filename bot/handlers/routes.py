@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, get_args
 
 from bot import queries as q
+from bot.combat.actions import Claim, Start
 from bot.handlers import (
     bare_cups,
     cup,
@@ -14,7 +15,9 @@ from bot.handlers import (
     options,
     panels,
     reference,
+    server,
     simulation,
+    threads,
 )
 from bot.handlers.context import RequestContext, Resume
 from bot.handlers.setup import checkup
@@ -30,7 +33,7 @@ Precondition = Callable[[RequestContext, Any], Awaitable[None]]
 
 PRECONDITIONS: dict[type[Request], Precondition] = dict.fromkeys(
     get_args(pasting.WithStatLine), pasting.refuse_a_table
-)
+) | dict.fromkeys((Claim, Start), server.require_role)
 
 HANDLERS: dict[type[Request], Handler] = {
     q.Pick: dialogs.pick,
@@ -77,6 +80,10 @@ HANDLERS: dict[type[Request], Handler] = {
     q.ShowRule: reference.show_rule,
     q.ShowOptions: options.show_options,
     q.ChangeOption: options.change_option,
+    q.SetServer: server.set_server,
+    q.BringParty: threads.bring_party,
+    q.SendPartyBack: threads.send_party_back,
+    q.LeadForum: threads.lead_forum,
     q.DiceStats: reference.show_dice_stats,
     q.Forget: erasure.forget,
     q.AskOdds: reference.show_odds,

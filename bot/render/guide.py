@@ -33,8 +33,8 @@ class Topic(Struct, frozen=True):
     example: str = ""
 
 
-def help_(view: View, reader: Viewer, about: str = "", *, may_claim: bool = True) -> Card:
-    """Return the help page `about`, or else what to do now. See `next_step` for `may_claim`."""
+def help_(view: View, reader: Viewer, about: str = "", *, no_claim: str | None = None) -> Card:
+    """Return the help page `about`, or else what to do now. See `next_step` for `no_claim`."""
     choices = [Choice(key, page.title, page.hint) for key, page in PAGES.items()]
     if page := PAGES.get(about):
         parts = [f"📖 **{page.title}**\n{page.text}"]
@@ -42,7 +42,7 @@ def help_(view: View, reader: Viewer, about: str = "", *, may_claim: bool = True
             parts += [_example(view, it) for it in topics(view.ruleset) if it.example]
         choices = [Choice(_NOW, "What to do now"), *(c for c in choices if c.value != about)]
     else:
-        now = next_step(view, reader, may_claim=may_claim)
+        now = next_step(view, reader, no_claim=no_claim)
         parts = [
             f"👉 **Now:** {now}",
             ANY_GAME,

@@ -41,7 +41,7 @@ _CUP = """\
 **The fingerprint** on the card proves that the die never changed. Once the cup is lifted, \
 **Verify** checks it and shows the proof.
 **Last words** is for the fallen: they are shown only if the character dies. `/graveyard` \
-remembers this table's dead.
+remembers the dead.
 `/rules topic:cup` has the numbers."""
 
 _ANY_GAME = """\
@@ -91,6 +91,8 @@ to strike with it.
 **Mistakes:** `/undo` takes a step back, and `/hp` sets wounds right.
 **Between fights:** `/gm rest`, `/gm award` for XP, and `/gm give` for loot.
 **The table:** `/gm options` has its rules and timer, and `/gm handover` passes it on.
+**Threads** follow their channel's GMs and options. **Bring the party** moves everyone there.
+**The server:** `/gm server` sets a role for GMs, and new tables' options.
 **With no GM at the buttons:** `/gm options enemy_turn:auto` has the enemies act by themselves.
 **If cards go missing,** `/gm checkup` says which permission I lack."""
 

@@ -6,9 +6,14 @@ from bot.render import prompts
 from bot.render.text import escape, fit, person
 from bot.rulesets.sheet import in_force
 
+HOLDS_SECRETS = (
+    "This table has no GM, and holds secrets. A member with Manage Channels can take it "
+    "with `/gm claim`, and pass it on with `/gm handover`."
+)
 
-def next_step(view: View, reader: Viewer, *, may_claim: bool) -> str:
-    """Return what the reader can do now. `may_claim` is whether they could take a vacant table."""
+
+def next_step(view: View, reader: Viewer, *, no_claim: str | None) -> str:
+    """Return what the reader can do now. `no_claim` says why they can't take a vacant table."""
     for prompt in view.prompts:
         if reader.user in prompt.awaited and prompt is not _one_side_down(view):
             return (
@@ -18,7 +23,7 @@ def next_step(view: View, reader: Viewer, *, may_claim: bool) -> str:
     if view.bare_cups and view.phase is None:
         down = fit([escape(it.fallen.name) for it in view.bare_cups], 700, ", ")
         return f"Under the cup: {down}. `/combat status` brings the buttons back."
-    said = [_reader(view, reader), _cup(view, reader), *_table(view, reader, may_claim)]
+    said = [_reader(view, reader), _cup(view, reader), *_table(view, reader, no_claim)]
     if not reader.gm and any(prompt.may_pass for prompt in view.prompts):
         said.append("A player can also press the card's button that goes on **without the GM**.")
     return " ".join(filter(None, said))
@@ -106,10 +111,10 @@ def _one_side_down(view: View) -> prompt_views.OneSideDownView | None:
     return next((p for p in view.prompts if isinstance(p, prompt_views.OneSideDownView)), None)
 
 
-def _table(view: View, reader: Viewer, may_claim: bool) -> list[str]:
+def _table(view: View, reader: Viewer, no_claim: str | None) -> list[str]:
     waiting = _waiting(view, reader)
     if not view.gms:
-        return [waiting, _no_gm(view, may_claim)]
+        return [waiting, no_claim or _no_gm(view)]
     gm = "You" if reader.gm else person(view.gms[0], view.people)
     if view.phase is None and reader.gm:
         return [waiting, "No fight is running, and `/combat start` opens one."]
@@ -130,12 +135,7 @@ def _table(view: View, reader: Viewer, may_claim: bool) -> list[str]:
     ]
 
 
-def _no_gm(view: View, may_claim: bool) -> str:
-    if not may_claim:
-        return (
-            "This table has no GM, and holds secrets. A member with Manage Channels can take it "
-            "with `/gm claim`, and pass it on with `/gm handover`."
-        )
+def _no_gm(view: View) -> str:
     if view.phase is None:
         return "No fight is running. `/combat start` opens one, with you as its GM."
     return "This fight has no GM, and `/gm claim` makes it yours."

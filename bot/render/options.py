@@ -1,13 +1,17 @@
 """These cards show a table's options, with the menus by which a GM changes them."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from bot.combat import options
+from bot.combat.actions import FollowAgain
 from bot.combat.views.table_view import View
-from bot.queries import ChangeOption
+from bot.queries import ChangeOption, LeadForum, SetServer
 from bot.refusal import Choice
-from bot.render import guide
-from bot.render.card import MENU, Card, menu
+from bot.render import guide, panels
+from bot.render.card import MENU, Card, Row, button, menu, rows_of, small
 from bot.render.option_words import capital, setting
 from bot.render.text import person
 from bot.rulesets import RULESETS
@@ -22,8 +26,50 @@ def table_options(view: View) -> Card:
     return Card("\n".join([*_lines(view), *closing]))
 
 
-def panel(view: View, games: Sequence[str]) -> Card:
+class ThreadTools(NamedTuple):
+    """This says what a GM can do about a table's channel or threads, and what it follows."""
+
+    can_bring: bool = False
+    can_follow_again: bool = False
+    can_lead: bool = False
+    can_end_lead: bool = False
+    # The names of the settings that are its own, if it follows in the others.
+    own: Sequence[str] | None = None
+
+
+def panel(view: View, games: Sequence[str], tools: ThreadTools) -> Card:
     """Return the options with a GM's menus. `games` are those that the table could take now."""
+    offered = [
+        (tools.can_follow_again, button("Follow the channel again", FollowAgain())),
+        (tools.can_lead, button("Make new posts follow this one", LeadForum())),
+        (tools.can_end_lead, button("Stop posts following", LeadForum(lead=False))),
+    ]
+    buttons = panels.party_buttons(view, can_bring=tools.can_bring)
+    buttons += [it for works, it in offered if works]
+    lines = _lines(view)
+    if tools.own:
+        lines.append(small(f"This thread follows its channel, except in: {', '.join(tools.own)}."))
+    elif tools.own is not None:
+        lines.append(small("This thread follows its channel, except in what you change here."))
+    rows = _menus(view, games, ChangeOption(), "Seated characters go to the bench.")
+    return Card("\n".join(lines), rows=[*rows, *rows_of(buttons)])
+
+
+def server_panel(new_table: View, role: int | None) -> Card:
+    if role:
+        gms = f"Becoming a GM takes the role <@&{role}>. Those who are GMs already stay so."
+    else:
+        gms = "**Anyone** can become a GM. `/gm server role:` asks a role of them."
+    heading = f"⚙️ **New tables in this server play {RULESETS[new_table.ruleset].title}**"
+    rows = _menus(new_table, [*RULESETS], SetServer(), "")
+    if role:
+        rows.append([button("Let anyone be a GM", SetServer(role=0))])
+    return Card("\n".join([heading, *_lines(new_table)[1:], "", gms]), rows=rows)
+
+
+def _menus(
+    view: View, games: Sequence[str], request: ChangeOption | SetServer, warning: str
+) -> list[Row]:
     rules = [
         _choice(view, name, value)
         for name, values in options.choices(view.ruleset).items()
@@ -32,18 +78,17 @@ def panel(view: View, games: Sequence[str]) -> Card:
     ]
     timers = [_choice(view, "timer", span) for span in _TIMERS if span != view.options["timer"]]
     others = [
-        Choice(f"ruleset={game}", RULESETS[game].title, "Seated characters go to the bench.")
+        Choice(f"ruleset={game}", RULESETS[game].title, warning)
         for game in games
         if game != view.ruleset
     ]
     menus = [("Change a rule", rules[n : n + MENU]) for n in range(0, len(rules), MENU)]
     menus += [("Change the timer", timers), ("Change the game", others)]
-    rows = [
-        menu(label, ChangeOption(menu=n), "setting", choices)
+    return [
+        menu(label, replace(request, menu=n), "setting", choices)
         for n, (label, choices) in enumerate(menus)
         if choices
     ]
-    return Card("\n".join(_lines(view)), rows=rows)
 
 
 def _lines(view: View) -> list[str]:

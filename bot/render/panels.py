@@ -26,6 +26,15 @@ def more(view: View, prompt: AnyPromptView) -> Card:
     return Card("\n".join(lines), Tone.ASKING, [*menus, *rows_of(buttons)])
 
 
+def party_buttons(view: View, *, can_bring: bool) -> list[Button]:
+    """Return the GM's buttons that move the party between a channel and its threads."""
+    offered = [
+        (can_bring, button("Bring the party", q.BringParty())),
+        (view.can_send_back, button("Send the party back", q.SendPartyBack())),
+    ]
+    return [it for works, it in offered if works]
+
+
 def gm(view: View, tools: GmTools) -> Card:
     """Return what the GM can do now, and nothing that would be refused."""
     lines = ["🔒 **The GM's panel**", escape(tools.waiting) if view.phase != "lobby" else ""]
@@ -43,6 +52,7 @@ def gm(view: View, tools: GmTools) -> Card:
         if tools.can_use:
             buttons.append(button("Use an ability", a.UseAbility(prompt=turn.id)))
     buttons += _in_a_fight(view, tools) if view.phase else [button("New fight", a.Start())]
+    buttons += party_buttons(view, can_bring=view.can_bring)
     offered = [
         (tools.can_check, button("Check vitals", a.CheckVitals())),
         (tools.can_undo, button("Undo", q.ShowUndo())),

@@ -17,7 +17,8 @@ from bot.combat.types import NOBODY
 from bot.combat.views.table_view import PUBLIC, view
 from bot.service import workers
 from bot.service.cache import SetAside, encode, read_steps
-from bot.service.tables import Loaded, Origin, Outcome, Tables, change
+from bot.service.loading import Loaded
+from bot.service.tables import Origin, Outcome, Tables, change
 from bot.store.database import Conflict
 from bot.store.store import Place, StepRow
 
@@ -41,7 +42,7 @@ async def run_alone(tables: Tables, origin: Origin) -> list[Place]:
     return [
         Place(visited[channel], channel)
         async for channel, table in tables.cache.each(visited)
-        if table.gms == [user]
+        if table.gms == [user] and not table.follows_gms
     ]
 
 
@@ -84,7 +85,10 @@ async def forget_pending(tables: Tables, now: float, ours: Ours) -> AsyncIterato
 
 
 async def _forget_in(tables: Tables, user: int, guild: int, now: float) -> AsyncIterator[Outcome]:
-    for channel in sorted(await tables.store.eraser.visited(user, guild)):
+    visited = await tables.store.eraser.visited(user, guild)
+    posts = (await tables.servers.settings(guild)).lead_posts.values()
+    # Leads go first, or a thread could copy the name back. A channel is older than its threads.
+    for channel in sorted(visited, key=lambda channel: (channel not in posts, channel)):
         try:
             if outcome := await _forget(tables, user, Place(guild, channel), now):
                 yield outcome
@@ -158,6 +162,7 @@ async def _wipe(tables: Tables) -> None:
 async def forget_server(tables: Tables, guild: int) -> AsyncIterator[Outcome]:
     """Erase a server's tables, and yield for each an empty table with its abandoned cups."""
     await tables.store.death_rules.erase_server(guild)
+    await tables.servers.erase(guild)
     for channel in await tables.store.channels(guild):
         records = []
         async with tables.cache.holding(channel):
@@ -193,6 +198,9 @@ async def sweep(tables: Tables, now: float, ours: Ours, member: Callable[[int], 
     for guild in await store.death_rules.servers_without_tables():
         if ours(guild) and not member(guild):
             await store.death_rules.erase_server(guild)
+    for guild in await store.servers.without_tables():
+        if ours(guild) and not member(guild):
+            await tables.servers.erase(guild)
     idle = await store.idle(since=now - SNAPSHOTS_KEPT_FOR)
     revisions = {place.channel: revision for place, revision in idle.items() if ours(place.guild)}
     async for channel, table in tables.cache.each(revisions):

@@ -4,6 +4,7 @@ import logging
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import msgspec
 
@@ -22,7 +23,9 @@ from bot.rulesets import catalog
 from bot.service import death_rules, withheld, workers
 from bot.service.bestiary import Bestiary
 from bot.service.cache import TableCache, encode
+from bot.service.loading import Loaded, Loader, players
 from bot.service.packing import Packed
+from bot.service.servers import Servers
 from bot.store.database import Conflict, InDoubt
 from bot.store.journal import Change
 from bot.store.store import Place, Store
@@ -63,11 +66,13 @@ class Origin:
     without_bot: bool = False
     # Whether `place` is where they asked, and not another table that the request reaches.
     asked_here: bool = True
+    in_public_thread: bool = False
 
     def at(self, channel: int) -> "Origin":
         if channel == self.place.channel:
             return self
-        return replace(self, place=Place(self.place.guild, channel), parent=None, asked_here=False)
+        place = Place(self.place.guild, channel)
+        return replace(self, place=place, parent=None, in_public_thread=False, asked_here=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +119,8 @@ class Tables:
         self.store = store
         self.cache = TableCache(store)
         self.bestiary = Bestiary(store)
+        self.servers = Servers(store)
+        self.loader = Loader(store, self.cache, self.servers)
         self._dice = dice
         self._sealer = sealer
 
@@ -126,7 +133,14 @@ class Tables:
             world.elsewhere = [pc for _, pc in await self.elsewhere(origin)]
         if bestiary:
             world.bestiary = await self.bestiary.entries(origin.caller.user)
-        return ActionContext(await self.cache.table(origin.place.channel), origin.caller, world)
+        loaded = await self._load(origin, origin.place.channel)
+        return ActionContext(loaded.table, origin.caller, world)
+
+    async def _load(self, origin: Origin, channel: int) -> Loaded:
+        place, parent = origin.at(channel).place, origin.parent
+        if place == origin.place:
+            return await self.loader.load(place, parent, public=origin.in_public_thread)
+        return await self.loader.load_from(place, near=parent or origin.place.channel)
 
     def world(self, origin: Origin) -> World:
         return World(
@@ -198,21 +212,24 @@ class Tables:
         world: World,
         play: Callable[[dict[int, ActionContext]], None],
         slow: bool = False,
+        *,
+        keep_undo: bool = False,
     ) -> list[Outcome]:
         """Call `play` on these tables under their locks, and commit what it changed.
 
         If another process wrote one of them first, call it once more. `slow` keeps it off the event
-        loop.
+        loop. Without `keep_undo`, a step over several tables ends their undo histories.
         """
+        attempt = partial(self._attempt, origin, channels, world, play, slow, keep_undo)
         async with self.cache.holding(*channels):
             try:
-                return await self._attempt(origin, channels, world, play, slow)
+                return await attempt()
             except Conflict:
                 if origin.receipt and await self.store.has_receipt(origin.receipt):
                     raise Refusal("That has been done already. /combat status shows it.") from None
             # Another process wrote this table. Go again from what it wrote.
             try:
-                return await self._attempt(origin, channels, world, play, slow)
+                return await attempt()
             except Conflict:
                 raise Refusal("The table changed at that very moment. Try again.") from None
 
@@ -223,13 +240,18 @@ class Tables:
         world: World,
         play: Callable[[dict[int, ActionContext]], None],
         slow: bool,
+        keep_undo: bool,
     ) -> list[Outcome]:
-        loaded = {channel: Loaded(await self.cache.packed(channel)) for channel in channels}
-        contexts = {c: ActionContext(it.table, origin.caller, world) for c, it in loaded.items()}
+        loaded = {channel: await self._load(origin, channel) for channel in channels}
+        contexts = {
+            channel: it.context(origin.caller, world, asked_here=origin.at(channel).asked_here)
+            for channel, it in loaded.items()
+        }
 
         def resolve() -> list[Outcome]:
             play(contexts)
-            for ctx in contexts.values():
+            for channel, ctx in contexts.items():
+                loaded[channel].follow_after(contexts)
                 resolver.conclude(ctx)
             # The views are made before the commit: an action that can't be shown must not be kept.
             return [Outcome.of(origin.at(channel).place, ctx) for channel, ctx in contexts.items()]
@@ -242,10 +264,10 @@ class Tables:
         packed: dict[int, Packed] = {}
         undoes = world.last_step[0].revision if world.last_step else None
         for channel, ctx in contexts.items():
-            if len(channels) > 1:
+            if len(channels) > 1 and not keep_undo:
                 # Undoing one side alone would lose a character, or make two.
                 ctx.table.undo = []
-            if ctx.records or _waits(ctx.table) != loaded[channel].waits:
+            if ctx.records or loaded[channel].changed_quietly:
                 packed[channel] = loaded[channel].packed.repack(ctx.table)
                 step = change(origin.at(channel), ctx, loaded[channel], packed[channel])
                 changes.append(
@@ -260,6 +282,9 @@ class Tables:
         ]
 
     async def _commit(self, changes: list[Change], packed: dict[int, Packed]) -> None:
+        for it in changes:
+            if it.parent:
+                self.loader.note_thread(it.parent, it.channel)
         try:
             await self.store.journal.commit(changes)
         except BaseException as error:
@@ -274,20 +299,9 @@ class Tables:
             self.cache.keep(channel, now)
 
 
-class Loaded:
-    """A loaded table is a copy to change in place, with a note of how it stood at first."""
-
-    def __init__(self, packed: Packed) -> None:
-        self.packed = packed
-        self.table = packed.unpack()
-        self.players = _players(self.table)
-        self.visitors = {*self.players, *self.table.gms, *self.table.people}
-        self.waits = _waits(self.table)
-
-
 def change(origin: Origin, ctx: ActionContext, before: Loaded, after: Packed) -> Change:
     """Return what has to be written for a concluded action, at the table where `origin` is."""
-    table, players, old_parts = ctx.table, _players(ctx.table), before.packed.parts
+    table, owners, old_parts = ctx.table, players(ctx.table), before.packed.parts
     return Change(
         guild=origin.place.guild,
         channel=origin.place.channel,
@@ -301,22 +315,13 @@ def change(origin: Origin, ctx: ActionContext, before: Loaded, after: Packed) ->
         new_parts={key: after.parts[key].data for key in after.parts.keys() - old_parts.keys()},
         retired_parts=old_parts.keys() - after.parts.keys(),
         undoable=table.undo,
-        players=None if players == before.players else players,
-        visitors={ctx.caller.user, *players, *table.gms, *table.people}
+        players=None if owners == before.players else owners,
+        visitors={ctx.caller.user, *owners, *table.gms, *table.people}
         - {NOBODY.user, *before.visitors},
         asked_here=origin.asked_here and origin.receipt is not None,
         without_bot=origin.without_bot,
         parent=origin.parent,
     )
-
-
-def _waits(table: Table) -> tuple[float | None, list[str]]:
-    """Return the timer and the prompts' ids, which are stored even if no event reports a change."""
-    return table.due, [prompt.id for prompt in table.prompts]
-
-
-def _players(table: Table) -> frozenset[int]:
-    return frozenset(user for pc in table.characters for user in (pc.owner, pc.player) if user)
 
 
 def _imports_elsewhere(

@@ -157,6 +157,14 @@ death_rules = Table(
     Column("rule", LargeBinary, nullable=False),
 )
 
+# What a server has set for all of its tables, as JSON.
+servers = Table(
+    "servers",
+    metadata,
+    Column("guild", BigInteger, primary_key=True, autoincrement=False),
+    Column("settings", LargeBinary, nullable=False),
+)
+
 facts = Table(
     "facts",
     metadata,

@@ -37,6 +37,7 @@ from bot.store.schema import (
     steps,
     tables,
 )
+from bot.store.servers import ServerStore
 
 DRAFTS_KEPT = 20
 
@@ -66,6 +67,7 @@ class Store:
         self.journal = Journal(database)
         self.eraser = Eraser(database)
         self.death_rules = DeathRuleStore(database)
+        self.servers = ServerStore(database)
 
     async def _blob(self, statement: Executable) -> bytes | None:
         rows = await self._read(statement)
@@ -127,6 +129,12 @@ class Store:
         """Return the channels of the tables in a channel's threads, or in a forum's posts."""
         found = select(tables.c.channel).where(tables.c.parent == parent)
         return [row.channel for row in await self._read(found)]
+
+    async def threads_of_server(self, guild: int) -> set[int]:
+        found = select(tables.c.channel).where(
+            tables.c.guild == guild, tables.c.parent.is_not(None)
+        )
+        return {row.channel for row in await self._read(found)}
 
     async def deadlines(self) -> dict[Place, float]:
         due = select(tables.c.guild, tables.c.channel, tables.c.due).where(

@@ -1,4 +1,4 @@
-"""This adds held erasures, saved death rules, and new fields in the stored JSON.
+"""This adds held erasures, saved death rules, servers' settings, and new fields in the stored JSON.
 
 Each field has a default. An older release would drop them.
 """
@@ -24,4 +24,9 @@ def upgrade() -> None:
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("author", sa.BigInteger, nullable=False, index=True),
         sa.Column("rule", sa.LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "servers",
+        sa.Column("guild", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("settings", sa.LargeBinary, nullable=False),
     )

@@ -220,6 +220,15 @@ class Club:
             self, self.guild.add_member(self.env.create_user(name), roles=roles), self.channel
         )
 
+    def thread(self, parent=None, *, private=False):
+        """A new thread in the channel, or a new post if `parent` is a forum."""
+        kind = discord.ChannelType.private_thread if private else discord.ChannelType.public_thread
+        parent = parent or self.channel
+        made = self.env.backend.create_thread(parent.id, "thread", self.gm.id, type=kind.value)
+        for user in (self.ann.id, self.ben.id, self.env.bot.user.id) if private else ():
+            self.env.backend.add_thread_member(made.id, user)
+        return simcord.ChannelHandle(self.env, self.guild, made)
+
     def messages(self, channel):
         held = self.env.backend.messages.get(channel.id, {})
         return [message for _, message in sorted(held.items()) if _is_a_card(message)]

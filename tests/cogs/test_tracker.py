@@ -114,7 +114,7 @@ async def test_without_a_permission_the_fight_runs_and_the_gm_is_told_once(
     assert len(trackers(club, strict)) == posted
 
 
-async def test_a_channel_its_thread_and_a_forum_post_share_nothing(club):
+async def test_a_channel_its_thread_and_a_forum_post_each_have_their_own_fight(club):
     env, forum = club.env, club.guild.create_forum_channel("forum")
     await env.settle()
     post = await env.bot.get_channel(forum.id).create_thread(name="post", content="A fight")

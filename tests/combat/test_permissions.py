@@ -11,7 +11,7 @@ GM_ONLY = [
     *(a.Revive(), a.Rest(), a.Begin(), a.Next(), a.GiveDefaults(), a.End(), a.EndScene()),
     *(a.AddEnemy(), a.EditEnemy(), a.Remove(target="Ann"), a.Reveal(), a.SetRange(), a.Seat()),
     *(a.Handover(user=ANN), a.SetOptions(options={}), a.Undo(revision=1)),
-    a.Ambush(),
+    *(a.Ambush(), a.FollowAgain()),
     *(a.RuleSpell(), a.CatchInMishap(), a.Yield(), a.Award(), a.Give(target="Ann", item="rope")),
 ]
 

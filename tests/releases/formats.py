@@ -13,6 +13,7 @@ from bot.delivery.layout import PostedMessages
 from bot.render.dialogs import Draft
 from bot.rulesets import RULESETS, catalog
 from bot.rulesets.dt.sheet import SKILLS
+from bot.service.servers import Server
 
 KEPT = Path(__file__).parent
 
@@ -22,7 +23,7 @@ def head():
 
 
 def shape():
-    stored = (Table, events.Record, PostedMessages, Draft, catalog.Entry)
+    stored = (Table, events.Record, PostedMessages, Draft, catalog.Entry, Server)
     _, types = msgspec.json.schema_components(stored)
     defaults = {ruleset: options.defaults(ruleset) for ruleset in RULESETS}
     described = {"types": types, "option defaults": defaults, "skills": list(SKILLS)}

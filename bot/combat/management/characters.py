@@ -55,7 +55,8 @@ def create(ctx: ActionContext, action: CreateCharacter) -> None:
 
 def _set_game(table: Table, ruleset: str) -> None:
     """Let the first character set the game, if nobody else is at the table yet."""
-    if not (table.gms or table.characters or table.fight):
+    if not (table.gms or table.characters or table.fight) and ruleset != table.ruleset:
+        table.sets_own("ruleset")
         table.switch_game(ruleset)
 
 
@@ -292,6 +293,9 @@ def move(
                 f"{pc.name} is down at another table, and can't be moved until they stand."
             )
     origin.note("departs", pc)
+    thread = destination.table.thread
+    origin.table.party_in_threads = bool(thread and thread.public and thread.shares_gm)
+    destination.table.party_in_threads = False
     take_away(origin, pc)
     reset(pc, Lifetime.ROUND, Lifetime.GM_TURN, Lifetime.FIGHT)
     if pc.cup:

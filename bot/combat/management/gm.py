@@ -33,6 +33,11 @@ def take_table(ctx: ActionContext) -> None:
             "Ask one to run /gm claim and then /gm handover."
         )
     ctx.emit(GmChanged(ctx.caller.user, "takes over" if table.gms else "claims"))
+    if table.thread:
+        table.thread.take_own_gms()
+        table.thread.independent |= not table.gms
+    if not table.gms:
+        table.claimed_at = table.revision + 1
     table.gms = [ctx.caller.user]
 
 
@@ -42,6 +47,8 @@ def handover(ctx: ActionContext, action: Handover) -> None:
         raise Refusal("They are already a GM here. Name someone else.")
     if action.co_gm and len(gms) >= MOST_GMS:
         raise Refusal(f"A table has at most {MOST_GMS} GMs. One can step down with /gm handover.")
+    if ctx.table.thread:
+        ctx.table.thread.take_own_gms()
     if action.user not in gms:
         gms.append(action.user)
         ctx.table.meet(action.user, action.name)
@@ -63,13 +70,19 @@ def set_options(ctx: ActionContext, action: SetOptions) -> None:
     for name, value in action.options.items():
         if name in foreign:
             del changes[name]
-        elif name == "timer":
-            table.timer, table.clocks, table.silent = options.read_timer(value), {}, []
+            continue
+        table.sets_own(name)
+        if name == "timer":
+            set_timer(table, options.read_timer(value))
             changes[name] = options.write_timer(table.timer)
         elif name != "ruleset":
             _set_option(table, name, value)
     if changes:
         ctx.emit(OptionsSet(changes))
+
+
+def set_timer(table: Table, seconds: int | None) -> None:
+    table.timer, table.clocks, table.silent = seconds, {}, []
 
 
 def _set_option(table: Table, name: str, value: str) -> None:
@@ -85,17 +98,24 @@ def require_ruleset(ruleset: str) -> None:
         raise Refusal(f"I don't know that ruleset. Choose {' or '.join(RULESETS)}.")
 
 
+def cannot_change_ruleset(table: Table) -> str | None:
+    if table.fight:
+        return "The ruleset can't change during a fight. Use /combat end first."
+    if table.cups:
+        return "The ruleset can't change while a die is sealed. Use /checkvitals first."
+    if table.prompt(Question):
+        return "The ruleset can't change while a question is open. Use /combat next first."
+    return None
+
+
 def change_ruleset(ctx: ActionContext, ruleset: str) -> None:
     table = ctx.table
     require_ruleset(ruleset)
     if ruleset == table.ruleset:
         return
-    if table.fight:
-        raise Refusal("The ruleset can't change during a fight. Use /combat end first.")
-    if table.cups:
-        raise Refusal("The ruleset can't change while a die is sealed. Use /checkvitals first.")
-    if table.prompt(Question):
-        raise Refusal("The ruleset can't change while a question is open. Use /combat next first.")
+    if objection := cannot_change_ruleset(table):
+        raise Refusal(objection)
+    table.sets_own("ruleset")
     for pc in table.party:
         pc.seated = False
         ctx.note("benched", pc)

@@ -9,6 +9,7 @@ from bot.combat.table import Table
 from bot.refusal import Refusal
 
 _NOT_RESTORED = {"revision", "gms", "people", "secretive", "clocks", "undo"}
+_NOT_RESTORED |= {"thread", "claimed_at", "party_in_threads"}
 
 
 def last_revision(table: Table) -> int:

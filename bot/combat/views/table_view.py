@@ -11,6 +11,7 @@ from bot.combat.events import Record
 from bot.combat.management import timer
 from bot.combat.rules import conditions, cup, turns, uses
 from bot.combat.table import Combatant, Table
+from bot.combat.threads import party as moving
 from bot.combat.types import Auto, Behavior, Phase, Status
 from bot.combat.views import prompt_views
 from bot.rulesets import AnySheet
@@ -92,6 +93,9 @@ class View(Struct, kw_only=True):
     play: str = ""
     # Between fights: whether anyone in the party has an ability of their own to use.
     can_use: bool = False
+    # Whether the GM is offered to bring the party from a related table, or to send it back.
+    can_bring: bool = False
+    can_send_back: bool = False
 
     @property
     def bare_cups(self) -> list[prompt_views.UnderBareCupView]:
@@ -121,7 +125,7 @@ def view(table: Table, audience: Viewer = PUBLIC, *, whole_bench: bool = True) -
         ruleset=table.ruleset,
         options={name: settings[name] for name in options.choices(table.ruleset)}
         | {"timer": options.write_timer(table.timer)},
-        gms=list(table.gms),
+        gms=[*dict.fromkeys(table.gms_present + table.gms)],
         people=dict(table.people),
         phase=table.fight.phase if table.fight else None,
         round=fight.round if fight else 0,
@@ -135,6 +139,8 @@ def view(table: Table, audience: Viewer = PUBLIC, *, whole_bench: bool = True) -
         nudged=timer.nudged(table),
         play=card_keys.of_play(table, in_any_order=turns.in_any_order(table)),
         can_use=not table.fight and any(choosing.can_use_own(table, pc) for pc in party),
+        can_bring=moving.can_bring(table),
+        can_send_back=moving.can_send_back(table),
     )
 
 

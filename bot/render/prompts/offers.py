@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bot.combat import actions as a
 from bot.combat.views.table_view import View
+from bot.queries import SendPartyBack
 from bot.render import cup, dialogs
 from bot.render.card import ROW, Button, Row, button, rows_of
 from bot.render.story.passage import Offer, Passage
@@ -55,6 +56,8 @@ def _after_a_fight(view: View) -> list[Button]:
         buttons.append(button("Award XP", a.Award()))
     if view.can_use:
         buttons.append(button("Use", a.UseAbility()))
+    if view.can_send_back:
+        buttons.append(button("Send the party back", SendPartyBack()))
     return [*buttons, button("New fight", a.Start())]
 
 

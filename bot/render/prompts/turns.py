@@ -6,7 +6,7 @@ from bot.combat import actions as a
 from bot.combat import shared_buttons
 from bot.combat.views import prompt_views as v
 from bot.combat.views.table_view import CombatantView, View
-from bot.queries import AddEnemyForm
+from bot.queries import AddEnemyForm, BringParty
 from bot.refusal import Choice
 from bot.render import combatants, text
 from bot.render.card import LABEL, MENU, Row, Tone, menu, small
@@ -19,6 +19,8 @@ from bot.rulesets import RULESETS
 def lobby(view: View, prompt: v.LobbyView) -> Section:
     gm = text.person(view.gms[0], view.people) if view.gms else "the GM"
     controls = [Control("Join", a.Join(), "primary")]
+    if view.can_bring:
+        controls.append(Control("Bring the party", BringParty()))
     if not any(enemy.status == "standing" for enemy in view.enemies):
         controls.append(Control("Add enemy", AddEnemyForm()))
     if prompt.can_begin:

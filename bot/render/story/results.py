@@ -23,7 +23,6 @@ _NOTES: dict[e.Note, str] = {
     "counter passed": "{who} lets the counter go",
     "defends": "🛡️ **{who} goes on Full Defense**",
     "deleted": "{who} is deleted",
-    "departs": "{who} moves to another table",
     "edited": "📝 {who}'s sheet is changed\n{what}",
     "flees": "🏃 {who} spends the turn fleeing",
     "frozen": "🥶 {who} is frozen, and loses the turn",
@@ -42,6 +41,7 @@ _NOTES: dict[e.Note, str] = {
 _SHARED_NOTES: dict[e.Note, tuple[str, str]] = {
     "appears": ("👁️ **{who} appears**", "👁️ **{who} appear**"),
     "behavior ends": ("{who} comes to their senses", "{who} come to their senses"),
+    "departs": ("{who} moves to another table", "{who} move to another table"),
     "benched": ("{who} leaves their seat", "{who} leave their seats"),
     "condition ends": ("{what} ends for {who}", "{what} ends for {who}"),
     "defeated": ("☠️ **{who} is defeated**", "☠️ **{who} are defeated**"),

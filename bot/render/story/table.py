@@ -100,6 +100,16 @@ def tell(event: e.AnyEvent, people: People) -> Passage | None:
                 "`/gm options` shows this table's.",
                 Tone.HARM,
             )
+        case e.FollowsAgain():
+            return Passage("⚙️ This thread follows its channel's game, options and timer again")
+        case e.ReachedThreads(0):
+            return Passage("🧵 That reaches only characters in private threads")
+        case e.ReachedThreads(characters, None):
+            return Passage(f"🧵 The rest reaches {count(characters, 'character')} in threads")
+        case e.ReachedThreads(characters, xp):
+            return Passage(f"🧵 {xp:+} XP for {count(characters, 'character')} in threads")
+        case e.LeftOut(reasons):
+            return Passage("\n".join(map(escape, reasons)), Tone.HARM)
         case e.Nudged(user):
             return Passage(_nudged(event, person(user, people)), Tone.ASKING, nudge=event)
         case e.TimedOut(user):

@@ -1,0 +1,79 @@
+"""The GM moves a whole party between a channel and its threads."""
+
+from typing import Literal
+
+from bot import limits, names
+from bot.combat.context import ActionContext
+from bot.combat.events import LeftOut
+from bot.combat.management import characters
+from bot.combat.prompts import Question
+from bot.combat.table import Combatant, Table
+from bot.refusal import Refusal
+
+Reason = Literal["down", "fighting", "asked", "other game", "name taken", "no room"]
+
+# Each is plain text, for a card or a refusal.
+REASONS = {
+    "down": "{who} is down, and can't be moved.",
+    "fighting": "{who} is in a fight.",
+    "asked": "{who} has a question to answer first.",
+    "other game": "{who} is a character of another game.",
+    "name taken": "{who} has a namesake at that table.",
+    "no room": "{who} finds no room at that table.",
+}
+
+
+def cannot_move(pc: Combatant, source: Table, destination: Table) -> Reason | None:
+    """Return why a seated character has to stay where they are, if they do."""
+    if not pc.standing:
+        return "down"
+    if source.fight:
+        return "fighting"
+    if source.prompt(Question, pc):
+        return "asked"
+    if pc.sheet.ruleset != destination.ruleset:
+        return "other game"
+    if names.spelling(pc.name) in {names.spelling(c.name) for c in destination.in_sight}:
+        return "name taken"
+    seated = sum(c.seated for c in destination.in_sight)
+    if seated >= limits.COMBATANTS or len(destination.characters) >= limits.CHARACTERS_A_TABLE:
+        return "no room"
+    return None
+
+
+def living(table: Table) -> list[Combatant]:
+    return [pc for pc in table.characters if table.plays(pc) and pc.status != "dead"]
+
+
+def movers(source: Table, destination: Table) -> list[Combatant]:
+    return [pc for pc in living(source) if not cannot_move(pc, source, destination)]
+
+
+def can_bring(table: Table) -> bool:
+    """Return whether a lobby offers to bring the party, by what this table alone knows."""
+    if not (thread := table.thread):
+        return table.party_in_threads and not living(table)
+    scattered = thread.party_in_threads and not living(table)
+    return thread.shares_gm and (thread.party_at_lead or scattered)
+
+
+def can_send_back(table: Table) -> bool:
+    has_lead = table.thread is not None and table.thread.shares_gm
+    return has_lead and not table.fight and any(pc.standing for pc in living(table))
+
+
+def move(source: ActionContext, destination: ActionContext) -> LeftOut:
+    """Move all who can go, in seat order, and return who stayed. Refuse if nobody can go."""
+    if not (source.is_gm and destination.is_gm):
+        raise Refusal("Only a GM of both tables can move the party. Players use /join.")
+    party, stayed = living(source.table), []
+    for pc in party:
+        if reason := cannot_move(pc, source.table, destination.table):
+            stayed.append(REASONS[reason].format(who=pc.name))
+        else:
+            characters.move(source, destination, pc)
+    if not party:
+        raise Refusal("The party has already left that table. /character list shows where to.")
+    if len(stayed) == len(party):
+        raise Refusal(f"Nobody can come just now. {' '.join(stayed)}")
+    return LeftOut(tuple(stayed))

@@ -1,0 +1,83 @@
+"""XP and rest that are given in a channel reach the characters who sit in its threads.
+
+Each thread is told of its own share. The channel learns nothing of a private thread.
+"""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from bot import names
+from bot.combat import lookup
+from bot.combat.actions import Award, Rest
+from bot.combat.context import ActionContext
+from bot.combat.events import LeftOut, ReachedThreads
+from bot.combat.table import Combatant, Table
+from bot.combat.threads import party
+from bot.refusal import Refusal
+
+Shared = Award | Rest
+
+_NO_REST = "{who} is in a fight, and doesn't rest."
+_NOBODY_RESTS = "Nobody can rest just now. End any fight in a thread first."
+
+
+def share(
+    here: ActionContext,
+    threads: Sequence[ActionContext],
+    action: Shared,
+    apply: Callable[[ActionContext, Shared], None],
+) -> None:
+    """Apply an action here, and in each of the threads where the caller is a GM."""
+    here.require_gm()
+    threads = [it for it in threads if it.is_gm and _receivers(it.table, action)]
+    if not threads or (isinstance(action, Rest) and _is_fighting(here.table)):
+        return apply(here, action)
+    named = _named(here, [it.table for it in threads if it.table.is_public_thread], action)
+    reached, fighting = 0, []
+    for ctx in (here, *threads):
+        meant = _receivers(ctx.table, action) if named is None else _among(ctx.table, named)
+        if isinstance(action, Rest) and _is_fighting(ctx.table):
+            fighting += meant if ctx.table.is_public_thread else []
+        elif meant:
+            ids = "" if named is None else ", ".join(c.id for c in meant)
+            apply(ctx, replace(action, target=ids))
+            if ctx is not here:
+                ctx.table.shared_step = here.table.revision + 1, ctx.table.revision + 1
+                reached += len(meant) if ctx.table.is_public_thread else 0
+    left_out = tuple(_NO_REST.format(who=pc.name) for pc in fighting)
+    if not any(ctx.records for ctx in (here, *threads)):
+        raise Refusal(" ".join(left_out) or _NOBODY_RESTS)
+    if reached or not here.records:
+        # Even if only private threads were reached, the GM needs a step here to undo.
+        xp = action.xp if isinstance(action, Award) else None
+        here.emit(ReachedThreads(reached, xp), secret=not reached)
+    if left_out:
+        here.tell_caller(LeftOut(left_out))
+    return None
+
+
+def _is_fighting(table: Table) -> bool:
+    return table.fight is not None and table.fight.phase != "lobby"
+
+
+def _fits(c: Combatant, action: Shared) -> bool:
+    return c.status != "dead" and not (isinstance(action, Rest) and c.cup)
+
+
+def _receivers(table: Table, action: Shared) -> list[Combatant]:
+    return [pc for pc in party.living(table) if _fits(pc, action)]
+
+
+def _named(here: ActionContext, public: list[Table], action: Shared) -> set[str] | None:
+    """Return the ids that the target means, here and in public threads, or None for the party."""
+    if names.key(action.target) in ("", "party"):
+        return None
+    seated = [pc for table in public for pc in party.living(table)]
+    together = replace(here.table, characters=[*here.table.characters, *seated])
+    found = lookup.several(replace(here, table=together), action.target, lambda c: _fits(c, action))
+    return {c.id for c in found}
+
+
+def _among(table: Table, ids: set[str]) -> list[Combatant]:
+    return [c for c in table.characters + table.enemies if c.id in ids]
