@@ -80,8 +80,10 @@ def cannot_use(table: Table, user: Combatant, ability: Ability) -> str | None:
 
 def out_of_action(user: Combatant) -> str | None:
     """Say why someone who is not standing can't use anything. For anyone else, return None."""
-    if user.gave_up:
-        return f"{user.name} has {user.status}, and can't use anything."
+    if user.status == "surrendered":
+        return f"{user.name} has surrendered, and can't use anything."
+    if user.status == "fled":
+        return f"{user.name} has fled, and can't use anything."
     return None if user.standing else f"{user.name} is down, and can't use anything."
 
 
@@ -164,21 +166,24 @@ def _named(table: Table, user: Combatant, action: UseAbility, extras: bool) -> A
     spell = action.spell and table.rules.magic is not None
     known = [*usable(table, user), *(a for a in owned(user) if a.always)]
     known = [ability for ability in known if ability.spell or not spell]
-    what = "spell" if spell else "ability"
     weapons = names.matches(action.ability, user.sheet.weapons) if action.ability else []
     if len(weapons) == 1 and not names.matches(action.ability, known):
         return weapons[0]
+    if spell and not known:
+        raise Refusal(f"{user.name} has no spell. Add one with /character ability.")
     if not known:
-        raise Refusal(f"{user.name} has no {what}. Add one with /character ability.")
+        raise Refusal(f"{user.name} has no ability. Add one with /character ability.")
     if action.ability.removeprefix("#more"):
-        return lookup.part_of(action.ability, known, f"{what} of {user.name}'s", "ability")
+        what = f"spell of {user.name}'s" if spell else f"ability of {user.name}'s"
+        return lookup.part_of(action.ability, known, what, "ability")
     if spell and len(known) == 1:
         return known[0]
     causes = {it: cannot_use(table, user, it) for it in known}
     offered = [it for it in known if not (uses.unavailable(user, it) if extras else causes[it])]
     if not offered:
         raise Refusal(f"{user.name} has nothing to use just now. {causes[known[0]]}")
-    raise Unclear(f"Which {what} of {user.name}'s?", "ability", _choices(user, offered))
+    question = f"Which spell of {user.name}'s?" if spell else f"Which ability of {user.name}'s?"
+    raise Unclear(question, "ability", _choices(user, offered))
 
 
 def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) -> list[Combatant]:

@@ -30,10 +30,10 @@ from bot.rulesets.sheet import Ability, Weapon
 
 def attack(ctx: ActionContext, action: Attack) -> None:
     attacker = _attacker(ctx, action)
-    if attacker.gave_up:
-        raise Refusal(
-            f"{attacker.name} has {attacker.status}, and can't attack. See /combat status."
-        )
+    if attacker.status == "surrendered":
+        raise Refusal(f"{attacker.name} has surrendered, and can't attack. See /combat status.")
+    if attacker.status == "fled":
+        raise Refusal(f"{attacker.name} has fled, and can't attack. See /combat status.")
     if not attacker.standing:
         raise Refusal(f"{attacker.name} is down, and can't attack. See /combat status.")
     if attacker.is_enemy:

@@ -33,12 +33,42 @@ _UPKEEP_NOTES = {"counter passed", "edited", "readies", "still hidden"}
 _SET_UP = e.Arrived | e.EnemiesAdded | e.Noted
 # A title names this many of a side, and counts any more.
 _NAMED = 3
-# Each pair is the title for a party of one, and of several.
-_WON = "{party} overcomes {enemies}", "{party} overcome {enemies}"
-_LOST = "{party} falls to {enemies}", "{party} fall to {enemies}"
-_BROKEN_OFF = (
+
+
+class _Titles(NamedTuple):
+    """These are the titles for one outcome of a fight, by the party's size and who died."""
+
+    alone: str
+    alone_and_dies: str
+    several: str
+    one_dies: str
+    some_die: str
+    all_die: str
+
+
+_WON = _Titles(
+    "{party} overcomes {enemies}",
+    "{party} overcomes {enemies}, but dies",
+    "{party} overcome {enemies}",
+    "{party} overcome {enemies}, but {dead} dies",
+    "{party} overcome {enemies}, but {dead} die",
+    "{party} overcome {enemies}, but none survives",
+)
+_LOST = _Titles(
+    "{party} falls to {enemies}",
+    "{party} falls to {enemies}, and dies",
+    "{party} fall to {enemies}",
+    "{party} fall to {enemies}, and {dead} dies",
+    "{party} fall to {enemies}, and {dead} die",
+    "{party} fall to {enemies}, and none survives",
+)
+_BROKEN_OFF = _Titles(
     "{party} breaks off the fight with {enemies}",
+    "{party} breaks off the fight with {enemies}, and dies",
     "{party} break off the fight with {enemies}",
+    "{party} break off the fight with {enemies}, and {dead} dies",
+    "{party} break off the fight with {enemies}, and {dead} die",
+    "{party} break off the fight with {enemies}, and none survives",
 )
 
 
@@ -102,22 +132,21 @@ def title(fight: FightLog) -> str:
     if not (fight.over and fight.round):
         return f"{we} against {they}"
     if all(it.status != "standing" for it in foes):
-        outcome, with_deaths = _WON, "{outcome}, but {deaths}"
+        titles = _WON
     elif all(it.status != "standing" for it in party):
-        outcome, with_deaths = _LOST, "{outcome}, and {deaths}"
+        titles = _LOST
     else:
-        outcome, with_deaths = _BROKEN_OFF, "{outcome}, and {deaths}"
-    one, several = outcome
-    said = (one if len(party) == 1 else several).format(party=we, enemies=they)
+        titles = _BROKEN_OFF
     dead = [it.name for it in party if it.status == "dead"]
-    return with_deaths.format(outcome=said, deaths=_deaths(dead, len(party))) if dead else said
-
-
-def _deaths(dead: Sequence[str], of: int) -> str:
-    if len(dead) == of:
-        return "dies" if of == 1 else "none survives"
-    who = _side(dead, f"{len(dead)} of them")
-    return f"{who} dies" if len(dead) == 1 else f"{who} die"
+    if len(party) == 1:
+        said = titles.alone_and_dies if dead else titles.alone
+    elif len(dead) == len(party):
+        said = titles.all_die
+    elif dead:
+        said = titles.one_dies if len(dead) == 1 else titles.some_die
+    else:
+        said = titles.several
+    return said.format(party=we, enemies=they, dead=_side(dead, f"{len(dead)} of them"))
 
 
 def _side(names: Sequence[str], counted: str) -> str:

@@ -22,11 +22,11 @@ def fall(spec: CupPicture, portrait: bytes | None) -> File:
 def reveal(spec: RevealPicture, portrait: bytes | None) -> File:
     die = DrawnDie(20, str(spec.die), GOLD if spec.die == 20 else BONE)
     scene = Scene(spec.name, portrait, GREEN if spec.alive else RED, [die])
-    verdict = "alive" if spec.alive else "dead"
-    scene.verdict(verdict)
+    scene.verdict("alive" if spec.alive else "dead")
     scene.caption(_margin(spec), GOLD if spec.die == 20 else MUTED)
     scene.totals(uncertain_death(ALIVE_FROM - spec.needed), spec.die)
-    alt = f"{spec.name} is {verdict}. The cup is lifted, and the d20 shows {spec.die}."
+    verdict = f"{spec.name} is alive." if spec.alive else f"{spec.name} is dead."
+    alt = f"{verdict} The cup is lifted, and the d20 shows {spec.die}."
     return File("reveal.jpg", jpeg(scene.image), shown=True, alt=f"{alt} {_margin(spec)}.")
 
 

@@ -21,12 +21,12 @@ def tell(event: e.AnyEvent) -> Passage | None:
     match event:
         case e.Used(who, used, targets, text, extra):
             said = _aimed(_USES, who, used, targets)
-            return Passage(said + as_extra(extra) + working(text), opens=True)
+            return Passage(as_extra(said, extra) + working(text), opens=True)
         case e.AmountRolled(dice, faces, total):
             return Passage(small(f"{escape(dice)} ({', '.join(map(str, faces))}) = {total}"))
         case e.SpellCast(who, spell, targets, way, roll, extra):
             sentences = _CASTS if roll.grade.succeeded else _FAILS if roll.grade.failed else _STALLS
-            said = _aimed(sentences, who, spell, targets) + as_extra(extra)
+            said = as_extra(_aimed(sentences, who, spell, targets), extra)
             return Passage(said + working(joined(way, roll.working)), tone_of(roll), opens=True)
         case e.MishapStruck(_, total, margin, text):
             sum_ = working(f"d20 ({total - margin}) + Effect {margin} = {total}")

@@ -14,8 +14,10 @@ def tell(event: e.AnyEvent) -> Passage | None:
     """Return the passage of an event about any cup, or None for any other event."""
     match event:
         case e.Fell(who, hp, chance):
-            hope = f"{chance}% to live" if chance else "no hope"
-            return Passage(f"💀 **{name(who)} falls** at {hp} HP ({hope})", Tone.HARM)
+            said = f"💀 **{name(who)} falls** at {hp} HP (no hope)"
+            if chance:
+                said = f"💀 **{name(who)} falls** at {hp} HP ({chance}% to live)"
+            return Passage(said, Tone.HARM)
         case e.LastWordsLeft(who, withdrawn):
             if withdrawn:
                 return Passage(f"🕯️ {name(who)} takes back their last words", minor=True)
@@ -39,12 +41,15 @@ def _working(die: int, hp: int, bonus: int) -> str:
 
 def _lifted(event: e.CupLifted) -> Passage:
     who = name(event.who)
-    lifter = "Their player" if event.by == event.who else name(event.by) if event.by else "The GM"
+    if event.by == event.who:
+        lifts = "Their player lifts the cup"
+    else:
+        lifts = f"{name(event.by)} lifts the cup" if event.by else "The GM lifts the cup"
     sum_ = _working(event.die, event.hp, event.bonus)
     lines = [
         f"❤️ **{who} is alive**" if event.alive else f"⚰️ **{who} is dead**",
         f"> {spoken(event.last_words)}\n" if event.last_words else "",
-        small(f"{lifter} lifts the cup{as_extra(event.extra)}: {sum_}"),
+        small(f"{as_extra(lifts, event.extra)}: {sum_}"),
     ]
     return Passage(
         "\n".join(filter(None, lines)),

@@ -195,7 +195,7 @@ def _only_lands(attack: e.Dodged | e.Attacked) -> bool:
 
 
 def _attacks(attacks: Sequence[e.Dodged | e.Attacked]) -> Iterator[str]:
-    alike: dict[tuple[tuple[str, str], int, str], list[Who]] = {}
+    alike: dict[tuple[tuple[str, str], int, bool, str], list[Who]] = {}
     for attack in attacks:
         roll = attack.roll
         dodged = isinstance(attack, e.Dodged)
@@ -205,10 +205,13 @@ def _attacks(attacks: Sequence[e.Dodged | e.Attacked]) -> Iterator[str]:
             missed = _DODGED if dodged else _MISSES
             sentences = _STALEMATE if roll.grade is Grade.STALEMATE else missed
         working = f"dodge {roll.working}" if dodged and sentences is not _DODGED else roll.working
-        tail = as_extra(attack.extra) + (f": {escape(working)}" if working else "")
-        alike.setdefault((sentences, roll.damage, tail), []).append(attack.attacker)
-    for ((one, several), amount, tail), attackers in alike.items():
+        alike.setdefault((sentences, roll.damage, attack.extra, working), []).append(
+            attack.attacker
+        )
+    for ((one, several), amount, extra, working), attackers in alike.items():
         distinct = list(dict.fromkeys(attackers))
         said = (one if len(distinct) == 1 else several).format(who=names(distinct), amount=amount)
-        times = f" ({len(attackers)} attacks)" if len(attackers) > len(distinct) else ""
-        yield said + times + tail
+        if len(attackers) > len(distinct):
+            said = f"{said} ({len(attackers)} attacks)"
+        said = as_extra(said, extra)
+        yield f"{said}: {escape(working)}" if working else said

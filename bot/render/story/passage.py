@@ -53,8 +53,9 @@ class Passage(Struct, frozen=True, omit_defaults=True):
     event: AnyEvent | None = None
 
 
-def as_extra(extra: bool) -> str:
-    return " (GM's extra)" if extra else ""
+def as_extra(said: str, extra: bool) -> str:
+    """Return a whole sentence, marked if it tells of an extra."""
+    return f"{said} (GM's extra)" if extra else said
 
 
 def working(text: str) -> str:

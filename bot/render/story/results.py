@@ -57,6 +57,10 @@ _STANCES = {
     "surrendered": ("🏳️ **{who} surrenders**", "🏳️ **{who} surrender**"),
     "fled": ("🏃 **{who} flees**", "🏃 **{who} flee**"),
 }
+_LOSES = "{who} loses {hp}", "{who} each lose {amount} HP"
+_LOSES_BY = "{who} loses {hp} (by {by})", "{who} each lose {amount} HP (by {by})"
+_REGAINS = "{who} regains {hp}", "{who} each regain {amount} HP"
+_REGAINS_BY = "{who} regains {hp} (by {by})", "{who} each regain {amount} HP (by {by})"
 _REACTIONS = {
     "fight": "{who} lashes out (Fight)",
     "flight": "{who} runs for it (Flight)",
@@ -211,7 +215,7 @@ def _for_any_number(sentence: str, who: Who, what: str) -> _Worded:
 def _noted(event: e.Noted) -> _Worded:
     one, several = _SHARED_NOTES.get(event.note) or (_NOTES[event.note], "")
     what = escape(event.detail)
-    said = one.format(who=name(event.who), what=what).strip() + as_extra(event.extra)
+    said = as_extra(one.format(who=name(event.who), what=what).strip(), event.extra)
     return _Worded(said, Plural(several, what) if several and not event.extra else None)
 
 
@@ -222,11 +226,11 @@ def _attacked(event: e.Attacked) -> _Worded:
     elif roll.grade.succeeded:
         deals_damage = roll.damage or not event.weapon
         one = f"{by} hits {who} for {roll.damage}" if deals_damage else f"{by} hits {who}"
-        sentence = "**{by} hits {who} for {amount} each**{what}"
-        several = Plural(sentence, as_extra(extra), roll.damage, by)
+        sentence = as_extra("**{by} hits {who} for {amount} each**", extra)
+        several = Plural(sentence, amount=roll.damage, by=by)
     else:
         one = f"{by} misses {who}"
-        several = Plural("**{by} misses {who}**{what}", as_extra(extra), roll.damage, by)
+        several = Plural(as_extra("**{by} misses {who}**", extra), amount=roll.damage, by=by)
     if roll.backfire:
         what = escape(roll.backfire.name)
         one = f"🔥 {what}! {one}"
@@ -239,7 +243,7 @@ def _attacked(event: e.Attacked) -> _Worded:
     )
     harm = Tone.HARM if event.target.user else Tone.GOOD
     return _Worded(
-        f"**{one}**{as_extra(extra)}{working(joined(notes, roll.working))}",
+        as_extra(f"**{one}**", extra) + working(joined(notes, roll.working)),
         several if event.attacker.user and not event.counter else None,
         harm if roll.damage else Tone.PLAIN,
         opens=bool(roll.working),
@@ -258,7 +262,7 @@ def _dodged(event: e.Dodged) -> _Worded:
         outcome = f"{who} fails to dodge {attacker}"
     else:
         outcome = f"{who} dodges {attacker}"
-    said = f"**{outcome}**{as_extra(event.extra)}{working(joined(event.weapon, roll.working))}"
+    said = as_extra(f"**{outcome}**", event.extra) + working(joined(event.weapon, roll.working))
     tone = Tone.HARM if roll.damage or roll.grade.failed else Tone.GOOD
     return _Worded(said, tone=tone, opens=True)
 
@@ -283,16 +287,14 @@ def _checked(event: e.Checked) -> _Worded:
 
 
 def _hp_changed(event: e.HpChanged, people: People) -> _Worded:
-    who, amount = name(event.who), abs(event.amount)
+    amount, user = abs(event.amount), event.by.user if event.by else None
     if event.amount < 0:
-        one, several = f"{who} loses {amount} HP", "{who} each lose {amount} HP"
+        one, several = _LOSES_BY if user else _LOSES
     else:
-        one, several = f"{who} regains {amount} HP", "{who} each regain {amount} HP"
-    one = with_figure(one, hp_after(event))
-    if event.by and event.by.user:
-        one, several = f"{one} (by {person(event.by.user, people)})", f"{several} (by {{by}})"
+        one, several = _REGAINS_BY if user else _REGAINS
+    hp = with_figure(f"{amount} HP", hp_after(event))
     return _Worded(
-        one,
+        one.format(who=name(event.who), hp=hp, by=person(user, people) if user else ""),
         Plural(several, amount=amount, by=name(event.by) if event.by else ""),
         Tone.HARM if event.amount < 0 else Tone.GOOD,
     )

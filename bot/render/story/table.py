@@ -129,7 +129,7 @@ def _threatened(event: e.Threatened) -> Passage:
         said = f"**{attacker} attacks {targets}** with {escape(event.name)}"
     else:
         said = f"**{attacker} attacks {targets}**"
-    return Passage(said + as_extra(event.extra), minor=not (event.extra or event.special))
+    return Passage(as_extra(said, event.extra), minor=not (event.extra or event.special))
 
 
 def _arrived(event: e.Arrived, people: People) -> Passage:

@@ -50,6 +50,27 @@ _MORE_WEAPONS = _words(
 _MORE_ARMOR = _words("hide|padded|splint|chain|gambeson|cuirass|hauberk|brigandine")
 _BARE_NUMBER = re.compile(r"(.*\D) \(?(\d{1,4})\)?")
 _LONGEST_EXAMPLE = 24
+# Each pair is the advice on an unlisted part, and on one that may be a typo.
+_ADVICE = {
+    "armor": (
+        "It isn't listed, so say how much it protects, as in {example}.",
+        "Did you mean {meant}? If not, say how much it protects, as in {example}.",
+    ),
+    "skill": (
+        "It isn't listed, so give its bonus, as in {example}.",
+        "Did you mean {meant}? If not, give its bonus, as in {example}.",
+    ),
+    "weapon": (
+        "It isn't listed, so give its damage, as in {example}.",
+        "Did you mean {meant}? If not, give its damage, as in {example}.",
+    ),
+    "anything": (
+        "It isn't listed, so say what it is: “{name} (+1)” for a skill, {example} for a weapon, "
+        "or “item {name}” for something carried.",
+        "Did you mean {meant}? If not, say what it is: “{name} (+1)” for a skill, {example} for a "
+        "weapon, or “item {name}” for something carried.",
+    ),
+}
 
 
 class Unknown(Refusal):
@@ -114,14 +135,14 @@ def unknown(
         )
     name, _ = next(counted(part.name), (part.name, 1))
     typos = [thing for thing in known if is_typo(name, thing.name)]
-    advice = _advice(name, damage, armor)
+    advice = _advice(name, typos, damage, armor)
     if typos:
-        return Refusal(f"Did you mean {names.listed(typos, 'or')}? If not, {advice}")
+        return Refusal(advice)
     if _is_weapon(name):
         weapons = [thing for thing in known if isinstance(thing, Weapon)]
         advice += f"\nThis game's weapons are {names.listed(weapons, most=25)}."
     carried = not part.terms and any(map(str.isalpha, name))
-    return (Unknown if carried else Refusal)(f"It isn't listed, so {advice}")
+    return (Unknown if carried else Refusal)(advice)
 
 
 def is_typo(typed: str, listed: str) -> bool:
@@ -139,18 +160,18 @@ def _is_weapon(name: str) -> bool:
     return use(name) == "attack" or shoots(name) or bool(_MORE_WEAPONS.search(name))
 
 
-def _advice(name: str, damage: str, armor: Sequence[str]) -> str:
+def _advice(name: str, typos: Sequence[names.Named], damage: str, armor: Sequence[str]) -> str:
+    """Say how to write what a name seems to be, and ask about the listed names that it is near."""
     shown = name if len(name) <= _LONGEST_EXAMPLE else "…"
     if use(name) == "defense" or _MORE_ARMOR.search(name):
-        ways = " or ".join(f"“{shown} {tail}”" for tail in armor)
-        return f"say how much it protects, as in {ways}."
-    if is_attack_skill(name):
-        return f"give its bonus, as in “{shown} (+1)”."
-    if shoots(name):
-        return f"give its damage, as in “{shown} {damage} ranged”."
-    if _is_weapon(name):
-        return f"give its damage, as in “{shown} {damage}”."
-    return (
-        f"say what it is: “{shown} (+1)” for a skill, “{shown} {damage}” for a weapon, "
-        f"or “item {shown}” for something carried."
-    )
+        kind, example = "armor", " or ".join(f"“{shown} {tail}”" for tail in armor)
+    elif is_attack_skill(name):
+        kind, example = "skill", f"“{shown} (+1)”"
+    elif shoots(name):
+        kind, example = "weapon", f"“{shown} {damage} ranged”"
+    else:
+        kind, example = "weapon" if _is_weapon(name) else "anything", f"“{shown} {damage}”"
+    unlisted, mistyped = _ADVICE[kind]
+    if typos:
+        return mistyped.format(meant=names.listed(typos, "or"), name=shown, example=example)
+    return unlisted.format(name=shown, example=example)
