@@ -145,11 +145,17 @@ def aims(table: Table, pc: Combatant, weapon: Weapon, situation: Situation) -> l
     choices = []
     for target in targets_on_offer(table, pc):
         chance = odds.of_attack(table, pc, weapon, target, situation).success
-        facts = [f"{chance:.0%} to hit", target.health if target.is_enemy else "ally"]
-        if weapon.ability and weapon.ability.is_area:
-            facts.append("reaches all")
-        choices.append(Choice(target.id, target.name, " · ".join(facts)))
+        choices.append(aim(target, weapon, chance))
     return choices
+
+
+def aim(target: Combatant, weapon: Weapon, chance: float | None = None) -> Choice:
+    """Return the choice of one target, with the chance to hit if that is given."""
+    facts = [] if chance is None else [f"{chance:.0%} to hit"]
+    facts.append(target.health if target.is_enemy else "ally")
+    if weapon.ability and weapon.ability.is_area:
+        facts.append("reaches all")
+    return Choice(target.id, target.name, " · ".join(facts))
 
 
 def _default_target(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: Attack) -> Combatant:
@@ -176,7 +182,7 @@ def _targets(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: Attack) 
     if len(targets) > max(pc.attacks_left, 1) and not ctx.is_gm:
         if lookup.is_group(ctx, action.target):
             situation = lookup.situation(pc, action, ctx.table.prompt(Turn, pc))
-            aimed = {aim.value: aim for aim in aims(ctx.table, pc, weapon, situation)}
+            aimed = {it.value: it for it in aims(ctx.table, pc, weapon, situation)}
             choices = (aimed.get(target.id) or lookup.choice(target) for target in targets)
             raise Unclear(f"Whom does {pc.name} attack?", "target", choices)
         raise Refusal(

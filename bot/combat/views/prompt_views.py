@@ -86,6 +86,8 @@ class GmTurnView(PromptView, kw_only=True):
 
 class TurnView(PromptView, kw_only=True):
     targets: list[Choice]
+    # The same without the chance to hit, for a picker that several characters share.
+    shared_targets: list[Choice]
     # The target that one tap attacks, with the chance to hit as its detail.
     likely: Choice | None
     weapons: list[Choice]
@@ -285,8 +287,10 @@ def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnView:
         chance = odds.of_attack(table, pc, weapon, target, situation).success
         likely = Choice(target.id, target.name, f"{chance:.0%}")
     obstacle = any(foe.sheet.obstacle for foe in table.foes)
+    targets = [it for it in attacks.aims(table, pc, weapon, situation) if it.value in ids]
     return TurnView(
-        targets=[it for it in attacks.aims(table, pc, weapon, situation) if it.value in ids],
+        targets=targets,
+        shared_targets=[attacks.aim(table[it.value], weapon) for it in targets],
         likely=likely,
         weapons=lookup.choices(wielding.on_offer(table, pc)),
         in_hand=weapon.name,

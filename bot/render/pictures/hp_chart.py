@@ -84,8 +84,8 @@ def _heading(canvas: Canvas, line: HpLine, label: str, box: Box, grid: _Grid) ->
         # Where there is little room, the name needs it more.
         brief = {"uncertain": "cup", "unconscious": "out"} if grid.columns > 1 else {}
         ending = brief.get(line.status, _FATES[line.status][0])
-    elif grid.columns > 2:
-        ending = ending.partition("/")[0]
+    elif line.hp and grid.columns > 2:
+        ending = str(line.hp[-1])
     taken = canvas.text((right, base), ending, grid.size, _color(line), "rs")
     canvas.text((left, base), label, grid.size, BONE, room=right - left - taken - 12)
 

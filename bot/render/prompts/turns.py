@@ -7,7 +7,6 @@ from bot.combat import shared_buttons
 from bot.combat.views import prompt_views as v
 from bot.combat.views.table_view import CombatantView, View
 from bot.queries import AddEnemyForm, BringParty
-from bot.refusal import Choice
 from bot.render import combatants, text
 from bot.render.card import LABEL, MENU, Row, Tone, menu, small
 from bot.render.prompts import questions
@@ -108,10 +107,8 @@ def targets(prompts: Sequence[v.TurnView]) -> list[Row]:
     attack = a.Attack(prompt=shared_buttons.field(ids))
     if len(ids) == 1:
         return [menu(f"Attack with {first.in_hand}…", attack, "target", first.targets)]
-    # The chance to hit differs by character, so it is left out.
-    choices = [Choice(it.value, it.label, it.detail.partition(" · ")[2]) for it in first.targets]
     placeholder = "Or pick whom to attack…" if first.likely else "Or attack it…"
-    return [menu(placeholder, attack, "target", choices)]
+    return [menu(placeholder, attack, "target", first.shared_targets)]
 
 
 def one_side_down(view: View, prompt: v.OneSideDownView) -> Section:

@@ -9,7 +9,7 @@ from bot.combat import events as e
 from bot.combat.types import Who
 from bot.render.card import Tone, small
 from bot.render.story.passage import Passage, as_extra, condition, name, names, with_figure
-from bot.render.story.results import Plural, hp_after, plural, subject
+from bot.render.story.results import Plural, hp_after, subject, worded
 from bot.render.text import escape
 from bot.rulesets.protocol import Grade
 
@@ -149,11 +149,15 @@ def _with_its_hp(cause: Passage, change: e.HpChanged) -> _Line | None:
 
 
 def _alone(passage: Passage) -> _Line:
-    said, gap, working = passage.text.partition("\n")
     event, now = passage.event, ""
+    if not (said := worded(event, {}) if event else None):
+        return _Line(passage.text)
+    if said.working:
+        return _Line(said.one, said.several, working=said.working)
     if isinstance(event, e.HpChanged | e.XpAwarded):
         now = hp_after(event) if isinstance(event, e.HpChanged) else str(event.total)
-    return _Line(said, plural(event) if event else None, now, gap + working)
+    # Only the passage has the name of the person who changed someone's HP.
+    return _Line(passage.text, said.several, now)
 
 
 def _defense(who: Who, blows: Sequence[e.AnyEvent]) -> _Line:

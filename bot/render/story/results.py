@@ -89,12 +89,16 @@ class Plural(NamedTuple):
         return self.sentence.format(who=who, what=self.what, amount=self.amount, by=self.by)
 
 
-class _Worded(NamedTuple):
+class Worded(NamedTuple):
+    """This holds an event's sentence for one combatant and for several, apart from its working."""
+
     one: str
     several: Plural | None = None
     tone: Tone = Tone.PLAIN
     opens: bool = False
     offer: Offer | None = None
+    # The small print, with its leading line break.
+    working: str = ""
 
 
 def subject(event: e.AnyEvent | None) -> Who | None:
@@ -117,16 +121,10 @@ def subject(event: e.AnyEvent | None) -> Who | None:
 
 def tell(event: e.AnyEvent, people: People) -> Passage | None:
     """Return an event about one combatant in words, or None for any other event."""
-    if (said := _worded(event, people)) is None:
+    if (said := worded(event, people)) is None:
         return None
     folds = event if subject(event) else None
-    return Passage(said.one, said.tone, said.opens, offer=said.offer, event=folds)
-
-
-def plural(event: e.AnyEvent) -> Plural | None:
-    """Return an event's sentence for several combatants, or None if it never shares a line."""
-    said = _worded(event, {})
-    return said.several if said else None
+    return Passage(said.one + said.working, said.tone, said.opens, offer=said.offer, event=folds)
 
 
 def hp_after(event: e.HpChanged) -> str:
@@ -134,7 +132,8 @@ def hp_after(event: e.HpChanged) -> str:
     return "" if event.hp is None else f"{event.hp}/{event.max_hp}"
 
 
-def _worded(event: e.AnyEvent, people: People) -> _Worded | None:
+def worded(event: e.AnyEvent, people: People) -> Worded | None:
+    """Return the wording of an event about one combatant, or None for any other event."""
     match event:
         case e.Noted():
             return _noted(event)
@@ -153,13 +152,13 @@ def _worded(event: e.AnyEvent, people: People) -> _Worded | None:
         case e.Contested(who, skill, target, roll):
             sentence = f"**{{by}}, {{what}} against {{who}}: {roll.grade}**"
             both = Plural(sentence, escape(skill or "check"), by=name(who))
-            said = both.about(name(target)) + working(roll.working)
-            return _Worded(said, both, tone_of(roll), opens=True)
+            said = both.about(name(target))
+            return Worded(said, both, tone_of(roll), opens=True, working=working(roll.working))
         case e.Backlash(enemy, who, damage):
-            return _Worded(f"↩️ **{name(enemy)} counters {name(who)} for {damage}**", tone=Tone.HARM)
+            return Worded(f"↩️ **{name(enemy)} counters {name(who)} for {damage}**", tone=Tone.HARM)
         case e.Soaked(who, amount, left):
             said = f"{name(who)}'s armor soaks {amount}"
-            return _Worded(
+            return Worded(
                 said if left is None else f"{said} ({left} AC left)",
                 Plural("Armor soaks {amount} each for {who}", amount=amount),
             )
@@ -168,24 +167,24 @@ def _worded(event: e.AnyEvent, people: People) -> _Worded | None:
         case e.ConditionGained(who, gained, penalty, in_place_of):
             what = condition(gained, penalty)
             if in_place_of:
-                return _Worded(f"{name(who)} gains {what} in place of {in_place_of} HP")
-            return _Worded(f"{name(who)} gains {what}", Plural("{who} each gain {what}", what))
+                return Worded(f"{name(who)} gains {what} in place of {in_place_of} HP")
+            return Worded(f"{name(who)} gains {what}", Plural("{who} each gain {what}", what))
         case e.Unaffected(who, effect):
             return _for_any_number("{what} has no effect on {who}", who, effect)
         case e.TurnLost(who, cause):
             return _for_any_number("{who} can't act ({what})", who, cause)
         case e.BehaviorBegan(who, behavior):
-            return _Worded(
+            return Worded(
                 _REACTIONS[behavior].format(who=name(who)),
                 Plural("{who} react alike: {what}", behavior.capitalize()),
             )
         case e.Yielded(who, state):
             one, several = _STANCES[state]
-            return _Worded(one.format(who=name(who)), Plural(several))
+            return Worded(one.format(who=name(who)), Plural(several))
         case e.ItemChanged() | e.ItemHanded():
             return _item(event, people)
         case e.Received(who, item):
-            return _Worded(
+            return Worded(
                 f"🎁 **{name(who)}** receives {escape(item)}",
                 Plural("🎁 **{who}** each receive {what}", escape(item)),
                 Tone.GOOD,
@@ -193,7 +192,7 @@ def _worded(event: e.AnyEvent, people: People) -> _Worded | None:
     return None
 
 
-def _item(event: e.ItemChanged | e.ItemHanded, people: People) -> _Worded:
+def _item(event: e.ItemChanged | e.ItemHanded, people: People) -> Worded:
     who, what = name(event.who), f"{escape(event.item)} ×{abs(event.amount):,}"
     by = f" (by {person(event.user, people)})" if event.user else ""
     if isinstance(event, e.ItemHanded):
@@ -201,25 +200,25 @@ def _item(event: e.ItemChanged | e.ItemHanded, people: People) -> _Worded:
         counts = (
             f"{event.who.name} has {event.left:,} left, and {event.to.name} has {event.total:,}"
         )
-        return _Worded(f"🎒 **{to}** gets {what} from **{who}**{by}{working(counts)}")
+        return Worded(f"🎒 **{to}** gets {what} from **{who}**{by}{working(counts)}")
     if event.amount > 0:
-        return _Worded(f"🎒 **{who}** gains {what}, and has {event.total:,}{by}")
-    return _Worded(f"🎒 **{who}** spends {what}, and has {event.total:,} left{by}")
+        return Worded(f"🎒 **{who}** gains {what}, and has {event.total:,}{by}")
+    return Worded(f"🎒 **{who}** spends {what}, and has {event.total:,} left{by}")
 
 
-def _for_any_number(sentence: str, who: Who, what: str) -> _Worded:
+def _for_any_number(sentence: str, who: Who, what: str) -> Worded:
     both = Plural(sentence, escape(what))
-    return _Worded(both.about(name(who)), both)
+    return Worded(both.about(name(who)), both)
 
 
-def _noted(event: e.Noted) -> _Worded:
+def _noted(event: e.Noted) -> Worded:
     one, several = _SHARED_NOTES.get(event.note) or (_NOTES[event.note], "")
     what = escape(event.detail)
     said = as_extra(one.format(who=name(event.who), what=what).strip(), event.extra)
-    return _Worded(said, Plural(several, what) if several and not event.extra else None)
+    return Worded(said, Plural(several, what) if several and not event.extra else None)
 
 
-def _attacked(event: e.Attacked) -> _Worded:
+def _attacked(event: e.Attacked) -> Worded:
     by, who, roll, extra = name(event.attacker), name(event.target), event.roll, event.extra
     if roll.grade is Grade.STALEMATE:
         one, several = f"{by} and {who} reach a stalemate", None
@@ -242,15 +241,16 @@ def _attacked(event: e.Attacked) -> _Worded:
         "nonlethal" if event.nonlethal else "",
     )
     harm = Tone.HARM if event.target.user else Tone.GOOD
-    return _Worded(
-        as_extra(f"**{one}**", extra) + working(joined(notes, roll.working)),
+    return Worded(
+        as_extra(f"**{one}**", extra),
         several if event.attacker.user and not event.counter else None,
         harm if roll.damage else Tone.PLAIN,
         opens=bool(roll.working),
+        working=working(joined(notes, roll.working)),
     )
 
 
-def _dodged(event: e.Dodged) -> _Worded:
+def _dodged(event: e.Dodged) -> Worded:
     who, attacker, roll = name(event.who), name(event.attacker), event.roll
     if roll.grade is Grade.STALEMATE:
         outcome = f"{who} holds {attacker} to a stalemate"
@@ -262,12 +262,12 @@ def _dodged(event: e.Dodged) -> _Worded:
         outcome = f"{who} fails to dodge {attacker}"
     else:
         outcome = f"{who} dodges {attacker}"
-    said = as_extra(f"**{outcome}**", event.extra) + working(joined(event.weapon, roll.working))
+    said = as_extra(f"**{outcome}**", event.extra)
     tone = Tone.HARM if roll.damage or roll.grade.failed else Tone.GOOD
-    return _Worded(said, tone=tone, opens=True)
+    return Worded(said, tone=tone, opens=True, working=working(joined(event.weapon, roll.working)))
 
 
-def _checked(event: e.Checked) -> _Worded:
+def _checked(event: e.Checked) -> Worded:
     who = name(event.who)
     if event.skill is None:
         said = _INSTINCT.get(event.grade, "**{who} keeps their composure**").format(who=who)
@@ -281,42 +281,42 @@ def _checked(event: e.Checked) -> _Worded:
             several = Plural(
                 f"**{{who}}, {{what}}: {event.grade}**", escape(event.skill or "check")
             )
-        return _Worded(said, several, Tone.GOOD if failed else Tone.HARM, opens=True)
+        return Worded(said, several, Tone.GOOD if failed else Tone.HARM, opens=True)
     shown = working(event.working or "The Difficulty is the GM's secret.")
-    return _Worded(said + shown, tone=Tone.HARM if failed else Tone.GOOD, opens=True)
+    return Worded(said, tone=Tone.HARM if failed else Tone.GOOD, opens=True, working=shown)
 
 
-def _hp_changed(event: e.HpChanged, people: People) -> _Worded:
+def _hp_changed(event: e.HpChanged, people: People) -> Worded:
     amount, user = abs(event.amount), event.by.user if event.by else None
     if event.amount < 0:
         one, several = _LOSES_BY if user else _LOSES
     else:
         one, several = _REGAINS_BY if user else _REGAINS
     hp = with_figure(f"{amount} HP", hp_after(event))
-    return _Worded(
+    return Worded(
         one.format(who=name(event.who), hp=hp, by=person(user, people) if user else ""),
         Plural(several, amount=amount, by=name(event.by) if event.by else ""),
         Tone.HARM if event.amount < 0 else Tone.GOOD,
     )
 
 
-def _damaged(event: e.Damaged) -> _Worded:
+def _damaged(event: e.Damaged) -> Worded:
     who, what, amount = name(event.who), escape(event.cause), event.amount
     if amount is None:
         one, several = f"**{who} is hurt by {what}**", "**{who} are hurt by {what}**"
     else:
         one = f"**{who} takes {amount} from {what}**"
         several = "**{who} each take {amount} from {what}**"
-    return _Worded(one, Plural(several, what, amount), Tone.HARM if event.who.user else Tone.GOOD)
+    return Worded(one, Plural(several, what, amount), Tone.HARM if event.who.user else Tone.GOOD)
 
 
-def _xp_awarded(event: e.XpAwarded) -> _Worded:
+def _xp_awarded(event: e.XpAwarded) -> Worded:
     who, amount = name(event.who), abs(event.amount)
     if event.amount < 0:
         one = f"⭐ **{who} loses {amount} XP**"
     else:
         one = f"⭐ **{who} gains {amount} XP**"
-    return _Worded(
+    return Worded(
         with_figure(one, str(event.total)),
         Plural("⭐ **{who} each gain {amount} XP**", amount=amount) if event.amount > 0 else None,
         Tone.GOOD,
