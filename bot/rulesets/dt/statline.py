@@ -25,7 +25,7 @@ from bot.rulesets.dt.sheet import (
 from bot.rulesets.protocol import Doubt, SheetPart
 from bot.rulesets.sheet import SEVERITIES, Ability, Item, Trait
 from bot.rulesets.statlines import editing, grammar, guesses, traits
-from bot.rulesets.statlines.stats import Stats, weapon_list
+from bot.rulesets.statlines.stats import ReadAs, Stats, weapon_list
 from bot.rulesets.statlines.tokenizer import Number, Part, Vocabulary, only
 
 Thing = DtWeapon | Armor | Trait | Item | Power | Ability
@@ -259,20 +259,20 @@ def _tail(weapon: DtWeapon, enemy: bool) -> str:
     return " ".join(filter(None, words))
 
 
-def _describe(thing: Thing, *, enemy: bool) -> str:
+def _describe(thing: Thing, *, enemy: bool) -> ReadAs:
     match thing:
         case Power() | DtWeapon(power=True):
-            return f"power {thing.name}"
+            return ReadAs("power", thing.name)
         case Ability():
             return grammar.describe_ability(thing)
         case Trait():
             return traits.describe_trait(thing)
         case Item():
-            return f"carried: {traits.item_text(thing)}"
+            return ReadAs("carried", detail=traits.item_text(thing))
         case Armor():
-            name = f" {thing.name}" if thing.name != _NAMELESS_ARMOR else ""
-            return f"armor{name}: AC {thing.cushion} {thing.weight}"
-    return grammar.with_clauses(f"weapon {thing.name}: {_tail(thing, enemy)}", thing.ability)
+            name = thing.name if thing.name != _NAMELESS_ARMOR else ""
+            return ReadAs("armor", name, f"AC {thing.cushion} {thing.weight}")
+    return ReadAs("weapon", thing.name, grammar.with_clauses(_tail(thing, enemy), thing.ability))
 
 
 def doubts(sheet: DtSheet, *, enemy: bool) -> list[Doubt]:

@@ -14,7 +14,7 @@ from bot.rulesets.froth.sheet import UNARMED, FrothSheet, FrothWeapon, check_gri
 from bot.rulesets.protocol import Doubt, SheetPart
 from bot.rulesets.sheet import SEVERITIES, Ability, Item, Trait, Use
 from bot.rulesets.statlines import clauses, editing, grammar, guesses, traits
-from bot.rulesets.statlines.stats import Stats, weapon_list
+from bot.rulesets.statlines.stats import ReadAs, Stats, weapon_list
 from bot.rulesets.statlines.tokenizer import Number, Part, Vocabulary, only
 
 Thing = FrothWeapon | Trait | Item | Ability
@@ -188,17 +188,16 @@ def _write_weapon(thing: FrothWeapon) -> str:
     return _GRAMMAR.spell(thing, f"{tail} ranged" if thing.ranged else tail)
 
 
-def _describe(thing: Thing) -> str:
+def _describe(thing: Thing) -> ReadAs:
     if isinstance(thing, Ability):
         return grammar.describe_ability(thing)
     if isinstance(thing, Trait):
         return traits.describe_trait(thing)
     if isinstance(thing, Item):
-        return f"carried: {traits.item_text(thing)}"
+        return ReadAs("carried", detail=traits.item_text(thing))
     bonus = f", {thing.bonus:+} to hit" if thing.bonus else ""
-    kind = "ranged weapon" if thing.ranged else "weapon"
-    said = f"{kind} {thing.name}: Base DMG {thing.damage}{bonus}"
-    return grammar.with_clauses(said, thing.ability)
+    detail = grammar.with_clauses(f"Base DMG {thing.damage}{bonus}", thing.ability)
+    return ReadAs("ranged weapon" if thing.ranged else "weapon", thing.name, detail)
 
 
 def doubts(sheet: FrothSheet, *, enemy: bool) -> list[Doubt]:

@@ -13,12 +13,22 @@ from bot.rulesets.sheet import Ability, Item, Sheet, Trait, Weapon
 from bot.rulesets.statlines import guesses
 from bot.rulesets.statlines.corrections import Corrector
 from bot.rulesets.statlines.grammar import NAMELESS, Completion, Grammar, handling
-from bot.rulesets.statlines.stats import Stats
+from bot.rulesets.statlines.stats import ReadAs, Stats
 from bot.rulesets.statlines.traits import trait_tail
 
 S = TypeVar("S", bound=Sheet)
 
 _SAME_KIND = {"attacks": "extra attacks", "extra attacks": "attacks"}
+_WHAT_IS = {
+    "weapon": "What is {name}? For now: a weapon, {detail}.",
+    "ranged weapon": "What is {name}? For now: a ranged weapon, {detail}.",
+    "armor": "What is {name}? For now: armor, {detail}.",
+    "trait": "What is {name}? For now: a trait, {detail}.",
+    "ability": "What is {name}? For now: an ability, {detail}.",
+    "spell": "What is {name}? For now: a spell, {detail}.",
+    "power": "What is {name}? For now: a power.",
+    "carried": "What is {name}? For now it is only carried.",
+}
 
 
 @dataclass(frozen=True)
@@ -180,7 +190,7 @@ def doubts(
     things: Sequence[names.Named],
     readings: Callable[[Any], Iterable[tuple[str, Any]]],
     write: Callable[[Any], str],
-    describe: Callable[[Any], str],
+    describe: Callable[[Any], ReadAs],
     rivals: Callable[[Trait, Iterable[Any]], list[Trait]] = lambda trait, things: [],
 ) -> list[Doubt]:
     """Return a doubt for each unsure thing. `readings` gives all that one may be, with labels."""
@@ -212,12 +222,8 @@ def _which(name: str, alike: Sequence[Trait], write: Callable[[Any], str]) -> Do
     return Doubt(name, question, [*map(Choice, choices, choices.values())])
 
 
-def _what_is(thing: names.Named, described: str) -> str:
+def _what_is(thing: names.Named, read: ReadAs) -> str:
     """Ask what an unsure thing is, and say how it is read for now."""
     if isinstance(thing, Item) and guesses.is_consumable(thing.name):
         return f"What does {thing.name} do? For now it is only carried."
-    if isinstance(thing, Item):
-        return f"What is {thing.name}? For now it is only carried."
-    # It is described as in "trait Brave: +1 when picked".
-    kind, _, detail = described.partition(f" {thing.name}: ")
-    return f"What is {thing.name}? For now: a {kind}, {detail}."
+    return _WHAT_IS[read.kind].format(name=thing.name, detail=read.detail)

@@ -16,7 +16,7 @@ from bot.rulesets.sheet import NAMELESS as NAMELESS
 from bot.rulesets.sheet import Ability, Item, Sheet, Trait, Weapon
 from bot.rulesets.statlines import clauses, descriptions, guesses, run_ons, traits
 from bot.rulesets.statlines.counts import counted, singulars
-from bot.rulesets.statlines.stats import Stats
+from bot.rulesets.statlines.stats import ReadAs, Stats
 from bot.rulesets.statlines.tokenizer import MOST_PARTS, Number, Part, Unreadable, Vocabulary, merge
 
 Thing = TypeVar("Thing", bound=names.Named)
@@ -63,7 +63,7 @@ class Grammar(Generic[Thing]):
     sheet_terms: Collection[str]
     weapons: Mapping[str, Weapon]
     item: Callable[[Part], Thing]
-    describe: Callable[[Thing], str]
+    describe: Callable[[Thing], ReadAs]
     # What gives away a part written for the other game, and what to say then.
     foreign: re.Pattern[str]
     hint: str
@@ -199,7 +199,7 @@ class Grammar(Generic[Thing]):
         source = replace(part)
         thing = self._thing(part, asking)
         copies = part.count if isinstance(thing, Weapon) else 1
-        said = [(f"{copies} × " if copies > 1 else "") + self.describe(thing)]
+        said = [f"{copies} × {self.describe(thing)}" if copies > 1 else str(self.describe(thing))]
         if grip and isinstance(thing, Weapon) and any(isinstance(t, Weapon) for t in stats.items):
             said.append("stowed: /character wield takes it in two hands")
         elif grip:
@@ -211,7 +211,7 @@ class Grammar(Generic[Thing]):
         if isinstance(thing, Ability) and (bonus := part.numbers.get("bonus", 1)) != 1:
             stats.items.append(cast(Thing, Trait(thing.name, bonus)))
             stats.sources.append(source)
-            said.append(self.describe(stats.items[-1]))
+            said.append(str(self.describe(stats.items[-1])))
         said += [f"only described as “{'. '.join(part.notes)}”"] if part.notes else []
         stats.unsure |= {thing.name} if part.unsure else set()
         return said
@@ -389,9 +389,9 @@ def with_clauses(text: str, ability: Ability | None) -> str:
     return f"{text} ({said})" if said else text
 
 
-def describe_ability(ability: Ability) -> str:
+def describe_ability(ability: Ability) -> ReadAs:
     said = clauses.write(ability) or "the GM says what it does"
-    return f"{'spell' if ability.spell else 'ability'} {ability.name}: {said}"
+    return ReadAs("spell" if ability.spell else "ability", ability.name, said)
 
 
 def handling(sheet: Sheet) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar, cast
+from typing import Generic, Literal, NamedTuple, TypeVar, cast
 
 from bot import limits, names
 from bot.refusal import Refusal
@@ -11,6 +11,20 @@ from bot.rulesets.statlines.tokenizer import Part
 
 Thing = TypeVar("Thing", bound=names.Named)
 W = TypeVar("W", bound=Weapon)
+
+
+class ReadAs(NamedTuple):
+    """This says what one thing was read as. As text, it is like "trait Brave: +1 when picked"."""
+
+    kind: Literal[
+        "weapon", "ranged weapon", "armor", "trait", "ability", "spell", "power", "carried"
+    ]
+    name: str = ""
+    detail: str = ""
+
+    def __str__(self) -> str:
+        label = f"{self.kind} {self.name}" if self.name else self.kind
+        return f"{label}: {self.detail}" if self.detail else label
 
 
 @dataclass

@@ -9,6 +9,7 @@ from bot import limits, names
 from bot.rulesets.sheet import Ability, Item, Reach, Trait, Use, Weapon
 from bot.rulesets.statlines import clauses, guesses
 from bot.rulesets.statlines.counts import counted, singulars
+from bot.rulesets.statlines.stats import ReadAs
 from bot.rulesets.statlines.tokenizer import Part, only
 
 _USES: dict[tuple[Use, Reach | None], str] = {
@@ -100,8 +101,8 @@ def listed_item(part: Part, known: Mapping[str, str]) -> Item | None:
     return next((Item(name, typed.count) for name in listed if name), None)
 
 
-def describe_trait(trait: Trait) -> str:
-    return f"trait {trait.name}: {trait.bonus:+} {_USES[trait.use, trait.reach]}"
+def describe_trait(trait: Trait) -> ReadAs:
+    return ReadAs("trait", trait.name, f"{trait.bonus:+} {_USES[trait.use, trait.reach]}")
 
 
 def trait_tail(trait: Trait) -> str:
