@@ -169,7 +169,7 @@ async def test_a_table_from_a_book_keeps_its_sentences_and_says_if_none_kills(cl
     await ben.click("Check vitals")
     assert "Ripley" in (await ben.slash("graveyard")).aside.text
     await ann.slash("cup seal", name="Bo", rule="d6: 1 eaten; 2+ spared", rolls=[1])
-    assert "None digs a grave" in club.last().text
+    assert "No outcome digs a grave" in club.last().text
 
 
 @pytest.mark.parametrize("ending", [(), (20,)], ids=["checked", "by a 20"])
@@ -413,7 +413,7 @@ async def test_a_rule_is_replaced_only_by_its_author_or_a_manager_who_confirms(c
     refused(await other.slash("cup rule", name="wounds", outcomes=WOUNDS), "Another GM saved")
     asked = (await gm.slash("cup rule", name="wounds", outcomes="d6: 1-3 sore; 4+ fine")).aside
     assert "loses a limb" in asked.text
-    assert "None digs a grave" in (await gm.click("Replace", asked)).aside.text
+    assert "No outcome digs a grave" in (await gm.click("Replace", asked)).aside.text
     refused(await gm.click("Delete", old), "changed or deleted")
 
 

@@ -87,7 +87,7 @@ def outcomes(rule: OutcomeTable) -> Iterator[str]:
         yield joined(f"`{outcome.totals}` {called}", percent(chance))
     if not rule.can_kill:
         words = names.listed([*map(names.Name, KILLING_WORDS), names.Name(GRAVE)], "or")
-        yield small(f"None digs a grave, since none begins with {words}.")
+        yield small(f"No outcome digs a grave, since none begins with {words}.")
 
 
 def _called(outcome: NamedOutcome) -> str:
