@@ -244,6 +244,7 @@ def filled(pick, table, kind, optional=0.35):
         "rule": ["5e", "5e", "uncertain", "2d6: 2-5 dead; 6+ winded", "d6: 1 dead", "nothing"],
         "player": [ANN, STRANGER],
         "player_name": ["Ann"],
+        "goes_on": [True, False],
         "stand_in": [ANN, BOB, STRANGER],
         "take_back": [False, False, True],
         "mark": ["save", "save", "hit", "critical hit"],
