@@ -16,6 +16,8 @@ from bot.rulesets.dt.sheet import SKILLS
 from bot.service.servers import Server
 
 KEPT = Path(__file__).parent
+# The revisions that a release has shipped. Their folders never change.
+RELEASED = {"0001", "0002"}
 
 
 def head():
@@ -34,6 +36,30 @@ def _without_prose(node):
     if isinstance(node, dict):
         return {k: _without_prose(v) for k, v in node.items() if k not in ("title", "description")}
     return [*map(_without_prose, node)] if isinstance(node, list) else node
+
+
+def changes(old, new, path=()):
+    """Yield a line for each type or field in which two shapes differ."""
+    for key in sorted(old.keys() | new.keys()):
+        here = path if key in ("types", "properties") else (*path, key)
+        if key not in old:
+            yield f"added {'.'.join(here)}"
+        elif key not in new:
+            yield f"removed {'.'.join(here)}"
+        elif isinstance(old[key], dict) and isinstance(new[key], dict):
+            yield from changes(old[key], new[key], here)
+        elif isinstance(old[key], list) and isinstance(new[key], list):
+            yield from changes(_keyed(old[key]), _keyed(new[key]), here)
+        elif old[key] != new[key]:
+            yield f"changed {'.'.join(here)} from {old[key]} to {new[key]}"
+
+
+def _keyed(items):
+    """Key a word or a reference by itself, and any other part of a shape by its place."""
+    return {
+        it.get("$ref", str(at)) if isinstance(it, dict) else str(it): it
+        for at, it in enumerate(items)
+    }
 
 
 def without_names(described):

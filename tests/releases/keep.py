@@ -11,9 +11,8 @@ from pathlib import Path
 
 from bot.store.backup import backup
 from tests.cogs.club import DODGE, HIT, fingerprint, open_club
-from tests.releases.formats import KEPT, head, shape
+from tests.releases.formats import KEPT, RELEASED, head, shape
 
-RELEASED = {"0001", "0002"}
 DIE = 17
 
 

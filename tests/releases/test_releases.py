@@ -25,18 +25,34 @@ from bot.store.schema import boards
 from bot.store.store import Place, Store
 from tests.cogs.club import DODGE
 from tests.dice import Script
-from tests.releases.formats import KEPT, head, shape, without_names
+from tests.releases.formats import KEPT, RELEASED, changes, head, shape, without_names
 from tests.service.playing import dump
 
 DATABASES = sorted(file.parent for file in KEPT.glob("*/*/deathcup.db"))
+KEEP = "python -m tests.releases.keep"
 
 
 def test_stored_json_changes_only_with_a_new_revision():
     pinned = json.loads((KEPT / head() / "shape.json").read_text())
-    assert without_names(shape()) == without_names(pinned), (
-        "Add a revision, and run: python -m tests.releases.keep"
-    )
+    now = shape()
+    if without_names(now) != without_names(pinned):
+        advice = f"Revision {head()} is unreleased, so it needs no new one. Run: {KEEP}"
+        if head() in RELEASED:
+            advice = f"Revision {head()} is released. Add a new one, and then run: {KEEP}"
+        pytest.fail(
+            "\n".join(["Stored JSON has changed:", *changes(pinned, now), advice]), pytrace=False
+        )
     assert KEPT / head() / "froth" in DATABASES
+
+
+def test_a_change_of_shape_is_listed_by_its_fields():
+    old = {"types": {"Wound": {"properties": {"damage": {"default": 0}, "who": {}}}}}
+    new = {"types": {"Wound": {"properties": {"damage": {"default": 1}, "drain": {}}}}}
+    assert list(changes(old, new)) == [
+        "changed Wound.damage.default from 0 to 1",
+        "added Wound.drain",
+        "removed Wound.who",
+    ]
 
 
 class Campaign:
