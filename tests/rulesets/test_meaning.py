@@ -47,6 +47,7 @@ def written(sheet):
         ("froth", "St. Elmo's ward +1 defense", '"St. Elmo\'s ward" (+1) defense'),
         ("froth", "Riot Vest: +2 for defensive actions.", "Riot Vest (+2) defense"),
         ("froth", "Rope; 2 oil flasks", "rope; oil flask x2"),
+        ("froth", "item Box 2", 'item "Box 2"'),
         (
             "froth",
             "20 arrows; 50 ft chain",

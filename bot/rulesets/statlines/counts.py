@@ -22,7 +22,8 @@ _COUNTED = [
         r"(?P<count>[-−]?\d+)(?:x| ?[×*]| x ) ?(?P<name>.+)",
         r"[x×]?(?P<count>[-−]?\d++) ?(?P<name>.+)",
         rf"(?P<count>(?a:{_COUNT_WORD})) (?P<name>.+)",
-        r"(?P<name>.+)[x×*] ?(?P<count>[-−]?\d+)\)?",
+        # The x in "Box 2" is part of the name.
+        r"(?P<name>.+)(?!(?<=[a-z])x )[x×*] ?(?P<count>[-−]?\d+)\)?",
         r"(?P<name>.+)\((?P<count>[-−]?\d+)\)",
     )
 ]
