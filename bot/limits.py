@@ -24,6 +24,8 @@ ABILITIES = 20
 CONDITIONS = 12
 EFFECTS = 20
 ATTACKS = 20
+# The creatures that one summoner has standing at once.
+SUMMONS = 8
 # Enough for every enemy to attack every character, however the combatants are divided.
 ATTACKS_WAITING = 1_000
 NUMBER = 9_999

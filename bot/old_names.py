@@ -61,6 +61,8 @@ bot.combat.prompts
 bot.combat.rules.effects
     bot.combat.rules.obstacles: overcome=wear_down
     bot.combat.rules.rolling: contest told_once
+bot.combat.rules.enemy_attacks
+    on_gm_card=on_turn_card
 bot.combat.scene -> bot.combat.context
     Scene=ActionContext World.mint=new_id ActionContext.entries=records
     ActionContext.whispers=private_events ActionContext.veiled=private_reply

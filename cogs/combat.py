@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from bot import queries
 from bot.combat import actions
-from bot.combat.types import Side, Stance
+from bot.combat.types import Allegiance, Side, Stance
 from bot.handlers import fight, suggest
 from bot.rulesets.protocol import Range
 from cogs.common import EDIT, RULESET_CHOICES, STATS, TARGETS, Interaction, serve
@@ -28,13 +28,14 @@ class CombatCommands(commands.GroupCog, group_name="combat", description="Run a 
     ) -> None:
         await serve(interaction, actions.Start(ruleset=ruleset, first=first, enemies=enemies))
 
-    @app_commands.command(description="GM: add enemies, from a bestiary or a stat line")
+    @app_commands.command(description="GM: add enemies or allies, from a bestiary or a stat line")
     @app_commands.describe(
         name="From your bestiary or built in; with stats, any name",
         count="How many. Default: 1",
         stats=STATS,
         hidden="Unseen until it attacks or is revealed",
         range="Near or far",
+        side="party makes it an ally. Default: enemies",
     )
     @app_commands.autocomplete(name=suggest.known_enemies)
     async def add(
@@ -45,18 +46,24 @@ class CombatCommands(commands.GroupCog, group_name="combat", description="Run a 
         stats: str = "",
         hidden: bool = False,
         range: Range | None = None,
+        side: Allegiance = "enemies",
     ) -> None:
         await serve(
             interaction,
-            actions.AddEnemy(name=name, count=count, stats=stats, hidden=hidden, range=range),
+            actions.AddEnemy(
+                name=name, count=count, stats=stats, hidden=hidden, range=range, side=side
+            ),
         )
 
-    @app_commands.command(description="GM: change an enemy. With only a target, opens a form")
+    @app_commands.command(
+        description="GM: change an enemy or an ally. With only a target, opens a form"
+    )
     @app_commands.describe(
         target="Default: the only enemy",
         name="A new name",
         hidden="Hide or reveal it",
         state="One that has surrendered or fled no longer attacks or keeps the fight going",
+        side="Have it change sides",
         **EDIT,
     )
     @app_commands.autocomplete(target=suggest.enemies, remove=suggest.enemy_parts)
@@ -70,6 +77,7 @@ class CombatCommands(commands.GroupCog, group_name="combat", description="Run a 
         add: str = "",
         remove: str = "",
         state: Stance | None = None,
+        side: Allegiance | None = None,
     ) -> None:
         edit = actions.EditEnemy(
             target=target,
@@ -79,8 +87,9 @@ class CombatCommands(commands.GroupCog, group_name="combat", description="Run a 
             add=add,
             remove=remove,
             state=state,
+            side=side,
         )
-        given = name or state or edit.changes_sheet or hidden is not None
+        given = name or state or side or edit.changes_sheet or hidden is not None
         await serve(interaction, edit if given else queries.EditEnemyForm(target=target))
 
     @app_commands.command(description="GM: take an enemy out of the fight, or bench a character")

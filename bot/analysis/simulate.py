@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from bot.combat import actions, lookup
 from bot.combat.abilities import enemy_turn, tactics
 from bot.combat.context import ActionContext, World
-from bot.combat.management import enemies
+from bot.combat.management import creatures, enemies
 from bot.combat.prompts import GmTurn, PowerOffer, Turn
 from bot.combat.resolver import resolve
 from bot.combat.rules import turns
@@ -26,8 +26,9 @@ from bot.dice import RandomDice
 from bot.refusal import Refusal
 
 POLICY = (
-    "Enemies spread their attacks over the party. Each character attacks the first enemy "
-    "standing, dodges the most dangerous attack, always counters, and takes a Condition only to "
+    "Enemies spread their attacks over the party and its allies, and allies attack the most hurt. "
+    "Each character attacks the first enemy standing, dodges the most dangerous attack, always "
+    "counters, and takes a Condition only to "
     f"avoid falling. {tactics.POLICY} Spells are cast safely, and never one whose result is the "
     "GM's to say. Nobody flees, Assists or uses Full Defense."
 )
@@ -59,6 +60,7 @@ class Report(NamedTuple):
     risks: list[tuple[str, int, int]]
     party: tuple[Entrant, ...] = ()
     enemies: tuple[Entrant, ...] = ()
+    allies: tuple[Entrant, ...] = ()
 
     @property
     def riskiest_first(self) -> list[tuple[str, int, int]]:
@@ -79,17 +81,19 @@ def encounter(ctx: ActionContext, listed: str = "") -> Table:
     """Return a fresh table with whoever is standing, as they are, and with no sealed die."""
     table = ctx.table
     party = [_fresh(pc) for pc in table.party if pc.standing]
-    foes = [] if listed else [_fresh(enemy) for enemy in table.enemies if enemy.standing]
+    npcs = [_fresh(npc) for npc in table.npcs if npc.standing and (npc.ally or not listed)]
     first = table.fight.first if table.fight else "enemies"
     staged = Table(
         ruleset=table.ruleset,
         options=table.options | {"vitals": "public", "turn_order": "seats", "enemy_turn": "gm"},
         characters=party,
-        fight=Fight(ruleset=table.ruleset, since=0, first=first, enemies=foes),
+        fight=Fight(ruleset=table.ruleset, since=0, first=first, enemies=npcs),
         gms=[_GM.user],
     )
     if listed:
-        enemies.add_listed(ActionContext(staged, _GM, ctx.world), listed)
+        staging, before = ActionContext(staged, _GM, ctx.world), creatures.sheets(staged)
+        enemies.add_listed(staging, listed)
+        creatures.look_up(staging, before)
         for enemy in staged.enemies:
             enemy.hidden = False
     if not party:
@@ -130,8 +134,8 @@ def simulate(
         falls.update(pc.id for pc in table.party if pc.fell)
     risks = [(pc.name, falls[pc.id], deaths[pc.id]) for pc in staged.party]
     party = tuple(Entrant(pc.name, pc.hp, pc.sheet.max_hp) for pc in staged.party)
-    foes = _grouped(staged.enemies)
-    return Report(len(rounds), wins, wipes, with_a_death, _spread(rounds), risks, party, foes)
+    sides = _grouped(staged.enemies), _grouped(staged.allies)
+    return Report(len(rounds), wins, wipes, with_a_death, _spread(rounds), risks, party, *sides)
 
 
 def _grouped(foes: Sequence[Combatant]) -> tuple[Entrant, ...]:
@@ -176,7 +180,7 @@ def _next_action(table: Table) -> actions.Action:
     if turn := table.prompt(Turn):
         return _turn(table, table[turn.who], turn.id)
     gm_turn = table.prompt(GmTurn)
-    if gm_turn and any(foe.attacks_left for foe in table.foes):
+    if gm_turn and table.yet_to_act():
         return actions.AllAttack(prompt=gm_turn.id)
     return actions.Next()
 
@@ -189,7 +193,7 @@ def _turn(table: Table, pc: Combatant, prompt: str) -> actions.Action:
             use = actions.UseAbility(
                 prompt=prompt, ability=lookup.token(plan.ability), defile=safely
             )
-            return replace(use, target=plan.targets[0].id, cure=plan.cure)
+            return replace(use, target=plan.targets[0].id if plan.targets else "", cure=plan.cure)
         if weapon := tactics.special_weapon(table, pc, free=free):
             return actions.Attack(prompt=prompt, target=foe.id, weapon=lookup.token(weapon))
     if pc.next_weapon.special:

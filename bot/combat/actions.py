@@ -6,7 +6,7 @@ takes the obvious one, or asks.
 
 from typing import ClassVar, Literal
 
-from bot.combat.types import Behavior, Habit, Side, Stance, WoundHabit
+from bot.combat.types import Allegiance, Behavior, Habit, Side, Stance, WoundHabit
 from bot.request import Request
 from bot.rulesets.catalog import Entry
 from bot.rulesets.death import Aid
@@ -74,6 +74,8 @@ class Attack(Rolling, frozen=True, kw_only=True, tag="Attack"):
     choose: bool = False
     # From a button that several share: with no target, take the likely one.
     likely: bool = False
+    # From a turn's panel: the attacker is one of that character's summons.
+    by_summons: bool = False
 
 
 class AllAttack(GmAction, frozen=True, tag="AllAttack"):
@@ -389,6 +391,7 @@ class AddEnemy(GmAction, frozen=True, kw_only=True, tag="AddEnemy"):
     stats: str = ""
     hidden: bool = False
     range: Range | None = None
+    side: Allegiance = "enemies"
 
     @property
     def private_reply(self) -> bool:
@@ -401,6 +404,7 @@ class EditEnemy(SheetEdit, frozen=True, kw_only=True, tag="EditEnemy"):
     target: str = ""
     hidden: bool | None = None
     state: Stance | None = None
+    side: Allegiance | None = None
 
     @property
     def private_reply(self) -> bool:

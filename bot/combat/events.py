@@ -8,7 +8,7 @@ from typing import ClassVar, Literal
 
 from msgspec import Struct, json
 
-from bot.combat.types import Auto, Behavior, OwnWords, ShownDie, Stance, Status, Who
+from bot.combat.types import Allegiance, Auto, Behavior, OwnWords, ShownDie, Stance, Status, Who
 from bot.rulesets import AnySheet
 from bot.rulesets.death import Aid, CupReading, DeathRule
 from bot.rulesets.death.saves import Mark
@@ -96,6 +96,9 @@ class FightEnded(Event, frozen=True, tag="FightEnded"):
     # The obstacles, which the counts above leave out.
     overcome: int = 0
     in_the_way: int = 0
+    # The enemies that ended on the party's side, and what became of each of the other allies.
+    turned: int = 0
+    allies: tuple[tuple[Who, Status], ...] = ()
 
 
 class SceneEnded(Event, frozen=True, tag="SceneEnded"):
@@ -115,6 +118,22 @@ class CarriedOn(Event, frozen=True, tag="CarriedOn"):
 class EnemiesAdded(Event, frozen=True, tag="EnemiesAdded"):
     names: tuple[str, ...]
     hidden: bool = False
+    side: Allegiance = "enemies"
+
+
+class ChangedSides(Event, frozen=True, tag="ChangedSides"):
+    """`who` is on their new side."""
+
+    who: Who
+
+
+class Summoned(Event, frozen=True, tag="Summoned"):
+    who: Who
+    creatures: tuple[Who, ...]
+
+
+class LeftWithTheScene(Event, frozen=True, tag="LeftWithTheScene"):
+    who: Who
 
 
 class Arrived(Event, frozen=True, tag="Arrived"):
@@ -652,6 +671,7 @@ AnyEvent = (
     | (FollowsAgain | ReachedThreads | LeftOut)
     | (StandInSet | CarriedOn | Unaffected | XpAwarded | Advanced | Received)
     | (ItemChanged | ItemHanded)
+    | (ChangedSides | Summoned | LeftWithTheScene)
     | (LastWordsLeft | Said | PortraitSet | TraitsKept | StillHidden | RestEnded)
     | (BareCupSealed | MarkAdded | BareCupChecked | BareCupLifted | BareCupPeeked)
     | (BareCupAbandoned | CupAbandoned | Forgotten | Peeked | SheetRead | SheetsImported)

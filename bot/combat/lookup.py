@@ -60,7 +60,7 @@ class HasStandIn(Refusal):
 
 def choice(combatant: Combatant) -> Choice:
     state = "hidden" if combatant.hidden else "" if combatant.standing else combatant.status
-    return Choice(combatant.id, combatant.name, state)
+    return Choice(combatant.id, combatant.name, state or ("ally" if combatant.ally else ""))
 
 
 def _told_apart(among: Sequence[Combatant]) -> list[Choice]:
@@ -77,7 +77,7 @@ def _told_apart(among: Sequence[Combatant]) -> list[Choice]:
 
 def visible(ctx: ActionContext) -> list[Combatant]:
     table = ctx.table
-    return table.characters + table.enemies if ctx.is_gm else table.in_sight
+    return table.characters + table.npcs if ctx.is_gm else table.in_sight
 
 
 def one(
@@ -150,8 +150,8 @@ def named(ctx: ActionContext, text: str, field: str = "target") -> Combatant:
     """
     table, among = ctx.table, visible(ctx)
     by_id = text in [c.id for c in among]
-    if not by_id and _matches(text, [c for c in among if c.is_enemy or table.plays(c)]):
-        among = [c for c in among if c.is_enemy or c.sheet.ruleset == table.ruleset]
+    if not by_id and _matches(text, [c for c in among if c.is_npc or table.plays(c)]):
+        among = [c for c in among if c.is_npc or c.sheet.ruleset == table.ruleset]
     found = one(text, _players_own(ctx, text) or among, field)
     if found.hidden:
         # Even if nothing then happens to it: anyone can read a public reply's options.
@@ -189,6 +189,9 @@ def several(
             group = ctx.table.party if names.key(part) == "party" else ctx.table.enemies
             found |= {c.id: c for c in group if fits(c) and not c.hidden}
         elif group := _mob(part, among):
+            if not any(map(str.isdigit, part)):
+                # With wolves on both sides, "wolves" means the enemies.
+                group = [c for c in group if c.is_enemy and fits(c)] or group
             found |= {c.id: c for c in group if fits(c)}
             if group[0].hidden:
                 ctx.reply_privately()
@@ -211,8 +214,8 @@ def is_group(ctx: ActionContext, text: str) -> bool:
 
 
 def keep_discreet(ctx: ActionContext, named: Iterable[Combatant]) -> None:
-    """Make the reply private if any enemy is named, so that a hidden one looks no different."""
-    if any(combatant.is_enemy for combatant in named):
+    """Make the reply private if any NPC is named, so that a hidden one looks no different."""
+    if any(combatant.is_npc for combatant in named):
         ctx.reply_discreetly()
 
 
@@ -249,8 +252,8 @@ def require_control(
     ctx: ActionContext, combatant: Combatant, instead: str = _YOUR_OWN
 ) -> Combatant:
     """Return the combatant if the caller plays it or is GM, and refuse otherwise."""
-    if not ctx.is_gm and combatant.player != ctx.caller.user:
-        offer_back(ctx, [combatant])
+    if not ctx.is_gm and ctx.table.player_of(combatant) != ctx.caller.user:
+        offer_back(ctx, [ctx.table.leader(combatant) or combatant])
         raise Refusal(f"{combatant.name} isn't yours to play. {instead}")
     return combatant
 
@@ -277,7 +280,7 @@ def owned_or_played(ctx: ActionContext) -> list[Combatant]:
 
 def taking_part(ctx: ActionContext, combatant: Combatant) -> Combatant:
     """Return the combatant, or refuse one who is on the bench."""
-    if not combatant.is_enemy and not ctx.table.plays(combatant):
+    if not combatant.is_npc and not ctx.table.plays(combatant):
         raise Refusal(f"{combatant.name} is on the bench. Their player can seat them with /join.")
     return combatant
 
@@ -308,11 +311,16 @@ def character(
     likely: Callable[[Combatant], bool] | None = None,
     field: str = "actor",
 ) -> Combatant:
-    """Return who acts, as `actor` does, but refuse an enemy."""
+    """Return who acts, as `actor` does, but refuse an NPC."""
     found = actor(ctx, text, likely, field)
-    if found.is_enemy:
-        raise Refusal(f"{found.name} is an enemy, and only characters do that. Name a character.")
+    if found.is_npc:
+        raise Refusal(f"{what_npc(found)}, and only characters do that. Name a character.")
     return found
+
+
+def what_npc(npc: Combatant) -> str:
+    """Say what an NPC is, for a refusal that needs a character."""
+    return f"{npc.name} is an ally" if npc.ally else f"{npc.name} is an enemy"
 
 
 def own_character(ctx: ActionContext, text: str) -> Combatant:
@@ -367,7 +375,7 @@ def weapons(ctx: ActionContext, combatant: Combatant) -> list[Weapon]:
     """Return a combatant's weapons. A character's always include their fists."""
     carried: list[Weapon] = list(combatant.sheet.weapons)
     fists = ctx.table.rules.unarmed
-    return carried if combatant.is_enemy or fists in carried else [*carried, fists]
+    return carried if combatant.is_npc or fists in carried else [*carried, fists]
 
 
 def weapon(ctx: ActionContext, combatant: Combatant, text: str, field: str = "weapon") -> Weapon:

@@ -62,7 +62,7 @@ def in_list(text: str, among: Sequence[Combatant]) -> Iterator[names.Name]:
                 last += 1
             phrases.add(text[start : pieces[last][1]].strip(" ,;"))
     # One of each kind is enough to know a mob by, and keeps a long list cheap.
-    samples = [*{(kind(c), c.is_enemy, bool(_number(c))): c for c in among}.values()]
+    samples = [*{(kind(c), c.is_npc, bool(_number(c))): c for c in among}.values()]
     yield from (names.Name(phrase) for phrase in phrases if _find(phrase, samples))
 
 
@@ -74,7 +74,7 @@ def _find(text: str, among: Sequence[Combatant]) -> tuple[list[Combatant], str] 
     article = _ARTICLE.match(text)
     assert article
     for phrase in dict.fromkeys([text, text[article.end() :]]):
-        members = _of_kind(phrase, [c for c in among if c.is_enemy])
+        members = _of_kind(phrase, [c for c in among if c.is_npc])
         singular = members and names.key(phrase) == names.key(kind(members[0]))
         if members and (not singular or article["all"] or _has_no_plural(members[0])):
             return members, ""

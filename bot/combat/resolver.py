@@ -14,6 +14,7 @@ from bot.combat.context import ActionContext, World
 from bot.combat.flow import advance
 from bot.combat.management import (
     characters,
+    creatures,
     effects_by_hand,
     enemies,
     fights,
@@ -143,7 +144,11 @@ def apply(ctx: ActionContext, action: a.Action) -> None:
     if action.discreet:
         ctx.reply_discreetly()
     in_a_round = turns.running(ctx.table)
+    before = creatures.sheets(ctx.table) if isinstance(action, creatures.WRITING) else None
     RULES[type(action)](ctx, action)
+    if before is not None:
+        # An import may come before the bestiary that it needs.
+        creatures.look_up(ctx, before, strictly=not isinstance(action, a.ImportCharacters))
     # A secret step must change nothing that players can see, a clock included.
     public = [record.event for record in ctx.records if not record.secret]
     if public:

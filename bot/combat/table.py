@@ -40,6 +40,7 @@ from bot.combat.types import (
     Who,
 )
 from bot.rulesets import DEFAULT_RULESET, RULESETS, AnySheet, Rules
+from bot.rulesets.catalog import Entry
 from bot.rulesets.death.outcomes import OutcomeTable
 from bot.rulesets.protocol import Range
 from bot.rulesets.sheet import Effect, Trait, Weapon, in_force
@@ -70,7 +71,7 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     name: str
     sheet: AnySheet
     hp: int
-    # An enemy has none.
+    # An NPC has none.
     owner: int | None = None
     # Who plays them while their owner is absent.
     stand_in: int | None = None
@@ -96,6 +97,14 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     # What a hidden enemy is called, with a number if need be, once it is first seen.
     kind: str = ""
     range: Range | None = None
+
+    # Whether this NPC is on the party's side, and whether it came into the fight on the other.
+    ally: bool = False
+    turned: bool = False
+    # The id of whoever summoned this NPC.
+    summoner: str = ""
+    # What their abilities summon from a bestiary, copied when their sheet was last written.
+    creatures: tuple[Entry, ...] = ()
 
     # By `names.key` of an ability's name, so that no edit brings a use back.
     spent: dict[str, int] = {}
@@ -133,7 +142,7 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def who(self) -> Who:
-        return Who(self.name, self.owner)
+        return Who(self.name, self.owner, self.ally)
 
     @property
     def player(self) -> int | None:
@@ -141,8 +150,14 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
         return self.stand_in or self.owner
 
     @property
-    def is_enemy(self) -> bool:
+    def is_npc(self) -> bool:
+        """Return whether this is an enemy or an ally: it has an enemy's sheet, which is secret."""
         return self.owner is None
+
+    @property
+    def is_enemy(self) -> bool:
+        """Return whether they are on the side against the party."""
+        return self.owner is None and not self.ally
 
     @property
     def standing(self) -> bool:
@@ -216,6 +231,7 @@ class Fight(Struct, kw_only=True, omit_defaults=True):
     turn: list[str] = []
     # Changes whenever the turn moves.
     moment: str = ""
+    # Every NPC, allies too. The name is released.
     enemies: list[Combatant] = []
     # Whether the last round passed with no person doing anything.
     unattended: bool = False
@@ -295,20 +311,51 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         return pc.seated and pc.sheet.ruleset == self.ruleset
 
     @property
-    def enemies(self) -> list[Combatant]:
+    def npcs(self) -> list[Combatant]:
         return self.fight.enemies if self.fight else []
+
+    @property
+    def enemies(self) -> list[Combatant]:
+        return [npc for npc in self.npcs if not npc.ally]
 
     @property
     def foes(self) -> list[Combatant]:
         """Return the enemies that are standing and in plain sight."""
-        return [e for e in self.enemies if e.standing and not e.hidden]
+        return [e for e in self.npcs if e.standing and not (e.hidden or e.ally)]
+
+    @property
+    def allies(self) -> list[Combatant]:
+        """Return the allies that are standing and in plain sight."""
+        return [npc for npc in self.npcs if npc.ally and npc.standing and not npc.hidden]
+
+    def leader(self, npc: Combatant) -> Combatant | None:
+        """Return the seated character who summoned an ally. With none, it is the GM's."""
+        pc = self.get(npc.summoner) if npc.ally and npc.summoner else None
+        return pc if pc and not pc.is_npc and self.plays(pc) else None
+
+    def led_by(self, pc: Combatant | None) -> list[Combatant]:
+        """Return the NPCs whose turn is this character's, or with None, the GM's."""
+        return [npc for npc in self.npcs if self.leader(npc) is pc]
+
+    def player_of(self, combatant: Combatant) -> int | None:
+        """Return who plays a character or a character's summons."""
+        return (self.leader(combatant) or combatant).player
+
+    def yet_to_act(self, pc: Combatant | None = None) -> list[Combatant]:
+        """Return the NPCs in sight with an attack left in this character's turn, or the GM's.
+
+        Allies come first. They have nothing to do if only obstacles are left.
+        """
+        allies = [it for it in self.allies if self.leader(it) is pc]
+        allies = allies if allies and self.side_against(allies[0]) else []
+        return [npc for npc in allies + ([] if pc else self.foes) if npc.attacks_left]
 
     def side_of(self, combatant: Combatant) -> list[Combatant]:
         """Return those standing and in sight on a combatant's side. An obstacle is on neither."""
-        return self._fighting(self.foes if combatant.is_enemy else self.party)
+        return self._fighting(self.foes if combatant.is_enemy else self.party + self.allies)
 
     def side_against(self, combatant: Combatant) -> list[Combatant]:
-        return self._fighting(self.party if combatant.is_enemy else self.foes)
+        return self._fighting(self.party + self.allies if combatant.is_enemy else self.foes)
 
     @staticmethod
     def _fighting(side: list[Combatant]) -> list[Combatant]:
@@ -323,7 +370,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     @property
     def in_sight(self) -> list[Combatant]:
         """Return every combatant that players know of."""
-        return self.characters + [e for e in self.enemies if not e.hidden]
+        return self.characters + [e for e in self.npcs if not e.hidden]
 
     @property
     def named_here(self) -> list[Combatant]:
@@ -373,8 +420,8 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         return min((c.due for c in self.clocks.values() if not c.stopped), default=None)
 
     def get(self, combatant_id: str) -> Combatant | None:
-        # The enemies first, as the bench may be long.
-        for combatant in chain(self.enemies, self.characters):
+        # The NPCs first, as the bench may be long.
+        for combatant in chain(self.npcs, self.characters):
             if combatant.id == combatant_id:
                 return combatant
         return None
@@ -417,7 +464,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
             return gms if answered_by(prompt) == "the GM" else [player] if player else []
         match prompt:
             case GmTurn():
-                busy = any(enemy.attacks_left for enemy in self.foes) or not self.questions()
+                busy = self.yet_to_act() or not self.questions()
                 return gms if busy else []
             case UnderTheCup():
                 return gms if (cup := self[prompt.who].cup) and cup.checked else []

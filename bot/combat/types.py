@@ -12,6 +12,7 @@ Stance = Literal["fighting", "surrendered", "fled"]
 Behavior = Literal["fight", "flight", "freeze", "fawn"]
 Phase = Literal["lobby", "gm", "players"]
 Side = Literal["enemies", "players"]
+Allegiance = Literal["party", "enemies"]
 Habit = Literal["ask", "always", "never"]
 WoundHabit = Literal["ask", "hp", "condition"]
 # Text that is erased with its author: the struct's `user`, or else its `who` or `owner`.
@@ -21,10 +22,15 @@ BEHAVIORS: tuple[Behavior, ...] = ("fight", "flight", "freeze", "fawn")
 
 
 class Who(Struct, frozen=True, omit_defaults=True):
-    """An event names a combatant by this. An enemy has no user."""
+    """An event names a combatant by this. An NPC has no user."""
 
     name: str
     user: int | None = None
+    ally: bool = False
+
+    @property
+    def with_the_party(self) -> bool:
+        return self.ally or self.user is not None
 
 
 class Grave(Struct, frozen=True, omit_defaults=True):

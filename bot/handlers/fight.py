@@ -73,7 +73,7 @@ async def fight_log(ctx: RequestContext, request: queries.Log) -> Card:
         raise Refusal("No fight has been fought here yet. Open one with /combat start.")
     caller = viewer(table, ctx.origin.caller.user)
     as_fought = replace(view(table, caller), ruleset=fight.ruleset)
-    faces = {c.name: c.portrait for c in as_fought.bench + as_fought.party + as_fought.enemies}
+    faces = {c.name: c.portrait for c in as_fought.bench + as_fought.party + as_fought.npcs}
     stored = await ctx.tables.store.portraits({*filter(None, faces.values())})
     portraits = {name: stored[id_] for name, id_ in faces.items() if id_ in stored}
     write = partial(log.log, as_fought, caller, fight.since, portraits=portraits)

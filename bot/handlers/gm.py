@@ -24,7 +24,7 @@ async def screen(ctx: RequestContext, request: queries.Screen) -> Card:
     recent = await ctx.tables.cache.history(ctx.origin.place.channel, here.table.revision - 50)
     secrets = [e for step in recent if not step.undone for e in step.records if e.secret]
     table, gm = here.table, here.caller.user
-    cost = workers.cost_of_writing(c.sheet for c in table.characters + table.enemies)
+    cost = workers.cost_of_writing(c.sheet for c in table.characters + table.npcs)
     look = partial(view, table, viewer(table, gm))
     gm_view = await workers.in_thread(gm, look, workers.cost_of_playing(table))
     draw = partial(tracker.screen, gm_view, secrets[-SECRETS_ON_SCREEN:], request)

@@ -24,7 +24,7 @@ async def _stage(ctx: RequestContext, listed: str) -> Table:
     staged = await workers.in_thread(gm, partial(simulate.encounter, here, listed))
     for entry in (kept := await bestiary.withheld_from(ctx)):
         # By identity: to refuse an equal sheet of their own would confirm a guess.
-        if any(foe.sheet is entry.sheet for foe in staged.enemies):
+        if any(foe.sheet is entry.sheet for foe in staged.npcs):
             spoilers.refuse(entry, kept)
     return staged
 

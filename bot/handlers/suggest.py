@@ -52,7 +52,7 @@ class Typing(NamedTuple):
 
     @property
     def everyone(self) -> list[CombatantView]:
-        return [*(self.view.enemies if self.view.phase else []), *self.view.party]
+        return [*(self.view.npcs if self.view.phase else []), *self.view.party]
 
 
 def _suggesting(
@@ -73,7 +73,7 @@ def _suggesting(
                 tables = interaction.client.dispatcher.tables
                 here = await tables.look(origin_of(interaction), roster=roster, bestiary=bestiary)
                 work = partial(suggestions, here, dict(iter(interaction.namespace)), current)
-                among = (here.table.characters, here.table.enemies, here.world.bestiary)
+                among = (here.table.characters, here.table.npcs, here.world.bestiary)
                 cost = _MATCHING_ONE * sum(map(len, among))
                 return await workers.in_thread(here.caller.user, work, cost)
         except (Refusal, Elsewhere, Unavailable, TimeoutError):
@@ -89,7 +89,7 @@ def _matching(
     listing = several and not any(names.key(current) in names.key(name) for (name,) in offered)
     done, comma, typing = current.rpartition(",") if listing else ("", "", current)
     lead = f"{names.one_line(done)}, " if comma else ""
-    ids = {combatant.name: combatant.id for combatant in (*seen.party, *seen.bench, *seen.enemies)}
+    ids = {combatant.name: combatant.id for combatant in (*seen.party, *seen.bench, *seen.npcs)}
     choices = []
     for (name,) in names.similar(typing, offered):
         value = lead + name
@@ -108,11 +108,11 @@ def _names(things: Iterable[names.Named]) -> list[str]:
 def _with_mobs(t: Typing, offered: Iterable[CombatantView]) -> list[str]:
     """Return the combatants' names, after those of their mobs and any range being typed."""
     among = [t.here.table[combatant.id] for combatant in offered]
-    in_sight = [c for c in among if c.is_enemy and not c.hidden]
+    in_sight = [c for c in among if c.is_npc and not c.hidden]
     taken = {names.key(c.name) for c in lookup.visible(t.here)}
     found = [
         mob.value if names.key(mob.label) in taken else mob.label
-        for mob in mob_phrases.choices(in_sight or [c for c in among if c.is_enemy])
+        for mob in mob_phrases.choices(in_sight or [c for c in among if c.is_npc])
     ]
     for typed in (t.current, t.current.rpartition(",")[2].strip()):
         with suppress(Refusal):
@@ -157,7 +157,7 @@ def _rolling_enemies(t: Typing) -> list[CombatantView]:
     """Return the enemies for whom the caller can roll a check."""
     if not (t.here.is_gm and t.here.table.rules.enemies_check and t.view.phase):
         return []
-    return [it for it in t.view.enemies if it.status == "standing" and not it.obstacle]
+    return [it for it in t.view.npcs if it.status == "standing" and not it.obstacle]
 
 
 def _rollers_traits(t: Typing) -> list[str]:
@@ -202,7 +202,9 @@ def _abilities(t: Typing) -> list[Ability]:
     """Return the usable abilities of whoever is named, or else of all whom the caller plays."""
     table, typed = t.here.table, t.typed("actor")
     mine = [
-        c for c in table.party + table.enemies if t.here.is_gm or c.player == t.here.caller.user
+        c
+        for c in table.party + table.npcs
+        if t.here.is_gm or table.player_of(c) == t.here.caller.user
     ]
     users = [lookup.actor(t.here, typed)] if typed else mine
     return [ability for user in users for ability in choosing.usable(table, user)]

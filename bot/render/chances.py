@@ -82,15 +82,20 @@ def simulation(report: simulate.Report, asked_for: int) -> Card:
 def _tested(report: simulate.Report) -> list[str]:
     if not report.enemies:
         return []
-    foes = []
-    for foe in report.enemies:
-        hp = f"{foe.hp}/{foe.max_hp}" if foe.hp != foe.max_hp else foe.hp
-        one = f"{escape(foe.name)} ({hp} HP)"
-        foes.append(f"{foe.number} × {one}" if foe.number > 1 else one)
-    party, enemies = count(len(report.party), "character"), text.fit(foes, 700, ", ")
+    party, enemies = count(len(report.party), "character"), _entrants(report.enemies, 700)
+    allies = [f"With the party: {_entrants(report.allies, 300)}"] if report.allies else []
     if any(pc.hp < pc.max_hp for pc in report.party):
-        return [f"{party}, as wounded as they are now, against {enemies}", ""]
-    return [f"{party}, at full HP, against {enemies}", ""]
+        return [f"{party}, as wounded as they are now, against {enemies}", *allies, ""]
+    return [f"{party}, at full HP, against {enemies}", *allies, ""]
+
+
+def _entrants(npcs: Sequence[simulate.Entrant], room: int) -> str:
+    said = []
+    for npc in npcs:
+        hp = f"{npc.hp}/{npc.max_hp}" if npc.hp != npc.max_hp else npc.hp
+        one = f"{escape(npc.name)} ({hp} HP)"
+        said.append(f"{npc.number} × {one}" if npc.number > 1 else one)
+    return text.fit(said, room, ", ")
 
 
 def dice_stats(tallies: Sequence[dicestats.Sample], people: People, request: Paged) -> Card:

@@ -93,6 +93,7 @@ def state(combatant: CombatantView, *, with_uses: bool = True) -> list[str]:
     }
     notes += [mark for mark, applies in marks.items() if applies] + [combatant.range or ""]
     notes.append(f"played by {escape(combatant.stand_in)}" if combatant.stand_in else "")
+    notes.append(f"summoned by {escape(combatant.leader)}" if combatant.leader else "")
     notes.append(combatant.behavior.capitalize() if combatant.behavior else "")
     notes.append(f"courage +{combatant.courage}" if combatant.courage else "")
     notes += [f"{escape(power)} ready" for power in combatant.ready]

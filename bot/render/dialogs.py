@@ -126,7 +126,8 @@ def enemy_form(request: actions.AddEnemy) -> Modal:
         ChoiceField("range", "Range", request.range or "null", ranges),
         Field("stats", "Stats", request.stats, stats, limits.STAT_LINE, required=False, long=True),
     ]
-    return Modal(RawRequest.of(actions.AddEnemy()).to_id(), "Add enemy", fields)
+    title = "Add ally" if request.side == "party" else "Add enemy"
+    return Modal(RawRequest.of(actions.AddEnemy(side=request.side)).to_id(), title, fields)
 
 
 def wound_form(request: actions.AnswerWound) -> Modal:

@@ -86,6 +86,7 @@ _GM = """\
 **Hidden enemies:** add one with `hidden:True`. Your panel then has **Reveal**, and **Ambush** \
 to strike with it.
 **An enemy's roll:** in FROTH, name it as the `target` of `/check` or `/instinct`.
+**Allies:** `side:party` on `/combat add`, or on `/combat edit` for an enemy who changes sides.
 **Your own enemies:** `/bestiary save`, `/bestiary import` and `/bestiary list`. \
 `/bestiary portrait` gives one a face.
 **Mistakes:** `/undo` takes a step back, and `/hp` sets wounds right.

@@ -79,6 +79,8 @@ def _lines(view: View) -> list[str]:
     lines += [
         joined(combatants.character(pc, fighting=False), "benched") for pc in view.bench if pc.die
     ]
+    if view.phase and view.allies:
+        lines += ["", "__Allies__", *combatants.enemy_lines(view.allies)]
     if view.bare_cups:
         lines += ["", "__Under the cup__", *(escape(it.fallen.name) for it in view.bare_cups)]
     for title, obstacles in (("Enemies", False), ("Obstacles", True)):
@@ -107,6 +109,7 @@ def screen(view: View, secrets: Sequence[Record], request: Paged) -> Card:
     )
     sections = {
         "Enemies": view.enemies if view.phase else [],
+        "Allies": view.allies if view.phase else [],
         "Party": view.party,
         "Bench": view.bench,
     }
@@ -128,7 +131,7 @@ def screen(view: View, secrets: Sequence[Record], request: Paged) -> Card:
             *(story.tell(record.event, view.people).text for record in secrets),
         ]
     card = paged("🔒 **The GM's screen** · only you see this", lines, request, Tone.CUP)
-    if view.phase and any(foe.hidden and foe.status == "standing" for foe in view.enemies):
+    if view.phase and any(foe.hidden and foe.status == "standing" for foe in view.npcs):
         buttons = [button("Ambush", actions.Ambush(), "danger"), button("Reveal", actions.Reveal())]
         return replace(card, rows=[buttons, *card.rows])
     return card

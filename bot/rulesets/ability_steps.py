@@ -2,11 +2,13 @@
 
 from collections.abc import Generator
 
+from bot import limits
 from bot.refusal import Choice
-from bot.rulesets import Rules
+from bot.rulesets import Rules, catalog
 from bot.rulesets.creation import Decision, Procedure, choices
 from bot.rulesets.sheet import SEVERITIES
 from bot.rulesets.statlines import clauses
+from bot.rulesets.statlines.counts import plural_of
 
 _NUMBERS = ["1", "2", "3", "4", "5", "6", "8", "10", "12", "15"]
 _DICE = ["1d4", "1d6", "1d6+1", "2d6", "3d6"]
@@ -27,6 +29,7 @@ _RESULTS = [
     Choice("healing a round", "Heals each round", "Regeneration"),
     Choice("can't act", "Stops them acting", "A web, sleep, paralysis"),
 ]
+_SUMMON = Choice("summon", "Summons creatures", "They fight until the scene ends")
 _OPPOSITES = {"heal": "damage", "damage a round": "healing a round"}
 _TARGETS = [
     Choice("self", "Only its user"),
@@ -64,9 +67,13 @@ def steps(rules: Rules, skills: list[str], *, enemy: bool) -> Procedure:
         }
         offered = [choice for choice in _RESULTS if choice.value not in barred]
         done = [Choice("", "Nothing more")] if results else []
+        offered += [] if results else [_SUMMON]
         (kind,) = yield Decision("What else?" if results else "What does it do?", done + offered)
         if not kind:
             break
+        if kind == "summon":
+            summons = yield from _summons(rules)
+            return (yield from _terms([summons], rules, [] if enemy else skills, enemy))
         results[kind] = yield from _result(kind)
     said = list(results.values())
 
@@ -83,6 +90,18 @@ def steps(rules: Rules, skills: list[str], *, enemy: bool) -> Procedure:
         return f"{{}} ({', '.join(said)})"
 
     said = [*(yield Decision("On whom?", _TARGETS)), *said]
+    return (yield from _terms(said, rules, skills, enemy))
+
+
+def _summons(rules: Rules) -> Generator[Decision, list[str], str]:
+    creatures = [Choice(it.name, it.name, it.note) for it in catalog.enemies(rules.name)]
+    (name,) = yield Decision("What does it summon?", creatures[:25])
+    (count,) = yield Decision("How many?", choices(map(str, range(1, limits.SUMMONS + 1))))
+    return f"summon {count} {name if count == '1' else plural_of(name)}"
+
+
+def _terms(said: list[str], rules: Rules, skills: list[str], enemy: bool) -> Procedure:
+    """Ask what an ability costs, and return its whole part."""
     said += yield Decision("How often?", _COSTS)
     (how,) = yield Decision("What does using it take?", _ways(rules, skills, enemy))
     if how == "spell":

@@ -88,6 +88,8 @@ class Situation(Struct, frozen=True, omit_defaults=True):
     courage: int = 0
     # It is an ability's damage, to which the roll adds nothing.
     fixed_damage: bool = False
+    # The target is an NPC, so the working must name nothing of its own.
+    secret_target: bool = False
 
 
 class Threat(NamedTuple):
@@ -243,7 +245,7 @@ class RequiredRules(Protocol[S, W]):
         options: Options,
         dice: Dice,
     ) -> Roll:
-        """Settle an enemy's attack that nobody dodges, with dice or without."""
+        """Settle an NPC's attack that nobody dodges, with dice or without. NPCs never dodge."""
 
     def check(
         self,

@@ -58,6 +58,7 @@ class Effect(_Untracked, frozen=True, omit_defaults=True):
     cant_act: bool = False
     # What ends it, besides its rounds. Rounds, and the wait for a roll, also end with the scene.
     until: Literal["removed", "scene", "rest", "roll"] = "removed"
+    # An enemy gave it, or one NPC gave it to another.
     from_enemy: bool = False
     # It does nothing until its holder's next turn begins.
     next_turn: bool = False
@@ -106,6 +107,16 @@ class Amount(_Untracked, frozen=True, omit_defaults=True):
         return f"{self.dice}d{self.sides}" + (f"{self.plus:+}" if self.plus else "")
 
 
+class Summons(_Untracked, frozen=True):
+    """A summons brings so many of a creature, which is named as it was typed."""
+
+    count: int
+    creature: str
+
+    def __str__(self) -> str:
+        return f"{self.count} {self.creature}"
+
+
 class Ability(_Untracked, frozen=True, omit_defaults=True):
     """An ability says what using it does. It is data, which `combat/abilities/` carries out."""
 
@@ -133,6 +144,9 @@ class Ability(_Untracked, frozen=True, omit_defaults=True):
     trigger: Trigger | None = None
     text: str = ""
 
+    # An ability that summons does nothing else, and has no target.
+    summons: Summons | None = None
+
     @property
     def is_area(self) -> bool:
         return self.targets in ("all allies", "all enemies", "everyone")
@@ -152,7 +166,7 @@ class Ability(_Untracked, frozen=True, omit_defaults=True):
     @property
     def is_story(self) -> bool:
         """Return whether it has no result of its own, so that the GM says what it does."""
-        return not (self.heal or self.damage or self.cures or self.effect)
+        return not (self.heal or self.damage or self.cures or self.effect or self.summons)
 
 
 class Weapon(_Untracked, frozen=True, kw_only=True, omit_defaults=True):

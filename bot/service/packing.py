@@ -109,7 +109,7 @@ def _require_known_names(table: Table) -> None:
     """Raise `KeyError` unless the table's game exists, and so does everyone whom a prompt names."""
     if table.ruleset not in RULESETS:
         raise KeyError(table.ruleset)
-    ids = {combatant.id for combatant in (*table.characters, *table.enemies)}
+    ids = {combatant.id for combatant in (*table.characters, *table.npcs)}
     named = {prompt.who for prompt in table.prompts}
     for prompt in table.prompts:
         if isinstance(prompt, DodgeChoice):

@@ -13,7 +13,7 @@ from bot.combat import actions, resolver
 from bot.combat.context import ID_LENGTH, ActionContext, Sealer, World
 from bot.combat.events import AnyEvent, Record, Step
 from bot.combat.lookup import Elsewhere
-from bot.combat.management import characters
+from bot.combat.management import characters, creatures
 from bot.combat.table import Combatant, Table
 from bot.combat.types import NOBODY, Caller
 from bot.combat.views.table_view import View, Viewer, view, viewer
@@ -166,7 +166,7 @@ class Tables:
         here, world = origin.place.channel, self.world(origin)
         roster = await self.elsewhere(origin) if isinstance(action, actions.NeedsRoster) else []
         world.elsewhere = [pc for _, pc in roster]
-        if isinstance(action, actions.Start | actions.AddEnemy):
+        if isinstance(action, creatures.WRITING):
             world.bestiary = await self.bestiary.entries(origin.caller.user)
             world.withheld = await withheld.built_ins(
                 self.store, self.cache, origin.place.guild, origin.caller.user

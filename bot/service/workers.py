@@ -68,7 +68,7 @@ def cost_of_writing(sheets: Iterable[Sheet]) -> float:
 
 def cost_of_playing(table: Table) -> float:
     """Estimate the seconds that an action or a view takes at this table."""
-    party, enemies = table.party, table.enemies
+    party, enemies = table.party + table.allies, table.npcs
     # Rolls go through the parts of these sheets, and a name is looked for on the bench too.
     sheets = cost_of_writing(c.sheet for c in party + enemies) / 10
     # Count the attacks that wait, and those that the enemies may be about to make.

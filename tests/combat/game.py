@@ -69,7 +69,7 @@ class Game:
 
     def __getitem__(self, name):
         table = self.table
-        (found,) = [c for c in table.characters + table.enemies if c.name == name]
+        (found,) = [c for c in table.characters + table.npcs if c.name == name]
         return found
 
     def context(self, user):

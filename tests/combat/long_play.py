@@ -17,7 +17,7 @@ from tests.combat.test_random_play import Play
 
 RULES_A_GAME = 60
 REPORTED = (e.Used, e.SpellCast, e.MishapStruck, e.PowerReady, e.Advanced, e.Fell, e.Undone)
-REPORTED += (e.ItemHanded,)
+REPORTED += (e.ItemHanded, e.Summoned, e.ChangedSides)
 
 
 def play(number):

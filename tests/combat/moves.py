@@ -22,25 +22,31 @@ HEROES = {
     "froth": [
         "Level 1; long sword; bow; Sly (+3)",
         "Level 2; HP 5; short sword; dagger; dual wield",
-        "Level 0; HP 3; bow (30 uses); 2 attacks; Dart Base DMG 1 ranged (3 uses); 5 arrows",
+        "Level 0; HP 3; bow (30 uses); 2 attacks; Dart Base DMG 1 ranged (3 uses); 5 arrows; "
+        "Whistle (summon 1 giant spider, free)",
         "Level 4 minion",
         "Level 2; staff; Sorcery (+3); spell Zap (enemy, damage 1d6); spell Veil; medkit; "
-        "Ward (all allies, +3 defense, 1 round, 1 a scene); Shout (all enemies, -1, free)",
+        "Ward (all allies, +3 defense, 1 round, 1 a scene); Shout (all enemies, -1, free); "
+        "spell Pack (summon 2 wolves)",
         "HP 9; whip (all enemies, recharge 1); dagger (gives Cut, 1 damage a round, 2 rounds); "
-        "Net (can't act, roll Hunting, 3 uses); Tough (always, 1 healing a round); Purge (cures)",
+        "Net (can't act, roll Hunting, 3 uses); Tough (always, 1 healing a round); Purge (cures); "
+        "Horn (summon 1 young dragon, 1 a scene)",
     ],
     "dt": [
         "MWP 6, DGE 4; long sword; sling; leather; Sly (+3)",
         "HP 4; MWP 9; short sword; dagger; dual wield",
-        "HP 3; RWP 20; crossbow; plate; 2 attacks; short bow (9 uses); Dart ST 3 ranged (3 uses)",
-        "KNW 12, AWR 8; Firebolt; Fireball; Play By Play; Minstrel; Potion (heal 1d6, 3 uses)",
-        "RWP 10, HTH 12; longbow; Hail of Arrows; Vengeful Tornado; Two-Fisted; Play By Play",
+        "HP 3; RWP 20; crossbow; plate; 2 attacks; short bow (9 uses); Dart ST 3 ranged (3 uses); "
+        "Whistle (summon 1 giant spider, free)",
+        "KNW 12, AWR 8; Firebolt; Fireball; Play By Play; Minstrel; Potion (heal 1d6, 3 uses); "
+        "Howl (summon 2 wolves, roll AWR)",
+        "RWP 10, HTH 12; longbow; Hail of Arrows; Vengeful Tornado; Two-Fisted; Play By Play; "
+        "Horn (summon 1 young dragon, 1 a scene)",
     ],
 }
 FOES = {
     "froth": [
         "Level 3; blade (+1) Base DMG 3; Occult ward (+1) defense",
-        "Level 1 minion; dart Base DMG 1 ranged; fang Base DMG 2; 2 attacks",
+        "Level 1 minion; dart Base DMG 1 ranged; fang Base DMG 2; 2 attacks; Call (summon 2 rats)",
         "Level 2; fang Base DMG 1 (gives Poisoned, 1 damage a round, 2 rounds, roll Lore); "
         "Breath Base DMG 2 (all enemies, recharge 2); Web (can't act, 1 a scene); "
         "Regrowth (always, 8765 healing a round); Doom (everyone, damage 1, free, 8765 uses)",
@@ -48,7 +54,7 @@ FOES = {
     ],
     "dt": [
         "HP 9; blade damage 4; Occult ward AC 2",
-        "HP 2; dart damage 1 ranged; fang damage 3; no weapon; 2 attacks",
+        "HP 2; dart damage 1 ranged; fang damage 3; no weapon; 2 attacks; Squeal (summon 2 rats)",
         "HP 14; fang damage 2 (gives Slow, hindered, next roll); "
         "Thick skin (always, +1 defense); Wail (all enemies, damage 1d4, roll WLP, recharge 1); "
         "Rally (all allies, heal 8765, 1 use)",
@@ -105,6 +111,8 @@ def opening(pick, table):
     yield GM, a.AddEnemy(name="Orc", count=2, stats=pick.choice(FOES[table.ruleset]))
     if pick.random() < 0.5:
         yield GM, a.AddEnemy(name=LURKER, stats=FOES[table.ruleset][-1], hidden=True)
+    if pick.random() < 0.5:
+        yield GM, a.AddEnemy(name="Guide", stats=pick.choice(FOES[table.ruleset]), side="party")
     yield GM, a.Begin()
 
 
@@ -114,6 +122,8 @@ def button(pick, table):
         return stirring(pick, table)
     prompt = pick.choice(table.prompts + table.questions() * 3)
     action = filled(pick, table, pick.choice(BUTTONS[type(prompt)]), optional=0)
+    if isinstance(prompt, prompts.Turn) and table.yet_to_act(table[prompt.who]):
+        action = pick.choice([action, a.Attack(by_summons=True)])
     user = pick.choice([*table.awaited(prompt) * 4, *table.gms * 2, BOB])
     return user, msgspec.structs.replace(action, prompt=prompt.id)
 
@@ -134,24 +144,26 @@ def stirring(pick, table):
     if pick.random() < 0.25 and (pc := pick.choice(table.party)).standing:
         # The rarer abilities, which random buttons seldom get through.
         usable = choosing.usable(table, pc)
-        ability = pick.choice([it for it in usable if it.spell] * 3 + usable)
+        ability = pick.choice([it for it in usable if it.spell or it.summons] * 3 + usable)
         return gm, a.UseAbility(actor=pc.id, ability=ability.name, defile="wide")
-    stats = pick.choice(FOES[table.ruleset])
+    stats, npc = pick.choice(FOES[table.ruleset]), pick.choice(table.npcs or table.party)
     return gm, pick.choice(
         [
             a.AddEnemy(name=LURKER, stats=stats, hidden=True, count=pick.choice([1, 2])),
             a.AddEnemy(name="Orc", stats=stats, range=pick.choice([None, "near", "far"])),
-            a.ChangeHp(target=pick.choice(table.enemies or table.party).id, amount=-3),
-            a.SetRange(target=pick.choice(table.enemies or table.party).id, range="far"),
+            a.ChangeHp(target=pick.choice(table.npcs or table.party).id, amount=-3),
+            a.SetRange(target=pick.choice(table.npcs or table.party).id, range="far"),
             a.Check(instinct=True, difficulty=15),
             a.AddEnemy(name="Door", stats="HP 3; obstacle"),
             a.Check(against="Door", skill="stealth"),
             a.Check(instinct=True, difficulty=15, target=pick.choice(["Orc", LURKER])),
             a.Award(xp=4),
+            a.AddEnemy(name="Guide", stats=stats, side="party"),
+            a.EditEnemy(target=npc.id, side="enemies" if npc.ally else "party"),
             a.AddCondition(
                 target=pick.choice(table.party).id, name="Held", cant_act=True, rounds=1
             ),
-            a.EditEnemy(target=pick.choice(table.enemies or table.party).id, state="surrendered"),
+            a.EditEnemy(target=pick.choice(table.npcs or table.party).id, state="surrendered"),
             a.Check(instinct=True, difficulty=SECRET_DIFFICULTY, secret=True),
         ]
     )
@@ -180,7 +192,7 @@ def anything(pick, table):
 def filled(pick, table, kind, optional=0.35):
     """An action with its required fields, and some of the others, filled in at random."""
     enemy = kind in (a.AddEnemy, a.EditEnemy)
-    everyone = table.characters + table.enemies
+    everyone = table.characters + table.npcs
     typed = [c.name for c in everyone] + ["party", "enemies", "Orc", LURKER, "nobody", " "]
     someone = [*typed, *(c.id for c in everyone), ", ".join(pick.sample(typed, 2))]
     weapons = ["dagger", "short sword", "bow", "unarmed", "#0"]
@@ -205,7 +217,7 @@ def filled(pick, table, kind, optional=0.35):
         "against": [*someone, "Door"],
         "ability": [a.name for c in everyone for a in choosing.usable(table, c)] + ["nothing"],
         **dict.fromkeys(["say", "text", "words"], ("For the king!", "*", "x" * 400)),
-        **dict.fromkeys(["rest", "leftovers", "likely"], (True, False)),
+        **dict.fromkeys(["rest", "leftovers", "likely", "by_summons", "goes_on"], (True, False)),
         "waiting": ["spent", *(prompt.id for prompt in table.prompts)],
         "portrait": ["", "face"],
         "note": ["", "I read that file as UTF-16."],
@@ -214,6 +226,7 @@ def filled(pick, table, kind, optional=0.35):
         "outcome": ["damage", "heal", "condition", "story"],
         "effect": ["Mild", "can't act, 1 round", "?"],
         "state": ["fighting", "surrendered", "fled"],
+        "side": ["party", "enemies"],
         "per_round": [-2, 2],
         "xp": [1, 4, -1, 0],
         "item": ["Potion (heal 5, 2 uses)", "rope x2", "dagger", "Potion (nonsense, 2 uses)"],

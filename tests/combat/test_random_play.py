@@ -163,7 +163,7 @@ class Play(RuleBasedStateMachine):
         self.reached.update(type(entry.event) for entry in ctx.records)
         self.reached.update(type(prompt) for prompt in ctx.table.prompts)
         self.check_table()
-        self.check_entries(before, ctx)
+        self.check_entries(before, ctx, action)
         if isinstance(action, a.ChangeItem):
             self.check_totals(before, ctx)
         if ctx.table.revision not in ctx.table.undo:
@@ -192,6 +192,10 @@ class Play(RuleBasedStateMachine):
             # A caster whom their own spell felled leaves the GM a question.
             own = [p for p in asked if not isinstance(p, prompts.SpellOutcome)]
             assert (pc.standing and pc.seated) or not own
+        for npc in table.npcs:
+            assert not npc.cup and not (npc.ally and npc.sheet.obstacle)
+            assert (npc.status == "defeated") == (npc.hp <= 0)
+            assert all(prompt.who != npc.id for prompt in table.prompts)
         assert len({prompt.id for prompt in table.prompts}) == len(table.prompts)
         in_sight = [key(combatant.name) for combatant in table.named_here]
         assert not table.fight or len(set(in_sight)) == len(in_sight)
@@ -202,16 +206,17 @@ class Play(RuleBasedStateMachine):
                 isinstance(ask, prompt_views.LobbyView | prompt_views.OneSideDownView)
                 for ask in seen.prompts
             )
-        assert all(enemy.vitals is None for enemy in seen.enemies)
+        assert all(enemy.vitals is None for enemy in seen.npcs)
         self.check_secrets(table, seen)
         gms_view = self.game.view(table.gms[0])
         assert b"sealed-" not in msgspec.json.encode(gms_view)
 
-    def check_entries(self, before, ctx):
+    def check_entries(self, before, ctx, action):
         told = readable(ctx.records)
         # An undone reveal is retold, and an enemy may be named as it appears or hides.
         if not any(isinstance(entry.event, e.Undone) for entry in told):
-            self.check_secrets(before, told, after=ctx.table)
+            # A player may type any name, and so learns nothing when it is repeated.
+            self.check_secrets(before, told, None if ctx.is_gm else action, ctx.table)
         for entry in ctx.records:
             assert not isinstance(entry.event, e.Peeked | e.BareCupPeeked | e.SheetRead)
             assert not (isinstance(entry.event, e.Sealing) and entry.dice)
@@ -267,6 +272,7 @@ def test_random_play_keeps_every_promise(ruleset):
         *(e.FightEnded, prompts.Counter, prompts.Survivor, prompts.OneSideDown),
         *(e.Used, e.Damaged, e.Healed, e.TurnLost, e.Advanced, e.Contested, e.Yielded),
         *(e.ItemChanged, e.ItemHanded, (e.Undone, e.ItemHanded)),
+        *(e.Summoned, e.ChangedSides, e.LeftWithTheScene),
         e.MishapStruck if ruleset == "froth" else e.PowerReady,
         prompts.Wound if ruleset == "froth" else e.Soaked,
     ]

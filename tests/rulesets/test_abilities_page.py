@@ -62,6 +62,7 @@ def does(ability, on_weapon):
         ability.or_cures and "or takes off a Mild or Moderate Condition",
         ability.damage and f"deals {ability.damage}",
         ability.cures and "takes off a harmful effect",
+        ability.summons and f"brings {ability.summons}",
         ability.effect and lasting(ability),
     ]
     otherwise = "the weapon's damage" if on_weapon else "what the GM says"
@@ -89,6 +90,8 @@ def test_an_example_is_the_ability_that_the_page_says(part, game, enemy, said):
     (ability,) = [*RULESETS[game].abilities(sheet), *of_weapons]
     on_weapon = bool(of_weapons)
     on = TARGETS.get(ability.targets, ability.targets)
+    if ability.summons:
+        on = "nobody"
     if on_weapon and ability.targets == "enemy":
         on = "whoever it hurts"
     assert [on, does(ability, on_weapon), costs(ability, on_weapon)] == said

@@ -2,6 +2,7 @@
 
 from bot import names
 from bot.combat import lookup
+from bot.combat.abilities import summoning
 from bot.combat.actions import UseAbility
 from bot.combat.context import ActionContext
 from bot.combat.prompts import GmTurn, Lobby
@@ -52,8 +53,8 @@ def can_use_own(table: Table, user: Combatant) -> bool:
 
 
 def able_enemies(table: Table) -> list[Combatant]:
-    """Return the enemies that could use an ability of their own now, the hidden among them."""
-    return [enemy for enemy in table.enemies if can_use_own(table, enemy)]
+    """Return the GM's NPCs that could use an ability of their own now, the hidden among them."""
+    return [npc for npc in table.led_by(None) if can_use_own(table, npc)]
 
 
 def cannot_use(table: Table, user: Combatant, ability: Ability) -> str | None:
@@ -61,7 +62,7 @@ def cannot_use(table: Table, user: Combatant, ability: Ability) -> str | None:
     if cause := out_of_action(user):
         return cause
     if weapon := _weapon_with(user, ability):
-        if user.is_enemy:
+        if user.is_npc:
             return enemy_attacks.cannot_swing(table, user, weapon)
         if attacks.targets_allowed(table, user, weapon):
             return None
@@ -70,7 +71,7 @@ def cannot_use(table: Table, user: Combatant, ability: Ability) -> str | None:
     if cause := uses.unavailable(user, ability) or out_of_turn(table, user, ability):
         return cause
     if ability.targets is None:
-        return None
+        return summoning.cannot_summon(table, user, ability)
     if not (reached := _fit(table, user, ability)):
         return _nobody_fits(table, user, ability)
     if table.prompt(Lobby) and any(target.is_enemy for target in reached):
@@ -97,10 +98,11 @@ def out_of_turn(table: Table, user: Combatant, ability: Ability) -> str | None:
         return f"{user.name} is too shaken to use {ability.name}. Wait until that passes."
     if ability.free:
         return uses.free_is_spent(user, ability)
-    if not user.is_enemy:
+    if not user.is_npc:
         return turns.whole_action_objection(table, user)
     ready = turns.has_turn(table, user) and user.untouched
-    return None if ready else f"{user.name} has used its action. Press Next."
+    spent = f"{user.name} has used its action. Press Next."
+    return None if ready else turns.spent(table, user, spent)
 
 
 def fawning(user: Combatant, ability: Ability, targets: list[Combatant]) -> str | None:
@@ -136,7 +138,7 @@ def user(ctx: ActionContext, action: UseAbility) -> Combatant:
 
     from_gm_card = isinstance(ctx.prompt, GmTurn)
     if ctx.is_gm and not action.actor and (from_gm_card or not ctx.prompt):
-        among = able_enemies(table) if from_gm_card else table.enemies
+        among = able_enemies(table) if from_gm_card else table.npcs
         able = [enemy for enemy in among if enemy.standing and (from_gm_card or has_it(enemy))]
         theirs = table.prompt(GmTurn) or (action.ability and not any(map(has_it, table.party)))
         if from_gm_card or (able and theirs):
@@ -182,8 +184,12 @@ def _named(table: Table, user: Combatant, action: UseAbility, extras: bool) -> A
     offered = [it for it in known if not (uses.unavailable(user, it) if extras else causes[it])]
     if not offered:
         raise Refusal(f"{user.name} has nothing to use just now. {causes[known[0]]}")
+    choices = _choices(user, offered)
+    if table.leader(user):
+        # A player may be asking, and an NPC's numbers are the GM's.
+        choices = [choice._replace(detail="") for choice in choices]
     question = f"Which spell of {user.name}'s?" if spell else f"Which ability of {user.name}'s?"
-    raise Unclear(question, "ability", _choices(user, offered))
+    raise Unclear(question, "ability", choices)
 
 
 def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) -> list[Combatant]:
@@ -195,6 +201,10 @@ def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) ->
         if not _fit(ctx.table, user, ability, gm=ctx.is_gm):
             raise Refusal(_nobody_fits(ctx.table, user, ability, gm=ctx.is_gm))
         return found
+    if cause := summoning.cannot_summon(ctx.table, user, ability):
+        raise Refusal(cause)
+    if text and ability.summons:
+        raise Refusal(f"{ability.name} summons, and has no target. Leave the target out.")
     if not text and ability.targets is None:
         return []
     table = ctx.table
@@ -219,7 +229,7 @@ def _fit(table: Table, user: Combatant, ability: Ability, *, gm: bool = False) -
     """Return those on whom an ability could be used, and would do something."""
     if ability.is_area or ability.targets == "self":
         return [c for c in _all_reached(table, user, ability) if not _wasted(user, ability, c, gm)]
-    among = (c for c in (*table.party, *table.foes) if c.standing or ability.heal)
+    among = (c for c in (*table.party, *table.allies, *table.foes) if c.standing or ability.heal)
     return [c for c in among if not _unfit(user, ability, c, gm=gm)]
 
 
@@ -228,7 +238,7 @@ def _nobody_fits(table: Table, user: Combatant, ability: Ability, *, gm: bool = 
         if _all_reached(table, user, ability):
             return _NOT_NEEDED.format(ability=ability.name)
         return effects.reaches_nobody(table, ability)
-    among = [*table.party, *table.foes]
+    among = [*table.party, *table.allies, *table.foes]
     side = [c for c in among if (c.is_enemy == user.is_enemy) == (ability.targets == "ally")]
     # Of several, the one under the cup matters most.
     sealed = [c for c in side if c.cup and ability.heal]
@@ -239,7 +249,7 @@ def _nobody_fits(table: Table, user: Combatant, ability: Ability, *, gm: bool = 
 
 
 def _with_health(target: Combatant) -> Choice:
-    health = target.health if target.is_enemy else f"{target.hp}/{target.sheet.max_hp} HP"
+    health = target.health if target.is_npc else f"{target.hp}/{target.sheet.max_hp} HP"
     return Choice(target.id, target.name, health)
 
 
@@ -263,8 +273,8 @@ def _unfit(user: Combatant, ability: Ability, target: Combatant, *, gm: bool) ->
 
 def _wasted(user: Combatant, ability: Ability, target: Combatant, gm: bool) -> str | None:
     """Say why an ability would do nothing to this target, as far as the caller may know."""
-    # What an enemy can't take is on its stat line, so it is found out only by trying.
-    if target.is_enemy and ability.effect and not (gm or user.is_enemy):
+    # What an NPC can't take is on its stat line, so it is found out only by trying.
+    if target.is_npc and ability.effect and not (gm or user.is_enemy):
         return None
     if ability.damage or ability.is_story:
         return None

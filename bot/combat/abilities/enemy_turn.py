@@ -1,13 +1,18 @@
-"""Under All attack or `enemy_turn:auto`, every enemy in sight does what `tactics` says."""
+"""Under All attack or `enemy_turn:auto`, every NPC in sight does what `tactics` says.
 
-from collections.abc import Iterator
+So does a character's summons that has not acted when their turn ends.
+"""
+
+from collections.abc import Callable
+from functools import partial
 from itertools import count
 
+from bot.combat import card_keys
 from bot.combat.abilities import choosing, tactics, using
 from bot.combat.actions import AllAttack
 from bot.combat.context import ActionContext
 from bot.combat.prompts import AnyPrompt, GmTurn, OneSideDown, Question, answered_by
-from bot.combat.rules import enemy_attacks, uses
+from bot.combat.rules import attacks, enemy_attacks, uses
 from bot.combat.table import Combatant, Table
 from bot.refusal import Refusal
 from bot.rulesets.protocol import Situation
@@ -23,7 +28,7 @@ def all_attack(ctx: ActionContext, action: AllAttack) -> None:
 
 def cannot_all_attack(table: Table) -> str | None:
     """Say why All attack can't be pressed in the GM's turn, if it can't."""
-    if not any(foe.attacks_left for foe in table.foes):
+    if not table.yet_to_act():
         return "No enemy in sight has an attack left. Press Next."
     if not _present(table):
         return "Everyone standing is away. Pick an attacker and a target, or press Next."
@@ -32,30 +37,31 @@ def cannot_all_attack(table: Table) -> str | None:
 
 def too_many_attacks(table: Table) -> str | None:
     """Say that All attack could make more attacks than can wait at once, if it could."""
-    return enemy_attacks.too_many(table, _most_attacks(table))
+    return enemy_attacks.too_many(table, _most_attacks(table, table.yet_to_act()))
 
 
-def _most_attacks(table: Table) -> int:
-    """Return an upper bound on the attacks that `_act` could make for all the enemies.
+def _most_attacks(table: Table, npcs: list[Combatant]) -> int:
+    """Return an upper bound on the attacks that `_act` could make for these NPCs.
 
     It counts each target each time. It plays nothing, because every view of the GM's turn asks.
     """
-    party, foes = len(_present(table)), len(table.foes)
-    areas = {"all enemies": party, "all allies": foes, "everyone": party + foes}
+    party, foes = len(_present(table)) + len(table.allies), len(table.foes)
+    areas = {"everyone": party + foes}
 
     def reach(ability: Ability | None) -> int:
         return areas.get(ability.targets or "", 1) if ability else 1
 
     total = 0
-    for enemy in (foe for foe in table.foes if foe.attacks_left):
+    for enemy in npcs:
+        areas["all allies"], areas["all enemies"] = (party, foes) if enemy.ally else (foes, party)
         ready = [it for it in choosing.owned(enemy) if not uses.unavailable(enemy, it)]
         weapons = [it.ability for it in enemy.sheet.weapons if not it.free]
-        attacks = sorted(
+        reaches = sorted(
             (reach(it) for it in weapons for _ in range(uses.times(enemy, it))), reverse=True
         )
         # Any other ability takes the place of all its attacks.
         total += max(
-            sum(attacks[: enemy.attacks_left]), *(reach(it) for it in ready if not it.free), 0
+            sum(reaches[: enemy.attacks_left]), *(reach(it) for it in ready if not it.free), 0
         )
         total += sum(reach(it) for it in ready if it.free)
     return total
@@ -92,38 +98,67 @@ def _present(table: Table) -> list[Combatant]:
     return [pc for pc in table.party if pc.standing and not pc.auto.away]
 
 
+def play_summons(ctx: ActionContext, pc: Combatant) -> bool:
+    """Have those of a character's summons act that haven't yet. Return whether there were any."""
+    table, due = ctx.table, ctx.table.yet_to_act(pc)
+    # This key is whichever play card is up, so a summoner who is down adds no message.
+    ctx = ctx.on_card(card_keys.questions(pc.id))
+    too_many = due and enemy_attacks.too_many(table, _most_attacks(table, due))
+    for ally in due:
+        if too_many:
+            _pass(ctx, ally)
+        else:
+            _act(ctx, ally, partial(_likely_foe, table, pc))
+    return bool(due)
+
+
+def _likely_foe(table: Table, leader: Combatant) -> Combatant | None:
+    return attacks.likely_target(leader, table.foes)
+
+
 def _play(ctx: ActionContext) -> None:
-    party = _present(ctx.table)
+    table = ctx.table
     # Starting one seat further each round, so that the first seat doesn't always get the odd one.
-    seats = (party[seat % len(party)] for seat in count(ctx.fight().round - 1))
-    for enemy in ctx.table.foes:
-        _act(ctx, enemy, party, seats)
+    seats = count(ctx.fight().round - 1)
+
+    def next_seat() -> Combatant | None:
+        side = _present(table) + table.allies
+        return side[next(seats) % len(side)] if side else None
+
+    for npc in table.yet_to_act():
+        _act(ctx, npc, partial(_likely_foe, table, npc) if npc.ally else next_seat)
 
 
-def _act(
-    ctx: ActionContext, enemy: Combatant, party: list[Combatant], seats: Iterator[Combatant]
-) -> None:
+def _act(ctx: ActionContext, npc: Combatant, pick: Callable[[], Combatant | None]) -> None:
+    """Spend an NPC's action. An NPC falls at once, so each attack may need another target."""
+    table = ctx.table
+
     def swing(weapon: Weapon, target: Combatant) -> None:
-        is_area = weapon.ability is not None and weapon.ability.is_area
-        enemy_attacks.swing(ctx, enemy, weapon, party if is_area else [target], Situation())
+        targets = [target]
+        if weapon.ability and weapon.ability.is_area:
+            targets = [it for it in table.side_against(npc) if not it.auto.away]
+        enemy_attacks.swing(ctx, npc, weapon, targets, Situation())
 
-    while enemy.standing and enemy.attacks_left:
-        target = next(seats)
-        while plan := tactics.plan(ctx.table, enemy, target, free=True):
-            _use(ctx, enemy, plan)
-        while weapon := tactics.special_weapon(ctx.table, enemy, free=True):
+    while npc.standing and npc.attacks_left and (target := pick()):
+        while target.standing and (plan := tactics.plan(table, npc, target, free=True)):
+            _use(ctx, npc, plan)
+        while target.standing and (weapon := tactics.special_weapon(table, npc, free=True)):
             swing(weapon, target)
-        if not (enemy.standing and enemy.attacks_left):
-            return
-        weapon = tactics.special_weapon(ctx.table, enemy, free=False)
-        weapon = weapon or enemy_attacks.default_weapon(enemy)
-        if plan := tactics.plan(ctx.table, enemy, target, free=False):
-            _use(ctx, enemy, plan)
-        elif uses.unavailable(enemy, weapon.ability) or weapon.free:
-            enemy.acted = True
-            enemy_attacks.on_gm_card(ctx).note("passes", enemy)
+        if not (npc.standing and npc.attacks_left and target.standing):
+            continue
+        weapon = tactics.special_weapon(table, npc, free=False)
+        weapon = weapon or enemy_attacks.default_weapon(npc)
+        if plan := tactics.plan(table, npc, target, free=False):
+            _use(ctx, npc, plan)
+        elif uses.unavailable(npc, weapon.ability) or weapon.free:
+            _pass(ctx, npc)
         else:
             swing(weapon, target)
+
+
+def _pass(ctx: ActionContext, npc: Combatant) -> None:
+    npc.acted = True
+    enemy_attacks.on_turn_card(ctx, npc).note("passes", npc)
 
 
 def _use(ctx: ActionContext, enemy: Combatant, plan: tactics.Plan) -> None:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot import limits
 from bot.combat import lookup, odds
+from bot.combat.abilities import summoning
 from bot.combat.actions import CatchInMishap, RuleSpell, UseAbility
 from bot.combat.context import ActionContext
 from bot.combat.events import LeftToTheGm, MishapEnded, MishapStruck, SpellCast, Unaffected
@@ -46,11 +47,11 @@ def prepare(
 ) -> Casting | None:
     """Return the terms of a spell's roll, asking for the way if need be.
 
-    Return None if there is no roll to cast it: it is no spell, the game has no magic, or an enemy
+    Return None if there is no roll to cast it: it is no spell, the game has no magic, or an NPC
     uses it.
     """
     table, magic = ctx.table, ctx.table.rules.magic
-    if not spell.spell or caster.is_enemy or magic is None:
+    if not spell.spell or caster.is_npc or magic is None:
         return None
     if action.difficulty is not None:
         limits.within("The Difficulty", action.difficulty)
@@ -101,6 +102,7 @@ def cast(
 
     garbled = mishap is not None and mishap.garbles
     if roll.grade.succeeded and not (spell.is_story or garbled):
+        summoning.summon(ctx, caster, spell)
         result = effects.rolled(ctx, caster, spell)
         for target in targets:
             effects.apply(ctx, caster, result, target, cure)
@@ -164,6 +166,7 @@ def _ruled_targets(
             for choice in (*map(lookup.choice, filter(fits, side)), Choice(group, label))
             if any(map(fits, side))
         ]
+        choices += map(lookup.choice, filter(fits, table.allies))
         if not choices:
             raise Refusal("There is nobody for that. Press Story.")
         raise Unclear(f"Whom does {prompt.spell} reach?", "target", choices)

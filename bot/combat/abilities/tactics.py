@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot import names
+from bot.combat.abilities import summoning
 from bot.combat.rules import conditions, effects, uses
 from bot.combat.table import Combatant, Table
 from bot.rulesets.sheet import Ability, Weapon
@@ -11,7 +12,7 @@ POLICY = (
     "Each heals an ally who is at half HP or less, cures what they can, and otherwise uses an "
     "ability that is ready and adds something: an effect that the target lacks, or more damage "
     "than their weapon. An area or limited weapon is used whenever it is ready. Nothing that "
-    "reaches everyone is used."
+    "reaches everyone is used. A summoner summons when none of their summons stands."
 )
 
 
@@ -32,7 +33,7 @@ def plan(table: Table, user: Combatant, foe: Combatant, *, free: bool) -> Plan |
         ability
         for ability in table.rules.abilities(user.sheet)
         if ability.free == free
-        and ability.targets not in (None, "everyone")
+        and (ability.summons or ability.targets not in (None, "everyone"))
         and not (uses.unavailable(user, ability) or uses.free_is_spent(user, ability))
     ]
     ready.sort(key=lambda ability: not (ability.heal or ability.cures))
@@ -40,6 +41,9 @@ def plan(table: Table, user: Combatant, foe: Combatant, *, free: bool) -> Plan |
 
 
 def _plan(table: Table, user: Combatant, ability: Ability, foe: Combatant) -> Plan | None:
+    if ability.summons:
+        needless = summoning.standing(table, user) or summoning.cannot_summon(table, user, ability)
+        return None if needless else Plan(ability, [])
     if ability.targets in ("enemy", "all enemies"):
         targets = effects.area(table, user, ability) if ability.is_area else [foe]
         targets = [target for target in targets if not target.auto.away]

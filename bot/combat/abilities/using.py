@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot.combat import lookup
-from bot.combat.abilities import choosing, magic
+from bot.combat.abilities import choosing, magic, summoning
 from bot.combat.actions import Attack, DeclinePower, UseAbility
 from bot.combat.context import ActionContext
 from bot.combat.events import LeftToTheGm, PowerDeclined, Used
@@ -41,10 +41,10 @@ def use(ctx: ActionContext, action: UseAbility) -> None:
     uses.require(user, ability)
     extra = ctx.allow(choosing.out_of_turn(table, user, ability))
     targets = choosing.targets(ctx, user, ability, action.target)
-    if user.is_enemy or any(target.is_enemy for target in targets):
+    if user.is_npc or any(target.is_npc for target in targets):
         ctx.begun_fight()
     extra |= ctx.allow(choosing.fawning(user, ability, targets))
-    if user.is_enemy:
+    if user.is_npc:
         enemy_attacks.require_room(table, len(targets))
     cure = choosing.cure(ability, targets, action.cure)
     turn = None if extra else table.prompt(Turn, user)
@@ -52,9 +52,11 @@ def use(ctx: ActionContext, action: UseAbility) -> None:
     casting = magic.prepare(ctx, user, ability, action, situation)
 
     # Nothing is refused once a die has fallen.
-    if user.is_enemy:
+    if user.is_npc and ctx.is_gm:
         ctx.reply_privately()
-    if hidden := [c for c in (user, *([] if user.is_enemy else targets)) if c.hidden]:
+    # What the GM's NPCs do for their own side gives none of it away.
+    seen = [it for it in targets if not user.is_npc or it.is_enemy != user.is_enemy]
+    if hidden := [c for c in (user, *seen) if c.hidden]:
         hiding.reveal(ctx, hidden)
     ctx = pay(ctx, user, ability, extra=extra)
     narration.tell(ctx, user, action.say)
@@ -72,8 +74,8 @@ def pay(
     if extra or not turns.running(table):
         return ctx
     user.acted |= not ability.free
-    if user.is_enemy:
-        return enemy_attacks.on_gm_card(ctx)
+    if user.is_npc:
+        return enemy_attacks.on_turn_card(ctx, user)
     if (offer := table.prompt(PowerOffer, user)) and offer.power == ability.name:
         return ctx.on_card(offer)
     if turn := table.prompt(Turn, user):
@@ -92,27 +94,31 @@ def perform(
     *,
     extra: bool = False,
 ) -> None:
-    """Carry out an ability that is paid for. An enemy's harmful one waits for each answer."""
+    """Carry out an ability that is paid for. An NPC's harmful one is an attack."""
     seen = tuple(target.who for target in targets if not target.hidden)
     ctx.emit(Used(user.who, ability.name, seen, ability.text, extra))
-    if ability.roll and not user.is_enemy:
+    if ability.roll and not user.is_npc:
         targets, passed = _roll_check(ctx, user, ability, targets, situation)
         if not passed:
             return
     if ability.is_story and not ability.text:
         ctx.emit(LeftToTheGm(ability.name))
+    summoning.summon(ctx, user, ability)
     result = effects.rolled(ctx, user, ability)
-    attacked = [t for t in targets if user.is_enemy and not t.is_enemy and ability.harmful]
+    attacked, resisted = [], False
     for target in targets:
-        if target not in attacked:
+        if not (user.is_npc and ability.harmful) or target.is_enemy == user.is_enemy:
             effects.apply(ctx, user, result, target, cure)
-        elif ability.roll:
+        elif ability.roll and not target.is_npc:
             effects.ask_to_resist(ctx, user, result, target, situation)
-    if attacked and ability.roll:
-        conditions.spend_on_roll(user, "attack")
-    if attacked and not ability.roll:
+            resisted = True
+        else:
+            attacked.append(target)
+    if attacked:
         attack = IncomingAttack(id="", attacker=user.id, ability=result, situation=situation)
         enemy_attacks.aim(ctx, attack, attacked, one_roll=ability.is_area)
+    if resisted:
+        conditions.spend_on_roll(user, "attack")
 
 
 def _roll_check(

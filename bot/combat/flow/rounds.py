@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bot import limits
 from bot.combat import card_keys
+from bot.combat.abilities import enemy_turn
 from bot.combat.context import ActionContext
 from bot.combat.events import RoundBegan, TurnLost
 from bot.combat.lifetimes import Lifetime, reset
@@ -17,13 +18,13 @@ from bot.combat.table import Combatant, Fight, Table
 
 
 def _turn_begins(ctx: ActionContext, combatant: Combatant) -> None:
-    """Do all that happens to a character or an enemy as their turn begins."""
+    """Do all that happens to a combatant as their turn begins."""
     conditions.start_ticking(combatant)
     uses.turn_begins(combatant)
 
 
 def _turn_ends(ctx: ActionContext, combatant: Combatant) -> None:
-    """Do all that happens to a character or an enemy as their turn ends."""
+    """Do all that happens to a combatant as their turn ends."""
     if combatant.standing and combatant.untouched and (held_by := combatant.held_by):
         ctx.emit(TurnLost(combatant.who, held_by.name), secret=combatant.hidden)
     effects.each_round(ctx, combatant)
@@ -47,9 +48,8 @@ def next_move(ctx: ActionContext) -> bool:
 
 
 def _advance_gm(ctx: ActionContext, fight: Fight) -> bool:
-    foes = ctx.table.foes
-    idle = foes and not any(foe.attacks_left for foe in foes) and not ctx.table.questions()
-    if idle and not _waits_for_the_gm(ctx, fight):
+    idle = not (ctx.table.yet_to_act() or ctx.table.questions())
+    if idle and not _waits_for_the_gm(ctx):
         end_gm_turn(ctx, fight)
         return True
     if not ctx.table.prompt(GmTurn):
@@ -57,12 +57,12 @@ def _advance_gm(ctx: ActionContext, fight: Fight) -> bool:
     return False
 
 
-def _waits_for_the_gm(ctx: ActionContext, fight: Fight) -> bool:
+def _waits_for_the_gm(ctx: ActionContext) -> bool:
     """Return whether a GM's turn in which no enemy could act stays open all the same.
 
     It does once a whole round has passed with nobody asked anything, or rounds would pass for ever.
     """
-    if not all(enemy.untouched for enemy in fight.enemies if not enemy.hidden):
+    if not all(npc.untouched for npc in ctx.table.led_by(None) if not npc.hidden):
         return False
     rounds = sum(isinstance(record.event, RoundBegan) for record in ctx.records)
     return rounds > 1 or ctx.table.prompt(GmTurn) is not None
@@ -86,6 +86,9 @@ def _advance_players(ctx: ActionContext, fight: Fight) -> bool:
         return changed
 
     if not free or not upcoming:
+        # A move of its own, because it may leave no enemy standing.
+        if any(enemy_turn.play_summons(ctx, pc) for pc in current):
+            return True
         for pc in current:
             end_turn(ctx, pc)
         fight.turn = []
@@ -94,7 +97,8 @@ def _advance_players(ctx: ActionContext, fight: Fight) -> bool:
         return True
     for pc in upcoming if free else upcoming[:1]:
         fight.turn.append(pc.id)
-        _turn_begins(ctx, pc)
+        for combatant in (pc, *table.led_by(pc)):
+            _turn_begins(ctx, combatant)
         _restart_clock(table, pc)
     fight.moment = ctx.world.new_id()
     return True
@@ -114,6 +118,15 @@ def end_turn(ctx: ActionContext, pc: Combatant) -> None:
         ctx.note("flees" if pc.behavior == "flight" else "frozen", pc)
     _turn_ends(ctx, pc)
     pc.acted = pc.turn_done = True
+    _end_npc_turns(ctx, pc)
+
+
+def _end_npc_turns(ctx: ActionContext, pc: Combatant | None) -> None:
+    """End the turns of a character's summons, or of the GM's NPCs. Each ends once a round."""
+    for npc in ctx.table.led_by(pc):
+        if not npc.turn_done:
+            _turn_ends(replace(ctx, automatic=True), npc)
+            npc.turn_done = True
 
 
 def new_round(ctx: ActionContext, fight: Fight, *, gm_turn: bool = True) -> None:
@@ -130,15 +143,14 @@ def new_round(ctx: ActionContext, fight: Fight, *, gm_turn: bool = True) -> None
     ctx = ctx.on_card(card_keys.turn(ctx.table))
     ctx.emit(RoundBegan(fight.round))
     if gm_turn:
-        for enemy in fight.enemies:
-            _turn_begins(ctx, enemy)
+        for npc in ctx.table.led_by(None):
+            _turn_begins(ctx, npc)
 
 
 def end_gm_turn(ctx: ActionContext, fight: Fight) -> None:
     ctx.drop(GmTurn)
     ctx = ctx.on_card(card_keys.turn(ctx.table))
-    for enemy in fight.enemies:
-        _turn_ends(replace(ctx, automatic=True), enemy)
+    _end_npc_turns(ctx, None)
     for pc in ctx.table.characters:
         conditions.gm_turn_ends(ctx, pc)
         reset(pc, Lifetime.GM_TURN)

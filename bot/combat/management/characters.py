@@ -326,7 +326,7 @@ def leave(ctx: ActionContext, action: Leave) -> None:
 
 def remove(ctx: ActionContext, action: Remove) -> None:
     for target in lookup.several(ctx, action.target, lambda c: True):
-        if target.is_enemy:
+        if target.is_npc:
             ctx.fight().enemies.remove(target)
             ctx.note("removed", target)
         else:

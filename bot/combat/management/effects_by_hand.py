@@ -145,7 +145,9 @@ def remove(ctx: ActionContext, action: RemoveCondition) -> None:
     if action.target:
         holders = lookup.several(ctx, action.target, lambda c: bool(_held(c)))
     else:
-        mine = [c for c in lookup.visible(ctx) if ctx.is_gm or c.player == ctx.caller.user]
+        mine = [
+            c for c in lookup.visible(ctx) if ctx.is_gm or ctx.table.player_of(c) == ctx.caller.user
+        ]
         none = "There is no Condition here for you to remove. /combat status shows who has what."
         holders = [lookup.obvious([c for c in mine if _held(c)], "From whom?", "target", none)]
     lookup.keep_discreet(ctx, holders)

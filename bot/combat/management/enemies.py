@@ -1,4 +1,4 @@
-"""These rules add, change, hide and reveal enemies."""
+"""These rules add, change, hide and reveal enemies and allies."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,13 +7,13 @@ from bot import limits, names
 from bot.combat import lookup, mob_phrases, mobs
 from bot.combat.actions import AddEnemy, EditEnemy, Reveal, SetRange, Yield
 from bot.combat.context import ActionContext
-from bot.combat.events import EnemiesAdded, Noted, Yielded
+from bot.combat.events import ChangedSides, EnemiesAdded, Noted, Yielded
 from bot.combat.management import enemy_lists, sheets, spoilers
 from bot.combat.management.enemy_lists import Group
 from bot.combat.prompts import Lobby
 from bot.combat.rules import hiding
 from bot.combat.table import Combatant, Table
-from bot.combat.types import Stance
+from bot.combat.types import Allegiance, Stance
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import catalog, edits, losses
 from bot.rulesets.protocol import Range
@@ -37,7 +37,7 @@ def add_enemy(ctx: ActionContext, action: AddEnemy) -> None:
     if not action.name:
         raise Unclear("Add which enemy?", "name", (Choice(e.name, e.name, e.note) for e in entries))
     for entry, listed, hidden in _one_or_a_list(action.name, entries, count):
-        add_copies(ctx, entry, count * listed, action.hidden or hidden, action.range)
+        add_copies(ctx, entry, count * listed, action.hidden or hidden, action.range, action.side)
     return None
 
 
@@ -51,7 +51,8 @@ def _add_typed(ctx: ActionContext, action: AddEnemy, entries: list[catalog.Entry
             if entry in ctx.world.withheld:
                 continue
             made = made._replace(dropped=edits.dropped(entry.sheet, made.sheet, action.stats, True))
-    added = add_copies(ctx, catalog.Entry(name, made.sheet), count, action.hidden, action.range)
+    entry = catalog.Entry(name, made.sheet)
+    added = add_copies(ctx, entry, count, action.hidden, action.range, action.side)
     for copy in added:
         copy.dropped = made.dropped
     sheets.show(ctx, added[0], made)
@@ -84,9 +85,10 @@ def add_copies(
     count: int,
     hidden: bool = False,
     at: Range | None = None,
+    side: Allegiance = "enemies",
 ) -> list[Combatant]:
     spoilers.refuse_to_add(ctx, entry)
-    require_room(ctx.table, count + sum(enemy.hidden for enemy in ctx.table.enemies))
+    require_room(ctx.table, count + sum(enemy.hidden for enemy in ctx.table.npcs))
     newcomers = [
         Combatant(
             id=ctx.world.new_id(),
@@ -97,18 +99,25 @@ def add_copies(
             hidden=hidden,
             range=at,
             portrait=entry.portrait,
+            ally=side == "party",
         )
         for _ in range(count)
     ]
     for enemy in newcomers:
+        _require_no_allied_obstacle(enemy)
         if hidden:
             enemy.name = hiding.working_name(ctx.table, enemy.kind, alone=count == 1)
         ctx.fight().enemies.append(enemy)
     if not hidden:
         hiding.give_names(ctx, newcomers)
     ctx.table.secretive = True
-    ctx.emit(EnemiesAdded(tuple(enemy.name for enemy in newcomers), hidden), secret=hidden)
+    ctx.emit(EnemiesAdded(tuple(enemy.name for enemy in newcomers), hidden, side), secret=hidden)
     return newcomers
+
+
+def _require_no_allied_obstacle(npc: Combatant) -> None:
+    if npc.ally and npc.sheet.obstacle:
+        raise Refusal(f"An obstacle never acts, so {npc.name} can't be both that and an ally.")
 
 
 def require_room(table: Table, count: int) -> None:
@@ -165,6 +174,7 @@ def _to_edit(ctx: ActionContext, action: EditEnemy) -> list[Combatant]:
 
     def fits(foe: Combatant) -> bool:
         can_change = not (action.state and _cannot_become(foe, action.state))
+        can_change &= not (action.side and _cannot_join(foe, action.side))
         return can_change and foe.hidden == (action.hidden is False)
 
     return lookup.each(action.target, ctx.fight().enemies, "enemy", fits=fits)
@@ -183,6 +193,30 @@ def _edit(ctx: ActionContext, edited: Combatant, action: EditEnemy) -> None:
         _edit_sheet(ctx, edited, action)
     if action.state:
         _set_state(ctx, edited, action.state)
+    if action.side:
+        _change_sides(ctx, edited, action.side, takes_up_arms=not action.state)
+    _require_no_allied_obstacle(edited)
+
+
+def _cannot_join(npc: Combatant, side: Allegiance) -> str | None:
+    if npc.status == "defeated":
+        return f"{npc.name} is defeated. To bring it back, heal it with /hp."
+    if npc.ally == (side == "party"):
+        return f"{lookup.what_npc(npc)} already. Leave out the side, or give the other."
+    return None
+
+
+def _change_sides(
+    ctx: ActionContext, npc: Combatant, side: Allegiance, *, takes_up_arms: bool
+) -> None:
+    if cause := _cannot_join(npc, side):
+        raise Refusal(cause)
+    npc.ally = side == "party"
+    # The recap must not tell of a change that the players never saw.
+    npc.turned = not (npc.turned or npc.kind)
+    if takes_up_arms:
+        npc.status = "standing"
+    ctx.emit(ChangedSides(npc.who), secret=npc.hidden)
 
 
 def _edit_sheet(ctx: ActionContext, edited: Combatant, action: EditEnemy) -> None:
@@ -191,21 +225,22 @@ def _edit_sheet(ctx: ActionContext, edited: Combatant, action: EditEnemy) -> Non
     puts_back = action.keep in map(losses.put_back_token, edited.replaced)
     asks_again = len(made.sheet.unsure) > len(edited.sheet.unsure)
     for_all = action.settle or (action.keep and (asks_again or not puts_back))
-    alike = [e for e in ctx.table.enemies if (e.sheet, e.dropped) == was]
+    alike = [e for e in ctx.table.npcs if (e.sheet, e.dropped) == was]
     for copy in alike if for_all else [edited]:
         sheets.take(copy, made)
     ctx.emit(Noted("edited", edited.who), secret=True)
 
 
 def yield_(ctx: ActionContext, action: Yield) -> None:
-    among = [e for e in ctx.fight().enemies if e.standing and not (e.hidden or e.sheet.obstacle)]
+    ctx.fight()
+    among = [foe for foe in ctx.table.foes if not foe.sheet.obstacle]
     if not among:
         raise Refusal("No enemy in sight is still fighting. /combat status shows the table.")
     if not action.target and len(among) > 1:
         choices = [*_mobs_and_members(among), Choice("enemies", "All of them")]
         raise Unclear("Who gives up?", "target", choices)
     if action.target not in ("", "enemies"):
-        among = lookup.each(action.target, among, "fighting enemy", ctx.table.enemies)
+        among = lookup.each(action.target, among, "fighting enemy", ctx.table.npcs)
     if action.state is None:
         ways = [Choice("surrendered", "Surrender"), Choice("fled", "Flee")]
         raise Unclear(f"What becomes of {mobs.listed(e.name for e in among)}?", "state", ways)
@@ -239,7 +274,7 @@ def set_range(ctx: ActionContext, action: SetRange) -> None:
         question = f"How far off are {whom}?" if len(targets) > 1 else f"How far off is {whom}?"
         raise Unclear(question, "range", choices)
     for target in targets:
-        if not target.is_enemy:
+        if not target.is_npc:
             raise Refusal(f"{target.name} is a character. Range is marked on enemies; name one.")
         target.range = None if action.range == "none" else action.range
         ctx.note("range", target, target.range or "neither near nor far")

@@ -74,7 +74,7 @@ def _offer_leftovers(table: Table) -> None:
 
 
 def _still_hidden(fight: Fight | None) -> list[Combatant]:
-    return [e for e in (fight.enemies if fight else ()) if e.hidden and e.standing]
+    return [e for e in (fight.enemies if fight else ()) if e.hidden and e.standing and not e.ally]
 
 
 def begin(ctx: ActionContext, action: Begin) -> None:
@@ -157,7 +157,8 @@ def end(ctx: ActionContext, action: End) -> None:
         harm.settle_wound(ctx, wound)
     ctx.drop((Question, Lobby, GmTurn, OneSideDown))
     party = tuple(_tally(pc) for pc in table.characters if table.plays(pc) or pc.dealt or pc.taken)
-    seen = [enemy for enemy in fight.enemies if not enemy.hidden]
+    seen = [enemy for enemy in table.enemies if not enemy.hidden]
+    allies = [npc for npc in table.npcs if npc.ally and not npc.hidden]
     fates = Counter(enemy.status for enemy in seen if not enemy.sheet.obstacle)
     obstacles = Counter(enemy.standing for enemy in seen if enemy.sheet.obstacle)
     ctx.emit(
@@ -170,6 +171,8 @@ def end(ctx: ActionContext, action: End) -> None:
             fates["fled"],
             overcome=obstacles[False],
             in_the_way=obstacles[True],
+            turned=sum(npc.turned for npc in allies),
+            allies=tuple((npc.who, npc.status) for npc in allies if not npc.turned),
         )
     )
     fight.ended_by_players = not ctx.is_gm

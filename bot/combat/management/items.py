@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot import names
 from bot.combat import lookup
+from bot.combat.abilities import summoning
 from bot.combat.actions import ChangeItem
 from bot.combat.context import ActionContext
 from bot.combat.events import ItemChanged, ItemHanded
@@ -159,6 +160,9 @@ def _hand_over(
     else:
         _require_name_free(receiver, thing, theirs)
         total = counting.start(receiver, thing, size, unsure=unsure)
+        summons = thing.summons if isinstance(thing, Ability) else None
+        if summons and (creature := summoning.named(summons, giver.creatures)):
+            receiver.creatures = tuple(dict.fromkeys([*receiver.creatures, creature]))
     by = _by(ctx, giver)
     ctx.emit(ItemHanded(giver.who, receiver.who, supply.name, size, left, total, by))
 

@@ -25,8 +25,8 @@ def _characters(ctx: ActionContext, text: str, *but: Status) -> list[Combatant]:
     """Return those named. A group leaves out the dead, and those with a status in `but`."""
     found = lookup.several(ctx, text, lambda c: c.status not in ("dead", *but))
     for pc in found:
-        if pc.is_enemy:
-            raise Refusal(f"{pc.name} is an enemy. Name a character, or use /combat edit.")
+        if pc.is_npc:
+            raise Refusal(f"{lookup.what_npc(pc)}. Name a character, or use /combat edit.")
     return found
 
 

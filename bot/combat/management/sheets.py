@@ -54,7 +54,7 @@ def report(whose: str, made: Edited, *, enemy: bool, combatant: str = "") -> She
 
 def show(ctx: ActionContext, combatant: Combatant, made: Edited) -> None:
     """Show the caller a combatant's new sheet, and what is gone of the old one."""
-    ctx.tell_caller(report(combatant.name, made, enemy=combatant.is_enemy, combatant=combatant.id))
+    ctx.tell_caller(report(combatant.name, made, enemy=combatant.is_npc, combatant=combatant.id))
 
 
 def ask_about(ctx: ActionContext, pc: Combatant, guesses: Collection[str]) -> None:
@@ -70,7 +70,7 @@ def edited(ctx: ActionContext, combatant: Combatant, action: SheetEdit) -> Edite
 
     An ability built by pickers restocks its namesake, which resets the combatant's spent uses.
     """
-    enemy = combatant.is_enemy
+    enemy = combatant.is_npc
     edit = edits.Edit(action.stats, action.remove, action.add, action.settle, action.built)
     if action.keep:
         made = losses.recover(combatant, action.keep, enemy=enemy)

@@ -36,7 +36,7 @@ def attack(ctx: ActionContext, action: Attack) -> None:
         raise Refusal(f"{attacker.name} has fled, and can't attack. See /combat status.")
     if not attacker.standing:
         raise Refusal(f"{attacker.name} is down, and can't attack. See /combat status.")
-    if attacker.is_enemy:
+    if attacker.is_npc:
         return enemy_attacks.enemy_attack(ctx, attacker, action)
 
     named = lookup.weapon(ctx, attacker, action.weapon) if action.weapon else attacker.next_weapon
@@ -97,14 +97,22 @@ def _attacker(ctx: ActionContext, action: Attack) -> Combatant:
     A GM who aims at a character seldom means an ally to attack, and so is asked.
     """
     table, fight = ctx.table, ctx.begun_fight()
+    if action.by_summons:
+        ready = enemy_attacks.attackers(table, lookup.character(ctx, ""))
+        if action.actor:
+            return lookup.one(action.actor, ready, "actor", "summons that can attack")
+        return lookup.obvious(ready, "Which one attacks?", "actor", "No summons can attack now.")
     if action.actor or not ctx.is_gm or isinstance(ctx.prompt, Turn):
         return lookup.actor(ctx, action.actor)
     targets = lookup.several(ctx, action.target) if action.target else []
+    to_act = table.yet_to_act() if fight.phase == "gm" else []
     if any(target.is_enemy for target in targets):
+        if ready := [npc for npc in to_act if npc.ally]:
+            return lookup.obvious(ready, "Who attacks?", "actor", "")
         return lookup.actor(ctx, "")
     standing = [e for e in table.enemies if e.standing and not e.sheet.obstacle]
     if fight.phase == "gm":
-        ready = [foe for foe in table.foes if foe.attacks_left] or table.foes
+        ready = [npc for npc in to_act if npc.is_enemy or not targets] or table.foes
         if ready:
             return lookup.obvious(ready, "Who attacks?", "actor", "")
     allies = [table[who] for who in fight.turn if table[who] not in targets]
@@ -114,7 +122,7 @@ def _attacker(ctx: ActionContext, action: Attack) -> Combatant:
 
 
 def targets_on_offer(table: Table, pc: Combatant) -> list[Combatant]:
-    allies = [ally for ally in table.party if ally.standing and ally is not pc]
+    allies = [ally for ally in table.side_of(pc) if ally is not pc]
     if pc.behavior == "fawn":
         return allies
     return table.foes + allies if pc.behavior == "fight" else table.foes
@@ -306,7 +314,9 @@ def settle_counter(ctx: ActionContext, prompt: Counter, *, strike: bool) -> None
 def pass_(ctx: ActionContext, action: Pass) -> None:
     """Let a counter go, or spend the turn on something else."""
     ctx.begun_fight()
-    pc = lookup.character(ctx, action.actor)
+    if (pc := lookup.actor(ctx, action.actor)).ally:
+        return _hold_back(ctx, pc, action)
+    pc = lookup.character(ctx, pc.id)
     counter = ctx.table.question(pc)
     if isinstance(counter, Counter) and not isinstance(ctx.prompt, Turn):
         narration.tell(ctx.on_card(counter), pc, action.say)
@@ -317,6 +327,16 @@ def pass_(ctx: ActionContext, action: Pass) -> None:
     extra = ctx.allow(objection)
     narration.tell(ctx if extra else ctx.on_card(card_keys.turn(ctx.table, pc.id)), pc, action.say)
     return ctx.note("passes", pc, extra=True) if extra else _pass_turn(ctx, pc)
+
+
+def _hold_back(ctx: ActionContext, ally: Combatant, action: Pass) -> None:
+    """Spend an ally's action on nothing, so that it doesn't attack by itself."""
+    table = ctx.table
+    if not (turns.has_turn(table, ally) and ally in table.yet_to_act(table.leader(ally))):
+        raise Refusal(turns.spent(table, ally, f"{ally.name} has no action to pass just now."))
+    ctx, ally.acted = enemy_attacks.on_turn_card(ctx, ally), True
+    narration.tell(ctx, ally, action.say)
+    ctx.note("passes", ally)
 
 
 def must_attack(table: Table, pc: Combatant) -> bool:

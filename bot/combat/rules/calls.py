@@ -56,8 +56,8 @@ def skill_named(table: Table, text: str) -> str:
 
 
 def require_roller(pc: Combatant) -> None:
-    if pc.is_enemy:
-        raise Refusal(f"{pc.name} is an enemy, and only characters try obstacles. Use /hp on it.")
+    if pc.is_npc:
+        raise Refusal(f"{lookup.what_npc(pc)}, and only characters try obstacles. Use /hp on it.")
     if not pc.standing:
         raise Refusal(f"{pc.name} is down, and can't roll. Heal them first.")
 

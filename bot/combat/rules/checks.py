@@ -38,12 +38,12 @@ def _by_the_gm(ctx: ActionContext, action: Check) -> None:
     named = lookup.several(
         ctx, action.target or "party", lambda c: c.standing and not c.sheet.obstacle
     )
-    enemies = [it for it in named if it.is_enemy]
+    enemies = [it for it in named if it.is_npc]
     for enemy in enemies:
         _require_rolling_enemy(ctx.table, enemy)
     situations = [lookup.situation(enemy, action, None) for enemy in enemies]
     terms = calls.terms(ctx, action)
-    if party := [it for it in named if not it.is_enemy]:
+    if party := [it for it in named if not it.is_npc]:
         calls.call_for(ctx, action, party)
     for enemy, situation in zip(enemies, situations, strict=True):
         attempt = Attempt(terms.skill, situation, terms.difficulty, secret=action.secret)
@@ -55,7 +55,7 @@ def _by_the_gm(ctx: ActionContext, action: Check) -> None:
 def _require_rolling_enemy(table: Table, enemy: Combatant) -> None:
     if not table.rules.enemies_check:
         raise Refusal(
-            f"{enemy.name} is an enemy, and in {table.rules.title} only characters roll. "
+            f"{lookup.what_npc(enemy)}, and in {table.rules.title} only characters roll. "
             "Call on a character to roll against them, or use /roll."
         )
     if enemy.sheet.obstacle:

@@ -30,21 +30,21 @@ def no_room(holder: Combatant, effect: Effect) -> str | None:
 
 
 def public(holder: Combatant, effect: Effect) -> Effect:
-    """Return an effect as players see it. Of what an enemy gave its side, that is only the name."""
-    return Effect(effect.name) if holder.is_enemy and effect.from_enemy else effect
+    """Return an effect as players see it. Of what one NPC gave another, that is only the name."""
+    return Effect(effect.name) if holder.is_npc and effect.from_enemy else effect
 
 
 def gain(ctx: ActionContext, holder: Combatant, condition: Effect, in_place_of: int = 0) -> None:
     """Give an effect. Under one name, no harm or help counts twice."""
-    if condition.rounds and not holder.is_enemy and _is_on_defense(condition):
+    if condition.rounds and not holder.is_npc and _is_on_defense(condition):
         partway = ctx.table.fight is not None and ctx.table.fight.phase == "gm"
         condition = replace(condition, gm_turn="partway" if partway else "awaited")
-    # What an enemy gave its own side is a secret, and must not show in what a player gives.
+    # What one NPC gave another is a secret, and must not show in what a player gives.
     held = [
         it
         for it in holder.conditions
         if names.spelling(it.name) == names.spelling(condition.name)
-        and (not holder.is_enemy or it.from_enemy == condition.from_enemy)
+        and (not holder.is_npc or it.from_enemy == condition.from_enemy)
     ]
     standing = stacking.combined(held, condition)
     others = _without(holder, condition.name)

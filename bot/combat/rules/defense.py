@@ -10,7 +10,7 @@ from bot.combat.actions import Dodge, DontDodge, FullDefense
 from bot.combat.context import ActionContext
 from bot.combat.events import Attacked, Dodged
 from bot.combat.prompts import CalledCheck, Counter, DodgeChoice, IncomingAttack, Turn
-from bot.combat.rules import conditions, effects, harm, narration, triggers
+from bot.combat.rules import conditions, effects, harm, narration, rolling, triggers
 from bot.combat.table import Combatant, Table
 from bot.dice import SameDice
 from bot.refusal import Choice, Refusal, Unclear
@@ -170,6 +170,24 @@ def _strike(ctx: ActionContext, incoming: DodgeChoice, attack: IncomingAttack) -
     _land(ctx, attack, pc, roll.damage, hit=roll.grade.succeeded)
 
 
+def strike_npcs(ctx: ActionContext, attack: IncomingAttack, targets: list[Combatant]) -> None:
+    """Settle an attack on NPCs at once, as they never dodge. An area's roll is its only one."""
+    table, shared = ctx.table, SameDice(ctx.dice)
+    attacker, weapon, situation = attack_details(table, attack)
+    situation, name = replace(situation, secret_target=True), public_name(table, attack)
+    rolls = []
+    for target in targets:
+        dice = shared.again() if attack.area else ctx.dice
+        roll = table.rules.strike(attacker, weapon, target, situation, table.settings, dice)
+        rolls.append(replace(roll, backlash=0))
+    for other in _same_area(table, attack):
+        other.rolled = tuple(shared.shown)
+    for target, roll in zip(targets, rolling.told_once(rolls), strict=True):
+        ctx.emit(Attacked(attacker.who, target.who, roll, name, nonlethal=attack.nonlethal))
+        conditions.spend_on_roll(target, "defense")
+        _land(ctx, attack, target, roll.damage, hit=roll.grade.succeeded)
+
+
 def _same_area(table: Table, attack: IncomingAttack) -> Iterator[IncomingAttack]:
     """Yield the attacks of the same area that still wait. A character has at most one."""
     for prompt in table.prompts if attack.area else ():
@@ -238,7 +256,7 @@ def at_hand(pc: Combatant) -> list[Weapon]:
 
 
 def drop_lapsed(ctx: ActionContext) -> None:
-    """Drop the attacks by, and rolls against, enemies that are defeated, hidden or gone."""
+    """Drop the attacks by, and rolls against, enemies that are defeated, hidden, gone or allies."""
     prompts = [p for p in ctx.table.prompts if isinstance(p, DodgeChoice | Counter | CalledCheck)]
     foes = {foe.id for foe in ctx.table.foes} if prompts else set()
     for prompt in prompts:

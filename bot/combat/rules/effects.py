@@ -32,10 +32,10 @@ def rolled(ctx: ActionContext, user: Combatant, ability: Ability) -> Ability:
     amount = ability.heal or ability.damage
     if amount is None or not amount.dice:
         return ability
-    # An enemy's dice are on its stat line, so they stay off the record.
-    dice = SameDice(ctx.world.dice if user.is_enemy else ctx.dice)
+    # An NPC's dice are on its stat line, so they stay off the record.
+    dice = SameDice(ctx.world.dice if user.is_npc else ctx.dice)
     total = amount.roll(dice)
-    if not user.is_enemy:
+    if not user.is_npc:
         faces = tuple(face for _, face in dice.shown)
         ctx.emit(AmountRolled(str(amount), faces, total), user=user.player)
     return replace(ability, **{"heal" if ability.heal else "damage": Amount(total)})
@@ -52,7 +52,7 @@ def apply(
     ctx: ActionContext, user: Combatant, ability: Ability, target: Combatant, cure: str = ""
 ) -> None:
     """Do to one target all that a `rolled` ability says. `cure` names the effect to take off."""
-    own_side = user.is_enemy and target.is_enemy
+    among_npcs = user.is_npc and target.is_npc
     cured = [
         effect
         for effect in curable(target, ability)
@@ -61,7 +61,7 @@ def apply(
     for effect in cured:
         conditions.lose(ctx, target, effect)
     if ability.heal and not (ability.or_cures and cured):
-        _heal(ctx, target, ability.name, ability.heal.plus, secretly=own_side)
+        _heal(ctx, target, ability.name, ability.heal.plus, secretly=among_npcs)
     if ability.damage and ability.damage.plus:
         amount = ability.damage.plus
         ctx.emit(Damaged(target.who, ability.name, amount), secret=target.hidden)
@@ -69,7 +69,7 @@ def apply(
             user.dealt += amount
         harm.land(ctx, target, amount)
     if ability.effect and target.status in ("standing", "unconscious", "surrendered"):
-        _give(ctx, target, replace(ability.effect, from_enemy=user.is_enemy))
+        _give(ctx, target, replace(ability.effect, from_enemy=user.is_enemy or among_npcs))
 
 
 def _heal(
@@ -129,10 +129,10 @@ def on_hurt(
     target = wielder if ability and ability.targets == "self" else hurt
     if ability is None or ability.is_story or not target.standing:
         return
-    if ability.roll and target is hurt and wielder.is_enemy:
+    if ability.roll and target is hurt and wielder.is_npc and not hurt.is_npc:
         ask_to_resist(ctx, wielder, rolled(ctx, wielder, ability), hurt, Situation())
         return
-    if ability.roll and not wielder.is_enemy:
+    if ability.roll and not wielder.is_npc:
         (roll,) = rolling.contest(ctx, wielder, ability.roll, [hurt], Situation())
         if not roll.grade.succeeded:
             return
@@ -146,7 +146,7 @@ def each_round(ctx: ActionContext, holder: Combatant) -> None:
         due = not effect.rounds or (effect.ticking and effect.gm_turn != "overdue")
         if not (effect.per_round and due and holder.standing):
             continue
-        own = holder.is_enemy and (effect.from_enemy or effect not in holder.conditions)
+        own = holder.is_npc and (effect.from_enemy or effect not in holder.conditions)
         if effect.per_round < 0:
             amount = None if own else -effect.per_round
             ctx.emit(Damaged(holder.who, effect.name, amount), secret=holder.hidden)

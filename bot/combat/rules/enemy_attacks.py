@@ -1,4 +1,4 @@
-"""An enemy attacks. The attack then waits for its target's answer, in `defense`."""
+"""An NPC attacks. The attack waits for a character's answer, and lands on an NPC at once."""
 
 from msgspec.structs import replace
 
@@ -7,12 +7,14 @@ from bot.combat import card_keys, lookup
 from bot.combat.actions import Ambush, Attack
 from bot.combat.context import ActionContext
 from bot.combat.events import Threatened
-from bot.combat.prompts import DodgeChoice, GmTurn, IncomingAttack
-from bot.combat.rules import harm, hiding, narration, turns, uses
+from bot.combat.prompts import DodgeChoice, GmTurn, IncomingAttack, Turn
+from bot.combat.rules import defense, harm, hiding, narration, turns, uses
 from bot.combat.table import Combatant, Table
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Situation
 from bot.rulesets.sheet import Weapon
+
+_NO_ENEMY = "No enemy is standing in sight, and an ally attacks nothing else."
 
 
 def enemy_attack(ctx: ActionContext, enemy: Combatant, action: Attack) -> None:
@@ -26,12 +28,15 @@ def enemy_attack(ctx: ActionContext, enemy: Combatant, action: Attack) -> None:
             raise Unclear(f"What does {enemy.name} attack with?", "weapon", lookup.choices(ready))
     weapon = lookup.weapon(ctx, enemy, action.weapon) if action.weapon else default_weapon(enemy)
     uses.require(enemy, weapon.ability)
+    if not ctx.is_gm:
+        # Before any picker: nobody should choose a target only to hear it isn't their turn.
+        ctx.allow(_objection(ctx.table, enemy, weapon))
     targets = _targets(ctx, enemy, weapon, action.target)
     require_room(ctx.table, len(targets))
     extra = ctx.allow(_objection(ctx.table, enemy, weapon))
-    if enemy.hidden:
-        hiding.reveal(ctx, [enemy])
-    if action.weapon or action.traits:
+    if hidden := [it for it in (enemy, *targets) if it.hidden]:
+        hiding.reveal(ctx, hidden)
+    if ctx.is_gm and (action.weapon or action.traits):
         ctx.reply_privately()
     situation = lookup.situation(enemy, action, None)
     narration.tell(ctx.on_card(card_keys.questions(targets[0].id)), enemy, action.say)
@@ -55,19 +60,21 @@ def require_room(table: Table, attacks: int) -> None:
 
 def cannot_swing(table: Table, enemy: Combatant, weapon: Weapon) -> str | None:
     """Say why an enemy can't attack with this weapon now, if it can't."""
+    if enemy.ally and not table.side_against(enemy):
+        return _NO_ENEMY
     return uses.unavailable(enemy, weapon.ability) or _objection(table, enemy, weapon)
 
 
-def attackers(table: Table) -> list[Combatant]:
-    """Return the enemies in sight that could attack now."""
-    able = (foe for foe in table.foes if foe.attacks_left)
-    return [foe for foe in able if not cannot_swing(table, foe, default_weapon(foe))]
+def attackers(table: Table, pc: Combatant | None = None) -> list[Combatant]:
+    """Return the NPCs in sight that could attack now, in this character's turn or the GM's."""
+    return [it for it in table.yet_to_act(pc) if not cannot_swing(table, it, default_weapon(it))]
 
 
 def ambushers(table: Table) -> list[Combatant]:
-    """Return the hidden enemies that could strike from hiding now."""
+    """Return the hidden NPCs that could strike from hiding now."""
     begun = table.fight is not None and table.fight.phase != "lobby"
-    return [e for e in table.enemies if begun and e.hidden and e.standing and not e.sheet.obstacle]
+    hidden = (e for e in table.npcs if begun and e.hidden and e.standing and not e.sheet.obstacle)
+    return [npc for npc in hidden if npc.is_enemy or table.side_against(npc)]
 
 
 def ambush(ctx: ActionContext, action: Ambush) -> None:
@@ -82,30 +89,43 @@ def ambush(ctx: ActionContext, action: Ambush) -> None:
 
 
 def _targets(ctx: ActionContext, enemy: Combatant, weapon: Weapon, text: str) -> list[Combatant]:
+    is_area = weapon.ability is not None and weapon.ability.is_area
     if text:
         targets = lookup.several(ctx, text)
     else:
         targets = ctx.table.side_against(enemy)
-        if len(targets) > 1 and not (weapon.ability and weapon.ability.is_area):
-            everyone = Choice("party", "The whole party", "one attack")
-            choices = [*map(lookup.choice, targets), everyone]
-            raise Unclear(f"Whom does {enemy.name} attack?", "target", choices)
+        if not targets and enemy.ally:
+            raise Refusal(_NO_ENEMY)
         if not targets:
             raise Refusal("No character is standing. To hit the fallen, name them as the target.")
     for target in targets:
-        if target.is_enemy:
-            raise Refusal("Enemies attack only characters. To hurt an enemy, use /hp.")
-        harm.require_living(lookup.taking_part(ctx, target))
+        _require_opponent(ctx, enemy, target)
+    # Only the GM may have one blow fall on several.
+    if len(targets) > 1 and not (is_area or (text and ctx.is_gm)):
+        choices = [*map(lookup.choice, targets)]
+        if enemy.is_enemy and any(pc.standing for pc in ctx.table.party):
+            choices.append(Choice("party", "The whole party", "one attack"))
+        raise Unclear(f"Whom does {enemy.name} attack?", "target", choices)
     return targets
+
+
+def _require_opponent(ctx: ActionContext, npc: Combatant, target: Combatant) -> None:
+    if npc.is_enemy and target.is_enemy:
+        raise Refusal("Enemies attack only characters and allies. To hurt an enemy, use /hp.")
+    if npc.ally and (not target.is_enemy or target.sheet.obstacle):
+        raise Refusal(f"Allies attack only enemies, which {target.name} isn't. Pick an enemy.")
+    if target.status in ("defeated", "fled"):
+        raise Refusal(f"{target.name} is out of the fight. Pick another target.")
+    harm.require_living(lookup.taking_part(ctx, target))
 
 
 def _objection(table: Table, enemy: Combatant, weapon: Weapon) -> str | None:
     in_turn = turns.has_turn(table, enemy) and turns.running(table)
     if in_turn and weapon.free and not enemy.held_by:
         return uses.free_is_spent(enemy, weapon.ability)
-    return (
-        None if in_turn and enemy.attacks_left else f"{enemy.name} has no attack left. Press Next."
-    )
+    if in_turn and enemy.attacks_left:
+        return None
+    return turns.spent(table, enemy, f"{enemy.name} has no attack left. Press Next.")
 
 
 def default_weapon(enemy: Combatant) -> Weapon:
@@ -128,11 +148,11 @@ def swing(
     extra: bool = False,
     nonlethal: bool = False,
 ) -> None:
-    """Make one attack with a weapon, which then waits on each of these characters."""
+    """Make one attack with a weapon, on each of these targets."""
     uses.spend(ctx.table, enemy, weapon.ability)
     if not extra:
         enemy.attacks_made += not weapon.free
-        ctx = on_gm_card(ctx)
+        ctx = on_turn_card(ctx, enemy)
     aimed = tuple(target.who for target in targets)
     ctx.emit(Threatened(enemy.who, aimed, extra, weapon.given_name, weapon.special))
     index = enemy.sheet.weapons.index(weapon)
@@ -142,20 +162,21 @@ def swing(
     aim(ctx, replace(attack, nonlethal=nonlethal), targets, one_roll=one_roll)
 
 
-def on_gm_card(ctx: ActionContext) -> ActionContext:
-    """Return the context for what an enemy does in its turn, and expire the card's buttons."""
-    if gm_turn := ctx.table.prompt(GmTurn):
-        ctx.renew(gm_turn)
-        return ctx.on_card(gm_turn)
+def on_turn_card(ctx: ActionContext, npc: Combatant) -> ActionContext:
+    """Return the context for what an NPC does in its turn, and expire the card's buttons."""
+    pc = ctx.table.leader(npc)
+    if turn := ctx.table.prompt(Turn, pc) if pc else ctx.table.prompt(GmTurn):
+        ctx.renew(turn)
+        return ctx.on_card(turn)
     return ctx
 
 
 def aim(
     ctx: ActionContext, attack: IncomingAttack, targets: list[Combatant], *, one_roll: bool
 ) -> None:
-    """Have a copy of the attack wait on each target."""
+    """Have a copy of the attack wait on each character, and settle it for each NPC."""
     area = ctx.world.new_id() if one_roll else ""
-    for target in targets:
+    for target in (it for it in targets if not it.is_npc):
         aimed = replace(attack, id=ctx.world.new_id(), area=area)
         if incoming := ctx.table.prompt(DodgeChoice, target):
             incoming.attacks.append(aimed)
@@ -163,3 +184,5 @@ def aim(
             ctx.renew(incoming)
         else:
             ctx.ask(DodgeChoice(who=target.id, attacks=[aimed]))
+    if npcs := [target for target in targets if target.is_npc]:
+        defense.strike_npcs(ctx, replace(attack, area=area), npcs)

@@ -21,7 +21,7 @@ def land(ctx: ActionContext, victim: Combatant, damage: int, nonlethal: bool = F
     soaked = min(victim.cushion, damage)
     victim.soaked += soaked
     if soaked:
-        left = None if victim.is_enemy else victim.cushion
+        left = None if victim.is_npc else victim.cushion
         ctx.emit(Soaked(victim.who, soaked, left), secret=victim.hidden)
     if damage == soaked:
         return False
@@ -36,7 +36,7 @@ def land(ctx: ActionContext, victim: Combatant, damage: int, nonlethal: bool = F
 def offer(table: Table, wound: Wound) -> Severity | None:
     """Return the severity of the Condition that could stand in for this wound, if any."""
     victim = table[wound.who]
-    if victim.is_enemy or not victim.standing or not conditions.has_room(victim):
+    if victim.is_npc or not victim.standing or not conditions.has_room(victim):
         return None
     return table.rules.wound(victim, wound.damage, wound.damage >= victim.hp, table.settings)
 
@@ -73,11 +73,11 @@ def lose_hp(
     """Take HP off, past armor and the wound choice, and fell whoever reaches 0."""
     victim.hp = max(victim.hp - amount, -limits.NUMBER)
     victim.taken += amount
-    if by or not victim.is_enemy:
+    if by or not victim.is_npc:
         _announce(ctx, victim, -amount, by)
     if victim.hp > 0 or victim.status in ("uncertain", "dead", "defeated"):
         return
-    if victim.is_enemy:
+    if victim.is_npc:
         victim.status = "defeated"
         if victim.sheet.obstacle:
             ctx.emit(ObstacleOvercome(victim.who), secret=victim.hidden)
@@ -103,14 +103,14 @@ def heal(
     patient.spare_wounds = max(patient.spare_wounds - (amount - healed), 0)
     # How much an enemy had lost is its own secret.
     if told:
-        _announce(ctx, patient, amount if patient.is_enemy else healed, by)
+        _announce(ctx, patient, amount if patient.is_npc else healed, by)
     if patient.hp > 0 and patient.status in ("unconscious", "defeated"):
         patient.status = "standing"
         ctx.note("wakes", patient)
 
 
 def _announce(ctx: ActionContext, whose: Combatant, amount: int, by: Who | None) -> None:
-    hp, max_hp = (None, None) if whose.is_enemy else (whose.hp, whose.sheet.max_hp)
+    hp, max_hp = (None, None) if whose.is_npc else (whose.hp, whose.sheet.max_hp)
     ctx.emit(HpChanged(whose.who, amount, hp, max_hp, by), secret=whose.hidden)
 
 
@@ -141,7 +141,7 @@ def change_hp(ctx: ActionContext, action: ChangeHp) -> None:
     targets = lookup.several(ctx, action.target, _healable if healing else lambda c: c.standing)
     lookup.keep_discreet(ctx, targets)
     for target in targets:
-        if not healing or target.is_enemy:
+        if not healing or target.is_npc:
             lookup.require_control(
                 ctx, target, "You can heal any character, or hurt your own. Ask the GM."
             )
@@ -174,7 +174,7 @@ def rest(ctx: ActionContext, action: Rest) -> None:
     lasting = tuple(
         (pc.who, tuple(effect.name for effect in pc.conditions))
         for pc in sleepers
-        if pc.conditions and not pc.is_enemy
+        if pc.conditions and not pc.is_npc
     )
     if skipped or lasting:
         ctx.emit(RestEnded(skipped, lasting))

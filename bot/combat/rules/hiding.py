@@ -10,7 +10,7 @@ from bot.combat.table import Combatant, Table
 
 def working_name(table: Table, kind: str, *, alone: bool) -> str:
     """Return what the GM calls a hidden enemy. It takes no number from those in sight."""
-    taken = {names.spelling(c.name) for c in table.named_here + table.enemies}
+    taken = {names.spelling(c.name) for c in table.named_here + table.npcs}
     if alone and names.spelling(kind) not in taken:
         return kind
     numbered = (f"{kind} (hidden {n})" for n in range(1, limits.CHARACTERS_A_TABLE * 2))
@@ -24,19 +24,19 @@ def give_names(ctx: ActionContext, newcomers: Iterable[Combatant]) -> None:
         if enemy.kind:
             kinds.setdefault(enemy.kind, []).append(enemy)
     for kind, group in kinds.items():
-        named = [c for c in ctx.table.named_here + ctx.table.enemies if not c.kind]
+        named = [c for c in ctx.table.named_here + ctx.table.npcs if not c.kind]
         keys = [names.spelling(c.name) for c in named]
         pattern = re.compile(re.escape(names.spelling(kind)) + r"([0-9]*)")
         numbers = [int(match[1] or 1) for key in keys if (match := pattern.fullmatch(key))]
         if names.spelling(f"{kind} 1") not in keys:
             for elder in named:
-                if elder.is_enemy and elder.name == kind and not elder.hidden:
+                if elder.is_npc and elder.name == kind and not elder.hidden:
                     elder.name = f"{kind} 1"
         for number, enemy in enumerate(group, start=max(numbers, default=0) + 1):
             enemy.name = f"{kind} {number}" if numbers or len(group) > 1 else kind
             enemy.kind = ""
-    taken = {names.spelling(c.name) for c in ctx.table.enemies if not c.kind}
-    for enemy in ctx.table.enemies:
+    taken = {names.spelling(c.name) for c in ctx.table.npcs if not c.kind}
+    for enemy in ctx.table.npcs:
         if enemy.kind and names.spelling(enemy.name) in taken:
             enemy.name = working_name(ctx.table, enemy.kind, alone=False)
 

@@ -43,7 +43,7 @@ def react(ctx: ActionContext, pc: Combatant, grade: Grade, *, called: bool) -> N
         return
     if pc.sheet.takes_conditions:
         conditions.gain(ctx, pc, FEARS[grade])
-    if pc.is_enemy:
+    if pc.is_npc:
         return
     # Or a player could roll until they got a behavior they liked.
     if called or not (pc.behavior or ctx.table.prompt(BehaviorChoice, pc)):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.combat.context import ActionContext
+from bot.combat.events import LeftWithTheScene
 from bot.combat.lifetimes import Lifetime, reset
 from bot.combat.prompts import (
     BehaviorChoice,
@@ -26,10 +27,20 @@ def end(ctx: ActionContext, only: Sequence[Combatant] | None = None) -> None:
     if only is None:
         ctx.drop(asked)
         reset(table, Lifetime.SCENE)
+        _dismiss(ctx)
     ctx.drop(FearRemains)
-    for combatant in table.characters + table.enemies if only is None else only:
+    for combatant in table.characters + table.npcs if only is None else only:
         ctx.drop(asked, combatant)
         conditions.end_scene(combatant)
         reset(combatant, Lifetime.SCENE)
     if any(map(conditions.afraid, table.characters)):
         ctx.ask(FearRemains())
+
+
+def _dismiss(ctx: ActionContext) -> None:
+    """Take the allies and all summons out of a fight that goes on."""
+    npcs = ctx.table.npcs
+    for npc in [it for it in npcs if it.ally or it.summoner]:
+        npcs.remove(npc)
+        if npc.status not in ("defeated", "fled") or npc.hidden:
+            ctx.emit(LeftWithTheScene(npc.who), secret=npc.hidden)

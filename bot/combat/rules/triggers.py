@@ -22,7 +22,7 @@ def set_off(ctx: ActionContext, pc: Combatant, roll: Roll, weapon: Weapon | None
     if not (critical and turns.running(ctx.table)):
         return
     best = roll.grade is Grade.CRITICAL_SUCCESS
-    for owner in ctx.table.side_of(pc):
+    for owner in (it for it in ctx.table.side_of(pc) if not it.is_npc):
         met = {
             "ally's best": best and owner is not pc,
             "own best ranged": best and owner is pc and weapon is not None and weapon.ranged,

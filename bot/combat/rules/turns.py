@@ -6,9 +6,12 @@ from bot.combat.table import Combatant, Table
 
 
 def one_side_down(table: Table) -> bool:
-    """Return whether one side is all down. A hidden enemy doesn't count, lest play betray it."""
+    """Return whether one side is all down. A hidden enemy doesn't count, lest play betray it.
+
+    Nor does an ally: with no character standing, nobody is left to play.
+    """
     return not (
-        any(enemy.standing and not enemy.hidden for enemy in table.enemies)
+        any(npc.standing and not (npc.hidden or npc.ally) for npc in table.npcs)
         and any(pc.standing and table.plays(pc) for pc in table.characters)
     )
 
@@ -19,11 +22,18 @@ def running(table: Table) -> bool:
 
 
 def has_turn(table: Table, combatant: Combatant) -> bool:
-    """Return whether it is this combatant's turn. An enemy's turn is the GM's."""
-    fight = table.fight
+    """Return whether it is this combatant's turn. An NPC's is its leader's, or the GM's."""
+    fight, combatant = table.fight, table.leader(combatant) or combatant
     return fight is not None and (
-        fight.phase == "gm" if combatant.is_enemy else combatant.id in fight.turn
+        fight.phase == "gm" if combatant.is_npc else combatant.id in fight.turn
     )
+
+
+def spent(table: Table, npc: Combatant, otherwise: str) -> str:
+    """Say that an NPC can't act now. `otherwise` is for one that the GM plays."""
+    if pc := table.leader(npc):
+        return f"{npc.name} acts once a round, on {pc.name}'s turn. Wait for that."
+    return otherwise
 
 
 def in_any_order(table: Table) -> bool:

@@ -27,7 +27,7 @@ def restock(pc: Combatant, made: Edited, line: str, given: AnySheet, lost: Seque
     `given` is the added `line` read by itself, and `lost` is what `replaced` finds.
     """
     if lost or pc.dropped:
-        made = losses.after(pc, made, Edit(add=line), enemy=pc.is_enemy)
+        made = losses.after(pc, made, Edit(add=line), enemy=pc.is_npc)
     if not lost and not set(made.just_replaced) & set(pc.dropped):
         made = made._replace(replaced=pc.replaced, just_replaced=())
     fresh = {key for key, ability in _abilities(given).items() if ability.uses}

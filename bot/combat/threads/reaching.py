@@ -80,4 +80,4 @@ def _named(here: ActionContext, public: list[Table], action: Shared) -> set[str]
 
 
 def _among(table: Table, ids: set[str]) -> list[Combatant]:
-    return [c for c in table.characters + table.enemies if c.id in ids]
+    return [c for c in table.characters + table.npcs if c.id in ids]

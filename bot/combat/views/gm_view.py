@@ -32,7 +32,7 @@ def tools(table: Table) -> GmTools:
         waiting=waiting.sentence(table),
         too_many=(enemy_turn.too_many_attacks(table) or "") if turn else "",
         moment=fight.moment if fight else "",
-        hidden=[enemy.name for enemy in table.enemies if enemy.hidden],
+        hidden=[enemy.name for enemy in table.npcs if enemy.hidden],
         can_begin=not fights.cannot_begin(table),
         can_move_on=fights.can_move_on(table),
         can_use=turn is not None and bool(choosing.able_enemies(table)),

@@ -98,6 +98,8 @@ class TurnView(PromptView, kw_only=True):
     can_pass: bool
     can_use: bool
     can_overcome: bool
+    # The names of their summons that could attack now.
+    summons: tuple[str, ...] = ()
 
 
 class DodgeChoiceView(PromptView, kw_only=True):
@@ -300,6 +302,7 @@ def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnView:
         can_pass=not attacks.must_attack(table, pc),
         can_use=choosing.can_use_any(table, pc),
         can_overcome=obstacle and not obstacles.cannot_overcome(table, pc),
+        summons=tuple(ally.name for ally in enemy_attacks.attackers(table, pc)),
     )
 
 

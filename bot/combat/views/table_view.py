@@ -35,7 +35,7 @@ class SealedDie(NamedTuple):
 
 
 class Vitals(NamedTuple):
-    """Vitals are exact numbers. Anyone sees a character's, and only the GM an enemy's."""
+    """Vitals are exact numbers. Anyone sees a character's, and only the GM an NPC's."""
 
     sheet: AnySheet
     hp: int
@@ -70,6 +70,11 @@ class CombatantView(Struct, kw_only=True):
     player: int | None = None
     # The stand-in's name, if they have one.
     stand_in: str = ""
+    ally: bool = False
+    # Whether it has changed sides.
+    turned: bool = False
+    # The name of the character who plays it as their summons.
+    leader: str = ""
 
 
 class View(Struct, kw_only=True):
@@ -96,13 +101,18 @@ class View(Struct, kw_only=True):
     # Whether the GM is offered to bring the party from a related table, or to send it back.
     can_bring: bool = False
     can_send_back: bool = False
+    allies: list[CombatantView] = []
+
+    @property
+    def npcs(self) -> list[CombatantView]:
+        return self.enemies + self.allies
 
     @property
     def bare_cups(self) -> list[prompt_views.UnderBareCupView]:
         return [it for it in self.prompts if isinstance(it, prompt_views.UnderBareCupView)]
 
     def __getitem__(self, combatant_id: str) -> CombatantView:
-        return next(f for f in self.party + self.bench + self.enemies if f.id == combatant_id)
+        return next(f for f in self.party + self.bench + self.npcs if f.id == combatant_id)
 
 
 def viewer(table: Table, user: int) -> Viewer:
@@ -116,7 +126,7 @@ def view(table: Table, audience: Viewer = PUBLIC, *, whole_bench: bool = True) -
     """
     fight, party = table.fight or table.last_fight, table.party
     seated = {pc.id for pc in party}
-    enemies = [e for e in (fight.enemies if fight else []) if audience.gm or not e.hidden]
+    npcs = [e for e in (fight.enemies if fight else []) if audience.gm or not e.hidden]
     settings, prompted = table.settings, {prompt.who for prompt in table.prompts}
     bench = [pc for pc in table.characters if pc.id not in seated]
     if not whole_bench:
@@ -131,7 +141,8 @@ def view(table: Table, audience: Viewer = PUBLIC, *, whole_bench: bool = True) -
         round=fight.round if fight else 0,
         party=[combatant_view(table, pc, audience) for pc in party],
         bench=[combatant_view(table, pc, audience) for pc in bench],
-        enemies=[combatant_view(table, enemy, audience) for enemy in enemies],
+        enemies=[combatant_view(table, npc, audience) for npc in npcs if not npc.ally],
+        allies=[combatant_view(table, npc, audience) for npc in npcs if npc.ally],
         prompts=prompt_views.open_prompts(table),
         difficulty=table.difficulty if audience.gm or not table.difficulty_secret else None,
         deadlines=timer.deadlines(table),
@@ -145,9 +156,9 @@ def view(table: Table, audience: Viewer = PUBLIC, *, whole_bench: bool = True) -
 
 
 def combatant_view(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> CombatantView:
-    exact = audience.gm or not c.is_enemy
-    can_dodge = not c.is_enemy and table.has_free_dodge(c)
-    die = None
+    exact = audience.gm or not c.is_npc
+    can_dodge = not c.is_npc and table.has_free_dodge(c)
+    die, leader = None, table.leader(c)
     if c.cup:
         die = SealedDie(
             c.cup.fingerprint,
@@ -159,7 +170,10 @@ def combatant_view(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> Com
         id=c.id,
         name=c.name,
         owner=c.owner,
-        player=c.player,
+        player=table.player_of(c),
+        ally=c.ally,
+        turned=c.turned,
+        leader=leader.name if leader else "",
         stand_in=table.people.get(c.stand_in, "a stand-in") if c.stand_in else "",
         status=c.status,
         health=c.health,

@@ -31,7 +31,7 @@ async def owned(
     else:
         found = at_any_table(characters.editable, here, request.character)
     made = losses.as_it_is(found)
-    return sheets.report(found.name, made, enemy=found.is_enemy, combatant=found.id)
+    return sheets.report(found.name, made, enemy=found.is_npc, combatant=found.id)
 
 
 async def show(ctx: RequestContext, request: queries.ShowReading) -> Card:

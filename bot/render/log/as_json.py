@@ -60,12 +60,14 @@ def _combatant(participant: Participant) -> dict[str, Any]:
         "name": participant.name,
         "status": participant.status,
         "conditions": [*map(_effect, participant.conditions)],
-        "side": "party" if participant.in_party else "enemies",
+        "side": "party" if participant.in_party or participant.ally else "enemies",
     }
     if participant.hp is not None:
         data |= {"hp": participant.hp, "max_hp": participant.max_hp}
     if participant.fingerprint:
         data["fingerprint"] = participant.fingerprint
+    if participant.ally:
+        data["ally"] = True
     if participant.hidden:
         data["hidden"] = True
     return data

@@ -33,7 +33,8 @@ def _lines(fight: FightLog) -> Iterator[str]:
         yield f"- {marks}" + "  \n  ".join(filter(None, lines))
     yield "\n## Who fought\n" if fight.over else "\n## Where things stand\n"
     for participant in fight.participants:
-        yield "- " + joined(f"**{escape(participant.name)}**", participant.summary)
+        side = "ally" if participant.ally else ""
+        yield "- " + joined(f"**{escape(participant.name)}**", side, participant.summary)
         if participant.fingerprint:
             yield f"  - under the cup: `{participant.fingerprint}`"
 

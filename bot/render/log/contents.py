@@ -40,6 +40,9 @@ class Participant(Struct, frozen=True, kw_only=True):
     conditions: tuple[Effect, ...] = ()
     fingerprint: str = ""
     hidden: bool = False
+    ally: bool = False
+    # Whether it has changed sides.
+    turned: bool = False
     # All else that there is to say of them, in Markdown.
     notes: tuple[str, ...] = ()
 
@@ -93,7 +96,7 @@ def gather(view: View, audience: Viewer, since: int, steps: Sequence[Step]) -> F
         over=view.phase is None,
         whole=bool(steps) and steps[0].revision == since + 1,
         for_gm=audience.gm,
-        participants=[*party, *map(_as_now, view.enemies)],
+        participants=[*party, *map(_as_now, view.allies + view.enemies)],
         entries=[entry for step in seen for entry in _entries(view, step)],
     )
 
@@ -205,5 +208,7 @@ def _as_now(combatant: CombatantView) -> Participant:
         conditions=combatant.conditions,
         fingerprint=combatant.die.fingerprint if combatant.die else "",
         hidden=combatant.hidden,
+        ally=combatant.ally,
+        turned=combatant.turned,
         notes=(*([] if vitals else [escape(combatant.health)]), *combatants.state(combatant)),
     )

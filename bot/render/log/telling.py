@@ -120,7 +120,8 @@ def name(event: e.AnyEvent) -> str:
 def title(fight: FightLog) -> str:
     """Return who fought whom and, once it is over, how it came out."""
     party = [it for it in fight.participants if it.in_party]
-    foes = [it for it in fight.participants if not it.in_party and not it.hidden]
+    seen = [it for it in fight.participants if not it.in_party and not it.hidden]
+    foes = [it for it in seen if it.turned or not it.ally]
     if not (party and foes):
         return "A fight"
     kinds = [
@@ -131,7 +132,7 @@ def title(fight: FightLog) -> str:
     they = _side(kinds, f"{len(foes)} enemies")
     if not (fight.over and fight.round):
         return f"{we} against {they}"
-    if all(it.status != "standing" for it in foes):
+    if all(it.status != "standing" or it.ally for it in foes):
         titles = _WON
     elif all(it.status != "standing" for it in party):
         titles = _LOST
@@ -157,8 +158,9 @@ def party(fight: FightLog) -> list[ParticipantLine]:
     return [ParticipantLine(it.name, it.summary, it) for it in fight.participants if it.in_party]
 
 
-def enemies(fight: FightLog) -> Iterator[ParticipantLine]:
-    for kind, mob in mobs.by_kind(it for it in fight.participants if not it.in_party).items():
+def npcs(fight: FightLog, *, allied: bool) -> Iterator[ParticipantLine]:
+    side = (it for it in fight.participants if not it.in_party and it.ally == allied)
+    for kind, mob in mobs.by_kind(side).items():
         if len(mob) == 1:
             yield ParticipantLine(mob[0].name, mob[0].summary, mob[0])
             continue

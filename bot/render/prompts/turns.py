@@ -14,6 +14,8 @@ from bot.render.prompts.prompt_card import Control, Section
 from bot.render.text import count, escape
 from bot.rulesets import RULESETS
 
+_SUMMONS_FOLLOW = "Summons attack your target as your turn ends. **More** aims them first."
+
 
 def lobby(view: View, prompt: v.LobbyView) -> Section:
     gm = text.person(view.gms[0], view.people) if view.gms else "the GM"
@@ -66,16 +68,22 @@ def turn(view: View, pc: CombatantView, prompt: v.TurnView) -> Section:
         controls.append(Control("Use", a.UseAbility()))
     if prompt.can_defend:
         rare.insert(0, Control("Full Defense", a.FullDefense()))
+    if prompt.summons:
+        rare.append(Control("Aim a summons", a.Attack(by_summons=True)))
     menus = targets([prompt])
     if len(prompt.targets) > MENU:
         rare.append(Control("More targets", a.Attack()))
     if prompt.weapons:
         menus.append(menu("Change weapon", a.Wield(prompt=prompt.id), "weapon", prompt.weapons))
+    notes = [
+        questions.BEHAVIOR_RULES[pc.behavior] if pc.behavior else "",
+        _SUMMONS_FOLLOW if prompt.summons else "",
+    ]
     return Section(
         heading=f"⚔️ **{escape(pc.name)}'s turn** · {combatants.hp(pc)} · round {view.round}",
         shared_heading=f"⚔️ **Round {view.round} · the party's turn**",
         line=_turn_line(prompt),
-        note=questions.BEHAVIOR_RULES[pc.behavior] if pc.behavior else "",
+        note="\n".join(filter(None, notes)),
         controls=controls,
         rare=rare,
         menus=[*menus, *questions.traits(prompt)],
@@ -131,12 +139,14 @@ def sides(view: View, acting: Sequence[str] = ()) -> str:
     """
     enemies = combatants.standing([it for it in view.enemies if not it.obstacle])
     obstacles = combatants.standing([it for it in view.enemies if it.obstacle])
+    allies = combatants.standing(view.allies)
     party = combatants.party([pc for pc in view.party if pc.id not in acting])
     if view.phase == "lobby":
         party, enemies = party or "nobody yet", enemies or ("" if obstacles else "none yet")
     lines = [
         f"**Enemies:** {enemies}" if enemies else "",
         f"**In the way:** {obstacles}" if obstacles else "",
+        f"**Allies:** {allies}" if allies else "",
         small(party) if acting else party and f"**Party:** {party}",
     ]
     return "\n".join(filter(None, lines))

@@ -22,6 +22,9 @@ def tell(event: e.AnyEvent) -> Passage | None:
         case e.Used(who, used, targets, text, extra):
             said = _aimed(_USES, who, used, targets)
             return Passage(as_extra(said, extra) + working(text), opens=True)
+        case e.Summoned(who, creatures):
+            tone = Tone.GOOD if who.with_the_party else Tone.HARM
+            return Passage(f"🐾 {name(who)} summons **{names(creatures)}**", tone)
         case e.AmountRolled(dice, faces, total):
             return Passage(small(f"{escape(dice)} ({', '.join(map(str, faces))}) = {total}"))
         case e.SpellCast(who, spell, targets, way, roll, extra):

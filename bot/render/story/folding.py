@@ -168,7 +168,12 @@ def _defense(who: Who, blows: Sequence[e.AnyEvent]) -> _Line:
     wounds = [it for it in blows if isinstance(it, e.ConditionGained)]
     lost, soaked = -sum(it.amount for it in losses), sum(it.amount for it in soaks)
     details = [*_attacks(attacks)]
-    if soaks:
+    if who.user is None:
+        # An NPC's HP are secret, so no event tells of their loss.
+        lost = max(sum(it.roll.damage for it in attacks) - soaked, 0)
+    if soaks and soaks[-1].left is None:
+        details.append(f"Armor soaks {soaked}")
+    elif soaks:
         details.append(f"Armor soaks {soaked}, and has {soaks[-1].left} AC left")
     details += [
         f"{condition(it.condition, it.penalty)} in place of {it.in_place_of} HP" for it in wounds

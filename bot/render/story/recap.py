@@ -1,10 +1,11 @@
 """A recap tells how a fight ended, with one line for each character."""
 
 from bot.combat import events as e
+from bot.combat.types import Who
 from bot.render import picture_specs
 from bot.render.card import small
-from bot.render.story.passage import AFTER_A_FIGHT, Passage, listed, name
-from bot.render.text import count, joined
+from bot.render.story.passage import AFTER_A_FIGHT, Passage, listed, name, names
+from bot.render.text import count, fit, joined
 
 _FATES = {"uncertain": "💀 under the cup", "unconscious": "💤 unconscious", "dead": "⚰️ dead"}
 
@@ -14,6 +15,7 @@ def tell(event: e.FightEnded) -> Passage:
         f"🏁 **The fight is over** after {count(event.rounds, 'round')}",
         _opposition(event),
         *map(_character, event.party),
+        _allies(event),
         small("`/combat log` keeps the story."),
     ]
     return Passage(
@@ -29,12 +31,21 @@ def _opposition(event: e.FightEnded) -> str:
         "defeated": event.defeated,
         "surrendered": event.surrendered,
         "fled": event.fled,
+        "changed sides": event.turned,
         "still standing": event.standing,
     }
     obstacles = {"overcome": event.overcome, "still in the way": event.in_the_way}
     fates = [f"{count(n, 'enemy', 'enemies')} {fate}" for fate, n in enemies.items() if n]
     fates += [f"{count(n, 'obstacle')} {fate}" for fate, n in obstacles.items() if n]
     return ", ".join(fates)
+
+
+def _allies(event: e.FightEnded) -> str:
+    alike: dict[str, list[Who]] = {}
+    for who, status in event.allies:
+        alike.setdefault(status, []).append(who)
+    fates = [f"{names(allies)} {status}" for status, allies in alike.items()]
+    return f"**Allies:** {fit(fates, 500, ' · ')}" if fates else ""
 
 
 def _character(pc: e.Tally) -> str:

@@ -114,7 +114,7 @@ def subject(event: e.AnyEvent | None) -> Who | None:
             return event.who
         case e.Damaged() | e.Healed() | e.ConditionGained() | e.Unaffected() | e.TurnLost():
             return event.who
-        case e.Yielded() | e.XpAwarded() | e.Received():
+        case e.Yielded() | e.ChangedSides() | e.LeftWithTheScene() | e.XpAwarded() | e.Received():
             return event.who
     return None
 
@@ -183,6 +183,15 @@ def worded(event: e.AnyEvent, people: People) -> Worded | None:
             return Worded(one.format(who=name(who)), Plural(several))
         case e.ItemChanged() | e.ItemHanded():
             return _item(event, people)
+        case e.ChangedSides(who) if who.ally:
+            shared = Plural("🤝 **{who} join the party's side**")
+            return Worded(f"🤝 **{name(who)} joins the party's side**", shared, Tone.GOOD)
+        case e.ChangedSides(who):
+            shared = Plural("🗡️ **{who} turn against the party**")
+            return Worded(f"🗡️ **{name(who)} turns against the party**", shared, Tone.HARM)
+        case e.LeftWithTheScene(who):
+            shared = Plural("{who} leave with the scene")
+            return Worded(f"{name(who)} leaves with the scene", shared)
         case e.Received(who, item):
             return Worded(
                 f"🎁 **{name(who)}** receives {escape(item)}",
@@ -240,7 +249,7 @@ def _attacked(event: e.Attacked) -> Worded:
         "" if event.weapon in roll.working else event.weapon,
         "nonlethal" if event.nonlethal else "",
     )
-    harm = Tone.HARM if event.target.user else Tone.GOOD
+    harm = Tone.HARM if event.target.with_the_party else Tone.GOOD
     return Worded(
         as_extra(f"**{one}**", extra),
         several if event.attacker.user and not event.counter else None,
@@ -307,7 +316,8 @@ def _damaged(event: e.Damaged) -> Worded:
     else:
         one = f"**{who} takes {amount} from {what}**"
         several = "**{who} each take {amount} from {what}**"
-    return Worded(one, Plural(several, what, amount), Tone.HARM if event.who.user else Tone.GOOD)
+    tone = Tone.HARM if event.who.with_the_party else Tone.GOOD
+    return Worded(one, Plural(several, what, amount), tone)
 
 
 def _xp_awarded(event: e.XpAwarded) -> Worded:

@@ -37,6 +37,9 @@ def tell(event: e.AnyEvent, people: People) -> Passage | None:
             return Passage(f"A fight opens, by the rules of {RULESETS[ruleset].title}", minor=True)
         case e.RoundBegan(number):
             return Passage(f"**Round {number}**", minor=True)
+        case e.EnemiesAdded(added, hidden, "party"):
+            allies = escape(mobs.listed(added))
+            return Passage(f"Hidden allies: {allies}" if hidden else f"With the party: {allies}")
         case e.EnemiesAdded(added, hidden):
             enemies = escape(mobs.listed(added))
             return Passage(f"Hidden: {enemies}" if hidden else f"In the fight: {enemies}")

@@ -126,7 +126,9 @@ def strike(
     attacker: Dt, weapon: DtWeapon, target: Dt, situation: Situation, options: Options, dice: Dice
 ) -> Roll:
     """Hit for the listed damage, because enemies never roll."""
-    return Roll(Grade.SUCCESS, "Hit", "not dodged", weapon.damage)
+    return Roll(
+        Grade.SUCCESS, "Hit", "no roll" if situation.secret_target else "not dodged", weapon.damage
+    )
 
 
 def check(

@@ -61,7 +61,7 @@ def strike(
 ) -> Roll:
     # One nameless total, because an enemy's stat line is secret.
     total = _sum(modifiers_of(attacker, "attack", weapon) + _situational(situation))
-    changes = _by_effects(target, "defense")
+    changes = [] if situation.secret_target else _by_effects(target, "defense")
     result = _roll([(total, "")], _difficulty(target, "defense"), options, dice, changes)
     return _attack(result, weapon, target, options, situation.fixed_damage)
 

@@ -9,10 +9,11 @@ from rapidfuzz import fuzz, process
 
 from bot import limits, names
 from bot.refusal import Refusal
-from bot.rulesets.sheet import Ability, Amount, Edge, Effect, Modifier, Targets, Use
+from bot.rulesets.sheet import Ability, Amount, Edge, Effect, Modifier, Summons, Targets, Use
 
 KNOWN = (
-    "self, ally, enemy, all allies, all enemies, everyone; heal N, damage N, cures; "
+    "self, ally, enemy, all allies, all enemies, everyone; heal N, damage N, cures, "
+    "summon N NAME; "
     "+N, -N, helped or hindered, each with an optional attack, defense or instinct; "
     "Mild, Moderate, Severe, N damage a round, N healing a round, can't act, gives NAME; "
     "N rounds, next roll, until rest, always; N uses, N a scene, recharge N, free; roll SKILL"
@@ -21,6 +22,7 @@ _FORMS = (
     *("self", "ally", "enemy", "all allies", "all enemies", "everyone", "heal N", "damage N"),
     *("cures", "helped", "hindered", "N damage a round", "N healing a round", "can't act"),
     *("N rounds", "next roll", "until rest", "always", "N uses", "N a scene", "recharge N", "free"),
+    "summon N NAME",
 )
 EXAMPLE = "Fang damage 2 (gives Poisoned, 1 damage a round, 3 rounds)"
 MOST_DICE = 20
@@ -35,6 +37,7 @@ _PATTERNS = {
     "heal": rf"heal(?:s|ing)? {_AMOUNT}(?: ?hp)?|{_AMOUNT} healing",
     "damage": rf"(?:damage|dmg) {_AMOUNT}|(?:deals? )?{_AMOUNT} (?:damage|dmg)",
     "cures": r"cures?",
+    "summons": rf"summons? {_COUNT} (?!(?:round|turn|use|time)s?\b)(.+)|summon (an?) (.+)",
     "or_cures": r"or cures a wound",
     "modifier": rf"([+-] ?\d{{1,9}}|helped|hindered){_USE}",
     "severity": rf"(mild|moderate|severe){_USE}",
@@ -55,7 +58,7 @@ _CLAUSES = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _PATTE
 _LIMITS = {"uses", "per_scene", "recharge"}
 _NUMBERED = {*_LIMITS, "heal", "damage", "modifier", "hurts", "mends", "rounds"}
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
-_WORDS = {"once": 1, "one": 1, "twice": 2, "two": 2, "three": 3}
+_WORDS = {"a": 1, "an": 1, "once": 1, "one": 1, "twice": 2, "two": 2, "three": 3}
 _BONUS = re.compile(r"[+-] ?\d")
 _DAMAGE = re.compile(r"\b(?:dmg|damage|st)\b\W{0,3}\d|\d ?(?:dmg|damage)\b", re.IGNORECASE)
 
@@ -107,7 +110,8 @@ def _clause(typed: str) -> Clause:
     for kind, pattern in _CLAUSES.items():
         if found := pattern.fullmatch(typed):
             values = [value for value in found.groups() if value]
-            return kind, values if kind in ("gives", "roll") else [v.lower() for v in values]
+            named = kind in ("gives", "roll", "summons")
+            return kind, values if named else [v.lower() for v in values]
     return "", [typed]
 
 
@@ -151,7 +155,9 @@ def read(name: str, text: str, *, weapon: bool = False, spell: bool = False) -> 
         if kind == "modifier":
             modifiers.append(_modifier(*values))
         elif given.setdefault(kind, values) != values:
-            raise Refusal(f"It says both {given[kind][0]} and {values[0]}. Keep one.")
+            shown = 2 if kind == "summons" else 1
+            one, other = (" ".join(it[:shown]) for it in (given[kind], values))
+            raise Refusal(f"It says both {one} and {other}. Keep one.")
     counts = {k: _count(given[k][0]) for k in ("uses", "per_scene", "recharge") if k in given}
     amounts: dict[str, Any] = {k: _amount(given[k][0]) for k in ("heal", "damage") if k in given}
     flags = {kind: True for kind in ("cures", "or_cures", "always", "free") if kind in given}
@@ -162,9 +168,12 @@ def read(name: str, text: str, *, weapon: bool = False, spell: bool = False) -> 
         effect=_effect(name, given, modifiers),
         roll=names.clean(given["roll"][0], "A skill") if "roll" in given else "",
         spell=spell,
+        summons=_summons(*given["summons"]) if "summons" in given else None,
         **fields,
     )
     _check(ability, weapon)
+    if ability.summons:
+        return replace(ability, targets=None)
     return replace(ability, targets=ability.targets or _usual_targets(ability, weapon))
 
 
@@ -182,6 +191,12 @@ def _likely_meant(typed: str) -> str:
 
 def _count(text: str) -> int:
     return limits.within("A count", _WORDS.get(text) or int(text), 1)
+
+
+def _summons(count: str, creature: str) -> Summons:
+    number = _WORDS.get(count.lower()) or int(count)
+    limits.within("The number summoned", number, 1, limits.SUMMONS)
+    return Summons(number, names.clean(creature, "A creature's name"))
 
 
 def _amount(text: str) -> Amount:
@@ -248,6 +263,13 @@ def _check(ability: Ability, weapon: bool) -> None:
                 "lasting effect on its owner. Take out “always”, or the cost, roll, target, "
                 "healing and damage. HP can be “2 healing a round”."
             )
+    if ability.summons:
+        aimed = ability.targets not in (None, "self")
+        if weapon or aimed or not replace(ability, summons=None).is_story:
+            raise Refusal(
+                "“summon” goes with only a cost and a roll, and not on a weapon. Make it an "
+                "ability of its own, as in “Howl (summon 2 wolves, 1 a scene)”."
+            )
     if ability.heal and ability.damage:
         raise Refusal("It can't both heal and damage its target. Make it two abilities.")
     if ability.or_cures and (not ability.heal or ability.cures or ability.is_area):
@@ -280,6 +302,7 @@ def write(ability: Ability) -> str:
         ability.or_cures and "or cures a wound",
         ability.damage and f"damage {ability.damage}",
         ability.cures and "cures",
+        ability.summons and f"summon {ability.summons}",
     ]
     if effect := ability.effect:
         said = list(effect_clauses(effect))

@@ -1,0 +1,75 @@
+"""An ability summons creatures, which fight on their summoner's side until the scene ends."""
+
+from collections.abc import Iterable
+
+from bot import limits, names
+from bot.combat.context import ActionContext
+from bot.combat.events import Summoned
+from bot.combat.rules import hiding, turns
+from bot.combat.table import Combatant, Table
+from bot.rulesets import catalog
+from bot.rulesets.sheet import Ability, Summons
+from bot.rulesets.statlines.counts import singulars
+
+
+def named(summons: Summons, entries: Iterable[catalog.Entry]) -> catalog.Entry | None:
+    """Return the first creature whose whole name a summons gives, in the singular or plural."""
+    creatures = [it for it in entries if not (it.encounter or it.sheet.obstacle)]
+    forms = map(names.key, [summons.creature, *singulars(summons.creature)])
+    return next((it for form in forms for it in creatures if names.key(it.name) == form), None)
+
+
+def creature(user: Combatant, summons: Summons) -> catalog.Entry | None:
+    """Return what a summons brings. No bestiary is opened, so play can betray none."""
+    return named(summons, [*user.creatures, *catalog.enemies(user.sheet.ruleset)])
+
+
+def standing(table: Table, user: Combatant) -> int:
+    """Return how many of a combatant's summons are standing in sight on their side."""
+    return sum(it.summoner == user.id for it in table.side_of(user))
+
+
+def cannot_summon(table: Table, user: Combatant, ability: Ability) -> str | None:
+    """Say why an ability can't bring its creatures now, if it summons and can't."""
+    if not (summons := ability.summons):
+        return None
+    if user.summoner:
+        return f"{user.name} was summoned, and so can't summon. Pick something else."
+    if creature(user, summons) is None:
+        return (
+            f"{user.name} knows no creature called {names.quoted(summons.creature)}. Save it with "
+            f"/bestiary save, and then take {ability.name} off the sheet and add it again."
+        )
+    if not turns.running(table):
+        return f"{ability.name} summons only while turns are being taken. Keep it for a fight."
+    if standing(table, user) + summons.count > limits.SUMMONS:
+        return f"{user.name} can have at most {limits.SUMMONS} summons standing. Wait."
+    # The hidden don't count, or it would betray them.
+    if sum(it.seated for it in table.in_sight) + summons.count > limits.COMBATANTS:
+        return (
+            f"A fight holds at most {limits.COMBATANTS} combatants. "
+            "The GM can make room with /combat remove."
+        )
+    return None
+
+
+def summon(ctx: ActionContext, user: Combatant, ability: Ability) -> None:
+    """Bring on an ability's creatures, if it has any. They first act in the next round."""
+    if not (ability.summons and (entry := creature(user, ability.summons))):
+        return
+    newcomers = [
+        Combatant(
+            id=ctx.world.new_id(),
+            name=entry.name,
+            kind=entry.name,
+            sheet=entry.sheet,
+            hp=entry.sheet.max_hp,
+            ally=not user.is_enemy,
+            summoner=user.id,
+            acted=True,
+        )
+        for _ in range(ability.summons.count)
+    ]
+    ctx.fight().enemies += newcomers
+    hiding.give_names(ctx, newcomers)
+    ctx.emit(Summoned(user.who, tuple(it.who for it in newcomers)))
