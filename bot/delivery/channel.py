@@ -361,6 +361,8 @@ class Channel:
 async def _answer(sync: ChannelSync, outcome: Outcome, reply: Reply, private: list[Card]) -> None:
     """Answer with the card that was clicked, then the private cards, then the new public cards."""
     await sync.cards.update(reply)
+    # Where the bot may not post, a reply is a public card's only sure way in. So there, a command
+    # that names only enemies in sight is answered in public.
     apart = outcome.private_reply or (outcome.discreet and reply.access.post)
     if not (apart or outcome.private_events):
         # A secret that the caller didn't ask for goes last, so that it changes no public message.
