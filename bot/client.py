@@ -7,7 +7,7 @@ from contextlib import suppress
 import discord
 import yarl
 from discord import app_commands
-from discord.ext import commands
+from discord.ext import commands, tasks
 
 from bot.combat.actions import AbandonCups
 from bot.delivery.publisher import Publisher
@@ -17,6 +17,7 @@ from bot.dice import Dice, RandomDice
 from bot.handlers.dispatcher import Dispatcher, DispatchingClient
 from bot.handlers.setup.command_sync import CommandSync
 from bot.service import logins, startup
+from bot.service.daily_backups import DailyBackups
 from bot.service.tables import Tables
 from bot.settings import Settings
 from bot.store.database import Database, Unavailable
@@ -48,9 +49,14 @@ class Deathcup(DispatchingClient):
         self._settings = settings
         self._dice = dice
         self._database = Database(settings.database)
+        self._backing_up: asyncio.Task[None] | None = None
 
     async def setup_hook(self) -> None:
         seal, lost = await startup.prepare(self._settings, self._database)
+        if folder := self._settings.deathcup_backup_dir:
+            backups = DailyBackups(self._settings, folder)
+            backups.prepare()
+            self._back_up.start(backups)
         store = Store(self._database)
         tables = Tables(store, self._dice, seal)
         publisher = Publisher(self, tables, Deliveries(self._database), Budget(self._share))
@@ -67,6 +73,13 @@ class Deathcup(DispatchingClient):
             else:
                 tables.cache.set_aside(place.channel, "a sealed die does not open")
         await publisher.recover(self.serves)
+
+    @tasks.loop(hours=1)
+    async def _back_up(self, backups: DailyBackups) -> None:
+        today = discord.utils.utcnow().date()
+        self._backing_up = asyncio.create_task(asyncio.to_thread(backups.take, today))
+        # A thread can't be cancelled, so `close_database` waits for it.
+        await asyncio.shield(self._backing_up)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """Space the logins of all the bot's processes. discord.py spaces only this one's."""
@@ -134,6 +147,9 @@ class Deathcup(DispatchingClient):
 
     async def close_database(self) -> None:
         """Close only the database, for a host such as SimCord that never calls `close`."""
+        self._back_up.cancel()
+        if self._backing_up:
+            await asyncio.wait([self._backing_up])
         await self._database.close()
 
 

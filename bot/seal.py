@@ -12,6 +12,7 @@ from pathlib import Path
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
+from bot.disk import flush_folder
 from bot.settings import CannotStart, Settings
 
 KEY_FILE = "seal.key"
@@ -98,15 +99,6 @@ def make_key(folder: Path) -> str:
         os.fsync(draft.fileno())
         with suppress(FileExistsError):
             os.link(draft.name, file)
-    _flush(folder)
+    # Or a power cut could take the key's name and leave the dice sealed under it.
+    flush_folder(folder)
     return file.read_text().strip()
-
-
-def _flush(folder: Path) -> None:
-    """Or a power cut could take the key's name and leave the dice sealed under it."""
-    with suppress(OSError):  # Windows can't open a folder.
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

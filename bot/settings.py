@@ -17,6 +17,7 @@ class Settings(BaseSettings):
 
     discord_token: SecretStr | None = None
     deathcup_data_dir: Path = Path("data")
+    deathcup_backup_dir: Path | None = None
     database_url: SecretStr | None = None
     deathcup_seal_key: SecretStr | None = None
     deathcup_abandon_lost_cups: bool = False
@@ -42,4 +43,8 @@ class Settings(BaseSettings):
     def database(self) -> str:
         if self.database_url:
             return self.database_url.get_secret_value()
-        return f"sqlite:///{quote(str(self.deathcup_data_dir / 'deathcup.db'))}"
+        return sqlite_url(self.deathcup_data_dir / "deathcup.db")
+
+
+def sqlite_url(file: Path) -> str:
+    return f"sqlite:///{quote(str(file))}"

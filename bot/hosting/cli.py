@@ -1,4 +1,4 @@
-"""The `deathcup` command serves Discord, or runs the demo, a backup or a health check.
+"""The `deathcup` command serves Discord, or runs the demo, a backup, a restore or a health check.
 
 Each subcommand imports what it needs when it runs, as a health check should be quick.
 """
@@ -6,6 +6,7 @@ Each subcommand imports what it needs when it runs, as a health check should be 
 import argparse
 import sys
 
+from bot import versions
 from bot.rulesets import DEFAULT_RULESET, RULESETS
 
 
@@ -30,6 +31,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="deathcup", description="Tabletop combat for Discord. With no command, serves Discord."
     )
+    version = f"deathcup {versions.installed('deathcup')}"
+    parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(dest="command")
     demo = commands.add_parser("demo", help="play in a browser, with no token")
     demo.add_argument("--port", type=int, help="default: any free port")
@@ -39,6 +42,11 @@ def _parser() -> argparse.ArgumentParser:
     game.add_argument("--cup", action="store_true", help="hidden death saves for 5e, with no fight")
     backup = commands.add_parser("backup", help="copy the database, also while the bot runs")
     backup.add_argument("file", help="a new file, or a folder such as backups/ for a dated one")
+    restore = commands.add_parser("restore", help="check a backup, and make it the database")
+    restore.add_argument("file", help="a backup; stop the bot first")
+    restore.add_argument(
+        "--allow-damaged", action="store_true", help="restore it even if some tables are damaged"
+    )
     commands.add_parser("health", help="exit 0 if the bot is connected to Discord")
     return parser
 
@@ -57,6 +65,10 @@ def _run(arguments: argparse.Namespace) -> None:
         from bot.hosting import backing_up
 
         backing_up.run(Settings(), arguments.file)
+    elif arguments.command == "restore":
+        from bot.hosting import restoring
+
+        restoring.run(Settings(), arguments.file, allow_damaged=arguments.allow_damaged)
     elif arguments.command == "health":
         from bot.hosting import health
 

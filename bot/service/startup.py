@@ -25,6 +25,7 @@ async def prepare(settings: Settings, database: Database) -> tuple[seal.Seal, li
     try:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         tempfile.TemporaryFile(dir=folder).close()
+        database.keep_from_restore()
         _require_not_emptied(settings, database)
         if not await database.is_sound():
             raise CannotStart(faults.DAMAGED)

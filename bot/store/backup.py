@@ -1,9 +1,7 @@
 """A backup is a consistent copy of the database, which can be taken while the bot runs."""
 
 import os
-import shutil
 import sqlite3
-import subprocess
 import tempfile
 from contextlib import closing
 from datetime import UTC, datetime
@@ -13,9 +11,8 @@ from pathlib import Path
 from sqlalchemy import URL
 
 from bot.settings import CannotStart
-from bot.store import faults
+from bot.store import faults, postgres_tools
 from bot.store.database import parse
-from bot.store.postgres_url import for_libpq
 
 
 def backup(url: str, target: Path | str) -> Path:
@@ -29,7 +26,7 @@ def backup(url: str, target: Path | str) -> Path:
         file = _new_file(target, ".db" if is_sqlite else ".dump")
         with tempfile.TemporaryDirectory(dir=file.parent) as folder:
             draft = Path(folder, "backup")
-            (_copy_sqlite if is_sqlite else _dump_postgres)(parsed, draft)
+            (_copy_sqlite if is_sqlite else postgres_tools.dump)(parsed, draft)
             draft.chmod(0o600)
             draft.rename(file)
     except OSError as error:
@@ -48,12 +45,17 @@ def _new_file(target: Path | str, suffix: str) -> Path:
         if path.is_file():
             raise CannotStart(f"{path} is a file. Move it away, or name another folder.")
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        stem = f"deathcup-{datetime.now(UTC):%Y-%m-%d-%H%M%S}"
-        files = (path / (f"{stem}_{n}{suffix}" if n > 1 else stem + suffix) for n in count(1))
-        return next(file for file in files if not os.path.lexists(file))
+        return dated_file(path, "deathcup", suffix)
     if os.path.lexists(path):
         raise CannotStart(f"{path} already exists. Name a new file, or a folder.")
     return path
+
+
+def dated_file(folder: Path, prefix: str, suffix: str) -> Path:
+    """Return a path in `folder` that is named by the time in UTC, and is not taken."""
+    stem = f"{prefix}-{datetime.now(UTC):%Y-%m-%d-%H%M%S}"
+    files = (folder / (f"{stem}_{n}{suffix}" if n > 1 else stem + suffix) for n in count(1))
+    return next(file for file in files if not os.path.lexists(file))
 
 
 def _copy_sqlite(url: URL, draft: Path) -> None:
@@ -70,15 +72,3 @@ def _copy_sqlite(url: URL, draft: Path) -> None:
                 f"No backup was saved. {source} is empty, or is not Deathcup's database. "
                 "Check DEATHCUP_DATA_DIR, and keep your earlier backups."
             )
-
-
-def _dump_postgres(url: URL, draft: Path) -> None:
-    pg_dump = shutil.which("pg_dump")
-    if pg_dump is None:
-        raise CannotStart("A PostgreSQL backup needs pg_dump. Install PostgreSQL's client tools.")
-    # The password goes by the environment, since anyone can read a command line.
-    environment = os.environ | ({"PGPASSWORD": url.password} if url.password else {})
-    command = [pg_dump, "--format=custom", f"--file={draft}", for_libpq(url)]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    if done.returncode:
-        raise CannotStart(f"pg_dump failed: {' '.join(done.stderr.split())}")

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import ExitStack, asynccontextmanager, nullcontext
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -27,7 +27,8 @@ from sqlalchemy.exc import ArgumentError, IntegrityError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.settings import CannotStart
-from bot.store import migrating, postgres, postgres_url, sqlite
+from bot.store import locking, migrating, postgres, postgres_url, sqlite
+from bot.store.schema import metadata
 
 T = TypeVar("T")
 
@@ -119,22 +120,47 @@ class Database:
         self._watchdog = None if self.is_sqlite else postgres.Watchdog(self.engine)
         # SQLite has one writer. Queueing here is fair and instant; its busy timeout is neither.
         self._writer = asyncio.Lock() if self.is_sqlite else nullcontext()
+        self._held = ExitStack()
 
     @property
     def engines(self) -> list[Engine]:
         """Return every engine that makes connections, for listeners to SQLAlchemy's events."""
         return [self.engine.sync_engine, *([self._thread.engine] if self._thread else [])]
 
+    @property
+    def description(self) -> str:
+        """Return the database's kind and version and the schema's revision, but no address."""
+        version = ".".join(map(str, self.engine.dialect.server_version_info or ()))
+        kind = "SQLite" if self.is_sqlite else "PostgreSQL"
+        return f"{kind} {version}, revision {migrating.REVISIONS[-1]}"
+
+    def keep_from_restore(self) -> None:
+        """Keep a restore from replacing SQLite's file until `close`, or refuse if one runs now."""
+        # With no folder, opening the database fails and says so.
+        if self.file and self.file.parent.is_dir():
+            self._held.enter_context(locking.locked(self.file, alone=False))
+
     async def is_sound(self) -> bool:
         """Read every page of SQLite's file, and return whether its structure is whole."""
         return not self.is_sqlite or (await self.read(text("PRAGMA quick_check(1)")))[0][0] == "ok"
 
+    async def read_each_table(self) -> None:
+        """Raise `Unavailable` if any of the schema's tables or columns is missing."""
+        for table in metadata.tables.values():
+            await self.read(table.select().limit(1))
+
     async def migrate(self) -> None:
         """Bring the schema up to date, in one transaction that other processes wait for."""
+        async with self.changing_schema() as connection:
+            await connection.run_sync(migrating.upgrade)
+
+    @asynccontextmanager
+    async def changing_schema(self) -> AsyncIterator[AsyncConnection]:
+        """Open a transaction that every process waits for as it starts."""
         async with self.writing(seconds=None) as connection:
             lock = f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
             await connection.execute(text("BEGIN IMMEDIATE" if self.is_sqlite else lock))
-            await connection.run_sync(migrating.upgrade)
+            yield connection
 
     async def read(self, statement: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
         async def attempt(seconds: float) -> Sequence[Row[*tuple[Any, ...]]]:
@@ -223,6 +249,7 @@ class Database:
         await self.engine.dispose()
         if self._thread:
             await self._thread.close()
+        self._held.close()
 
 
 async def _retrying(attempt: Callable[[float], Awaitable[T]]) -> T:

@@ -2,25 +2,17 @@
 
 import asyncio
 import os
-import shutil
-import subprocess
 import time
+from importlib.metadata import version
 
 import pytest
 
 from bot.seal import KEY_FILE
+from tests.process.forked import Forked
 from tests.process.group import Group, done
 from tests.process.host import Deathcup, assert_one_line, until
 from tests.standin import StandIn
 from tests.store.databases import KINDS, fresh, opened
-
-
-def restore(backup, url):
-    """As docs/hosting.md has it."""
-    if url.startswith("sqlite"):
-        shutil.copy(backup, url.removeprefix("sqlite:///"))
-    else:
-        subprocess.run(["pg_restore", "--no-owner", f"--dbname={url}", backup], check=True)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -36,14 +28,54 @@ async def test_a_backup_taken_in_mid_play_is_restored_and_plays_on(kind, tmp_pat
                 await done(busy.as_ann("roll", dice="d6"))
             code, output = copying.result()
             assert code == 0 and "seal key is not in it" in output
+            assert_one_line(await bot.command("restore", backup), "The bot is running")
             key = (bot.data_dir / KEY_FILE).read_text()
         assert backup.stat().st_mode & 0o777 == 0o600
 
-        restore(backup, new)
+        ending = await Deathcup.once(
+            discord, "restore", backup, DATABASE_URL=new, DEATHCUP_SEAL_KEY=key
+        )
+        assert ending[0] == 0 and "seal key" not in ending[1]
         async with Deathcup(discord, DATABASE_URL=new, DEATHCUP_SEAL_KEY=key) as bot:
             await group.lift(fingerprint)
             await done(group.as_gm("combat end"))
             await done(busy.hurt())
+
+
+async def test_the_version_needs_no_settings():
+    async with StandIn() as discord:
+        ending = await Forked.once(discord, "--version", DISCORD_TOKEN=None, SHARD_IDS="x")
+    assert ending == (0, f"deathcup {version('deathcup')}\n")
+
+
+async def test_an_unwritable_backup_folder_is_said_at_the_start(tmp_path):
+    (tmp_path / "file").touch()
+    async with StandIn() as discord:
+        ending = await Forked.once(discord, DEATHCUP_BACKUP_DIR=tmp_path / "file" / "backups")
+    assert_one_line(ending, "can't be used", "DEATHCUP_BACKUP_DIR")
+
+
+@pytest.mark.long
+async def test_two_shards_save_one_backup_and_a_restore_waits_for_both_to_end(tmp_path):
+    folder = tmp_path / "backups"
+    shared = {"DEATHCUP_DATA_DIR": tmp_path / "data", "DEATHCUP_BACKUP_DIR": folder}
+    async with (
+        StandIn(shards=2) as discord,
+        Forked(discord, SHARD_COUNT=2, SHARD_IDS=0, **shared) as first,
+        Forked(discord, SHARD_COUNT=2, SHARD_IDS=1, **shared) as second,
+    ):
+        await first.logged("Saved the daily backup")
+        (file,) = folder.glob("*.db")
+        assert_one_line(await first.command("restore", file), "The bot is running")
+        assert await first.terminate() == 0
+        assert_one_line(await first.command("restore", file), "The bot is running")
+        await second.kill()
+        code, output = await first.command("restore", file)
+        (kept,) = first.data_dir.glob("deathcup-replaced-*")
+        assert code == 0 and f"kept as {kept}" in output
+        await first.start()
+        assert await first.terminate() == 0
+        assert (first.log + second.log).count("daily backup") == 1
 
 
 @pytest.mark.long
