@@ -81,6 +81,11 @@ class Reply:
         return self._token if usable else None
 
     @property
+    def private_token(self) -> Token:
+        """Return the token, for a caller that answers in private first and stays private."""
+        return self._token
+
+    @property
     def unfilled(self) -> int | None:
         """Return the id of a public placeholder that is still up, if there is one."""
         up = self._placeholder and not (self._private or self._held)

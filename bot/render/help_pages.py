@@ -95,7 +95,7 @@ to strike with it.
 **Threads** follow their channel's GMs and options. **Bring the party** moves everyone there.
 **The server:** `/gm server` sets a role for GMs, and new tables' options.
 **With no GM at the buttons:** `/gm options enemy_turn:auto` has the enemies act by themselves.
-**If cards go missing,** `/gm checkup` says which permission I lack."""
+**If cards go missing,** `/gm checkup` says which permission I lack, and what to report."""
 
 _PRIVACY = """\
 **I keep** your characters, rolls, narration, portraits and bestiary, with your Discord id and \

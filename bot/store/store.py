@@ -159,6 +159,10 @@ class Store:
 
     # Upkeep
 
+    @property
+    def description(self) -> str:
+        return self._database.description
+
     async def wipe_deleted(self) -> None:
         """Leave nothing of what was erased in the database's files."""
         await self.eraser.wipe()

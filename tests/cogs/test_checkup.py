@@ -26,7 +26,7 @@ async def report(club, channel):
 
 async def test_it_tries_each_thing_and_leaves_nothing_behind(club):
     said = await report(club, club.channel)
-    assert "all is well" in said and said.count("✅") == 5
+    assert "all is well" in said and said.count("✅") == 8
 
 
 @pytest.mark.parametrize(

@@ -113,7 +113,7 @@ class Channel:
 
     def pin(self, message, pinned=True):
         if pinned and not message.pinned:
-            self.add(Message(self, type=PIN_NOTICE))
+            self.add(Message(self, type=PIN_NOTICE, about=message.id))
         message.pinned = pinned
         self._changed.set()
 

@@ -52,6 +52,7 @@ class Message:
     follows_private: bool = False  # it shows as a reply to an ephemeral message
     replies_to: Message | None = None  # what the header of a reply points at
     type: int = 0
+    about: int | None = None  # the id of the message that a pin's notice announces
     too_old: bool = False  # a test sets this to have edits refused with error 30046
     deferred: list = field(default_factory=list)  # the interactions that its next change answers
 
@@ -107,7 +108,9 @@ class Message:
         self.attachments, self.loading = attachments, False
 
     def payload(self):
+        reference = {"channel_id": str(self.channel.id), "message_id": str(self.about)}
         return {
+            **({"message_reference": reference} if self.about else {}),
             "id": str(self.id),
             "type": self.type,
             "channel_id": str(self.channel.id),

@@ -113,6 +113,10 @@ class Token:
     async def edit(self, message: int | None, card: Card, *, private: bool = False) -> None:
         await self._carry(card, lambda whole: self._edit(message, whole, private), private)
 
+    async def edit_whole(self, message: int | None, card: Card) -> Any:
+        """Edit a private message, never without the card's files, and return Discord's copy."""
+        return await self._edit(message, card, private=True)
+
     async def delete(self, message: int | None, *, private: bool = False) -> None:
         adapter, session = async_context.get(), self._counted(private)
         if message == self.original:
@@ -122,7 +126,7 @@ class Token:
             request = adapter.delete_webhook_message(*self._webhook, message, session=session)
         await by_token(request)
 
-    async def _edit(self, message: int | None, card: Card, private: bool) -> None:
+    async def _edit(self, message: int | None, card: Card, private: bool) -> Any:
         adapter, body = async_context.get(), self._body(discord_format.edit(card), private)
         if message == self.original:
             request = adapter.edit_original_interaction_response(*self._webhook, **body)
@@ -131,7 +135,7 @@ class Token:
             request = adapter.edit_webhook_message(
                 *self._webhook, message, with_components=True, **body
             )
-        await by_token(request, card)
+        return await by_token(request, card)
 
     async def _carry(self, card: Card, send: Callable[[Card], Awaitable[T]], private: bool) -> T:
         whole = await self._attachments.add(card, may_attach=self._may_attach, private=private)

@@ -1,5 +1,6 @@
 """/gm checkup tries each thing that a fight needs in this channel, and says what to grant."""
 
+import logging
 from collections.abc import Awaitable
 from contextlib import suppress
 from http import HTTPStatus
@@ -13,8 +14,12 @@ from bot.delivery import discord_format
 from bot.delivery.reply import FAULTS
 from bot.handlers.context import RequestContext
 from bot.handlers.setup import membership
+from bot.handlers.setup.reply_trial import ReplyTrial
+from bot.handlers.setup.results import Results, cause_of
 from bot.refusal import Refusal
-from bot.render.card import Card, File, Tone
+from bot.render.card import Card, File
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -34,10 +39,10 @@ _BY_CODE = {
 _PRIVATE_THREAD = (
     "This is a private thread: mention me in it to add me, or give me **Manage Threads**."
 )
-_NO_PINS = "➖ **Pinning:** a voice channel's chat has no pins. `/combat status` shows the tracker."
+_NO_PINS = "**Pinning:** a voice channel's chat has no pins. `/combat status` shows the tracker."
 
 
-async def checkup(ctx: RequestContext, request: queries.Checkup) -> Card:
+async def checkup(ctx: RequestContext, request: queries.Checkup) -> Card | None:
     here, guild = await ctx.look(), (ctx.interaction.client, ctx.origin.place.guild)
     if here.table.gms and not (here.is_gm or here.caller.manager):
         raise Refusal("Only this table's GM, or a member with Manage Channels, can do that.")
@@ -46,32 +51,31 @@ async def checkup(ctx: RequestContext, request: queries.Checkup) -> Card:
     if _recent.get(guild, 0) >= A_MINUTE:
         raise Refusal("That is a lot of checkups. Try again in a minute.")
     _recent[guild] = _recent.get(guild, 0) + 1
-    trial = _Trial(ctx.interaction, ctx.origin.place.channel)
-    await trial.run()
+    results = Results()
+    replies = ReplyTrial(ctx, results)
+    await replies.begin()
+    await _Trial(ctx.interaction, ctx.origin.place.channel, results).run()
+    await replies.run()
     # Whatever has been granted since is put to use.
     await ctx.publisher.repair(ctx.origin.place, ctx.reply)
-    if not trial.failed:
-        return Card("\n".join(["🔧 **Checkup: all is well here**", *trial.lines]), Tone.GOOD)
-    lines = [
-        "🔧 **Checkup: something needs fixing**",
-        *trial.lines,
-        "Then run `/gm checkup` again.",
-    ]
-    return Card("\n".join(lines), Tone.ASKING)
+    report = results.report(ctx.interaction, ctx.tables.store.description)
+    if not results.all_well:
+        log.info("A checkup found a fault: %s", report.replace("\n", "; "))
+    await replies.end(results.card(report))
+    return None
 
 
 class _Trial:
     """A trial posts to the channel, since a reply needs no permission and so proves nothing."""
 
-    def __init__(self, interaction: discord.Interaction, channel: int) -> None:
+    def __init__(self, interaction: discord.Interaction, channel: int, results: Results) -> None:
         self._channel = interaction.client.get_partial_messageable(channel)
         self._can = interaction.app_permissions
         self._kind = interaction.channel and interaction.channel.type
         self._thread = isinstance(interaction.channel, discord.Thread)
         self._voice = isinstance(interaction.channel, discord.VoiceChannel | discord.StageChannel)
         self._posted: list[discord.Message] = []
-        self.lines: list[str] = []
-        self.failed = False
+        self._results = results
 
     async def run(self) -> None:
         try:
@@ -91,12 +95,14 @@ class _Trial:
         )
         if message is None:
             grant = self._grant(later)
-            self.lines.append(f"➖ The rest can't be tried until I can post. {grant}".strip())
+            why = f"The rest of the channel can't be tried until I can post. {grant}".strip()
+            self._results.skipped(
+                "Editing", "Attaching files", "Reading my messages", "Pinning", why=why
+            )
             return
         if not self._can.embed_links:
             # Discord may take the message and drop its embed, which is all of a card.
-            self.failed = True
-            self.lines.append(f"❌ **Showing cards:** {self._grant(['embed_links'])}")
+            self._results.failed("Showing cards", self._grant(["embed_links"]), "no permission")
         await self._try(
             "Editing",
             message.edit(**discord_format.edit(Card(f"{_TEST} ✓", headline=_TESTING))),
@@ -107,7 +113,7 @@ class _Trial:
         fetching = self._channel.fetch_message(message.id)
         await self._try("Reading my messages", fetching, *enter, "read_message_history")
         if self._voice:
-            self.lines.append(_NO_PINS)
+            self._results.skipped("Pinning", why=_NO_PINS)
         else:
             await self._try("Pinning", self._pin(message), "pin_messages")
 
@@ -115,10 +121,9 @@ class _Trial:
         try:
             result = await attempt
         except FAULTS as fault:
-            self.failed = True
-            self.lines.append(f"❌ **{what}:** {self._advice(fault, list(needs))}")
+            self._results.failed(what, self._advice(fault, list(needs)), cause_of(fault))
             return None
-        self.lines.append(f"✅ {what}")
+        self._results.passed(what)
         return result
 
     async def _post(self, card: Card) -> discord.Message:
@@ -144,7 +149,8 @@ class _Trial:
             except FAULTS as fault:
                 left |= not isinstance(fault, discord.NotFound)
         if left:
-            self.lines.append("⚠️ Discord wouldn't let me delete a test message. Please delete it.")
+            advice = "Discord wouldn't let me delete a test message. Please delete it."
+            self._results.failed("Deleting", advice, "left behind")
 
     def _advice(self, fault: Exception, needs: list[str]) -> str:
         if known := _BY_CODE.get(getattr(fault, "code", 0)):
