@@ -217,7 +217,7 @@ def filled(pick, table, kind, optional=0.35):
         "against": [*someone, "Door"],
         "ability": [a.name for c in everyone for a in choosing.usable(table, c)] + ["nothing"],
         **dict.fromkeys(["say", "text", "words"], ("For the king!", "*", "x" * 400)),
-        **dict.fromkeys(["rest", "leftovers", "likely", "by_summons", "goes_on"], (True, False)),
+        **dict.fromkeys(["rest", "leftovers", "likely", "by_summons"], (True, False)),
         "waiting": ["spent", *(prompt.id for prompt in table.prompts)],
         "portrait": ["", "face"],
         "note": ["", "I read that file as UTF-16."],
