@@ -1,6 +1,7 @@
 """These are the GM's tools that are no game action: the screen, undo's preview and rescue."""
 
 from functools import partial
+from typing import Literal
 
 import discord
 
@@ -17,6 +18,8 @@ from bot.render.text import count
 from bot.service import erasure, workers
 
 SECRETS_ON_SCREEN = 5
+
+_Fate = Literal["deleted", "locked"]
 
 
 async def screen(ctx: RequestContext, request: queries.Screen) -> Card:
@@ -45,6 +48,7 @@ async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
         raise Refusal("Only a member with Manage Channels can do that. Ask one.")
     tables, (guild, this_channel) = ctx.tables, ctx.origin.place
     stranded: dict[int, Choice] = {}
+    fates: dict[int, _Fate] = {}
     threads = await tables.store.threads_of_server(guild)
     async for channel, table in tables.cache.each(await tables.store.channels(guild)):
         if channel != this_channel and request.channel in (None, channel):
@@ -53,13 +57,13 @@ async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
                 label = names.listed(left)
                 if channel in threads and not table.is_public_thread:
                     label = f"{count(len(left), 'character')} of a private thread"
-                stranded[channel] = Choice(str(channel), label, fate)
+                stranded[channel], fates[channel] = Choice(str(channel), label, fate), fate
     if not stranded:
         raise Refusal("No deleted channel holds characters. Players move their own with /join.")
     if len(stranded) > 1:
         raise Unclear("Which table's characters?", "channel", stranded.values())
     home, choice = stranded.popitem()
-    if choice.detail != "deleted" and not request.confirmed:
+    if fates[home] != "deleted" and not request.confirmed:
         question = (
             f"Bring {choice.label} here? Their channel still exists, and may be in play. "
             "They would leave its table and its fight, and /undo can't take that back."
@@ -67,11 +71,11 @@ async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
         raise Unconfirmed(question, "Bring them here", channel=str(home))
     arrival, _ = await tables.move(ctx.origin, home)
     await ctx.publish([arrival])
-    if choice.detail == "deleted":
+    if fates[home] == "deleted":
         await erasure.erase_if_empty(tables, home)
 
 
-async def _fate(interaction: discord.Interaction, id_: int) -> str | None:
+async def _fate(interaction: discord.Interaction, id_: int) -> _Fate | None:
     """Return why nobody can play in a channel, or None if they can.
 
     A channel that still exists may be none of this member's business, so that takes Manage Server.

@@ -143,7 +143,7 @@ def import_characters(ctx: ActionContext, action: ImportCharacters) -> None:
 def _require_editable(ctx: ActionContext, pc: Combatant) -> None:
     _require_no_cup(pc)
     if not pc.standing and not ctx.is_gm:
-        raise Refusal(f"{pc.name} is {pc.status}, so only the GM can edit them. Ask the GM.")
+        raise Refusal(f"{pc.name} isn't standing, so only the GM can edit them. Ask the GM.")
 
 
 def _require_no_cup(pc: Combatant) -> None:

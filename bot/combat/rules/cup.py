@@ -241,7 +241,7 @@ def _under_the_cup(
         none = "Nobody is under the cup. A die is sealed at a fall to 0 HP, or by /cup seal."
         pc = lookup.obvious(fallen, question, "target", none)
     if pc.cup is None:
-        raise Refusal(f"{pc.name} isn't under the cup: they are {pc.status}. See /combat status.")
+        raise Refusal(f"{pc.name} isn't under the cup. /combat status shows how they are.")
     return pc, pc.cup
 
 
