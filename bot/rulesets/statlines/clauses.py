@@ -11,19 +11,15 @@ from bot import limits, names
 from bot.refusal import Refusal
 from bot.rulesets.sheet import Ability, Amount, Edge, Effect, Modifier, Summons, Targets, Use
 
+# Every clause as a refusal lists it. A mistyped one is compared with these.
 KNOWN = (
-    "self, ally, enemy, all allies, all enemies, everyone; heal N, damage N, cures, "
-    "summon N NAME; "
-    "+N, -N, helped or hindered, each with an optional attack, defense or instinct; "
+    "self, ally, enemy, all allies, all enemies, everyone; "
+    "heal N, damage N, cures, summon N NAME; "
+    "+N, -N, helped, hindered (each may add attack or defense or instinct); "
     "Mild, Moderate, Severe, N damage a round, N healing a round, can't act, gives NAME; "
     "N rounds, next roll, until rest, always; N uses, N a scene, recharge N, free; roll SKILL"
 )
-_FORMS = (
-    *("self", "ally", "enemy", "all allies", "all enemies", "everyone", "heal N", "damage N"),
-    *("cures", "helped", "hindered", "N damage a round", "N healing a round", "can't act"),
-    *("N rounds", "next roll", "until rest", "always", "N uses", "N a scene", "recharge N", "free"),
-    "summon N NAME",
-)
+_FORMS = re.split("[,;] ", re.sub(r" \(.*\)", "", KNOWN))
 EXAMPLE = "Fang damage 2 (gives Poisoned, 1 damage a round, 3 rounds)"
 MOST_DICE = 20
 MOST_MODIFIERS = 4
@@ -184,7 +180,7 @@ def _likely_meant(typed: str) -> str:
         if _clause(first := " ".join(words[:at]))[0] and _clause(rest := " ".join(words[at:]))[0]:
             return f"{first}, {rest}"
     number = re.search(r"\d+(?:d\d+)?", typed)
-    forms = [form.replace("N", number[0]) if number else form for form in _FORMS]
+    forms = [re.sub(r"\bN\b", number[0], form) if number else form for form in _FORMS]
     near = process.extractOne(typed.lower(), forms, scorer=fuzz.ratio, score_cutoff=70)
     return near[0] if near else ""
 
