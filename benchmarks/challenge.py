@@ -11,7 +11,8 @@ from pathlib import Path
 
 import bot.rulesets
 from bot.analysis.simulate import simulate
-from bot.combat.table import Combatant, Fight, Table
+from bot.combat.combatant import Combatant
+from bot.combat.table import Fight, Table
 from bot.combat.types import Auto
 from bot.rulesets import RULESETS, catalog
 
@@ -31,7 +32,7 @@ def staged(ruleset, enemy, count):
 
     party = [combatant(entry, entry.name, 2) for entry in catalog.ready_mades(ruleset)[:4]]
     enemies = [combatant(enemy, f"{enemy.name} {n}") for n in range(count)]
-    fight = Fight(ruleset=ruleset, since=0, enemies=enemies)
+    fight = Fight(ruleset=ruleset, since=0, npcs=enemies)
     return Table(ruleset=ruleset, characters=party, fight=fight, gms=[1])
 
 

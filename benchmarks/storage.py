@@ -19,7 +19,7 @@ from sqlalchemy import event
 from benchmarks.players import FightPlayer
 from bot import limits
 from bot.combat import actions, prompts
-from bot.combat.table import Combatant
+from bot.combat.combatant import Combatant
 from bot.combat.types import Caller
 from bot.dice import RandomDice
 from bot.rulesets.sheet import Ability, Item, Trait, Weapon

@@ -45,6 +45,7 @@ bot.combat.dicestats -> bot.analysis.dicestats
 bot.combat.enemies -> bot.combat.management.enemies
     muster=add_listed bring_on=add_copies
     bot.combat.rules.hiding: reveal
+    bot.combat.rules.arrivals: require_room
 bot.combat.erasure -> bot.combat.management.erasure
 bot.combat.events
     Entry=Record Step.entries=records
@@ -53,6 +54,9 @@ bot.combat.forecast -> bot.analysis.forecast
 bot.combat.gm -> bot.combat.management.gm
 bot.combat.hands -> bot.combat.rules.wielding
 bot.combat.harm -> bot.combat.rules.harm
+bot.combat.lookup
+    bot.combat.sheet_lookup: RollOptions token choices part_of weapons weapon
+    bot.combat.sheet_lookup: situational traits situation
 bot.combat.options
     SCENE_OPTIONS=SHARED
 bot.combat.prompts
@@ -71,6 +75,8 @@ bot.combat.settling -> bot.combat.flow.advance
 bot.combat.sheets -> bot.combat.management.sheets
     refit=change_sheet
 bot.combat.simulate -> bot.analysis.simulate
+bot.combat.table
+    Fight.enemies=npcs
 bot.combat.terms -> bot.combat.types
 bot.combat.turns -> bot.combat.rules.turns
     at_standstill=one_side_down obstacle=objection whole_action_obstacle=whole_action_objection

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot import limits
-from bot.combat import lookup, odds
+from bot.combat import lookup, odds, sheet_lookup
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.prompts import CalledCheck, DodgeChoice, Turn
 from bot.combat.rules import calls, defense, enemy_attacks, instinct, wielding
-from bot.combat.table import Combatant
 from bot.queries import AskOdds
 from bot.refusal import Refusal, Unclear
 from bot.rulesets.protocol import Situation
@@ -38,7 +38,7 @@ def forecast(ctx: ActionContext, request: AskOdds) -> Forecast:
     # Use a copy, because asking must not change what is in their hand.
     pc = replace(pc)
     weapon = wielding.draw(ctx, pc, request.weapon)
-    situation = lookup.situation(pc, request, table.prompt(Turn, pc))
+    situation = sheet_lookup.situation(pc, request, table.prompt(Turn, pc))
     chances = odds.of_attack(table, pc, weapon, target, situation)
     return Forecast("attack", pc.name, f"{target.name} with {weapon.name}", chances)
 
@@ -69,7 +69,7 @@ def _dodge(ctx: ActionContext, pc: Combatant, request: AskOdds) -> Forecast:
         weapon = enemy_attacks.default_weapon(enemy)
         weapon = everyday[0] if weapon.special and everyday else weapon
         threat = table.rules.threat(enemy, weapon, Situation())
-    situation = defense.dodging(pc, lookup.situation(pc, request, incoming), attack)
+    situation = defense.dodging(pc, sheet_lookup.situation(pc, request, incoming), attack)
     chances = odds.of(lambda dice: table.rules.dodge(pc, threat, situation, table.settings, dice))
     return Forecast("dodge", pc.name, enemy.name, chances)
 

@@ -13,14 +13,15 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from bot.combat import actions, lookup
+from bot.combat import actions, sheet_lookup
 from bot.combat.abilities import enemy_turn, tactics
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext, World
 from bot.combat.management import creatures, enemies
 from bot.combat.prompts import GmTurn, PowerOffer, Turn
 from bot.combat.resolver import resolve
 from bot.combat.rules import turns
-from bot.combat.table import Combatant, Fight, Table
+from bot.combat.table import Fight, Table
 from bot.combat.types import Auto, Caller
 from bot.dice import RandomDice
 from bot.refusal import Refusal
@@ -87,7 +88,7 @@ def encounter(ctx: ActionContext, listed: str = "") -> Table:
         ruleset=table.ruleset,
         options=table.options | {"vitals": "public", "turn_order": "seats", "enemy_turn": "gm"},
         characters=party,
-        fight=Fight(ruleset=table.ruleset, since=0, first=first, enemies=npcs),
+        fight=Fight(ruleset=table.ruleset, since=0, first=first, npcs=npcs),
         gms=[_GM.user],
     )
     if listed:
@@ -191,15 +192,15 @@ def _turn(table: Table, pc: Combatant, prompt: str) -> actions.Action:
         if plan := tactics.plan(table, pc, foe, free=free):
             safely = next(iter(table.rules.magic.ways)) if table.rules.magic else ""
             use = actions.UseAbility(
-                prompt=prompt, ability=lookup.token(plan.ability), defile=safely
+                prompt=prompt, ability=sheet_lookup.token(plan.ability), defile=safely
             )
             return replace(use, target=plan.targets[0].id if plan.targets else "", cure=plan.cure)
         if weapon := tactics.special_weapon(table, pc, free=free):
-            return actions.Attack(prompt=prompt, target=foe.id, weapon=lookup.token(weapon))
+            return actions.Attack(prompt=prompt, target=foe.id, weapon=sheet_lookup.token(weapon))
     if pc.next_weapon.special:
         # It is spent, or no tactic would have passed it over.
         weapon = next((w for w in pc.sheet.weapons if not w.special), table.rules.unarmed)
-        return actions.Attack(prompt=prompt, target=foe.id, weapon=lookup.token(weapon))
+        return actions.Attack(prompt=prompt, target=foe.id, weapon=sheet_lookup.token(weapon))
     return actions.Attack(prompt=prompt, target=foe.id)
 
 

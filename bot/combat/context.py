@@ -8,9 +8,10 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from bot.combat import card_keys
+from bot.combat.combatant import Combatant
 from bot.combat.events import AnyEvent, Note, Noted, Record, Step
 from bot.combat.prompts import AnyPrompt, Prompt, Question
-from bot.combat.table import Combatant, Fight, Table
+from bot.combat.table import Fight, Table
 from bot.combat.types import Caller, Who
 from bot.dice import Dice
 from bot.refusal import Refusal

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bot import limits, names
 from bot.combat import mobs
-from bot.combat.table import Combatant
+from bot.combat.combatant import Combatant
 from bot.refusal import Choice, Refusal
 from bot.rulesets.statlines.counts import singulars
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.combat.table import Combatant, Table
+from bot.combat.combatant import Combatant
+from bot.combat.table import Table
 from bot.dice import Dice
 from bot.rulesets import RULESETS
 from bot.rulesets.protocol import Grade, Roll, Situation

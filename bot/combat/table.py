@@ -1,12 +1,14 @@
 """A table holds a channel's whole state. Its fields are stored as JSON, and so are released."""
 
 from itertools import chain
-from typing import TypeVar, assert_never
+from typing import Any, TypeVar, assert_never
 
-from msgspec import Struct
+from msgspec import Struct, StructMeta, field
 
 from bot.combat import options
-from bot.combat.lifetimes import PerFight, PerGmTurn, PerRound, PerScene
+from bot.combat.combatant import Combatant as Combatant
+from bot.combat.combatant import Cup
+from bot.combat.lifetimes import PerRound, PerScene
 from bot.combat.prompts import (
     AnyPrompt,
     AnyQuestion,
@@ -28,199 +30,30 @@ from bot.combat.prompts import (
     answered_by,
 )
 from bot.combat.types import (
-    Auto,
-    Behavior,
     Grave,
     HiddenDie,
-    OwnWords,
     Phase,
     Side,
-    Status,
     Thread,
-    Who,
 )
-from bot.rulesets import DEFAULT_RULESET, RULESETS, AnySheet, Rules
-from bot.rulesets.catalog import Entry
+from bot.rulesets import DEFAULT_RULESET, RULESETS, Rules
 from bot.rulesets.death.outcomes import OutcomeTable
-from bot.rulesets.protocol import Range
-from bot.rulesets.sheet import Effect, Trait, Weapon, in_force
 
 P = TypeVar("P", bound=Prompt)
 
 ONLOOKERS = 30
-_HEALTH = ("unhurt", "hurt", "badly hurt")
-_PROGRESS = ("an obstacle", "giving way", "nearly overcome")
 
 
-class Cup(Struct, omit_defaults=True):
-    """A cup holds a sealed die. Only the holder of the key can open `sealed`."""
+class _TakesEnemies(StructMeta):
+    """`Fight(enemies=...)` is released. bot/old_names.py can't wrap a struct's constructor."""
 
-    sealed: str
-    fingerprint: str
-    # The Level that less_deadly added, as things stood at the fall.
-    bonus: int = 0
-    # Checked under `vitals: gm`, and waiting for Announce.
-    checked: bool = False
-    # Shown only if the die says that they are dead.
-    last_words: OwnWords = ""
+    def __call__(cls, **fields: Any) -> Any:
+        if "enemies" in fields:
+            fields["npcs"] = fields.pop("enemies")
+        return super().__call__(**fields)
 
 
-class Combatant(Struct, kw_only=True, omit_defaults=True):
-    # Random, so that no gap in a sequence betrays a hidden enemy.
-    id: str
-    name: str
-    sheet: AnySheet
-    hp: int
-    # An NPC has none.
-    owner: int | None = None
-    # Who plays them while their owner is absent.
-    stand_in: int | None = None
-    status: Status = "standing"
-    # Every effect that they hold, Conditions and others.
-    conditions: tuple[Effect, ...] = ()
-    cup: Cup | None = None
-
-    # Wounds beyond what an edit to a low maximum left room for. They return when it rises.
-    spare_wounds: int = 0
-    # The parts that new stat lines left out, for "Keep the rest".
-    dropped: tuple[str, ...] = ()
-    # The parts that each of the latest edits replaced or removed, for "Put back".
-    replaced: tuple[tuple[str, ...], ...] = ()
-
-    # The id of a stored picture.
-    portrait: str = ""
-
-    seated: bool = True
-    auto: Auto = Auto()
-
-    hidden: bool = False
-    # What a hidden enemy is called, with a number if need be, once it is first seen.
-    kind: str = ""
-    range: Range | None = None
-
-    # Whether this NPC is on the party's side, and whether it came into the fight on the other.
-    ally: bool = False
-    turned: bool = False
-    # The id of whoever summoned this NPC.
-    summoner: str = ""
-    # What their abilities summon from a bestiary, copied when their sheet was last written.
-    creatures: tuple[Entry, ...] = ()
-
-    # By `names.key` of an ability's name, so that no edit brings a use back.
-    spent: dict[str, int] = {}
-    spent_this_scene: PerScene[dict[str, int]] = {}
-    # How many more of their turns have to end.
-    recharging: PerScene[dict[str, int]] = {}
-    used_free: PerRound[tuple[str, ...]] = ()
-    # The powers whose trigger has been met: those for their next turn, and for the one under way.
-    ready_next: PerScene[tuple[str, ...]] = ()
-    ready_now: PerScene[tuple[str, ...]] = ()
-
-    # Situational traits that are picked for them on each new card, by the roll's use.
-    kept_traits: PerScene[dict[str, tuple[Trait, ...]]] = {}
-
-    soaked: PerScene[int] = 0
-    courage: PerScene[int] = 0
-    behavior: PerScene[Behavior | None] = None
-    behavior_ticking: PerScene[bool] = False
-
-    dealt: PerFight[int] = 0
-    taken: PerFight[int] = 0
-    healed: PerFight[int] = 0
-    fell: PerFight[bool] = False
-    # For the recap's chart: HP as each of the latest rounds began, and the rounds of their falls.
-    hp_by_round: PerFight[tuple[int, ...]] = ()
-    fell_in: PerFight[tuple[int, ...]] = ()
-    # The id of whoever they last attacked.
-    last_target: PerFight[str] = ""
-
-    attacks_made: PerRound[int] = 0
-    acted: PerRound[bool] = False
-    turn_done: PerRound[bool] = False
-    dodged: PerRound[bool] = False
-    full_defense: PerGmTurn[bool] = False
-
-    @property
-    def who(self) -> Who:
-        return Who(self.name, self.owner, self.ally)
-
-    @property
-    def player(self) -> int | None:
-        """Return who plays them: whoever is asked, pinged and timed for them, and rolls."""
-        return self.stand_in or self.owner
-
-    @property
-    def is_npc(self) -> bool:
-        """Return whether this is an enemy or an ally: it has an enemy's sheet, which is secret."""
-        return self.owner is None
-
-    @property
-    def is_enemy(self) -> bool:
-        """Return whether they are on the side against the party."""
-        return self.owner is None and not self.ally
-
-    @property
-    def standing(self) -> bool:
-        return self.status == "standing"
-
-    @property
-    def gave_up(self) -> bool:
-        return self.status in ("surrendered", "fled")
-
-    @property
-    def health(self) -> str:
-        """Return the words that players are told in place of an enemy's HP."""
-        if not self.standing:
-            return "overcome" if self.sheet.obstacle and self.hp <= 0 else self.status
-        return (_PROGRESS if self.sheet.obstacle else _HEALTH)[self.hurt]
-
-    @property
-    def hurt(self) -> int:
-        """Return how hurt they look: 0 at full HP, 1 above half, and 2 at half or less."""
-        if self.hp >= self.sheet.max_hp:
-            return 0
-        return 1 if 2 * self.hp > self.sheet.max_hp else 2
-
-    @property
-    def cushion(self) -> int:
-        return max(self.sheet.cushion - self.soaked, 0)
-
-    @property
-    def attacks_left(self) -> int:
-        if self.acted or self.sheet.obstacle or self.held_by:
-            return 0
-        return max(self.sheet.attacks_in_action - self.attacks_made, 0)
-
-    @property
-    def held_by(self) -> Effect | None:
-        """Return the effect that stops them acting, if any."""
-        for effect in in_force(self.sheet, self.conditions):
-            if effect.cant_act:
-                return effect
-        return None
-
-    @property
-    def next_weapon(self) -> Weapon:
-        """Return the weapon for their next attack. Two weapons in hand take turns."""
-        in_hand = self.sheet.in_hand
-        return in_hand[self.attacks_made % len(in_hand)]
-
-    @property
-    def untouched(self) -> bool:
-        """Return whether they have spent none of this round's action."""
-        return not self.acted and not self.attacks_made
-
-    @property
-    def can_act(self) -> bool:
-        return self.standing and self.attacks_left > 0 and self.behavior not in ("flight", "freeze")
-
-    @property
-    def composed(self) -> bool:
-        """Return whether they are fit for Full Defense, a check of vitals or an ability."""
-        return self.behavior in (None, "fawn") and not self.held_by
-
-
-class Fight(Struct, kw_only=True, omit_defaults=True):
+class Fight(Struct, metaclass=_TakesEnemies, kw_only=True, omit_defaults=True):
     ruleset: str
     # The table's revision when it opened: where its log starts.
     since: int
@@ -231,8 +64,8 @@ class Fight(Struct, kw_only=True, omit_defaults=True):
     turn: list[str] = []
     # Changes whenever the turn moves.
     moment: str = ""
-    # Every NPC, allies too. The name is released.
-    enemies: list[Combatant] = []
+    # Enemies and allies alike, stored under the released name.
+    npcs: list[Combatant] = field(default_factory=list, name="enemies")
     # Whether the last round passed with no person doing anything.
     unattended: bool = False
     ended_by_players: bool = False
@@ -312,7 +145,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def npcs(self) -> list[Combatant]:
-        return self.fight.enemies if self.fight else []
+        return self.fight.npcs if self.fight else []
 
     @property
     def enemies(self) -> list[Combatant]:

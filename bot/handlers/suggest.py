@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from discord import app_commands
 
 from bot import names
-from bot.combat import lookup, mob_phrases
+from bot.combat import lookup, mob_phrases, sheet_lookup
 from bot.combat.abilities import choosing
 from bot.combat.context import ActionContext
 from bot.combat.lookup import Elsewhere
@@ -146,11 +146,11 @@ def _joiners(t: Typing) -> list[str]:
 
 
 def _weapons(t: Typing) -> list[str]:
-    return _names(lookup.weapons(t.here, lookup.actor(t.here, t.typed("actor", "character"))))
+    return _names(sheet_lookup.weapons(t.here, lookup.actor(t.here, t.typed("actor", "character"))))
 
 
 def _traits(t: Typing) -> list[str]:
-    return _names(lookup.situational(lookup.actor(t.here, t.typed("actor"))))
+    return _names(sheet_lookup.situational(lookup.actor(t.here, t.typed("actor"))))
 
 
 def _rolling_enemies(t: Typing) -> list[CombatantView]:
@@ -163,7 +163,7 @@ def _rolling_enemies(t: Typing) -> list[CombatantView]:
 def _rollers_traits(t: Typing) -> list[str]:
     named = names.matches(t.typed("target"), _rolling_enemies(t))
     roller = t.here.table[named[0].id] if named else lookup.actor(t.here, "")
-    return _names(lookup.situational(roller))
+    return _names(sheet_lookup.situational(roller))
 
 
 def _skills(t: Typing) -> Iterable[str]:

@@ -13,8 +13,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import astuple, replace
 
+from bot.combat.combatant import Combatant
 from bot.combat.prompts import CalledCheck, Counter, DodgeChoice
-from bot.combat.table import Combatant, Fight, Table
+from bot.combat.table import Fight, Table
 from bot.rulesets import RULESETS, AnySheet
 
 # The table's fields that are each a part: they may be large, and a press leaves them alone.
@@ -143,7 +144,7 @@ class _Packer:
         return Packed(state, self._parts)
 
     def _fight(self, fight: Fight | None) -> Fight | None:
-        return fight and replace(fight, enemies=self._combatants(fight.enemies))
+        return fight and replace(fight, npcs=self._combatants(fight.npcs))
 
     def _combatants(self, combatants: Iterable[Combatant]) -> list[Combatant]:
         return [replace(c, sheet=self._sheet(c.sheet)) for c in combatants]

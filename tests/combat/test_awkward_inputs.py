@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from bot.combat import actions as a
-from bot.combat import lookup, prompts
+from bot.combat import lookup, prompts, sheet_lookup
 from bot.combat.events import Attacked
 from bot.refusal import Unclear
 from tests.combat.game import ANN, BOB, EVEN, GM, fight, party
@@ -193,7 +193,7 @@ PAIR = "Level 1; short sword; dagger; dual wield"
 
 def change_weapon(game, name):
     (weapon,) = [w for w in game["Ann"].sheet.weapons if w.name == name]
-    return game.press(prompts.Turn, "Ann", a.Wield(weapon=lookup.token(weapon)))
+    return game.press(prompts.Turn, "Ann", a.Wield(weapon=sheet_lookup.token(weapon)))
 
 
 def rest_of_turn(game):

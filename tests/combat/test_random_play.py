@@ -240,7 +240,7 @@ class Play(RuleBasedStateMachine):
         text = msgspec.json.encode(shown).decode()
         marks = [*moves.SECRET_MARKS]
         fights = [t.fight or t.last_fight for t in (table, after or table)]
-        foes = [enemy for fight in fights if fight for enemy in fight.enemies]
+        foes = [enemy for fight in fights if fight for enemy in fight.npcs]
         if all(enemy.hidden for enemy in foes if moves.LURKER in enemy.name):
             marks.append(moves.LURKER)
         marks += [f'"{f.id}"' for f in foes if all(o.hidden for o in foes if o.id == f.id)]

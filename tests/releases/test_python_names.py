@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from bot import old_names
+from bot.combat.table import Fight
 
 ROOT = Path(__file__).parents[2]
 # A module, then its names.
@@ -42,3 +43,9 @@ def test_the_project_imports_no_moved_module():
     for file in [f for folder in ("bot", "cogs", "tests") for f in (ROOT / folder).rglob("*.py")]:
         imported = re.findall(r"^\s*(?:from|import) ([\w.]+)", file.read_text(), re.MULTILINE)
         assert not set(imported) & set(moved), file
+
+
+def test_a_fight_takes_and_gives_its_npcs_by_their_released_name():
+    fight = Fight(ruleset="dt", since=0, enemies=["Orc"])
+    fight.enemies += ["Bear"]
+    assert fight.npcs == fight.enemies == ["Orc", "Bear"]

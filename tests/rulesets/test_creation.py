@@ -6,7 +6,8 @@ from collections import Counter
 import pytest
 
 from bot.analysis.simulate import simulate
-from bot.combat.table import Combatant, Fight, Table
+from bot.combat.combatant import Combatant
+from bot.combat.table import Fight, Table
 from bot.dice import RandomDice
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS, catalog, creation
@@ -35,7 +36,7 @@ def wins_sometimes(sheets):
         rat = next(e.sheet for e in catalog.enemies(sheet.ruleset) if e.name == "Giant Rat")
         hero = Combatant(id="hero", name="Hero", sheet=sheet, hp=sheet.max_hp, owner=2)
         foe = Combatant(id="rat", name="Rat", sheet=rat, hp=rat.max_hp)
-        fight = Fight(ruleset=sheet.ruleset, since=0, enemies=[foe])
+        fight = Fight(ruleset=sheet.ruleset, since=0, npcs=[foe])
         table = Table(ruleset=sheet.ruleset, characters=[hero], fight=fight, gms=[1])
         report = simulate(table, 1, number)
         assert report.wins + report.wipes == 1

@@ -1,13 +1,14 @@
 """This module settles who uses which ability on whom, and refuses before any die or cost."""
 
 from bot import names
-from bot.combat import lookup
+from bot.combat import lookup, sheet_lookup
 from bot.combat.abilities import summoning
 from bot.combat.actions import UseAbility
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.prompts import GmTurn, Lobby
 from bot.combat.rules import attacks, conditions, effects, enemy_attacks, harm, turns, uses
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import RULESETS
 from bot.rulesets.sheet import Ability, Effect, Modifier, Weapon
@@ -121,7 +122,7 @@ def _choice(user: Combatant, ability: Ability) -> Choice:
         ability.text or clauses.write(clauses.without_limits(ability)) or "the GM says what it does"
     )
     facts = [uses.left(user, ability), "spell" if ability.spell else "", does]
-    return Choice(lookup.token(ability), ability.name, " · ".join(filter(None, facts)))
+    return Choice(sheet_lookup.token(ability), ability.name, " · ".join(filter(None, facts)))
 
 
 def user(ctx: ActionContext, action: UseAbility) -> Combatant:
@@ -133,7 +134,7 @@ def user(ctx: ActionContext, action: UseAbility) -> Combatant:
 
     def has_it(combatant: Combatant) -> bool:
         own = [ability for ability in owned(combatant) if not ability.always]
-        picked = action.ability in map(lookup.token, own)
+        picked = action.ability in map(sheet_lookup.token, own)
         return picked or bool(names.matches(action.ability, own) if action.ability else own)
 
     from_gm_card = isinstance(ctx.prompt, GmTurn)
@@ -177,7 +178,7 @@ def _named(table: Table, user: Combatant, action: UseAbility, extras: bool) -> A
         raise Refusal(f"{user.name} has no ability. Add one with /character ability.")
     if action.ability.removeprefix("#more"):
         what = f"spell of {user.name}'s" if spell else f"ability of {user.name}'s"
-        return lookup.part_of(action.ability, known, what, "ability")
+        return sheet_lookup.part_of(action.ability, known, what, "ability")
     if spell and len(known) == 1:
         return known[0]
     causes = {it: cannot_use(table, user, it) for it in known}

@@ -10,10 +10,11 @@ from itertools import count
 from bot.combat import card_keys
 from bot.combat.abilities import choosing, tactics, using
 from bot.combat.actions import AllAttack
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.prompts import AnyPrompt, GmTurn, OneSideDown, Question, answered_by
 from bot.combat.rules import attacks, enemy_attacks, uses
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.refusal import Refusal
 from bot.rulesets.protocol import Situation
 from bot.rulesets.sheet import Ability, Weapon

@@ -9,11 +9,12 @@ from bot import limits
 from bot.combat import lookup, odds
 from bot.combat.abilities import summoning
 from bot.combat.actions import CatchInMishap, RuleSpell, UseAbility
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import LeftToTheGm, MishapEnded, MishapStruck, SpellCast, Unaffected
 from bot.combat.prompts import MishapCaught, SpellOutcome
 from bot.combat.rules import effects, harm, hiding, triggers
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.dice import Dice
 from bot.refusal import Choice, Refusal, Tradeoff, Unclear
 from bot.rulesets.protocol import Magic, Roll, Situation

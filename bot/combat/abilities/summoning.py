@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from bot import limits, names
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import Summoned
-from bot.combat.rules import hiding, turns
-from bot.combat.table import Combatant, Table
+from bot.combat.rules import arrivals, turns
+from bot.combat.table import Table
 from bot.rulesets import catalog
 from bot.rulesets.sheet import Ability, Summons
 from bot.rulesets.statlines.counts import singulars
@@ -44,32 +45,14 @@ def cannot_summon(table: Table, user: Combatant, ability: Ability) -> str | None
         return f"{ability.name} summons only while turns are being taken. Keep it for a fight."
     if standing(table, user) + summons.count > limits.SUMMONS:
         return f"{user.name} can have at most {limits.SUMMONS} summons standing. Wait."
-    # The hidden don't count, or it would betray them.
-    if sum(it.seated for it in table.in_sight) + summons.count > limits.COMBATANTS:
-        return (
-            f"A fight holds at most {limits.COMBATANTS} combatants. "
-            "The GM can make room with /combat remove."
-        )
-    return None
+    return arrivals.no_room(table, summons.count)
 
 
 def summon(ctx: ActionContext, user: Combatant, ability: Ability) -> None:
     """Bring on an ability's creatures, if it has any. They first act in the next round."""
     if not (ability.summons and (entry := creature(user, ability.summons))):
         return
-    newcomers = [
-        Combatant(
-            id=ctx.world.new_id(),
-            name=entry.name,
-            kind=entry.name,
-            sheet=entry.sheet,
-            hp=entry.sheet.max_hp,
-            ally=not user.is_enemy,
-            summoner=user.id,
-            acted=True,
-        )
-        for _ in range(ability.summons.count)
-    ]
-    ctx.fight().enemies += newcomers
-    hiding.give_names(ctx, newcomers)
+    newcomers = arrivals.bring_on(ctx, entry, ability.summons.count, ally=not user.is_enemy)
+    for npc in newcomers:
+        npc.summoner, npc.acted = user.id, True
     ctx.emit(Summoned(user.who, tuple(it.who for it in newcomers)))

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from bot import names
 from bot.combat.abilities import summoning
+from bot.combat.combatant import Combatant
 from bot.combat.rules import conditions, effects, uses
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.rulesets.sheet import Ability, Weapon
 
 POLICY = (

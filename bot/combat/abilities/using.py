@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
-from bot.combat import lookup
+from bot.combat import sheet_lookup
 from bot.combat.abilities import choosing, magic, summoning
 from bot.combat.actions import Attack, DeclinePower, UseAbility
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import LeftToTheGm, PowerDeclined, Used
 from bot.combat.prompts import IncomingAttack, PowerOffer, Turn
@@ -21,7 +22,6 @@ from bot.combat.rules import (
     uses,
 )
 from bot.combat.rules.rolling import Attempt
-from bot.combat.table import Combatant
 from bot.refusal import Refusal
 from bot.rulesets.protocol import Situation
 from bot.rulesets.sheet import Ability, Weapon
@@ -34,7 +34,7 @@ def use(ctx: ActionContext, action: UseAbility) -> None:
         raise Refusal(f"{cause} See /combat status.")
     ability = choosing.ability(table, user, action, extras=ctx.gives_extras)
     if isinstance(ability, Weapon):
-        attack = Attack(actor=user.id, weapon=lookup.token(ability), target=action.target)
+        attack = Attack(actor=user.id, weapon=sheet_lookup.token(ability), target=action.target)
         typed = {"traits": action.traits, "modifier": action.modifier, "edge": action.edge}
         return attacks.attack(ctx, replace(attack, say=action.say, **typed))
 
@@ -48,7 +48,7 @@ def use(ctx: ActionContext, action: UseAbility) -> None:
         enemy_attacks.require_room(table, len(targets))
     cure = choosing.cure(ability, targets, action.cure)
     turn = None if extra else table.prompt(Turn, user)
-    situation = lookup.situation(user, action, turn)
+    situation = sheet_lookup.situation(user, action, turn)
     casting = magic.prepare(ctx, user, ability, action, situation)
 
     # Nothing is refused once a die has fallen.

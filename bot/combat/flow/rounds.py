@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from bot import limits
 from bot.combat import card_keys
 from bot.combat.abilities import enemy_turn
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import RoundBegan, TurnLost
 from bot.combat.lifetimes import Lifetime, reset
 from bot.combat.prompts import GmTurn, OneSideDown, Turn
 from bot.combat.rules import conditions, effects, turns, uses
-from bot.combat.table import Combatant, Fight, Table
+from bot.combat.table import Fight, Table
 
 
 def _turn_begins(ctx: ActionContext, combatant: Combatant) -> None:
@@ -135,7 +136,7 @@ def new_round(ctx: ActionContext, fight: Fight, *, gm_turn: bool = True) -> None
     fight.unattended = fight.round > 1 and not ctx.table.attended
     reset(ctx.table, Lifetime.ROUND)
     # The benched too, or stepping out for a moment would buy a second action.
-    for combatant in ctx.table.characters + fight.enemies:
+    for combatant in ctx.table.characters + fight.npcs:
         reset(combatant, Lifetime.ROUND)
     for pc in ctx.table.characters:
         if pc.hp_by_round or ctx.table.plays(pc):

@@ -17,11 +17,12 @@ from bot.combat.actions import (
     SetAuto,
     SetPortrait,
 )
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import Arrived, AutoSet, PortraitSet, SheetsImported
 from bot.combat.flow import rounds
 from bot.combat.lifetimes import Lifetime, reset
-from bot.combat.management import enemies, gm, sheets, stand_ins
+from bot.combat.management import gm, sheets, stand_ins
 from bot.combat.prompts import (
     BehaviorChoice,
     CalledCheck,
@@ -32,8 +33,8 @@ from bot.combat.prompts import (
     UnderTheCup,
     Wound,
 )
-from bot.combat.rules import harm
-from bot.combat.table import Combatant, Table
+from bot.combat.rules import arrivals, harm
+from bot.combat.table import Table
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
 from bot.rulesets import RULESETS, AnySheet, catalog, edits, losses
 from bot.rulesets.edits import Edited
@@ -98,7 +99,7 @@ def _admit(ctx: ActionContext, pc: Combatant, *, seated: bool) -> None:
 
 def _announce_arrival(ctx: ActionContext, pc: Combatant, *, seated: bool) -> None:
     if seated:
-        enemies.require_room(ctx.table, 1)
+        arrivals.require_room(ctx.table, 1)
         pc.seated = True
     if lobby := ctx.table.prompt(Lobby):
         ctx = ctx.on_card(lobby)
@@ -327,7 +328,7 @@ def leave(ctx: ActionContext, action: Leave) -> None:
 def remove(ctx: ActionContext, action: Remove) -> None:
     for target in lookup.several(ctx, action.target, lambda c: True):
         if target.is_npc:
-            ctx.fight().enemies.remove(target)
+            ctx.fight().npcs.remove(target)
             ctx.note("removed", target)
         else:
             _unseat(ctx, lookup.taking_part(ctx, target))

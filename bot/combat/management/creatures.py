@@ -9,9 +9,10 @@ from collections.abc import Mapping
 from bot import names
 from bot.combat import actions
 from bot.combat.abilities import summoning
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.management import spoilers
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.refusal import Refusal
 from bot.rulesets import catalog
 from bot.rulesets.sheet import Sheet, Summons
@@ -39,7 +40,7 @@ def look_up(ctx: ActionContext, before: Mapping[str, Sheet], *, strictly: bool =
             continue
         may_read = summoner.owner in (None, ctx.caller.user)
         own = [
-            catalog.Entry(it.name, it.sheet)
+            catalog.Entry(it.name, it.sheet, portrait=it.portrait)
             for it in (ctx.world.bestiary if may_read and _summonses(summoner.sheet) else ())
             if it.sheet.ruleset == summoner.sheet.ruleset and not it.encounter
         ]

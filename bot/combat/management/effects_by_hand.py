@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from bot import limits, names
 from bot.combat import lookup, mobs
 from bot.combat.actions import AddCondition, RemoveCondition
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.rules import conditions
-from bot.combat.table import Combatant
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import Rules
 from bot.rulesets.sheet import SEVERITIES, Effect, Modifier, Severity

@@ -6,13 +6,14 @@ from contextlib import suppress
 from bot import limits, names
 from bot.combat import lookup, mob_phrases, mobs
 from bot.combat.actions import AddEnemy, EditEnemy, Reveal, SetRange, Yield
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import ChangedSides, EnemiesAdded, Noted, Yielded
 from bot.combat.management import enemy_lists, sheets, spoilers
 from bot.combat.management.enemy_lists import Group
 from bot.combat.prompts import Lobby
-from bot.combat.rules import hiding
-from bot.combat.table import Combatant, Table
+from bot.combat.rules import arrivals, hiding
+from bot.combat.table import Table
 from bot.combat.types import Allegiance, Stance
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import catalog, edits, losses
@@ -88,49 +89,24 @@ def add_copies(
     side: Allegiance = "enemies",
 ) -> list[Combatant]:
     spoilers.refuse_to_add(ctx, entry)
-    require_room(ctx.table, count + sum(enemy.hidden for enemy in ctx.table.npcs))
-    newcomers = [
-        Combatant(
-            id=ctx.world.new_id(),
-            name=entry.name,
-            kind=entry.name,
-            sheet=entry.sheet,
-            hp=entry.sheet.max_hp,
-            hidden=hidden,
-            range=at,
-            portrait=entry.portrait,
-            ally=side == "party",
-        )
-        for _ in range(count)
-    ]
-    for enemy in newcomers:
-        _require_no_allied_obstacle(enemy)
-        if hidden:
-            enemy.name = hiding.working_name(ctx.table, enemy.kind, alone=count == 1)
-        ctx.fight().enemies.append(enemy)
-    if not hidden:
-        hiding.give_names(ctx, newcomers)
+    # The GM knows of the hidden, so for them those count too.
+    arrivals.require_room(ctx.table, count + sum(npc.hidden for npc in ctx.table.npcs))
+    _require_no_allied_obstacle(entry, ally=side == "party")
+    newcomers = arrivals.bring_on(ctx, entry, count, ally=side == "party", hidden=hidden)
+    for npc in newcomers:
+        npc.range = at
     ctx.table.secretive = True
     ctx.emit(EnemiesAdded(tuple(enemy.name for enemy in newcomers), hidden, side), secret=hidden)
     return newcomers
 
 
-def _require_no_allied_obstacle(npc: Combatant) -> None:
-    if npc.ally and npc.sheet.obstacle:
+def _require_no_allied_obstacle(npc: Combatant | catalog.Entry, *, ally: bool) -> None:
+    if ally and npc.sheet.obstacle:
         raise Refusal(f"An obstacle never acts, so {npc.name} can't be both that and an ally.")
 
 
-def require_room(table: Table, count: int) -> None:
-    """Refuse if so many more won't fit. The hidden don't count, or it would betray them."""
-    if sum(c.seated for c in table.in_sight) + count > limits.COMBATANTS:
-        raise Refusal(
-            f"A fight holds at most {limits.COMBATANTS} combatants. "
-            "The GM can make room with /combat remove."
-        )
-
-
 def reveal_enemies(ctx: ActionContext, action: Reveal) -> None:
-    hidden = [enemy for enemy in ctx.fight().enemies if enemy.hidden]
+    hidden = [enemy for enemy in ctx.fight().npcs if enemy.hidden]
     if not hidden:
         raise Refusal("No enemy is hidden. /combat add with hidden: True brings one on unseen.")
     if names.key(action.target) in ("enemies", "all"):
@@ -148,7 +124,7 @@ def _mobs_and_members(among: Sequence[Combatant]) -> list[Choice]:
 
 
 def enemy(ctx: ActionContext, text: str) -> Combatant:
-    among = ctx.fight().enemies
+    among = ctx.fight().npcs
     if text:
         return lookup.one(text, among, what="enemy")
     return lookup.obvious(
@@ -177,7 +153,7 @@ def _to_edit(ctx: ActionContext, action: EditEnemy) -> list[Combatant]:
         can_change &= not (action.side and _cannot_join(foe, action.side))
         return can_change and foe.hidden == (action.hidden is False)
 
-    return lookup.each(action.target, ctx.fight().enemies, "enemy", fits=fits)
+    return lookup.each(action.target, ctx.fight().npcs, "enemy", fits=fits)
 
 
 def _edit(ctx: ActionContext, edited: Combatant, action: EditEnemy) -> None:
@@ -195,7 +171,7 @@ def _edit(ctx: ActionContext, edited: Combatant, action: EditEnemy) -> None:
         _set_state(ctx, edited, action.state)
     if action.side:
         _change_sides(ctx, edited, action.side, takes_up_arms=not action.state)
-    _require_no_allied_obstacle(edited)
+    _require_no_allied_obstacle(edited, ally=edited.ally)
 
 
 def _cannot_join(npc: Combatant, side: Allegiance) -> str | None:

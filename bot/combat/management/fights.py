@@ -5,6 +5,7 @@ from collections import Counter
 from bot.combat import card_keys, lookup, mobs, waiting
 from bot.combat.abilities import enemy_turn
 from bot.combat.actions import Begin, CarryOn, End, EndScene, GiveDefaults, Next, Start
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import (
     CarriedOn,
@@ -27,8 +28,8 @@ from bot.combat.prompts import (
     Turn,
     Wound,
 )
-from bot.combat.rules import harm, hiding, scenes, turns
-from bot.combat.table import Combatant, Fight, Table
+from bot.combat.rules import arrivals, harm, hiding, scenes, turns
+from bot.combat.table import Fight, Table
 from bot.refusal import Choice, Refusal, Tradeoff, Unconfirmed
 
 
@@ -55,8 +56,8 @@ def start(ctx: ActionContext, action: Start) -> None:
     if action.leftovers:
         if not left or left[0].sheet.ruleset != table.ruleset:
             raise Refusal("Those enemies are gone. Open a fight with /combat start.")
-        enemies.require_room(table, len(left))
-        table.fight.enemies += left
+        arrivals.require_room(table, len(left))
+        table.fight.npcs += left
         for enemy in left:
             reset(enemy, *Lifetime)
         hiding.reveal(ctx, left)
@@ -74,7 +75,7 @@ def _offer_leftovers(table: Table) -> None:
 
 
 def _still_hidden(fight: Fight | None) -> list[Combatant]:
-    return [e for e in (fight.enemies if fight else ()) if e.hidden and e.standing and not e.ally]
+    return [e for e in (fight.npcs if fight else ()) if e.hidden and e.standing and not e.ally]
 
 
 def begin(ctx: ActionContext, action: Begin) -> None:

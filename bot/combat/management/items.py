@@ -6,12 +6,13 @@ from bot import names
 from bot.combat import lookup
 from bot.combat.abilities import summoning
 from bot.combat.actions import ChangeItem
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import ItemChanged, ItemHanded
 from bot.combat.management import sheets
 from bot.combat.supplies import counting, typed
 from bot.combat.supplies.counting import Supply
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.refusal import Choice, Refusal, Tradeoff, Unclear
 from bot.rulesets.sheet import Ability, Item
 from bot.rulesets.statlines.guesses import is_consumable

@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from bot import limits, names
 from bot.combat import lookup
 from bot.combat.actions import Advance, Award, Give
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import Advanced, Received, XpAwarded
 from bot.combat.management import sheets
 from bot.combat.supplies import counting, restocking
-from bot.combat.table import Combatant
 from bot.combat.types import Status
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
 from bot.rulesets import RULESETS

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from bot import names
 from bot.combat import lookup
 from bot.combat.actions import SheetEdit
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import SheetRead
 from bot.combat.supplies import restocking
-from bot.combat.table import Combatant
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS, AnySheet, edits, losses
 from bot.rulesets.edits import Edited

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from bot.combat import lookup
 from bot.combat.actions import SetAuto
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import StandInSet
-from bot.combat.table import Combatant
 from bot.refusal import Refusal, Unclear
 
 

@@ -1,6 +1,6 @@
 """A player picks situational traits on a card, and may keep them picked."""
 
-from bot.combat import lookup
+from bot.combat import sheet_lookup
 from bot.combat.actions import KeepTraits, PickTraits
 from bot.combat.context import ActionContext
 from bot.combat.events import TraitsKept
@@ -12,9 +12,11 @@ def pick_traits(ctx: ActionContext, action: PickTraits) -> None:
     question = ctx.answering(Question)
     pc = ctx.table[question.who]
     if action.choose and not action.traits:
-        raise Unclear("Which trait applies?", "traits", lookup.choices(lookup.situational(pc)))
+        raise Unclear(
+            "Which trait applies?", "traits", sheet_lookup.choices(sheet_lookup.situational(pc))
+        )
     kept = question.traits if action.choose else ()
-    question.traits = tuple(dict.fromkeys(kept + lookup.traits(pc, action.traits)))
+    question.traits = tuple(dict.fromkeys(kept + sheet_lookup.traits(pc, action.traits)))
     # A new pick is for this card, until it is kept in its turn.
     pc.kept_traits = {use: t for use, t in pc.kept_traits.items() if use != question.keeps_traits}
     ctx.note("readies", pc, ", ".join(trait.name for trait in question.traits) or "no trait")

@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
-from bot.combat import card_keys, lookup, odds
+from bot.combat import card_keys, lookup, odds, sheet_lookup
 from bot.combat.actions import Attack, CounterAttack, Pass
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import Attacked, Backlash
 from bot.combat.prompts import Counter, Turn
@@ -21,7 +22,7 @@ from bot.combat.rules import (
     uses,
     wielding,
 )
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.dice import SameDice
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Roll, Situation
@@ -39,7 +40,9 @@ def attack(ctx: ActionContext, action: Attack) -> None:
     if attacker.is_npc:
         return enemy_attacks.enemy_attack(ctx, attacker, action)
 
-    named = lookup.weapon(ctx, attacker, action.weapon) if action.weapon else attacker.next_weapon
+    named = (
+        sheet_lookup.weapon(ctx, attacker, action.weapon) if action.weapon else attacker.next_weapon
+    )
     if not (ctx.is_gm or named.free):
         # Before any picker: nobody should choose a target only to hear it isn't their turn.
         ctx.allow(turns.objection(ctx.table, attacker))
@@ -53,7 +56,7 @@ def _attack_each(ctx: ActionContext, pc: Combatant, action: Attack) -> None:
     narration.cleaned(action.say)
     weapon = wielding.draw(ctx, pc, action.weapon)
     uses.require(pc, weapon.ability)
-    situation = lookup.situation(pc, action, None)
+    situation = sheet_lookup.situation(pc, action, None)
     if weapon.ability and weapon.ability.is_area:
         first, others = _area(ctx, pc, weapon.ability, action.target), list[Combatant]()
     else:
@@ -61,7 +64,7 @@ def _attack_each(ctx: ActionContext, pc: Combatant, action: Attack) -> None:
         first = [target]
     began_as_extra = ctx.allow(_objection(table, pc, weapon, first[-1]))
     if not began_as_extra:
-        situation = lookup.situation(pc, action, table.prompt(Turn, pc))
+        situation = sheet_lookup.situation(pc, action, table.prompt(Turn, pc))
         ctx = ctx.on_card(card_keys.turn(table, pc.id))
     narration.tell(ctx, pc, action.say)
     _attack(ctx, pc, weapon, first, situation, began_as_extra, action.nonlethal)
@@ -178,7 +181,7 @@ def _default_target(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: A
     # Turning on a friend is never the obvious thing.
     if len(offered) == 1 and pc.behavior != "fawn":
         return offered[0]
-    situation = lookup.situation(pc, action, ctx.table.prompt(Turn, pc))
+    situation = sheet_lookup.situation(pc, action, ctx.table.prompt(Turn, pc))
     choices = aims(ctx.table, pc, weapon, situation)
     raise Unclear(f"Whom does {pc.name} attack?", "target", choices)
 
@@ -189,7 +192,7 @@ def _targets(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: Attack) 
     targets = lookup.several(ctx, action.target, lambda c: c.standing and c is not pc)
     if len(targets) > max(pc.attacks_left, 1) and not ctx.is_gm:
         if lookup.is_group(ctx, action.target):
-            situation = lookup.situation(pc, action, ctx.table.prompt(Turn, pc))
+            situation = sheet_lookup.situation(pc, action, ctx.table.prompt(Turn, pc))
             aimed = {it.value: it for it in aims(ctx.table, pc, weapon, situation)}
             choices = (aimed.get(target.id) or lookup.choice(target) for target in targets)
             raise Unclear(f"Whom does {pc.name} attack?", "target", choices)

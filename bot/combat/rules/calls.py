@@ -3,13 +3,14 @@
 from msgspec.structs import replace
 
 from bot import names
-from bot.combat import lookup
+from bot.combat import lookup, sheet_lookup
 from bot.combat.actions import Check
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import Called
 from bot.combat.prompts import CalledCheck
 from bot.combat.rules import instinct
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.refusal import Refusal, Unclear
 from bot.rulesets.protocol import Situation
 
@@ -27,7 +28,7 @@ def call_for(
         # A new call takes the place of one for the same roll that is still unanswered.
         if (earlier := open_call(table, pc, call.skill)) and not earlier.resists:
             ctx.close(earlier)
-        ctx.ask(replace(call, who=pc.id, traits=lookup.traits(pc, action.traits)))
+        ctx.ask(replace(call, who=pc.id, traits=sheet_lookup.traits(pc, action.traits)))
     called = Called(tuple(pc.who for pc in targets), call.skill, call.difficulty)
     ctx.emit(replace(called, difficulty=None) if call.secret else called)
     if call.secret:
@@ -77,9 +78,11 @@ def public_call(table: Table, pc: Combatant, skill: str) -> CalledCheck | None:
     return call if call and not (call.secret or call.against) else None
 
 
-def situation(pc: Combatant, action: lookup.RollOptions, call: CalledCheck | None) -> Situation:
+def situation(
+    pc: Combatant, action: sheet_lookup.RollOptions, call: CalledCheck | None
+) -> Situation:
     """Return what the roller typed, on top of what the GM's call carries, if there is one."""
-    typed = lookup.situation(pc, action, call)
+    typed = sheet_lookup.situation(pc, action, call)
     return with_call(typed, call) if call else typed
 
 

@@ -3,13 +3,14 @@
 from msgspec.structs import replace
 
 from bot import limits
-from bot.combat import lookup
+from bot.combat import lookup, sheet_lookup
 from bot.combat.actions import AnswerCall, Check, Overcome
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.prompts import CalledCheck
 from bot.combat.rules import calls, effects, instinct, obstacles, rolling
 from bot.combat.rules.rolling import Attempt
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.refusal import Refusal
 from bot.rulesets.protocol import Situation
 
@@ -41,7 +42,7 @@ def _by_the_gm(ctx: ActionContext, action: Check) -> None:
     enemies = [it for it in named if it.is_npc]
     for enemy in enemies:
         _require_rolling_enemy(ctx.table, enemy)
-    situations = [lookup.situation(enemy, action, None) for enemy in enemies]
+    situations = [sheet_lookup.situation(enemy, action, None) for enemy in enemies]
     terms = calls.terms(ctx, action)
     if party := [it for it in named if not it.is_npc]:
         calls.call_for(ctx, action, party)
@@ -77,7 +78,7 @@ def _by_a_player(ctx: ActionContext, action: Check) -> None:
             raise Refusal("That answers the GM's call, whose result is public. Leave out secret.")
         settle_call(ctx, call, calls.situation(pc, action, call))
         return
-    own, situation = calls.terms(ctx, action), lookup.situation(pc, action, None)
+    own, situation = calls.terms(ctx, action), sheet_lookup.situation(pc, action, None)
     attempt = Attempt(own.skill, situation, own.difficulty, unasked=True, secret=own.secret)
     (roll,) = rolling.check(ctx, pc, attempt)
     if action.instinct and not own.secret:

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from bot import limits, names
 from bot.combat.actions import ClearFear
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import ConditionGained, Note
 from bot.combat.rules import stacking
-from bot.combat.table import Combatant
 from bot.refusal import Refusal
 from bot.rulesets.sheet import Effect, Use
 

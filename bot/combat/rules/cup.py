@@ -14,11 +14,12 @@ from bot.combat.actions import (
     MarkSurvivor,
     Peek,
 )
+from bot.combat.combatant import Combatant, Cup
 from bot.combat.context import ActionContext
 from bot.combat.events import CupAbandoned, CupLifted, Fell, LastWordsLeft, Peeked
 from bot.combat.prompts import OneSideDown, Survivor, Turn, UnderTheCup
 from bot.combat.rules import conditions, narration, turns
-from bot.combat.table import Combatant, Cup, Table
+from bot.combat.table import Table
 from bot.combat.types import Grave, HiddenDie, ShownDie, Who
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.death.outcomes import uncertain_death

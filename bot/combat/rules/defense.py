@@ -5,13 +5,14 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from bot.combat import lookup, waiting
+from bot.combat import lookup, sheet_lookup, waiting
 from bot.combat.actions import Dodge, DontDodge, FullDefense
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import Attacked, Dodged
 from bot.combat.prompts import CalledCheck, Counter, DodgeChoice, IncomingAttack, Turn
 from bot.combat.rules import conditions, effects, harm, narration, rolling, triggers
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.dice import SameDice
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import RULESETS
@@ -63,7 +64,7 @@ def dodge(ctx: ActionContext, action: Dodge) -> None:
     attack = _pick(ctx, incoming, action.attacker)
     spent = f"{pc.name} has used this round's free dodge. Choose Full Defense, or Don't dodge."
     extra = ctx.allow(None if ctx.table.has_free_dodge(pc) else spent)
-    ctx, situation = ctx.on_card(incoming), lookup.situation(pc, action, incoming)
+    ctx, situation = ctx.on_card(incoming), sheet_lookup.situation(pc, action, incoming)
     narration.tell(ctx, pc, action.say)
     ctx.renew(incoming)
     _dodge(ctx, incoming, attack, situation, extra)

@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from bot import names
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import AmountRolled, Damaged, Healed, Unaffected
 from bot.combat.prompts import CalledCheck
 from bot.combat.rules import conditions, harm, rolling
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.dice import SameDice
 from bot.rulesets.protocol import Grade, Situation
 from bot.rulesets.sheet import Ability, Amount, Effect, in_force

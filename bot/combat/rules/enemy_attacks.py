@@ -3,13 +3,14 @@
 from msgspec.structs import replace
 
 from bot import limits
-from bot.combat import card_keys, lookup
+from bot.combat import card_keys, lookup, sheet_lookup
 from bot.combat.actions import Ambush, Attack
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import Threatened
 from bot.combat.prompts import DodgeChoice, GmTurn, IncomingAttack, Turn
 from bot.combat.rules import defense, harm, hiding, narration, turns, uses
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Situation
 from bot.rulesets.sheet import Weapon
@@ -25,8 +26,12 @@ def enemy_attack(ctx: ActionContext, enemy: Combatant, action: Attack) -> None:
         # An ambush may be an extra, for which no weapon is ready by the rules.
         ready = ready or [w for w in enemy.sheet.weapons if not uses.unavailable(enemy, w.ability)]
         if len(ready) > 1:
-            raise Unclear(f"What does {enemy.name} attack with?", "weapon", lookup.choices(ready))
-    weapon = lookup.weapon(ctx, enemy, action.weapon) if action.weapon else default_weapon(enemy)
+            raise Unclear(
+                f"What does {enemy.name} attack with?", "weapon", sheet_lookup.choices(ready)
+            )
+    weapon = (
+        sheet_lookup.weapon(ctx, enemy, action.weapon) if action.weapon else default_weapon(enemy)
+    )
     uses.require(enemy, weapon.ability)
     if not ctx.is_gm:
         # Before any picker: nobody should choose a target only to hear it isn't their turn.
@@ -38,7 +43,7 @@ def enemy_attack(ctx: ActionContext, enemy: Combatant, action: Attack) -> None:
         hiding.reveal(ctx, hidden)
     if ctx.is_gm and (action.weapon or action.traits):
         ctx.reply_privately()
-    situation = lookup.situation(enemy, action, None)
+    situation = sheet_lookup.situation(enemy, action, None)
     narration.tell(ctx.on_card(card_keys.questions(targets[0].id)), enemy, action.say)
     swing(ctx, enemy, weapon, targets, situation, extra=extra, nonlethal=action.nonlethal)
 

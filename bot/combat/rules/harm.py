@@ -3,11 +3,12 @@
 from bot import limits, names
 from bot.combat import lookup
 from bot.combat.actions import AnswerWound, ChangeHp, Rest, Revive
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import HpChanged, ObstacleOvercome, Rested, RestEnded, Soaked
 from bot.combat.prompts import Question, Survivor, Wound
 from bot.combat.rules import conditions, cup, scenes
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.combat.types import Who
 from bot.refusal import Refusal
 from bot.rulesets.sheet import Effect, Severity

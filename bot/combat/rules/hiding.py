@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from bot import limits, names
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 
 
 def working_name(table: Table, kind: str, *, alone: bool) -> str:

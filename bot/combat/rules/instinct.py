@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from bot.combat.actions import Behave
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import BehaviorBegan
 from bot.combat.prompts import BehaviorChoice
 from bot.combat.rules import conditions
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.combat.types import Behavior
 from bot.dice import Dice
 from bot.refusal import Choice

@@ -3,9 +3,9 @@
 from bot import limits, names
 from bot.combat import lookup
 from bot.combat.actions import Say
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import Said
-from bot.combat.table import Combatant
 from bot.refusal import Refusal
 
 

@@ -3,13 +3,14 @@
 from msgspec.structs import replace
 
 from bot import limits
-from bot.combat import lookup
+from bot.combat import lookup, sheet_lookup
 from bot.combat.actions import Check, Overcome
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import Damaged
 from bot.combat.prompts import Turn
 from bot.combat.rules import calls, harm, hiding, rolling, turns
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Situation
 
@@ -38,7 +39,7 @@ def overcome(ctx: ActionContext, action: Overcome, field: str = "actor") -> None
     if not skill and (known := [trait.name for trait in pc.sheet.pickable]):
         choices = [Choice(name, name) for name in (*dict.fromkeys(known), _NO_SKILL)]
         raise Unclear(f"With which skill does {pc.name} try?", "skill", choices)
-    situation = lookup.situation(pc, action, turn)
+    situation = sheet_lookup.situation(pc, action, turn)
     pc.acted = True
     return wear_down(
         ctx.on_card(turn), pc, "" if skill == _NO_SKILL else skill, obstacle, situation

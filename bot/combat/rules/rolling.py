@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import Checked, Contested
 from bot.combat.rules import conditions, instinct, triggers, turns
-from bot.combat.table import Combatant
 from bot.dice import SameDice
 from bot.rulesets.protocol import Grade, Roll, Situation
 from bot.rulesets.sheet import Use

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import LeftWithTheScene
 from bot.combat.lifetimes import Lifetime, reset
@@ -14,7 +15,6 @@ from bot.combat.prompts import (
     SpellOutcome,
 )
 from bot.combat.rules import conditions
-from bot.combat.table import Combatant
 
 
 def end(ctx: ActionContext, only: Sequence[Combatant] | None = None) -> None:

@@ -1,10 +1,10 @@
 """After a character's roll, effects for one roll end, and powers are set off."""
 
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import PowerReady
 from bot.combat.prompts import PowerOffer
 from bot.combat.rules import conditions, turns, uses
-from bot.combat.table import Combatant
 from bot.rulesets.protocol import Grade, Roll
 from bot.rulesets.sheet import Ability, Use, Weapon
 

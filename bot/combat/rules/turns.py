@@ -2,7 +2,8 @@
 
 from bot import names
 from bot.combat import waiting
-from bot.combat.table import Combatant, Table
+from bot.combat.combatant import Combatant
+from bot.combat.table import Table
 
 
 def one_side_down(table: Table) -> bool:

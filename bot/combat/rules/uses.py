@@ -1,8 +1,9 @@
 """An ability is limited by its uses, its uses in a scene, its recharge and its trigger."""
 
 from bot import names
+from bot.combat.combatant import Combatant
 from bot.combat.rules import turns
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.refusal import Refusal
 from bot.rulesets.sheet import Ability
 

@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
-from bot.combat import lookup
+from bot.combat import lookup, sheet_lookup
 from bot.combat.actions import Wield
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.rules import uses
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.refusal import Refusal, Unclear
 from bot.rulesets.sheet import Grip, Weapon
 
@@ -15,7 +16,7 @@ def draw(ctx: ActionContext, pc: Combatant, text: str) -> Weapon:
     """Return the weapon for an attack, and draw it if it is neither in hand nor an ability."""
     if not text:
         return pc.next_weapon
-    weapon = lookup.weapon(ctx, pc, text)
+    weapon = sheet_lookup.weapon(ctx, pc, text)
     stays_out = weapon == ctx.table.rules.unarmed or weapon.special
     if weapon not in pc.sheet.in_hand and not stays_out:
         _take_in_hand(ctx, pc, [weapon], "single")
@@ -46,14 +47,16 @@ def wield(ctx: ActionContext, action: Wield) -> None:
     if not pc.standing:
         raise Refusal(f"{pc.name} is down, and can't change weapons. Heal them first.")
     if not (action.weapon or action.offhand or action.two_handed):
-        raise Unclear("Wield what?", "weapon", lookup.choices(lookup.weapons(ctx, pc)))
+        raise Unclear("Wield what?", "weapon", sheet_lookup.choices(sheet_lookup.weapons(ctx, pc)))
     if action.offhand and action.two_handed:
         raise Refusal("A weapon in two hands leaves none for an offhand. Choose one or the other.")
     if action.offhand and pc.attacks_made and pc.attacks_left:
         raise Refusal(f"{pc.name} has begun to attack. Take up a pair once the action is over.")
-    held_weapons = [lookup.weapon(ctx, pc, action.weapon) if action.weapon else pc.sheet.weapons[0]]
+    held_weapons = [
+        sheet_lookup.weapon(ctx, pc, action.weapon) if action.weapon else pc.sheet.weapons[0]
+    ]
     if action.offhand:
-        held_weapons.append(lookup.weapon(ctx, pc, action.offhand, "offhand"))
+        held_weapons.append(sheet_lookup.weapon(ctx, pc, action.offhand, "offhand"))
     grip: Grip = "dual" if action.offhand else "two-handed" if action.two_handed else "single"
     if grip == "single" and _keeps_pair(ctx, pc, held_weapons[0]):
         held_weapons = _lead_with(ctx, pc, held_weapons[0])
@@ -88,7 +91,7 @@ def _take_in_hand(
 ) -> None:
     rules = ctx.table.rules
     rules.check_grip(held_weapons, grip)
-    stowed = lookup.weapons(ctx, pc)
+    stowed = sheet_lookup.weapons(ctx, pc)
     for weapon in held_weapons:
         if weapon not in stowed:
             raise Refusal(

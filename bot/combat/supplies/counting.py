@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from bot import limits, names
-from bot.combat.table import Combatant
+from bot.combat.combatant import Combatant
 from bot.refusal import Refusal
 from bot.rulesets.held_names import same_thing
 from bot.rulesets.sheet import Ability, Item, Weapon

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot import limits, names
-from bot.combat.table import Combatant
+from bot.combat.combatant import Combatant
 from bot.rulesets import RULESETS, AnySheet, edits, losses
 from bot.rulesets.edits import Edit, Edited
 from bot.rulesets.sheet import Ability, Item

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot import limits, names
+from bot.combat.combatant import Combatant
 from bot.combat.supplies import counting
 from bot.combat.supplies.counting import Supply
-from bot.combat.table import Combatant
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import RULESETS
 from bot.rulesets.held_names import same_thing

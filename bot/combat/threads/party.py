@@ -3,11 +3,12 @@
 from typing import Literal
 
 from bot import limits, names
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import LeftOut
 from bot.combat.management import characters
 from bot.combat.prompts import Question
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.refusal import Refusal
 
 Reason = Literal["down", "fighting", "asked", "other game", "name taken", "no room"]

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from bot import names
 from bot.combat import lookup
 from bot.combat.actions import Award, Rest
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import LeftOut, ReachedThreads
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.combat.threads import party
 from bot.refusal import Refusal
 

@@ -4,12 +4,13 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from bot.combat import card_keys, lookup, odds, prompts, waiting
+from bot.combat import card_keys, lookup, odds, prompts, sheet_lookup, waiting
 from bot.combat.abilities import choosing, enemy_turn, magic
 from bot.combat.bare_cups import sealing
+from bot.combat.combatant import Combatant
 from bot.combat.management import fights
 from bot.combat.rules import attacks, cup, defense, enemy_attacks, harm, obstacles, wielding
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.combat.types import BareCup, Who
 from bot.refusal import Choice
 from bot.rulesets.death import DeathRule
@@ -180,11 +181,12 @@ def of(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
 
 
 def _offer_traits(shown: PromptView, pc: Combatant, question: prompts.Question) -> None:
-    offered = dict.fromkeys(lookup.situational(pc))
+    offered = dict.fromkeys(sheet_lookup.situational(pc))
     shown.traits = tuple(
-        Choice(lookup.token(t), t.name, f"{t.bonus:+}" if t.bonus else "Helps") for t in offered
+        Choice(sheet_lookup.token(t), t.name, f"{t.bonus:+}" if t.bonus else "Helps")
+        for t in offered
     )
-    shown.picked = tuple(map(lookup.token, question.traits))
+    shown.picked = tuple(map(sheet_lookup.token, question.traits))
     use = question.keeps_traits
     shown.can_keep = bool(use and question.traits) and pc.kept_traits.get(use) != question.traits
 
@@ -294,7 +296,7 @@ def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnView:
         targets=targets,
         shared_targets=[attacks.aim(table[it.value], weapon) for it in targets],
         likely=likely,
-        weapons=lookup.choices(wielding.on_offer(table, pc)),
+        weapons=sheet_lookup.choices(wielding.on_offer(table, pc)),
         in_hand=weapon.name,
         attacks_left=pc.attacks_left,
         can_defend=table.can_defend(pc) and not (pc.full_defense or table.only_obstacles),

@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from bot.combat import card_keys, options
 from bot.combat.abilities import choosing
+from bot.combat.combatant import Combatant
 from bot.combat.events import Record
 from bot.combat.management import timer
 from bot.combat.rules import conditions, cup, turns, uses
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.combat.threads import party as moving
 from bot.combat.types import Auto, Behavior, Phase, Status
 from bot.combat.views import prompt_views
@@ -126,7 +127,7 @@ def view(table: Table, audience: Viewer = PUBLIC, *, whole_bench: bool = True) -
     """
     fight, party = table.fight or table.last_fight, table.party
     seated = {pc.id for pc in party}
-    npcs = [e for e in (fight.enemies if fight else []) if audience.gm or not e.hidden]
+    npcs = [e for e in (fight.npcs if fight else []) if audience.gm or not e.hidden]
     settings, prompted = table.settings, {prompt.who for prompt in table.prompts}
     bench = [pc for pc in table.characters if pc.id not in seated]
     if not whole_bench:

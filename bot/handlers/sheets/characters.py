@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from bot import names, queries
 from bot.combat import actions, lookup
+from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.management import characters, items
 from bot.combat.management.sheets import report
 from bot.combat.supplies import counting
-from bot.combat.table import Combatant, Table
+from bot.combat.table import Table
 from bot.combat.views.table_view import combatant_view
 from bot.handlers.context import RequestContext
 from bot.handlers.sheets import files

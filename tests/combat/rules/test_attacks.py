@@ -1,7 +1,7 @@
 import pytest
 
 from bot.combat import actions as a
-from bot.combat import lookup, prompts
+from bot.combat import prompts, sheet_lookup
 from bot.combat.events import Attacked, Backlash
 from bot.combat.views import prompt_views
 from bot.refusal import Unclear
@@ -79,7 +79,7 @@ def test_several_targets_take_an_attack_each():
 
 def test_a_picked_weapon_serves_for_every_target():
     game = fight(hero="Level 1; long sword; bow; 2 attacks", count=2)
-    bow = lookup.token(game.table.party[0].sheet.weapons[1])
+    bow = sheet_lookup.token(game.table.party[0].sheet.weapons[1])
     game.attack("Ann", EVEN, EVEN, target="enemies", weapon=bow)
     assert weapons_used(game) == ["bow", "bow"]
 
