@@ -64,8 +64,10 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     turned: bool = False
     # The id of whoever summoned this NPC.
     summoner: str = ""
-    # What their abilities summon from a bestiary, copied when their sheet was last written.
-    creatures: tuple[Entry, ...] = ()
+    # Whether this summons came from a bestiary, and not from the built-in enemies.
+    from_bestiary: bool = False
+    # What each ability summons from a bestiary, by `names.key` of the ability's name.
+    creatures: dict[str, Entry] = {}
 
     # By `names.key` of an ability's name, so that no edit brings a use back.
     spent: dict[str, int] = {}

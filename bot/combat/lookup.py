@@ -233,6 +233,8 @@ def require_control(
     """Return the combatant if the caller plays it or is GM, and refuse otherwise."""
     if not ctx.is_gm and ctx.table.player_of(combatant) != ctx.caller.user:
         offer_back(ctx, [ctx.table.leader(combatant) or combatant])
+        if (pc := ctx.table.leader(combatant)) and pc.player == ctx.caller.user:
+            instead = f"It is from the bestiary of {pc.name}'s owner, so it acts by itself."
         raise Refusal(f"{combatant.name} isn't yours to play. {instead}")
     return combatant
 

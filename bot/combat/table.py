@@ -171,8 +171,12 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         return [npc for npc in self.npcs if self.leader(npc) is pc]
 
     def player_of(self, combatant: Combatant) -> int | None:
-        """Return who plays a character or a character's summons."""
-        return (self.leader(combatant) or combatant).player
+        """Return who plays a character or a character's summons.
+
+        Playing a creature shows its weapons and abilities, so one from a bestiary is the owner's.
+        """
+        pc = self.leader(combatant) or combatant
+        return pc.owner if combatant.from_bestiary else pc.player
 
     def yet_to_act(self, pc: Combatant | None = None) -> list[Combatant]:
         """Return the NPCs in sight with an attack left in this character's turn, or the GM's.

@@ -107,3 +107,20 @@ async def test_bad_input_is_refused_privately_and_loses_nothing(club):
     failed = await gm.slash("combat add", name="Guide", stats="HP 0", side="party")
     form = await gm.click(failed.aside.buttons[0], failed.aside)
     assert "With the party: Guide" in (await gm.submit(form, stats="HP 5")).text
+
+
+async def test_the_gms_creature_shows_nothing_to_whoever_is_handed_it_or_stands_in(club):
+    gm, ann = club.gm, club.ann
+    await club.fight("dt", first="players")
+    await gm.slash("bestiary save", name="Lich", stats="HP 77; Occult damage 9; Doom (heal 9)")
+    await gm.slash("character create", name="Hench", stats="Scroll (summon 1 Lich, 2 uses, free)")
+    handed = await gm.slash(
+        "character item", character="Hench", name="Scroll", amount="1", give_to="Nanoc"
+    )
+    refused(handed, "can't pass")
+    await gm.slash("auto", target="Hench", stand_in=ann.member)
+    assert "summons **Lich**" in (await ann.slash("use", actor="Hench", ability="Scroll")).text
+    assert "Doom" not in await ann.suggestions("use", "ability")
+    assert not await ann.suggestions("use", "ability", actor="Lich")
+    assert not await ann.suggestions("attack", "weapon", actor="Lich")
+    assert "Doom" in await gm.suggestions("use", "ability", actor="Lich")

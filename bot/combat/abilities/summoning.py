@@ -20,9 +20,17 @@ def named(summons: Summons, entries: Iterable[catalog.Entry]) -> catalog.Entry |
     return next((it for form in forms for it in creatures if names.key(it.name) == form), None)
 
 
-def creature(user: Combatant, summons: Summons) -> catalog.Entry | None:
-    """Return what a summons brings. No bestiary is opened, so play can betray none."""
-    return named(summons, [*user.creatures, *catalog.enemies(user.sheet.ruleset)])
+def copy_for(user: Combatant, ability: Ability) -> catalog.Entry | None:
+    """Return the copy from a bestiary that is kept for this ability, which no other may use."""
+    kept = user.creatures.get(names.key(ability.name))
+    return named(ability.summons, [kept]) if kept and ability.summons else None
+
+
+def creature(user: Combatant, ability: Ability) -> catalog.Entry | None:
+    """Return what an ability summons. No bestiary is opened, so play can betray none."""
+    if not ability.summons:
+        return None
+    return copy_for(user, ability) or named(ability.summons, catalog.enemies(user.sheet.ruleset))
 
 
 def standing(table: Table, user: Combatant) -> int:
@@ -36,7 +44,7 @@ def cannot_summon(table: Table, user: Combatant, ability: Ability) -> str | None
         return None
     if user.summoner:
         return f"{user.name} was summoned, and so can't summon. Pick something else."
-    if creature(user, summons) is None:
+    if creature(user, ability) is None:
         return (
             f"{user.name} knows no creature called {names.quoted(summons.creature)}. Save it with "
             f"/bestiary save, and then take {ability.name} off the sheet and add it again."
@@ -50,9 +58,10 @@ def cannot_summon(table: Table, user: Combatant, ability: Ability) -> str | None
 
 def summon(ctx: ActionContext, user: Combatant, ability: Ability) -> None:
     """Bring on an ability's creatures, if it has any. They first act in the next round."""
-    if not (ability.summons and (entry := creature(user, ability.summons))):
+    if not (ability.summons and (entry := creature(user, ability))):
         return
     newcomers = arrivals.bring_on(ctx, entry, ability.summons.count, ally=not user.is_enemy)
     for npc in newcomers:
         npc.summoner, npc.acted = user.id, True
+        npc.from_bestiary = entry is copy_for(user, ability)
     ctx.emit(Summoned(user.who, tuple(it.who for it in newcomers)))

@@ -1,7 +1,8 @@
 """The creatures that a sheet summons are looked up when it is written, and kept with it.
 
-Only the writer's own bestiary is opened, and for a character only if the writer owns them. So no
-player can summon from the GM's, or learn what it holds.
+Only the writer's own bestiary is opened, and for a character only if the writer owns them. A copy
+serves the one ability that it was made for, and never passes to another person's character. So
+nobody can summon from another's bestiary, or learn what it holds.
 """
 
 from collections.abc import Mapping
@@ -15,7 +16,7 @@ from bot.combat.management import spoilers
 from bot.combat.table import Table
 from bot.refusal import Refusal
 from bot.rulesets import catalog
-from bot.rulesets.sheet import Sheet, Summons
+from bot.rulesets.sheet import Ability, Sheet, Summons
 
 # These can write a sheet, and so need the caller's bestiary.
 WRITING = (
@@ -39,27 +40,39 @@ def look_up(ctx: ActionContext, before: Mapping[str, Sheet], *, strictly: bool =
         if summoner.sheet is old:
             continue
         may_read = summoner.owner in (None, ctx.caller.user)
+        abilities = [it for it in summoner.sheet.abilities if it.summons]
         own = [
             catalog.Entry(it.name, it.sheet, portrait=it.portrait)
-            for it in (ctx.world.bestiary if may_read and _summonses(summoner.sheet) else ())
+            for it in (ctx.world.bestiary if may_read and abilities else ())
             if it.sheet.ruleset == summoner.sheet.ruleset and not it.encounter
         ]
-        found = (
-            summoning.named(it, [*own, *summoner.creatures]) for it in _summonses(summoner.sheet)
-        )
-        summoner.creatures = tuple(dict.fromkeys(filter(None, found)))
-        for summons in _summonses(summoner.sheet):
-            if old and summons in _summonses(old):
+        summoner.creatures = {
+            names.key(it.name): entry
+            for it in abilities
+            if it.summons
+            and (entry := summoning.named(it.summons, own) or summoning.copy_for(summoner, it))
+        }
+        had = [(it.name, it.summons) for it in (old.abilities if old else ())]
+        for ability in abilities:
+            if not ability.summons or (ability.name, ability.summons) in had:
                 continue
-            if entry := summoning.creature(summoner, summons):
+            if entry := summoning.creature(summoner, ability):
                 if ctx.is_gm:
                     spoilers.refuse_to_add(ctx, entry)
             elif strictly:
-                raise _unknown(summoner, summons, own, may_read=may_read)
+                raise _unknown(summoner, ability.summons, own, may_read=may_read)
 
 
-def _summonses(sheet: Sheet) -> list[Summons]:
-    return [ability.summons for ability in sheet.abilities if ability.summons]
+def hand_over(giver: Combatant, receiver: Combatant, ability: Ability) -> None:
+    """Send an ability's creature along with it, or refuse if that would open a bestiary."""
+    if not (entry := summoning.copy_for(giver, ability)):
+        return
+    if giver.owner != receiver.owner:
+        raise Refusal(
+            f"{ability.name} summons from the bestiary of {giver.name}'s owner, so it can't pass "
+            f"to anyone else's character. {receiver.name}'s owner can write one of their own."
+        )
+    receiver.creatures = {names.key(ability.name): entry} | receiver.creatures
 
 
 def _unknown(

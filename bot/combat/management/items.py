@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from bot import names
 from bot.combat import lookup
-from bot.combat.abilities import summoning
 from bot.combat.actions import ChangeItem
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import ItemChanged, ItemHanded
-from bot.combat.management import sheets
+from bot.combat.management import creatures, sheets
 from bot.combat.supplies import counting, typed
 from bot.combat.supplies.counting import Supply
 from bot.combat.table import Table
@@ -154,6 +153,8 @@ def _hand_over(
     known = isinstance(thing, Ability) and thing.spell
     if known or thing.name in getattr(giver.sheet, "powers", ()):
         raise Refusal(f"{thing.name} is something that {giver.name} knows, and can't hand over.")
+    if isinstance(thing, Ability):
+        creatures.hand_over(giver, receiver, thing)
     unsure, left = thing.name in giver.sheet.unsure, counting.add(giver, supply, -size)
     theirs = counting.called(supply.name, counting.of(receiver))
     if theirs and (isinstance(thing, Item) or counting.alike(thing, theirs.sources[0])):
@@ -161,9 +162,6 @@ def _hand_over(
     else:
         _require_name_free(receiver, thing, theirs)
         total = counting.start(receiver, thing, size, unsure=unsure)
-        summons = thing.summons if isinstance(thing, Ability) else None
-        if summons and (creature := summoning.named(summons, giver.creatures)):
-            receiver.creatures = tuple(dict.fromkeys([*receiver.creatures, creature]))
     by = _by(ctx, giver)
     ctx.emit(ItemHanded(giver.who, receiver.who, supply.name, size, left, total, by))
 

@@ -71,8 +71,9 @@ def cannot_swing(table: Table, enemy: Combatant, weapon: Weapon) -> str | None:
 
 
 def attackers(table: Table, pc: Combatant | None = None) -> list[Combatant]:
-    """Return the NPCs in sight that could attack now, in this character's turn or the GM's."""
-    return [it for it in table.yet_to_act(pc) if not cannot_swing(table, it, default_weapon(it))]
+    """Return the NPCs in sight that this character's player, or the GM, could attack with now."""
+    played = (it for it in table.yet_to_act(pc) if not pc or table.player_of(it) == pc.player)
+    return [it for it in played if not cannot_swing(table, it, default_weapon(it))]
 
 
 def ambushers(table: Table) -> list[Combatant]:

@@ -153,12 +153,54 @@ def test_an_unknown_creature_is_refused_when_written_and_kept_when_imported():
     game.refuses(ANN, HOWL, "/bestiary save")
     game.bestiary = [entry("Owl", "HP 5")]
     game.do(ANN, a.EditCharacter(remove="Howl")).do(ANN, a.EditCharacter(add="Howl (summon 1 owl)"))
-    assert [it.name for it in game["Ann"].creatures] == ["Owl"]
+    assert [it.name for it in game["Ann"].creatures.values()] == ["Owl"]
 
 
-def test_a_thing_that_summons_takes_its_creature_along_when_handed_over():
-    game = fight("dt")
-    game.bestiary = [entry("Owl", "HP 5")]
-    game.do(ANN, a.EditCharacter(add="Figurine (summon 1 owl, 1 use, free)"))
-    game.do(ANN, a.ChangeItem(name="Figurine", give_to="Bob"))
-    assert game.do(BOB, a.UseAbility(ability="Figurine")).view().allies[0].leader == "Bob"
+def with_a_figurine(**setup):
+    game = fight("dt", **setup)
+    game.bestiary = [entry("Owl", "HP 5; Talon damage 2; Hex (+1)"), entry("Wolf", "HP 77")]
+    game.do(ANN, a.EditCharacter(add="Figurine (summon 1 owl, 1 use, free); Howl (summon 1 wolf)"))
+    game.bestiary = []
+    return game
+
+
+def test_a_creature_from_a_bestiary_passes_only_between_one_persons_characters():
+    game = with_a_figurine()
+    game.refuses(ANN, a.ChangeItem(name="Figurine", give_to="Bob"), "anyone else's character")
+    game.seat("Cub", user=ANN)
+    game.do(ANN, a.ChangeItem(character="Ann", name="Figurine", give_to="Cub"))
+    game.do(ANN, a.UseAbility(actor="Cub", ability="Figurine"))
+    assert game.view().allies[0].leader == "Cub" and game["Owl"].hp == 5
+
+
+def test_it_is_not_looted_or_taken_by_a_stand_in_or_moved_by_the_gm():
+    take = a.ChangeItem(character="Ann", name="Figurine", give_to="Bob")
+    game = with_a_figurine().do(ANN, a.SetAuto(stand_in=BOB))
+    for user in (BOB, GM):
+        game.refuses(user, take, "anyone else's character")
+    game = with_a_figurine().fell("Ann", die=1).do(GM, a.CheckVitals())
+    game.refuses(BOB, take, "anyone else's character")
+
+
+def test_a_thing_that_summons_a_built_in_creature_is_handed_over():
+    game = fight("dt", hero="Horn (summon 1 wolf, 1 use, free)")
+    game.do(ANN, a.ChangeItem(name="Horn", give_to="Bob"))
+    assert game.do(BOB, a.UseAbility(ability="Horn")).view().allies[0].leader == "Bob"
+
+
+def test_a_new_ability_reuses_no_copy():
+    game = with_a_figurine()
+    game.refuses(GM, a.Give(target="Ann", item="Army (summon 8 owls)"), "built-in")
+    game.do(GM, a.Give(target="Ann", item="Bell (summon 1 wolf, free)"))
+    game.do(ANN, a.UseAbility(ability="Bell")).do(ANN, HOWL)
+    assert [it.hp for it in game.table.allies] == [8, 77]
+
+
+def test_a_stand_in_does_not_play_a_creature_from_the_owners_bestiary():
+    game = with_a_figurine().do(ANN, a.SetAuto(stand_in=CAT))
+    game.do(CAT, a.UseAbility(ability="Figurine")).next().next().next()
+    assert game.up == ["Ann"] and not game.ask(v.TurnView).summons
+    for action in (a.UseAbility(actor="Owl"), a.Attack(actor="Owl", weapon="x")):
+        game.refuses(CAT, action, "acts by itself")
+    game.refuses(CAT, a.Attack(by_summons=True, choose=True), "No summons")
+    assert game.do(CAT, a.Pass()).one(e.Attacked).attacker.name == "Owl"
