@@ -24,7 +24,9 @@ def new_bare_clauses():
     return sorted(it for it in words - RELEASED if clauses.is_clause(it))
 
 
-@pytest.mark.parametrize("word", ["rusty", *new_bare_clauses()])
+@pytest.mark.parametrize(
+    "word", ["rusty", "summon wolf", "summon a wolf", "summons help", *new_bare_clauses()]
+)
 @pytest.mark.parametrize(
     ("game", "line", "read_as"),
     [

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 from bot import limits, names
 from bot.refusal import Refusal
 from bot.rulesets.sheet import Ability, Amount, Edge, Effect, Modifier, Summons, Targets, Use
+from bot.rulesets.statlines import counts
 
 # Every clause as a refusal lists it. A mistyped one is compared with these.
 KNOWN = (
@@ -26,6 +27,7 @@ MOST_MODIFIERS = 4
 
 _AMOUNT = r"(\d{0,9}d\d{1,9}(?: ?[+-] ?\d{1,9})?|\d{1,9})"
 _COUNT = r"(\d{1,9}|once|twice|one|two|three)"
+_COUNTING = r"\w+ (?:round|turn|use|time)s?\b"
 _EACH = r" ?(?:a |per |each |/ ?)"
 _USE = r"(?: (?:to |on |for )?(attack|defen[cs]e|instinct|all)(?:s| rolls| checks)?)?"
 _PATTERNS = {
@@ -33,7 +35,7 @@ _PATTERNS = {
     "heal": rf"heal(?:s|ing)? {_AMOUNT}(?: ?hp)?|{_AMOUNT} healing",
     "damage": rf"(?:damage|dmg) {_AMOUNT}|(?:deals? )?{_AMOUNT} (?:damage|dmg)",
     "cures": r"cures?",
-    "summons": rf"summons? {_COUNT} (?!(?:round|turn|use|time)s?\b)(.+)|summon (an?) (.+)",
+    "summons": rf"summons? (?!{_COUNTING})(.+)",
     "or_cures": r"or cures a wound",
     "modifier": rf"([+-] ?\d{{1,9}}|helped|hindered){_USE}",
     "severity": rf"(mild|moderate|severe){_USE}",
@@ -61,29 +63,36 @@ _DAMAGE = re.compile(r"\b(?:dmg|damage|st)\b\W{0,3}\d|\d ?(?:dmg|damage)\b", re.
 Clause = tuple[str, list[str]]
 
 
-def extract(text: str, *, spell: bool = False) -> tuple[str, str | None]:
-    """Return a part's text without the brackets that make it an ability, and what those hold."""
+def extract(text: str, *, marker: str = "") -> tuple[str, str | None]:
+    """Return a part's text without the brackets that make it an ability, and what those hold.
+
+    `marker` is the word that says what the part is, such as "item" or "spell".
+    """
     held = []
     for found in reversed(list(_BRACKETS.finditer(text))):
         outside = text[: found.start()] + text[found.end() :]
         # In "Torch (1 use) +1" they are part of a trait's name.
         in_a_name = "," not in found[1] and _BONUS.match(text[found.end() :].lstrip(" ("))
-        if not in_a_name and _makes_an_ability(found[1], outside, spell):
+        if not in_a_name and _makes_an_ability(found[1], outside, marker):
             text = outside
             held.append(found[1])
     return text.strip(), ", ".join(reversed(held)) if held else None
 
 
-def _makes_an_ability(inside: str, outside: str, spell: bool) -> bool:
+def _makes_an_ability(inside: str, outside: str, marker: str) -> bool:
     """Return whether brackets hold more than a bonus, use, severity, damage or lone target."""
     clauses = [_clause(typed) for typed in _split(inside)]
+    uncounted, _ = next(counts.counted(outside.strip()), (outside, 1))
+    if marker or re.search(r"\d", uncounted):
+        # "item Horn (summon wolf)" and "Bite (summon wolf) damage 3" are released as names.
+        clauses = [("", []) if _may_be_prose(it) else it for it in clauses]
     kinds = [kind for kind, _ in clauses]
     is_weapon = bool(_DAMAGE.search(outside))
     if len(clauses) == 1 and not re.search(r"\d", inside) and not is_weapon:
         # "Favored (enemy) +3" and "Spirit (free) +1" are traits.
         if _BONUS.search(outside):
             return False
-        if spell and kinds != [""]:
+        if marker == "spell" and kinds != [""]:
             return True
     if "targets" in kinds:
         return len(kinds) > 1 or is_weapon or inside.lower().startswith(("all ", "every"))
@@ -95,6 +104,12 @@ def _says_more(clause: Clause) -> bool:
     if kind in ("modifier", "damage"):
         return values[0][-1].isalpha() or "d" in values[0]
     return kind not in ("", "severity")
+
+
+def _may_be_prose(clause: Clause) -> bool:
+    """Return whether a clause is a summons with no figure first, as "summons help" is."""
+    kind, values = clause
+    return kind == "summons" and not re.match(r"\d+ ", values[0])
 
 
 def _split(inside: str) -> list[str]:
@@ -112,12 +127,14 @@ def _clause(typed: str) -> Clause:
 
 
 def is_clause(text: str) -> bool:
-    return bool(_clause(text)[0])
+    """Return whether a text is surely a clause, even with no brackets around it."""
+    clause = _clause(text)
+    return bool(clause[0]) and not _may_be_prose(clause)
 
 
 def advice(inside: str) -> str:
     """Name the first thing in these brackets that is no clause, and show some that are."""
-    typed = next((typed for typed in _split(inside) if not is_clause(typed)), inside)
+    typed = next((typed for typed in _split(inside) if not _clause(typed)[0]), inside)
     cause = f"{names.quoted(typed)} is no clause."
     if meant := _likely_meant(typed):
         cause += f" Did you mean “{meant}”?"
@@ -151,13 +168,11 @@ def read(name: str, text: str, *, weapon: bool = False, spell: bool = False) -> 
         if kind == "modifier":
             modifiers.append(_modifier(*values))
         elif given.setdefault(kind, values) != values:
-            shown = 2 if kind == "summons" else 1
-            one, other = (" ".join(it[:shown]) for it in (given[kind], values))
-            raise Refusal(f"It says both {one} and {other}. Keep one.")
-    counts = {k: _count(given[k][0]) for k in ("uses", "per_scene", "recharge") if k in given}
+            raise Refusal(f"It says both {given[kind][0]} and {values[0]}. Keep one.")
+    costs = {k: _count(given[k][0]) for k in ("uses", "per_scene", "recharge") if k in given}
     amounts: dict[str, Any] = {k: _amount(given[k][0]) for k in ("heal", "damage") if k in given}
     flags = {kind: True for kind in ("cures", "or_cures", "always", "free") if kind in given}
-    fields: dict[str, Any] = counts | amounts | flags
+    fields: dict[str, Any] = costs | amounts | flags
     ability = Ability(
         name,
         cast(Targets | None, given.get("targets", [None])[0]),
@@ -189,8 +204,11 @@ def _count(text: str) -> int:
     return limits.within("A count", _WORDS.get(text) or int(text), 1)
 
 
-def _summons(count: str, creature: str) -> Summons:
-    number = _WORDS.get(count.lower()) or int(count)
+def _summons(typed: str) -> Summons:
+    """Read `2 wolves`, `wolf x2` or `wolf`. A name that may be a plural needs its number."""
+    creature, number = next(counts.counted(typed), (typed, 1))
+    if creature == typed and counts.may_be_plural(typed):
+        raise Refusal(f"Say how many it summons, as in {names.quoted(f'summon 2 {typed}')}.")
     limits.within("The number summoned", number, 1, limits.SUMMONS)
     return Summons(number, names.clean(creature, "A creature's name"))
 

@@ -112,3 +112,10 @@ def plural_of(name: str) -> str:
                 ending = ending.capitalize()
             return head[:cut] + ending + name[len(head) :]
     return name
+
+
+def may_be_plural(name: str) -> bool:
+    """Return whether a name is a plural, or is its own plural, as "sheep" is."""
+    # Only `singulars` knows "incubi", and only `plural_of` knows that "cyclops" is one.
+    irregular = not name.lower().endswith("s") and name.lower() in map(plural_of, singulars(name))
+    return irregular or plural_of(name) == name

@@ -149,7 +149,7 @@ def _make(thing: Part, sentences: Sequence[Part], armed: bool) -> list[Part]:
     armed |= any("damage" in s.numbers and not s.name for s in sentences)
     # Dice for damage are a weapon from another game more often than they are an ability.
     others = [s.typed for s in sentences if not (s.problem and _DAMAGE.search(s.typed))]
-    usable = any(clauses.extract(f"({text})")[1] for text in others)
+    usable = any(clauses.extract(f"({text})", marker="item")[1] for text in others)
     held, bonuses, unread = [thing.clauses], [], []
     for sentence in sentences:
         if usable and clauses.is_clause(sentence.typed) and not (armed and _is_term(sentence)):

@@ -199,7 +199,7 @@ class Vocabulary:
                 part = Part(typed, cut["name"] or "", cut["name"] is not None, heading)
                 rest, doubted = _UNSURE.subn("", cut["rest"].strip(" ."))
                 part.marker, part.unsure = marker, bool(doubted)
-                rest, part.clauses = clauses.extract(rest, spell=marker == "spell")
+                rest, part.clauses = clauses.extract(rest, marker=marker)
                 try:
                     (_fill_marked if marker else self._fill)(part, rest.strip())
                 except Refusal as cause:
@@ -218,7 +218,7 @@ class Vocabulary:
         if typed:
             marker = typed[1].lower()
         if marker and (cut := _PART.match(line, typed.end() if typed else at)):
-            outside, _ = clauses.extract(cut["rest"])
+            outside, _ = clauses.extract(cut["rest"], marker=marker)
             tokens = map(self._read_token, self._token.finditer(outside))
             if not any(token.kind == "number" for token in tokens):
                 return marker, cut

@@ -35,6 +35,13 @@ def blows(game):
         ("summon 2 wolves", Summons(2, "wolves")),
         ("self, Summons three Giant Rats, 1 a scene", Summons(3, "Giant Rats")),
         ("summon an Ogre, free", Summons(1, "Ogre")),
+        ("summon wolf", Summons(1, "wolf")),
+        ("summon wolf, 1 a scene", Summons(1, "wolf")),
+        ("summon wolf x2", Summons(2, "wolf")),
+        ("summon 2x wolf", Summons(2, "wolf")),
+        ("summons four wolves", Summons(4, "wolves")),
+        ("summon Swarm of Rats", Summons(1, "Swarm of Rats")),
+        ("summon cyclops", Summons(1, "cyclops")),
     ],
 )
 def test_the_clause_reads_back(ruleset, clauses, summons):
@@ -53,7 +60,11 @@ def test_the_clause_reads_back(ruleset, clauses, summons):
         ("Call (all enemies, summon 2 wolves)", "ability of its own"),
         ("dagger (summon 2 wolves)", "not on a weapon"),
         ("Call (summon 2 wolves, summon 2 rats)", "both 2 wolves and 2 rats"),
-        ("Call (summon wolves, 1 use)", "summon N"),
+        ("Call (summon wolves, 1 use)", "how many"),
+        ("Pack (summon wolves)", "as in “summon 2 wolves”"),
+        ("Pack (summon incubi)", "how many"),
+        ("Call (summon wolf x9)", "from 1 to 8"),
+        ("Call (summon wolf, rusty)", "“rusty” is no clause"),
     ],
 )
 def test_a_bad_clause_is_refused(part, saying):
