@@ -10,6 +10,7 @@ from bot.rulesets.statlines.counts import plural_of
 
 N = TypeVar("N", bound=Named)
 
+_GROUP = re.compile(r"([1-9][0-9]?) (hidden )?((?:(?! and | plus )[^,;|&+])+)")
 _NUMBERED = re.compile(r"(.*\S) ([1-9][0-9]{0,5})")
 
 
@@ -32,6 +33,20 @@ def by_kind(enemies: Iterable[N]) -> dict[str, list[N]]:
 def plural(kind: str) -> str:
     """Return what several of a kind are called: Goblins. With no plural, it is the kind itself."""
     return plural_of(kind)
+
+
+def in_encounter(stored: str) -> str:
+    """Return a saved "3 Goblin, 1 hidden Ork" as "Goblins ×3, hidden Ork", and any other as it is.
+
+    It is stored in the singular, since a plural may be another enemy's name.
+    """
+    said = []
+    for piece in stored.split(", "):
+        if not (found := _GROUP.fullmatch(piece)):
+            return stored
+        number, hidden, kind = found.groups("")
+        said.append(hidden + (kind if number == "1" else f"{plural(kind)} ×{number}"))
+    return ", ".join(said)
 
 
 def listed(names: Iterable[str]) -> str:

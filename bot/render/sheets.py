@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from bot.combat import mobs
 from bot.combat.actions import Advance, EditCharacter, UseAbility
 from bot.combat.events import SheetRead
 from bot.combat.views.table_view import CombatantView
@@ -69,7 +70,10 @@ def enemy(entry: Entry, *, own: bool = False, edited: SheetRead | None = None) -
     title = RULESETS[entry.sheet.ruleset].title
     if entry.encounter:
         heading = joined(f"**{escape(entry.name)}**", title, "an encounter")
-        return Card(f"{heading}\n{text.clip(escape(entry.encounter), ROOM - 300)}", Tone.GOOD)
+        return Card(
+            f"{heading}\n{text.clip(escape(mobs.in_encounter(entry.encounter)), ROOM - 300)}",
+            Tone.GOOD,
+        )
     heading = joined(f"**{escape(entry.name)}**", title, f"{entry.sheet.max_hp} HP")
     settling = SettleEntry(entry=review.entry_token(entry.name, entry.sheet))
     questions, rows = review.doubts(entry.sheet, settling, enemy=True)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from bot import limits, names
+from bot.combat import mobs
 from bot.refusal import Refusal, Unconfirmed
 from bot.rulesets.catalog import Entry
 from bot.service import workers
@@ -46,7 +47,8 @@ class Bestiary:
         if replaced and not confirmed:
             question = f"This replaces {names.listed(replaced)} in your bestiary."
             if len(replaced) == 1 and replaced[0].encounter:
-                question += f" It is now an encounter of {replaced[0].encounter[:500]}."
+                listed = mobs.in_encounter(replaced[0].encounter)
+                question += f" It is now an encounter of {listed[:500]}."
             raise Unconfirmed(question, "Replace")
         for entry in new:
             old = held.get(_key(entry))

@@ -88,7 +88,7 @@ async def test_a_rest_ends_the_scene(club, gm, ann):
     await ann.slash("character create", name="Kull", stats="Rage (self, +1, 3 rounds, 1 a scene)")
     await ann.slash("use", ability="Rage")
     refused(await ann.slash("use", ability="Rage"), "spent for this scene")
-    assert "still has" not in (await gm.slash("gm rest", hours=8)).text
+    assert "Still on" not in (await gm.slash("gm rest", hours=8)).text
     assert "Kull uses Rage" in (await ann.slash("use", ability="Rage")).text
 
 

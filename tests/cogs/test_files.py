@@ -18,7 +18,8 @@ async def test_a_picture_too_large_to_fetch_is_still_called_a_picture(ann):
 
 
 async def test_an_encounter_is_saved_exported_imported_and_fought(club, gm, ben):
-    await ben.slash("bestiary save", name="Bridge", enemies="2 goblins and a hidden ork")
+    saved = await ben.slash("bestiary save", name="Bridge", enemies="2 goblins and a hidden ork")
+    assert "Goblins ×2, hidden Ork" in saved.aside.text
     for format_ in ("csv", "json"):
         (file,) = (await ben.slash("bestiary export", format=format_)).aside.files.items()
         assert "hidden Ork" in (await gm.slash("bestiary import", file=file)).aside.text

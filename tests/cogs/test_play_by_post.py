@@ -22,7 +22,8 @@ async def test_the_timer_nudges_at_half_time_and_then_answers_across_restarts(cl
     await gm.slash("gm options", timer="1h")
     assert not await club.wait(minutes=29)
     await club.restart()
-    assert (await club.wait(minutes=2)).having("the table is waiting").pings == [ann.id]
+    nudge = (await club.wait(minutes=2)).having("the table is waiting")
+    assert nudge.pings == [ann.id] and "I'll answer and pass for you <t:" in nudge.text
     await club.restart()
     assert not await club.wait(minutes=25)
     late = await club.wait(minutes=6)

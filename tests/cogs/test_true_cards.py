@@ -89,7 +89,7 @@ async def test_a_rest_says_whom_it_skipped_and_what_stays(club, gm):
     await club.fell(die=9)
     await gm.slash("condition add", target="mira", name="Limp")
     said = (await gm.slash("gm rest")).public.text
-    assert "Nanoc is under the cup" in said and "Mira still has Limp" in said
+    assert "Nanoc is under the cup" in said and "Still on Mira: Limp" in said
 
 
 async def test_odds_heed_a_weapon_while_an_attack_waits_and_total_a_dodge(club, gm, ann):

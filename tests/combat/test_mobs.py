@@ -35,3 +35,8 @@ def test_plural(kind, several):
 )
 def test_listed(names, phrase):
     assert mobs.listed(filter(None, names.split(","))) == phrase
+
+
+@pytest.mark.parametrize("imported", ["3 goblins, hidden ork", "2 wolves and an ork", "rat x3"])
+def test_an_encounter_in_someones_own_words_is_shown_as_it_is(imported):
+    assert mobs.in_encounter(imported) == imported

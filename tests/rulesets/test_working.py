@@ -21,11 +21,11 @@ def fighter(rules, line, *conditions, enemy=False):
         ((6, 2), None, "a 0 is a Triumph!"),
         ((1, 1), None, "a double is Trouble!"),
         ((6, 6), None, "a double is Trouble!"),
-        ((1, 4), None, "at or under succeeds"),
-        ((1, 5), None, "over the rank fails"),
+        ((1, 4), None, "low enough to succeed"),
+        ((1, 5), None, "too high to succeed"),
         ((3, 3), "helped", "a double is Trouble! · Helped by the situation, so a Partial Success"),
         ((6, 2), "hindered", "a 0 is a Triumph! · Hindered by the situation, so a Partial Success"),
-        ((1, 5), "helped", "over the rank fails · Helped by the situation (no change)"),
+        ((1, 5), "helped", "too high to succeed · Helped by the situation (no change)"),
     ],
 )
 def test_double_trouble_says_why(faces, edge, why):

@@ -125,28 +125,37 @@ def _headings(view: View, asked: Sequence[_Asked]) -> tuple[str, str]:
     tasks = dict.fromkeys(
         it.prompt.task for it in asked if _order(it.prompt) > _order(lead.prompt) == 1
     )
-    return " · ".join([heading, *(f"waiting for the GM {task}" for task in tasks)]), lasting
+    beside = filter(None, (it.section.beside_heading for it in asked[1:]))
+    waiting = (f"waiting for the GM {task}" for task in tasks)
+    return " · ".join([heading, *beside, *waiting]), lasting
 
 
 def _body(view: View, asked: Sequence[_Asked]) -> Iterator[str]:
     own_turns = [it.prompt for it in asked if isinstance(it.prompt, v.TurnView)]
-    if _order(asked[0].prompt) == 1:
+    turn_leads = _order(asked[0].prompt) == 1
+    if turn_leads:
         yield turns.sides(view, [turn.who for turn in own_turns])
         if len(own_turns) == 1:
             # The headline and the button say what its line would.
             yield turns.own_state(view[own_turns[0].who], own_turns[0])
             asked = [it for it in asked if it.prompt is not own_turns[0]]
-    alike: dict[str, list[str]] = {}
-    for prompt, part in asked:
-        coming = text.clip(escape(mobs.listed(prompt.behind)), 200)
-        line = f"{part.line}\n{small(f'Still to come: {coming}')}" if coming else part.line
-        alike.setdefault(line, []).append(prompt.who)
-    lines = [
-        line.replace("{who}", _named(view, ids), 1) if "{who}" in line else line
-        for line, ids in alike.items()
-        if line
-    ]
-    yield text.fit(lines, _ROOM)
+    yield text.fit([*filter(None, _lines(view, asked))], _ROOM)
+    if view.phase == "lobby" and not turn_leads:
+        yield turns.sides(view)
+
+
+def _lines(view: View, asked: Sequence[_Asked]) -> Iterator[str]:
+    """Yield each section's line, and one line for characters who are asked the same."""
+    alike: dict[tuple[str, str], list[_Asked]] = {}
+    for it in asked:
+        coming = text.clip(escape(mobs.listed(it.prompt.behind)), 200)
+        alike.setdefault((it.section.line, coming), []).append(it)
+    for (line, coming), group in alike.items():
+        if len(group) > 1:
+            line = group[0].section.shared_line or line
+        if "{who}" in line:
+            line = line.replace("{who}", _named(view, (it.prompt.who for it in group)), 1)
+        yield f"{line}\n{small(f'Still to come: {coming}')}" if coming else line
 
 
 def _named(view: View, ids: Iterable[str]) -> str:

@@ -39,8 +39,12 @@ class Section(Struct, frozen=True, kw_only=True):
     heading: str
     # The headline, if it leads together with sections of its kind that have other headings.
     shared_heading: str = ""
+    # What it adds to the headline, if another section leads.
+    beside_heading: str = ""
     # Its first `{who}` is filled with the characters of all the sections that have this line.
     line: str = ""
+    # Replaces `line` when several characters have it.
+    shared_line: str = ""
     # A rule, in small print. It is shown once however many sections have it.
     note: str = ""
     controls: Sequence[Control] = ()

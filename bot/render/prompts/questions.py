@@ -45,11 +45,11 @@ def dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> Section:
         Choice("always", "Dodge the worst, and take the rest"),
         Choice("never", "Don't dodge"),
     ]
-    attacks = text.fit(_like_attacks(prompt), 400, ", ")
     return Section(
         heading=attacks_on(pc),
         shared_heading="🗡️ **The party is attacked**",
-        line=joined(f"{{who}} ← {attacks}", "" if prompt.can_dodge else "no dodge left"),
+        line=_attacks_line(prompt, shared=False),
+        shared_line=_attacks_line(prompt, shared=True),
         note="\n".join(notes),
         controls=[*controls, Control("Don't dodge", a.DontDodge())],
         menus=[*menus, _always(prompt, "dodge", habits)],
@@ -57,8 +57,17 @@ def dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> Section:
     )
 
 
-def _like_attacks(prompt: v.DodgeChoiceView) -> list[str]:
-    """Return the attacks, the most dangerous first, with those that are alike as one."""
+def _attacks_line(prompt: v.DodgeChoiceView, *, shared: bool) -> str:
+    attacks = text.fit(_like_attacks(prompt, shared), 400, ", ")
+    return joined(f"{{who}} ← {attacks}", "" if prompt.can_dodge else "no dodge left")
+
+
+def _like_attacks(prompt: v.DodgeChoiceView, shared: bool) -> list[str]:
+    """Return the attacks, the most dangerous first, with those that are alike as one.
+
+    On a line that is `shared` by several characters, a count says that it is for each.
+    """
+    counted = "{} {} each" if shared else "{} {}"
     alike: dict[tuple[str, str, str], list[str]] = {}
     for id_, attacker, threat in prompt.attacks:
         weapon, fixed = prompt.abilities.get(id_, ("", False))
@@ -67,9 +76,10 @@ def _like_attacks(prompt: v.DodgeChoiceView) -> list[str]:
     said = []
     for (kind, ability, threat_), attackers in alike.items():
         distinct = len(set(attackers))
-        who = attackers[0] if distinct == 1 else f"{distinct} {mobs.plural(kind)}"
+        who = attackers[0] if distinct == 1 else counted.format(distinct, mobs.plural(kind))
         who = f"{who} with {ability}" if ability else who
-        facts = f"{len(attackers)} attacks, {threat_}" if len(attackers) > distinct else threat_
+        times = counted.format(len(attackers), "attacks")
+        facts = f"{times}, {threat_}" if len(attackers) > distinct else threat_
         said.append(f"{escape(who)} ({facts})")
     return said
 

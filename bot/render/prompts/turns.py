@@ -28,6 +28,7 @@ def lobby(view: View, prompt: v.LobbyView) -> Section:
         controls.append(Control("Begin", a.Begin(), "success"))
     return Section(
         heading=f"⚔️ **A fight is brewing** · {RULESETS[view.ruleset].title}",
+        beside_heading="a fight is brewing",
         note=f"Players press **Join**, and then {gm} begins it.",
         controls=controls,
     )
@@ -124,12 +125,13 @@ def one_side_down(view: View, prompt: v.OneSideDownView) -> Section:
     if prompt.wipe and any(pc.die and not pc.die.checked for pc in view.party):
         controls.append(Control("Check all", a.CheckAll(), "danger"))
     if prompt.wipe:
-        heading = "🩸 **No character is standing**"
+        heading, beside = "🩸 **No character is standing**", "no character is standing"
     elif view.enemies and all(enemy.obstacle for enemy in view.enemies):
-        heading = "🏆 **The way is clear**"
+        heading, beside = "🏆 **The way is clear**", "the way is clear"
     else:
-        heading = "🏆 **No enemy is standing**"
-    return Section(heading=heading, controls=controls, tone=Tone.HARM if prompt.wipe else Tone.GOOD)
+        heading, beside = "🏆 **No enemy is standing**", "no enemy is standing"
+    tone = Tone.HARM if prompt.wipe else Tone.GOOD
+    return Section(heading=heading, beside_heading=beside, controls=controls, tone=tone)
 
 
 def sides(view: View, acting: Sequence[str] = ()) -> str:

@@ -141,8 +141,8 @@ def _with_its_hp(cause: Passage, change: e.HpChanged) -> _Line | None:
             said = f"{escape(healer)} heals {name(who)} for {change.amount}"
             several = Plural("{what} heals {who} for {amount} each", escape(healer), change.amount)
             return _Line(with_figure(said, now), several, now)
-        case e.Healed(who) if not change.amount:
-            return _Line(f"{name(who)} needs no healing", Plural("{who} need no healing"))
+        case e.Healed() if not change.amount and (unhurt := worded(change, {})):
+            return _Line(unhurt.one, unhurt.several)
         case e.Damaged(amount=int(amount)) | e.Backlash(damage=amount) if amount == -change.amount:
             return line._replace(text=with_figure(line.text, now), now=now)
     return None
@@ -154,8 +154,10 @@ def _alone(passage: Passage) -> _Line:
         return _Line(passage.text)
     if said.working:
         return _Line(said.one, said.several, working=said.working)
-    if isinstance(event, e.HpChanged | e.XpAwarded):
-        now = hp_after(event) if isinstance(event, e.HpChanged) else str(event.total)
+    if isinstance(event, e.XpAwarded):
+        now = str(event.total)
+    elif isinstance(event, e.HpChanged) and event.amount:
+        now = hp_after(event)
     # Only the passage has the name of the person who changed someone's HP.
     return _Line(passage.text, said.several, now)
 

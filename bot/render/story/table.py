@@ -147,7 +147,7 @@ def _arrived(event: e.Arrived, people: People) -> Passage:
 
 def _rest_ended(event: e.RestEnded) -> Passage:
     lines = [_NO_REST[status].format(who=name(who)) for who, status in event.skipped]
-    lines += [f"{name(who)} still has {listed(held)}" for who, held in event.lasting]
+    lines += [f"Still on {name(who)}: {listed(held)}" for who, held in event.lasting]
     if event.lasting:
         lines.append("Rest doesn't end these. `/condition remove` does.")
     return Passage("\n".join(lines))
@@ -159,24 +159,13 @@ def _nudged(event: e.Nudged, who: str) -> str:
         return waiting
     when = text.moment(event.deadline)
     if event.spares_turn:
-        otherwise = (
-            f"Otherwise, {when}, default answers apply until your turn, which has a fresh clock."
-        )
+        otherwise = f"Otherwise I'll answer for you {when}, but still wait for you on your turn."
     else:
-        otherwise = (
-            f"Otherwise, {when}, default answers apply, your turn's too, "
-            "until you act or the round ends."
-        )
+        otherwise = f"Otherwise I'll answer and pass for you {when}."
     return f"{waiting} {otherwise}"
 
 
 def _timed_out(event: e.TimedOut, who: str) -> str:
     if event.spares_turn:
-        return (
-            f"⌛ Time is up for {who}: default answers apply until your turn, "
-            "which has a fresh clock"
-        )
-    return (
-        f"⌛ Time is up for {who}: default answers apply, your turn's too, "
-        "until you act or the round ends"
-    )
+        return f"⌛ Time is up for {who}. I'll answer for you, but still wait for you on your turn"
+    return f"⌛ Time is up for {who}. I'll answer and pass for you until you act or the round ends"

@@ -222,9 +222,9 @@ def _roll(
     elif 0 in (first, second):
         grade, why, softened = Grade.CRITICAL_SUCCESS, "a 0 is a Triumph!", edge < 0
     elif first * second <= rank:
-        grade, why, softened = Grade.SUCCESS, "at or under succeeds", False
+        grade, why, softened = Grade.SUCCESS, "low enough to succeed", False
     else:
-        grade, why, softened = Grade.FAILURE, "over the rank fails", False
+        grade, why, softened = Grade.FAILURE, "too high to succeed", False
 
     working = f"{first} × {second} = {first * second} vs {rank_shown} · {why}"
     if softened:
