@@ -54,9 +54,13 @@ N = TypeVar("N", bound=Named)
 def one_line(text: str) -> str:
     """Drop terminal colors and control and invisible characters, and put the rest on one line."""
     if not text.isascii() or not text.isprintable():
-        printable = "".join(map(_printable, _COLORS.sub("", text)))
-        text = _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), printable)
+        text = composed("".join(map(_printable, _COLORS.sub("", text))))
     return " ".join(text.split())
+
+
+def composed(text: str) -> str:
+    """Return the text with each accent joined to its letter, as names are stored."""
+    return _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text)
 
 
 def _printable(char: str) -> str:

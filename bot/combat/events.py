@@ -333,6 +333,13 @@ class Received(Event, frozen=True, tag="Received"):
     item: str
 
 
+class AmmunitionUnspent(Event, frozen=True, tag="AmmunitionUnspent"):
+    """A character got their first of what a weapon shoots, but the weapon has no uses to spend."""
+
+    who: Who
+    item: str
+
+
 class ItemChanged(Event, frozen=True, tag="ItemChanged"):
     """A character gained or spent a supply. `user` did it, if their owner didn't."""
 
@@ -670,7 +677,7 @@ AnyEvent = (
     | (AmountRolled | TurnLost | PowerReady | PowerDeclined | Yielded | ObstacleOvercome)
     | (FollowsAgain | ReachedThreads | LeftOut)
     | (StandInSet | CarriedOn | Unaffected | XpAwarded | Advanced | Received)
-    | (ItemChanged | ItemHanded)
+    | (ItemChanged | ItemHanded | AmmunitionUnspent)
     | (ChangedSides | Summoned | LeftWithTheScene)
     | (LastWordsLeft | Said | PortraitSet | TraitsKept | StillHidden | RestEnded)
     | (BareCupSealed | MarkAdded | BareCupChecked | BareCupLifted | BareCupPeeked)

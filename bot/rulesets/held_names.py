@@ -9,6 +9,7 @@ from bot import names
 from bot.refusal import Refusal
 from bot.rulesets import RULESETS, AnySheet
 from bot.rulesets.sheet import Ability, Item
+from bot.rulesets.statlines import money
 from bot.rulesets.statlines.counts import singulars
 
 
@@ -41,7 +42,9 @@ def in_held_names(sheet: AnySheet, line: str, *, enemy: bool) -> str:
 
 
 def same_thing(one: str, other: str) -> bool:
-    """Return whether two names are equal, or one is the other's plural."""
+    """Return whether two names are equal, one is the other's plural, or both are one coin."""
+    if metal := money.metal(one):
+        return metal == money.metal(other)
     return names.key(one) in _forms(other) or names.key(other) in _forms(one)
 
 
@@ -54,7 +57,7 @@ def _stacks(sheet: AnySheet) -> list[Item | Ability]:
 
 
 def _forms(name: str) -> list[str]:
-    return [names.key(form) for form in (name, *singulars(name))]
+    return [names.key(form) for form in (name, *singulars(name), money.metal(name)) if form]
 
 
 def _renamed(sheet: AnySheet, name: str) -> AnySheet:

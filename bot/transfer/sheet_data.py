@@ -30,7 +30,7 @@ def load(data: dict[str, object], ruleset: str, *, enemy: bool) -> AnySheet:
         if len(json.dumps(data, ensure_ascii=False)) > _LONGEST:
             raise Refusal("Its sheet is larger than any that can be played. Export it again.")
         # It is not strict, as other programs write 8 as 8.0 or "8".
-        sheet: AnySheet = msgspec.convert(data, rules.sheet_type, strict=False)
+        sheet: AnySheet = msgspec.convert(_composed(data), rules.sheet_type, strict=False)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         cause = names.one_line(str(error))[:200].replace("`$", "`sheet").replace("`", "")
         raise Refusal(f"Its sheet can't be read ({cause}). Fix it, or export again.") from None
@@ -41,7 +41,7 @@ def load(data: dict[str, object], ruleset: str, *, enemy: bool) -> AnySheet:
     except Refusal:
         # The game's refusal would be about a line that nobody typed.
         for text in _texts(data):
-            if not text or '"' in text or text != plain(text):
+            if not text or '"' in text or names.composed(text) != plain(text):
                 raise Refusal(
                     f"The name {names.quoted(text)} is empty, or holds quotes, markdown, or odd "
                     "spaces or dashes. Write it plainly."
@@ -70,6 +70,15 @@ def unknown_field(field: str) -> Refusal:
         f"There is no field {names.quoted(field)}. Fix its spelling or remove it. If a newer "
         "Deathcup wrote it, ask whoever hosts the bot to update it."
     )
+
+
+def _composed(data: object) -> object:
+    """Return the data with its accents composed, as some programs write them apart."""
+    if isinstance(data, dict):
+        return {key: _composed(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [_composed(value) for value in data]
+    return names.composed(data) if isinstance(data, str) else data
 
 
 def _texts(data: object) -> Iterator[str]:

@@ -59,7 +59,7 @@ async def test_skipping_a_prompt_or_shedding_a_condition_is_said_aloud(club, gm,
     await gm.slash("condition add", target="mira", name="Cursed")
     assert "Mira's player removes Cursed" in (await ben.slash("condition remove")).public.text
     await gm.slash("attack", actor="goblin 1", target="mira")
-    assert "prompts that waited on them are dropped" in (await ben.slash("leave")).public.text
+    assert "leaves their seat without answering" in (await ben.slash("leave")).public.text
 
 
 async def test_a_stranger_heals_nobody(club):

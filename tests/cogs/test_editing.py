@@ -130,7 +130,7 @@ async def test_a_replaced_bestiary_entry_names_what_is_gone(gm):
 
 
 async def test_one_press_says_that_all_the_odds_and_ends_are_just_carried(ann):
-    await ann.slash("character create", name="Vel", stats="bow, bedroll, 10 gold, Urumi +3")
+    await ann.slash("character create", name="Vel", stats="bow, bedroll, kazoo, 10 gold, Urumi +3")
     card = (await ann.click("All just carried")).private[0]
     assert card.text.count("❓") == 1 and "What is Urumi" in card.text
 

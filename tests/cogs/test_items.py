@@ -89,3 +89,28 @@ async def test_counts_follow_a_move_an_export_and_an_import(club):
         broken["entries"][0]["spent"] = spent
         upload = file[0], json.dumps(broken).encode()
         refused(await club.gm.slash("character import", file=upload), "spent")
+
+
+@pytest.mark.parametrize("ruleset", ["froth", "dt"])
+async def test_gold_given_as_loot_is_spent_as_gold(club, ruleset):
+    await club.gather(ruleset)
+    for loot in ("50 gold", "10 gp", "1,000 gold pieces"):
+        assert not (await club.gm.slash("gm give", target="party", item=loot)).private
+    spent = await club.ann.slash("character item", name="gold", amount="-5")
+    assert "has 1,055 left" in spent.public.text
+
+
+async def test_first_arrows_for_a_plain_bow_come_with_word_that_shooting_spends_none(club):
+    ann, gm, note = club.ann, club.gm, "Shooting won't spend"
+    await club.gather()
+    await ann.slash("character edit", add="short bow")
+    await club.ben.slash("character edit", add="short bow (5 uses)")
+    given = await gm.slash("gm give", target="party", item="20 arrows")
+    assert f"{note} arrows for Nanoc." in given.public.text
+    assert note not in (await ann.slash("character item", name="arrows", amount="5")).public.text
+    handed = await ann.slash("character item", name="arrows", amount="all", give_to="Mira")
+    assert note not in handed.public.text
+    handed = await club.ben.slash("character item", name="arrows", amount="3", give_to="Nanoc")
+    assert note in handed.public.text
+    await ann.slash("character item", name="arrows", amount="-all")
+    assert note in (await ann.slash("character item", name="9 arrows")).public.text

@@ -365,3 +365,38 @@ async def test_an_old_recap_stays_without_buttons_and_a_new_one_has_its_headline
     await gm.slash("combat end")
     assert "The fight is over" in club.last().headline and "New fight" in club.last().buttons
     assert not next(card for card in club.public() if card.id == first.id).controls
+
+
+async def test_a_fight_that_opens_behind_a_check_is_on_the_play_card(club, gm, ann):
+    await ann.slash("character create", name="Nanoc")
+    await gm.slash("gm claim")
+    await gm.slash("check", skill="Athletics", difficulty=14, target="Nanoc")
+    await gm.slash("combat start", enemies="1 ork, hidden wolf")
+    card = club.last()
+    assert "calls for a roll" in card.content and "a fight is brewing" in card.content
+    assert "**Enemies:** Ork" in card.text and "Wolf" not in card.text
+    assert card.buttons[:2] == ["Roll", "Join"]
+    await ann.click("Roll", card, rolls=[15])
+    assert club.last().text.count("**Enemies:** Ork") == 1
+
+
+async def test_a_won_fight_behind_a_check_is_in_the_headline(club, gm):
+    await club.fight(enemies="goblin")
+    await gm.slash("hp", target="goblin", amount=-99)
+    await gm.slash("check", skill="Athletics", difficulty=14, target="Nanoc")
+    assert "no enemy is standing" in club.last("End fight").content
+
+
+async def test_a_count_on_a_shared_line_says_that_it_is_for_each(club, gm, ben):
+    await club.fight(enemies="4 skeletons")
+    await gm.click("All attack")
+    assert "**Mira** 11/11 ← 2 Skeletons each (" in club.last().text
+    await ben.click("Dodge", rolls=[19, 2])
+    assert "**Nanoc** 11/11 ← 2 Skeletons (" in club.last().text
+
+
+async def test_healing_the_unhurt_says_that_they_need_none(club, gm):
+    await club.gather()
+    assert "Nanoc needs no healing" in (await gm.slash("hp", target="Nanoc", amount=3)).text
+    rested = (await gm.slash("gm rest")).public.text
+    assert "Nanoc and Mira need no healing" in rested and "11/11" not in rested.split("healing")[0]

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import unicodedata
 from contextlib import suppress
 
 import pytest
@@ -113,3 +114,20 @@ def test_an_entry_may_have_stats_in_place_of_a_sheet():
     row = {"name": "Bog Minion", "ruleset": "froth", "stats": "HP 2"}
     found = load(changed(lambda file, *_: file["entries"].append(row)))
     assert found == [WOLF, entry("Bog Minion", "HP 2; minion")]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_accents_that_a_program_wrote_apart_import_as_they_were(form):
+    saved = entry("Fée", 'Épée damage 2; Bénédiction (gives Béni, +1, 2 uses); item "Clé"')
+    (file,) = export_files([saved], form, enemy=True)
+    apart = unicodedata.normalize("NFD", file.decode())
+    assert "e\u0301" in apart and load(apart) == [saved]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_money_is_counted_on_import_and_an_older_sheets_keeps_its_name(form):
+    (typed,) = load("Vel: dagger; 1,000 gold", enemy=False)
+    older = entry("Old", 'dagger; item "50 gold" (unsure)', enemy=False)
+    assert [(it.name, it.count) for it in typed.sheet.items] == [("gold", 1000)]
+    (file,) = export_files([typed, older], form, enemy=False)
+    assert load(file, enemy=False) == [typed, older]

@@ -71,7 +71,14 @@ def find_enemy(text: str, entries: Sequence[Entry], *, field: str = "") -> Entry
     """Return the enemy that `text` names, in the singular or the plural."""
     if entry := _named(text, _index(entries)):
         return entry
-    return names.find(_whole_words(text, entries), entries, what="enemy", field=field)
+    form = _whole_words(text, entries)
+    if not names.similar(form, entries):
+        # "gobs" may be short for goblins, which is only suggested. "bees" is too short for Bear.
+        stems = (stem for stem in singulars(text) if len(stem) > 2)
+        if near := {it.name: it for stem in stems for it in names.starting(stem, entries)}:
+            cause = f"There is no enemy called {names.quoted(text)}."
+            raise names.asking(cause, field, [*map(names.by_name, near.values())])
+    return names.find(form, entries, what="enemy", field=field)
 
 
 def name_and_count(text: str, count: int) -> tuple[str, int]:

@@ -7,7 +7,7 @@ from bot.combat import lookup
 from bot.combat.actions import ChangeItem
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
-from bot.combat.events import ItemChanged, ItemHanded
+from bot.combat.events import AmmunitionUnspent, ItemChanged, ItemHanded
 from bot.combat.management import creatures, sheets
 from bot.combat.supplies import counting, typed
 from bot.combat.supplies.counting import Supply
@@ -108,6 +108,15 @@ def _gain(ctx: ActionContext, pc: Combatant, what: Supply | Item, size: int | No
         if ctx.is_gm or (ctx.caller.user == pc.owner and pc.standing):
             sheets.ask_about(ctx, pc, [what.name])
     ctx.emit(ItemChanged(pc.who, what.name, size, total, _by(ctx, pc)))
+    note_unspent(ctx, pc, Item(what.name, size))
+
+
+def note_unspent(ctx: ActionContext, pc: Combatant, gained: Item) -> None:
+    """Say so if a character's first arrows, or the like, are ones that shooting won't spend."""
+    supply = counting.called(gained.name, counting.of(pc))
+    first = supply is not None and supply.held == gained.count
+    if first and counting.shoots_for_free(pc, gained.name):
+        ctx.emit(AmmunitionUnspent(pc.who, gained.name))
 
 
 def _heirs(table: Table, giver: Combatant) -> list[Combatant]:
@@ -164,6 +173,7 @@ def _hand_over(
         total = counting.start(receiver, thing, size, unsure=unsure)
     by = _by(ctx, giver)
     ctx.emit(ItemHanded(giver.who, receiver.who, supply.name, size, left, total, by))
+    note_unspent(ctx, receiver, Item(supply.name, size))
 
 
 def _require_name_free(pc: Combatant, thing: counting.Source, theirs: Supply | None) -> None:

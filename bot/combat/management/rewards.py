@@ -8,7 +8,7 @@ from bot.combat.actions import Advance, Award, Give
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import Advanced, Received, XpAwarded
-from bot.combat.management import sheets
+from bot.combat.management import items, sheets
 from bot.combat.supplies import counting, restocking
 from bot.combat.types import Status
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
@@ -101,3 +101,5 @@ def give(ctx: ActionContext, action: Give) -> None:
         if pc in receivers[:_MOST_ASKED]:
             sheets.ask_about(ctx, pc, given.unsure)
         ctx.emit(Received(pc.who, "; ".join(typed for typed, _ in parts)))
+        for item in given.items:
+            items.note_unspent(ctx, pc, item)

@@ -10,6 +10,7 @@ from bot.combat.combatant import Combatant
 from bot.refusal import Refusal
 from bot.rulesets.held_names import same_thing
 from bot.rulesets.sheet import Ability, Item, Weapon
+from bot.rulesets.statlines import money
 
 Source = Item | Ability | Weapon
 
@@ -33,7 +34,7 @@ class Supply(NamedTuple):
     def portable(self) -> Source:
         """Return the part that someone who has none of this supply is handed."""
         first = self.sources[0]
-        return Item(self.name) if ammunition(first) else first
+        return Item(self.name) if isinstance(first, Item) or ammunition(first) else first
 
 
 def ammunition(source: Source) -> str:
@@ -50,7 +51,8 @@ def of(pc: Combatant) -> list[Supply]:
     weapons = {w.ability: w for w in sheet.weapons if w.ability and w.ability.uses}
     sources: list[Source] = [*weapons.values(), *(it for it in sheet.abilities if it.uses)]
     for source in (*sources, *sheet.items):
-        name, left = ammunition(source) or source.name, _left(pc, source)
+        name = _as_counted(source).name if isinstance(source, Item) else source.name
+        name, left = ammunition(source) or name, _left(pc, source)
         if (same := called(name, found)) and (isinstance(source, Item) or ammunition(source)):
             found[found.index(same)] = Supply(same.name, (*same.sources, source), same.held + left)
         else:
@@ -58,10 +60,22 @@ def of(pc: Combatant) -> list[Supply]:
     return found
 
 
+def _as_counted(item: Item) -> Item:
+    """Return an item as it is counted. Older sheets hold money as one item called "50 gold"."""
+    name, each = money.sum_in(item.name) or (item.name, 1)
+    return Item(name, each * item.count) if 0 < each * item.count <= limits.NUMBER else item
+
+
 def called(name: str, supplies: list[Supply]) -> Supply | None:
     """Return the supply of this name, or else of its singular or plural."""
     exact = [it for it in supplies if names.key(it.name) == names.key(name)]
     return next(iter(exact or [it for it in supplies if same_thing(it.name, name)]), None)
+
+
+def shoots_for_free(pc: Combatant, name: str) -> bool:
+    """Return whether they have a weapon that shoots such things, and none that spends them."""
+    shooters = [it for it in pc.sheet.weapons if same_thing(ammunition(it), name)]
+    return bool(shooters) and not any(it.ability and it.ability.uses for it in shooters)
 
 
 def ability_of(source: Source) -> Ability | None:
@@ -84,7 +98,7 @@ def alike(one: Source, other: Source) -> bool:
 def _left(pc: Combatant, source: Source) -> int:
     if ability := ability_of(source):
         return max(ability.uses - pc.spent.get(names.key(ability.name), 0), 0)
-    return source.count if isinstance(source, Item) else 0
+    return _as_counted(source).count if isinstance(source, Item) else 0
 
 
 def spent(pc: Combatant) -> tuple[tuple[str, int], ...]:
@@ -99,10 +113,7 @@ def add(pc: Combatant, supply: Supply, amount: int) -> int:
     if total < 0:
         raise Refusal(f"{pc.name} has only {supply.name} ×{supply.held:,}. Type less, or all.")
     if total > limits.NUMBER:
-        raise Refusal(
-            f"{pc.name} has {supply.name} ×{supply.held:,}, and a count goes up to "
-            f"{limits.NUMBER:,}. Keep the rest under another name."
-        )
+        raise too_many(pc, supply.name, supply.held)
     (first, *others), rest = supply.sources, total
     for other in others:
         # Loose arrows join the bow's, and a second bow keeps its own while there are enough.
@@ -113,9 +124,17 @@ def add(pc: Combatant, supply: Supply, amount: int) -> int:
     return total
 
 
+def too_many(pc: Combatant, name: str, held: int) -> Refusal:
+    return Refusal(
+        f"{pc.name} has {name} ×{held:,}, and a count goes up to {limits.NUMBER:,}. "
+        "Keep the rest under another name."
+    )
+
+
 def load(pc: Combatant, given: Item) -> None:
-    """Move an item that was just given into the weapon that shoots it, if there is one."""
-    if (supply := called(given.name, of(pc))) and ammunition(supply.sources[0]):
+    """Put an item that was just given with the rest of its supply, such as a bow's arrows."""
+    supply = called(given.name, of(pc))
+    if supply and (isinstance(supply.sources[0], Item) or ammunition(supply.sources[0])):
         add(pc, supply, 0)
 
 
@@ -135,7 +154,7 @@ def _set(pc: Combatant, source: Source, count: int) -> None:
     assert isinstance(source, Item)
     items = list(sheet.items)
     at = items.index(source)
-    items[at : at + 1] = [Item(source.name, count)] if count else []
+    items[at : at + 1] = [Item(_as_counted(source).name, count)] if count else []
     parts: tuple[names.Named, ...] = (*items, *sheet.weapons, *sheet.traits, *sheet.abilities)
     gone = {source.name} - {part.name for part in parts}
     unsure = tuple(name for name in sheet.unsure if name not in gone)

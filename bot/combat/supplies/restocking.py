@@ -1,5 +1,6 @@
 """A gift of more of what someone has adds to their supply, where an edit would replace it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 
 from bot import limits, names
 from bot.combat.combatant import Combatant
+from bot.combat.supplies import counting
 from bot.rulesets import RULESETS, AnySheet, edits, losses
 from bot.rulesets.edits import Edit, Edited
 from bot.rulesets.sheet import Ability, Item
@@ -67,7 +69,9 @@ def _topped_up(pc: Combatant, new: AnySheet, given: AnySheet, fresh: set[str]) -
     """Return `new` with what they had left of each given item and `fresh` ability added."""
     had = _abilities(pc.sheet)
     left = {key: _left(pc, had[key]) for key in fresh & had.keys()}
-    carried = {names.key(item.name): item.count for item in pc.sheet.items}
+    carried = Counter[str]()
+    for held in pc.sheet.items:
+        carried[names.key(held.name)] += held.count
     more = {names.key(item.name) for item in given.items}
 
     def ability(it: Ability) -> Ability:
@@ -76,8 +80,11 @@ def _topped_up(pc: Combatant, new: AnySheet, given: AnySheet, fresh: set[str]) -
         return replace(it, uses=min(it.uses + left[key], limits.NUMBER))
 
     def item(it: Item) -> Item:
-        before = carried.get(key, 0) if (key := names.key(it.name)) in more else 0
-        return replace(it, count=min(it.count + before, limits.NUMBER))
+        # What they had is added once, though the gift may name it twice.
+        before = carried.pop(key, 0) if (key := names.key(it.name)) in more else 0
+        if it.count + before > limits.NUMBER:
+            raise counting.too_many(pc, it.name, before)
+        return replace(it, count=it.count + before)
 
     weapons: Any = tuple(replace(w, ability=w.ability and ability(w.ability)) for w in new.weapons)
     abilities, items = tuple(map(ability, new.abilities)), tuple(map(item, new.items))

@@ -14,7 +14,8 @@ from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import RULESETS
 from bot.rulesets.held_names import same_thing
 from bot.rulesets.sheet import Item
-from bot.rulesets.statlines.counts import NUMBER_WORDS, singulars
+from bot.rulesets.statlines import money
+from bot.rulesets.statlines.counts import NUMBER_WORDS, is_countable, singulars
 from bot.rulesets.statlines.tokenizer import plain
 
 _AMOUNT = re.compile(
@@ -60,10 +61,13 @@ def name_and_amount(pc: Combatant, text: str) -> tuple[str, str]:
     if len(words) > 1 and not counting.called(text, supplies):
         for amount, rest in ((words[0], words[1:]), (words[-1], words[:-1])):
             name = " ".join(rest)
-            is_a_name = len(rest) == 1 or name.endswith("s") or counting.called(name, supplies)
+            is_a_name = (
+                is_countable(name) or money.is_money(name) or counting.called(name, supplies)
+            )
             if _quantity(amount) and is_a_name:
                 return name, amount
-    return text, ""
+    name, count = money.sum_in(plain(text[: limits.NAME])) or (text, None)
+    return name, "" if count is None else str(count)
 
 
 def choice(supply: Supply) -> Choice:
@@ -126,6 +130,11 @@ def gained(pc: Combatant, text: str) -> Supply | Item:
     name = (name[1:-1] if literal else name).strip().replace('"', "'")
     if _quantity(name):
         raise Refusal(f"{names.quoted(name)} is an amount. Give a name too, such as gold.")
+    if coins := money.sum_in(name):
+        raise Refusal(
+            f"{names.quoted(name)} holds an amount already. Give {coins[0]} as the name, and the "
+            "number as the amount."
+        )
     _require_writable(pc, name)
     near = [*map(choice, _near(name, supplies))]
     new = Choice(f'"{name}"', name, "A new item, which is only carried")

@@ -32,7 +32,7 @@ _NOTES: dict[e.Note, str] = {
     "readies": "{who} will roll with {what}",
     "renamed": "{what} is now called {who}",
     "revived": "✨ **The GM revives {who}** ({what} HP)",
-    "slips away": "{who} leaves their seat, and the prompts that waited on them are dropped",
+    "slips away": "{who} leaves their seat without answering",
     "still hidden": "🔒 Still hidden: {who}",
     "vitals read": "**{who}'s vitals are checked**",
     "wields": "{who} wields {what}",
@@ -61,6 +61,7 @@ _LOSES = "{who} loses {hp}", "{who} each lose {amount} HP"
 _LOSES_BY = "{who} loses {hp} (by {by})", "{who} each lose {amount} HP (by {by})"
 _REGAINS = "{who} regains {hp}", "{who} each regain {amount} HP"
 _REGAINS_BY = "{who} regains {hp} (by {by})", "{who} each regain {amount} HP (by {by})"
+_UNHURT = "{who} needs no healing", "{who} need no healing"
 _REACTIONS = {
     "fight": "{who} lashes out (Fight)",
     "flight": "{who} runs for it (Flight)",
@@ -115,6 +116,8 @@ def subject(event: e.AnyEvent | None) -> Who | None:
         case e.Damaged() | e.Healed() | e.ConditionGained() | e.Unaffected() | e.TurnLost():
             return event.who
         case e.Yielded() | e.ChangedSides() | e.LeftWithTheScene() | e.XpAwarded() | e.Received():
+            return event.who
+        case e.AmmunitionUnspent():
             return event.who
     return None
 
@@ -183,6 +186,9 @@ def worded(event: e.AnyEvent, people: People) -> Worded | None:
             return Worded(one.format(who=name(who)), Plural(several))
         case e.ItemChanged() | e.ItemHanded():
             return _item(event, people)
+        case e.AmmunitionUnspent(who, item):
+            sentence = "-# Shooting won't spend {what} for {who}. `/character item` does."
+            return _for_any_number(sentence, who, item)
         case e.ChangedSides(who) if who.ally:
             shared = Plural("🤝 **{who} join the party's side**")
             return Worded(f"🤝 **{name(who)} joins the party's side**", shared, Tone.GOOD)
@@ -297,6 +303,8 @@ def _checked(event: e.Checked) -> Worded:
 
 def _hp_changed(event: e.HpChanged, people: People) -> Worded:
     amount, user = abs(event.amount), event.by.user if event.by else None
+    if not amount and event.hp == event.max_hp:
+        return Worded(_UNHURT[0].format(who=name(event.who)), Plural(_UNHURT[1]))
     if event.amount < 0:
         one, several = _LOSES_BY if user else _LOSES
     else:

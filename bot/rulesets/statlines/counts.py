@@ -16,17 +16,24 @@ _COUNTS = (
     | {"a": 1, "an": 1, "the": 1, "a pair of": 2, "half a dozen": 6, "a dozen": 12}
 )
 _COUNT_WORD = "|".join(sorted(_COUNTS, key=len, reverse=True))
+NUMBER = r"[-−]?(?:\d{1,3}(?:,\d{3})++(?!\d)|\d++)"
 _COUNTED = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        r"(?P<count>[-−]?\d+)(?:x| ?[×*]| x ) ?(?P<name>.+)",
-        r"[x×]?(?P<count>[-−]?\d++) ?(?P<name>.+)",
+        rf"(?P<count>{NUMBER})(?:x| ?[×*]| x ) ?(?P<name>.+)",
+        rf"[x×]?(?P<count>{NUMBER}) ?(?P<name>.+)",
         rf"(?P<count>(?a:{_COUNT_WORD})) (?P<name>.+)",
         # The x in "Box 2" is part of the name.
-        r"(?P<name>.+)(?!(?<=[a-z])x )[x×*] ?(?P<count>[-−]?\d+)\)?",
-        r"(?P<name>.+)\((?P<count>[-−]?\d+)\)",
+        rf"(?P<name>.+)(?!(?<=[a-z])x )[x×*] ?(?P<count>{NUMBER})\)?",
+        rf"(?P<name>.+)\((?P<count>{NUMBER})\)",
     )
 ]
+# What makes the number before it a size or a rank: 50 ft chain, 10-foot poles, 2.5 kg, 1st prize.
+_MEASURE = re.compile(
+    r"\W|(?:ft|feet|foot|inch(?:es)?|yds?|yards?|[ckm]?m|met(?:er|re)s?|lbs?|oz|kg|ml|st|nd|rd|th)\b"
+    r"|(?:pound|ounce|gallon|pint|lit(?:er|re)|hour|day) ",
+    re.IGNORECASE,
+)
 # Each plural ending, and what the singular may end in.
 _ENDINGS = {
     "s": [""],
@@ -79,8 +86,23 @@ def counted(phrase: str) -> Iterator[tuple[str, int]]:
     """Yield each way to take a phrase as a name and a count."""
     for pattern in _COUNTED:
         if found := pattern.fullmatch(phrase):
-            count = found["count"].casefold().replace("−", "-")
-            yield found["name"].strip(" ("), _COUNTS[count] if count in _COUNTS else int(count)
+            count = found["count"].casefold()
+            yield found["name"].strip(" ("), _COUNTS[count] if count in _COUNTS else integer(count)
+
+
+def integer(text: str) -> int:
+    """Return the value of a text that fits `NUMBER`."""
+    return int(text.replace("−", "-").replace(",", ""))
+
+
+def is_measure(words: str) -> bool:
+    """Return whether a number before these words is a size, as it is in "50 ft chain"."""
+    return bool(_MEASURE.match(words))
+
+
+def is_countable(words: str) -> bool:
+    """Return whether a number before these words counts them: they are a plural, or one word."""
+    return (words.endswith("s") or " " not in words) and not is_measure(words)
 
 
 def singulars(text: str) -> Iterator[str]:

@@ -282,7 +282,7 @@ class Grammar(Generic[Thing]):
             loose = part.keywords and not (part.name or part.numbers)
             if part.problem and not (loose and causes):
                 hint = f"\n{self.hint}" if self.foreign.search(part.typed) else ""
-                causes[part.typed] = part.problem + hint
+                causes[part.typed] = (guesses.by_the_round(part.typed) or part.problem) + hint
         return causes
 
     def _take_sheet_terms(self, part: Part, stats: Stats[Thing]) -> list[str]:

@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 from bot import names
 from bot.refusal import Refusal
 from bot.rulesets.sheet import Reach, Use, Weapon
+from bot.rulesets.statlines import clauses
 from bot.rulesets.statlines.counts import counted
 from bot.rulesets.statlines.tokenizer import Part
 
@@ -49,6 +50,14 @@ _MORE_WEAPONS = _words(
 )
 _MORE_ARMOR = _words("hide|padded|splint|chain|gambeson|cuirass|hauberk|brigandine")
 _BARE_NUMBER = re.compile(r"(.*\D) \(?(\d{1,4})\)?")
+_EACH_ROUND = re.compile(
+    r"(?<![\w.,])(?P<amount>\d{1,4})"
+    r" ?(?P<unit>hp|(?:hit|heart) points?|health|healing|damage|dmg)?"
+    r" ?(?:(?:a|per|each|every) |/ ?)(?:round|turn)\b",
+    re.IGNORECASE,
+)
+_REGENERATION = re.compile(r"\bregen[a-z]*:? \(?(?P<amount>\d{1,4})\b", re.IGNORECASE)
+_HEALING = _words("(?:regen|heal|regain|recover|restor|gain)[a-z]*")
 _LONGEST_EXAMPLE = 24
 # Each pair is the advice on an unlisted part, and on one that may be a typo.
 _ADVICE = {
@@ -143,6 +152,23 @@ def unknown(
         advice += f"\nThis game's weapons are {names.listed(weapons, most=25)}."
     carried = not part.terms and any(map(str.isalpha, name))
     return (Unknown if carried else Refusal)(advice)
+
+
+def by_the_round(typed: str) -> str:
+    """Return advice on prose for HP gained or lost each round, or "" for any other text."""
+    found = _EACH_ROUND.search(typed) or _REGENERATION.search(typed)
+    if not found or clauses.extract(typed)[1] is not None:
+        return ""
+    amount = found["amount"]
+    if _HEALING.search(typed):
+        return f"Write it as an ability: “Regeneration (always, {amount} healing a round)”."
+    if not found.groupdict().get("unit"):
+        return ""
+    clause = f"{amount} damage a round"
+    return (
+        f"Write it as a clause: “Fang damage 2 (gives Poisoned, {clause}, 3 rounds)” for what it "
+        f"does to others, or “Bleeding (always, {clause})” for its own HP."
+    )
 
 
 def is_typo(typed: str, listed: str) -> bool:

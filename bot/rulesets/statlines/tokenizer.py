@@ -53,7 +53,7 @@ _OUT_OF = re.compile(r" ?/ ?| (?:out )?of ", re.IGNORECASE)
 _SPELT = rf"(?<![^\W\d] )(?a:{'|'.join(counts.NUMBER_WORDS)}) "
 _DICE = re.compile(r"(?<![^\W_])\d+d\d+\b", re.IGNORECASE)
 _MARKER = re.compile(r"(item|spell) (?=[^\s:;,])", re.IGNORECASE)
-_TIMES = re.compile(r"(?:^| )\(?[x×] ?(\d{1,9})\)?$", re.IGNORECASE)
+_TIMES = re.compile(r"(?:^| )\(?[x×] ?(\d{1,3}(?:,\d{3}){1,2}|\d{1,9})\)?$", re.IGNORECASE)
 _UNSURE = re.compile(r" ?\(unsure\)$", re.IGNORECASE)
 # What follows the bonus in "+2 for climbing" and "+1 defense against arrows".
 _PURPOSE = re.compile(
@@ -300,7 +300,8 @@ def _misplaced(text: str, tokens: list[_Token]) -> str:
 def _fill_marked(part: Part, text: str) -> None:
     """Fill a part from the text after its marker. All of it is the name but a count, as "x2"."""
     if times := _TIMES.search(text):
-        part.count, text = limits.within("A count", int(times[1]), 1), text[: times.start()]
+        part.count = limits.within("A count", counts.integer(times[1]), 1)
+        text = text[: times.start()]
     if part.literal and text.strip():
         raise Refusal(f"{names.quoted(text)} doesn't go after the name. Put it inside the quotes.")
     part.name = names.clean(part.name if part.literal else text.replace('"', "'"))

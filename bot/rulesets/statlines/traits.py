@@ -7,8 +7,8 @@ from typing import cast
 
 from bot import limits, names
 from bot.rulesets.sheet import Ability, Item, Reach, Trait, Use, Weapon
-from bot.rulesets.statlines import clauses, guesses
-from bot.rulesets.statlines.counts import counted, singulars
+from bot.rulesets.statlines import clauses, guesses, money
+from bot.rulesets.statlines.counts import counted, is_countable, is_measure, singulars
 from bot.rulesets.statlines.stats import ReadAs
 from bot.rulesets.statlines.tokenizer import Part, only
 
@@ -83,20 +83,33 @@ def for_purpose(part: Part) -> Trait:
 def item(part: Part) -> Item:
     """Read something carried.
 
-    "20 arrows" and "potion x2" hold a count, but "50 ft rope" doesn't.
+    "20 arrows", "50 gold" and "potion x2" hold a count, but "50 ft rope" doesn't.
     """
-    for name, count in () if part.literal or part.count > 1 else counted(part.name):
-        times = part.name.removesuffix(name).rstrip().lower().endswith(("x", "×"))
-        if count == 1 or times or name.endswith("s") or not part.name.endswith(name):
-            return Item(name, limits.within("A count", count, 1))
-    return Item(part.name, part.count)
+    if part.literal or part.count > 1:
+        return Item(part.name, part.count)
+    counts = (it for it in counted(part.name) if _is_count(part.name, *it))
+    name, count = money.sum_in(part.name) or next(counts, (part.name, 1))
+    return Item(name, limits.within("A count", count, 1))
+
+
+def _is_count(phrase: str, name: str, count: int) -> bool:
+    """Return whether the number in a phrase says how many there are of `name`."""
+    before = phrase.removesuffix(name).rstrip().lower()
+    if not phrase.endswith(name) or before.endswith(("x", "×")):
+        return True
+    if before[-1].isdigit():
+        return is_countable(name) or (count == 1 and not is_measure(name))
+    # A number in words is more often part of a name: Two Step.
+    return count == 1 or name.endswith("s")
 
 
 def listed_item(part: Part, known: Mapping[str, str]) -> Item | None:
-    """Return the game's own item that a part with no terms names, in the singular or plural."""
+    """Return the money or the game's own item, singular or plural, in a part with no terms."""
     if part.literal or part.terms or not part.name:
         return None
     typed = item(part)
+    if money.is_money(typed.name):
+        return typed
     listed = (known.get(names.key(form)) for form in (typed.name, *singulars(typed.name)))
     return next((Item(name, typed.count) for name in listed if name), None)
 

@@ -54,6 +54,8 @@ def test_a_list_is_read_as_meant(text, band):
         ("2 wulves", "Did you mean Wolf"),
         ("2 dragons", "Young Dragon or Ancient Dragon"),
         ("giant", "more than one"),
+        ("2 gobs", "no enemy called “gobs”. Did you mean Goblin"),
+        ("2 skels", "Did you mean Skeleton"),
         ("2 bees", "no enemy called “bees”"),
         ("2 xenos", "no enemy called “xenos”"),
         ("9999999 rats", "from 1 to 60"),

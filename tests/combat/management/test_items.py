@@ -34,6 +34,7 @@ def answer(game, user, action, label):
     [
         ("GOLD", "+5", {"gold": 35}),
         ("gold", " 1,000 ", {"gold": 1030}),
+        ("gold coins", "5", {"gold": 35}),
         ("gold", "− 5", {"gold": 25}),
         ("gold", "-ALL", {"gold": None}),
         ("arrow", "two", {"arrows": 14}),
@@ -84,8 +85,8 @@ def test_bad_input_is_refused(action, saying):
     [
         (item("potion", "1"), "Healing potion", {"Healing potion": 4}),
         (item("potions", "-1"), "Healing potion", {"Healing potion": 2}),
-        (item("gold coins", "5"), "gold", {"gold": 35}),
-        (item("gold coins", "5"), "gold coins", {"gold coins": 5}),
+        (item("gold bars", "5"), "gold", {"gold": 35}),
+        (item("gold bars", "5"), "gold bars", {"gold bars": 5}),
         (item("glod", "5"), "gold", {"gold": 35}),
         (item("dagger", "2"), "dagger", {"dagger": 2}),
         (item("gold"), "-10", {"gold": 20}),
@@ -187,3 +188,23 @@ def test_a_player_takes_from_the_dead_only_for_their_own_character():
     game.refuses(BOB, item("gold", "1", "Ann"), "Ann is dead")
     game.seat("Heir", user=ANN).do(BOB, item("gold", "1", f"<@{ANN}>"))
     assert held(game.do(ANN, item("gold", "all", "Heir", character="Ann")), "Heir") == {"gold": 21}
+
+
+@pytest.mark.parametrize("ruleset", GAMES)
+def test_money_that_an_older_sheet_holds_as_a_name_is_counted(ruleset):
+    older = 'item "50 gold" (unsure); item "10 gp" x2; item "50 ft chain"'
+    game = party(ruleset, hero=older)
+    game.seat("Cat", older)
+    assert held(game) == {"gold": 70, "50 ft chain": 1}
+    game.do(ANN, item("gold", "-5")).do(ANN, item("gold", "5", "Bob"))
+    game.do(GM, a.Give(target="Cat", item="5 gold"))
+    for name, gold in (("Ann", 60), ("Bob", 5), ("Cat", 75)):
+        assert {it.name: it.count for it in game[name].sheet.items} == held(game, name)
+        assert held(game, name)["gold"] == gold and not game[name].sheet.unsure
+
+
+def test_money_is_neither_lost_nor_counted_twice():
+    game = party(hero=KIT).do(GM, a.Give(target="Ann", item="5 gold, 10 gold"))
+    assert held(game.do(ANN, item("50gp")))["gold"] == 95
+    assert "goes up to 9,999" in str(game.refuses(GM, a.Give(target="Ann", item="9,990 gold")))
+    assert "holds an amount" in str(game.refuses(ANN, item("50 silver", "2")))
