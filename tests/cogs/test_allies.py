@@ -124,3 +124,14 @@ async def test_the_gms_creature_shows_nothing_to_whoever_is_handed_it_or_stands_
     assert not await ann.suggestions("use", "ability", actor="Lich")
     assert not await ann.suggestions("attack", "weapon", actor="Lich")
     assert "Doom" in await gm.suggestions("use", "ability", actor="Lich")
+
+
+async def test_the_table_is_told_that_allies_leave_and_the_gm_of_a_hidden_one(club):
+    gm = club.gm
+    await club.fight(enemies="goblin, hidden ogre")
+    await gm.slash("combat add", name="bear, hidden bandit", side="party")
+    await gm.slash("hp", target="Goblin", amount=-99)
+    ended = await gm.click("End fight")
+    assert "Bear standing\nAllies leave with the scene" in ended.public.text
+    assert "Fight them now" in ended.private.having("Bandit leaves with the scene").buttons
+    assert not any("Bandit" in card.whole() for card in club.public())

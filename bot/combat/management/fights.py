@@ -8,9 +8,11 @@ from bot.combat.actions import Begin, CarryOn, End, EndScene, GiveDefaults, Next
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import (
+    AnyEvent,
     CarriedOn,
     FightEnded,
     FightOpened,
+    LeftWithTheScene,
     SceneEnded,
     StillHidden,
     Tally,
@@ -177,17 +179,25 @@ def end(ctx: ActionContext, action: End) -> None:
         )
     )
     fight.ended_by_players = not ctx.is_gm
-    if left := tuple(enemy.name for enemy in _still_hidden(fight)):
-        if ctx.is_gm:
-            ctx.tell_caller(StillHidden(left))
-        else:
-            # The GM is not at the buttons, so it waits on their screen.
-            ctx.emit(StillHidden(left), secret=True)
+    _tell_of_the_hidden(ctx, fight)
     table.fight, table.last_fight = None, fight
     fight.turn = []
     for pc in table.characters:
         reset(pc, Lifetime.ROUND, Lifetime.GM_TURN)
     scenes.end(ctx)
+
+
+def _tell_of_the_hidden(ctx: ActionContext, fight: Fight) -> None:
+    """Tell the GM of everyone who is still hidden as a fight ends, and so is not in its recap."""
+    unseen = tuple(enemy.name for enemy in _still_hidden(fight))
+    told: list[AnyEvent] = [StillHidden(unseen)] if unseen else []
+    told += [LeftWithTheScene(it.who) for it in fight.npcs if it.hidden and it.standing and it.ally]
+    for event in told:
+        if ctx.is_gm:
+            ctx.tell_caller(event)
+        else:
+            # The GM is not at the buttons, so it waits on their screen.
+            ctx.emit(event, secret=True)
 
 
 def _tally(pc: Combatant) -> Tally:

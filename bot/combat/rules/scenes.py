@@ -38,9 +38,11 @@ def end(ctx: ActionContext, only: Sequence[Combatant] | None = None) -> None:
 
 
 def _dismiss(ctx: ActionContext) -> None:
-    """Take the allies and all summons out of a fight that goes on."""
-    npcs = ctx.table.npcs
-    for npc in [it for it in npcs if it.ally or it.summoner]:
-        npcs.remove(npc)
+    """Take allies and all summons out of a fight that goes on. A lobby's are for the next scene."""
+    fight = ctx.table.fight
+    if fight is None or fight.phase == "lobby":
+        return
+    for npc in [it for it in fight.npcs if it.ally or it.summoner]:
+        fight.npcs.remove(npc)
         if npc.status not in ("defeated", "fled") or npc.hidden:
             ctx.emit(LeftWithTheScene(npc.who), secret=npc.hidden)

@@ -16,6 +16,7 @@ def tell(event: e.FightEnded) -> Passage:
         _opposition(event),
         *map(_character, event.party),
         _allies(event),
+        _leaving(event),
         small("`/combat log` keeps the story."),
     ]
     return Passage(
@@ -46,6 +47,11 @@ def _allies(event: e.FightEnded) -> str:
         alike.setdefault(status, []).append(who)
     fates = [f"{names(allies)} {status}" for status, allies in alike.items()]
     return f"**Allies:** {fit(fates, 500, ' · ')}" if fates else ""
+
+
+def _leaving(event: e.FightEnded) -> str:
+    left = event.turned or any(status not in ("defeated", "fled") for _, status in event.allies)
+    return "Allies leave with the scene. `/combat add` brings one back." if left else ""
 
 
 def _character(pc: e.Tally) -> str:

@@ -149,3 +149,16 @@ def test_the_simulator_counts_allies_and_summons():
     caller = "HP 30; Horn (summon 8 ogres)"
     assert wins(fight("dt", names=("Ann",), hero=caller, foe="HP 99; damage 6")) == 10
     assert wins(fight("dt", foe="HP 99; damage 1; Horn (summon 8 ogres)")) == 0
+
+
+@pytest.mark.parametrize("action", [a.Rest(hours=1), a.EndScene()])
+def test_allies_in_a_lobby_stay(action):
+    game = with_a_guide().add("Spy", hidden=True, side="party").do(GM, action)
+    assert [it.name for it in game.table.npcs if it.ally] == ["Guide", "Spy"]
+
+
+def test_a_hidden_ally_leaves_in_secret_when_the_players_end_the_fight():
+    game = fight("dt", enemy_turn="auto").add("Spy", hidden=True, side="party").hp("Orc", -30)
+    game.do(ANN, a.CarryOn(waiting=game.prompt(prompts.OneSideDown).id))
+    assert [it.event.who.name for it in game.last.records if it.secret] == ["Spy"]
+    assert not game.told(e.LeftWithTheScene) and not game.last.private_events
