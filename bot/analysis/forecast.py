@@ -45,7 +45,7 @@ def forecast(ctx: ActionContext, request: AskOdds) -> Forecast:
 
 def _opponent(ctx: ActionContext, text: str) -> Combatant:
     if text:
-        return lookup.taking_part(ctx, lookup.named(ctx, text))
+        return lookup.taking_part(ctx, lookup.named(ctx, text, side="enemies"))
     none = "No enemy is in sight. Name a target, or ask for the odds of an Instinct Check."
     return lookup.obvious(ctx.table.foes, "Against whom?", "target", none)
 

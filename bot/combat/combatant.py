@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from bot.combat.lifetimes import PerFight, PerGmTurn, PerRound, PerScene
-from bot.combat.types import Auto, Behavior, OwnWords, Status, Who
+from bot.combat.types import Allegiance, Auto, Behavior, OwnWords, Status, Who
 from bot.rulesets import AnySheet
 from bot.rulesets.catalog import Entry
 from bot.rulesets.protocol import Range
@@ -121,6 +121,14 @@ class Combatant(Struct, kw_only=True, omit_defaults=True):
     def is_enemy(self) -> bool:
         """Return whether they are on the side against the party."""
         return self.owner is None and not self.ally
+
+    @property
+    def side(self) -> Allegiance:
+        return "enemies" if self.is_enemy else "party"
+
+    @property
+    def other_side(self) -> Allegiance:
+        return "party" if self.is_enemy else "enemies"
 
     @property
     def standing(self) -> bool:

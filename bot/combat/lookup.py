@@ -12,6 +12,7 @@ from bot.combat import mob_phrases
 from bot.combat.combatant import Combatant
 from bot.combat.context import ID_LENGTH, ActionContext
 from bot.combat.prompts import Question
+from bot.combat.types import Allegiance
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import RULESETS
 
@@ -39,7 +40,12 @@ class HasStandIn(Refusal):
 
 def choice(combatant: Combatant) -> Choice:
     state = "hidden" if combatant.hidden else "" if combatant.standing else combatant.status
-    return Choice(combatant.id, combatant.name, state or ("ally" if combatant.ally else ""))
+    return Choice(combatant.id, combatant.name, with_side(combatant, state))
+
+
+def with_side(combatant: Combatant, detail: str) -> str:
+    """Return a choice's detail, marked if it is an ally's, who may have an enemy's name."""
+    return " · ".join(filter(None, ["ally" if combatant.ally else "", detail]))
 
 
 def _told_apart(among: Sequence[Combatant]) -> list[Choice]:
@@ -101,6 +107,24 @@ def _mob(text: str, among: Sequence[Combatant]) -> list[Combatant]:
     return [c for c in members if not c.hidden] or members
 
 
+def _preferring(side: Allegiance | None, text: str, among: Sequence[Combatant]) -> list[Combatant]:
+    """Return `among`, less the other side's NPCs if `text` fits someone in sight on `side` too.
+
+    A number means its bearer on either side, and a character is never passed over.
+    """
+    found = (_mob(text, among) or _matches(text, among)) if side else []
+    meant = [c for c in found if c.is_enemy == (side == "enemies")]
+    if all(c.hidden for c in meant) or any(map(str.isdigit, text)):
+        return list(among)
+    passed_over = {c.id for c in found if c.is_npc} - {c.id for c in meant}
+    return [c for c in among if c.id not in passed_over]
+
+
+def _of_one_side(text: str, members: list[Combatant]) -> list[Combatant]:
+    """Return the enemies in a mob that is on both sides. A range means all that it counts."""
+    return members if any(map(str.isdigit, text)) else mob_phrases.one_side(members)
+
+
 def _likeliest(text: str, among: Sequence[Combatant]) -> list[Combatant]:
     """Return those of a mob to choose from, where only one can be meant."""
     members = _mob(text, among)
@@ -122,12 +146,15 @@ def _matches(text: str, among: Sequence[Combatant]) -> list[Combatant]:
     return alike if all(c.hidden for c in found) and not all(c.hidden for c in alike) else found
 
 
-def named(ctx: ActionContext, text: str, field: str = "target") -> Combatant:
+def named(
+    ctx: ActionContext, text: str, field: str = "target", side: Allegiance | None = None
+) -> Combatant:
     """Return the combatant that `text` means, among all that the caller may see.
 
-    A character of another game is found only if the name fits nobody who is taking part.
+    A character of another game is found only if the name fits nobody who is taking part. A name
+    that fits both sides is taken for the `side` that the act is meant for, if it has one.
     """
-    table, among = ctx.table, visible(ctx)
+    table, among = ctx.table, _preferring(side, text, visible(ctx))
     by_id = text in [c.id for c in among]
     if not by_id and _matches(text, [c for c in among if c.is_npc or table.plays(c)]):
         among = [c for c in among if c.is_npc or c.sheet.ruleset == table.ruleset]
@@ -154,11 +181,14 @@ def obvious(among: Sequence[Combatant], question: str, field: str, otherwise: st
 
 
 def several(
-    ctx: ActionContext, text: str, fits: Callable[[Combatant], bool] = lambda c: c.standing
+    ctx: ActionContext,
+    text: str,
+    fits: Callable[[Combatant], bool] = lambda c: c.standing,
+    side: Allegiance | None = None,
 ) -> list[Combatant]:
-    """Return all whom a list of names, mobs, mentions, `party` or `enemies` means.
+    """Return all whom a list of names, mobs, mentions or sides means.
 
-    A side, a mob or a player's several characters hold only those that fit.
+    A side, a mob or a player's several characters hold only those that fit. See `named` for `side`.
     """
     among = visible(ctx)
     parts = _parts(text, among)
@@ -167,24 +197,28 @@ def several(
         if names.key(part) in GROUPS:
             group = ctx.table.party if names.key(part) == "party" else ctx.table.enemies
             found |= {c.id: c for c in group if fits(c) and not c.hidden}
-        elif group := _mob(part, among):
-            if not any(map(str.isdigit, part)):
-                # With wolves on both sides, "wolves" means the enemies.
-                group = [c for c in group if c.is_enemy and fits(c)] or group
-            found |= {c.id: c for c in group if fits(c)}
+        elif group := _mob(part, _preferring(side, part, among)):
+            found |= {c.id: c for c in _of_one_side(part, [*filter(fits, group)])}
             if group[0].hidden:
                 ctx.reply_privately()
         elif len(group := _players_own(ctx, part)) > 1:
             found |= {c.id: c for c in group if fits(c) and ctx.table.plays(c)}
         else:
             # A picker could fill in only one of several names.
-            combatant = named(ctx, part, "target" if len(parts) == 1 else "")
+            combatant = named(ctx, part, "target" if len(parts) == 1 else "", side)
             found[combatant.id] = combatant
     if not found:
         sealed = any(pc.cup for pc in ctx.table.party)
         step = "Those under the cup wait for /checkvitals." if sealed else "Name someone."
         raise Refusal(f"There is nobody in {names.quoted(text)} for that. {step}")
     return list(found.values())
+
+
+def by_hand(ctx: ActionContext, *, harmful: bool) -> Allegiance | None:
+    """Return the side that a change by hand is likeliest for. A player changes only their own."""
+    if not ctx.is_gm:
+        return "party"
+    return "enemies" if harmful else None
 
 
 def is_group(ctx: ActionContext, text: str) -> bool:
@@ -213,7 +247,7 @@ def each(
     found: list[Combatant] = []
     for part in parts:
         if members := mob_phrases.read(part, known or among):
-            found += [c for c in members if c.id in pool and fits(c)]
+            found += _of_one_side(part, [c for c in members if c.id in pool and fits(c)])
         else:
             found.append(one(part, among, "target" if len(parts) == 1 else "", what))
     if not found:

@@ -9,6 +9,8 @@ from bot.combat.combatant import Combatant
 from bot.refusal import Choice, Refusal
 from bot.rulesets.statlines.counts import singulars
 
+# It is read as a mob is, so that whoever is really called so comes first.
+ALLIES = "allies"
 _RUN = r"([0-9]{1,6})(?: ?(?:[-‐-―−－~]+|\.{2,3}|…|to|through|thru) ?([0-9]{1,6}))?"
 _NUMBERS = re.compile(rf"{_RUN}(?:(?: ?[,;&] ?|,? and ){_RUN})*", re.IGNORECASE)
 _PHRASE = re.compile(rf"(.{{1,{2 * limits.NAME}}}?) ?({_NUMBERS.pattern})", re.IGNORECASE)
@@ -29,9 +31,14 @@ def choices(enemies: Sequence[Combatant]) -> list[Choice]:
     """Return a choice for each mob of two or more."""
     return [
         Choice(f"all {name}", name, f"all {len(members)}")
-        for members in _by_kind(enemies).values()
+        for members in map(one_side, _by_kind(enemies).values())
         if len(members) > 1 and (name := mobs.plural(kind(members[0])))
     ]
+
+
+def one_side(members: list[Combatant]) -> list[Combatant]:
+    """Return those whom a mob's name means: with wolves on both sides, the enemies."""
+    return [c for c in members if c.is_enemy] or members
 
 
 def read(text: str, among: Sequence[Combatant]) -> list[Combatant] | None:
@@ -75,6 +82,9 @@ def _find(text: str, among: Sequence[Combatant]) -> tuple[list[Combatant], str] 
     assert article
     for phrase in dict.fromkeys([text, text[article.end() :]]):
         members = _of_kind(phrase, [c for c in among if c.is_npc])
+        if not members and names.key(phrase) == ALLIES:
+            allies = [c for c in among if c.ally]
+            return (allies, "") if allies else None
         singular = members and names.key(phrase) == names.key(kind(members[0]))
         if members and (not singular or article["all"] or _has_no_plural(members[0])):
             return members, ""

@@ -90,6 +90,7 @@ def _matching(
     done, comma, typing = current.rpartition(",") if listing else ("", "", current)
     lead = f"{names.one_line(done)}, " if comma else ""
     ids = {combatant.name: combatant.id for combatant in (*seen.party, *seen.bench, *seen.npcs)}
+    allies = {ally.name for ally in seen.allies}
     choices = []
     for (name,) in names.similar(typing, offered):
         value = lead + name
@@ -97,7 +98,8 @@ def _matching(
             # A combatant also goes by its id, and any other name by its start.
             value = lead + ids.get(name, text.clip(name, 100).removesuffix("…"))
         if text.length(value) <= 100:
-            choices.append(app_commands.Choice(name=text.label(lead + name, 100), value=value))
+            shown = f"{lead}{name} (ally)" if name in allies else lead + name
+            choices.append(app_commands.Choice(name=text.label(shown, 100), value=value))
     return choices[:MENU]
 
 
@@ -114,6 +116,7 @@ def _with_mobs(t: Typing, offered: Iterable[CombatantView]) -> list[str]:
         mob.value if names.key(mob.label) in taken else mob.label
         for mob in mob_phrases.choices(in_sight or [c for c in among if c.is_npc])
     ]
+    found += [mob_phrases.ALLIES] if any(c.ally for c in in_sight) else []
     for typed in (t.current, t.current.rpartition(",")[2].strip()):
         with suppress(Refusal):
             if typed[-1:].isdigit() and mob_phrases.read(typed, lookup.visible(t.here)):

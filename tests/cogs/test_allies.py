@@ -56,7 +56,8 @@ async def test_an_enemy_changes_sides_in_the_tracker_the_recap_and_the_log(club)
     gm = club.gm
     await club.fight(enemies="2 goblins")
     assert "With the party: Bear" in (await gm.slash("combat add", name="bear", side="party")).text
-    assert "Bear" in await gm.suggestions("combat edit", "target")
+    offered = await gm.suggestions("combat edit", "target")
+    assert offered["Bear (ally)"] == "Bear" and "allies" in offered
     assert "__Allies__" in (await gm.slash("gm screen")).text
     turned = await gm.slash("combat edit", target="goblins", side="party")
     assert "Goblins 1-2 join the party's side" in turned.public.text

@@ -9,6 +9,7 @@ from bot.combat.context import ActionContext
 from bot.combat.prompts import GmTurn, Lobby
 from bot.combat.rules import attacks, conditions, effects, enemy_attacks, harm, turns, uses
 from bot.combat.table import Table
+from bot.combat.types import Allegiance
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import RULESETS
 from bot.rulesets.sheet import Ability, Effect, Modifier, Weapon
@@ -195,9 +196,10 @@ def _named(table: Table, user: Combatant, action: UseAbility, extras: bool) -> A
 
 def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) -> list[Combatant]:
     """Return those on whom an ability is used. Ask if several fit, and refuse if none does."""
+    side = _side(user, ability)
     if ability.is_area or ability.targets == "self":
         found = _all_reached(ctx.table, user, ability)
-        if text and any(named not in found for named in lookup.several(ctx, text)):
+        if text and any(named not in found for named in lookup.several(ctx, text, side=side)):
             raise Refusal(f"{ability.name} is for {ability.targets}. Leave the target out.")
         if not _fit(ctx.table, user, ability, gm=ctx.is_gm):
             raise Refusal(_nobody_fits(ctx.table, user, ability, gm=ctx.is_gm))
@@ -210,7 +212,7 @@ def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) ->
         return []
     table = ctx.table
     if text:
-        target = lookup.taking_part(ctx, lookup.named(ctx, text))
+        target = lookup.taking_part(ctx, lookup.named(ctx, text, side=side))
         if cause := _unfit(user, ability, target, gm=ctx.is_gm):
             raise Refusal(cause)
         return [target]
@@ -220,6 +222,13 @@ def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) ->
     if not fit:
         raise Refusal(_nobody_fits(table, user, ability, gm=ctx.is_gm))
     return fit
+
+
+def _side(user: Combatant, ability: Ability) -> Allegiance | None:
+    """Return the side that an ability is for, if it is for only one."""
+    if ability.targets in ("enemy", "all enemies"):
+        return user.other_side
+    return user.side if ability.targets in ("ally", "all allies") else None
 
 
 def _all_reached(table: Table, user: Combatant, ability: Ability) -> list[Combatant]:
@@ -251,7 +260,7 @@ def _nobody_fits(table: Table, user: Combatant, ability: Ability, *, gm: bool = 
 
 def _with_health(target: Combatant) -> Choice:
     health = target.health if target.is_npc else f"{target.hp}/{target.sheet.max_hp} HP"
-    return Choice(target.id, target.name, health)
+    return Choice(target.id, target.name, lookup.with_side(target, health))
 
 
 def _unfit(user: Combatant, ability: Ability, target: Combatant, *, gm: bool) -> str | None:

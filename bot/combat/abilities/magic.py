@@ -171,7 +171,7 @@ def _ruled_targets(
         if not choices:
             raise Refusal("There is nobody for that. Press Story.")
         raise Unclear(f"Whom does {prompt.spell} reach?", "target", choices)
-    targets = lookup.several(ctx, text, fits)
+    targets = lookup.several(ctx, text, fits, "enemies" if spell.harmful else "party")
     for target in targets:
         (harm.require_healable if spell.heal else harm.require_living)(target)
     return targets

@@ -62,6 +62,7 @@ def summon(ctx: ActionContext, user: Combatant, ability: Ability) -> None:
         return
     newcomers = arrivals.bring_on(ctx, entry, ability.summons.count, ally=not user.is_enemy)
     for npc in newcomers:
-        npc.summoner, npc.acted = user.id, True
+        npc.summoner = user.id
+        npc.acted = npc.turn_done = True
         npc.from_bestiary = entry is copy_for(user, ability)
     ctx.emit(Summoned(user.who, tuple(it.who for it in newcomers)))

@@ -40,7 +40,9 @@ def add(ctx: ActionContext, action: AddCondition) -> None:
     def has_room(holder: Combatant) -> bool:
         return holder.standing and conditions.no_room(holder, effect) is None
 
-    holders = lookup.several(ctx, action.target, has_room)
+    holders = lookup.several(
+        ctx, action.target, has_room, lookup.by_hand(ctx, harmful=effect.harmful)
+    )
     lookup.keep_discreet(ctx, holders)
     for holder in holders:
         lookup.require_control(ctx, holder, _ASK_THE_GM)

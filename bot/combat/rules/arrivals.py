@@ -10,13 +10,22 @@ from bot.rulesets.catalog import Entry
 
 
 def no_room(table: Table, count: int) -> str | None:
-    """Say that so many more won't fit, if so. The hidden don't count, or it would betray them."""
-    if sum(c.seated for c in table.in_sight) + count <= limits.COMBATANTS:
+    """Say that so many more won't fit, if so. Defeated summons give up their room."""
+    if _excess(table) + count <= len(_fallen_summons(table)):
         return None
     return (
         f"A fight holds at most {limits.COMBATANTS} combatants. "
         "The GM can make room with /combat remove."
     )
+
+
+def _excess(table: Table) -> int:
+    """Return by how many the limit is passed. The hidden don't count, or it would betray them."""
+    return sum(c.seated for c in table.in_sight) - limits.COMBATANTS
+
+
+def _fallen_summons(table: Table) -> list[Combatant]:
+    return [it for it in table.in_sight if it.summoner and it.status == "defeated"]
 
 
 def require_room(table: Table, count: int) -> None:
@@ -47,4 +56,7 @@ def bring_on(
         ctx.fight().npcs.append(npc)
     if not hidden:
         hiding.give_names(ctx, newcomers)
+        # Only as many as need be, since the recap counts them. A secret step must remove none.
+        for fallen in _fallen_summons(ctx.table)[: max(_excess(ctx.table), 0)]:
+            ctx.fight().npcs.remove(fallen)
     return newcomers

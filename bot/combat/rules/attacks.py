@@ -23,6 +23,7 @@ from bot.combat.rules import (
     wielding,
 )
 from bot.combat.table import Table
+from bot.combat.types import Allegiance
 from bot.dice import SameDice
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets.protocol import Roll, Situation
@@ -82,7 +83,7 @@ def _area(ctx: ActionContext, pc: Combatant, ability: Ability, text: str) -> lis
     """Return all that an area attack reaches. Aiming at any of them aims at them all."""
     if not (targets := _reached(ctx.table, pc, ability)):
         raise Refusal(effects.reaches_nobody(ctx.table, ability))
-    for named in lookup.several(ctx, text) if text else ():
+    for named in lookup.several(ctx, text, side=pc.other_side) if text else ():
         if named not in targets:
             raise Refusal(f"{ability.name} doesn't reach {named.name}. Leave the target out.")
     return targets
@@ -107,7 +108,9 @@ def _attacker(ctx: ActionContext, action: Attack) -> Combatant:
         return lookup.obvious(ready, "Which one attacks?", "actor", "No summons can attack now.")
     if action.actor or not ctx.is_gm or isinstance(ctx.prompt, Turn):
         return lookup.actor(ctx, action.actor)
-    targets = lookup.several(ctx, action.target) if action.target else []
+    # In the GM's turn, either side may be attacking.
+    side: Allegiance | None = None if fight.phase == "gm" else "enemies"
+    targets = lookup.several(ctx, action.target, side=side) if action.target else []
     to_act = table.yet_to_act() if fight.phase == "gm" else []
     if any(target.is_enemy for target in targets):
         if ready := [npc for npc in to_act if npc.ally]:
@@ -189,7 +192,8 @@ def _default_target(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: A
 def _targets(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: Attack) -> list[Combatant]:
     if not action.target:
         return [_default_target(ctx, pc, weapon, action)]
-    targets = lookup.several(ctx, action.target, lambda c: c.standing and c is not pc)
+    side = pc.side if pc.behavior == "fawn" else pc.other_side
+    targets = lookup.several(ctx, action.target, lambda c: c.standing and c is not pc, side)
     if len(targets) > max(pc.attacks_left, 1) and not ctx.is_gm:
         if lookup.is_group(ctx, action.target):
             situation = sheet_lookup.situation(pc, action, ctx.table.prompt(Turn, pc))

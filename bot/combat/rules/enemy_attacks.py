@@ -97,7 +97,7 @@ def ambush(ctx: ActionContext, action: Ambush) -> None:
 def _targets(ctx: ActionContext, enemy: Combatant, weapon: Weapon, text: str) -> list[Combatant]:
     is_area = weapon.ability is not None and weapon.ability.is_area
     if text:
-        targets = lookup.several(ctx, text)
+        targets = lookup.several(ctx, text, side=enemy.other_side)
     else:
         targets = ctx.table.side_against(enemy)
         if not targets and enemy.ally:

@@ -139,7 +139,8 @@ def change_hp(ctx: ActionContext, action: ChangeHp) -> None:
     if not (ctx.is_gm or lookup.owned_or_played(ctx)):
         raise Refusal("Only the GM and this table's players change HP. /join takes a seat.")
     healing = amount > 0
-    targets = lookup.several(ctx, action.target, _healable if healing else lambda c: c.standing)
+    fits = _healable if healing else lambda c: c.standing
+    targets = lookup.several(ctx, action.target, fits, lookup.by_hand(ctx, harmful=not healing))
     lookup.keep_discreet(ctx, targets)
     for target in targets:
         if not healing or target.is_npc:

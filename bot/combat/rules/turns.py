@@ -32,9 +32,15 @@ def has_turn(table: Table, combatant: Combatant) -> bool:
 
 def spent(table: Table, npc: Combatant, otherwise: str) -> str:
     """Say that an NPC can't act now. `otherwise` is for one that the GM plays."""
-    if pc := table.leader(npc):
+    if not (pc := table.leader(npc)):
+        return otherwise
+    if not (running(table) and has_turn(table, npc)):
         return f"{npc.name} acts once a round, on {pc.name}'s turn. Wait for that."
-    return otherwise
+    if npc.held_by:
+        return f"{npc.name} can't act, because of {npc.held_by.name}. Wait until that ends."
+    if npc.turn_done:
+        return f"{npc.name} was only just summoned. It first acts in the next round."
+    return f"{npc.name} has acted this round. Wait for the next."
 
 
 def in_any_order(table: Table) -> bool:

@@ -84,7 +84,8 @@ def test_the_summoner_aims_one_or_holds_it_back_once_a_round():
     game.refuses(BOB, a.Attack(actor="Wolf 2", target="Orc 1"), "isn't yours")
     assert game.refuses(ANN, a.Attack(actor="Wolf 2", target="enemies")).field == "target"
     assert blows(game.press(prompts.Turn, "Ann", aim)) == [("Wolf 2", "Orc 1")]
-    game.refuses(ANN, a.Attack(actor="Wolf 2"), "once a round, on Ann's turn")
+    game.refuses(ANN, a.Attack(actor="Wolf 2"), "has acted this round")
+    game.refuses(ANN, a.UseAbility(actor="Wolf 2"), "has acted this round")
     game.do(ANN, a.Pass(actor="Wolf 1"))
     assert not game.ask(v.TurnView).summons and not blows(game.do(ANN, a.Pass()))
 
@@ -215,3 +216,19 @@ def test_a_stand_in_does_not_play_a_creature_from_the_owners_bestiary():
         game.refuses(CAT, action, "acts by itself")
     game.refuses(CAT, a.Attack(by_summons=True, choose=True), "No summons")
     assert game.do(CAT, a.Pass()).one(e.Attacked).attacker.name == "Owl"
+
+
+def test_a_summons_that_cannot_act_says_why():
+    game = fight("dt", hero="Howl (summon wolf, free)").do(ANN, HOWL)
+    game.refuses(ANN, a.Attack(actor="Wolf"), "only just summoned")
+    game.next().refuses(ANN, a.Attack(actor="Wolf"), "on Ann's turn")
+
+
+def test_defeated_summons_give_up_their_room_as_it_is_needed():
+    game = fight("dt", hero=DRUID, count=55)
+    for _ in range(3):
+        game.do(GM, a.UseAbility(actor="Ann", ability="Howl")).hp("allies", -99)
+    assert [it.name for it in game.table.npcs if it.ally] == ["Wolf 4", "Wolf 5", "Wolf 6"]
+    seen = game.view()
+    assert game.add("Spy", hidden=True).view() == seen
+    game.add("Rat", count=2).refuses(GM, a.AddEnemy(name="wolf"), "at most 60")

@@ -162,3 +162,47 @@ def test_a_hidden_ally_leaves_in_secret_when_the_players_end_the_fight():
     game.do(ANN, a.CarryOn(waiting=game.prompt(prompts.OneSideDown).id))
     assert [it.event.who.name for it in game.last.records if it.secret] == ["Spy"]
     assert not game.told(e.LeftWithTheScene) and not game.last.private_events
+
+
+def orcs_on_both_sides(**setup):
+    """Orc 1 is an enemy, and Orc 2 an ally."""
+    return fight("dt", **setup).add("Orc", side="party")
+
+
+@pytest.mark.parametrize("name", ["orc", "orcs", "or"])
+def test_a_name_on_both_sides_means_the_side_that_the_act_is_for(name):
+    game = orcs_on_both_sides(hero="HP 11; MWP 6; dagger; Hex (-1, free); Balm (heal 1, free)")
+    game.hp("Orc 2", -5).hp(name, -1).afflict(name, "Sore")
+    assert (game["Orc 1"].hp, game["Orc 2"].hp) == (29, 25) and not game["Orc 2"].conditions
+    for ability, meant in (("Hex", "Orc 1"), ("Balm", "Orc 2")):
+        used = game.do(ANN, a.UseAbility(ability=ability, target=name)).one(e.Used)
+        assert [who.name for who in used.targets] == [meant]
+    assert blows(game.attack("Ann", 4, 5, target=name))[0][:2] == ("Ann", "Orc 1")
+    assert blows(game.threaten(name, by="Orc 1"))[0][:2] == ("Orc 1", "Orc 2")
+
+
+def test_an_attack_does_not_fall_on_an_ally_because_its_namesakes_are_down():
+    game = orcs_on_both_sides().add("Rat").hp("Orc 1", -30)
+    for name in ("orc", "orcs"):
+        game.refuses(ANN, a.Attack(target=name))
+    assert blows(game.attack("Ann", 4, 5, target="orc 2"))[0][:2] == ("Ann", "Orc 2")
+
+
+def test_an_act_for_neither_side_asks_and_marks_the_ally():
+    game = orcs_on_both_sides().do(GM, a.EditEnemy(target="Orc 2", state="surrendered"))
+    asked = game.add("Orc", side="party").refuses(GM, a.Remove(target="orc"))
+    assert [it.detail for it in asked.choices] == ["", "ally · surrendered", "ally"]
+
+
+def test_a_mob_on_both_sides_is_the_enemies_and_a_range_is_all_that_it_counts():
+    game = orcs_on_both_sides().add("Rat").do(GM, a.EditEnemy(target="orcs", state="fled"))
+    assert game["Orc 2"].standing and not game["Orc 1"].standing
+    assert len(game.undo().hp("orcs 1-2", -1).told(e.HpChanged)) == 2
+
+
+def test_allies_is_a_target_unless_someone_is_called_so():
+    game = orcs_on_both_sides().add("Bear", side="party").add("Spy", hidden=True, side="party")
+    hurt = game.hp("the allies, Bob", -1).told(e.HpChanged)
+    assert [it.who.name for it in hurt] == ["Orc 2", "Bear", "Bob"] and game["Spy"].hp == 30
+    assert len(game.do(GM, a.EditEnemy(target="Allies", state="fled")).told(e.Yielded)) == 2
+    assert game.add("Allies").hp("allies", -1).one(e.HpChanged).who.name == "Allies"
