@@ -51,6 +51,9 @@ class Sorted:
             self.told.setdefault(cup, [])
         elif said.passage.minor or self._is_in_lobby(record):
             self.minor.append(said)
+        elif self._is_left_above(key):
+            self._loose = self._loose if self._loose == [*self.told][-1] else self._new_key()
+            self.told.setdefault(self._loose, []).append(said)
         elif key in self._up or key in self._asked or card_keys.round_of_enemies(key):
             self.told.setdefault(key, []).append(said)
             self._loose = ""
@@ -62,6 +65,11 @@ class Sorted:
         key = key if key in self._asked and key not in self.told else self._new_key()
         self.told[key], self._loose = [said], ""
         self.verdicts.add(key)
+
+    def _is_left_above(self, key: str) -> bool:
+        """Return whether this play card closes above the new message that tells why it does."""
+        closes = card_keys.is_play(key) and key in self._up and key not in self._asked
+        return closes and key not in self.told and any(it not in self._up for it in self.told)
 
     def _is_blank(self, key: str) -> bool:
         """Return whether the card of this key is up, and has nothing told on it."""

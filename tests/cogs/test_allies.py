@@ -136,3 +136,25 @@ async def test_the_table_is_told_that_allies_leave_and_the_gm_of_a_hidden_one(cl
     assert "Bear standing\nAllies leave with the scene" in ended.public.text
     assert "Fight them now" in ended.private.having("Bandit leaves with the scene").buttons
     assert not any("Bandit" in card.whole() for card in club.public())
+
+
+@pytest.mark.parametrize("enemy", ["ogre", "goblin"])
+@pytest.mark.parametrize(
+    ("command", "options", "cause"),
+    [
+        ("hp", {"amount": -12, "rolls": [10]}, "Nanoc is down"),
+        ("condition add", {"name": "Stunned", "cant_act": True}, "Nanoc gains Stunned"),
+    ],
+)
+async def test_what_ends_a_turn_is_told_before_the_summons_act(
+    club, enemy, command, options, cause
+):
+    await club.fight("dt", enemy, first="players")
+    await club.ann.slash("character edit", add=HOWL)
+    await club.ann.slash("use", ability="Howl")
+    for _ in range(2):
+        await club.gm.slash("combat next")
+    await club.gm.slash(command, target="nanoc", **options)
+    above, found, below = "\n".join(card.text for card in club.public()).partition(cause)
+    assert found and "Wolves 1-2 hit" in below
+    assert "Wolves 1-2 hit" not in above and "Nanoc can't act" not in above
