@@ -51,7 +51,7 @@ def _allies(event: e.FightEnded) -> str:
 
 def _leaving(event: e.FightEnded) -> str:
     left = event.turned or any(status not in ("defeated", "fled") for _, status in event.allies)
-    return "Allies leave with the scene. `/combat add` brings one back." if left else ""
+    return "Allies leave with the scene." if left else ""
 
 
 def _character(pc: e.Tally) -> str:
