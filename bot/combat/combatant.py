@@ -24,6 +24,9 @@ class Cup(Struct, omit_defaults=True):
     checked: bool = False
     # Shown only if the die says that they are dead.
     last_words: OwnWords = ""
+    # The HP that the fall cost, and the id of whoever dealt it, if anyone did.
+    damage: int = 0
+    dealer: str = ""
 
 
 class Combatant(Struct, kw_only=True, omit_defaults=True):

@@ -118,6 +118,8 @@ class Wound(Question, kw_only=True, tag="Wound"):
 
     damage: int
     nonlethal: bool = False
+    # The id of whoever dealt it, if anyone did.
+    dealer: str = ""
 
 
 class Counter(Question, kw_only=True, tag="Counter"):

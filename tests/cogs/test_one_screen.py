@@ -293,9 +293,20 @@ async def test_a_fall_on_ones_own_turn_is_told_with_its_cause_on_the_cups_card(c
     await ann.click("Lose HP", rolls=[12])
     cup, turn = [card for card in club.public() if card.id >= first]
     assert "Nanoc is down" in cup.headline and "counters Nanoc" in cup.body and cup.image
-    assert "Mira's turn" in turn.headline
+    assert "dealt" not in cup.body and "Mira's turn" in turn.headline
     await gm.undo()
     assert "Lose HP (8)" in club.last().buttons and "counters Nanoc" in club.public().text
+
+
+async def test_a_fall_in_the_enemies_turn_names_its_blow_on_the_cups_card(club, gm, ann):
+    await club.fight(enemies="2 goblins")
+    await gm.slash("hp", target="nanoc", amount=-10)
+    await gm.click("All attack")
+    await ann.click("Don't dodge", rolls=[19])
+    lose = next(it for it in club.last().buttons if it.startswith("Lose HP"))
+    await club.restart()
+    await ann.click(lose, rolls=[12])
+    assert f"**Goblin 1 dealt {lose[9:-1]}.** At " in club.public().having("Nanoc is down").body
 
 
 async def test_an_undone_fall_is_struck_through(club, gm):

@@ -286,13 +286,13 @@ def _roll(
         ctx.emit(event, user=pc.player)
         pc.dealt += roll.damage
         conditions.spend_on_roll(target, "defense")
-        if harm.land(ctx, target, roll.damage, nonlethal) and not counter:
+        if harm.land(ctx, target, roll.damage, nonlethal, pc.id) and not counter:
             effects.on_hurt(ctx, pc, weapon.ability, target)
     triggers.set_off(ctx, pc, rolls[0], weapon)
     for target, roll in zip(targets, rolls, strict=True):
         if roll.backlash:
             ctx.emit(Backlash(target.who, pc.who, roll.backlash))
-            harm.land(ctx, pc, roll.backlash)
+            harm.land(ctx, pc, roll.backlash, dealer=target.id)
     if backfire := rolls[0].backfire:
         for caught in effects.area(table, pc, backfire):
             effects.apply(ctx, pc, backfire, caught)

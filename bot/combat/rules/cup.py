@@ -59,13 +59,16 @@ def bury(table: Table, grave: Grave) -> None:
     table.graves = [*table.graves, grave][-limits.GRAVES :]
 
 
-def fall(ctx: ActionContext, pc: Combatant) -> None:
+def fall(ctx: ActionContext, pc: Combatant, damage: int = 0, dealer: str = "") -> None:
     """Roll and seal a character's die, and put them under the cup."""
     (die,) = seal(ctx, uncertain_death().roll(ctx.world.dice))
     pc.status = "uncertain"
     if (fight := ctx.table.fight) and fight.round:
         pc.fell_in = (*pc.fell_in, fight.round)[-limits.ROUNDS_CHARTED :]
-    pc.cup = Cup(die.sealed, die.fingerprint, bonus(ctx.table, pc))
+    if fight and pc.id in fight.turn:
+        # The cup's card tells the whole of that turn, so it needn't name the blow again.
+        damage, dealer = 0, ""
+    pc.cup = Cup(die.sealed, die.fingerprint, bonus(ctx.table, pc), damage=damage, dealer=dealer)
     ctx.ask(UnderTheCup(who=pc.id))
     ctx.emit(Fell(pc.who, pc.hp, survival_chance(pc.hp, pc.cup.bonus), die.fingerprint))
 

@@ -206,7 +206,7 @@ def _land(
     enemy, weapon, _ = attack_details(ctx.table, attack)
     if enemy.conditions and not any(_same_area(ctx.table, attack)):
         conditions.spend_on_roll(enemy, "attack")
-    if harm.land(ctx, pc, damage, attack.nonlethal):
+    if harm.land(ctx, pc, damage, attack.nonlethal, enemy.id):
         effects.on_hurt(ctx, enemy, weapon.ability, pc)
     if attack.ability and hit and pc.standing:
         effects.apply(ctx, enemy, replace(attack.ability, damage=None), pc)

@@ -68,7 +68,7 @@ def apply(
         ctx.emit(Damaged(target.who, ability.name, amount), secret=target.hidden)
         if user.is_enemy != target.is_enemy:
             user.dealt += amount
-        harm.land(ctx, target, amount)
+        harm.land(ctx, target, amount, dealer="" if user.hidden or user is target else user.id)
     if ability.effect and target.status in ("standing", "unconscious", "surrendered"):
         _give(ctx, target, replace(ability.effect, from_enemy=user.is_enemy or among_npcs))
 

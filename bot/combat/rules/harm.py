@@ -14,7 +14,9 @@ from bot.refusal import Refusal
 from bot.rulesets.sheet import Effect, Severity
 
 
-def land(ctx: ActionContext, victim: Combatant, damage: int, nonlethal: bool = False) -> bool:
+def land(
+    ctx: ActionContext, victim: Combatant, damage: int, nonlethal: bool = False, dealer: str = ""
+) -> bool:
     """Land a blow: armor soaks what it can, and a character may get a choice about the rest.
 
     Return whether any got through.
@@ -26,11 +28,11 @@ def land(ctx: ActionContext, victim: Combatant, damage: int, nonlethal: bool = F
         ctx.emit(Soaked(victim.who, soaked, left), secret=victim.hidden)
     if damage == soaked:
         return False
-    wound = Wound(who=victim.id, damage=damage - soaked, nonlethal=nonlethal)
+    wound = Wound(who=victim.id, damage=damage - soaked, nonlethal=nonlethal, dealer=dealer)
     if ctx.table.prompt(Wound, victim) or offer(ctx.table, wound):
         ctx.ask(wound)
     else:
-        lose_hp(ctx, victim, wound.damage, nonlethal)
+        lose_hp(ctx, victim, wound.damage, nonlethal, dealer=dealer)
     return True
 
 
@@ -65,11 +67,16 @@ def settle_wound(
         scar = Effect(name or f"{severity.capitalize()} wound", severity)
         conditions.gain(ctx, victim, scar, in_place_of=wound.damage)
     else:
-        lose_hp(ctx, victim, wound.damage, wound.nonlethal)
+        lose_hp(ctx, victim, wound.damage, wound.nonlethal, dealer=wound.dealer)
 
 
 def lose_hp(
-    ctx: ActionContext, victim: Combatant, amount: int, nonlethal: bool, by: Who | None = None
+    ctx: ActionContext,
+    victim: Combatant,
+    amount: int,
+    nonlethal: bool,
+    by: Who | None = None,
+    dealer: str = "",
 ) -> None:
     """Take HP off, past armor and the wound choice, and fell whoever reaches 0."""
     victim.hp = max(victim.hp - amount, -limits.NUMBER)
@@ -88,7 +95,7 @@ def lose_hp(
     ctx.drop((Question, Survivor), victim)
     victim.fell = True
     if not nonlethal:
-        cup.fall(ctx, victim)
+        cup.fall(ctx, victim, amount, dealer)
     elif victim.standing:
         victim.status = "unconscious"
         ctx.note("knocked out", victim)

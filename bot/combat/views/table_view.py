@@ -33,6 +33,9 @@ class SealedDie(NamedTuple):
     chance: int
     checked: bool
     has_last_words: bool
+    # The blow that felled them, and the name of its dealer while that one is in sight.
+    damage: int = 0
+    dealer: str = ""
 
 
 class Vitals(NamedTuple):
@@ -161,11 +164,14 @@ def combatant_view(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> Com
     can_dodge = not c.is_npc and table.has_free_dodge(c)
     die, leader = None, table.leader(c)
     if c.cup:
+        dealer = table.get(c.cup.dealer)
         die = SealedDie(
             c.cup.fingerprint,
             cup.survival_chance(c.hp, c.cup.bonus),
             c.cup.checked,
             bool(c.cup.last_words),
+            c.cup.damage,
+            dealer.name if dealer and not dealer.hidden else "",
         )
     return CombatantView(
         id=c.id,

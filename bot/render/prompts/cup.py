@@ -23,6 +23,9 @@ def under_the_cup(pc: CombatantView, prompt: v.UnderTheCupView) -> PromptCard:
         state = f"At {pc.vitals.hp} HP. Nobody knows until an ally checks, on their turn."
         if not pc.die.chance:
             state = f"At {pc.vitals.hp} HP, not even a 20 lives. Checking costs no action."
+    if pc.die.dealer:
+        # The blow is told on the card above, which this one pushes off a phone's screen.
+        state = f"**{escape(pc.die.dealer)} dealt {pc.die.damage}.** {state}"
     hope = f"{pc.die.chance}% to live" if pc.die.chance else "no hope"
     heading = f"💀 **{name} is down** · {hope}"
     return PromptCard(
