@@ -24,8 +24,9 @@ _QUIET = [
 
 
 @contextmanager
-def demo(*arguments, command=(sys.executable, "-m", "bot"), cwd=None):
-    """Yield the address that the demo prints."""
+def demo(*arguments, command=None, cwd=None, seed=1):
+    """Yield the address that the demo prints. Its dice are seeded, unless `command` starts it."""
+    command = command or (sys.executable, "-m", "tests.demo.seeded", str(seed))
     argv = [*command, "demo", "--no-browser", *arguments]
     with subprocess.Popen(argv, stdout=subprocess.PIPE, text=True, cwd=cwd) as process:
         try:

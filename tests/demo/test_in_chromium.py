@@ -18,16 +18,15 @@ PREFERRED = ("Check vitals", "Take Condition", "Lose HP", "Counter", "Don't dodg
 @pytest.mark.parametrize("ruleset", ["froth", long("dt")])
 def test_a_newcomer_comes_to_a_fall_and_a_reveal_without_scrolling(ruleset):
     """`tap` asserts that its control is on the screen."""
-    with demo("--ruleset", ruleset) as url, visit(url) as page:
+    with demo("--ruleset", ruleset, seed=2) as url, visit(url) as page:
         page.assert_in_view("Try this first")
         verdicts = page.messages.filter(has_text=re.compile("is (alive|dead)"))
         for step in range(60):
             page.photograph(f"{ruleset}-{step}")
             newest = page.messages.last
-            if not (label := next((it for it in PREFERRED if page.button(it, newest).count()), "")):
-                page.choose("Pick one")
-            else:
-                page.tap(label, newest)
+            # On a busy machine, the next card can come a moment after the answer.
+            page.button(f"({'|'.join(PREFERRED)})", newest).wait_for()
+            page.tap(next(it for it in PREFERRED if page.button(it, newest).count()), newest)
             if verdicts.count():
                 break
         page.photograph(f"{ruleset}-reveal")
