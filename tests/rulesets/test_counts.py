@@ -37,6 +37,11 @@ def test_a_size_or_a_worth_is_part_of_the_name(rules, name):
     assert rules.amend(None, name, enemy=False).sheet.items == (Item(name),)
 
 
+@pytest.mark.parametrize("name", ["0 gold", "12000 gold"])
+def test_a_sum_that_no_count_could_be_stays_a_name(rules, name):
+    assert rules.read(f"item {name}", enemy=False).sheet.items == (Item(name),)
+
+
 @pytest.mark.parametrize(
     ("typed", "suggested"),
     [

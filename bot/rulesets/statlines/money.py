@@ -2,6 +2,7 @@
 
 import re
 
+from bot import limits
 from bot.rulesets.statlines.counts import NUMBER, counted, integer
 
 _METALS = {"gp": "gold", "sp": "silver", "cp": "copper", "pp": "platinum", "ep": "electrum"}
@@ -29,4 +30,6 @@ def sum_in(phrase: str) -> tuple[str, int] | None:
     """Return the name and the count in "50 gold", "gold x50" or "Gold: 50", if it is money."""
     last = _NUMBER_LAST.fullmatch(phrase)
     readings = [*counted(phrase), *([(last["name"], integer(last["count"]))] if last else [])]
-    return next((it for it in readings if is_money(it[0])), None)
+    return next(
+        ((name, n) for name, n in readings if is_money(name) and 0 < n <= limits.NUMBER), None
+    )

@@ -97,9 +97,9 @@ def _is_count(phrase: str, name: str, count: int) -> bool:
     before = phrase.removesuffix(name).rstrip().lower()
     if not phrase.endswith(name) or before.endswith(("x", "×")):
         return True
-    if before[-1].isdigit():
+    if before[-1].isdigit() and 0 < count <= limits.NUMBER:
         return is_countable(name) or (count == 1 and not is_measure(name))
-    # A number in words is more often part of a name: Two Step.
+    # A number in words, or one that no count could be, is more often part of a name: Two Step.
     return count == 1 or name.endswith("s")
 
 
