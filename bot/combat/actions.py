@@ -528,6 +528,8 @@ class Undo(GmAction, frozen=True, kw_only=True, tag="Undo"):
     revision: int
     # The step's `checksum`. After a restore, another step may have its revision.
     check: int | None = None
+    # How many threads the GM was told will keep their share of the step.
+    kept: int = 0
 
 
 class Look(Action, frozen=True, tag="Look"):

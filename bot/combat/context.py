@@ -70,6 +70,7 @@ class _Results(Struct):
     private_events: list[AnyEvent] = []
     private_reply: bool = False
     discreet: bool = False
+    undoes: int | None = None
     # The dice rolled since the last event, which the next one records.
     rolled: list[tuple[int, int]] = []
 
@@ -119,6 +120,11 @@ class ActionContext(Struct, frozen=True):
     def discreet(self) -> bool:
         """Return whether the reply should be private, so that it can't betray a hidden enemy."""
         return self._results.discreet
+
+    @property
+    def undoes(self) -> int | None:
+        """Return the revision of the step that this action has taken back, if any."""
+        return self._results.undoes
 
     @property
     def is_gm(self) -> bool:
@@ -185,6 +191,9 @@ class ActionContext(Struct, frozen=True):
 
     def tell_caller(self, event: AnyEvent) -> None:
         self.private_events.append(event)
+
+    def mark_undone(self, revision: int) -> None:
+        self._results.undoes = revision
 
     def reply_privately(self) -> None:
         self._results.private_reply = True

@@ -573,6 +573,14 @@ class ReachedThreads(Event, frozen=True, tag="ReachedThreads"):
     xp: int | None = None
 
 
+class StaysInThreads(Event, frozen=True, tag="StaysInThreads"):
+    """So many public threads keep their share of an undone step. With 0, only private ones do."""
+
+    undoable = False
+
+    threads: int
+
+
 class LeftOut(Event, frozen=True, tag="LeftOut"):
     """These sentences say who was passed over. Only the GM is told, and it is never stored."""
 
@@ -675,7 +683,7 @@ AnyEvent = (
     | (OptionsSet | OptionsSkipped | TimedOut | Nudged | Rolled | GmChanged | Undone)
     | (Used | Contested | SpellCast | MishapStruck | MishapEnded | LeftToTheGm | Damaged | Healed)
     | (AmountRolled | TurnLost | PowerReady | PowerDeclined | Yielded | ObstacleOvercome)
-    | (FollowsAgain | ReachedThreads | LeftOut)
+    | (FollowsAgain | ReachedThreads | StaysInThreads | LeftOut)
     | (StandInSet | CarriedOn | Unaffected | XpAwarded | Advanced | Received)
     | (ItemChanged | ItemHanded | AmmunitionUnspent)
     | (ChangedSides | Summoned | LeftWithTheScene)

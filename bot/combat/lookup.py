@@ -12,6 +12,7 @@ from bot.combat import mob_phrases
 from bot.combat.combatant import Combatant
 from bot.combat.context import ID_LENGTH, ActionContext
 from bot.combat.prompts import Question
+from bot.combat.table import Table
 from bot.combat.types import Allegiance
 from bot.refusal import Choice, Refusal, Unclear
 from bot.rulesets import RULESETS
@@ -28,6 +29,23 @@ class Elsewhere(Exception):
 
     def __init__(self, character: Combatant) -> None:
         self.character = character
+
+
+class Absent(Refusal):
+    """Nobody here fits the name, id or mention `sought`. With none, the caller has nobody here."""
+
+    def __init__(self, message: str, sought: str = "") -> None:
+        super().__init__(message)
+        self.sought = sought
+
+    def meant(self, user: int, table: Table) -> list[Combatant]:
+        """Return the characters at another table whom `user` may have meant."""
+        if mention := names.MENTION.fullmatch(self.sought.strip()):
+            return [pc for pc in table.party if int(mention["id"]) in (pc.owner, pc.player)]
+        if not self.sought:
+            return [pc for pc in table.party if user in (pc.owner, pc.player, *table.gms)]
+        by_id = [pc for pc in table.characters if pc.id == self.sought]
+        return by_id or names.matches(self.sought, table.characters)
 
 
 class HasStandIn(Refusal):
@@ -82,8 +100,13 @@ def one(
             raise names.asking("That player has more than one character.", field, offered)
         raise names.ambiguous(text, what, field, offered)
     if _ID.fullmatch(text):
-        raise Refusal("Whoever you picked is no longer here. /combat status shows who is.")
-    return names.find(text, among, what=what, field=field, choice=choice)
+        raise Absent("Whoever you picked is no longer here. /combat status shows who is.", text)
+    try:
+        return names.find(text, among, what=what, field=field, choice=choice)
+    except Unclear:
+        raise
+    except Refusal as refusal:
+        raise Absent(str(refusal), text) from None
 
 
 def _mentioned(text: str, among: Sequence[Combatant], what: str) -> list[Combatant]:
@@ -98,7 +121,9 @@ def _mentioned(text: str, among: Sequence[Combatant], what: str) -> list[Combata
     user = int(mention["id"])
     if theirs := [c for c in among if c.owner == user] or [c for c in among if c.player == user]:
         return theirs
-    raise Refusal(f"A mention means that player's character, and no {what} is theirs. Type a name.")
+    raise Absent(
+        f"A mention means that player's character, and no {what} is theirs. Type a name.", text
+    )
 
 
 def _mob(text: str, among: Sequence[Combatant]) -> list[Combatant]:
@@ -281,6 +306,16 @@ def require_ownership(ctx: ActionContext, pc: Combatant) -> Combatant:
     raise Refusal(f"You only stand in for {pc.name}. That is for their owner to do.")
 
 
+def require_invitable(ctx: ActionContext, user: int) -> None:
+    """Refuse a player who names an outsider in a private thread, as a ping would add them to it."""
+    private = ctx.table.thread and not ctx.table.is_public_thread
+    if private and not ctx.is_gm and user not in (ctx.caller.user, *ctx.table.people):
+        raise Refusal(
+            "Naming them would add them to this private thread, which is for the GM to do. "
+            "If they are in it already, have them /roll here, and try again."
+        )
+
+
 def offer_back(ctx: ActionContext, among: Iterable[Combatant]) -> None:
     """Raise `HasStandIn` if one of these is the caller's own, and someone else plays them."""
     for combatant in among:
@@ -315,9 +350,10 @@ def actor(
     mine = [pc for pc in ctx.table.party if ctx.is_gm or pc.player == ctx.caller.user]
     if not mine:
         offer_back(ctx, ctx.table.party)
+        nobody = "Nobody is seated here." if ctx.is_gm else "You have no character seated here."
+        raise Absent(f"{nobody} /join takes a seat.")
     likeliest = [pc for pc in mine if (likely(pc) if likely else pc.id in turn and pc.can_act)]
-    nobody = "Nobody is seated here." if ctx.is_gm else "You have no character seated here."
-    return obvious(likeliest or mine, "For whom?", field, f"{nobody} /join takes a seat.")
+    return obvious(likeliest or mine, "For whom?", field, "")
 
 
 def character(
@@ -349,8 +385,9 @@ def own_character(ctx: ActionContext, text: str) -> Combatant:
     else:
         among = mine or list(ctx.world.elsewhere) or owned_or_played(ctx)
         among = ctx.table.characters if ctx.is_gm and not (mine or ctx.world.elsewhere) else among
-        none = "You have no character in this server. Make one with /character create."
-        found = obvious(among, "Which character?", "character", none)
+        if not among:
+            raise Absent("You have no character in this server. Make one with /character create.")
+        found = obvious(among, "Which character?", "character", "")
     if ctx.table.get(found.id) is None:
         raise Elsewhere(found)
     return require_ownership(ctx, found)

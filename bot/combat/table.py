@@ -107,8 +107,8 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     death_rule: str | OutcomeTable = ""
     # In a thread, the settings that no longer follow its lead: options, "ruleset" and "timer".
     own_settings: list[str] = []
-    # In a thread, the revisions at its lead and here of the last XP or rest that came from there.
-    shared_step: tuple[int, int] = (0, 0)
+    # In a thread, the revision here of each XP or rest that came from its lead, by the lead's.
+    shares: dict[int, int] = {}
 
     # Undo restores nothing from here on.
     revision: int = 0
@@ -123,8 +123,6 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     thread: Thread | None = None
     # The revision at which someone last claimed it while it had no GM.
     claimed_at: int = 0
-    # Whether the last character to move left for one of its public threads.
-    party_in_threads: bool = False
 
     @property
     def rules(self) -> Rules:

@@ -91,15 +91,13 @@ class Thread(Struct, omit_defaults=True):
     lead: int
     # Until a request in the thread says otherwise, it counts as private.
     public: bool = False
-    # It got its GM by itself, so it follows nothing.
+    # It follows nothing, as it got its GM by itself or was kept from the lead's.
     independent: bool = False
     own_gms: bool = False
     # The lead's `claimed_at` when its GMs were last taken, or None if the GMs here aren't those.
     claimed_at: int | None = None
-    # What the buttons that move the party need to know of the lead.
+    # Whether one of its GMs is a GM of the lead too, and so may act on both.
     shares_gm: bool = False
-    party_at_lead: bool = False
-    party_in_threads: bool = False
 
     def take_own_gms(self) -> None:
         self.own_gms, self.claimed_at = True, None

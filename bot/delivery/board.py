@@ -48,6 +48,8 @@ class CardPassage(Struct, frozen=True, omit_defaults=True):
     step: int = 0
     # The passage is told again from this source once someone has been erased.
     source: Source = NO_SOURCE
+    # It tells of what the step did in threads, which an undo may leave as it is.
+    of_threads: bool = False
 
     def undone(self) -> "CardPassage":
         """Return this passage struck through, so that no later undo takes it back."""
@@ -313,11 +315,15 @@ class Board:
         if post in self.posted.owed:
             self.posted.owed.remove(post)
 
-    def strike(self, step: int) -> None:
+    def strike(self, step: int, *, stays_in_threads: bool = False) -> None:
         """Strike through what an undone step told, on the cards that the board remembers."""
+
+        def goes(it: CardPassage) -> bool:
+            return it.step == step and not (it.of_threads and stays_in_threads)
+
         for post in (*self.current, *self.closed):
-            if any(it.step == step for it in post.story):
-                post.story = [it.undone() if it.step == step else it for it in post.story]
+            if any(map(goes, post.story)):
+                post.story = [it.undone() if goes(it) else it for it in post.story]
                 self.redraw(post)
 
     def has_lapsed(self, passage: Passage) -> bool:

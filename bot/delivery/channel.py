@@ -236,7 +236,10 @@ class Channel:
             self._retold = range(0)
             posted.guild = 0 if outcome.revision else self.guild
         if outcome.undoes:
-            sync.board.strike(outcome.undoes)
+            stays = any(
+                isinstance(it.event, events.StaysInThreads) for it in readable(outcome.records)
+            )
+            sync.board.strike(outcome.undoes, stays_in_threads=stays)
         layout.plan()
         # A secret step must cause no request that a player could notice.
         if public:

@@ -21,7 +21,8 @@ def tell(step: events.Step, people: People) -> Iterator[tuple[events.Record, Car
         event = record.event
         goes_too = event.undoable or (undoable and isinstance(event, events.Said))
         passage, source = story.tell(event, people), (step.revision, index, 0)
-        yield record, CardPassage(passage, step.revision if goes_too else 0, source)
+        of_threads = isinstance(event, events.ReachedThreads)
+        yield record, CardPassage(passage, step.revision if goes_too else 0, source, of_threads)
 
 
 def paged(told: Sequence[CardPassage]) -> list[list[CardPassage]]:
@@ -38,7 +39,7 @@ def paged(told: Sequence[CardPassage]) -> list[list[CardPassage]]:
                 pages.append([])
                 used = text.length(said) + 2
             shown = passage if len(pieces) == 1 else replace(passage, text=said, event=None)
-            pages[-1].append(CardPassage(shown, it.step, (revision, index, page)))
+            pages[-1].append(replace(it, passage=shown, source=(revision, index, page)))
     return pages
 
 

@@ -60,7 +60,10 @@ async def _save(ctx: RequestContext, request: queries.CupRule, known: list[Named
             _require_may_change(ctx, old)
             if not request.confirmed:
                 raise Unconfirmed(cards.replacing(old), "Replace")
-    await death_rules.save(ctx.tables.store, ctx.origin.place.guild, new)
+    origin = ctx.origin
+    await death_rules.save(
+        ctx.tables.store, origin.place.guild, new, without_bot=origin.without_bot
+    )
     return cards.saved(new)
 
 

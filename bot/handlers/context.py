@@ -18,7 +18,6 @@ from bot.delivery.publisher import Publisher, now
 from bot.delivery.reply import Reply
 from bot.refusal import Refusal
 from bot.render import story
-from bot.render.card import Card
 from bot.render.dialogs import Draft
 from bot.request import Request
 from bot.service import workers
@@ -86,6 +85,10 @@ class RequestContext(Services):
         except SetAside:
             return ActionContext(Table(), self.origin.caller, self.tables.world(self.origin))
 
+    async def neighbors(self, table: Table, *, empty: bool = False) -> dict[int, Table]:
+        """Return the other tables of this one's campaign, as `Loader.neighbors` does."""
+        return await self.tables.loader.neighbors(self.origin.place, table, {}, empty=empty)
+
     async def view(self) -> tuple[View, Viewer]:
         """Return the table as the caller may see it. Use it only for a private answer."""
         table = (await self.look()).table
@@ -107,14 +110,16 @@ class RequestContext(Services):
         if first.place == self.origin.place:
             mine = publish(first, self.reply)
         else:
-            cards = story.private_cards(
-                first.records, first.private_events, first.caller, first.view.people
-            )
-            others = outcomes
-            there = Card(f"That character is in <#{first.place.channel}>, and was changed there.")
-            mine = self.reply.private(cards[0] if cards else there)
+            mine, others = self._report(first), outcomes
         await asyncio.gather(mine, *map(publish, others))
         return None
+
+    async def _report(self, it: Outcome) -> None:
+        """Show the caller what their request did at another table."""
+        people = it.view.people
+        cards = story.private_cards(it.records, it.private_events, it.caller, people)
+        for card in story.elsewhere(it.place.channel, it.records, cards, people):
+            await self.reply.private(card)
 
     async def save_draft(self, draft: Draft) -> int:
         """Store a draft for the caller alone, and return its id."""

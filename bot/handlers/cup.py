@@ -5,14 +5,12 @@ from bot.combat import actions, graves, resolver
 from bot.combat import events as e
 from bot.combat.bare_cups.either_cup import own_last_words
 from bot.combat.table import Table
-from bot.combat.threads.following import play_together
 from bot.combat.types import Grave
 from bot.combat.views.table_view import readable
 from bot.handlers.context import RequestContext
 from bot.refusal import Refusal
 from bot.render import cup, dialogs
 from bot.render.card import Card, Modal
-from bot.service import threads
 
 
 async def verify(ctx: RequestContext, request: queries.Verify) -> Card:
@@ -38,12 +36,12 @@ async def verify(ctx: RequestContext, request: queries.Verify) -> Card:
 
 
 async def graveyard(ctx: RequestContext, request: queries.Graveyard) -> Card:
-    """List the dead of this table, its channel and their public threads, and of no private one."""
-    here = ctx.origin.place.channel, (await ctx.look()).table
-    neighbors = (await threads.neighbors(ctx.tables, ctx.origin)).items()
+    """List the dead of this table and the rest of its campaign, but of no other private thread."""
+    here = (await ctx.look()).table
+    tables = await ctx.neighbors(here, empty=True) | {ctx.origin.place.channel: here}
     found: list[Grave] = []
     people: dict[int, str] = {}
-    for channel, table in (*(it for it in neighbors if play_together(here, it)), here):
+    for channel, table in tables.items():
         found += await _graves(ctx, channel, table)
         people |= table.people
     return cup.graveyard(sorted(found, key=lambda grave: grave.died_at), people, request)

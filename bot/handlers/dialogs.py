@@ -3,7 +3,7 @@
 import discord
 from msgspec.structs import replace
 
-from bot import limits
+from bot import limits, names
 from bot.combat import lookup
 from bot.combat.actions import (
     AddEnemy,
@@ -97,7 +97,16 @@ async def explain(ctx: RequestContext, request: Request, refusal: Refusal) -> Ca
         return dialogs.refused_form(
             str(refusal), await ctx.save_draft(Draft(RawRequest.of(request)))
         )
+    if isinstance(refusal, lookup.Absent) and (nearby := await _nearby(ctx, refusal)):
+        return dialogs.nearby(str(refusal), nearby)
     return plain(str(refusal), Tone.HARM)
+
+
+async def _nearby(ctx: RequestContext, absent: lookup.Absent) -> dict[int, str]:
+    """Return, by channel, the names of those in the rest of the campaign who may be meant."""
+    neighbors = await ctx.neighbors((await ctx.look()).table)
+    meant = {at: absent.meant(ctx.origin.caller.user, table) for at, table in neighbors.items()}
+    return {channel: names.listed(found) for channel, found in meant.items() if found}
 
 
 def _fits_a_form(request: Request, refusal: Refusal) -> bool:

@@ -15,7 +15,7 @@ from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
 from bot.render import dialogs, tracker
 from bot.render.card import Card
 from bot.render.text import count
-from bot.service import erasure, workers
+from bot.service import erasure, threads, workers
 
 SECRETS_ON_SCREEN = 5
 
@@ -40,7 +40,9 @@ async def show_undo(ctx: RequestContext, request: queries.ShowUndo) -> Card:
     last = await ctx.tables.last_step(ctx.origin.place.channel, revision)
     if last is None:
         raise Refusal("That step is too old to take back. Set things right with /hp or /condition.")
-    return dialogs.undo(last[0], table.people)
+    keeping = await threads.keeping(ctx.tables, ctx.origin, revision)
+    public = [channel for channel, thread in keeping.items() if thread.is_public_thread]
+    return dialogs.undo(last[0], table.people, public, private=len(keeping) - len(public))
 
 
 async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
@@ -49,13 +51,13 @@ async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
     tables, (guild, this_channel) = ctx.tables, ctx.origin.place
     stranded: dict[int, Choice] = {}
     fates: dict[int, _Fate] = {}
-    threads = await tables.store.threads_of_server(guild)
+    in_threads = await tables.store.threads_of_server(guild)
     async for channel, table in tables.cache.each(await tables.store.channels(guild)):
         if channel != this_channel and request.channel in (None, channel):
             left = table.characters
             if left and (fate := await _fate(ctx.interaction, channel)):
                 label = names.listed(left)
-                if channel in threads and not table.is_public_thread:
+                if channel in in_threads and not table.is_public_thread:
                     label = f"{count(len(left), 'character')} of a private thread"
                 stranded[channel], fates[channel] = Choice(str(channel), label, fate), fate
     if not stranded:

@@ -4,8 +4,10 @@ from bot import queries
 from bot.combat import lookup, resolver, waiting
 from bot.combat.context import ActionContext
 from bot.combat.prompts import AnyPrompt
+from bot.combat.rules import turns
 from bot.combat.views import gm_view, prompt_views
 from bot.combat.views.table_view import view
+from bot.handlers import threads
 from bot.handlers.context import RequestContext
 from bot.refusal import Choice, Refusal, Unclear
 from bot.render import panels
@@ -35,4 +37,6 @@ def _only_prompt(here: ActionContext) -> AnyPrompt:
 
 async def gm_panel(ctx: RequestContext, request: queries.GmPanel) -> Card:
     table = (await ctx.look()).table
-    return panels.gm(view(table, whole_bench=False), gm_view.tools(table))
+    # A fight's panel is opened often, and must not read every thread.
+    bring = not turns.running(table) and await threads.can_bring(ctx, table)
+    return panels.gm(view(table, whole_bench=False), gm_view.tools(table), can_bring=bring)

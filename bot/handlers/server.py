@@ -11,7 +11,7 @@ from bot.handlers.context import RequestContext
 from bot.refusal import Refusal
 from bot.render import options
 from bot.render.card import Card
-from bot.service.servers import Server
+from bot.service.servers import DAMAGED, Server
 
 _NEEDS_ROLE = "In this server, a GM needs the role {role}. A member with Manage Roles can give it."
 _NEEDS_A_ROLE = "In this server, a GM needs a certain role. Ask a member with Manage Server."
@@ -34,6 +34,7 @@ async def set_server(ctx: RequestContext, request: queries.SetServer) -> Card:
         if request.role is not None:
             # The role @everyone has the server's own id.
             server.gm_role = None if request.role in (0, guild) else request.role
+            server.damaged = False
         if request.setting:
             name, _, value = request.setting.partition("=")
             scratch = ActionContext(server.new_table, origin.caller, ctx.tables.world(origin))
@@ -43,15 +44,20 @@ async def set_server(ctx: RequestContext, request: queries.SetServer) -> Card:
                 raise Refusal(f"{game} has no such option. /gm server shows those that it has.")
 
     if request.role is not None or request.setting:
-        await servers.change(guild, edit)
+        await servers.change(guild, edit, without_bot=origin.without_bot)
     server = await servers.settings(guild)
+    if server.damaged:
+        return options.damaged_server()
     return options.server_panel(view(server.new_table), server.gm_role)
 
 
 async def cannot_be_gm(ctx: RequestContext, user: discord.User | discord.Member) -> str | None:
     """Return why the server lets a person become no table's GM, if that is so."""
     guild = ctx.origin.place.guild
-    role = (await ctx.tables.servers.settings(guild)).gm_role
+    server = await ctx.tables.servers.settings(guild)
+    if server.damaged:
+        return DAMAGED
+    role = server.gm_role
     # `Member.roles` leaves out those that aren't cached, which without the bot user is all.
     if role is None or role in getattr(user, "_roles", ()):
         return None

@@ -7,33 +7,26 @@ from bot.combat.actions import Look
 from bot.combat.context import ActionContext
 from bot.combat.table import Table
 from bot.combat.threads import party
+from bot.combat.threads.following import campaign
 from bot.handlers import server
 from bot.handlers.context import RequestContext
 from bot.refusal import Choice, Refusal, Unclear
 from bot.render.card import Card, plain
-from bot.service import threads
 
 _NOBODY_TO_BRING = (
-    "No party of yours sits in this channel or its public threads. Players use /join. "
+    "No party of yours sits in this channel or the public threads that follow it. Players use "
+    "/join. "
     "From a private thread, press Send the party back in /gm options there."
 )
 
 
-async def sources(ctx: RequestContext) -> dict[int, Table]:
-    """Return, by channel, the tables from which the caller could bring a party here."""
-    return {
-        channel: table
-        for channel, table in (await threads.neighbors(ctx.tables, ctx.origin)).items()
-        if ctx.origin.caller.user in table.gms and party.living(table)
-    }
-
-
 async def can_bring(ctx: RequestContext, here: Table) -> bool:
-    return any(party.movers(table, here) for table in (await sources(ctx)).values())
+    return party.can_bring(here, await ctx.neighbors(here), [ctx.origin.caller.user])
 
 
 async def bring_party(ctx: RequestContext, request: queries.BringParty) -> None:
-    here, found = (await ctx.look()).table, await sources(ctx)
+    here = (await ctx.look()).table
+    found = party.sources(await ctx.neighbors(here), [ctx.origin.caller.user])
     if request.source:
         found = {channel: table for channel, table in found.items() if channel == request.source}
     if not found:
@@ -47,16 +40,17 @@ def _obvious_source(here: Table, found: dict[int, Table]) -> int:
     if here.thread and here.thread.lead in able:
         return here.thread.lead
     # With a party here already, this may be a second click, and the others may be apart on purpose.
-    if not able or (len(able) == 1 and not (here.thread and party.living(here))):
+    if not able or (len(able) == 1 and not party.living(here)):
         return next(iter(able or found))
     choices = (Choice(str(at), names.listed(party.movers(it, here))) for at, it in able.items())
     raise Unclear("Bring whom here?", "source", choices)
 
 
 async def send_party_back(ctx: RequestContext, request: queries.SendPartyBack) -> None:
-    if not (thread := (await ctx.look()).table.thread):
-        raise Refusal("This is no thread, so the party has nowhere to go back to.")
-    await _move(ctx, ctx.origin.place.channel, thread.lead)
+    here = ctx.origin.place.channel
+    if (lead := campaign(here, (await ctx.look()).table)) == here:
+        raise Refusal("This table follows no other, so the party has nowhere to go back to.")
+    await _move(ctx, here, lead)
 
 
 async def _move(ctx: RequestContext, source: int, destination: int) -> None:
@@ -87,6 +81,8 @@ async def leading(ctx: RequestContext) -> dict[bool, str | None]:
     cannot_lead = await server.cannot_be_gm(ctx, ctx.interaction.user)
     if post == origin.place.channel:
         cannot_lead = "This forum's posts already follow this one."
+    elif not origin.caller.manager:
+        cannot_lead = "Choosing the post that a forum's new posts follow takes Manage Channels."
     elif not (await ctx.look()).table.revision:
         cannot_lead = "Nothing has been played or set in this post yet."
     return {
@@ -102,7 +98,8 @@ async def lead_forum(ctx: RequestContext, request: queries.LeadForum) -> Card:
     (guild, post), forum = ctx.origin.place, ctx.origin.parent or 0
     # What this post has followed so far is stored, since the others read it as it is stored.
     outcomes = await ctx.tables.act(ctx.origin, Look())
-    await ctx.tables.servers.set_lead(guild, forum, post if request.lead else None)
+    lead = post if request.lead else None
+    await ctx.tables.servers.set_lead(guild, forum, lead, without_bot=ctx.origin.without_bot)
     await ctx.publisher.publish(outcomes[0])
     if request.lead:
         return plain("This forum's new posts now follow this one's GMs, game, options and timer.")

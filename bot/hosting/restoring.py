@@ -23,7 +23,7 @@ from bot.store.schema import metadata
 _SQLITE_HEADER = b"SQLite format 3\0"
 _DAMAGED = "{file} is damaged or cut short. Try an earlier backup."
 _FOREIGN = "{file} is not a backup of Deathcup. Name a file that `deathcup backup` made."
-_DAMAGED_TABLES = "The tables in these channels are damaged in the backup: {channels}."
+_PARTLY_DAMAGED = "Part of the backup can't be read. {damage}"
 _OTHER_SESSIONS = text(
     "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
     "AND usename = session_user AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
@@ -149,17 +149,17 @@ def _require_playable(settings: Settings, found: Findings, allow_damaged: bool) 
             "DEATHCUP_SEAL_KEY. If it is lost, restore and then start with "
             "DEATHCUP_ABANDON_LOST_CUPS=1 (see docs/hosting.md)."
         )
-    if found.damaged and not allow_damaged:
+    if found.damage and not allow_damaged:
         raise CannotStart(
-            f"{_DAMAGED_TABLES.format(channels=inspection.listed(found.damaged))} Try an earlier "
-            "backup, or add --allow-damaged to restore it with those tables set aside."
+            f"{_PARTLY_DAMAGED.format(damage=found.damage)} Try an earlier backup, or add "
+            "--allow-damaged to restore it with those set aside."
         )
 
 
 def _warnings(settings: Settings, found: Findings) -> list[str]:
     warnings = []
-    if found.damaged:
-        warnings.append(_DAMAGED_TABLES.format(channels=inspection.listed(found.damaged)))
+    if found.damage:
+        warnings.append(_PARTLY_DAMAGED.format(damage=found.damage))
     if found.has_dice and not found.same_key:
         warnings.append(
             "Dice are sealed, and their seal key is not here. Put it in "

@@ -1,7 +1,7 @@
 """Dialogs are the private pickers, confirmations and forms that complete a request."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -33,6 +33,10 @@ from bot.rulesets.statlines import clauses
 # A pick's value is its number, after digits that are its question's own. A client may keep the
 # last picker's selection when the next replaces it, and then won't send the same value again.
 _NUMBERS = 100_000
+_STAYS = (
+    "⚠️ **It will stay in {threads}**, where it is no longer the last step that you can undo. "
+    "Set it right there with `/undo`, `/gm award` or `/hp`."
+)
 
 
 class Draft(Struct, frozen=True, omit_defaults=True):
@@ -136,12 +140,22 @@ def wound_form(request: actions.AnswerWound) -> Modal:
     return Modal(RawRequest.of(replace(request, name="")).to_id(), "Take a Condition", [name])
 
 
-def undo(step: Step, people: text.People) -> Card:
+def nearby(refusal: str, found: Mapping[int, str]) -> Card:
+    """Return a refusal, with the channels that have the characters whom it missed, by name."""
+    where = [f"🧵 For {text.escape(who)}, go to <#{channel}>." for channel, who in found.items()]
+    said = text.clip(text.escape(refusal), 1_000)
+    return Card(f"{said}\n{text.fit(where, 800)}", Tone.HARM)
+
+
+def undo(step: Step, people: text.People, threads: Sequence[int], *, private: int) -> Card:
+    """Ask whether to undo a step, which stays in `threads` and in so many `private` ones."""
     lines = story.summary(
         (record.event for record in step.records if record.event.undoable), people
     )
-    buttons = [
-        button("Undo", actions.Undo(revision=step.revision, check=step.checksum), "danger"),
-        button("Cancel", Dismiss()),
-    ]
+    if kept := len(threads) + private:
+        places = [text.count(private, "private thread")] if private else []
+        places += [f"<#{channel}>" for channel in threads]
+        lines += ["", _STAYS.format(threads=text.fit(places, 300, ", "))]
+    request = actions.Undo(revision=step.revision, check=step.checksum, kept=kept)
+    buttons = [button("Undo", request, "danger"), button("Cancel", Dismiss())]
     return Card("\n".join(["**Take back the last step?**", *lines]), Tone.ASKING, [buttons])

@@ -11,7 +11,7 @@ from bot.combat.views.table_view import View
 from bot.queries import ChangeOption, LeadForum, SetServer
 from bot.refusal import Choice
 from bot.render import guide, panels
-from bot.render.card import MENU, Card, Row, button, menu, rows_of, small
+from bot.render.card import MENU, Card, Row, Tone, button, menu, rows_of, small
 from bot.render.option_words import capital, setting
 from bot.render.text import person
 from bot.rulesets import RULESETS
@@ -63,8 +63,21 @@ def server_panel(new_table: View, role: int | None) -> Card:
     heading = f"⚙️ **New tables in this server play {RULESETS[new_table.ruleset].title}**"
     rows = _menus(new_table, [*RULESETS], SetServer(), "")
     if role:
-        rows.append([button("Let anyone be a GM", SetServer(role=0))])
+        rows.append(_no_role())
     return Card("\n".join([heading, *_lines(new_table)[1:], "", gms]), rows=rows)
+
+
+def damaged_server() -> Card:
+    said = (
+        "⚙️ **This server's settings are damaged**\n"
+        "Nobody can become a GM until you give `/gm server` a `role`, or let anyone be one. "
+        "After that, set the defaults for new tables and each forum's post again."
+    )
+    return Card(said, Tone.HARM, [_no_role()])
+
+
+def _no_role() -> Row:
+    return [button("Let anyone be a GM", SetServer(role=0))]
 
 
 def _menus(

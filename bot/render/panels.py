@@ -35,7 +35,7 @@ def party_buttons(view: View, *, can_bring: bool) -> list[Button]:
     return [it for works, it in offered if works]
 
 
-def gm(view: View, tools: GmTools) -> Card:
+def gm(view: View, tools: GmTools, *, can_bring: bool = False) -> Card:
     """Return what the GM can do now, and nothing that would be refused."""
     lines = ["🔒 **The GM's panel**", escape(tools.waiting) if view.phase != "lobby" else ""]
     lines.append(escape(tools.too_many))
@@ -52,7 +52,7 @@ def gm(view: View, tools: GmTools) -> Card:
         if tools.can_use:
             buttons.append(button("Use an ability", a.UseAbility(prompt=turn.id)))
     buttons += _in_a_fight(view, tools) if view.phase else [button("New fight", a.Start())]
-    buttons += party_buttons(view, can_bring=view.can_bring)
+    buttons += party_buttons(view, can_bring=can_bring)
     offered = [
         (tools.can_check, button("Check vitals", a.CheckVitals())),
         (tools.can_undo, button("Undo", q.ShowUndo())),

@@ -23,11 +23,13 @@ def character(
     editable: bool = False,
     edited: SheetRead | None = None,
     has_items: bool = False,
+    away: int | None = None,
 ) -> Card:
     """Return a character's sheet.
 
     If `editable`, it has the sheet's questions, and buttons that bring back what `edited` lost.
-    It `has_items` if the reader may change what it counts.
+    It `has_items` if the reader may change what it counts. A character who is `away` in that
+    channel is played there, so has no button that plays them.
     """
     assert pc.vitals
     sheet = pc.vitals.sheet
@@ -36,13 +38,14 @@ def character(
     questions += dropped
     asked = review.asked(sheet, enemy=False) if editable else []
     lines = [*(questions if editable else ()), "", *review.lines(sheet, enemy=False, asked=asked)]
-    heading = joined(combatants.character(pc, fighting=False), RULESETS[sheet.ruleset].title)
+    where = f"in <#{away}>" if away else ""
+    heading = joined(combatants.character(pc, fighting=False), RULESETS[sheet.ruleset].title, where)
     card = paged(text.clip(heading, ROOM // 2), lines, request)
     card = replace(card, portrait=pc.portrait)
     buttons = review.add_ability(sheet, EditCharacter(character=pc.id))
-    if pc.stand_in:
+    if pc.stand_in and not away:
         buttons.append(dialogs.take_back(pc.id, pc.name))
-    elif buttons and pc.status == "standing":
+    elif buttons and pc.status == "standing" and not away:
         buttons.append(button("Use", UseAbility(actor=pc.id)))
     if pc.status == "standing" and RULESETS[sheet.ruleset].advances(sheet, ""):
         buttons.append(button("Advance", Advance(character=pc.id), "success"))

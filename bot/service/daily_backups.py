@@ -80,20 +80,20 @@ class DailyBackups:
             else:
                 # A dump can't be queried, so its tables are read in the database.
                 postgres_tools.read_through(draft)
-            damaged = asyncio.run(inspection.inspect(self._settings, url)).damaged
-            stem = f"deathcup-daily-{today}-damaged" if damaged else f"deathcup-daily-{today}"
+            damage = asyncio.run(inspection.inspect(self._settings, url)).damage
+            stem = f"deathcup-daily-{today}-damaged" if damage else f"deathcup-daily-{today}"
             file = self._folder / (stem + (".db" if self._is_sqlite else ".dump"))
             if os.path.lexists(file):
                 raise CannotStart(f"{file} is in the way, and this bot didn't save it. Move it.")
             self._write_list(file.name)
             draft.rename(file)
         flush_folder(self._folder)
-        if damaged:
+        if damage:
             log.error(
-                "Saved %s, but the tables in these channels are damaged: %s. The last good "
-                "backups stay until they are mended (see docs/hosting.md).",
+                "Saved %s. %s The last good backups stay until that is mended "
+                "(see docs/hosting.md).",
                 file,
-                inspection.listed(damaged),
+                damage,
             )
         else:
             log.info("Saved the daily backup %s", file)

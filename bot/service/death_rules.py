@@ -22,7 +22,7 @@ def may_change(rule: NamedRule, caller: Caller) -> bool:
     return rule.author is not None and (rule.author == caller.user or caller.manager)
 
 
-async def save(store: Store, guild: int, new: NamedRule) -> None:
+async def save(store: Store, guild: int, new: NamedRule, *, without_bot: bool = False) -> None:
     """Keep a rule in place of any of its name, or refuse if the server has no room."""
     key, rules = names.spelling(new.name), await saved(store, guild)
     if sum(names.spelling(it.name) != key for it in rules) >= limits.SAVED_RULES:
@@ -30,7 +30,8 @@ async def save(store: Store, guild: int, new: NamedRule) -> None:
             f"A server can save {limits.SAVED_RULES} rules. To delete one, give /cup rule its name."
         )
     assert new.author
-    await store.death_rules.save(guild, key, new.name, msgspec.json.encode(new.rule), new.author)
+    rule = msgspec.json.encode(new.rule)
+    await store.death_rules.save(guild, key, new.name, rule, new.author, without_bot=without_bot)
 
 
 async def delete(store: Store, guild: int, rule: NamedRule) -> None:

@@ -195,12 +195,6 @@ async def sweep(tables: Tables, now: float, ours: Ours, member: Callable[[int], 
         for guild in await _long_left(tables, now, ours, member)
         async for outcome in forget_server(tables, guild)
     ]
-    for guild in await store.death_rules.servers_without_tables():
-        if ours(guild) and not member(guild):
-            await store.death_rules.erase_server(guild)
-    for guild in await store.servers.without_tables():
-        if ours(guild) and not member(guild):
-            await tables.servers.erase(guild)
     idle = await store.idle(since=now - SNAPSHOTS_KEPT_FOR)
     revisions = {place.channel: revision for place, revision in idle.items() if ours(place.guild)}
     async for channel, table in tables.cache.each(revisions):

@@ -1,18 +1,18 @@
-"""An inspection reads every table of a database or a copy, and tries its dice with the seal key."""
+"""An inspection reads a database's tables and servers' settings, and tries its sealed dice."""
 
 from contextlib import suppress
 from typing import NamedTuple
 
 from bot import seal
-from bot.service import startup
+from bot.service import servers, startup
 from bot.settings import CannotStart, Settings
 from bot.store.database import Database
 from bot.store.store import Store
 
 
 class Findings(NamedTuple):
-    # The channels of the tables that a start would set aside.
-    damaged: list[int]
+    # These sentences name the tables that a start would set aside, and the unreadable settings.
+    damage: str
     has_dice: bool
     has_key: bool
     # Whether the host's key is the one that the database was last started with.
@@ -33,7 +33,7 @@ async def inspect(settings: Settings, url: str, *, upgrade: bool = False) -> Fin
             await database.migrate()
             await database.read_each_table()
         return Findings(
-            await startup.damaged_tables(store, sealer),
+            await _damage(store, sealer),
             has_dice=bool(await store.sealed()),
             has_key=sealer is not None,
             same_key=sealer is not None and await store.fact("seal") in (None, sealer.mark),
@@ -42,5 +42,15 @@ async def inspect(settings: Settings, url: str, *, upgrade: bool = False) -> Fin
         await database.close()
 
 
-def listed(channels: list[int]) -> str:
-    return ", ".join(map(str, channels))
+async def _damage(store: Store, sealer: seal.Seal | None) -> str:
+    """Say what is damaged, or return "" if nothing is."""
+    stored = await store.servers.all_settings()
+    guilds = sorted(guild for guild, it in stored.items() if servers.decode(it).damaged)
+    found = (
+        (
+            "The tables in these channels are damaged: {}.",
+            await startup.damaged_tables(store, sealer),
+        ),
+        ("The settings of these servers are damaged: {}.", guilds),
+    )
+    return " ".join(said.format(", ".join(map(str, ids))) for said, ids in found if ids)

@@ -9,7 +9,7 @@ from cachetools import LRUCache
 
 from bot.combat.context import ActionContext, World
 from bot.combat.table import Table
-from bot.combat.threads.following import Lead, follow
+from bot.combat.threads.following import Lead, campaign, follow
 from bot.combat.types import Caller
 from bot.service.cache import BLANK, SetAside, TableCache, encode
 from bot.service.packing import Packed
@@ -61,7 +61,8 @@ class Loaded:
 
 
 def players(table: Table) -> frozenset[int]:
-    return frozenset({pc.owner for pc in table.characters if pc.owner})
+    """Return those who own a character at a table, or stand in for one."""
+    return frozenset(user for pc in table.characters for user in (pc.owner, pc.stand_in) if user)
 
 
 def _waits(table: Table) -> tuple[float | None, list[str]]:
@@ -98,23 +99,40 @@ class Loader:
         """Return a table that a request reaches from the channel `near`, or one of its threads."""
         return await self.load(place, near if place.channel in await self._in(near) else None)
 
-    async def related(self, place: Place, parent: int | None) -> dict[int, Table]:
-        """Return the other tables of this channel and its threads, private ones included."""
-        parent, found = parent or place.channel, {}
-        if not (others := sorted({parent, *await self._in(parent)} - {place.channel})):
-            return {}
-        lead = await self._lead(Place(place.guild, parent), parent)
-        async for channel, table in self._cache.each(others):
-            if table.revision:
-                found[channel] = table
-                if lead and channel not in (parent, lead.channel):
-                    follow(table, lead)
-        return found
-
     async def followers(self, place: Place, parent: int | None) -> dict[int, Table]:
-        """Return the tables that have this one as their lead, private ones included."""
-        leads = not parent or await self._servers.lead(place.guild, parent) == place.channel
-        return await self.related(place, parent) if leads else {}
+        """Return the other tables of the campaign that this one leads, private ones included."""
+        return await self._campaign(place, parent or place.channel, place.channel, {}, empty=True)
+
+    async def neighbors(
+        self, place: Place, table: Table, unsaved: Mapping[int, Table], *, empty: bool = False
+    ) -> dict[int, Table]:
+        """Return the other tables of a table's campaign that may be shown there: no private one.
+
+        Any that are `unsaved` count in place of what is stored. Old threads pile up, so those with
+        no characters are read only if `empty`.
+        """
+        parent = table.thread.parent if table.thread else place.channel
+        leader = campaign(place.channel, table)
+        found = await self._campaign(place, parent, leader, unsaved, empty=empty)
+        return {at: it for at, it in found.items() if at == parent or it.is_public_thread}
+
+    async def _campaign(
+        self, place: Place, parent: int, leader: int, unsaved: Mapping[int, Table], *, empty: bool
+    ) -> dict[int, Table]:
+        """Return the tables of `leader`'s campaign in `parent`, other than the one at `place`."""
+        if leader != await self._servers.lead(place.guild, parent):
+            return {}
+        if (threads := await self._in(parent)) and not empty:
+            threads = await self._store.threads_with_players(parent)
+        found = {at: it for at, it in unsaved.items() if at != place.channel}
+        if others := sorted({parent, *threads} - {place.channel, *found}):
+            lead = await self._lead(Place(place.guild, parent), parent)
+            async for channel, table in self._cache.each(others):
+                if table.revision:
+                    found[channel] = table
+                    if lead and channel not in (parent, leader):
+                        follow(table, lead)
+        return {at: it for at, it in found.items() if leader in (at, campaign(at, it))}
 
     def note_thread(self, parent: int, thread: int) -> None:
         self._threads.setdefault(parent, _Threads()).channels.add(thread)

@@ -8,14 +8,22 @@ import msgspec
 from cachetools import LRUCache
 
 from bot.combat.table import Table
+from bot.refusal import Refusal
+from bot.service.cache import encode
+from bot.service.packing import Packed
 from bot.store.store import Store
 
 log = logging.getLogger(__name__)
 
 SERVERS_KEPT = 5_000
 
+DAMAGED = (
+    "This server's settings are damaged, so nobody can become a GM. "
+    "A member with Manage Server has to set the role again, with /gm server."
+)
 
-class Server(msgspec.Struct, omit_defaults=True):
+
+class Server(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     """These are one server's settings. They name no person, so /forget has nothing to find."""
 
     # Nobody without this role becomes a table's GM.
@@ -24,6 +32,18 @@ class Server(msgspec.Struct, omit_defaults=True):
     new_table: Table = msgspec.field(default_factory=Table)
     # By forum, the post that its other posts follow.
     lead_posts: dict[int, int] = {}
+    # What was stored can't be read, so its role is unknown. This is never stored as true.
+    damaged: bool = False
+
+
+def decode(stored: bytes) -> Server:
+    """Return stored settings, or if they can't be read, empty ones that are marked as damaged."""
+    try:
+        server = msgspec.json.decode(stored, type=Server)
+        Packed(encode(server.new_table), {}).check()
+    except (msgspec.DecodeError, ValueError):
+        return Server(damaged=True)
+    return server
 
 
 class Servers:
@@ -48,12 +68,14 @@ class Servers:
         """Return the post that leads a forum, or else `parent` itself."""
         return (await self.settings(guild)).lead_posts.get(parent, parent)
 
-    async def set_lead(self, guild: int, forum: int, post: int | None) -> None:
+    async def set_lead(
+        self, guild: int, forum: int, post: int | None, *, without_bot: bool = False
+    ) -> None:
         def edit(server: Server) -> None:
             server.lead_posts.pop(forum, None)
             server.lead_posts |= {forum: post} if post else {}
 
-        await self.change(guild, edit)
+        await self.change(guild, edit, without_bot=without_bot)
 
     async def forget_channel(self, guild: int, channel: int) -> None:
         """End the lead of a forum or a post that has been deleted."""
@@ -61,13 +83,20 @@ class Servers:
             if channel in (forum, post):
                 await self.set_lead(guild, forum, None)
 
-    async def change(self, guild: int, edit: Callable[[Server], None]) -> None:
-        """Save what `edit` does to a server's settings. If it refuses, nothing changes."""
+    async def change(
+        self, guild: int, edit: Callable[[Server], None], *, without_bot: bool = False
+    ) -> None:
+        """Save what `edit` does to a server's settings. If it refuses, nothing changes.
+
+        Damaged settings are replaced only by an edit that clears `damaged`.
+        """
         async with self._lock:
             server = await self._read(guild)
             edit(server)
+            if server.damaged:
+                raise Refusal(DAMAGED)
             self._cache.pop(guild, None)
-            await self._store.save(guild, msgspec.json.encode(server))
+            await self._store.save(guild, encode(server), without_bot=without_bot)
 
     async def erase(self, guild: int) -> None:
         async with self._lock:
@@ -75,8 +104,8 @@ class Servers:
             await self._store.erase(guild)
 
     async def _read(self, guild: int) -> Server:
-        try:
-            return msgspec.json.decode(await self._store.settings(guild) or b"{}", type=Server)
-        except msgspec.DecodeError as error:
-            log.error("Server %s's settings are damaged, and count as unset: %s", guild, error)
+        if (stored := await self._store.settings(guild)) is None:
             return Server()
+        if (server := decode(stored)).damaged:
+            log.error("Server %s's settings are damaged. See docs/hosting.md.", guild)
+        return server

@@ -86,11 +86,9 @@ async def damaged_tables(store: Store, sealer: seal.Seal | None = None) -> list[
     """Return the channels of the tables that can't be read, or whose dice `sealer` can't open."""
     if sealer and await store.fact("seal") != sealer.mark:
         sealer = None
-    guilds = {guild for guild, _ in await store.guilds()}
-    channels = [channel for guild in sorted(guilds) for channel in await store.channels(guild)]
     return [
         channel
-        for channel in channels
+        for channel in await store.all_channels()
         if (table := await _read(store, channel)) is None or (sealer and not _opens(sealer, table))
     ]
 

@@ -16,6 +16,7 @@ from bot.combat.events import AnyEvent, Record, Step
 from bot.combat.lookup import Elsewhere
 from bot.combat.management import characters, creatures
 from bot.combat.table import Table
+from bot.combat.threads import party
 from bot.combat.types import NOBODY, Caller
 from bot.combat.views.table_view import View, Viewer, view, viewer
 from bot.dice import Dice
@@ -111,7 +112,7 @@ class Outcome:
             discreet=ctx.discreet,
             # An action with nothing to record counts a revision only if it is stored all the same.
             revision=table.revision if ctx.records else table.revision - 1,
-            undoes=ctx.world.last_step[0].revision if ctx.world.last_step else None,
+            undoes=ctx.undoes,
         )
 
 
@@ -260,10 +261,12 @@ class Tables:
         costs = (workers.cost_of_playing(ctx.table) for ctx in contexts.values())
         cost = workers.IN_A_THREAD if slow else sum(costs)
         outcomes = await workers.in_thread(origin.caller.user, resolve, cost)
+        played = {channel: ctx.table for channel, ctx in contexts.items()}
+        for outcome in outcomes:
+            outcome.view.can_bring = await self._lobby_can_bring(outcome.place, played)
 
         changes: list[Change] = []
         packed: dict[int, Packed] = {}
-        undoes = world.last_step[0].revision if world.last_step else None
         for channel, ctx in contexts.items():
             if len(channels) > 1 and not keep_undo:
                 # Undoing one side alone would lose a character, or make two.
@@ -271,9 +274,7 @@ class Tables:
             if ctx.records or loaded[channel].changed_quietly:
                 packed[channel] = loaded[channel].packed.repack(ctx.table)
                 step = change(origin.at(channel), ctx, loaded[channel], packed[channel])
-                changes.append(
-                    replace(step, receipt=None if changes else origin.receipt, undoes=undoes)
-                )
+                changes.append(replace(step, receipt=None if changes else origin.receipt))
         if changes:
             await self._commit(changes, packed)
         stored = {it.channel: it.revision for it in changes}
@@ -281,6 +282,13 @@ class Tables:
             it if it.records else replace(it, revision=stored.get(it.place.channel, it.revision))
             for it in outcomes
         ]
+
+    async def _lobby_can_bring(self, place: Place, played: dict[int, Table]) -> bool:
+        """Return whether a table's lobby offers to bring the party. Only a lobby reads others."""
+        table = played[place.channel]
+        if not (table.fight and table.fight.phase == "lobby"):
+            return False
+        return party.can_bring(table, await self.loader.neighbors(place, table, played), table.gms)
 
     async def _commit(self, changes: list[Change], packed: dict[int, Packed]) -> None:
         for it in changes:
@@ -302,7 +310,7 @@ class Tables:
 
 def change(origin: Origin, ctx: ActionContext, before: Loaded, after: Packed) -> Change:
     """Return what has to be written for a concluded action, at the table where `origin` is."""
-    table, owners, old_parts = ctx.table, players(ctx.table), before.packed.parts
+    table, playing, old_parts = ctx.table, players(ctx.table), before.packed.parts
     return Change(
         guild=origin.place.guild,
         channel=origin.place.channel,
@@ -315,9 +323,10 @@ def change(origin: Origin, ctx: ActionContext, before: Loaded, after: Packed) ->
         changed_at=origin.now,
         new_parts={key: after.parts[key].data for key in after.parts.keys() - old_parts.keys()},
         retired_parts=old_parts.keys() - after.parts.keys(),
+        undoes=ctx.undoes,
         undoable=table.undo,
-        players=None if owners == before.players else owners,
-        visitors={ctx.caller.user, *owners, *table.gms, *table.people}
+        players=None if playing == before.players else playing,
+        visitors={ctx.caller.user, *playing, *table.gms, *table.people}
         - {NOBODY.user, *before.visitors},
         asked_here=origin.asked_here and origin.receipt is not None,
         without_bot=origin.without_bot,

@@ -20,6 +20,7 @@ from sqlalchemy import (
     Table,
     event,
     func,
+    inspect,
     make_url,
     text,
 )
@@ -143,6 +144,11 @@ class Database:
     async def is_sound(self) -> bool:
         """Read every page of SQLite's file, and return whether its structure is whole."""
         return not self.is_sqlite or (await self.read(text("PRAGMA quick_check(1)")))[0][0] == "ok"
+
+    async def has(self, table: Table) -> bool:
+        """Return whether a table exists, as it may not before a migration."""
+        async with self._connected(SECOND_TRY) as connection:
+            return await connection.run_sync(lambda it: inspect(it).has_table(table.name))
 
     async def read_each_table(self) -> None:
         """Raise `Unavailable` if any of the schema's tables or columns is missing."""

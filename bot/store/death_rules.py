@@ -3,7 +3,7 @@
 from sqlalchemy import delete, select
 
 from bot.store.database import Database
-from bot.store.schema import death_rules, tables
+from bot.store.schema import death_rules
 
 
 class DeathRuleStore:
@@ -15,8 +15,11 @@ class DeathRuleStore:
         found = select(death_rules).where(death_rules.c.guild == guild).order_by(death_rules.c.key)
         return [(row.name, row.rule, row.author) for row in await self._database.read(found)]
 
-    async def save(self, guild: int, key: str, name: str, rule: bytes, author: int) -> None:
+    async def save(
+        self, guild: int, key: str, name: str, rule: bytes, author: int, *, without_bot: bool
+    ) -> None:
         row = {"guild": guild, "key": key, "name": name, "rule": rule, "author": author}
+        row |= {"left_at": None, "without_bot": without_bot}
         await self._database.execute(self._database.upsert(death_rules).values(row))
 
     async def delete(self, guild: int, key: str) -> None:
@@ -32,10 +35,3 @@ class DeathRuleStore:
         await self._database.execute(
             delete(death_rules).where(death_rules.c.author == author, *where)
         )
-
-    async def servers_without_tables(self) -> set[int]:
-        """Return the servers that have nothing stored but rules."""
-        found = select(death_rules.c.guild).where(
-            death_rules.c.guild.not_in(select(tables.c.guild))
-        )
-        return {row.guild for row in await self._database.read(found)}

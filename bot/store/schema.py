@@ -94,7 +94,7 @@ held_erasures = Table(
     Column("guild", BigInteger, nullable=False),
 )
 
-# Who has characters at which table.
+# Who owns or stands in for a character at which table.
 players = Table(
     "players",
     metadata,
@@ -155,6 +155,9 @@ death_rules = Table(
     Column("name", Text, nullable=False),
     Column("author", BigInteger, nullable=False, index=True),
     Column("rule", LargeBinary, nullable=False),
+    # As in `tables`.
+    Column("left_at", Double),
+    Column("without_bot", Boolean),
 )
 
 # What a server has set for all of its tables, as JSON.
@@ -163,7 +166,13 @@ servers = Table(
     metadata,
     Column("guild", BigInteger, primary_key=True, autoincrement=False),
     Column("settings", LargeBinary, nullable=False),
+    # As in `tables`.
+    Column("left_at", Double),
+    Column("without_bot", Boolean),
 )
+
+# A row in any of these keeps its server's data, until the bot has been out of it for long enough.
+KEPT_BY_SERVER = (tables, death_rules, servers)
 
 facts = Table(
     "facts",

@@ -3,7 +3,7 @@
 from sqlalchemy import delete, select
 
 from bot.store.database import Database
-from bot.store.schema import servers, tables
+from bot.store.schema import servers
 
 
 class ServerStore:
@@ -14,15 +14,15 @@ class ServerStore:
         rows = await self._database.read(select(servers).where(servers.c.guild == guild))
         return rows[0].settings if rows else None
 
-    async def save(self, guild: int, settings: bytes) -> None:
-        await self._database.execute(
-            self._database.upsert(servers).values(guild=guild, settings=settings)
-        )
+    async def all_settings(self) -> dict[int, bytes]:
+        """Return each server's settings. A database of an earlier release has none."""
+        if not await self._database.has(servers):
+            return {}
+        return await self._database.read_pairs(select(servers.c.guild, servers.c.settings))
+
+    async def save(self, guild: int, settings: bytes, *, without_bot: bool = False) -> None:
+        row = {"guild": guild, "settings": settings, "left_at": None, "without_bot": without_bot}
+        await self._database.execute(self._database.upsert(servers).values(row))
 
     async def erase(self, guild: int) -> None:
         await self._database.execute(delete(servers).where(servers.c.guild == guild))
-
-    async def without_tables(self) -> set[int]:
-        """Return the servers that have settings and no table."""
-        found = select(servers.c.guild).where(servers.c.guild.not_in(select(tables.c.guild)))
-        return {row.guild for row in await self._database.read(found)}

@@ -16,6 +16,7 @@ from sqlalchemy import (
     insert,
     literal,
     select,
+    union,
     update,
 )
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -26,6 +27,7 @@ from bot.store.death_rules import DeathRuleStore
 from bot.store.erasing import Eraser
 from bot.store.journal import Journal
 from bot.store.schema import (
+    KEPT_BY_SERVER,
     bestiary,
     boards,
     drafts,
@@ -118,17 +120,25 @@ class Store:
         return entries, found._replace(state=zlib.decompress(found.state))
 
     async def channels(self, guild: int, player: int | None = None) -> list[int]:
-        """Return the channels of a server's tables, or of those where `player` has a character."""
+        """Return the channels of a server's tables, or of those where `player` takes part."""
         found = select(tables.c.channel).where(tables.c.guild == guild)
         if player is not None:
             theirs = (players.c.guild == guild) & (players.c.player == player)
             found = select(players.c.channel).where(theirs)
         return sorted(row.channel for row in await self._read(found))
 
+    async def all_channels(self) -> list[int]:
+        found = select(tables.c.channel).order_by(tables.c.guild, tables.c.channel)
+        return [row.channel for row in await self._read(found)]
+
     async def threads(self, parent: int) -> list[int]:
         """Return the channels of the tables in a channel's threads, or in a forum's posts."""
         found = select(tables.c.channel).where(tables.c.parent == parent)
         return [row.channel for row in await self._read(found)]
+
+    async def threads_with_players(self, parent: int) -> set[int]:
+        found = select(tables.c.channel).join(players, players.c.channel == tables.c.channel)
+        return {row.channel for row in await self._read(found.where(tables.c.parent == parent))}
 
     async def threads_of_server(self, guild: int) -> set[int]:
         found = select(tables.c.channel).where(
@@ -173,18 +183,18 @@ class Store:
 
     async def guilds(self) -> list[tuple[int, float | None]]:
         """Return each server with the time when the bot left it, or None if it has not."""
-        rows = await self._read(select(tables.c.guild, tables.c.left_at).distinct())
+        rows = await self._read(union(*(select(t.c.guild, t.c.left_at) for t in KEPT_BY_SERVER)))
         return [(guild, left_at) for guild, left_at in rows]
 
     async def guilds_without_bot(self) -> set[int]:
         """Return the servers that use the commands without having added the bot user."""
-        found = select(tables.c.guild).where(tables.c.without_bot).distinct()
+        found = union(*(select(t.c.guild).where(t.c.without_bot) for t in KEPT_BY_SERVER))
         return {row.guild for row in await self._read(found)}
 
     async def mark_left(self, guilds: Collection[int], when: float | None) -> None:
         """Note when the bot user left these servers, or with None that it is in them."""
-        marked = update(tables).values(left_at=when, without_bot=False)
-        await self._write(*(marked.where(tables.c.guild == guild) for guild in guilds))
+        marks = (update(t).where(t.c.guild == guild) for t in KEPT_BY_SERVER for guild in guilds)
+        await self._write(*(mark.values(left_at=when, without_bot=False) for mark in marks))
 
     # Drafts
 

@@ -24,9 +24,13 @@ def upgrade() -> None:
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("author", sa.BigInteger, nullable=False, index=True),
         sa.Column("rule", sa.LargeBinary, nullable=False),
+        sa.Column("left_at", sa.Double),
+        sa.Column("without_bot", sa.Boolean),
     )
     op.create_table(
         "servers",
         sa.Column("guild", sa.BigInteger, primary_key=True, autoincrement=False),
         sa.Column("settings", sa.LargeBinary, nullable=False),
+        sa.Column("left_at", sa.Double),
+        sa.Column("without_bot", sa.Boolean),
     )

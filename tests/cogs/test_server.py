@@ -90,3 +90,22 @@ async def test_erasing_the_server_erases_its_settings(club, owner, role, ann):
     await owner.click("Erase", (await owner.slash("forget", scope="server")).aside)
     assert await tables(club).store.servers.settings(club.guild.id) is None
     assert (await ann.slash("gm claim")).public
+
+
+@pytest.mark.parametrize("stored", [b"", b"{", b'{"gm_rolf":1}', b'{"new_table":{"ruleset":"x"}}'])
+async def test_damaged_settings_admit_no_gm_until_the_role_is_set(
+    club, owner, role, referee, gm, stored
+):
+    await gm.slash("gm claim")
+    old = (await owner.slash("gm server", role=role)).aside
+    await tables(club).store.servers.save(club.guild.id, stored)
+    await club.restart()
+    new = referee.at(club.guild.create_text_channel("new"))
+    refused(await new.slash("gm claim"), "damaged", "/gm server")
+    refused(await gm.slash("gm handover", user=referee.member), "damaged")
+    assert (await gm.slash("combat start", enemies="goblin")).public
+    refused(await owner.pick("Double Trouble", old), "damaged")
+    assert await tables(club).store.servers.settings(club.guild.id) == stored
+    assert "damaged" in (await owner.slash("gm server")).aside.text
+    await owner.slash("gm server", role=role)
+    assert (await new.slash("gm claim")).public

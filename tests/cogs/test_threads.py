@@ -2,6 +2,7 @@
 
 from unittest.mock import patch
 
+import discord
 import pytest
 
 from bot.combat.types import NOBODY
@@ -24,7 +25,9 @@ async def options(person):
         Place(person.club.guild.id, person.channel.id),
         person.channel._channel.parent_id,
     )
-    table = (await tables(person.club).look(Origin(place, NOBODY, 0, parent=parent))).table
+    public = person.channel._channel.type == discord.ChannelType.public_thread.value
+    origin = Origin(place, NOBODY, 0, parent=parent, in_public_thread=public)
+    table = (await tables(person.club).look(origin)).table
     return view(table).options | {"ruleset": table.ruleset}
 
 
@@ -160,7 +163,7 @@ async def test_xp_reaches_the_threads_and_undo_takes_it_back(club, thread, gm, a
 
     await gm.slash("gm award", xp=2)
     await gm.at(thread).slash("hp", target="Nanoc", amount=-1)
-    assert "A thread keeps its share" in (await gm.undo()).private.text
+    await gm.undo()
     assert await everyones() == [{"Mira": 0}, {"Nanoc": 2}, {"Spy": 0}]
 
 
@@ -231,16 +234,15 @@ async def test_a_gm_who_has_not_been_in_a_private_thread_is_not_pinged_in(club, 
     assert gm.id in pinged and outsider.id not in pinged
 
 
-async def test_a_forums_posts_follow_the_post_that_a_gm_chooses(club, gm, ann, ben):
+async def test_a_forums_posts_follow_the_post_that_a_gm_chooses(club, ann):
+    gm, ben = (club.person(name, manage_channels=True) for name in ("Gia", "Bo"))
     forum = club.guild.create_forum_channel("games")
     bens, lead, post = (club.thread(forum) for _ in range(3))
     await ben.at(bens).slash("gm claim")
     await gm.at(lead).slash("gm claim")
     await gm.at(lead).slash("gm options", less_deadly="on")
     await ann.at(lead).slash("character create", name="Nanoc", stats=STATS)
-    rivals = (await ben.at(bens).slash("gm options")).aside
     await gm.at(lead).click("Make new posts follow", (await gm.at(lead).slash("gm options")).aside)
-    refused(await ben.at(bens).click("Make new posts follow", rivals), "another GM's post")
     await club.restart()
 
     refused(await ann.at(post).slash("gm claim"), "has a GM")

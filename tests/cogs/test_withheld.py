@@ -61,3 +61,14 @@ async def test_but_a_gm_with_players_of_their_own_can(club, away):
     await away.slash("gm claim")
     await club.person("Cy").at(away.channel).slash("join", character="mage")
     assert "Goblin" in (await away.slash("combat start", enemies="goblin")).public.text
+
+
+async def test_a_stand_in_is_held_back_while_they_stand_in(club, ann, away):
+    sam = club.person("Sam").at(away.channel)
+    await club.fight()
+    await ann.slash("auto", stand_in=sam.member)
+    await sam.slash("gm claim")
+    refused(await sam.slash("bestiary show", name="goblin"), "that fight's GM")
+    refused(await sam.slash("character show"), "no character")
+    await ann.slash("auto", stand_in=ann.member)
+    assert await shows(sam, "goblin")

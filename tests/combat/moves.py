@@ -253,6 +253,7 @@ def filled(pick, table, kind, optional=0.35):
         "options": [{option: value} for value in settings[option]],
         "not_before": [0, 0, 600],
         "check": [None, None, 1],
+        "kept": [0, 1],
         "revision": [0, *table.undo[-1:] * 4],
         "rule": ["5e", "5e", "uncertain", "2d6: 2-5 dead; 6+ winded", "d6: 1 dead", "nothing"],
         "player": [ANN, STRANGER],

@@ -15,7 +15,7 @@ import pytest
 
 from bot.hosting.restoring import restore
 from bot.seal import KEY_FILE
-from bot.service import startup
+from bot.service import inspection, startup
 from bot.settings import CannotStart, Settings, sqlite_url
 from bot.store import migrating
 from bot.store.backup import backup
@@ -122,7 +122,7 @@ BAD_FILES = {
     "a dropped table": (lambda file: sql(file, "DROP TABLE bestiary"), "can't be read"),
     "a damaged table": (
         lambda file: sql(file, "UPDATE tables SET state = x'7b'"),
-        f"damaged in the backup: {CHANNEL}.*--allow-damaged",
+        f"channels are damaged: {CHANNEL}.*--allow-damaged",
     ),
     "another key": (
         lambda file: shutil.copyfile(KEPT / head() / "dt" / "deathcup.db", file),
@@ -162,6 +162,15 @@ def test_damage_and_a_lost_key_can_be_accepted(live, settings, saved):
     sql(saved, "UPDATE tables SET state = x'7b', sealed = 0")
     (warning,) = restore(settings, saved, allow_damaged=True).warnings
     assert str(CHANNEL) in warning
+
+
+async def test_a_servers_damaged_settings_are_found(live, settings, saved):
+    # The earlier release's database has no such rows, and is inspected all the same.
+    assert not (await inspection.inspect(settings, sqlite_url(saved))).damage
+    await inspection.inspect(settings, sqlite_url(saved), upgrade=True)
+    sql(saved, "INSERT INTO servers (guild, settings) VALUES (76, x'7b7d'), (77, x'7b')")
+    with pytest.raises(CannotStart, match=r"servers are damaged: 77\..*--allow-damaged"):
+        restore(settings, saved)
 
 
 async def test_with_no_database_yet_it_asks_for_the_key(saved, tmp_path):

@@ -279,6 +279,20 @@ async def test_a_server_that_never_had_the_bot_user_is_kept_until_one_comes_and_
     assert await sweep(site, 432, member=False) == [HERE.channel]
 
 
+@pytest.mark.parametrize("kept", ["settings", "rule"])
+async def test_a_server_with_no_table_is_kept_as_long_as_one_with(site, kept):
+    empty = await site.dump()
+    if kept == "settings":
+        await site.tables.servers.change(GUILD, lambda server: None, without_bot=True)
+    else:
+        await site.store.death_rules.save(GUILD, "a", "A", b"{}", ANN, without_bot=True)
+    for days, member in ((0, False), (400, False), (401, True), (402, False), (431, False)):
+        await sweep(site, days, member=member)
+        assert await site.dump() != empty
+    await sweep(site, 432, member=False)
+    assert await site.dump() == empty
+
+
 async def test_a_thread_keeps_its_parent_when_it_is_reached_from_elsewhere(site):
     await site.tables.act(replace(call(ANN), parent=7), actions.CreateCharacter(name="Nanoc"))
     await site.tables.act(replace(call(ANN, THERE), parent=8), actions.Join(character="Nanoc"))

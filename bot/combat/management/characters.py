@@ -294,9 +294,6 @@ def move(
                 f"{pc.name} is down at another table, and can't be moved until they stand."
             )
     origin.note("departs", pc)
-    thread = destination.table.thread
-    origin.table.party_in_threads = bool(thread and thread.public and thread.shares_gm)
-    destination.table.party_in_threads = False
     take_away(origin, pc)
     reset(pc, Lifetime.ROUND, Lifetime.GM_TURN, Lifetime.FIGHT)
     if pc.cup:

@@ -16,6 +16,8 @@ def appoint(ctx: ActionContext, action: SetAuto) -> Combatant:
     user = action.stand_in or pc.owner
     if cause := _cannot_appoint(ctx, pc, user):
         raise Refusal(cause)
+    if user and user != pc.owner:
+        lookup.require_invitable(ctx, user)
     pc.stand_in = None if user == pc.owner else user
     if pc.stand_in:
         ctx.table.meet(pc.stand_in, action.player_name)
@@ -48,7 +50,9 @@ def _obvious(ctx: ActionContext, user: int | None) -> Combatant:
     here = [pc for pc in table.characters if table.plays(pc) or pc.stand_in]
     mine = [pc for pc in here if ctx.is_gm or caller in (pc.owner, pc.stand_in)]
     if not mine:
-        raise Refusal("You have no character seated here. The GM can name a stand-in for anyone.")
+        raise lookup.Absent(
+            "You have no character seated here. The GM can name a stand-in for anyone."
+        )
     if user == caller and (own := [pc for pc in mine if pc.owner == caller and pc.stand_in]):
         return lookup.obvious(own, "Take back whom?", "target", "")
     able = [pc for pc in mine if not _cannot_appoint(ctx, pc, user)]

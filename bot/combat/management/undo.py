@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from bot.combat.actions import Undo
 from bot.combat.context import ActionContext
-from bot.combat.events import Undone
+from bot.combat.events import AnyEvent, Step, Undone
 from bot.combat.table import Table
 from bot.refusal import Refusal
 
 _NOT_RESTORED = {"revision", "gms", "people", "secretive", "clocks", "undo"}
-_NOT_RESTORED |= {"thread", "claimed_at", "party_in_threads"}
+_NOT_RESTORED |= {"thread", "claimed_at"}
 
 
 def last_revision(table: Table) -> int:
@@ -19,13 +19,25 @@ def last_revision(table: Table) -> int:
 
 
 def undo(ctx: ActionContext, action: Undo) -> None:
-    now, last = ctx.table, ctx.world.last_step
-    is_last = action.revision == last_revision(now)
+    public = restore(ctx, action)
+    ctx.emit(Undone(public), secret=not public)
+
+
+def undoable_step(ctx: ActionContext, action: Undo) -> tuple[Step, Table]:
+    """Return the step to take back and the table before it, or refuse. This changes nothing."""
+    ctx.require_gm()
+    last = ctx.world.last_step
+    is_last = action.revision == last_revision(ctx.table)
     if not (is_last and last and action.check in (None, last[0].checksum)):
         raise Refusal("That is no longer the last step. Run /undo again to see what is.")
-    step, before = last
-    if any(ctx.world.sealer.open(die.sealed) is None for die in before.sealed_dice):
+    if any(ctx.world.sealer.open(die.sealed) is None for die in last[1].sealed_dice):
         raise Refusal("That step's die was sealed under a key that is gone, so it has to stand.")
+    return last
+
+
+def restore(ctx: ActionContext, action: Undo) -> tuple[AnyEvent, ...]:
+    """Put the table back as it was before a step, and return that step's public events."""
+    now, (step, before) = ctx.table, undoable_step(ctx, action)
     public = tuple(r.event for r in step.records if r.event.undoable and not r.secret)
     # Old buttons must not answer a prompt that has come back. One that never left keeps its card.
     for prompt in before.prompts:
@@ -40,4 +52,5 @@ def undo(ctx: ActionContext, action: Undo) -> None:
     now.undo = now.undo[:-1]
     if public:
         now.clocks = {}
-    ctx.emit(Undone(public), secret=not public)
+    ctx.mark_undone(step.revision)
+    return public

@@ -12,7 +12,6 @@ from bot.combat.context import ActionContext
 from bot.combat.events import FollowsAgain
 from bot.combat.management import gm
 from bot.combat.table import Table
-from bot.combat.threads import party
 from bot.combat.types import Thread
 from bot.refusal import Refusal
 
@@ -33,17 +32,16 @@ def follow(table: Table, lead: Lead) -> None:
     thread = table.thread = table.thread or _first_seen(table, lead)
     if thread.lead != lead.channel:
         thread.lead, thread.independent, thread.claimed_at = lead.channel, True, None
+        table.shares = {}
+    thread.public |= lead.public
     if not table.gms:
         # Or a player could claim a thread that its own GM has left.
         thread.independent = thread.own_gms = False
-    thread.public |= lead.public
+    if table.follows_gms:
+        _follow_gms(table, thread, lead)
     if not thread.independent:
         _follow_settings(table, lead.table)
-        if not thread.own_gms:
-            _follow_gms(table, thread, lead.table)
     thread.shares_gm = any(user in lead.table.gms for user in table.gms)
-    thread.party_at_lead = bool(party.movers(lead.table, table))
-    thread.party_in_threads = lead.table.party_in_threads
 
 
 def _first_seen(table: Table, lead: Lead) -> Thread:
@@ -55,15 +53,25 @@ def _first_seen(table: Table, lead: Lead) -> Thread:
     return Thread(lead.parent, lead.channel, independent=True)
 
 
-def _follow_gms(table: Table, thread: Thread, lead: Table) -> None:
-    strangers = thread.claimed_at != lead.claimed_at and not set(lead.gms) <= set(table.gms)
-    if strangers and table.holds_secrets:
-        # Anyone may claim a vacant channel, which must not be a way to its threads' secrets.
-        table.gms = [user for user in table.gms if user in lead.gms]
+def _follow_gms(table: Table, thread: Thread, lead: Lead) -> None:
+    """Take the lead's GMs, or else stop following, if they are newcomers who may not have it."""
+    gms, people = lead.table.gms, lead.table.people
+    newcomers = thread.claimed_at != lead.table.claimed_at and not set(gms) <= set(table.gms)
+    if newcomers and not _open_to_newcomers(table, lead):
+        table.gms, thread.independent = [user for user in table.gms if user in gms], True
         return
-    table.gms, thread.claimed_at = list(lead.gms), lead.claimed_at
+    table.gms, thread.claimed_at = list(gms), lead.table.claimed_at
     if thread.public:
-        table.people |= {user: lead.people[user] for user in lead.gms if user in lead.people}
+        table.people |= {user: people[user] for user in gms if user in people}
+
+
+def _open_to_newcomers(table: Table, lead: Lead) -> bool:
+    """Return whether a table may pass, unasked, to whoever has come to run its lead.
+
+    Anyone may claim a vacant channel, and a forum's posts may be any number of groups' games.
+    """
+    in_the_open = table.is_public_thread and not table.holds_secrets
+    return not table.revision or (in_the_open and lead.channel == lead.parent)
 
 
 def _follow_settings(table: Table, lead: Table) -> None:
@@ -106,10 +114,9 @@ def follow_again(ctx: ActionContext, action: FollowAgain) -> None:
     ctx.emit(FollowsAgain())
 
 
-def play_together(one: tuple[int, Table], other: tuple[int, Table]) -> bool:
-    """Return whether two of a channel's tables, each given with its id, are one campaign."""
-    leads = {
-        table.thread.lead if table.thread and not table.thread.independent else channel
-        for channel, table in (one, other)
-    }
-    return len(leads) == 1 or any(user in one[1].gms for user in other[1].gms)
+def campaign(channel: int, table: Table) -> int:
+    """Return the channel that leads a table's campaign, which is its own unless it follows one.
+
+    The tables of one campaign, and no others, share a party, XP, rest and a graveyard.
+    """
+    return table.thread.lead if table.thread and not table.thread.independent else channel

@@ -1,5 +1,6 @@
 """The GM moves a whole party between a channel and its threads."""
 
+from collections.abc import Collection, Mapping
 from typing import Literal
 
 from bot import limits, names
@@ -50,16 +51,22 @@ def movers(source: Table, destination: Table) -> list[Combatant]:
     return [pc for pc in living(source) if not cannot_move(pc, source, destination)]
 
 
-def can_bring(table: Table) -> bool:
-    """Return whether a lobby offers to bring the party, by what this table alone knows."""
-    if not (thread := table.thread):
-        return table.party_in_threads and not living(table)
-    scattered = thread.party_in_threads and not living(table)
-    return thread.shares_gm and (thread.party_at_lead or scattered)
+def sources(neighbors: Mapping[int, Table], gms: Collection[int]) -> dict[int, Table]:
+    """Return those of a campaign's tables from which one of these GMs could fetch a party."""
+    return {
+        channel: table
+        for channel, table in neighbors.items()
+        if living(table) and any(user in table.gms for user in gms)
+    }
+
+
+def can_bring(here: Table, neighbors: Mapping[int, Table], gms: Collection[int]) -> bool:
+    return any(movers(table, here) for table in sources(neighbors, gms).values())
 
 
 def can_send_back(table: Table) -> bool:
-    has_lead = table.thread is not None and table.thread.shares_gm
+    thread = table.thread
+    has_lead = thread is not None and not thread.independent and thread.shares_gm
     return has_lead and not table.fight and any(pc.standing for pc in living(table))
 
 

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from bot import names
 from bot.combat import lookup
-from bot.combat.actions import Award, Rest
+from bot.combat.actions import Award, Rest, Undo
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
-from bot.combat.events import LeftOut, ReachedThreads
+from bot.combat.events import LeftOut, ReachedThreads, StaysInThreads, Undone
+from bot.combat.management import undo
 from bot.combat.table import Table
 from bot.combat.threads import party
 from bot.refusal import Refusal
@@ -44,7 +45,7 @@ def share(
             ids = "" if named is None else ", ".join(c.id for c in meant)
             apply(ctx, replace(action, target=ids))
             if ctx is not here:
-                ctx.table.shared_step = here.table.revision + 1, ctx.table.revision + 1
+                _note_share(ctx.table, here.table)
                 reached += len(meant) if ctx.table.is_public_thread else 0
     left_out = tuple(_NO_REST.format(who=pc.name) for pc in fighting)
     if not any(ctx.records for ctx in (here, *threads)):
@@ -56,6 +57,39 @@ def share(
     if left_out:
         here.tell_caller(LeftOut(left_out))
     return None
+
+
+def _note_share(thread: Table, lead: Table) -> None:
+    """Note that the steps under way at two tables are one, for as long as it can be undone."""
+    earlier = {step: here for step, here in thread.shares.items() if step in lead.undo}
+    thread.shares = earlier | {lead.revision + 1: thread.revision + 1}
+
+
+def keeps_share(thread: ActionContext, step: int) -> bool:
+    """Return whether a thread would keep its share of its lead's step, were that undone."""
+    try:
+        undo.undoable_step(thread, Undo(revision=thread.table.shares[step]))
+    except Refusal:
+        return True
+    return False
+
+
+def take_back(here: ActionContext, threads: Sequence[ActionContext], action: Undo) -> None:
+    """Undo a step here, and in each of the threads that can still give up its share."""
+    public, step = undo.restore(here, action), action.revision
+    threads = [it for it in threads if step in it.table.shares]
+    keeping = [it for it in threads if keeps_share(it, step)]
+    if len(keeping) > action.kept:
+        raise Refusal("A thread has just played on. Run /undo again to see what would stay there.")
+    for ctx in threads:
+        if not keeps_share(ctx, step):
+            undo.undo(ctx, Undo(revision=ctx.table.shares[step]))
+    if shown := sum(it.table.is_public_thread for it in keeping):
+        public = tuple(event for event in public if not isinstance(event, ReachedThreads))
+    if public or not keeping:
+        here.emit(Undone(public), secret=not public)
+    if shown or not here.records:
+        here.emit(StaysInThreads(shown), secret=not shown)
 
 
 def _is_fighting(table: Table) -> bool:

@@ -102,7 +102,7 @@ class View(Struct, kw_only=True):
     play: str = ""
     # Between fights: whether anyone in the party has an ability of their own to use.
     can_use: bool = False
-    # Whether the GM is offered to bring the party from a related table, or to send it back.
+    # Whether a lobby offers to bring the party. That depends on other tables, so a service sets it.
     can_bring: bool = False
     can_send_back: bool = False
     allies: list[CombatantView] = []
@@ -154,7 +154,6 @@ def view(table: Table, audience: Viewer = PUBLIC, *, whole_bench: bool = True) -
         nudged=timer.nudged(table),
         play=card_keys.of_play(table, in_any_order=turns.in_any_order(table)),
         can_use=not table.fight and any(choosing.can_use_own(table, pc) for pc in party),
-        can_bring=moving.can_bring(table),
         can_send_back=moving.can_send_back(table),
     )
 

@@ -58,11 +58,15 @@ async def show(ctx: RequestContext, request: queries.ShowCharacter) -> Card:
     again = queries.ShowCharacter(character=pc.id, page=request.page)
     editable = pc.owner == here.caller.user or here.is_gm
     has_items = items.keeps(here, pc) or items.can_loot(here, pc)
+    roster = [] if here.table.get(pc.id) else await ctx.tables.elsewhere(ctx.origin)
+    away = next((channel for channel, it in roster if it.id == pc.id), None)
 
     def draw() -> Card:
         edited = report(pc.name, losses.as_it_is(pc), enemy=False, combatant=pc.id)
         seen = combatant_view(here.table, pc)
-        return sheets.character(seen, again, editable=editable, edited=edited, has_items=has_items)
+        return sheets.character(
+            seen, again, editable=editable, edited=edited, has_items=has_items, away=away
+        )
 
     return await workers.in_thread(here.caller.user, draw, workers.cost_of_writing([pc.sheet]))
 

@@ -26,7 +26,7 @@ _KINDS: dict[type[e.Event], Kind] = {
 _UPKEEP = (
     (e.AutoSet | e.CarriedOn | e.Forgotten | e.GmChanged | e.Nudged | e.OptionsSet)
     | (e.PortraitSet | e.Reseated | e.SceneEnded | e.TimedOut | e.TraitsKept | e.TurnMoved)
-    | (e.PowerDeclined | e.StandInSet | e.Undone)
+    | (e.PowerDeclined | e.StandInSet | e.StaysInThreads | e.Undone)
 )
 _UPKEEP_NOTES = {"counter passed", "edited", "readies", "still hidden"}
 # Before the first round, these only lead up to the list of who fought.

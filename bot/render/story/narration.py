@@ -69,13 +69,32 @@ def private_cards(
     passages += [
         Passage(f"🔒 {tell(event, people).text}", Tone.CUP, opens=True)
         for event in secrets
-        # A sheet's own card says that it has changed.
-        if not (sheets and isinstance(event, e.Noted) and event.note == "edited")
+        if not (sheets and _is_edit(event))
     ]
     pages = text.pages(write(passages).split("\n"), ROOM) if passages else []
     ambush = any(isinstance(it, e.StillHidden) for it in others)
     rows = [[button("Fight them now", Start(leftovers=True), "danger")]] if ambush else []
     return sheets + [Card("\n".join(page), passages[0].tone, rows) for page in pages]
+
+
+def elsewhere(
+    channel: int, records: Iterable[e.Record], private: list[Card], people: People
+) -> list[Card]:
+    """Return the cards for an action in another channel: its public result, and `private`."""
+    told = [
+        tell(record.event, people)
+        for record in readable(records)
+        if not (private and _is_edit(record.event))
+    ]
+    if private and not told:
+        return private
+    lines = [f"✅ **Done, in <#{channel}>**", *write(told).splitlines()]
+    return [Card(text.fit(lines, ROOM), Tone.GOOD), *private]
+
+
+def _is_edit(event: e.AnyEvent) -> bool:
+    """Return whether an event says only that a sheet has changed, as that sheet's card does."""
+    return isinstance(event, e.Noted) and event.note == "edited"
 
 
 def _undone(events: tuple[e.AnyEvent, ...], people: People) -> Passage:

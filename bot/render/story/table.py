@@ -111,6 +111,10 @@ def tell(event: e.AnyEvent, people: People) -> Passage | None:
             return Passage(f"🧵 The rest reaches {count(characters, 'character')} in threads")
         case e.ReachedThreads(characters, xp):
             return Passage(f"🧵 {xp:+} XP for {count(characters, 'character')} in threads")
+        case e.StaysInThreads(0):
+            return Passage("🧵 A private thread keeps its share of that")
+        case e.StaysInThreads(threads):
+            return Passage(f"🧵 That is not taken back in {count(threads, 'thread')}")
         case e.LeftOut(reasons):
             return Passage("\n".join(map(escape, reasons)), Tone.HARM)
         case e.Nudged(user):
