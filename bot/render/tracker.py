@@ -53,7 +53,7 @@ def _heading(view: View) -> str:
     if view.phase is None:
         return f"📋 **No fight is running** · {title}"
     if view.phase == "lobby":
-        return f"📋 **The fight is gathering** · {title}"
+        return f"📋 **A fight is brewing** · {title}"
     acting = [escape(pc.name) for pc in view.party if pc.has_turn]
     if any(isinstance(prompt, prompt_views.OneSideDownView) for prompt in view.prompts):
         whose = "one side is down"

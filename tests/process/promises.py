@@ -14,7 +14,9 @@ from bot.render.story import results
 from tests.standin.message import PIN_NOTICE
 
 # A line of a roll, a saying, a change of HP or a nudge.
-OUT_OF_TURN = re.compile(r"🎲 .* rolls |> |.* (loses?|regains?) \d+ HP|⏳ .*waiting for you|-# |$")
+OUT_OF_TURN = re.compile(
+    r"🎲 .* rolls |> |.* (loses?|regains?) \d+ HP|.* needs? no healing|⏳ .*waiting for you|-# |$"
+)
 
 
 def is_live(message):

@@ -22,7 +22,7 @@ async def test_the_die_is_in_neither_the_files_nor_the_log():
         key = files.pop(KEY_FILE).strip()
         # Its plain fields, in the state and the history, are the same whatever the die shows.
         (cup,) = (await bot.table(group.channel)).cups
-        assert msgspec.to_builtins(cup).keys() == {"sealed", "fingerprint"}
+        assert msgspec.to_builtins(cup).keys() == {"sealed", "fingerprint", "damage"}
         assert not await bot.events(group.channel, events.Peeked)
         (fell,) = await bot.events(group.channel, events.Fell)
         assert (fell.hp, fell.chance) == (0, 50)
