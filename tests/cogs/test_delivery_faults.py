@@ -309,7 +309,7 @@ async def test_a_tracker_whose_unpinning_seemed_to_fail_is_pinned_for_the_next_f
     await gm.slash("combat start", enemies="ork")
     club.env.backend.faults.clear()
     await seconds(club, 18)
-    assert "gathering" in club.tracker().text
+    assert "brewing" in club.tracker().text
 
 
 @pytest.mark.parametrize(("owner", "name"), [(Tables, "act"), (Deliveries, "shown")])
