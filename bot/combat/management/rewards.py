@@ -9,7 +9,7 @@ from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.events import Advanced, Received, XpAwarded
 from bot.combat.management import items, sheets
-from bot.combat.supplies import counting, restocking
+from bot.combat.supplies import counting, loot, restocking
 from bot.combat.types import Status
 from bot.refusal import Choice, Refusal, Unclear, Unconfirmed
 from bot.rulesets import RULESETS
@@ -77,17 +77,18 @@ def advance(ctx: ActionContext, action: Advance) -> None:
 
 def give(ctx: ActionContext, action: Give) -> None:
     receivers = _characters(ctx, action.target, "uncertain")
+    gift = loot.with_plain_sums(action.item)
     for pc in receivers:
         if pc.cup:
             raise Refusal(f"{pc.name} is under the cup, and stays as they are until /checkvitals.")
         rules = RULESETS[pc.sheet.ruleset]
-        line = in_held_names(pc.sheet, action.item, enemy=False)
+        line = in_held_names(pc.sheet, gift, enemy=False)
         given = rules.amend(None, line, enemy=False).sheet
         new, parts = rules.amend(pc.sheet, line, enemy=False)
         if not parts:
             raise Refusal("That gives nothing. Name an item, as in Healing potion (heal 5).")
-        if line != action.item:
-            parts = rules.amend(None, action.item, enemy=False).parts
+        if line != gift:
+            parts = rules.amend(None, gift, enemy=False).parts
         if twins := restocking.twins(pc.sheet, given):
             new = rules.amend(pc.sheet, "\n".join([*twins, line]), enemy=False).sheet
         if (lost := restocking.replaced(pc, new)) and not action.confirmed:

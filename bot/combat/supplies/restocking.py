@@ -55,7 +55,10 @@ def _left(pc: Combatant, ability: Ability) -> int:
 def replaced(pc: Combatant, new: AnySheet) -> list[str]:
     """Return the parts that they would lose, other than the used up and the topped up."""
     now = _abilities(new)
-    spared = {names.key(item.name) for item in pc.sheet.items} | {
+    carried = {names.key(it.name) for it in pc.sheet.items} & {
+        names.key(it.name) for it in new.items
+    }
+    spared = carried | {
         key
         for key, had in _abilities(pc.sheet).items()
         if had.uses and (_alike(had, now.get(key)) or not _left(pc, had))

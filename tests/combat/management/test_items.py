@@ -208,3 +208,36 @@ def test_money_is_neither_lost_nor_counted_twice():
     assert held(game.do(ANN, item("50gp")))["gold"] == 95
     assert "goes up to 9,999" in str(game.refuses(GM, a.Give(target="Ann", item="9,990 gold")))
     assert "holds an amount" in str(game.refuses(ANN, item("50 silver", "2")))
+
+
+@pytest.mark.parametrize(
+    ("gift", "changed"),
+    [
+        *((it, {"gold": 35}) for it in ("+5 gold", "gold +5", "+ 5 gp", "5g", "Gold: +5")),
+        *((it, {"gold": 1030}) for it in ("1k gold", "1 000 gold", "+1,000 gold")),
+        ("1.5k gp", {"gold": 1530}),
+        ("10gp 5sp", {"gold": 40, "sp": 5}),
+        ("2 arrows, +5 gold and 3 silver", {"arrows": 14, "gold": 35, "silver": 3}),
+        ("5 silver arrows", {"silver arrows": 5}),
+    ],
+)
+@pytest.mark.parametrize("ruleset", GAMES)
+def test_a_gift_of_money_is_read_as_people_type_it(ruleset, gift, changed):
+    game = party(ruleset, hero=KIT)
+    expected = held(game) | changed
+    assert held(game.do(GM, a.Give(target="Ann", item=gift))) == expected
+
+
+@pytest.mark.parametrize(
+    ("gift", "saying"),
+    [
+        *((it, "/character item") for it in ("-5 gold", "- 5 gp", "gold −5", "rope, -5g")),
+        *((it, "from 1 to 9,999") for it in ("10000 gold", "10k gold", "0 gold", "1.5 gold")),
+        ("1.000 gold", "without a point"),
+        ("+5 arrows", "replaces Ann's .*arrows"),
+        ("gold (+1) attack", "replaces Ann's .*gold"),
+    ],
+)
+@pytest.mark.parametrize("ruleset", GAMES)
+def test_a_gift_loses_no_count_unasked(ruleset, gift, saying):
+    party(ruleset, hero=KIT).refuses(GM, a.Give(target="Ann", item=gift), saying)
