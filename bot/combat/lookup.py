@@ -145,9 +145,11 @@ def _preferring(side: Allegiance | None, text: str, among: Sequence[Combatant]) 
     return [c for c in among if c.id not in passed_over]
 
 
-def _of_one_side(text: str, members: list[Combatant]) -> list[Combatant]:
-    """Return the enemies in a mob that is on both sides. A range means all that it counts."""
-    return members if any(map(str.isdigit, text)) else mob_phrases.one_side(members)
+def _of_one_side(
+    text: str, members: list[Combatant], side: Allegiance = "enemies"
+) -> list[Combatant]:
+    """Return those on `side`, in any state, of a mob on both. A range means all that it counts."""
+    return members if any(map(str.isdigit, text)) else mob_phrases.one_side(members, side)
 
 
 def _likeliest(text: str, among: Sequence[Combatant]) -> list[Combatant]:
@@ -223,7 +225,7 @@ def several(
             group = ctx.table.party if names.key(part) == "party" else ctx.table.enemies
             found |= {c.id: c for c in group if fits(c) and not c.hidden}
         elif group := _mob(part, _preferring(side, part, among)):
-            found |= {c.id: c for c in _of_one_side(part, [*filter(fits, group)])}
+            found |= {c.id: c for c in _of_one_side(part, group) if fits(c)}
             if group[0].hidden:
                 ctx.reply_privately()
         elif len(group := _players_own(ctx, part)) > 1:
@@ -263,16 +265,19 @@ def each(
     what: str,
     known: Sequence[Combatant] = (),
     fits: Callable[[Combatant], bool] = lambda c: True,
+    side: Allegiance = "enemies",
 ) -> list[Combatant]:
     """Return all whom a list means, from a pool of the caller's choosing.
 
     A mob holds only those of the pool that fit. A range may pass over others that are `known`.
+    A mob that is on both sides means those on `side`.
     """
     parts, pool = _parts(text, known or among), {c.id for c in among}
     found: list[Combatant] = []
     for part in parts:
         if members := mob_phrases.read(part, known or among):
-            found += _of_one_side(part, [c for c in members if c.id in pool and fits(c)])
+            meant = _of_one_side(part, members, side)
+            found += [c for c in meant if c.id in pool and fits(c)]
         else:
             found.append(one(part, among, "target" if len(parts) == 1 else "", what))
     if not found:

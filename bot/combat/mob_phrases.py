@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from bot import limits, names
 from bot.combat import mobs
 from bot.combat.combatant import Combatant
+from bot.combat.types import Allegiance
 from bot.refusal import Choice, Refusal
 from bot.rulesets.statlines.counts import singulars
 
@@ -36,9 +37,9 @@ def choices(enemies: Sequence[Combatant]) -> list[Choice]:
     ]
 
 
-def one_side(members: list[Combatant]) -> list[Combatant]:
-    """Return those whom a mob's name means: with wolves on both sides, the enemies."""
-    return [c for c in members if c.is_enemy] or members
+def one_side(members: list[Combatant], side: Allegiance = "enemies") -> list[Combatant]:
+    """Return those whom a mob's name means: with wolves on both sides, those on `side`."""
+    return [c for c in members if c.side == side] or members
 
 
 def read(text: str, among: Sequence[Combatant]) -> list[Combatant] | None:

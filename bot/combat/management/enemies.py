@@ -153,7 +153,9 @@ def _to_edit(ctx: ActionContext, action: EditEnemy) -> list[Combatant]:
         can_change &= not (action.side and _cannot_join(foe, action.side))
         return can_change and foe.hidden == (action.hidden is False)
 
-    return lookup.each(action.target, ctx.fight().npcs, "enemy", fits=fits)
+    # Only allies can go over to the enemies.
+    side: Allegiance = "party" if action.side == "enemies" else "enemies"
+    return lookup.each(action.target, ctx.fight().npcs, "enemy", fits=fits, side=side)
 
 
 def _edit(ctx: ActionContext, edited: Combatant, action: EditEnemy) -> None:

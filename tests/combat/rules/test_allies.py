@@ -206,3 +206,15 @@ def test_allies_is_a_target_unless_someone_is_called_so():
     assert [it.who.name for it in hurt] == ["Orc 2", "Bear", "Bob"] and game["Spy"].hp == 30
     assert len(game.do(GM, a.EditEnemy(target="Allies", state="fled")).told(e.Yielded)) == 2
     assert game.add("Allies").hp("allies", -1).one(e.HpChanged).who.name == "Allies"
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        a.EditEnemy(target="orcs", state="fled"),
+        a.Yield(target="orcs", state="fled"),
+        a.SetRange(target="orcs", range="far"),
+    ],
+)
+def test_a_mob_is_not_its_allies_because_its_enemies_are_down(action):
+    orcs_on_both_sides().add("Rat").hp("Orc 1", -30).refuses(GM, action, "for that")
