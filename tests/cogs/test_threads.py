@@ -189,6 +189,29 @@ async def test_a_rest_heals_in_threads_but_not_in_their_fights(club, thread, gm,
     assert "6/11" in club.tracker(fighting).text
 
 
+async def test_a_rest_tells_only_the_gm_of_a_fight_in_a_private_thread(club, thread, gm, ben):
+    private = club.thread(private=True)
+    await gm.slash("hp", target="party", amount=-5)
+    await ben.at(private).slash("join", character="Mira")
+    await gm.at(private).slash("combat start", enemies="goblin")
+    await gm.at(private).click("Begin")
+    told = (await gm.slash("gm rest", hours=2)).private.text
+    assert "fight in a private thread" in told and "Mira" not in told
+    assert not any("private thread" in it.text for it in club.public(club.channel))
+
+
+async def test_the_party_is_brought_out_of_a_lobby(club, thread, gm, ann):
+    await gm.at(thread).slash("combat start", enemies="goblin")
+    await gm.slash("combat start", enemies="ork")
+    refused(await ann.at(thread).slash("join", character="Nanoc"), "in a fight")
+    await gm.at(thread).click("Bring the party")
+    assert await xp(club, thread) == {"Nanoc": 0, "Mira": 0}
+    await gm.at(thread).click("Begin")
+    await gm.at(thread).slash("combat end")
+    await bring(gm)
+    assert "Nanoc" in club.last("Begin", club.channel).text
+
+
 async def test_the_graveyard_is_one_and_a_private_thread_shows_nothing(club, thread, gm, ann, ben):
     private = club.thread(private=True)
     for place, name in ((club.channel, "Alda"), (thread, "Bors"), (private, "Ghost")):

@@ -274,16 +274,25 @@ def _require_fitting(ctx: ActionContext, pc: Combatant) -> None:
 
 
 def move(
-    origin: ActionContext, destination: ActionContext, pc: Combatant, *, rescued: bool = False
+    origin: ActionContext,
+    destination: ActionContext,
+    pc: Combatant,
+    *,
+    rescued: bool = False,
+    from_lobby: bool = False,
 ) -> None:
-    """Take a character to another table. A rescue, from a deleted channel, brings any of them."""
+    """Take a character to another table. A rescue, from a deleted channel, brings any of them.
+
+    Only the GM's move takes them `from_lobby`, where a fight has been opened and has not begun.
+    """
     _set_game(destination.table, pc.sheet.ruleset)
     if rescued:
         pc.name = _unused(destination, pc.name, destination.table.in_sight)
     else:
         _require_fitting(destination, pc)
         sheets.free_name(destination, pc.name)
-        if origin.table.fight and pc in origin.table.party:
+        fight = origin.table.fight
+        if fight and pc in origin.table.party and not (from_lobby and fight.phase == "lobby"):
             raise Refusal(
                 f"{pc.name} is in a fight at another table. /leave there, or wait for its end. "
                 "If that channel is gone, someone with Manage Channels can use /gm rescue."

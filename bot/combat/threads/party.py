@@ -25,11 +25,16 @@ REASONS = {
 }
 
 
+def is_fighting(table: Table) -> bool:
+    """Return whether a fight has begun. A lobby holds nobody back."""
+    return table.fight is not None and table.fight.phase != "lobby"
+
+
 def cannot_move(pc: Combatant, source: Table, destination: Table) -> Reason | None:
     """Return why a seated character has to stay where they are, if they do."""
     if not pc.standing:
         return "down"
-    if source.fight:
+    if is_fighting(source):
         return "fighting"
     if source.prompt(Question, pc):
         return "asked"
@@ -79,7 +84,7 @@ def move(source: ActionContext, destination: ActionContext) -> LeftOut:
         if reason := cannot_move(pc, source.table, destination.table):
             stayed.append(REASONS[reason].format(who=pc.name))
         else:
-            characters.move(source, destination, pc)
+            characters.move(source, destination, pc, from_lobby=True)
     if not party:
         raise Refusal("The party has already left that table. /character list shows where to.")
     if len(stayed) == len(party):

@@ -21,6 +21,7 @@ from bot.refusal import Refusal
 Shared = Award | Rest
 
 _NO_REST = "{who} is in a fight, and doesn't rest."
+_NO_REST_IN_PRIVATE = "Those in a fight in a private thread of yours don't rest."
 _NOBODY_RESTS = "Nobody can rest just now. End any fight in a thread first."
 
 
@@ -33,21 +34,23 @@ def share(
     """Apply an action here, and in each of the threads where the caller is a GM."""
     here.require_gm()
     threads = [it for it in threads if it.is_gm and _receivers(it.table, action)]
-    if not threads or (isinstance(action, Rest) and _is_fighting(here.table)):
+    if not threads or (isinstance(action, Rest) and party.is_fighting(here.table)):
         return apply(here, action)
     named = _named(here, [it.table for it in threads if it.table.is_public_thread], action)
-    reached, fighting = 0, []
+    reached, left_out = 0, list[str]()
     for ctx in (here, *threads):
         meant = _receivers(ctx.table, action) if named is None else _among(ctx.table, named)
-        if isinstance(action, Rest) and _is_fighting(ctx.table):
-            fighting += meant if ctx.table.is_public_thread else []
+        if isinstance(action, Rest) and party.is_fighting(ctx.table):
+            if ctx.table.is_public_thread:
+                left_out += [_NO_REST.format(who=pc.name) for pc in meant]
+            elif meant and _NO_REST_IN_PRIVATE not in left_out:
+                left_out.append(_NO_REST_IN_PRIVATE)
         elif meant:
             ids = "" if named is None else ", ".join(c.id for c in meant)
             apply(ctx, replace(action, target=ids))
             if ctx is not here:
                 _note_share(ctx.table, here.table)
                 reached += len(meant) if ctx.table.is_public_thread else 0
-    left_out = tuple(_NO_REST.format(who=pc.name) for pc in fighting)
     if not any(ctx.records for ctx in (here, *threads)):
         raise Refusal(" ".join(left_out) or _NOBODY_RESTS)
     if reached or not here.records:
@@ -55,7 +58,7 @@ def share(
         xp = action.xp if isinstance(action, Award) else None
         here.emit(ReachedThreads(reached, xp), secret=not reached)
     if left_out:
-        here.tell_caller(LeftOut(left_out))
+        here.tell_caller(LeftOut(tuple(left_out)))
     return None
 
 
@@ -90,10 +93,6 @@ def take_back(here: ActionContext, threads: Sequence[ActionContext], action: Und
         here.emit(Undone(public), secret=not public)
     if shown or not here.records:
         here.emit(StaysInThreads(shown), secret=not shown)
-
-
-def _is_fighting(table: Table) -> bool:
-    return table.fight is not None and table.fight.phase != "lobby"
 
 
 def _fits(c: Combatant, action: Shared) -> bool:
