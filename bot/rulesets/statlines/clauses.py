@@ -206,7 +206,12 @@ def _count(text: str) -> int:
 
 def _summons(typed: str) -> Summons:
     """Read `2 wolves`, `wolf x2` or `wolf`. A name that may be a plural needs its number."""
+    if re.search(r"(?:^|[ x×])\d*d\d+\b", typed, re.IGNORECASE):
+        raise Refusal("Dice can't say how many it summons. Give a number, as in “summon 2 wolves”.")
     creature, number = next(counts.counted(typed), (typed, 1))
+    if creature == typed and (last := re.fullmatch(r"(.+) (\d{1,9})", typed)):
+        first = names.quoted(f"summon {last[2]} {last[1]}")
+        raise Refusal(f"Put how many it summons first, as in {first}.")
     if creature == typed and counts.may_be_plural(typed):
         raise Refusal(f"Say how many it summons, as in {names.quoted(f'summon 2 {typed}')}.")
     limits.within("The number summoned", number, 1, limits.SUMMONS)
