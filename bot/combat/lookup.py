@@ -23,6 +23,9 @@ _ID = re.compile(f"[0-9a-f]{{{ID_LENGTH}}}")
 _AFTER_MENTION = re.compile(r"(<@!?[0-9]{1,20}>) *(?=<@)")
 _YOUR_OWN = "Use your own character's card, or /combat status to see what waits on you."
 
+# This raises the refusal that an act would give for a combatant, if it would give one.
+Requirement = Callable[[Combatant], object]
+
 
 class Elsewhere(Exception):
     """The character meant is at another table, where the action has to go."""
@@ -84,15 +87,28 @@ def visible(ctx: ActionContext) -> list[Combatant]:
 
 
 def one(
-    text: str, among: Sequence[Combatant], field: str = "target", what: str = "combatant here"
+    text: str,
+    among: Sequence[Combatant],
+    field: str = "target",
+    what: str = "combatant here",
+    require: Requirement | None = None,
+    side: Allegiance | None = None,
 ) -> Combatant:
-    """Return the combatant that an id or a name means. If unsure, a picker fills in `field`."""
+    """Return the combatant that an id or a name means. If unsure, a picker fills in `field`.
+
+    It offers only those who meet `require`. See `_workable` for `side`.
+    """
     for combatant in among:
         if combatant.id == text:
             return combatant
     found = _mentioned(text, among, what) or _likeliest(text, among) or _matches(text, among)
     if len(found) == 1:
         return found[0]
+    if found and require:
+        found = _workable(found, require, side)
+        # Nobody is brought out of hiding, nor the wrong side chosen, because others dropped out.
+        if len(found) == 1 and not found[0].hidden and side in (None, found[0].side):
+            return found[0]
     if found:
         # With no picker, the answer has to be something that can be typed.
         offered = _told_apart(found) if field else [Choice(c.id, _marked(c)) for c in found]
@@ -101,12 +117,33 @@ def one(
         raise names.ambiguous(text, what, field, offered)
     if _ID.fullmatch(text):
         raise Absent("Whoever you picked is no longer here. /combat status shows who is.", text)
+    if require:
+        among = [c for c in among if not _objection(require, c)] or among
     try:
         return names.find(text, among, what=what, field=field, choice=choice)
     except Unclear:
         raise
     except Refusal as refusal:
         raise Absent(str(refusal), text) from None
+
+
+def _objection(require: Requirement, combatant: Combatant) -> Refusal | None:
+    try:
+        require(combatant)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def _workable(
+    found: list[Combatant], require: Requirement, side: Allegiance | None
+) -> list[Combatant]:
+    """Return those who meet `require`. Refuse if none does, or none of those found on `side`."""
+    able = [c for c in found if not _objection(require, c)]
+    meant = [c for c in found if c.side == side] or found
+    if not any(c in able for c in meant):
+        require(meant[0])
+    return able
 
 
 def _mentioned(text: str, among: Sequence[Combatant], what: str) -> list[Combatant]:
@@ -174,7 +211,11 @@ def _matches(text: str, among: Sequence[Combatant]) -> list[Combatant]:
 
 
 def named(
-    ctx: ActionContext, text: str, field: str = "target", side: Allegiance | None = None
+    ctx: ActionContext,
+    text: str,
+    field: str = "target",
+    side: Allegiance | None = None,
+    require: Requirement | None = None,
 ) -> Combatant:
     """Return the combatant that `text` means, among all that the caller may see.
 
@@ -185,7 +226,7 @@ def named(
     by_id = text in [c.id for c in among]
     if not by_id and _matches(text, [c for c in among if c.is_npc or table.plays(c)]):
         among = [c for c in among if c.is_npc or c.sheet.ruleset == table.ruleset]
-    found = one(text, _players_own(ctx, text) or among, field)
+    found = one(text, _players_own(ctx, text) or among, field, require=require, side=side)
     if found.hidden:
         # Even if nothing then happens to it: anyone can read a public reply's options.
         ctx.reply_privately()
@@ -212,6 +253,7 @@ def several(
     text: str,
     fits: Callable[[Combatant], bool] = lambda c: c.standing,
     side: Allegiance | None = None,
+    require: Requirement | None = None,
 ) -> list[Combatant]:
     """Return all whom a list of names, mobs, mentions or sides means.
 
@@ -232,7 +274,7 @@ def several(
             found |= {c.id: c for c in group if fits(c) and ctx.table.plays(c)}
         else:
             # A picker could fill in only one of several names.
-            combatant = named(ctx, part, "target" if len(parts) == 1 else "", side)
+            combatant = named(ctx, part, "target" if len(parts) == 1 else "", side, require)
             found[combatant.id] = combatant
     if not found:
         sealed = any(pc.cup for pc in ctx.table.party)
@@ -345,12 +387,18 @@ def actor(
     text: str,
     likely: Callable[[Combatant], bool] | None = None,
     field: str = "actor",
+    require: Requirement = lambda c: None,
 ) -> Combatant:
     """Return who acts: the one whose card it is, the one named, or the caller's likeliest."""
+
+    def playable(combatant: Combatant) -> Combatant:
+        require(taking_part(ctx, require_control(ctx, combatant)))
+        return combatant
+
     if isinstance(ctx.prompt, Question):
         text = ctx.prompt.who
     if text:
-        return taking_part(ctx, require_control(ctx, named(ctx, text, field)))
+        return playable(named(ctx, text, field, require=playable))
     turn = ctx.table.fight.turn if ctx.table.fight else []
     mine = [pc for pc in ctx.table.party if ctx.is_gm or pc.player == ctx.caller.user]
     if not mine:

@@ -211,11 +211,14 @@ def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) ->
     if not text and ability.targets is None:
         return []
     table = ctx.table
-    if text:
-        target = lookup.taking_part(ctx, lookup.named(ctx, text, side=side))
-        if cause := _unfit(user, ability, target, gm=ctx.is_gm):
+
+    def usable_on(target: Combatant) -> Combatant:
+        if cause := _unfit(user, ability, lookup.taking_part(ctx, target), gm=ctx.is_gm):
             raise Refusal(cause)
-        return [target]
+        return target
+
+    if text:
+        return [usable_on(lookup.named(ctx, text, side=side, require=usable_on))]
     fit = _fit(table, user, ability, gm=ctx.is_gm)
     if len(fit) > 1:
         raise Unclear(f"{ability.name} on whom?", "target", map(_with_health, fit))

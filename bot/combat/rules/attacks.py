@@ -1,5 +1,7 @@
 """A character attacks, counters or passes."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from bot.combat import card_keys, lookup, odds, sheet_lookup
@@ -32,12 +34,7 @@ from bot.rulesets.sheet import Ability, Weapon
 
 def attack(ctx: ActionContext, action: Attack) -> None:
     attacker = _attacker(ctx, action)
-    if attacker.status == "surrendered":
-        raise Refusal(f"{attacker.name} has surrendered, and can't attack. See /combat status.")
-    if attacker.status == "fled":
-        raise Refusal(f"{attacker.name} has fled, and can't attack. See /combat status.")
-    if not attacker.standing:
-        raise Refusal(f"{attacker.name} is down, and can't attack. See /combat status.")
+    _require_able(attacker)
     if attacker.is_npc:
         return enemy_attacks.enemy_attack(ctx, attacker, action)
 
@@ -48,6 +45,15 @@ def attack(ctx: ActionContext, action: Attack) -> None:
         # Before any picker: nobody should choose a target only to hear it isn't their turn.
         ctx.allow(turns.objection(ctx.table, attacker))
     return _attack_each(ctx, attacker, action)
+
+
+def _require_able(attacker: Combatant) -> None:
+    if attacker.status == "surrendered":
+        raise Refusal(f"{attacker.name} has surrendered, and can't attack. See /combat status.")
+    if attacker.status == "fled":
+        raise Refusal(f"{attacker.name} has fled, and can't attack. See /combat status.")
+    if not attacker.standing:
+        raise Refusal(f"{attacker.name} is down, and can't attack. See /combat status.")
 
 
 def _attack_each(ctx: ActionContext, pc: Combatant, action: Attack) -> None:
@@ -107,10 +113,13 @@ def _attacker(ctx: ActionContext, action: Attack) -> Combatant:
             return lookup.one(action.actor, ready, "actor", "summons that can attack")
         return lookup.obvious(ready, "Which one attacks?", "actor", "No summons can attack now.")
     if action.actor or not ctx.is_gm or isinstance(ctx.prompt, Turn):
-        return lookup.actor(ctx, action.actor)
+        return lookup.actor(ctx, action.actor, require=_require_able)
     # In the GM's turn, either side may be attacking.
     side: Allegiance | None = None if fight.phase == "gm" else "enemies"
-    targets = lookup.several(ctx, action.target, side=side) if action.target else []
+    require = partial(_require_target, ctx, None)
+    targets = (
+        lookup.several(ctx, action.target, side=side, require=require) if action.target else []
+    )
     to_act = table.yet_to_act() if fight.phase == "gm" else []
     if any(target.is_enemy for target in targets):
         if ready := [npc for npc in to_act if npc.ally]:
@@ -193,7 +202,10 @@ def _targets(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: Attack) 
     if not action.target:
         return [_default_target(ctx, pc, weapon, action)]
     side = pc.side if pc.behavior == "fawn" else pc.other_side
-    targets = lookup.several(ctx, action.target, lambda c: c.standing and c is not pc, side)
+    require = partial(_require_target, ctx, pc)
+    targets = lookup.several(
+        ctx, action.target, lambda c: c.standing and c is not pc, side, require
+    )
     if len(targets) > max(pc.attacks_left, 1) and not ctx.is_gm:
         if lookup.is_group(ctx, action.target):
             situation = sheet_lookup.situation(pc, action, ctx.table.prompt(Turn, pc))
@@ -205,14 +217,18 @@ def _targets(ctx: ActionContext, pc: Combatant, weapon: Weapon, action: Attack) 
             "Name fewer, or ask the GM to roll it."
         )
     for target in targets:
-        if target is pc:
-            raise Refusal(f"{pc.name} can't attack themselves. Pick another target, or use /hp.")
-        if target.status == "fled":
-            raise Refusal(f"{target.name} has fled. Pick another target.")
-        if target.status == "defeated":
-            raise Refusal(f"{target.name} is already defeated. Pick another target.")
-        harm.require_living(lookup.taking_part(ctx, target))
+        require(target)
     return targets
+
+
+def _require_target(ctx: ActionContext, pc: Combatant | None, target: Combatant) -> None:
+    if pc and target is pc:
+        raise Refusal(f"{pc.name} can't attack themselves. Pick another target, or use /hp.")
+    if target.status == "fled":
+        raise Refusal(f"{target.name} has fled. Pick another target.")
+    if target.status == "defeated":
+        raise Refusal(f"{target.name} is already defeated. Pick another target.")
+    harm.require_living(lookup.taking_part(ctx, target))
 
 
 def _at_random(ctx: ActionContext, among: list[Combatant]) -> Combatant:

@@ -97,7 +97,9 @@ def ambush(ctx: ActionContext, action: Ambush) -> None:
 def _targets(ctx: ActionContext, enemy: Combatant, weapon: Weapon, text: str) -> list[Combatant]:
     is_area = weapon.ability is not None and weapon.ability.is_area
     if text:
-        targets = lookup.several(ctx, text, side=enemy.other_side)
+        targets = lookup.several(
+            ctx, text, side=enemy.other_side, require=lambda c: _require_opponent(ctx, enemy, c)
+        )
     else:
         targets = ctx.table.side_against(enemy)
         if not targets and enemy.ally:
