@@ -55,6 +55,7 @@ bot.combat.gm -> bot.combat.management.gm
 bot.combat.hands -> bot.combat.rules.wielding
 bot.combat.harm -> bot.combat.rules.harm
 bot.combat.lookup
+    bot.combat.acting: Elsewhere require_control taking_part actor character own_character
     bot.combat.sheet_lookup: RollOptions token choices part_of weapons weapon
     bot.combat.sheet_lookup: situational traits situation
 bot.combat.options

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot import limits
-from bot.combat import lookup, odds, sheet_lookup
+from bot.combat import acting, lookup, odds, sheet_lookup
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.prompts import CalledCheck, DodgeChoice, Turn
@@ -24,7 +24,7 @@ class Forecast(NamedTuple):
 
 def forecast(ctx: ActionContext, request: AskOdds) -> Forecast:
     """Return the odds of a roll, using nothing that is hidden from the caller."""
-    table, pc = ctx.table, lookup.character(ctx, request.actor)
+    table, pc = ctx.table, acting.character(ctx, request.actor)
     # Naming a weapon asks about an attack, whatever else is waiting.
     facing = None if request.weapon else table.question(pc)
     if request.roll == "dodge" or (not request.roll and isinstance(facing, DodgeChoice)):
@@ -45,7 +45,7 @@ def forecast(ctx: ActionContext, request: AskOdds) -> Forecast:
 
 def _opponent(ctx: ActionContext, text: str) -> Combatant:
     if text:
-        return lookup.taking_part(ctx, lookup.named(ctx, text, side="enemies"))
+        return acting.taking_part(ctx, lookup.named(ctx, text, side="enemies"))
     none = "No enemy is in sight. Name a target, or ask for the odds of an Instinct Check."
     return lookup.obvious(ctx.table.foes, "Against whom?", "target", none)
 

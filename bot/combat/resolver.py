@@ -6,8 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot import limits
+from bot.combat import acting, shared_buttons, waiting
 from bot.combat import actions as a
-from bot.combat import lookup, shared_buttons, waiting
 from bot.combat.abilities import enemy_turn, magic, using
 from bot.combat.bare_cups import either_cup, lifting, sealing
 from bot.combat.context import ActionContext, World
@@ -171,7 +171,7 @@ def pressing(ctx: ActionContext, prompt_id: str) -> ActionContext:
     if whose == "the GM":
         ctx.require_gm()
     elif whose == "its player" and table[prompt.who].player != user and not ctx.is_gm:
-        lookup.offer_back(ctx, [table[prompt.who]])
+        acting.offer_back(ctx, [table[prompt.who]])
         raise Refusal(
             f"That button is for {table[prompt.who].name}, who isn't yours to play. "
             + waiting.sentence(table, user)
@@ -187,7 +187,7 @@ def _callers_own(ctx: ActionContext, named: list[AnyPrompt]) -> AnyPrompt:
             return prompt
     if ctx.is_gm:
         raise Unclear("For whom?", "prompt", (Choice(p.id, table[p.who].name) for p in named))
-    lookup.offer_back(ctx, (table[prompt.who] for prompt in named if prompt.who))
+    acting.offer_back(ctx, (table[prompt.who] for prompt in named if prompt.who))
     raise Refusal(f"That button is for someone else just now. {waiting.sentence(table, user)}")
 
 

@@ -4,7 +4,7 @@ import discord
 from msgspec.structs import replace
 
 from bot import limits, names
-from bot.combat import lookup
+from bot.combat import acting, lookup
 from bot.combat.actions import (
     AddEnemy,
     AnswerWound,
@@ -68,7 +68,7 @@ async def _by_id(ctx: RequestContext, edit: EditCharacter | EditEnemy) -> EditCh
         here.require_gm()
         enemy = enemies.enemy(here, edit.target)
         return replace(edit, target=enemy.id, name=edit.name or enemy.name)
-    pc = at_any_table(lookup.own_character, here, edit.character)
+    pc = at_any_table(acting.own_character, here, edit.character)
     return replace(edit, character=pc.id, name=edit.name or pc.name)
 
 
@@ -85,7 +85,7 @@ async def explain(ctx: RequestContext, request: Request, refusal: Refusal) -> Ca
     """Return the card for a refusal: a picker if one can settle it, or a way back to its form."""
     if isinstance(refusal, Unclear):
         return await _picker(ctx, request, refusal)
-    if isinstance(refusal, lookup.HasStandIn):
+    if isinstance(refusal, acting.HasStandIn):
         back = dialogs.take_back(refusal.character.id, refusal.character.name)
         return replace(plain(str(refusal), Tone.ASKING), rows=[[back]])
     if isinstance(refusal, pasting.TableGiven):

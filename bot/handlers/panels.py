@@ -1,7 +1,7 @@
 """These handlers open the private panels behind the play card's More and GM buttons."""
 
 from bot import queries
-from bot.combat import lookup, resolver, waiting
+from bot.combat import acting, resolver, waiting
 from bot.combat.context import ActionContext
 from bot.combat.prompts import AnyPrompt
 from bot.combat.rules import turns
@@ -27,7 +27,7 @@ def _only_prompt(here: ActionContext) -> AnyPrompt:
     asked = [it for it in waiting.prompts(table) if it.who]
     theirs = asked if here.is_gm else [it for it in asked if user in table.awaited(it)]
     if not theirs:
-        lookup.offer_back(here, (table[it.who] for it in asked))
+        acting.offer_back(here, (table[it.who] for it in asked))
         raise Refusal(f"Nothing is waiting for you. {waiting.sentence(table)}")
     if len(theirs) > 1:
         choices = (Choice(it.id, table[it.who].name, it.task) for it in theirs)

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from discord import app_commands
 
 from bot import names
-from bot.combat import lookup, mob_phrases, sheet_lookup
+from bot.combat import acting, lookup, mob_phrases, sheet_lookup
 from bot.combat.abilities import choosing
+from bot.combat.acting import Elsewhere
 from bot.combat.context import ActionContext
-from bot.combat.lookup import Elsewhere
 from bot.combat.management import enemies as enemy_rules
 from bot.combat.management import items
 from bot.combat.supplies import counting
@@ -134,7 +134,7 @@ def _actors(t: Typing) -> list[str]:
 
 
 def _owned_or_played(t: Typing) -> list[str]:
-    return _names(t.view.party if t.here.is_gm else lookup.owned_or_played(t.here))
+    return _names(t.view.party if t.here.is_gm else acting.owned_or_played(t.here))
 
 
 def _own_characters(t: Typing) -> list[str]:
@@ -149,11 +149,11 @@ def _joiners(t: Typing) -> list[str]:
 
 
 def _weapons(t: Typing) -> list[str]:
-    return _names(sheet_lookup.weapons(t.here, lookup.actor(t.here, t.typed("actor", "character"))))
+    return _names(sheet_lookup.weapons(t.here, acting.actor(t.here, t.typed("actor", "character"))))
 
 
 def _traits(t: Typing) -> list[str]:
-    return _names(sheet_lookup.situational(lookup.actor(t.here, t.typed("actor"))))
+    return _names(sheet_lookup.situational(acting.actor(t.here, t.typed("actor"))))
 
 
 def _rolling_enemies(t: Typing) -> list[CombatantView]:
@@ -165,7 +165,7 @@ def _rolling_enemies(t: Typing) -> list[CombatantView]:
 
 def _rollers_traits(t: Typing) -> list[str]:
     named = names.matches(t.typed("target"), _rolling_enemies(t))
-    roller = t.here.table[named[0].id] if named else lookup.actor(t.here, "")
+    roller = t.here.table[named[0].id] if named else acting.actor(t.here, "")
     return _names(sheet_lookup.situational(roller))
 
 
@@ -182,7 +182,7 @@ def _conditions(t: Typing) -> Iterable[str]:
 
 
 def _character_parts(t: Typing) -> list[str]:
-    sheet = at_any_table(lookup.own_character, t.here, t.typed("character")).sheet
+    sheet = at_any_table(acting.own_character, t.here, t.typed("character")).sheet
     return _names(RULESETS[sheet.ruleset].parts(sheet))
 
 
@@ -209,12 +209,12 @@ def _abilities(t: Typing) -> list[Ability]:
         for c in table.party + table.npcs
         if t.here.is_gm or table.player_of(c) == t.here.caller.user
     ]
-    users = [lookup.actor(t.here, typed)] if typed else mine
+    users = [acting.actor(t.here, typed)] if typed else mine
     return [ability for user in users for ability in choosing.usable(table, user)]
 
 
 def _advances(t: Typing) -> list[str]:
-    sheet = lookup.own_character(t.here, t.typed("character")).sheet
+    sheet = acting.own_character(t.here, t.typed("character")).sheet
     return [advance.label for advance in RULESETS[sheet.ruleset].advances(sheet, "")]
 
 

@@ -10,10 +10,10 @@ import msgspec
 
 from bot import names
 from bot.combat import actions, resolver
+from bot.combat.acting import Elsewhere
 from bot.combat.combatant import Combatant
 from bot.combat.context import ID_LENGTH, ActionContext, Sealer, World
 from bot.combat.events import AnyEvent, Record, Step
-from bot.combat.lookup import Elsewhere
 from bot.combat.management import characters, creatures
 from bot.combat.table import Table
 from bot.combat.threads import party

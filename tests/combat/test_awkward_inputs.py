@@ -1,8 +1,8 @@
 import msgspec
 import pytest
 
+from bot.combat import acting, prompts, sheet_lookup
 from bot.combat import actions as a
-from bot.combat import lookup, prompts, sheet_lookup
 from bot.combat.events import Attacked
 from bot.refusal import Unclear
 from tests.combat.game import ANN, BOB, EVEN, GM, fight, party
@@ -128,7 +128,7 @@ def test_someone_seated_comes_before_a_character_of_another_game(typed, playing,
     game = with_other_game(party().seat(playing, user=ANN), "Fighter", seated=kept_seat)
     game.do(GM, a.ChangeHp(target=typed, amount=-1))
     assert (game.table["other"].hp, game.table.party[-1].hp) == (11, 10)
-    assert lookup.actor(game.context(ANN), "Fighter").id != "other"
+    assert acting.actor(game.context(ANN), "Fighter").id != "other"
 
 
 def test_an_enemy_comes_before_a_character_of_another_game():
@@ -145,12 +145,12 @@ def test_a_character_of_another_game_can_still_be_named_or_picked(name, typed):
 def test_of_namesakes_ones_own_comes_first_and_then_this_tables_game():
     game = with_other_game(party(), "Ann")
     for user in (ANN, GM):
-        assert lookup.own_character(game.context(user), "ann").sheet.ruleset == "froth"
+        assert acting.own_character(game.context(user), "ann").sheet.ruleset == "froth"
     picker = game.refuses(ANN, a.DeleteCharacter())
     assert len({choice.detail for choice in picker.choices}) == 2
-    assert lookup.own_character(game.context(ANN), picker.choices[0].value).id == "other"
+    assert acting.own_character(game.context(ANN), picker.choices[0].value).id == "other"
     game = with_other_game(party(), "Ann", owner=BOB)
-    assert lookup.own_character(game.context(BOB), "an").id == "other"
+    assert acting.own_character(game.context(BOB), "an").id == "other"
 
 
 def goblins():

@@ -2,8 +2,8 @@
 
 import pytest
 
+from bot.combat import acting, lookup, mobs
 from bot.combat import actions as a
-from bot.combat import lookup, mobs
 from bot.refusal import Refusal, Unclear
 from tests.combat.game import ANN, BOB, GM, STRANGER, fight
 from tests.combat.test_mobs import PLURALS
@@ -131,5 +131,5 @@ def test_a_player_with_several_characters(game):
     say = a.Say(text="Hi", actor=f"<@{ANN}>")
     assert labels(game.refuses(GM, say, "That player has more than one")) == ["Ann", "Zed"]
     game.do(GM, a.Remove(target="Ann"))
-    assert lookup.actor(game.context(GM), say.actor).name == "Zed"
-    assert lookup.own_character(game.context(GM), f"<@{BOB}>").name == "Bob"
+    assert acting.actor(game.context(GM), say.actor).name == "Zed"
+    assert acting.own_character(game.context(GM), f"<@{BOB}>").name == "Bob"

@@ -20,7 +20,7 @@ from bot.analysis.forecast import forecast
 from bot.combat import actions as a
 from bot.combat import events as e
 from bot.combat import prompts
-from bot.combat.lookup import Elsewhere
+from bot.combat.acting import Elsewhere
 from bot.combat.resolver import RULES
 from bot.combat.rules import turns
 from bot.combat.types import NOBODY

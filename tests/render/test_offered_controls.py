@@ -12,7 +12,7 @@ import pytest
 from bot.combat import actions as a
 from bot.combat import prompts as p
 from bot.combat import shared_buttons
-from bot.combat.lookup import Elsewhere
+from bot.combat.acting import Elsewhere
 from bot.combat.resolver import resolve
 from bot.combat.views import gm_view
 from bot.refusal import Refusal, Unclear

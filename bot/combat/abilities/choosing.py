@@ -1,7 +1,7 @@
 """This module settles who uses which ability on whom, and refuses before any die or cost."""
 
 from bot import names
-from bot.combat import lookup, sheet_lookup
+from bot.combat import acting, lookup, sheet_lookup
 from bot.combat.abilities import summoning
 from bot.combat.actions import UseAbility
 from bot.combat.combatant import Combatant
@@ -147,7 +147,7 @@ def user(ctx: ActionContext, action: UseAbility) -> Combatant:
             none = "No enemy here has an ability to use. /combat edit can add one."
             return lookup.obvious(able, "Which enemy?", "actor", none)
     named = [pc for pc in table.party if action.ability and has_it(pc)]
-    return lookup.actor(ctx, action.actor, (lambda pc: pc in named) if named else None)
+    return acting.actor(ctx, action.actor, (lambda pc: pc in named) if named else None)
 
 
 def ability(
@@ -213,7 +213,7 @@ def targets(ctx: ActionContext, user: Combatant, ability: Ability, text: str) ->
     table = ctx.table
 
     def usable_on(target: Combatant) -> Combatant:
-        if cause := _unfit(user, ability, lookup.taking_part(ctx, target), gm=ctx.is_gm):
+        if cause := _unfit(user, ability, acting.taking_part(ctx, target), gm=ctx.is_gm):
             raise Refusal(cause)
         return target
 

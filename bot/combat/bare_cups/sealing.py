@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot import limits, names
-from bot.combat import lookup
+from bot.combat import acting
 from bot.combat.actions import AddMark, SealAgain, SealName
 from bot.combat.bare_cups import choosing_rules, lifting
 from bot.combat.context import ActionContext
@@ -29,7 +29,7 @@ def seal_name(ctx: ActionContext, action: SealName) -> None:
         if action.goes_on:
             return _seal(ctx, dying)
     if action.player:
-        lookup.require_invitable(ctx, action.player)
+        acting.require_invitable(ctx, action.player)
     player = action.player or (None if ctx.is_gm else ctx.caller.user)
     rule = replace(rule, modifier=rule.modifier + action.modifier)
     _seal(ctx, BareCup(id=ctx.world.new_id(), who=Who(name, player), rule=rule))

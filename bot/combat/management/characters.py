@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot import limits, names
-from bot.combat import lookup
+from bot.combat import acting, lookup
 from bot.combat.actions import (
     CreateCharacter,
     DeleteCharacter,
@@ -153,7 +153,7 @@ def _require_no_cup(pc: Combatant) -> None:
 
 
 def editable(ctx: ActionContext, text: str) -> Combatant:
-    pc = lookup.own_character(ctx, text)
+    pc = acting.own_character(ctx, text)
     _require_editable(ctx, pc)
     return pc
 
@@ -195,7 +195,7 @@ def edit(ctx: ActionContext, action: EditCharacter) -> None:
 
 
 def set_portrait(ctx: ActionContext, action: SetPortrait) -> None:
-    pc = lookup.own_character(ctx, action.character)
+    pc = acting.own_character(ctx, action.character)
     if pc.portrait == action.portrait:
         raise Refusal(f"That changes nothing about {pc.name}'s portrait. Attach a new picture.")
     pc.portrait = action.portrait
@@ -203,7 +203,7 @@ def set_portrait(ctx: ActionContext, action: SetPortrait) -> None:
 
 
 def delete(ctx: ActionContext, action: DeleteCharacter) -> None:
-    pc = lookup.own_character(ctx, action.character)
+    pc = acting.own_character(ctx, action.character)
     _require_no_cup(pc)
     if pc.owner != ctx.caller.user:
         raise Refusal(f"Only {pc.name}'s player can delete them. /combat remove benches them.")
@@ -252,7 +252,7 @@ def join(ctx: ActionContext, action: Join) -> None:
         pc = _add_new(ctx, _unused(ctx, found[0].name), found[0].sheet, seated=True)
         return sheets.show(ctx, pc, Edited(pc.sheet))
 
-    pc = lookup.own_character(ctx, text)
+    pc = acting.own_character(ctx, text)
     _require_fitting(ctx, pc)
     if pc.seated:
         raise Refusal(f"{pc.name} is already seated. /combat status shows the table.")
@@ -320,14 +320,14 @@ def leave(ctx: ActionContext, action: Leave) -> None:
     elif own:
         pc = lookup.obvious(own, "For whom?", "character", "")
     else:
-        pc = lookup.character(ctx, "", lambda c: True, "character")
+        pc = acting.character(ctx, "", lambda c: True, "character")
         if ctx.is_gm:
             raise Refusal(
                 "You have no character seated here. /combat remove benches someone else's."
             )
     if pc not in own:
         # An owner needs none of these checks, and so may bench a character who has a stand-in.
-        lookup.require_ownership(ctx, lookup.character(ctx, pc.id))
+        acting.require_ownership(ctx, acting.character(ctx, pc.id))
     _unseat(ctx, pc)
 
 
@@ -337,7 +337,7 @@ def remove(ctx: ActionContext, action: Remove) -> None:
             ctx.fight().npcs.remove(target)
             ctx.note("removed", target)
         else:
-            _unseat(ctx, lookup.taking_part(ctx, target))
+            _unseat(ctx, acting.taking_part(ctx, target))
 
 
 def _unseat(ctx: ActionContext, pc: Combatant) -> None:
@@ -368,7 +368,7 @@ def set_auto(ctx: ActionContext, action: SetAuto) -> None:
     if action.stand_in or action.take_back:
         pc = stand_ins.appoint(ctx, action)
     else:
-        pc = lookup.character(ctx, action.target, lambda c: c.player == ctx.caller.user, "target")
+        pc = acting.character(ctx, action.target, lambda c: c.player == ctx.caller.user, "target")
     habits = {name: getattr(action, name) for name in pc.auto.__struct_fields__}
     changes = {name: value for name, value in habits.items() if value is not None}
     pc.auto = replace(pc.auto, **changes)

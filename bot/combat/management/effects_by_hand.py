@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot import limits, names
-from bot.combat import lookup, mobs
+from bot.combat import acting, lookup, mobs
 from bot.combat.actions import AddCondition, RemoveCondition
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
@@ -45,7 +45,7 @@ def add(ctx: ActionContext, action: AddCondition) -> None:
     )
     lookup.keep_discreet(ctx, holders)
     for holder in holders:
-        lookup.require_control(ctx, holder, _ASK_THE_GM)
+        acting.require_control(ctx, holder, _ASK_THE_GM)
         if cause := conditions.no_room(holder, effect):
             raise Refusal(cause)
         for held in holder.conditions:
@@ -172,7 +172,7 @@ def remove(ctx: ActionContext, action: RemoveCondition) -> None:
     for holder in holders:
         for held in _held(holder):
             if names.spelling(held.name) == names.spelling(wanted.name):
-                _lift(ctx, lookup.require_control(ctx, holder, _ASK_THE_GM), held.condition)
+                _lift(ctx, acting.require_control(ctx, holder, _ASK_THE_GM), held.condition)
 
 
 def _held(holder: Combatant) -> list[_Held]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bot import limits, names
-from bot.combat import lookup, mob_phrases, mobs
+from bot.combat import acting, lookup, mob_phrases, mobs
 from bot.combat.actions import AddEnemy, EditEnemy, Reveal, SetRange, Yield
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
@@ -180,7 +180,7 @@ def _cannot_join(npc: Combatant, side: Allegiance) -> str | None:
     if npc.status == "defeated":
         return f"{npc.name} is defeated. To bring it back, heal it with /hp."
     if npc.ally == (side == "party"):
-        return f"{lookup.what_npc(npc)} already. Leave out the side, or give the other."
+        return f"{acting.what_npc(npc)} already. Leave out the side, or give the other."
     return None
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bot.combat import card_keys, lookup, mobs, waiting
+from bot.combat import acting, card_keys, mobs, waiting
 from bot.combat.abilities import enemy_turn
 from bot.combat.actions import Begin, CarryOn, End, EndScene, GiveDefaults, Next, Start
 from bot.combat.combatant import Combatant
@@ -125,8 +125,8 @@ def next_(ctx: ActionContext, action: Next) -> None:
     if not can_move_on(table):
         ctx.begun_fight()
         raise Refusal("One side is down. Press End fight, or add an enemy to go on.")
-    acting = fight.turn[0] if fight and fight.turn else ""
-    ctx.on_card(card_keys.turn(table, acting)).emit(TurnMoved())
+    whose = fight.turn[0] if fight and fight.turn else ""
+    ctx.on_card(card_keys.turn(table, whose)).emit(TurnMoved())
     advance.answer_questions(ctx, hurried=True)
     while turns.running(table) and (turn := table.prompt(Turn)):
         advance.answer(ctx, turn, by_default=True)
@@ -144,7 +144,7 @@ def carry_on(ctx: ActionContext, action: CarryOn) -> None:
     prompt = next((p for p in table.prompts if p.id == action.waiting), None)
     if not (prompt and enemy_turn.players_may_pass(table, prompt)):
         raise Refusal(f"That no longer waits for the GM. {waiting.sentence(table)}")
-    if not (ctx.is_gm or any(map(table.plays, lookup.owned_or_played(ctx)))):
+    if not (ctx.is_gm or any(map(table.plays, acting.owned_or_played(ctx)))):
         raise Refusal("Only this table's players can do that. /join takes a seat.")
     if isinstance(prompt, OneSideDown):
         return end(ctx, End())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot import names
-from bot.combat import lookup
+from bot.combat import acting, lookup
 from bot.combat.actions import ChangeItem
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
@@ -32,9 +32,9 @@ def can_loot(ctx: ActionContext, pc: Combatant) -> bool:
 
 def holder(ctx: ActionContext, text: str) -> Combatant:
     """Return the character meant, or raise `Elsewhere` for the caller's own at another table."""
-    table, mine = ctx.table, lookup.owned_or_played(ctx)
+    table, mine = ctx.table, acting.owned_or_played(ctx)
     if text:
-        pc = lookup.character_named(ctx, text)
+        pc = acting.character_named(ctx, text)
     elif ctx.is_gm and table.party:
         pc = lookup.obvious(table.party, "Whose items?", "character", "")
     elif mine:
@@ -42,9 +42,9 @@ def holder(ctx: ActionContext, text: str) -> Combatant:
         living = [pc for pc in seated if pc.status != "dead"]
         pc = lookup.obvious(living or seated or mine, "Whose items?", "character", "")
     else:
-        pc = lookup.own_character(ctx, "")
+        pc = acting.own_character(ctx, "")
     if table.get(pc.id) is None:
-        raise lookup.Elsewhere(pc)
+        raise acting.Elsewhere(pc)
     if not (keeps(ctx, pc) or can_loot(ctx, pc)):
         raise Refusal(f"{pc.name}'s items aren't yours to change. Ask their player, or the GM.")
     return pc

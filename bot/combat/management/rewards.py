@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot import limits, names
-from bot.combat import lookup
+from bot.combat import acting, lookup
 from bot.combat.actions import Advance, Award, Give
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
@@ -26,7 +26,7 @@ def _characters(ctx: ActionContext, text: str, *but: Status) -> list[Combatant]:
     found = lookup.several(ctx, text, lambda c: c.status not in ("dead", *but))
     for pc in found:
         if pc.is_npc:
-            raise Refusal(f"{lookup.what_npc(pc)}. Name a character, or use /combat edit.")
+            raise Refusal(f"{acting.what_npc(pc)}. Name a character, or use /combat edit.")
     return found
 
 
@@ -48,7 +48,7 @@ def award(ctx: ActionContext, action: Award) -> None:
 
 
 def advance(ctx: ActionContext, action: Advance) -> None:
-    pc = lookup.own_character(ctx, action.character)
+    pc = acting.own_character(ctx, action.character)
     if not pc.standing:
         raise Refusal(f"{pc.name} is down. Their XP keeps until they are on their feet.")
     typed = names.one_line(action.choice[: 2 * limits.NAME])

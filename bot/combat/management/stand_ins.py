@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.combat import lookup
+from bot.combat import acting, lookup
 from bot.combat.actions import SetAuto
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
@@ -17,7 +17,7 @@ def appoint(ctx: ActionContext, action: SetAuto) -> Combatant:
     if cause := _cannot_appoint(ctx, pc, user):
         raise Refusal(cause)
     if user and user != pc.owner:
-        lookup.require_invitable(ctx, user)
+        acting.require_invitable(ctx, user)
     pc.stand_in = None if user == pc.owner else user
     if pc.stand_in:
         ctx.table.meet(pc.stand_in, action.player_name)

@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bot.combat import card_keys, lookup, odds, sheet_lookup
+from bot.combat import acting, card_keys, lookup, odds, sheet_lookup
 from bot.combat.actions import Attack, CounterAttack, Pass
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
@@ -108,12 +108,12 @@ def _attacker(ctx: ActionContext, action: Attack) -> Combatant:
     """
     table, fight = ctx.table, ctx.begun_fight()
     if action.by_summons:
-        ready = enemy_attacks.attackers(table, lookup.character(ctx, ""))
+        ready = enemy_attacks.attackers(table, acting.character(ctx, ""))
         if action.actor:
             return lookup.one(action.actor, ready, "actor", "summons that can attack")
         return lookup.obvious(ready, "Which one attacks?", "actor", "No summons can attack now.")
     if action.actor or not ctx.is_gm or isinstance(ctx.prompt, Turn):
-        return lookup.actor(ctx, action.actor, require=_require_able)
+        return acting.actor(ctx, action.actor, require=_require_able)
     # In the GM's turn, either side may be attacking.
     side: Allegiance | None = None if fight.phase == "gm" else "enemies"
     require = partial(_require_target, ctx, None)
@@ -124,7 +124,7 @@ def _attacker(ctx: ActionContext, action: Attack) -> Combatant:
     if any(target.is_enemy for target in targets):
         if ready := [npc for npc in to_act if npc.ally]:
             return lookup.obvious(ready, "Who attacks?", "actor", "")
-        return lookup.actor(ctx, "")
+        return acting.actor(ctx, "")
     standing = [e for e in table.enemies if e.standing and not e.sheet.obstacle]
     if fight.phase == "gm":
         ready = [npc for npc in to_act if npc.is_enemy or not targets] or table.foes
@@ -133,7 +133,7 @@ def _attacker(ctx: ActionContext, action: Attack) -> Combatant:
     allies = [table[who] for who in fight.turn if table[who] not in targets]
     if standing and (targets or fight.phase == "gm") and not any(c.behavior for c in allies):
         raise Unclear("Who attacks?", "actor", map(lookup.choice, standing + allies))
-    return lookup.actor(ctx, "")
+    return acting.actor(ctx, "")
 
 
 def targets_on_offer(table: Table, pc: Combatant) -> list[Combatant]:
@@ -228,7 +228,7 @@ def _require_target(ctx: ActionContext, pc: Combatant | None, target: Combatant)
         raise Refusal(f"{target.name} has fled. Pick another target.")
     if target.status == "defeated":
         raise Refusal(f"{target.name} is already defeated. Pick another target.")
-    harm.require_living(lookup.taking_part(ctx, target))
+    harm.require_living(acting.taking_part(ctx, target))
 
 
 def _at_random(ctx: ActionContext, among: list[Combatant]) -> Combatant:
@@ -337,9 +337,9 @@ def settle_counter(ctx: ActionContext, prompt: Counter, *, strike: bool) -> None
 def pass_(ctx: ActionContext, action: Pass) -> None:
     """Let a counter go, or spend the turn on something else."""
     ctx.begun_fight()
-    if (pc := lookup.actor(ctx, action.actor)).ally:
+    if (pc := acting.actor(ctx, action.actor)).ally:
         return _hold_back(ctx, pc, action)
-    pc = lookup.character(ctx, pc.id)
+    pc = acting.character(ctx, pc.id)
     counter = ctx.table.question(pc)
     if isinstance(counter, Counter) and not isinstance(ctx.prompt, Turn):
         narration.tell(ctx.on_card(counter), pc, action.say)

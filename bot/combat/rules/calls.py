@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot import names
-from bot.combat import lookup, sheet_lookup
+from bot.combat import acting, sheet_lookup
 from bot.combat.actions import Check
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
@@ -24,7 +24,7 @@ def call_for(
     if action.instinct:
         table.difficulty, table.difficulty_secret = call.difficulty, call.secret
     for pc in targets:
-        require_roller(lookup.taking_part(ctx, pc))
+        require_roller(acting.taking_part(ctx, pc))
         # A new call takes the place of one for the same roll that is still unanswered.
         if (earlier := open_call(table, pc, call.skill)) and not earlier.resists:
             ctx.close(earlier)
@@ -58,7 +58,7 @@ def skill_named(table: Table, text: str) -> str:
 
 def require_roller(pc: Combatant) -> None:
     if pc.is_npc:
-        raise Refusal(f"{lookup.what_npc(pc)}, and only characters try obstacles. Use /hp on it.")
+        raise Refusal(f"{acting.what_npc(pc)}, and only characters try obstacles. Use /hp on it.")
     if not pc.standing:
         raise Refusal(f"{pc.name} is down, and can't roll. Heal them first.")
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot import limits
-from bot.combat import lookup, sheet_lookup
+from bot.combat import acting, lookup, sheet_lookup
 from bot.combat.actions import AnswerCall, Check, Overcome
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
@@ -56,7 +56,7 @@ def _by_the_gm(ctx: ActionContext, action: Check) -> None:
 def _require_rolling_enemy(table: Table, enemy: Combatant) -> None:
     if not table.rules.enemies_check:
         raise Refusal(
-            f"{lookup.what_npc(enemy)}, and in {table.rules.title} only characters roll. "
+            f"{acting.what_npc(enemy)}, and in {table.rules.title} only characters roll. "
             "Call on a character to roll against them, or use /roll."
         )
     if enemy.sheet.obstacle:
@@ -69,7 +69,7 @@ def _by_a_player(ctx: ActionContext, action: Check) -> None:
     """Answer the GM's open call if there is one, and otherwise roll on the player's own terms."""
     table = ctx.table
     skill = None if action.instinct else action.skill and calls.skill_named(table, action.skill)
-    pc = lookup.character(
+    pc = acting.character(
         ctx, action.target, lambda c: bool(calls.open_call(table, c, skill)), "target"
     )
     calls.require_roller(pc)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from bot import limits, names
-from bot.combat import card_keys, lookup
+from bot.combat import acting, card_keys, lookup
 from bot.combat.actions import (
     AbandonCups,
     Announce,
@@ -164,7 +164,7 @@ def own_cup(ctx: ActionContext, prompt: UnderTheCup) -> tuple[Combatant, Cup]:
 
 def _checker(ctx: ActionContext, text: str) -> Combatant:
     turn = ctx.table.fight.turn if ctx.table.fight and turns.running(ctx.table) else None
-    checker = lookup.character(ctx, text, lambda pc: pc.standing and (not turn or pc.id in turn))
+    checker = acting.character(ctx, text, lambda pc: pc.standing and (not turn or pc.id in turn))
     if not checker.standing:
         raise Refusal(f"{checker.name} is down. A standing ally, or the GM, has to check.")
     return checker

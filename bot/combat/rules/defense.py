@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from bot.combat import lookup, sheet_lookup, waiting
+from bot.combat import acting, lookup, sheet_lookup, waiting
 from bot.combat.actions import Dodge, DontDodge, FullDefense
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
@@ -55,7 +55,7 @@ def by_danger(table: Table, incoming: DodgeChoice) -> list[IncomingAttack]:
 
 def dodge(ctx: ActionContext, action: Dodge) -> None:
     ctx.begun_fight()
-    pc = lookup.character(ctx, action.actor, lambda c: bool(ctx.table.prompt(DodgeChoice, c)))
+    pc = acting.character(ctx, action.actor, lambda c: bool(ctx.table.prompt(DodgeChoice, c)))
     incoming = _open_choice(ctx, pc)
     if action.choose and not action.attacker:
         waiting = by_danger(ctx.table, incoming)
@@ -100,7 +100,7 @@ def dont_dodge(ctx: ActionContext, action: DontDodge) -> None:
 
 def full_defense(ctx: ActionContext, action: FullDefense) -> None:
     table, turn = ctx.table, ctx.begun_fight().turn
-    pc = lookup.character(
+    pc = acting.character(
         ctx, action.actor, lambda c: c.id in turn or bool(table.prompt(DodgeChoice, c))
     )
     incoming = table.prompt(DodgeChoice, pc)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot import limits
-from bot.combat import card_keys, lookup, sheet_lookup
+from bot.combat import acting, card_keys, lookup, sheet_lookup
 from bot.combat.actions import Ambush, Attack
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
@@ -124,7 +124,7 @@ def _require_opponent(ctx: ActionContext, npc: Combatant, target: Combatant) -> 
         raise Refusal(f"Allies attack only enemies, which {target.name} isn't. Pick an enemy.")
     if target.status in ("defeated", "fled"):
         raise Refusal(f"{target.name} is out of the fight. Pick another target.")
-    harm.require_living(lookup.taking_part(ctx, target))
+    harm.require_living(acting.taking_part(ctx, target))
 
 
 def _objection(table: Table, enemy: Combatant, weapon: Weapon) -> str | None:

@@ -1,7 +1,7 @@
 """HP goes down by blows and wounds, and comes back by healing and rest."""
 
 from bot import limits, names
-from bot.combat import lookup
+from bot.combat import acting, lookup
 from bot.combat.actions import AnswerWound, ChangeHp, Rest, Revive
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
@@ -143,7 +143,7 @@ def change_hp(ctx: ActionContext, action: ChangeHp) -> None:
         raise Refusal(
             "An amount of 0 changes nothing. Use a positive one to heal, negative to hurt."
         )
-    if not (ctx.is_gm or lookup.owned_or_played(ctx)):
+    if not (ctx.is_gm or acting.owned_or_played(ctx)):
         raise Refusal("Only the GM and this table's players change HP. /join takes a seat.")
     healing = amount > 0
     fits = _healable if healing else lambda c: c.standing
@@ -151,13 +151,13 @@ def change_hp(ctx: ActionContext, action: ChangeHp) -> None:
     lookup.keep_discreet(ctx, targets)
     for target in targets:
         if not healing or target.is_npc:
-            lookup.require_control(
+            acting.require_control(
                 ctx, target, "You can heal any character, or hurt your own. Ask the GM."
             )
         if healing:
             require_healable(target)
         else:
-            require_living(lookup.taking_part(ctx, target) if action.blow else target)
+            require_living(acting.taking_part(ctx, target) if action.blow else target)
     for target in targets:
         if healing:
             heal(ctx, target, amount, ctx.speaker)

@@ -1,7 +1,7 @@
 """A player narrates a line, with an action or on its own."""
 
 from bot import limits, names
-from bot.combat import lookup
+from bot.combat import acting
 from bot.combat.actions import Say
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
@@ -26,7 +26,7 @@ def tell(ctx: ActionContext, speaker: Combatant | None, text: str) -> None:
 def say(ctx: ActionContext, action: Say) -> None:
     if not cleaned(action.text):
         raise Refusal("That says nothing. Type a line.")
-    speaker = None if ctx.is_gm and not action.actor else lookup.actor(ctx, action.actor)
+    speaker = None if ctx.is_gm and not action.actor else acting.actor(ctx, action.actor)
     if speaker and speaker.hidden:
         raise Refusal(f"{speaker.name} is hidden, and that would name it. Leave the actor out.")
     tell(ctx, speaker, action.text)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot import limits
-from bot.combat import lookup, sheet_lookup
+from bot.combat import acting, lookup, sheet_lookup
 from bot.combat.actions import Check, Overcome
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
@@ -30,7 +30,7 @@ def overcome(ctx: ActionContext, action: Overcome, field: str = "actor") -> None
             ctx, called, lookup.several(ctx, action.actor or "party"), obstacle.id
         )
 
-    pc = lookup.character(ctx, action.actor, field=field)
+    pc = acting.character(ctx, action.actor, field=field)
     calls.require_roller(pc)
     turn = table.prompt(Turn, pc)
     if (objection := cannot_overcome(table, pc)) or turn is None:

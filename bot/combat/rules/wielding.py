@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.combat import lookup, sheet_lookup
+from bot.combat import acting, sheet_lookup
 from bot.combat.actions import Wield
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
@@ -43,7 +43,7 @@ def _out_of_turn(pc: Combatant) -> str | None:
 
 
 def wield(ctx: ActionContext, action: Wield) -> None:
-    pc = lookup.character(ctx, action.actor)
+    pc = acting.character(ctx, action.actor)
     if not pc.standing:
         raise Refusal(f"{pc.name} is down, and can't change weapons. Heal them first.")
     if not (action.weapon or action.offhand or action.two_handed):

@@ -6,7 +6,7 @@ import discord
 from msgspec.structs import replace
 
 from bot import names, queries
-from bot.combat import actions, lookup
+from bot.combat import acting, actions, lookup
 from bot.combat.combatant import Combatant
 from bot.combat.context import ActionContext
 from bot.combat.management import characters, items
@@ -30,7 +30,7 @@ def at_any_table(
     """Return the character that `find` gives for the text, even one at another table."""
     try:
         return find(here, text)
-    except lookup.Elsewhere as away:
+    except acting.Elsewhere as away:
         return away.character
 
 
@@ -46,10 +46,10 @@ def _readable(here: ActionContext, text: str) -> Combatant:
     if text:
         among = [*here.table.characters, *here.world.elsewhere]
         return lookup.one(text, among, "character", "character")
-    played = lookup.owned_or_played(here)
+    played = acting.owned_or_played(here)
     if any(pc.owner != here.caller.user for pc in played):
         return lookup.obvious(played, "Which character?", "character", "")
-    return at_any_table(lookup.own_character, here, text)
+    return at_any_table(acting.own_character, here, text)
 
 
 async def show(ctx: RequestContext, request: queries.ShowCharacter) -> Card:

@@ -7,7 +7,7 @@ import discord
 from msgspec.structs import replace
 
 from bot import names, queries
-from bot.combat import actions, lookup
+from bot.combat import acting, actions
 from bot.combat.management import enemies
 from bot.handlers.context import RequestContext
 from bot.handlers.sheets import bestiary, files
@@ -23,8 +23,8 @@ async def for_character(
     file: discord.Attachment | None, character: str, ctx: RequestContext
 ) -> actions.SetPortrait:
     # Before anything is fetched or kept. A picker or another table is for the action to find.
-    with suppress(Unclear, lookup.Elsewhere):
-        lookup.own_character(await ctx.look(roster=True), character)
+    with suppress(Unclear, acting.Elsewhere):
+        acting.own_character(await ctx.look(roster=True), character)
     return actions.SetPortrait(character=character, portrait=await _keep(ctx, file))
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from bot.combat import actions as a
+from bot.combat.acting import Elsewhere
 from bot.combat.events import Arrived
-from bot.combat.lookup import Elsewhere
 from bot.combat.management import characters, erasure
 from bot.combat.resolver import conclude
 from bot.refusal import Refusal, Unconfirmed

@@ -3,7 +3,7 @@ import pytest
 from bot.combat import actions as a
 from bot.combat import events as e
 from bot.combat import prompts
-from bot.combat.lookup import HasStandIn
+from bot.combat.acting import HasStandIn
 from bot.combat.management import characters
 from bot.combat.types import Caller
 from bot.refusal import Unclear
