@@ -9,6 +9,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 import msgspec
 
@@ -27,6 +28,7 @@ from bot.delivery.sending.worker import Worker
 from bot.delivery.sync import ChannelSync
 from bot.render import story
 from bot.render.card import Card, Tone, plain
+from bot.service import workers
 from bot.service.tables import Outcome, Tables
 from bot.store.database import Unavailable
 from bot.store.deliveries import Deliveries, Shown
@@ -156,9 +158,6 @@ class Channel:
 
     async def tell(self, outcome: Outcome, reply: Reply | None) -> None:
         """Lay an outcome out, answer `reply` with what it can carry, and start on the rest."""
-        private = story.private_cards(
-            outcome.records, outcome.private_events, outcome.caller, outcome.view.people
-        )
         self._timer.due = outcome.due
         try:
             async with self._lock:
@@ -169,14 +168,14 @@ class Channel:
                 if readable(outcome.records):
                     await sync.lead_with_tracker()
                 if reply:
-                    await _answer(sync, outcome, reply, private)
+                    await _answer(sync, outcome, reply, await _private_cards(outcome))
                     if sync.board.unsent and readable(outcome.records):
                         sync.cards.callers.add(WaitingCaller(reply, outcome.revision, numbers))
         except Unavailable as error:
             log.warning("Channel %s has to wait for the database: %s", self._id, error)
             self._behind = True
             if reply:
-                for card in (*private, UNSEEN):
+                for card in (*await _private_cards(outcome), UNSEEN):
                     await reply.private(card)
             return
         finally:
@@ -359,6 +358,14 @@ class Channel:
         if not (tick := self._timer.tick(self._sync, at)):
             self._changed()
         return tick
+
+
+async def _private_cards(outcome: Outcome) -> list[Card]:
+    """Return the caller's private cards. Those that show a large sheet are drawn off the loop."""
+    told, caller = outcome.private_events, outcome.caller
+    sheets = [it.sheet for it in told if isinstance(it, events.SheetRead) and it.sheet]
+    draw = partial(story.private_cards, outcome.records, told, caller, outcome.view.people)
+    return await workers.in_thread(caller.user or 0, draw, workers.cost_of_writing(sheets))
 
 
 async def _answer(sync: ChannelSync, outcome: Outcome, reply: Reply, private: list[Card]) -> None:
