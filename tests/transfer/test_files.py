@@ -207,7 +207,7 @@ def zipped(name, content=""):
         "Goblin: HP 8".encode("utf-16")[:-1],
         "Ťork: HP 8".encode("cp1250"),
     ],
-    ids=lambda data: ascii(data[:12]),
+    ids=lambda data: ascii(data[:8]),
 )
 def test_a_file_that_is_not_text_is_refused_with_how_to_save_one(data):
     assert refusal(data) == other_formats.NOT_TEXT
