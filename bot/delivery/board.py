@@ -240,7 +240,7 @@ class Board:
     def refresh_offers(self) -> None:
         """Mark for an edit each remembered card whose buttons no longer fit the table."""
         for post in list(self.closed):
-            if not any(passage.offer for passage in post.passages):
+            if not any(it.passage.offer for it in post.story):
                 continue
             if self.view.phase:
                 # They are removed for good, or they would come back when this fight ends.

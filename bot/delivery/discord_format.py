@@ -115,15 +115,27 @@ def _control_ids(posted: discord.Message) -> list[str]:
 
 
 def _embed(card: Card) -> discord.Embed | None:
-    if not (card.text or card.files):
-        return None
-    embed = discord.Embed(description=card.text or None, colour=COLORS[card.tone])
-    for file in card.files:
-        if file.shown:
-            embed.set_image(url=f"attachment://{file.name}")
-        elif file.name == PORTRAIT_FILE:
-            embed.set_thumbnail(url=f"attachment://{file.name}")
-    return embed
+    return _Embed(card) if card.text or card.files else None
+
+
+class _Embed(discord.Embed):
+    """This embed sends a card as plain JSON, which spares discord.py's look at every field."""
+
+    def __init__(self, card: Card) -> None:
+        self._card = card
+
+    def __bool__(self) -> bool:
+        return True
+
+    def to_dict(self) -> Any:
+        card = self._card
+        sent: dict[str, Any] = {"type": "rich", "color": COLORS[card.tone]}
+        if card.text:
+            sent["description"] = card.text
+        for file in card.files:
+            if file.shown or file.name == PORTRAIT_FILE:
+                sent["image" if file.shown else "thumbnail"] = {"url": f"attachment://{file.name}"}
+        return sent
 
 
 def _files(card: Card) -> list[discord.File]:

@@ -17,8 +17,9 @@ def more(view: View, prompt: AnyPromptView) -> Card:
     section = play_card.section(view, prompt)
     controls = [it for it in (*section.rare, *section.controls) if it.request != q.More()]
     buttons = [play_card.answering_button(control, [prompt.id]) for control in controls]
-    buttons += [it for row in section.menus if not isinstance(row, Menu) for it in row]
-    menus = [row for row in section.menus if isinstance(row, Menu)]
+    rows = [*section.menus()]
+    buttons += [it for row in rows if not isinstance(row, Menu) for it in row]
+    menus = [row for row in rows if isinstance(row, Menu)]
     lines = [section.heading]
     if isinstance(prompt, TurnView):
         state = [f"In hand: {escape(prompt.in_hand)}", *combatants.state(view[prompt.who])]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate
 
 from bot.names import EMOJI
@@ -13,14 +14,21 @@ People = Mapping[int, str]
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]#@]|:(?=\S)|(?i:(?<=\.gg)|(?<=\.com)|(?<=\.gift))/|&(?=\w+;)")
 # What would start a list at the head of a line, also once the bot's own words follow it.
 _LIST = re.compile(r"^(?:(?=[-+](?: |$))|\d+(?=[.)](?: |$)))", re.M)
+# Longer text is seldom escaped twice, and would fill the cache's memory.
+_SHORT = 100
 
 
 def escape(text: str) -> str:
     """Return the text so that Discord shows it exactly as it was typed."""
-    # A press escapes dozens of names, and few hold anything but letters, digits and spaces.
-    if text.replace(" ", "").isalnum():
-        return text
+    return _escaped(text) if len(text) > _SHORT else _escaped_again(text)
+
+
+def _escaped(text: str) -> str:
     return _LIST.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", text))
+
+
+# A press escapes dozens of names and workings, and most are those of the press before.
+_escaped_again = lru_cache(maxsize=8192)(_escaped)
 
 
 def spoken(text: str) -> str:

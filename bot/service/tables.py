@@ -273,8 +273,8 @@ class Tables:
                 ctx.table.undo = []
             if ctx.records or loaded[channel].changed_quietly:
                 packed[channel] = loaded[channel].packed.repack(ctx.table)
-                step = change(origin.at(channel), ctx, loaded[channel], packed[channel])
-                changes.append(replace(step, receipt=None if changes else origin.receipt))
+                at, receipt = origin.at(channel), None if changes else origin.receipt
+                changes.append(change(at, ctx, loaded[channel], packed[channel], receipt))
         if changes:
             await self._commit(changes, packed)
         stored = {it.channel: it.revision for it in changes}
@@ -308,7 +308,9 @@ class Tables:
             self.cache.keep(channel, now)
 
 
-def change(origin: Origin, ctx: ActionContext, before: Loaded, after: Packed) -> Change:
+def change(
+    origin: Origin, ctx: ActionContext, before: Loaded, after: Packed, receipt: int | None = None
+) -> Change:
     """Return what has to be written for a concluded action, at the table where `origin` is."""
     table, playing, old_parts = ctx.table, players(ctx.table), before.packed.parts
     return Change(
@@ -317,6 +319,7 @@ def change(origin: Origin, ctx: ActionContext, before: Loaded, after: Packed) ->
         revision=table.revision,
         state=after.state,
         entries=encode(ctx.records),
+        receipt=receipt,
         snapshot=before.packed.state if table.revision in table.undo else None,
         due=table.due,
         sealed=bool(table.sealed_dice),

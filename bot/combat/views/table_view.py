@@ -1,6 +1,7 @@
 """A view is the allow-list between a table and an audience. Cards and files get nothing else."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -116,7 +117,10 @@ class View(Struct, kw_only=True):
         return [it for it in self.prompts if isinstance(it, prompt_views.UnderBareCupView)]
 
     def __getitem__(self, combatant_id: str) -> CombatantView:
-        return next(f for f in self.party + self.bench + self.npcs if f.id == combatant_id)
+        for combatant in chain(self.party, self.bench, self.enemies, self.allies):
+            if combatant.id == combatant_id:
+                return combatant
+        raise KeyError(combatant_id)
 
 
 def viewer(table: Table, user: int) -> Viewer:

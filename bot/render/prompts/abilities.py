@@ -30,7 +30,7 @@ def spell_outcome(pc: CombatantView, prompt: v.SpellOutcomeView) -> Section:
             Control("Condition", a.RuleSpell(outcome="condition")),
             Control("Story", a.RuleSpell(outcome="story")),
         ],
-        menus=[menu("Another amount", a.RuleSpell(prompt=prompt.id), "amount", amounts)],
+        menus=lambda: [menu("Another amount", a.RuleSpell(prompt=prompt.id), "amount", amounts)],
     )
 
 
@@ -45,6 +45,6 @@ def mishap_caught(pc: CombatantView, prompt: v.MishapCaughtView) -> Section:
         heading=f"💥 **{escape(pc.name)}'s Mishap waits for the GM**",
         line=f"💥 GM, whom else does {escape(pc.name)}'s Mishap catch?",
         controls=[*choose, Control("Nobody else", a.CatchInMishap())],
-        menus=menus,
+        menus=lambda: menus,
         tone=Tone.HARM,
     )

@@ -190,7 +190,7 @@ def _rows(view: View, asked: Sequence[_Asked], answering: Sequence[_Asked]) -> l
 
 def _has_more(asked: _Asked) -> bool:
     # A Mishap has a button of its own for that.
-    rest = asked.section.rare or asked.section.menus
+    rest = asked.section.rare or any(asked.section.menus())
     return bool(rest) and not isinstance(asked.prompt, v.MishapCaughtView)
 
 

@@ -1,6 +1,6 @@
 """A prompt is drawn as a whole card, or as one section of the play card."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
@@ -50,6 +50,7 @@ class Section(Struct, frozen=True, kw_only=True):
     controls: Sequence[Control] = ()
     # The choices that are only behind More.
     rare: Sequence[Control] = ()
-    menus: Sequence[Row] = ()
+    # It draws the pickers, which only More needs.
+    menus: Callable[[], Iterable[Row]] = tuple
     tone: Tone = Tone.ASKING
     portrait: str = ""

@@ -1,6 +1,7 @@
 """These sections ask about one character: attacks, wounds, counters, checks and fear."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from bot.combat import actions as a
 from bot.combat import mobs
@@ -17,6 +18,17 @@ from bot.rulesets.protocol import Threat
 
 _DODGE_ONE = "**Dodge** rolls against your worst attack only."
 _FULL_DEFENSE = "**Full Defense** rolls against all, but uses your turn."
+_HABITS = {
+    "dodge": [
+        Choice("always", "Dodge the worst, and take the rest"),
+        Choice("never", "Don't dodge"),
+    ],
+    "wound": [
+        Choice("hp", "Lose the HP", "Even if it fells them"),
+        Choice("condition", "Take the Condition"),
+    ],
+    "counter": [Choice("always", "Counter"), Choice("never", "Pass")],
+}
 
 BEHAVIOR_RULES = {
     "fight": "**Fight**: must attack, friend or foe.",
@@ -31,20 +43,14 @@ def attacks_on(pc: CombatantView) -> str:
 
 
 def dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> Section:
-    controls, notes, menus = [], [], []
+    controls, notes = [], []
     if prompt.can_dodge:
         controls.append(Control("Dodge", a.Dodge(rest=True), "primary"))
-        if len(prompt.attacks) > 1:
-            notes += [_DODGE_ONE] if pc.dodges is not None else []
-            menus += _dodge_one(prompt)
-        menus += traits(prompt)
+        if len(prompt.attacks) > 1 and pc.dodges is not None:
+            notes.append(_DODGE_ONE)
     if prompt.can_defend and not (pc.full_defense and prompt.can_dodge):
         controls.append(Control("Full Defense", a.FullDefense()))
         notes.append(_FULL_DEFENSE)
-    habits = [
-        Choice("always", "Dodge the worst, and take the rest"),
-        Choice("never", "Don't dodge"),
-    ]
     return Section(
         heading=attacks_on(pc),
         shared_heading="🗡️ **The party is attacked**",
@@ -52,9 +58,16 @@ def dodge_choice(pc: CombatantView, prompt: v.DodgeChoiceView) -> Section:
         shared_line=_attacks_line(prompt, shared=True),
         note="\n".join(notes),
         controls=[*controls, Control("Don't dodge", a.DontDodge())],
-        menus=[*menus, _always(prompt, "dodge", habits)],
+        menus=lambda: _dodge_menus(prompt),
         portrait=prompt.portrait,
     )
+
+
+def _dodge_menus(prompt: v.DodgeChoiceView) -> Iterator[Row]:
+    if prompt.can_dodge:
+        yield from _dodge_one(prompt) if len(prompt.attacks) > 1 else ()
+        yield from traits(prompt)
+    yield _always(prompt, "dodge")
 
 
 def _attacks_line(prompt: v.DodgeChoiceView, *, shared: bool) -> str:
@@ -109,10 +122,6 @@ def wound(pc: CombatantView, prompt: v.WoundView) -> Section:
         line = f"🩸 {{who}}: lose {hp} HP and **be knocked out**, or take a {condition}?"
     else:
         line = f"🩸 {{who}}: lose {hp} HP, or take a {condition}?"
-    habits = [
-        Choice("hp", "Lose the HP", "Even if it fells them"),
-        Choice("condition", "Take the Condition"),
-    ]
     lose, take = a.AnswerWound(take="hp"), a.AnswerWound(take="condition")
     return Section(
         heading=f"🩸 **{escape(pc.name)} is wounded for {prompt.damage}**",
@@ -123,18 +132,17 @@ def wound(pc: CombatantView, prompt: v.WoundView) -> Section:
             Control("Take Condition", take, "primary"),
         ],
         rare=[Control("Name the wound", WoundForm(prompt=""))],
-        menus=[_always(prompt, "wound", habits)],
+        menus=lambda: [_always(prompt, "wound")],
     )
 
 
 def counter(pc: CombatantView, prompt: v.CounterView) -> Section:
-    habits = [Choice("always", "Counter"), Choice("never", "Pass")]
     return Section(
         heading=f"⚡ **An opening for {escape(pc.name)}**",
         shared_heading="⚡ **Openings to counter**",
         line=f"⚡ {{who}} may counter {escape(prompt.enemy)}, for free.",
         controls=[Control("Counter", a.CounterAttack(), "danger"), Control("Pass", a.Pass())],
-        menus=[*traits(prompt), _always(prompt, "counter", habits)],
+        menus=lambda: [*traits(prompt), _always(prompt, "counter")],
     )
 
 
@@ -150,7 +158,7 @@ def called_check(pc: CombatantView, prompt: v.CalledCheckView) -> Section:
         shared_heading="🎲 **The party has to roll**",
         line=_roll_line(prompt),
         controls=[Control("Roll", a.AnswerCall(), "primary")],
-        menus=traits(prompt),
+        menus=lambda: traits(prompt),
     )
 
 
@@ -197,9 +205,9 @@ def traits(prompt: v.PromptView) -> list[Row]:
     return [picker, buttons] if buttons else [picker]
 
 
-def _always(prompt: v.PromptView, habit: str, choices: list[Choice]) -> Row:
+def _always(prompt: v.PromptView, habit: str) -> Row:
     """Return a picker that answers the prompt and sets the standing answer of `/auto`."""
-    return menu("Always do this", a.SetAuto(prompt=prompt.id), habit, choices)
+    return menu("Always do this", a.SetAuto(prompt=prompt.id), habit, _HABITS[habit])
 
 
 def _threat(threat: Threat, fixed: bool) -> str:

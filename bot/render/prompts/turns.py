@@ -1,6 +1,6 @@
 """These sections move a fight along: the lobby, the turns, and its end."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.combat import actions as a
 from bot.combat import shared_buttons
@@ -71,11 +71,8 @@ def turn(view: View, pc: CombatantView, prompt: v.TurnView) -> Section:
         rare.insert(0, Control("Full Defense", a.FullDefense()))
     if prompt.summons:
         rare.append(Control("Aim a summons", a.Attack(by_summons=True)))
-    menus = targets([prompt])
     if len(prompt.targets) > MENU:
         rare.append(Control("More targets", a.Attack()))
-    if prompt.weapons:
-        menus.append(menu("Change weapon", a.Wield(prompt=prompt.id), "weapon", prompt.weapons))
     notes = [
         questions.BEHAVIOR_RULES[pc.behavior] if pc.behavior else "",
         _SUMMONS_FOLLOW if prompt.summons else "",
@@ -87,9 +84,16 @@ def turn(view: View, pc: CombatantView, prompt: v.TurnView) -> Section:
         note="\n".join(filter(None, notes)),
         controls=controls,
         rare=rare,
-        menus=[*menus, *questions.traits(prompt)],
+        menus=lambda: _turn_menus(prompt),
         portrait=pc.portrait,
     )
+
+
+def _turn_menus(prompt: v.TurnView) -> Iterator[Row]:
+    yield from targets([prompt])
+    if prompt.weapons:
+        yield menu("Change weapon", a.Wield(prompt=prompt.id), "weapon", prompt.weapons)
+    yield from questions.traits(prompt)
 
 
 def _turn_line(prompt: v.TurnView) -> str:

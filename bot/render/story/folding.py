@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
@@ -74,9 +75,9 @@ def _fold(run: Sequence[Passage]) -> Iterator[Passage]:
     for passage in run:
         if who := subject(passage.event):
             about.setdefault(who, []).append(passage)
-    alike: dict[object, dict[Who, list[_Line]]] = {}
+    alike: dict[object, dict[Who, Sequence[_Line]]] = {}
     for who, passages in about.items():
-        lines = _lines(who, passages)
+        lines = _lines(who, tuple(passages))
         fate = tuple(line.several for line in lines)
         alike.setdefault((fate, who.user is None) if all(fate) else who, {})[who] = lines
     for group in alike.values():
@@ -99,7 +100,9 @@ def _shared(group: Sequence[Who], lines: Sequence[_Line]) -> str:
     return with_figure(said, now) + first.working + "".join(workings)
 
 
-def _lines(who: Who, passages: Sequence[Passage]) -> list[_Line]:
+# Each press draws its card's whole story again, and adds to the lines of only one combatant.
+@lru_cache(maxsize=1024)
+def _lines(who: Who, passages: tuple[Passage, ...]) -> Sequence[_Line]:
     """Return one combatant's lines, in order. Enemies' attacks in a row become one line."""
     lines: list[_Line] = []
     waiting = deque(passages)
