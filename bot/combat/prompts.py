@@ -1,6 +1,6 @@
 """A prompt is anything on the table that has buttons. It is state, never an `await`."""
 
-from typing import ClassVar, Literal, assert_never
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -8,12 +8,15 @@ from bot.combat.types import BareCup
 from bot.rulesets.protocol import Edge, Situation
 from bot.rulesets.sheet import Ability, Trait
 
+Answerer = Literal["its player", "the GM", "anyone"]
+
 
 class Prompt(Struct, kw_only=True, omit_defaults=True, tag=True):
     """A button names its prompt's id. Once the id is gone, the button is refused."""
 
     # How the sentence "The table is waiting for Ann" ends.
     task: ClassVar[str]
+    answerer: ClassVar[Answerer]
 
     id: str = ""
     # The id of the character concerned, if it is about one.
@@ -24,42 +27,49 @@ class Lobby(Prompt, tag="Lobby"):
     """The fight is gathering."""
 
     task = "to begin"
+    answerer = "anyone"
 
 
 class GmTurn(Prompt, tag="GmTurn"):
     """The enemies act."""
 
     task = "to act"
+    answerer = "the GM"
 
 
 class OneSideDown(Prompt, tag="Standstill"):
     """One side is all down."""
 
     task = "to end the fight"
+    answerer = "the GM"
 
 
 class FearRemains(Prompt, tag="Fear"):
     """A scene has ended with someone still Troubled or Stressed."""
 
     task = "to clear fear"
+    answerer = "the GM"
 
 
 class UnderTheCup(Prompt, tag="Vigil"):
     """A die is under the cup."""
 
     task = "to announce vitals"
+    answerer = "anyone"
 
 
 class Survivor(Prompt, tag="Survivor"):
     """The GM may give a survivor a Condition."""
 
     task = "to give a Condition"
+    answerer = "the GM"
 
 
 class UnderBareCup(Prompt, kw_only=True, tag="UnderBareCup"):
     """A name with no sheet is under the cup."""
 
     task = "to lift a cup"
+    answerer = "anyone"
 
     cup: BareCup
 
@@ -68,6 +78,7 @@ class StillDown(Prompt, kw_only=True, tag="StillDown"):
     """A series was lifted on someone stable or dying, and may go on under `cup`."""
 
     task = "to seal a new cup"
+    answerer = "anyone"
 
     cup: BareCup
 
@@ -76,6 +87,7 @@ class PowerOffer(Prompt, kw_only=True, tag="PowerOffer"):
     """The trigger of a free power has been met. Play goes on whether or not it is used."""
 
     task = "to use a power"
+    answerer = "its player"
 
     power: str
 
@@ -84,6 +96,7 @@ class MishapCaught(Prompt, kw_only=True, tag="MishapCaught"):
     """The GM says who else a Mishap catches. Each ability is named by its question."""
 
     task = "to say whom a Mishap catches"
+    answerer = "the GM"
 
     others: tuple[Ability, ...]
 
@@ -105,6 +118,7 @@ class SpellOutcome(Question, kw_only=True, tag="SpellOutcome"):
     """A spell has succeeded, and the GM says what it did."""
 
     task = "to say what a spell does"
+    answerer = "the GM"
     urgency = 6
 
     spell: str
@@ -114,6 +128,7 @@ class SpellOutcome(Question, kw_only=True, tag="SpellOutcome"):
 
 class Wound(Question, kw_only=True, tag="Wound"):
     task = "to take a wound"
+    answerer = "its player"
     urgency = 5
 
     damage: int
@@ -124,6 +139,7 @@ class Wound(Question, kw_only=True, tag="Wound"):
 
 class Counter(Question, kw_only=True, tag="Counter"):
     task = "to counter"
+    answerer = "its player"
     urgency = 4
     takes_traits = True
     keeps_traits = "attack"
@@ -133,6 +149,7 @@ class Counter(Question, kw_only=True, tag="Counter"):
 
 class BehaviorChoice(Question, kw_only=True, tag="BehaviorChoice"):
     task = "to choose a behavior"
+    answerer = "its player"
     urgency = 3
 
     gm_picks: bool = False
@@ -142,6 +159,7 @@ class CalledCheck(Question, kw_only=True, tag="Call"):
     """The GM calls for a roll. With no skill, it is an Instinct Check."""
 
     task = "to roll"
+    answerer = "its player"
     urgency = 2
     takes_traits = True
 
@@ -177,6 +195,7 @@ class DodgeChoice(Question, kw_only=True, tag="Volley"):
     """A character chooses which to dodge of all the attacks that wait on them."""
 
     task = "to answer attacks"
+    answerer = "its player"
     urgency = 1
     takes_traits = True
     keeps_traits = "defense"
@@ -186,6 +205,7 @@ class DodgeChoice(Question, kw_only=True, tag="Volley"):
 
 class Turn(Question, tag="Turn"):
     task = "to act"
+    answerer = "its player"
     urgency = 0
     takes_traits = True
     keeps_traits = "attack"
@@ -198,17 +218,6 @@ AnyPrompt = (Lobby | GmTurn | OneSideDown | FearRemains | UnderTheCup | Survivor
 )
 
 
-def answered_by(prompt: AnyPrompt) -> Literal["its player", "the GM", "anyone"]:
+def answered_by(prompt: AnyPrompt) -> Answerer:
     """Return who may press a prompt's buttons. The GM always may."""
-    match prompt:
-        case BehaviorChoice():
-            return "the GM" if prompt.gm_picks else "its player"
-        case Wound() | Counter() | CalledCheck() | DodgeChoice() | Turn() | PowerOffer():
-            return "its player"
-        case (
-            GmTurn() | OneSideDown() | FearRemains() | Survivor() | SpellOutcome() | MishapCaught()
-        ):
-            return "the GM"
-        case Lobby() | UnderTheCup() | UnderBareCup() | StillDown():
-            return "anyone"
-    assert_never(prompt)
+    return "the GM" if isinstance(prompt, BehaviorChoice) and prompt.gm_picks else prompt.answerer

@@ -10,7 +10,7 @@ def answerable(table: Table) -> list[AnyPrompt]:
     questions = table.questions()
     asked = {question.who for question in questions}
     others = [it for it in table.prompts if not isinstance(it, Question)]
-    turns = [it for it in table.prompts if isinstance(it, Turn) and it.who not in asked]
+    turns = [it for it in table.prompts if it.who not in asked and isinstance(it, Turn)]
     return [*others, *turns, *questions]
 
 

@@ -1,6 +1,7 @@
 """Every game's sheets have these things in common. Each ruleset adds its own stats."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -216,7 +217,13 @@ class Item(_Untracked, frozen=True, omit_defaults=True):
 
 
 class Sheet(
-    Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True, tag_field="ruleset"
+    Struct,
+    frozen=True,
+    kw_only=True,
+    omit_defaults=True,
+    cache_hash=True,
+    dict=True,
+    tag_field="ruleset",
 ):
     """A sheet holds what a combatant is and has, as opposed to how the fight has left them.
 
@@ -238,7 +245,7 @@ class Sheet(
     # The names of the parts whose reading was a guess, until their owner settles them.
     unsure: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def ruleset(self) -> str:
         return str(self.__struct_config__.tag)
 
@@ -246,8 +253,8 @@ class Sheet(
     def in_hand(self) -> tuple[Weapon, ...]:
         return self.weapons[: 2 if self.grip == "dual" else 1]
 
-    @property
-    def all_abilities(self) -> list[Ability]:
+    @cached_property
+    def all_abilities(self) -> Sequence[Ability]:
         """Return the sheet's abilities, and those on its weapons."""
         on_weapons = {weapon: weapon.ability for weapon in self.weapons if weapon.ability}
         return [*self.abilities, *on_weapons.values()]

@@ -6,7 +6,6 @@ place. A key is a digest, so a step writes the state and only those parts that a
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -40,16 +39,13 @@ class Packed:
     def __init__(self, state: bytes, parts: Mapping[str, StoredPart]) -> None:
         self.state = state
         self.parts = parts
+        self.size = len(state) + sum([len(part.data) for part in parts.values()])
 
     @classmethod
     def read(cls, state: bytes, parts: Mapping[str, bytes], known: "Packed") -> "Packed":
         return cls(
             state, {key: known.parts.get(key) or StoredPart(it) for key, it in parts.items()}
         )
-
-    @cached_property
-    def size(self) -> int:
-        return len(self.state) + sum([len(part.data) for part in self.parts.values()])
 
     def unpack(self) -> Table:
         """Return a copy that the caller may change. Sheets are frozen, so all copies share them.

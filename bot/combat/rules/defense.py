@@ -43,14 +43,15 @@ def threat(table: Table, attack: IncomingAttack) -> Threat:
     return table.rules.threat(*attack_details(table, attack))
 
 
+def threats(table: Table, incoming: DodgeChoice) -> list[tuple[IncomingAttack, Threat]]:
+    """Return the unanswered attacks, each with its threat, the most dangerous first."""
+    faced = [(it, threat(table, it)) for it in incoming.attacks if not it.answer]
+    return sorted(faced, key=lambda it: it[1].damage + (it[1].difficulty or 0), reverse=True)
+
+
 def by_danger(table: Table, incoming: DodgeChoice) -> list[IncomingAttack]:
     """Return the unanswered attacks, the most dangerous first."""
-
-    def danger(attack: IncomingAttack) -> int:
-        faced = threat(table, attack)
-        return faced.damage + (faced.difficulty or 0)
-
-    return sorted((a for a in incoming.attacks if not a.answer), key=danger, reverse=True)
+    return [attack for attack, _ in threats(table, incoming)]
 
 
 def dodge(ctx: ActionContext, action: Dodge) -> None:

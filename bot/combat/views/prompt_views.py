@@ -87,7 +87,7 @@ class GmTurnView(PromptView, kw_only=True):
 
 class TurnView(PromptView, kw_only=True):
     targets: list[Choice]
-    # The same without the chance to hit, for a picker that several characters share.
+    # While several characters have the turn: the same without the chance, for a picker they share.
     shared_targets: list[Choice]
     # The target that one tap attacks, with the chance to hit as its detail.
     likely: Choice | None
@@ -171,11 +171,13 @@ def of(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
     shown.id, shown.who, shown.card = prompt.id, prompt.who, card_keys.of(prompt, table)
     shown.awaited, shown.task = tuple(table.awaited(prompt)), prompt.task
     shown.may_pass = enemy_turn.players_may_pass(table, prompt)
-    if isinstance(prompt, prompts.Question) and prompt.takes_traits:
-        _offer_traits(shown, table[prompt.who], prompt)
-    if isinstance(prompt, prompts.Question) and prompt.urgency > prompts.DodgeChoice.urgency:
-        waits = table.prompt(prompts.DodgeChoice, table[prompt.who])
-        attackers = dict.fromkeys(attack.attacker for attack in (waits.attacks if waits else ()))
+    if not isinstance(prompt, prompts.Question):
+        return shown
+    pc, comes_first = table[prompt.who], prompt.urgency > prompts.DodgeChoice.urgency
+    if prompt.takes_traits:
+        _offer_traits(shown, pc, prompt)
+    if comes_first and (waits := table.prompt(prompts.DodgeChoice, pc)):
+        attackers = dict.fromkeys(attack.attacker for attack in waits.attacks)
         shown.behind = tuple(table[attacker].name for attacker in attackers)
     return shown
 
@@ -202,22 +204,7 @@ def _particulars(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
         case prompts.Turn():
             return _turn(table, table[prompt.who], prompt)
         case prompts.DodgeChoice():
-            pc = table[prompt.who]
-            waiting = defense.by_danger(table, prompt)
-            return DodgeChoiceView(
-                portrait=table[waiting[0].attacker].portrait if waiting else "",
-                attacks=[
-                    (attack.id, table[attack.attacker].name, defense.threat(table, attack))
-                    for attack in waiting
-                ],
-                abilities={
-                    attack.id: (name, attack.ability is not None)
-                    for attack in prompt.attacks
-                    if (name := defense.public_name(table, attack))
-                },
-                can_dodge=table.has_free_dodge(pc),
-                can_defend=table.can_defend(pc),
-            )
+            return _dodge_choice(table, table[prompt.who], prompt)
         case prompts.Wound():
             return _wound(table, table[prompt.who], prompt)
         case prompts.Counter():
@@ -283,18 +270,32 @@ def _bare_cup(bare: BareCup) -> UnderBareCupView:
     )
 
 
+def _dodge_choice(table: Table, pc: Combatant, incoming: prompts.DodgeChoice) -> DodgeChoiceView:
+    faced = [(it.id, table[it.attacker], threat) for it, threat in defense.threats(table, incoming)]
+    return DodgeChoiceView(
+        portrait=faced[0][1].portrait if faced else "",
+        attacks=[(id_, attacker.name, threat) for id_, attacker, threat in faced],
+        abilities={
+            attack.id: (name, attack.ability is not None)
+            for attack in incoming.attacks
+            if (name := defense.public_name(table, attack))
+        },
+        can_dodge=table.has_free_dodge(pc),
+        can_defend=table.can_defend(pc),
+    )
+
+
 def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnView:
     weapon, situation = pc.next_weapon, Situation(turn.traits)
     allowed = attacks.targets_allowed(table, pc, weapon)
-    ids, likely = {target.id for target in allowed}, None
+    chances = {it.id: odds.of_attack(table, pc, weapon, it, situation).success for it in allowed}
+    likely, together = None, table.fight is not None and len(table.fight.turn) > 1
     if target := attacks.likely_target(pc, allowed):
-        chance = odds.of_attack(table, pc, weapon, target, situation).success
-        likely = Choice(target.id, target.name, f"{chance:.0%}")
+        likely = Choice(target.id, target.name, f"{chances[target.id]:.0%}")
     obstacle = any(foe.sheet.obstacle for foe in table.foes)
-    targets = [it for it in attacks.aims(table, pc, weapon, situation) if it.value in ids]
     return TurnView(
-        targets=targets,
-        shared_targets=[attacks.aim(table[it.value], weapon) for it in targets],
+        targets=[attacks.aim(it, weapon, chances[it.id]) for it in allowed],
+        shared_targets=[attacks.aim(it, weapon) for it in allowed if together],
         likely=likely,
         weapons=sheet_lookup.choices(wielding.on_offer(table, pc)),
         in_hand=weapon.name,

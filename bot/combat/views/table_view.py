@@ -163,8 +163,11 @@ def view(table: Table, audience: Viewer = PUBLIC, *, whole_bench: bool = True) -
 
 
 def combatant_view(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> CombatantView:
-    exact = audience.gm or not c.is_npc
-    can_dodge = not c.is_npc and table.has_free_dodge(c)
+    is_character = not c.is_npc
+    exact, can_dodge = audience.gm or is_character, is_character and table.has_free_dodge(c)
+    held = c.conditions
+    if held and not exact:
+        held = tuple(conditions.public(c, effect) for effect in held)
     die, leader = None, table.leader(c)
     if c.cup:
         dealer = table.get(c.cup.dealer)
@@ -187,7 +190,7 @@ def combatant_view(table: Table, c: Combatant, audience: Viewer = PUBLIC) -> Com
         stand_in=table.people.get(c.stand_in, "a stand-in") if c.stand_in else "",
         status=c.status,
         health=c.health,
-        conditions=c.conditions if exact else tuple(conditions.public(c, e) for e in c.conditions),
+        conditions=held,
         vitals=_vitals(c) if exact else None,
         hidden=c.hidden,
         range=c.range,

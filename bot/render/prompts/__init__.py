@@ -1,6 +1,7 @@
 """Prompts are drawn as cards that say what is asked of whom, with the controls that answer."""
 
 from collections.abc import Collection, Sequence
+from typing import get_args
 
 from msgspec.structs import replace
 
@@ -26,6 +27,7 @@ __all__ = [
 
 # What a card has room for, beside its heading and its question.
 STORY_ROOM = 2_000
+_APART = {*get_args(play_card.ApartView), v.UnderTheCupView}
 
 
 def by_card(view: View, staying: Collection[str] = ()) -> dict[str, list[v.AnyPromptView]]:
@@ -46,7 +48,7 @@ def by_card(view: View, staying: Collection[str] = ()) -> dict[str, list[v.AnyPr
 
 
 def _is_apart(prompt: v.AnyPromptView) -> bool:
-    return isinstance(prompt, play_card.ApartView | v.UnderTheCupView)
+    return type(prompt) in _APART
 
 
 def draw_card(view: View, key: str, prompts: Sequence[v.AnyPromptView]) -> PromptCard:

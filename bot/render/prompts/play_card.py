@@ -30,6 +30,8 @@ _ROOM = 1_000
 _UNPROMPTED = (a.Join,)
 # Others are about to press, so these keep their places whatever an answer adds to the card.
 _FIRST = (a.Dodge, a.FullDefense, a.DontDodge, a.AnswerCall, a.Attack, a.Overcome)
+_RANKS = {v.TurnView: 1, v.MishapCaughtView: 2, v.UnderTheCupView: 2}
+_MORE, _GM = button("More", More()), button("GM", GmPanel())
 
 
 class _Asked(NamedTuple):
@@ -95,9 +97,7 @@ def section(view: View, prompt: v.AnyPromptView) -> Section:
 
 def _order(prompt: v.AnyPromptView) -> int:
     """Return a prompt's rank: questions first, then turns, then what play doesn't wait for."""
-    if isinstance(prompt, v.MishapCaughtView | v.UnderTheCupView):
-        return 2
-    return int(isinstance(prompt, v.TurnView) or not prompt.who)
+    return _RANKS.get(type(prompt), int(not prompt.who))
 
 
 def _answering(asked: Sequence[_Asked]) -> list[_Asked]:
@@ -165,6 +165,8 @@ def _named(view: View, ids: Iterable[str]) -> str:
 
 def _whose_first(view: View, asked: Sequence[_Asked], answering: Sequence[_Asked]) -> list[str]:
     """Return a line for each person with several characters to answer for, naming the first."""
+    if len(asked) == len(answering):
+        return []
     later = {(it.prompt.awaited, type(it.prompt)) for it in asked if it not in answering}
     lines = []
     for prompt, _ in answering:
@@ -178,9 +180,9 @@ def _rows(view: View, asked: Sequence[_Asked], answering: Sequence[_Asked]) -> l
     buttons = [*_shared(answering), *_for_players(asked)]
     last = []
     if len(asked) > len(answering) or any(_has_more(it) for it in asked) or len(buttons) >= 2 * ROW:
-        last.append(button("More", More()))
+        last.append(_MORE)
     if view.gms and view.phase:
-        last.append(button("GM", GmPanel()))
+        last.append(_GM)
     buttons = buttons[: 2 * ROW - len(last)] + last
     own_turns = [it.prompt for it in answering if isinstance(it.prompt, v.TurnView)]
     if own_turns and len(buttons) <= ROW:
