@@ -174,6 +174,8 @@ class Board:
         self.may_land_late = False
         # This is the key and the card of the last story above the play card. See `Layout._rejoin`.
         self.interrupted: tuple[str, PostedCard] | None = None
+        # A closed card is asked for before its request and again after it, and is drawn only once.
+        self._last_closed: tuple[object, Card] | None = None
 
     def asked(self, post: PostedCard) -> list[AnyPromptView]:
         """Return the prompts of this card that are still open."""
@@ -191,7 +193,7 @@ class Board:
     @property
     def unsent(self) -> list[PostedCard]:
         """Return the cards that have not been sent, oldest first."""
-        return sorted((post for post in self.current if not post.message), key=lambda p: p.number)
+        return sorted([post for post in self.current if not post.message], key=lambda p: p.number)
 
     @property
     def is_shown(self) -> bool:
@@ -210,7 +212,10 @@ class Board:
         """Return what this card's message should show now."""
         if post.prompt:
             return self.drawings[post][0]
-        return prompts.closed_card(post.heading, post.passages, post.foot, self.view)
+        parts = post.heading, post.passages, post.foot, self.view
+        if not self._last_closed or self._last_closed[0] != parts:
+            self._last_closed = parts, prompts.closed_card(*parts)
+        return self._last_closed[1]
 
     def is_stale(self, post: PostedCard) -> bool:
         """Return whether this card's message may differ from what it should show."""
@@ -239,9 +244,8 @@ class Board:
 
     def refresh_offers(self) -> None:
         """Mark for an edit each remembered card whose buttons no longer fit the table."""
-        for post in list(self.closed):
-            if not any(it.passage.offer for it in post.story):
-                continue
+        offering = {post: None for post in self.closed for it in post.story if it.passage.offer}
+        for post in offering:
             if self.view.phase:
                 # They are removed for good, or they would come back when this fight ends.
                 post.story = [_without_recap_buttons(it) for it in post.story]

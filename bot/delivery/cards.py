@@ -5,7 +5,6 @@ card that is tried again after a token's failure may be shown twice.
 """
 
 import asyncio
-from collections import Counter
 from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
@@ -38,7 +37,8 @@ class Cards:
         self._channel_failed = False
         # If the last post by channel failed, this holds its card, its first text and its nonce.
         self._attempt: tuple[PostedCard, Card, int] | None = None
-        self._editing: Counter[int] = Counter()
+        # This holds a message's id once for each edit of it that is on its way.
+        self._editing: list[int] = []
         # These messages have two edits on their way, and either may land last.
         self._crossed: set[int] = set()
         # These are the checksums of the open cards and nudges that Discord has rejected.
@@ -263,7 +263,7 @@ class Cards:
         message = post.message
         if message in self._editing:
             self._crossed.add(message)
-        self._editing[message] += 1
+        self._editing.append(message)
         post.drawn, doubts = 0, self._board.doubts
         try:
             with watch(self._board):
@@ -272,7 +272,7 @@ class Cards:
             if post.message == message and message not in self._crossed:
                 self._board.note_drawn(post, card)
         finally:
-            self._editing -= Counter([message])
+            self._editing.remove(message)
             if message not in self._editing:
                 self._crossed.discard(message)
 

@@ -54,7 +54,7 @@ def _content(card: Card) -> str | None:
 def message(card: Card) -> dict[str, Any]:
     """Return a new message's fields. The headline is its content, and the text an embed."""
     sent: dict[str, Any] = {"content": _content(card), "allowed_mentions": _NOBODY}
-    if embed := _embed(card):
+    if (embed := _embed(card)) is not None:
         sent["embed"] = embed
     if card.ping:
         sent |= ping(card)
@@ -115,27 +115,24 @@ def _control_ids(posted: discord.Message) -> list[str]:
 
 
 def _embed(card: Card) -> discord.Embed | None:
-    return _Embed(card) if card.text or card.files else None
+    if not (card.text or card.files):
+        return None
+    fields: dict[str, Any] = {"description": card.text} if card.text else {}
+    for file in card.files:
+        if file.shown or file.name == PORTRAIT_FILE:
+            fields["image" if file.shown else "thumbnail"] = {"url": f"attachment://{file.name}"}
+    return _Embed(color=COLORS[card.tone], **fields)
 
 
 class _Embed(discord.Embed):
-    """This embed sends a card as plain JSON, which spares discord.py's look at every field."""
+    """This embed sends its fields as plain JSON, which spares a look at all that it could have."""
 
-    def __init__(self, card: Card) -> None:
-        self._card = card
-
-    def __bool__(self) -> bool:
-        return True
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(description=fields.get("description"))
+        self._json = {"type": "rich", **fields}
 
     def to_dict(self) -> Any:
-        card = self._card
-        sent: dict[str, Any] = {"type": "rich", "color": COLORS[card.tone]}
-        if card.text:
-            sent["description"] = card.text
-        for file in card.files:
-            if file.shown or file.name == PORTRAIT_FILE:
-                sent["image" if file.shown else "thumbnail"] = {"url": f"attachment://{file.name}"}
-        return sent
+        return self._json
 
 
 def _files(card: Card) -> list[discord.File]:

@@ -13,8 +13,6 @@ from bot.store.schema import boards, parts, players, snapshots, steps, tables, v
 
 # Old snapshots and steps are cleared out once in this many revisions.
 TRIM_EVERY = 32
-# A state is a few KB, and setting up zlib's usual window takes longer than compressing it.
-_WINDOW_BITS = 12
 
 _ADD_STEP = insert(steps)
 _ADD_SNAPSHOT = insert(snapshots)
@@ -167,8 +165,8 @@ def recording(database: Database, changes: Sequence[Change]) -> list[Statement]:
         save_table = database.upsert(tables, sparing=() if change.asked_here else _WHEREABOUTS)
         add(save_table, **{name: getattr(change, name, None) for name in _TABLE_COLUMNS})
         if change.snapshot:
-            compressed = zlib.compress(change.snapshot, level=1, wbits=_WINDOW_BITS)
-            add(_ADD_SNAPSHOT, channel=channel, revision=revision, state=compressed)
+            state = _compressed(change.snapshot)
+            add(_ADD_SNAPSHOT, channel=channel, revision=revision, state=state)
         for key, data in change.new_parts.items():
             add(database.upsert(parts), channel=channel, key=key, retired=None, data=data)
         for key in change.retired_parts:
@@ -182,6 +180,12 @@ def recording(database: Database, changes: Sequence[Change]) -> list[Statement]:
         if change.revision % TRIM_EVERY == 0:
             statements += _trimming(change)
     return statements
+
+
+def _compressed(state: bytes) -> bytes:
+    # A state is a few KB, and setting up zlib's usual buffers takes longer than compressing it.
+    compressor = zlib.compressobj(level=1, wbits=12, memLevel=4)
+    return compressor.compress(state) + compressor.flush()
 
 
 def _indexing_players(change: Change, users: frozenset[int]) -> Iterator[Statement]:

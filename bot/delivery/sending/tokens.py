@@ -11,6 +11,7 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
+import aiohttp
 import discord
 from discord.http import Route, handle_message_parameters
 from discord.webhook.async_ import async_context, interaction_message_response_params
@@ -42,6 +43,8 @@ _UPDATE = discord.InteractionResponseType.message_update.value
 _THINK = discord.InteractionResponseType.deferred_channel_message.value
 _SILENT = discord.InteractionResponseType.deferred_message_update.value
 _WITH_RESPONSE = {"with_response": "1"}
+# `by_token` gives up long before aiohttp would, so aiohttp needs no timer of its own.
+_NO_TIMEOUT = aiohttp.ClientTimeout()
 
 
 async def by_token(request: Awaitable[T], card: Card | None = None) -> T:
@@ -146,10 +149,13 @@ class Token:
 
     def _counted(self, private: bool) -> Any:
         """Return a session for the adapter, whose requests come out of the allowance."""
-        return SimpleNamespace(request=partial(self.allowance.request, self._session, private))
+        request = partial(self.allowance.request, self._session, private, timeout=_NO_TIMEOUT)
+        return SimpleNamespace(request=request)
 
     def _uncounted(self, *args: Any, **kwargs: Any) -> Any:
-        return self._session.request(*args, raise_for_status=raise_if_too_old, **kwargs)
+        return self._session.request(
+            *args, raise_for_status=raise_if_too_old, timeout=_NO_TIMEOUT, **kwargs
+        )
 
     async def _call_back(
         self, kind: int, payload: dict[str, Any], query: dict[str, str] | None = None
