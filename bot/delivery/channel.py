@@ -158,18 +158,18 @@ class Channel:
 
     async def tell(self, outcome: Outcome, reply: Reply | None) -> None:
         """Lay an outcome out, answer `reply` with what it can carry, and start on the rest."""
-        self._timer.due = outcome.due
+        self._timer.due, public = outcome.due, readable(outcome.records)
         try:
             async with self._lock:
                 self._must_forget |= outcome.erased
                 before = (await self.posted()).count
-                sync = await self._lay_out(outcome, reply)
+                sync = await self._lay_out(outcome, reply, bool(public))
                 numbers = range(before + 1, sync.board.posted.count + 1)
-                if readable(outcome.records):
+                if public:
                     await sync.lead_with_tracker()
                 if reply:
                     await _answer(sync, outcome, reply, await _private_cards(outcome))
-                    if sync.board.unsent and readable(outcome.records):
+                    if public and sync.board.unsent:
                         sync.cards.callers.add(WaitingCaller(reply, outcome.revision, numbers))
         except Unavailable as error:
             log.warning("Channel %s has to wait for the database: %s", self._id, error)
@@ -185,9 +185,9 @@ class Channel:
             with suppress(Unavailable):
                 await sync.save()
         if reply:
-            await self._conclude(sync, outcome, reply)
+            await self._conclude(sync, public, reply)
 
-    async def _lay_out(self, outcome: Outcome, reply: Reply | None) -> ChannelSync:
+    async def _lay_out(self, outcome: Outcome, reply: Reply | None, public: bool) -> ChannelSync:
         posted = await self.posted()
         if self._sync and outcome.records and outcome.revision in self._retold:
             return self._sync
@@ -212,7 +212,6 @@ class Channel:
             if 0 < posted.step < until - STEPS_RETOLD:
                 sync.board.note_left_out(sync.board.number())
         sync.board.view, posted.step = outcome.view, outcome.revision
-        public = bool(readable(outcome.records))
         self._note_caller(sync, outcome, reply, public)
         clicked = reply.clicked if reply else None
         on_card = any(post.message == clicked for post in posted.posts.values())
@@ -280,16 +279,14 @@ class Channel:
         if self._sync:
             self._sync.hurry(even_if_forbidden=True)
 
-    async def _conclude(self, sync: ChannelSync, outcome: Outcome, reply: Reply) -> None:
+    async def _conclude(self, sync: ChannelSync, public: list[events.Record], reply: Reply) -> None:
         """Tell the caller if their card is stuck or their timer can't run, and end the reply."""
         callers = sync.cards.callers
         if reply in callers and sync.posting.task:
             await asyncio.wait([sync.posting.task], timeout=_WAIT_FOR_CARDS)
         if reply in callers and sync.stuck:
             await callers.tell(sync.board.unsent)
-        public = [record.event for record in readable(outcome.records)]
-        sets_timer = any(isinstance(e, events.OptionsSet) and "timer" in e.changes for e in public)
-        if sets_timer and sync.forbidden and sync.board.view.timer:
+        if sync.board.view.timer and sync.forbidden and any(map(_sets_timer, public)):
             await reply.private(plain(self._transport.access.no_timer, Tone.ASKING))
         if public and not reply.answered:
             sync.dismiss(reply)
@@ -360,9 +357,15 @@ class Channel:
         return tick
 
 
+def _sets_timer(record: events.Record) -> bool:
+    return isinstance(record.event, events.OptionsSet) and "timer" in record.event.changes
+
+
 async def _private_cards(outcome: Outcome) -> list[Card]:
     """Return the caller's private cards. Those that show a large sheet are drawn off the loop."""
     told, caller = outcome.private_events, outcome.caller
+    if not (told or any(record.secret for record in outcome.records)):
+        return []
     sheets = [it.sheet for it in told if isinstance(it, events.SheetRead) and it.sheet]
     draw = partial(story.private_cards, outcome.records, told, caller, outcome.view.people)
     return await workers.in_thread(caller.user or 0, draw, workers.cost_of_writing(sheets))

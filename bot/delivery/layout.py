@@ -224,7 +224,7 @@ class Layout:
         post.prompt = " ".join(prompt.id for prompt in asked)
         post.heading, post.foot = drawn.lasting_heading or post.heading, drawn.foot
         pinged = {*self._pinged, *post.ping} if card_keys.is_play(key) else set()
-        post.mentions = tuple(user for user in ping_for(asked) if user in pinged)
+        post.mentions = tuple(user for user in ping_for(asked) if user in pinged) if pinged else ()
         card = replace(prompts.open_card(post.passages, drawn), mentions=post.mentions)
         self.board.drawings[post] = card, checksum(card)
 

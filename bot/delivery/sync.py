@@ -137,7 +137,7 @@ class ChannelSync:
     async def lead_with_tracker(self) -> None:
         """Let a new tracker go ahead of the new cards, if it can go at once."""
         tracker, tracking = self._tracker, self._tracking
-        if not (tracker.wants_post and self.board.unsent) or tracking.failures:
+        if not (self.board.unsent and tracker.wants_post) or tracking.failures:
             return
         if self._transport.budget.has_room(Lane.TRACKERS):
             tracker.tried.clear()

@@ -57,7 +57,8 @@ def day(timestamp: float) -> str:
 
 def length(text: str) -> int:
     """Return the length in UTF-16 units, the strictest way in which Discord may count."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+    # Python has a fast path for "utf-16" alone, which begins with a byte order mark.
+    return len(text) if text.isascii() else len(text.encode("utf-16", "replace")) // 2 - 1
 
 
 def clip(text: str, most: int) -> str:

@@ -17,6 +17,8 @@ from bot.store.database import Unavailable
 
 log = logging.getLogger(__name__)
 
+_CONCERN_THREADS = {events.GmChanged, events.OptionsSet, events.Undone}
+
 
 async def act(tables: Tables, origin: Origin, action: actions.Action) -> list[Outcome]:
     """Do as `Tables.act` does, and add the outcomes in the threads that follow this table."""
@@ -27,7 +29,7 @@ async def act(tables: Tables, origin: Origin, action: actions.Action) -> list[Ou
     ):
         return await _take_back(tables, origin, action, sharers)
     outcomes = await tables.act(origin, action)
-    if any(_concerns_threads(record.event) for record in outcomes[0].records):
+    if any(type(record.event) in _CONCERN_THREADS for record in outcomes[0].records):
         outcomes += await _pass_on(tables, origin)
     return outcomes
 
@@ -77,10 +79,6 @@ async def _take_back(
         reaching.take_back(contexts[here], there, action)
 
     return await tables.run(origin, [here, *sharers], world, play, keep_undo=True)
-
-
-def _concerns_threads(event: events.AnyEvent) -> bool:
-    return isinstance(event, events.GmChanged | events.OptionsSet | events.Undone)
 
 
 async def _pass_on(tables: Tables, origin: Origin) -> list[Outcome]:

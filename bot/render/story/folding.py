@@ -36,8 +36,9 @@ def condense(passages: Iterable[Passage]) -> list[Passage]:
     """Return the passages, with each run that is about single combatants folded."""
     folded: list[Passage] = []
     for foldable, group in groupby(passages, key=lambda passage: passage.event is not None):
-        for run in _runs(list(group)) if foldable else [list(group)]:
-            folded += _fold(run) if foldable and len(run) > 1 else run
+        run = list(group)
+        for part in _runs(run) if foldable and len(run) > 1 else [run]:
+            folded += _fold(part) if foldable and len(part) > 1 else part
     return folded
 
 
