@@ -8,6 +8,7 @@ from sqlalchemy import event
 from bot.store import journal
 from bot.store.database import Conflict
 from bot.store.journal import Change
+from bot.store.sqlite import ROWS_AT_ONCE
 
 
 def step(channel, revision=1, receipt=None, state=b"new"):
@@ -31,6 +32,33 @@ async def test_waiting_commits_share_one_transaction(database, store):
     assert await together(store, *([step(channel)] for channel in range(20))) == [None] * 20
     assert len(commits) in (1, 2)
     assert await store.channels(1) == list(range(20))
+
+
+async def test_a_large_commit_stores_each_row_and_the_last_of_those_with_one_key(store):
+    channels = list(range(2 * ROWS_AT_ONCE + 1))
+    steps = [step(it, n, state=b"%d.%d" % (it, n)) for it in channels for n in (1, 2, 3)]
+    await store.journal.commit(steps)
+    for it in channels:
+        assert await store.state(it) == b"%d.3" % it
+        assert [row.revision for row in await store.history(it)] == [1, 2, 3]
+
+
+async def test_a_large_commit_that_fails_at_its_last_row_stores_nothing(store):
+    stale = 2 * ROWS_AT_ONCE
+    await store.journal.commit([step(stale)])
+    with pytest.raises(Conflict):
+        await store.journal.commit([step(it) for it in range(stale + 1)])
+    assert await store.channels(1) == [stale]
+
+
+async def test_sqlite_takes_many_steps_in_one_statement(database, store):
+    if not database.is_sqlite:
+        pytest.skip("Only SQLite's driver takes the GIL for each row")
+    ran = []
+    event.listen(database.engines[-1], "connect", lambda it, _: it.set_trace_callback(ran.append))
+    await database.close()
+    await store.journal.commit([step(channel) for channel in range(ROWS_AT_ONCE)])
+    assert sum(it.startswith("INSERT INTO steps") for it in ran) == 1
 
 
 async def test_a_stale_revision_fails_alone(store):
