@@ -50,7 +50,6 @@ async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
         raise Refusal("Only a member with Manage Channels can do that. Ask one.")
     tables, (guild, this_channel) = ctx.tables, ctx.origin.place
     stranded: dict[int, Choice] = {}
-    fates: dict[int, _Fate] = {}
     in_threads = await tables.store.threads_of_server(guild)
     async for channel, table in tables.cache.each(await tables.store.channels(guild)):
         if channel != this_channel and request.channel in (None, channel):
@@ -59,13 +58,14 @@ async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
                 label = names.listed(left)
                 if channel in in_threads and not table.is_public_thread:
                     label = f"{count(len(left), 'character')} of a private thread"
-                stranded[channel], fates[channel] = Choice(str(channel), label, fate), fate
+                stranded[channel] = Choice(str(channel), label, fate)
     if not stranded:
         raise Refusal("No deleted channel holds characters. Players move their own with /join.")
     if len(stranded) > 1:
         raise Unclear("Which table's characters?", "channel", stranded.values())
     home, choice = stranded.popitem()
-    if fates[home] != "deleted" and not request.confirmed:
+    deleted = choice.detail == "deleted"
+    if not (deleted or request.confirmed):
         question = (
             f"Bring {choice.label} here? Their channel still exists, and may be in play. "
             "They would leave its table and its fight, and /undo can't take that back."
@@ -73,7 +73,7 @@ async def rescue(ctx: RequestContext, request: queries.Rescue) -> None:
         raise Unconfirmed(question, "Bring them here", channel=str(home))
     arrival, _ = await tables.move(ctx.origin, home)
     await ctx.publish([arrival])
-    if fates[home] == "deleted":
+    if deleted:
         await erasure.erase_if_empty(tables, home)
 
 

@@ -160,6 +160,41 @@ async def test_sealing_a_name_that_is_still_dying_asks_about_its_counts(
     assert f"{odds}% to live" in club.last().headline
 
 
+async def test_kept_counts_take_the_modifier_and_the_player_that_were_typed(
+    club, ilse, gm, ann, ben
+):
+    await ann.submit(await ann.click("Last words"), words="Tell the ferryman.")
+    await saves(ann, 10, 1)
+    await ben.click("Check vitals")
+    asked = await gm.slash("cup seal", name="Ilse", modifier=2, player=ben.member)
+    await gm.click("Keep the counts", asked.aside)
+    card = club.last()
+    assert "1 success and 2 failures" in card.text and "Ben presses" in card.text
+    # A 20 now, or else 8 to 19 and then 8 or more: 5% + 60% of 65%.
+    assert "44% to live" in card.headline and "last words" not in card.text
+
+
+@pytest.mark.parametrize("checked_before", [False, True])
+@pytest.mark.parametrize("bare", [False, True])
+async def test_with_no_gm_left_a_check_is_told_to_everyone(
+    club, gm, ann, ben, bare, checked_before
+):
+    await gm.slash("gm claim")
+    await gm.slash("gm options", vitals="gm")
+    if bare:
+        await ann.slash("cup seal", name="Ilse", rolls=[1])
+    else:
+        for player, name in ((ann, "Ilse"), (ben, "Bo")):
+            await player.slash("character create", name=name, stats="Level 1; HP 5; dagger")
+        await gm.slash("hp", target="Ilse", amount=-5, rolls=[1])
+    if checked_before:
+        await ben.slash("checkvitals")
+    await gm.click("Erase", (await gm.slash("forget")).aside)
+    assert "Ilse is dead" not in club.public().text
+    await ben.slash("checkvitals")
+    assert "Ilse is dead" in club.last().headline
+
+
 async def test_a_table_from_a_book_keeps_its_sentences_and_says_if_none_kills(club, ann, ben):
     dying = "You are unconscious and dying. You have 1d5 rounds, unless a friend steps in."
     book = f"D10 RESULT 0-4 {dying} 5-9 You have died. Roll up a new character."

@@ -30,7 +30,7 @@ def cannot_lift(ctx: ActionContext, cup: BareCup) -> str | None:
     """Say why the caller can't check or aid this name, if they can't."""
     if ctx.is_gm:
         return None
-    if cup.checked:
+    if cup.checked and cup_rules.gm_reads_first(ctx.table):
         return cup_rules.CHECKED.format(name=cup.who.name)
     if cup.who.user == ctx.caller.user:
         return (
@@ -63,10 +63,12 @@ def _lifter(ctx: ActionContext, cup: BareCup, called: str = "") -> Who:
 
 
 def _check(ctx: ActionContext, prompt: UnderBareCup, by: Who, aid: Aid | None) -> None:
-    if not prompt.cup.checked:
+    first_check = not prompt.cup.checked
+    if first_check:
         prompt.cup = replace(prompt.cup, aid=aid)
-        if ctx.table.settings["vitals"] == "public" or not ctx.table.gms:
-            return lift(ctx, prompt, by)
+    if not cup_rules.gm_reads_first(ctx.table):
+        return lift(ctx, prompt, by)
+    if first_check:
         prompt.cup = replace(prompt.cup, checked=True)
         ctx.on_card(prompt).emit(BareCupChecked(prompt.cup.who, by, aid))
     return peek(ctx, prompt) if ctx.is_gm else None

@@ -22,20 +22,28 @@ def seal_name(ctx: ActionContext, action: SealName) -> None:
     name = names.clean(action.name)
     limits.within("The modifier", action.modifier)
     rule = choosing_rules.choose(ctx, action.rule)
-    if isinstance(rule, DeathSaves) and (dying := _still_dying(ctx, name)):
-        if action.goes_on is None:
-            choices = [Choice("true", "Keep the counts"), Choice("false", "Start afresh")]
-            raise Tradeoff(f"{name} was still dying when last checked.", "goes_on", choices)
-        if action.goes_on:
-            return _seal(ctx, dying)
     if action.player:
         acting.require_invitable(ctx, action.player)
     player = action.player or (None if ctx.is_gm else ctx.caller.user)
     rule = replace(rule, modifier=rule.modifier + action.modifier)
-    _seal(ctx, BareCup(id=ctx.world.new_id(), who=Who(name, player), rule=rule))
+    cup = BareCup(id=ctx.world.new_id(), who=Who(name, player), rule=rule)
+    if isinstance(rule, DeathSaves) and (dying := _still_dying(ctx, name)):
+        if action.goes_on is None:
+            choices = [Choice("true", "Keep the counts"), Choice("false", "Start afresh")]
+            raise Tradeoff(f"{name} was still dying when last checked.", "goes_on", choices)
+        cup = _amended(dying, action) if action.goes_on else cup
+    _seal(ctx, cup)
     if action.player:
         ctx.table.meet(action.player, action.player_name)
-    return None
+
+
+def _amended(cup: BareCup, action: SealName) -> BareCup:
+    """Return an earlier cup with the modifier and the player that were typed, if any were."""
+    cup = replace(cup, rule=replace(cup.rule, modifier=action.modifier or cup.rule.modifier))
+    if action.player in (None, cup.who.user):
+        return cup
+    # Last words are their author's alone.
+    return replace(cup, who=Who(cup.who.name, action.player), last_words="")
 
 
 def _still_dying(ctx: ActionContext, name: str) -> BareCup | None:

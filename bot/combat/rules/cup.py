@@ -42,6 +42,11 @@ def bonus(table: Table, pc: Combatant) -> int:
     return pc.sheet.level if table.settings["less_deadly"] == "on" else 0
 
 
+def gm_reads_first(table: Table) -> bool:
+    """Return whether a checked cup waits for Announce. With no GM, it would wait for ever."""
+    return table.settings["vitals"] == "gm" and bool(table.gms)
+
+
 def seal(ctx: ActionContext, faces: Iterable[int]) -> tuple[HiddenDie, ...]:
     """Seal faces from `ctx.world.dice`. Those from `ctx.dice` would be on record."""
     return tuple(HiddenDie(*ctx.world.sealer.seal(face)) for face in faces)
@@ -78,8 +83,7 @@ def check_vitals(ctx: ActionContext, action: CheckVitals) -> None:
         narration.tell(ctx, None, action.say)
         return _check_everyone(ctx)
     fallen, cup = _under_the_cup(ctx, action.target, "Check whose vitals?", _checkable(ctx))
-    secretly = ctx.table.settings["vitals"] == "gm"
-    if cup.checked and secretly:
+    if cup.checked and gm_reads_first(ctx.table):
         if not ctx.is_gm:
             raise Refusal(CHECKED.format(name=fallen.name))
         return _show_privately(ctx, fallen, cup)
@@ -177,7 +181,7 @@ def _check(
     by: Combatant | None = None,
     extra: bool = False,
 ) -> None:
-    if ctx.table.settings["vitals"] == "public":
+    if not gm_reads_first(ctx.table):
         return _lift(ctx, fallen, cup, by, extra)
     cup.checked = True
     if under_cup := ctx.table.prompt(UnderTheCup, fallen):
