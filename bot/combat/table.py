@@ -152,7 +152,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     @property
     def foes(self) -> list[Combatant]:
         """Return the enemies that are standing and in plain sight."""
-        return [e for e in self.npcs if e.status == "standing" and not (e.hidden or e.ally)]
+        return [e for e in self.npcs if e.standing and not (e.hidden or e.ally)]
 
     @property
     def allies(self) -> list[Combatant]:

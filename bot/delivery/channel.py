@@ -158,7 +158,8 @@ class Channel:
 
     async def tell(self, outcome: Outcome, reply: Reply | None) -> None:
         """Lay an outcome out, answer `reply` with what it can carry, and start on the rest."""
-        self._timer.due, public = outcome.due, readable(outcome.records)
+        self._timer.due = outcome.due
+        public = readable(outcome.records)
         try:
             async with self._lock:
                 self._must_forget |= outcome.erased

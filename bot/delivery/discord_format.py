@@ -54,7 +54,7 @@ def _content(card: Card) -> str | None:
 def message(card: Card) -> dict[str, Any]:
     """Return a new message's fields. The headline is its content, and the text an embed."""
     sent: dict[str, Any] = {"content": _content(card), "allowed_mentions": _NOBODY}
-    if (embed := _embed(card)) is not None:
+    if embed := _embed(card):
         sent["embed"] = embed
     if card.ping:
         sent |= ping(card)
@@ -125,11 +125,17 @@ def _embed(card: Card) -> discord.Embed | None:
 
 
 class _Embed(discord.Embed):
-    """This embed sends its fields as plain JSON, which spares a look at all that it could have."""
+    """This embed sends the fields that it was made with, and ignores any that are set later.
+
+    discord.py's own looks at every field that an embed could have, each time that it is sent.
+    """
 
     def __init__(self, **fields: Any) -> None:
-        super().__init__(description=fields.get("description"))
+        super().__init__(description=fields.get("description"), color=fields["color"])
         self._json = {"type": "rich", **fields}
+
+    def __bool__(self) -> bool:
+        return True
 
     def to_dict(self) -> Any:
         return self._json

@@ -28,7 +28,7 @@ def _escaped(text: str) -> str:
 
 
 # A press escapes dozens of names and workings, and most are those of the press before.
-_escaped_again = lru_cache(maxsize=8192)(_escaped)
+_escaped_again = lru_cache(maxsize=4096)(_escaped)
 
 
 def spoken(text: str) -> str:

@@ -35,7 +35,7 @@ _TABLE_COLUMNS = tables.columns.keys()
 _WHEREABOUTS = ("left_at", "without_bot", "parent")
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Change:
     """A change is all that has to be written to move one table on by one revision."""
 

@@ -28,6 +28,10 @@ def sample(kind):
             return sample(kind.types[0])
         case inspect.VarTupleType():
             return (sample(kind.item_type),)
+        case inspect.ListType():
+            return [sample(kind.item_type)]
+        case inspect.DictType():
+            return {sample(kind.key_type): sample(kind.value_type)}
         case inspect.TupleType():
             return tuple(map(sample, kind.item_types))
         case inspect.LiteralType():
@@ -51,6 +55,14 @@ def test_every_kind_of_event_can_be_stored():
 @pytest.mark.parametrize("kind", get_args(events.AnyEvent), ids=lambda kind: kind.__name__)
 def test_every_event_has_words(kind):
     assert_has_words(sample(inspect.type_info(kind)))
+
+
+@pytest.mark.parametrize("kind", get_args(events.AnyEvent), ids=lambda kind: kind.__name__)
+def test_every_event_can_be_told_twice_on_one_card(kind):
+    """Events that fold are keys of a cache, so they can hold no list or dict."""
+    passage = story.tell(sample(inspect.type_info(kind)), {1: TYPED})
+    shown, kinds = read(story.write([passage, passage]))
+    assert shown.strip() and not kinds & {"link", "mention"}
 
 
 @pytest.mark.parametrize("note", get_args(events.Note))

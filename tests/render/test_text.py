@@ -28,6 +28,10 @@ def test_escaped_text_is_shown_as_typed_even_at_the_head_of_a_line(name):
     assert kinds <= {"paragraph", "inline", "text"}
 
 
+def test_length_counts_utf_16_units():
+    assert [*map(text.length, ["", "Ork", "é", "👹 a", "\ud83d", "\ufeff"])] == [0, 3, 1, 4, 1, 1]
+
+
 @seeded
 @given(typed, room)
 def test_clip_keeps_the_start_and_never_leaves_an_open_escape(line, most):

@@ -87,7 +87,7 @@ class GmTurnView(PromptView, kw_only=True):
 
 class TurnView(PromptView, kw_only=True):
     targets: list[Choice]
-    # While several characters have the turn: the same without the chance, for a picker they share.
+    # The same without the chance to hit, for a picker that several characters share.
     shared_targets: list[Choice]
     # The target that one tap attacks, with the chance to hit as its detail.
     likely: Choice | None
@@ -173,9 +173,10 @@ def of(table: Table, prompt: prompts.AnyPrompt) -> AnyPromptView:
     shown.may_pass = enemy_turn.players_may_pass(table, prompt)
     if not isinstance(prompt, prompts.Question):
         return shown
-    pc, comes_first = table[prompt.who], prompt.urgency > prompts.DodgeChoice.urgency
+    pc = table[prompt.who]
     if prompt.takes_traits:
         _offer_traits(shown, pc, prompt)
+    comes_first = prompt.urgency > prompts.DodgeChoice.urgency
     if comes_first and (waits := table.prompt(prompts.DodgeChoice, pc)):
         attackers = dict.fromkeys(attack.attacker for attack in waits.attacks)
         shown.behind = tuple(table[attacker].name for attacker in attackers)
@@ -289,13 +290,13 @@ def _turn(table: Table, pc: Combatant, turn: prompts.Turn) -> TurnView:
     weapon, situation = pc.next_weapon, Situation(turn.traits)
     allowed = attacks.targets_allowed(table, pc, weapon)
     chances = {it.id: odds.of_attack(table, pc, weapon, it, situation).success for it in allowed}
-    likely, together = None, table.fight is not None and len(table.fight.turn) > 1
+    likely = None
     if target := attacks.likely_target(pc, allowed):
         likely = Choice(target.id, target.name, f"{chances[target.id]:.0%}")
     obstacle = any(foe.sheet.obstacle for foe in table.foes)
     return TurnView(
         targets=[attacks.aim(it, weapon, chances[it.id]) for it in allowed],
-        shared_targets=[attacks.aim(it, weapon) for it in allowed if together],
+        shared_targets=[attacks.aim(it, weapon) for it in allowed],
         likely=likely,
         weapons=sheet_lookup.choices(wielding.on_offer(table, pc)),
         in_hand=weapon.name,

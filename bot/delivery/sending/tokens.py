@@ -43,8 +43,8 @@ _UPDATE = discord.InteractionResponseType.message_update.value
 _THINK = discord.InteractionResponseType.deferred_channel_message.value
 _SILENT = discord.InteractionResponseType.deferred_message_update.value
 _WITH_RESPONSE = {"with_response": "1"}
-# `by_token` gives up long before aiohttp would, so aiohttp needs no timer of its own.
-_NO_TIMEOUT = aiohttp.ClientTimeout()
+# `by_token` limits a whole request, so aiohttp needs a timer only while it connects.
+_TIMEOUT = aiohttp.ClientTimeout(sock_connect=30)
 
 
 async def by_token(request: Awaitable[T], card: Card | None = None) -> T:
@@ -149,12 +149,12 @@ class Token:
 
     def _counted(self, private: bool) -> Any:
         """Return a session for the adapter, whose requests come out of the allowance."""
-        request = partial(self.allowance.request, self._session, private, timeout=_NO_TIMEOUT)
+        request = partial(self.allowance.request, self._session, private, timeout=_TIMEOUT)
         return SimpleNamespace(request=request)
 
     def _uncounted(self, *args: Any, **kwargs: Any) -> Any:
         return self._session.request(
-            *args, raise_for_status=raise_if_too_old, timeout=_NO_TIMEOUT, **kwargs
+            *args, raise_for_status=raise_if_too_old, timeout=_TIMEOUT, **kwargs
         )
 
     async def _call_back(

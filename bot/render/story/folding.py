@@ -119,7 +119,7 @@ def _lines(who: Who, passages: tuple[Passage, ...]) -> Sequence[_Line]:
         lines.append(line)
         for _ in range(taken):
             waiting.popleft()
-    return lines
+    return tuple(lines)
 
 
 def _is_blow(event: e.AnyEvent | None) -> bool:
