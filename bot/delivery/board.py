@@ -212,10 +212,13 @@ class Board:
         """Return what this card's message should show now."""
         if post.prompt:
             return self.drawings[post][0]
-        parts = post.heading, post.passages, post.foot, self.view
+        parts = post.heading, post.passages, post.foot, self.view, self.is_last(post)
         if not self._last_closed or self._last_closed[0] != parts:
             self._last_closed = parts, prompts.closed_card(*parts)
         return self._last_closed[1]
+
+    def is_last(self, post: PostedCard) -> bool:
+        return post.number == self.posted.count
 
     def is_stale(self, post: PostedCard) -> bool:
         """Return whether this card's message may differ from what it should show."""

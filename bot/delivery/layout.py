@@ -135,7 +135,7 @@ class Layout:
             post = posts.get(turn)
             if not post or cup in posts or cup != card_keys.cup_after(turn):
                 continue
-            if self._is_last(post) and self.can_edit and not _is_full(post, told[turn]):
+            if self.board.is_last(post) and self.can_edit and not _is_full(post, told[turn]):
                 told[cup] = passages.take(post) + told.pop(turn)
 
     def _plan_verdict(
@@ -189,15 +189,12 @@ class Layout:
     def _cant_redraw(self, post: PostedCard, asked: Sequence[AnyPromptView]) -> bool:
         return not self.can_edit and any(prompt.id not in post.prompts for prompt in asked)
 
-    def _is_last(self, post: PostedCard) -> bool:
-        return post.number == self.board.posted.count
-
     def _is_buried(self, post: PostedCard, asked: Sequence[AnyPromptView]) -> bool:
         """Return whether the play card has to move below the messages that have followed it.
 
         If the new messages are only talk, their height is added to the card's `below`.
         """
-        if self._is_last(post):
+        if self.board.is_last(post):
             return False
         same = post.prompts == [prompt.id for prompt in asked]
         if not (same and all(isinstance(event, _ASIDES) for event in self._events.values())):
@@ -211,7 +208,7 @@ class Layout:
     ) -> None:
         """Continue a card in a new message. A play card takes its story, if the order allows."""
         post = self.board.posted.posts[key]
-        in_order = card_keys.is_play(key) and self._is_last(post) and not _is_full(post, new)
+        in_order = card_keys.is_play(key) and self.board.is_last(post) and not _is_full(post, new)
         carried = passages.take(post) if in_order and (self.can_edit or not post.message) else []
         self._close(key)
         self._add(Send(key, carried + new, asked, ping, "" if post.foot else post.heading))
@@ -225,7 +222,8 @@ class Layout:
         post.heading, post.foot = drawn.lasting_heading or post.heading, drawn.foot
         pinged = {*self._pinged, *post.ping} if card_keys.is_play(key) else set()
         post.mentions = tuple(user for user in ping_for(asked) if user in pinged) if pinged else ()
-        card = replace(prompts.open_card(post.passages, drawn), mentions=post.mentions)
+        last_of = self.board.view if self.board.is_last(post) else None
+        card = replace(prompts.open_card(post.passages, drawn, last_of), mentions=post.mentions)
         self.board.drawings[post] = card, checksum(card)
 
     def _close(self, key: str) -> None:
@@ -237,7 +235,7 @@ class Layout:
         if any(mark in post.foot for fingerprints in discarded for mark in fingerprints):
             post.heading = struck(Passage(post.heading)).text
         if post.story and not self._rejoin(key, post):
-            self.board.interrupted = (key, post) if self._is_last(post) else None
+            self.board.interrupted = (key, post) if self.board.is_last(post) else None
         self.board.owe(post)
 
     def _rejoin(self, key: str, post: PostedCard) -> bool:

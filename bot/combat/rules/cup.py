@@ -111,7 +111,9 @@ def cannot_check(table: Table, checker: Combatant, fallen: Combatant) -> str | N
         return f"{checker.name} can't act, because of {checker.held_by.name}. Ask another."
     if not checker.composed:
         return f"{checker.name} is too shaken to check vitals. Someone else must."
-    return turns.whole_action_objection(table, checker) if _costs_an_action(table, fallen) else None
+    if _costs_an_action(table, fallen) and (cause := turns.whole_action_objection(table, checker)):
+        return f"Checking vitals takes a turn's action. {cause}"
+    return None
 
 
 def can_check(table: Table, checker: Combatant) -> bool:
@@ -129,9 +131,14 @@ def _checkable(ctx: ActionContext) -> list[Combatant]:
     table, fallen = ctx.table, _unchecked(ctx.table)
     if isinstance(ctx.prompt, Turn):
         return [pc for pc in fallen if not cannot_check(table, table[ctx.prompt.who], pc)]
-    if nobody_else_can(table) and not ctx.is_gm:
-        return [pc for pc in fallen if pc.player == ctx.caller.user]
-    return fallen
+    if ctx.is_gm:
+        return fallen
+    if nobody_else_can(table) and (own := [pc for pc in fallen if pc.player == ctx.caller.user]):
+        return own
+    if any(pc.player == ctx.caller.user and can_check(table, pc) for pc in table.party):
+        return fallen
+    # Every pick would be refused, so one stands for all and nothing is asked.
+    return fallen[:1]
 
 
 def _costs_an_action(table: Table, fallen: Combatant) -> bool:

@@ -74,11 +74,14 @@ def draw(view: View, prompt: v.AnyPromptView) -> PromptCard:
     return draw_card(view, view.play if prompt.awaited else prompt.card, [prompt])
 
 
-def open_card(told: Sequence[Passage], drawn: PromptCard) -> Card:
-    """Return a card with what has happened on it so far, and what it still asks."""
+def open_card(told: Sequence[Passage], drawn: PromptCard, last_of: View | None = None) -> Card:
+    """Return a card with what has happened on it so far, and what it still asks.
+
+    The channel's last card is given its table's view, so that a verdict leads on to the next cup.
+    """
     rows = list(drawn.rows)
     if (verify := offers.verifying(told)) and not isinstance(rows[0], Menu):
-        rows[0] = [*rows[0], *verify]
+        rows[0] = [*(offers.cups_left(last_of) if last_of else ()), *rows[0], *verify]
     so_far = story.write(told)
     question = text.clip(drawn.question, ROOM - text.length(so_far + drawn.foot) - 2)
     said = "\n".join(filter(None, [so_far, question, drawn.foot]))
@@ -87,12 +90,18 @@ def open_card(told: Sequence[Passage], drawn: PromptCard) -> Card:
 
 
 def closed_card(
-    heading: str, told: Sequence[Passage], foot: str = "", view: View | None = None
+    heading: str,
+    told: Sequence[Passage],
+    foot: str = "",
+    view: View | None = None,
+    is_last: bool = False,
 ) -> Card:
     """Return a card with nothing left to answer. Given a view, it has its passages' offers."""
     tone = next((p.tone for p in reversed(told) if p.tone is not Tone.PLAIN), Tone.PLAIN)
     said = "\n".join(filter(None, [story.write(told), foot]))
-    card = Card(said, tone, offers.rows(told, view) if view else (), headline=heading)
+    card = Card(
+        said, tone, offers.rows(told, view, is_last=is_last) if view else (), headline=heading
+    )
     portrait = next((passage.portrait for passage in told if passage.portrait), "")
     return headed(replace(card, picture=_picture(told), portrait=portrait))
 

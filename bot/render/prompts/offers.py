@@ -11,14 +11,22 @@ from bot.render.story.passage import Offer, Passage
 from bot.rulesets import RULESETS
 
 
-def rows(told: Iterable[Passage], view: View) -> list[Row]:
+def rows(told: Iterable[Passage], view: View, *, is_last: bool = False) -> list[Row]:
     """Return buttons for the passages' offers that would work at the table as it is now."""
     offers = dict.fromkeys(passage.offer for passage in told if passage.offer)
     buttons = [it for offer in offers for it in (*_next_steps(offer, view), *_verify(offer))]
     if len(buttons) > 2 * ROW:
         # Only an award to a large party has so many.
         buttons = [button("Advance", a.Advance(), "success")]
+    if is_last and any(offer.cup for offer in offers):
+        buttons = [*dict.fromkeys([*cups_left(view), *buttons])]
     return rows_of(buttons)
+
+
+def cups_left(view: View) -> list[Button]:
+    """Return Check vitals if a cup is left between fights, when no play card offers it."""
+    left = not view.phase and any(pc.die and not pc.die.checked for pc in view.party)
+    return [button("Check vitals", a.CheckVitals(), "danger")] if left else []
 
 
 def verifying(told: Iterable[Passage]) -> list[Button]:
@@ -49,9 +57,7 @@ def _next_steps(offer: Offer, view: View) -> list[Button]:
 
 
 def _after_a_fight(view: View) -> list[Button]:
-    buttons = []
-    if any(pc.die and not pc.die.checked for pc in view.party):
-        buttons.append(button("Check vitals", a.CheckVitals(), "danger"))
+    buttons = cups_left(view)
     if any(pc.status != "dead" for pc in view.party):
         buttons.append(button("Award XP", a.Award()))
     if view.can_use:
